@@ -1,0 +1,29 @@
+project(
+  'tram',
+  'c',
+  version: '0.1.0',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c17', 'warning_level=2', 'buildtype=release'],
+)
+
+compiler = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-DTRAM_VERSION="@0@"'.format(meson.project_version()), language: 'c')
+root = include_directories('.')
+embed = find_program('scripts/embed')
+
+engine_dependencies = [
+  dependency('bdw-gc'),
+  dependency('gmp'),
+  dependency('libxxhash'),
+  dependency('threads'),
+  compiler.find_library('unistring'),
+  compiler.find_library('m'),
+]
+
+# Each folder adds its files.
+engine_sources = []
+subdir('strategy')
+subdir('tram')
+
+engine_library = static_library('engine', engine_sources, include_directories: root, dependencies: engine_dependencies)
+engine = declare_dependency(link_with: engine_library, include_directories: root, dependencies: engine_dependencies)

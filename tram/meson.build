@@ -1,0 +1,4 @@
+subdir('support')
+subdir('term')
+subdir('module')
+subdir('theory')

@@ -1,0 +1,151 @@
+#include "tram/module/module.h"
+
+#include "tram/support/collector.h"
+
+enum { PRECEDENCE_CLOSED = 0, PRECEDENCE_PREFIX = 15, PRECEDENCE_OPEN = 41 };
+
+Module *module_new(Name name)
+{
+    Module *module = NEW(Module, .name = name, .title = name, .keyword = "module");
+    PUSH(module->closure, module);
+    return module;
+}
+
+bool module_includes(const Module *module, const Module *other)
+{
+    EACH (member, module->closure)
+        if (member == other)
+            return true;
+    return false;
+}
+
+void module_import(Module *module, Module *imported)
+{
+    bool first = module->imports.count == 0;
+    PUSH(module->imports, imported);
+    module->closure.count--;
+    EACH (member, imported->closure)
+        if (first || !module_includes(module, member))
+            PUSH(module->closure, member);
+    PUSH(module->closure, module);
+}
+
+Sort *module_add_sort(Module *module, Name name)
+{
+    Sort *sort = NEW(Sort, .name = name, .owner = module);
+    sort->error = NEW(Sort, .name = format_string("?%s", name), .owner = module, .proper = sort);
+    PUSH(module->sorts, sort);
+    map_put(&module->sorts_by_name, name, sort);
+    return sort;
+}
+
+Sorts module_find_sorts(const Module *module, Name name)
+{
+    Sorts found = {0};
+    EACH (member, module->closure) {
+        const Sort *sort = map_get(&member->sorts_by_name, name);
+        /* Copies of a sort of literals are one sort. */
+        if (sort && !(found.count && sort->literal && sort->literal == found.items[0]->literal))
+            PUSH(found, sort);
+    }
+    return found;
+}
+
+Declarations module_find_declarations(const Module *module, Name name)
+{
+    Declarations found = {0};
+    EACH (member, module->closure)
+        EACH (declaration, member->declarations)
+            if (declaration->notation.name == name)
+                PUSH(found, declaration);
+    return found;
+}
+
+Module *module_find_import(const Module *module, Name name)
+{
+    for (size_t i = module->closure.count; i-- > 0;)
+        if (module->closure.items[i]->name == name)
+            return module->closure.items[i];
+    return NULL;
+}
+
+const Variable *module_find_variable(const Module *module, Name name)
+{
+    const Variable *variable = NULL;
+    for (; module && !variable; module = module->base)
+        variable = map_get(&module->variables, name);
+    return variable;
+}
+
+const Pattern *module_find_let(const Module *module, Name name)
+{
+    const Pattern *value = NULL;
+    for (size_t i = module->closure.count; !value && i-- > 0;)
+        value = map_get(&module->closure.items[i]->lets, name);
+    return value;
+}
+
+const Sort *module_principal_sort(const Module *module)
+{
+    if (module->principal_sort)
+        return module->principal_sort;
+    if (module->sorts.count)
+        return module->sorts.items[0];
+    return module->imports.count ? module_principal_sort(LAST(module->imports)) : NULL;
+}
+
+Modules module_free_parameters(const Module *module)
+{
+    Modules found = {0};
+    for (size_t i = module->closure.count; i-- > 0;)
+        EACH (parameter, module->closure.items[i]->parameters)
+            PUSH(found, parameter);
+    return found;
+}
+
+Notation notation_of(Names *names, const Name *words, size_t count)
+{
+    Notation notation = {0};
+    Text spelling = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (const char *next = words[i]; *next;) {
+            size_t length = strcspn(next, "_");
+            PUSH(notation.parts, length ? name_of_bytes(names, next, length) : NULL);
+            notation.holes += !length;
+            length += !length;
+            text_add(&spelling, spelling.length ? " " : "");
+            text_append(&spelling, next, length);
+            next += length;
+        }
+    }
+    notation.name = name_of(names, text_string(&spelling));
+    return notation;
+}
+
+int declaration_precedence(const Declaration *declaration)
+{
+    const Notation *notation = &declaration->notation;
+    if (declaration->attributes.precedence >= 0)
+        return declaration->attributes.precedence;
+    if (notation->parts.items[0] && LAST(notation->parts))
+        return PRECEDENCE_CLOSED;
+    return notation->holes == 1 && notation->parts.items[0] ? PRECEDENCE_PREFIX : PRECEDENCE_OPEN;
+}
+
+Pattern *pattern_new(PatternKind kind, size_t count)
+{
+    Pattern *pattern = allocate(sizeof(Pattern) + count * sizeof(Pattern *));
+    pattern->kind = (uint8_t)kind;
+    pattern->slot = SLOT_NONE;
+    pattern->count = (uint32_t)count;
+    return pattern;
+}
+
+bool pattern_mentions(const Pattern *pattern, const Variable *variable)
+{
+    stack_check();
+    for (size_t i = 0; i < pattern->count; i++)
+        if (pattern_mentions(pattern->arguments[i], variable))
+            return true;
+    return pattern->kind == PATTERN_VARIABLE && pattern->variable == variable;
+}

@@ -1,0 +1,159 @@
+/* Modules as they were declared: sorts, operators, variables and axioms, and what each imports.
+ *
+ * Invariant: a sort or a declaration belongs to one module and is known by its
+ * address, so a module that is reached along two paths counts once. A module
+ * never changes once its last axiom is read. */
+#pragma once
+#include "strategy/strategy.h"
+#include "tram/support/diagnostic.h"
+#include "tram/support/map.h"
+#include "tram/term/term.h"
+
+typedef struct Module Module;
+typedef struct Pattern Pattern;
+typedef struct Signature Signature;
+typedef struct Symbol Symbol;
+
+typedef struct Sort {
+    Name name;
+    const Module *owner;
+    bool hidden;
+    bool universal;            /* takes terms of every sort */
+    SortId literal;            /* the fixed number of a sort of literals, or 0 */
+    const struct Sort *error;  /* ?S, for a proper sort S */
+    const struct Sort *proper; /* S, for ?S */
+} Sort;
+
+typedef struct {
+    const Sort *lower, *upper;
+    Place place;
+} Subsort;
+
+enum {
+    THEORY_ASSOC = 1,
+    THEORY_COMM = 2,
+    THEORY_DROPS_IDENTITY = 4,   /* id: or idr: */
+    THEORY_MATCHES_IDENTITY = 8, /* id: alone */
+    THEORY_IDEM = 16
+};
+
+typedef enum { GROUPING_NONE, GROUPING_LEFT, GROUPING_RIGHT } Grouping;
+
+/* What a standard module's operator computes; see theory/primitive.h. */
+typedef struct Primitive Primitive;
+
+typedef struct {
+    unsigned theory;
+    const Pattern *identity;
+    int precedence; /* negative for the default */
+    Grouping grouping;
+    Strategy strategy; /* no steps for the default */
+    bool memo, constructor, behavioural, coherent;
+    const Primitive *primitive;
+    SymbolId fixed_symbol; /* for true and false */
+} Attributes;
+
+/* An operator's name: its tokens, with NULL for each underscore. */
+typedef struct {
+    Name name; /* the parts, spaced */
+    VECTOR(Name) parts;
+    unsigned holes;
+} Notation;
+
+typedef struct {
+    Notation notation;
+    unsigned arity;
+    const Sort **arguments;
+    const Sort *result;
+    Attributes attributes;
+    const Module *owner;
+    Place place;
+} Declaration;
+
+typedef struct {
+    Name name;
+    const Sort *sort;
+} Variable;
+
+typedef enum { PATTERN_APPLICATION, PATTERN_VARIABLE, PATTERN_LITERAL, PATTERN_SORT_NAME } PatternKind;
+
+/* The slot of a variable that has no value, and so stands for itself. */
+enum { SLOT_NONE = 255 };
+
+/* A term with variables, as it was read. */
+struct Pattern {
+    uint8_t kind; /* a PatternKind */
+    uint8_t slot; /* of a variable in a rule: where its value is kept */
+    SortId sort;  /* `sort` and `symbol` hold in one signature; signature_import makes a copy for another */
+    uint32_t count;
+    const Symbol *symbol;
+    union {
+        const Declaration *declaration;
+        const Variable *variable;
+        const Sort *named_sort;
+        Term literal;
+    };
+    const Pattern *arguments[];
+};
+
+typedef struct {
+    const Pattern *left, *right, *condition; /* the last may be NULL */
+    Name label;
+    bool transition, behavioural, executable;
+    Place place;
+} Axiom;
+
+typedef VECTOR(Module *) Modules;
+
+struct Module {
+    Name name;         /* what qualifies its sorts and operators */
+    const char *title; /* what the transcript calls it */
+    const char *keyword;
+    bool standard, parameter;
+    const Module *theory; /* of a parameter: the module that it is a copy of */
+    Module *base;         /* of a part of an open passage: the module that it adds to */
+
+    Modules imports;
+    Modules closure; /* all that it imports, then itself; each after its own imports */
+    Modules parameters;
+    const Sort *principal_sort;
+
+    VECTOR(const Sort *) sorts;
+    VECTOR(Subsort) subsorts;
+    VECTOR(Declaration *) declarations;
+    VECTOR(const Axiom *) axioms;
+    Map sorts_by_name, variables, lets;
+
+    /* Made when first needed. */
+    const Signature *signature;
+    struct Grammar *grammar;
+    struct Program *programs[3];
+};
+
+Module *module_new(Name name);
+void module_import(Module *module, Module *imported);
+bool module_includes(const Module *module, const Module *other);
+Sort *module_add_sort(Module *module, Name name);
+
+typedef VECTOR(const Sort *) Sorts;
+typedef VECTOR(const Declaration *) Declarations;
+
+/* The distinct sorts of that name that the module sees. */
+Sorts module_find_sorts(const Module *module, Name name);
+Declarations module_find_declarations(const Module *module, Name name);
+/* The module or parameter of that name among those it sees, or NULL. */
+Module *module_find_import(const Module *module, Name name);
+/* A passage sees the variables of the module that it opened. */
+const Variable *module_find_variable(const Module *module, Name name);
+const Pattern *module_find_let(const Module *module, Name name);
+/* The sort that a default view picks, or NULL. */
+const Sort *module_principal_sort(const Module *module);
+/* The parameters that are still to be bound, its own first. */
+Modules module_free_parameters(const Module *module);
+
+/* Splits the words of an operator's name at their underscores. */
+Notation notation_of(Names *names, const Name *words, size_t count);
+int declaration_precedence(const Declaration *declaration);
+
+Pattern *pattern_new(PatternKind kind, size_t count);
+bool pattern_mentions(const Pattern *pattern, const Variable *variable);

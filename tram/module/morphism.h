@@ -1,0 +1,50 @@
+/* Morphisms: copying a module with its sorts and operators mapped, for parameters, instances and renamings.
+ *
+ * Invariant: only the modules that a morphism affects are copied, and the same
+ * morphism on the same module gives the same copy, so that LIST(NAT) is one
+ * module however often it is written. */
+#pragma once
+#include "tram/module/module.h"
+
+/* What an operator is mapped to: another operator, or a term over `parameters`. */
+typedef struct {
+    const Declaration *declaration;
+    const Pattern *term;
+    const Variable **parameters;
+} Image;
+
+/* A zeroed Mapping changes nothing. */
+typedef struct {
+    Map sorts;        /* Sort to Sort */
+    Map declarations; /* Declaration to Image */
+} Mapping;
+
+/* Says how `target` is a model of `theory`. */
+typedef struct {
+    const char *title;
+    Module *theory, *target;
+    Mapping mapping;
+} View;
+
+typedef struct {
+    Module *parameter;
+    const View *view; /* from the parameter's theory */
+} Binding;
+
+typedef struct {
+    Map sorts;        /* Sort to Name */
+    Map declarations; /* Declaration to Notation */
+} Renaming;
+
+/* The copies that were made, by what they were made from. */
+typedef struct {
+    Names keys;
+    Map modules;
+} Copies;
+
+const Sort *mapping_sort(const Mapping *mapping, const Sort *sort);
+
+Module *module_parameter(Name name, Module *theory);
+Module *module_instantiate(Copies *copies, Module *module, const Binding *bindings, size_t count);
+Module *module_rename(Copies *copies, Module *module, const Renaming *renaming);
+Module *module_sum(Copies *copies, Module *left, Module *right);

@@ -1,0 +1,97 @@
+/* Signatures: everything that a module sees, flattened and numbered.
+ *
+ * Sorts that subsorts connect form a kind, which is known by the error sort on
+ * top of it. Declarations that overload one another form a symbol.
+ *
+ * Invariant: a signature never changes once built, and its numbering depends
+ * only on the text that was read, so every rank arrives at the same one. A
+ * passage that only adds operators keeps the numbers of the module below. */
+#pragma once
+#include "tram/module/module.h"
+
+typedef struct {
+    const Sort *sort; /* NULL for an error sort, and for a sort of literals that is not in scope */
+    const char *name; /* qualified if it has to be */
+    SortId kind;
+    SortId greatest; /* the one sort above all others in its kind, else SORT_UNIVERSAL */
+    bool hidden;
+} SortInfo;
+
+/* One declaration, with its sorts numbered. */
+typedef struct {
+    const Declaration *declaration;
+    SortId *arguments;
+    SortId result;
+} Rank;
+
+struct Symbol {
+    SymbolId id;
+    unsigned arity;
+    const Notation *notation;
+    VECTOR(Rank) ranks; /* narrower before wider */
+    SortId kind;        /* of its result; SORT_UNIVERSAL if that follows the arguments, as with `if` */
+    unsigned theory;
+    const Declaration *identity_source;
+    const Primitive *primitive;
+    bool memo, behavioural;
+    Term identity; /* made when first needed */
+};
+
+typedef VECTOR(Symbol *) Symbols;
+
+struct Signature {
+    const Module *module;
+    const Signature *base; /* the one that this extends */
+    unsigned depth;        /* the length of that chain */
+
+    VECTOR(SortInfo) sorts;
+    Map sort_ids;
+    uint64_t *below; /* a row of bits for each sort: those at or below it */
+    size_t row_words;
+
+    size_t symbol_count;
+    Symbol **symbols;       /* NULL where a number is reserved */
+    SortId *constant_sorts; /* by symbol */
+    Symbols own_symbols;    /* those that the base lacks */
+    Map by_declaration, by_name;
+};
+
+/* Sets `module->signature`. Returns NULL, and reports why, if the subsorts form a cycle. */
+const Signature *signature_of(Module *module, const TramHost *host);
+
+SortId signature_sort(const Signature *signature, const Sort *sort);
+const Symbol *signature_symbol(const Signature *signature, const Declaration *declaration);
+
+static inline bool sort_at_most(const Signature *signature, SortId lower, SortId upper)
+{
+    return signature->below[upper * signature->row_words + lower / 64] >> lower % 64 & 1;
+}
+
+static inline SortId sort_kind(const Signature *signature, SortId sort)
+{
+    return signature->sorts.items[sort].kind;
+}
+
+static inline bool sort_is_error(const Signature *signature, SortId sort)
+{
+    return sort_kind(signature, sort) == sort && sort != SORT_UNIVERSAL;
+}
+
+/* The term must be followed already. */
+static inline SortId term_sort(const Signature *signature, Term term)
+{
+    if (term_is_node(term))
+        return term_node(term)->sort;
+    return term_is_small(term) ? small_sort(term) : signature->constant_sorts[term >> 3];
+}
+
+/* The narrowest declaration that takes arguments of these sorts, or NULL. */
+const Rank *symbol_rank(const Signature *signature, const Symbol *symbol, const SortId *arguments);
+/* The least sort of an application, which is the error sort if no declaration fits. */
+SortId symbol_sort(const Signature *signature, const Symbol *symbol, const SortId *arguments);
+bool rank_at_most(const Signature *signature, const Symbol *symbol, const Rank *lower, const Rank *upper);
+
+/* Sets the sort and the declaration of an application whose symbol and arguments are in place. */
+void signature_resolve(const Signature *signature, Pattern *application);
+/* Copies a pattern that was read in an imported module. */
+const Pattern *signature_import(const Signature *signature, const Pattern *pattern);

@@ -1,0 +1,119 @@
+#include "tram/module/sort_order.h"
+
+enum { SORT_LIMIT = 30000 }; /* each may bring an error sort, and all must fit a SortId */
+
+static uint64_t *row(const Signature *signature, size_t sort)
+{
+    return signature->below + sort * signature->row_words;
+}
+
+static void put_below(Signature *signature, size_t lower, size_t upper)
+{
+    row(signature, upper)[lower / 64] |= (uint64_t)1 << lower % 64;
+}
+
+static void number_sort(Signature *signature, const Sort *sort)
+{
+    size_t id = sort->literal;
+    if (!sort->universal && !id) {
+        id = signature->sorts.count;
+        PUSH(signature->sorts, (SortInfo){0});
+    }
+    map_put_number(&signature->sort_ids, sort, id);
+    if (id && !signature->sorts.items[id].sort)
+        signature->sorts.items[id] = (SortInfo){.sort = sort, .name = sort->name, .hidden = sort->hidden};
+}
+
+static void qualify_namesakes(Signature *signature)
+{
+    Map counts = {0};
+    EACH (info, signature->sorts)
+        if (info.sort)
+            map_put_number(&counts, info.name, map_get_number(&counts, info.name) + 1);
+    EACH (info, signature->sorts)
+        if (info.sort && map_get_number(&counts, info.name) > 1)
+            signature->sorts.items[info_index].name = format_string("%s.%s", info.name, info.sort->owner->name);
+}
+
+static SortId representative(SortId *parents, SortId sort)
+{
+    while (parents[sort] != sort)
+        sort = parents[sort] = parents[parents[sort]];
+    return sort;
+}
+
+static bool add_subsort(Signature *signature, Subsort subsort, SortId *parents, const TramHost *host)
+{
+    SortId lower = signature_sort(signature, subsort.lower), upper = signature_sort(signature, subsort.upper);
+    if (sort_at_most(signature, upper, lower))
+        return report_error(host, subsort.place, "'%s < %s' makes a cycle of subsorts", subsort.lower->name,
+                            subsort.upper->name);
+    for (size_t above = 1; above < signature->sorts.count; above++)
+        if (sort_at_most(signature, upper, (SortId)above))
+            for (size_t word = 0; word < signature->row_words; word++)
+                row(signature, above)[word] |= row(signature, lower)[word];
+    parents[representative(parents, lower)] = representative(parents, upper);
+    return true;
+}
+
+/* Puts an error sort on top of each group of connected sorts, and names it after the greatest of them. */
+static void add_kinds(Signature *signature, SortId *parents)
+{
+    size_t count = signature->sorts.count;
+    SortId *kinds = NEW_ARRAY(SortId, count);
+    uint64_t *covered = NEW_ARRAY(uint64_t, signature->row_words);
+    for (size_t sort = 1; sort < count; sort++)
+        for (size_t word = 0; word < signature->row_words; word++)
+            covered[word] |= row(signature, sort)[word] & ~(word == sort / 64 ? (uint64_t)1 << sort % 64 : 0);
+
+    for (size_t sort = 1; sort < count; sort++) {
+        if (!signature->sorts.items[sort].sort)
+            continue;
+        SortId *kind = &kinds[representative(parents, (SortId)sort)];
+        if (!*kind) {
+            *kind = (SortId)signature->sorts.count;
+            PUSH(signature->sorts, (SortInfo){.kind = *kind});
+        }
+        SortInfo *info = &signature->sorts.items[sort], *error = &signature->sorts.items[*kind];
+        info->kind = *kind;
+        error->hidden |= info->hidden;
+        put_below(signature, sort, *kind);
+        if (!(covered[sort / 64] >> sort % 64 & 1)) {
+            error->greatest = error->name ? SORT_UNIVERSAL : (SortId)sort;
+            error->name = format_string("%s%s%s", error->name ? error->name : "?", error->name ? "+" : "", info->name);
+        }
+    }
+    EACH (info, signature->sorts) {
+        signature->sorts.items[info_index].greatest = signature->sorts.items[info.kind].greatest;
+        put_below(signature, info_index, info_index);
+        put_below(signature, info_index, SORT_UNIVERSAL);
+    }
+}
+
+bool sort_order_build(Signature *signature, const TramHost *host)
+{
+    for (int id = 0; id < SORT_FIRST_FREE; id++)
+        PUSH(signature->sorts, (SortInfo){.name = "*Universal*"});
+    EACH (module, signature->module->closure)
+        EACH (sort, module->sorts)
+            number_sort(signature, sort);
+    size_t count = signature->sorts.count;
+    if (count > SORT_LIMIT)
+        return report_error(host, (Place){0}, "%s has more than %d sorts", signature->module->title, SORT_LIMIT);
+    qualify_namesakes(signature);
+
+    signature->row_words = 2 * count / 64 + 1;
+    size_t size = 2 * count * signature->row_words * sizeof(uint64_t);
+    signature->below = memset(allocate_bytes(size), 0, size);
+    SortId *parents = NEW_ARRAY(SortId, count);
+    for (size_t sort = 0; sort < count; sort++) {
+        parents[sort] = (SortId)sort;
+        put_below(signature, sort, sort);
+    }
+    EACH (module, signature->module->closure)
+        EACH (subsort, module->subsorts)
+            if (!add_subsort(signature, subsort, parents, host))
+                return false;
+    add_kinds(signature, parents);
+    return true;
+}

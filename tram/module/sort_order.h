@@ -1,0 +1,6 @@
+/* Sort order: numbers a signature's sorts, closes the subsort relation, and finds the kinds. */
+#pragma once
+#include "tram/module/signature.h"
+
+/* Fills in the sorts of `signature`. Returns false, and reports why, on a cycle or on too many sorts. */
+bool sort_order_build(Signature *signature, const TramHost *host);

@@ -1,0 +1,191 @@
+#include "tram/support/collector.h"
+
+#define GC_THREADS
+#define GC_NO_THREAD_REDIRECTS
+#include <gc.h>
+#include <gc/gc_mark.h>
+#include <setjmp.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/common_interface_defs.h>
+#else
+#define __sanitizer_start_switch_fiber(...) ((void)0)  // NOLINT(bugprone-reserved-identifier)
+#define __sanitizer_finish_switch_fiber(...) ((void)0) // NOLINT(bugprone-reserved-identifier)
+#endif
+
+enum {
+    STACK_MARGIN = 8 << 20,      /* room for the calls between two checks */
+    COLLECTION_MINIMUM = 8 << 20 /* bytes allocated between two collections, at least */
+};
+
+struct Stack {
+    char *base;
+    size_t size;
+    jmp_buf *catcher;
+    void (*body)(void *);
+    void *argument;
+    Fault fault;
+    ucontext_t host;
+    const void *host_base; /* these two are for AddressSanitizer */
+    size_t host_size;
+};
+
+static struct {
+    size_t heap_limit;
+    RootRange *ranges;
+    GC_push_other_roots_proc push_threads;
+} collector;
+
+static _Thread_local Stack *current;
+
+static void push_roots(void)
+{
+    for (RootRange *range = collector.ranges; range; range = range->next)
+        GC_push_all_eager(range->base, *range->top);
+    if (collector.push_threads)
+        collector.push_threads();
+}
+
+void collector_start(size_t heap_limit)
+{
+    if (!collector.heap_limit) {
+        if (!GC_is_init_called()) {
+            GC_set_all_interior_pointers(0);
+            GC_set_no_dls(1);
+        }
+        GC_set_warn_proc(GC_ignore_warn_proc);
+        GC_INIT();
+        GC_set_free_space_divisor(1);
+        GC_set_min_bytes_allocd(COLLECTION_MINIMUM);
+        GC_expand_hp(COLLECTION_MINIMUM);
+        collector.push_threads = GC_get_push_other_roots();
+        GC_set_push_other_roots(push_roots);
+    }
+    if (heap_limit > collector.heap_limit) {
+        collector.heap_limit = heap_limit;
+        GC_set_max_heap_size(heap_limit);
+    }
+}
+
+void collector_add_roots(RootRange *range)
+{
+    GC_alloc_lock();
+    range->next = collector.ranges;
+    collector.ranges = range;
+    GC_alloc_unlock();
+}
+
+void collector_remove_roots(RootRange *range)
+{
+    GC_alloc_lock();
+    RootRange **link = &collector.ranges;
+    while (*link && *link != range)
+        link = &(*link)->next;
+    if (*link)
+        *link = range->next;
+    GC_alloc_unlock();
+}
+
+void *reserve_pages(size_t size)
+{
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
+void release_pages(void *pages, size_t size)
+{
+    if (pages)
+        munmap(pages, size);
+}
+
+Stack *stack_new(size_t size)
+{
+    Stack *stack = calloc(1, sizeof *stack);
+    if (!stack)
+        return NULL;
+    stack->size = (size + STACK_MARGIN) & ~(size_t)0xffff;
+    stack->base = reserve_pages(stack->size);
+    if (stack->base)
+        return stack;
+    free(stack);
+    return NULL;
+}
+
+void stack_free(Stack *stack)
+{
+    if (stack)
+        release_pages(stack->base, stack->size);
+    free(stack);
+}
+
+static void set_bottom(void *bottom)
+{
+    GC_alloc_lock();
+    GC_set_stackbottom(NULL, &(struct GC_stack_base){.mem_base = bottom});
+    GC_alloc_unlock();
+}
+
+static void enter(void)
+{
+    Stack *stack = current;
+    __sanitizer_finish_switch_fiber(NULL, &stack->host_base, &stack->host_size);
+    stack->fault = fault_catch(stack->body, stack->argument);
+    __sanitizer_start_switch_fiber(NULL, stack->host_base, stack->host_size);
+}
+
+Fault stack_run(Stack *stack, void (*body)(void *), void *argument)
+{
+    ucontext_t guest;
+    getcontext(&guest);
+    guest.uc_stack = (stack_t){.ss_sp = stack->base, .ss_size = stack->size};
+    guest.uc_link = &stack->host;
+    makecontext(&guest, enter, 0);
+    stack->body = body;
+    stack->argument = argument;
+
+    /* The collector follows this thread to the new stack, so the one it leaves becomes a root. */
+    struct GC_stack_base host;
+    GC_get_my_stackbottom(&host);
+    RootRange suspended = {.base = &guest, .top = &host.mem_base};
+    Stack *outer = current;
+    collector_add_roots(&suspended);
+    set_bottom(stack->base + stack->size);
+    current = stack;
+
+    __sanitizer_start_switch_fiber(NULL, stack->base, stack->size);
+    swapcontext(&stack->host, &guest);
+    __sanitizer_finish_switch_fiber(NULL, NULL, NULL);
+
+    current = outer;
+    set_bottom(host.mem_base);
+    collector_remove_roots(&suspended);
+    return stack->fault;
+}
+
+void stack_check(void)
+{
+    if (current && (char *)__builtin_frame_address(0) < current->base + STACK_MARGIN)
+        fault_raise(FAULT_DEPTH);
+}
+
+Fault fault_catch(void (*body)(void *), void *argument)
+{
+    jmp_buf catcher, *outer = current->catcher;
+    current->catcher = &catcher;
+    if (setjmp(catcher)) {
+        current->catcher = outer;
+        return current->fault;
+    }
+    body(argument);
+    current->catcher = outer;
+    return FAULT_NONE;
+}
+
+void fault_raise(Fault fault)
+{
+    current->fault = fault;
+    longjmp(*current->catcher, 1);
+}

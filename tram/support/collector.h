@@ -1,0 +1,40 @@
+/* The one process-wide thing: Boehm's collector, the stacks that it must scan, and the way out when one is full.
+ *
+ * An engine does all its work on a Stack of its own, a large mapping sized from
+ * its memory limit. A recursive function calls stack_check, so depth is bounded
+ * by memory and running out is a fault, not a crash. */
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum { FAULT_NONE, FAULT_MEMORY, FAULT_DEPTH, FAULT_CANCELLED } Fault;
+
+/* Words from `base` up to `*top` that the collector must treat as roots. */
+typedef struct RootRange {
+    void *base;
+    void *const *top;
+    struct RootRange *next;
+} RootRange;
+
+typedef struct Stack Stack;
+
+/* May be called any number of times. The heap grows to at most the largest `heap_limit` given. */
+void collector_start(size_t heap_limit);
+void collector_add_roots(RootRange *range);
+void collector_remove_roots(RootRange *range);
+
+/* Address space that costs memory only where it is touched. NULL if there is none. */
+void *reserve_pages(size_t size);
+void release_pages(void *pages, size_t size);
+
+Stack *stack_new(size_t size);
+void stack_free(Stack *stack);
+/* Runs `body` on `stack`, and returns the fault that ended it, if any. */
+Fault stack_run(Stack *stack, void (*body)(void *), void *argument);
+/* Raises FAULT_DEPTH unless several megabytes of the current stack are left. */
+void stack_check(void);
+
+/* Runs `body` where it is, and returns the fault that ended it, if any. Only inside stack_run. */
+Fault fault_catch(void (*body)(void *), void *argument);
+/* Native code has no cheaper way to fail than to be abandoned, so this jumps to the nearest fault_catch. */
+_Noreturn void fault_raise(Fault fault);

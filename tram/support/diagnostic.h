@@ -1,0 +1,22 @@
+/* Places in source text, and the reports that point at them. */
+#pragma once
+#include "tram/support/text.h"
+#include "tram/tram.h"
+
+typedef struct {
+    const char *path;
+    const char *text; /* terminated, though it may hold other zero bytes */
+    size_t length;
+    bool standard; /* one of the modules that are compiled in */
+} Source;
+
+/* A zeroed Place is nowhere. */
+typedef struct {
+    const Source *source;
+    size_t offset;
+} Place;
+
+/* Returns false, so that a reader can report and give up in one statement. */
+__attribute__((format(printf, 3, 4))) bool report_error(const TramHost *host, Place place, const char *format, ...);
+__attribute__((format(printf, 3, 4))) void report_warning(const TramHost *host, Place place, const char *format, ...);
+__attribute__((format(printf, 3, 4))) void report_note(const TramHost *host, Place place, const char *format, ...);

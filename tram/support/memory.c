@@ -1,0 +1,39 @@
+#include "tram/support/memory.h"
+
+#include "tram/support/collector.h"
+
+#include <gc.h>
+#include <string.h>
+
+static void *checked(void *block)
+{
+    if (!block)
+        fault_raise(FAULT_MEMORY);
+    return block;
+}
+
+void *allocate(size_t size)
+{
+    return checked(GC_malloc(size));
+}
+
+void *allocate_bytes(size_t size)
+{
+    return checked(GC_malloc_atomic(size));
+}
+
+void *duplicate(const void *block, size_t size)
+{
+    void *copy = allocate(size);
+    return size ? memcpy(copy, block, size) : copy;
+}
+
+void *enlarge(const void *items, size_t *capacity, size_t item_size)
+{
+    size_t larger = *capacity ? 2 * *capacity : 4;
+    void *copy = allocate(larger * item_size);
+    if (items)
+        memcpy(copy, items, *capacity * item_size);
+    *capacity = larger;
+    return copy;
+}

@@ -1,0 +1,7 @@
+engine_sources += files(
+  'collector.c',
+  'diagnostic.c',
+  'map.c',
+  'memory.c',
+  'text.c',
+)

@@ -1,0 +1,113 @@
+#include "tram/support/text.h"
+
+#include <stdio.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { DRAIN_SIZE = 1 << 16 };
+
+void text_flush(Text *text)
+{
+    if (text->length)
+        text->drain(text->context, text->bytes, text->length);
+    text->length = 0;
+}
+
+void text_reserve(Text *text, size_t more)
+{
+    if (text->drain && text->capacity >= DRAIN_SIZE && text->length + more >= text->capacity)
+        text_flush(text);
+    if (text->length + more < text->capacity)
+        return;
+    size_t capacity = 2 * (text->length + more) + 32;
+    char *bytes = allocate_bytes(capacity);
+    if (text->length)
+        memcpy(bytes, text->bytes, text->length);
+    text->bytes = bytes;
+    text->capacity = capacity;
+}
+
+const char *text_string(Text *text)
+{
+    text_reserve(text, 0);
+    text->bytes[text->length] = '\0';
+    return text->bytes;
+}
+
+void text_format_list(Text *text, const char *format, va_list arguments)
+{
+    text_reserve(text, 64);
+    va_list again;
+    va_copy(again, arguments);
+    size_t length = (size_t)vsnprintf(text->bytes + text->length, text->capacity - text->length, format, arguments);
+    if (text->length + length >= text->capacity) {
+        text_reserve(text, length);
+        vsnprintf(text->bytes + text->length, length + 1, format, again);
+    }
+    va_end(again);
+    text->length += length;
+}
+
+void text_format(Text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(text, format, arguments);
+    va_end(arguments);
+}
+
+const char *format_string(const char *format, ...)
+{
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&text, format, arguments);
+    va_end(arguments);
+    return text_string(&text);
+}
+
+typedef struct NameEntry {
+    Name name;
+    uint32_t hash, length;
+} NameEntry;
+
+static NameEntry *find(const Names *names, NameEntry wanted)
+{
+    for (size_t index = wanted.hash;; index++) {
+        NameEntry *entry = &names->entries[index & (names->capacity - 1)];
+        if (!entry->name || (entry->hash == wanted.hash && entry->length == wanted.length &&
+                             memcmp(entry->name, wanted.name, wanted.length) == 0))
+            return entry;
+    }
+}
+
+static void grow(Names *names)
+{
+    Names larger = {.count = names->count, .capacity = names->capacity ? 2 * names->capacity : 1024};
+    larger.entries = NEW_ARRAY(NameEntry, larger.capacity);
+    for (size_t i = 0; i < names->capacity; i++)
+        if (names->entries[i].name)
+            *find(&larger, names->entries[i]) = names->entries[i];
+    *names = larger;
+}
+
+Name name_of_bytes(Names *names, const char *bytes, size_t length)
+{
+    if (2 * names->count >= names->capacity)
+        grow(names);
+    NameEntry wanted = {bytes, (uint32_t)XXH3_64bits(bytes, length), (uint32_t)length};
+    NameEntry *entry = find(names, wanted);
+    if (!entry->name) {
+        char *copy = memcpy(allocate_bytes(length + 1), bytes, length);
+        copy[length] = '\0';
+        wanted.name = copy;
+        *entry = wanted;
+        names->count++;
+    }
+    return entry->name;
+}
+
+Name name_of(Names *names, const char *string)
+{
+    return name_of_bytes(names, string, strlen(string));
+}

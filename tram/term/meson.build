@@ -1,0 +1,4 @@
+engine_sources += files(
+  'heap.c',
+  'literal.c',
+)

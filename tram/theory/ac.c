@@ -1,0 +1,332 @@
+/* The AC theory: a pattern's arguments share out the elements of a sorted sequence.
+ *
+ * First each argument that takes one element finds it, by a lookup where enough
+ * of it is known. Then the variables that collect divide what is left. */
+#include "tram/theory/match.h"
+#include "tram/theory/primitive.h"
+#include "tram/theory/sequence.h"
+
+enum { SINGLES_ON_STACK = 8 };
+static const size_t NOT_TAKEN = SIZE_MAX;
+
+typedef struct {
+    Next next;
+    const Shape *shape;
+    const Term *subject;
+    size_t length;
+    Ripeness ripeness;
+    Extension *extension;
+    size_t *taken; /* for each single argument, the index of its element */
+    const Next *then;
+} Bag;
+
+/* The collectors from `index` on, against `rest`. */
+typedef struct {
+    Next next;
+    const Bag *bag;
+    size_t index;
+    const Term *rest;
+} Share;
+
+static bool resume_share(Matcher *matcher, const Next *self);
+
+static bool share_on(Matcher *matcher, const Share *share, Term value, Term rest)
+{
+    Heap *heap = &matcher->store->heap;
+    const Bag *bag = share->bag;
+    Term *top = heap->top;
+    Share after = {{resume_share}, bag, share->index + 1, heap_root(heap, rest)};
+    bool found = value ? match(matcher, bag->shape->arguments[share->index], value, &after.next)
+                       : resume_share(matcher, &after.next);
+    heap->top = top;
+    return found;
+}
+
+static bool subtract_bound(Matcher *matcher, const Share *share, Term value)
+{
+    Store *store = matcher->store;
+    const Symbol *symbol = share->bag->shape->symbol;
+    Term rest = *share->rest;
+    value = theory_view(store, value);
+    if (symbol->theory & THEORY_MATCHES_IDENTITY && term_equal(store, value, symbol->identity))
+        value = TERM_NONE;
+    size_t length = sequence_length(symbol, value);
+    for (size_t i = 0; i < length * share->bag->shape->arguments[share->index]->multiplicity; i++) {
+        Term element = sequence_at(symbol, value, i % length);
+        size_t index = sequence_find(store, symbol, rest, element);
+        if (index == sequence_length(symbol, rest) || !term_equal(store, sequence_at(symbol, rest, index), element))
+            return false;
+        rest = sequence_remove(store, symbol, rest, index);
+    }
+    return share_on(matcher, share, TERM_NONE, rest);
+}
+
+/* A search through the parts of `share->rest` that one collector may take. */
+typedef struct {
+    const Share *share;
+    const Shape *variable;
+    size_t length, most;
+    bool greedy, exact; /* large parts first; nothing may be left over */
+    size_t *copies;     /* at the start of each run of equal elements: how many the variable takes */
+} Choice;
+
+static bool try_choice(Matcher *matcher, const Choice *choice)
+{
+    Store *store = matcher->store;
+    const Bag *bag = choice->share->bag;
+    const Symbol *symbol = bag->shape->symbol;
+    Term *elements = sequence_spread(store, symbol, *choice->share->rest), *part = store->heap.top;
+    size_t left_over = 0;
+    for (size_t i = 0; i < choice->length;) {
+        for (size_t copy = 0; copy < choice->copies[i]; copy++)
+            heap_root(&store->heap, elements[i]);
+        if (choice->copies[i])
+            i += choice->copies[i] * choice->variable->multiplicity;
+        else
+            elements[left_over++] = elements[i++];
+    }
+    Term value = sequence_of(store, symbol, part, (size_t)(store->heap.top - part));
+    Term rest = sequence_of(store, symbol, elements, left_over);
+    store->heap.top = elements;
+    return share_on(matcher, choice->share, match_part(store, symbol, value, bag->ripeness), rest);
+}
+
+static bool choose(Matcher *matcher, const Choice *choice, size_t start, size_t chosen)
+{
+    if (start == choice->length)
+        return chosen && try_choice(matcher, choice);
+    stack_check();
+    Store *store = matcher->store;
+    const Symbol *symbol = choice->share->bag->shape->symbol;
+    Term element = sequence_at(symbol, *choice->share->rest, start);
+    size_t end = start + 1, multiplicity = choice->variable->multiplicity;
+    while (end < choice->length && term_equal(store, element, sequence_at(symbol, *choice->share->rest, end)))
+        end++;
+
+    /* An overloaded symbol may give a part a sort that not all its elements have, but never hides an error. */
+    bool fits = store_fits(store, element, choice->variable->sort) ||
+                (symbol->ranks.count > 1 && store_sort(store, element) != symbol->kind);
+    size_t most = fits ? (end - start) / multiplicity : 0;
+    if (most > choice->most - chosen)
+        most = choice->most - chosen;
+    for (size_t i = 0; i <= most; i++) {
+        size_t copies = choice->copies[start] = choice->greedy ? most - i : i;
+        if ((!choice->exact || copies * multiplicity == end - start) && choose(matcher, choice, end, chosen + copies))
+            return true;
+    }
+    return false;
+}
+
+static bool resume_share(Matcher *matcher, const Next *self)
+{
+    const Share *share = (const Share *)self;
+    const Bag *bag = share->bag;
+    const Symbol *symbol = bag->shape->symbol;
+    Store *store = matcher->store;
+    size_t length = sequence_length(symbol, *share->rest);
+    if (share->index == bag->shape->count) {
+        if (length && (!bag->extension || bag->length - length < 2))
+            return false;
+        if (bag->extension)
+            match_leave(store, symbol, *share->rest, bag->ripeness, bag->extension->after);
+        return resume(matcher, bag->then);
+    }
+
+    const Shape *variable = bag->shape->arguments[share->index];
+    if (matcher->bindings[variable->slot])
+        return subtract_bound(matcher, share, matcher->bindings[variable->slot]);
+    bool last = share->index + 1 == bag->shape->count, exact = last && !bag->extension;
+    if (length && exact && variable->multiplicity == 1)
+        return share_on(matcher, share, match_part(store, symbol, *share->rest, bag->ripeness), TERM_NONE);
+    if (length) {
+        Choice choice = {share, variable, length, variable->takes_several ? length : 1, last, exact, NULL};
+        choice.copies = memset(allocate_bytes(length * sizeof(size_t)), 0, length * sizeof(size_t));
+        if (choose(matcher, &choice, 0, 0))
+            return true;
+    }
+    return variable->takes_none && share_on(matcher, share, symbol->identity, *share->rest);
+}
+
+static Term untaken(Store *store, const Bag *bag)
+{
+    if (bag->length == bag->shape->single_count)
+        return TERM_NONE;
+    Term rest = *bag->subject;
+    for (size_t i = 0; i < bag->shape->single_count; i++) {
+        size_t index = bag->taken[i];
+        for (size_t earlier = 0; earlier < i; earlier++)
+            index -= bag->taken[earlier] < bag->taken[i];
+        rest = sequence_remove(store, bag->shape->symbol, rest, index);
+    }
+    return rest;
+}
+
+/* Whether the rest goes, unseen, to the extension or to one variable that takes anything. */
+static bool rest_can_wait(const Matcher *matcher, const Bag *bag)
+{
+    const Shape *shape = bag->shape;
+    if (matcher->exhaustive || shape->count > shape->single_count + 1)
+        return false;
+    if (shape->count == shape->single_count)
+        return bag->extension && shape->count >= 2;
+    const Shape *variable = shape->arguments[shape->single_count];
+    return variable->deferred && *bag->subject && store_fits(matcher->store, *bag->subject, variable->sort);
+}
+
+static bool share_rest(Matcher *matcher, const Bag *bag)
+{
+    Store *store = matcher->store;
+    const Shape *shape = bag->shape;
+    if (!rest_can_wait(matcher, bag)) {
+        Term *rest = heap_root(&store->heap, untaken(store, bag));
+        bool found = resume_share(matcher, &(Share){{resume_share}, bag, shape->single_count, rest}.next);
+        store->heap.top = rest;
+        return found;
+    }
+    if (!resume(matcher, bag->then))
+        return false;
+    if (shape->count == shape->single_count)
+        match_leave(store, shape->symbol, untaken(store, bag), bag->ripeness, bag->extension->after);
+    else
+        matcher->bindings[shape->arguments[shape->single_count]->slot] =
+            match_part(store, shape->symbol, untaken(store, bag), bag->ripeness);
+    return true;
+}
+
+typedef struct {
+    Matcher *matcher;
+    const Shape *shape;
+} Probe;
+
+/* Compares as term_compare does, but only as far as the shape is known. Clears `*known` where that ends. */
+static int compare_known(Matcher *matcher, const Shape *shape, Term term, bool *known)
+{
+    Term value = shape->kind == SHAPE_VARIABLE ? matcher->bindings[shape->slot] : shape->literal;
+    if (value)
+        return term_compare(matcher->store, term, value);
+    *known =
+        shape->kind == SHAPE_APPLICATION && !shape->on_demand && !(shape->symbol->theory & THEORY_MATCHES_IDENTITY);
+    if (!*known)
+        return 0;
+    term = theory_view(matcher->store, term);
+    int order = ORDER(term_symbol(term), shape->symbol->id);
+    *known = !symbol_has_theory(shape->symbol);
+    for (size_t i = 0; !order && *known && i < shape->count; i++)
+        order = compare_known(matcher, shape->arguments[i], term_node(term)->arguments[i], known);
+    return order;
+}
+
+static int probe(const Probe *sought, Term element)
+{
+    bool known = true;
+    return compare_known(sought->matcher, sought->shape, element, &known);
+}
+
+static bool precedes(void *sought, Term element)
+{
+    return probe(sought, element) < 0;
+}
+
+static bool is_taken(const Bag *bag, size_t index)
+{
+    for (size_t i = 0; i < bag->shape->single_count; i++)
+        if (bag->taken[i] == index)
+            return true;
+    return false;
+}
+
+static bool take(Matcher *matcher, const Bag *bag, size_t argument, size_t index)
+{
+    bag->taken[argument] = index;
+    Term element = sequence_at(bag->shape->symbol, *bag->subject, index);
+    if (match(matcher, bag->shape->arguments[argument], element, &bag->next))
+        return true;
+    bag->taken[argument] = NOT_TAKEN;
+    return false;
+}
+
+static bool resume_bag(Matcher *matcher, const Next *self)
+{
+    const Bag *bag = (const Bag *)self;
+    const Shape *shape = bag->shape;
+    size_t argument = 0;
+    while (argument < shape->single_count && bag->taken[argument] != NOT_TAKEN)
+        argument++;
+    if (argument == shape->single_count)
+        return share_rest(matcher, bag);
+
+    stack_check();
+    Probe sought = {matcher, shape->arguments[argument]};
+    size_t first = sequence_search(shape->symbol, *bag->subject, precedes, &sought);
+    for (size_t index = first; index < bag->length; index++) {
+        Term element = sequence_at(shape->symbol, *bag->subject, index);
+        if (probe(&sought, element) > 0)
+            break;
+        bool tried = index > first && !is_taken(bag, index - 1) &&
+                     term_equal(matcher->store, element, sequence_at(shape->symbol, *bag->subject, index - 1));
+        if (!tried && !is_taken(bag, index) && take(matcher, bag, argument, index))
+            return true;
+    }
+    return false;
+}
+
+/* The one element that was just added to a normal form, and that any match must therefore use; or TERM_NONE. */
+static Term newcomer(const Matcher *matcher, const Bag *bag)
+{
+    const Symbol *symbol = bag->shape->symbol;
+    if (!match_has_junction(symbol, bag->extension, bag->ripeness) || bag->length <= bag->shape->count ||
+        !rest_can_wait(matcher, bag))
+        return TERM_NONE;
+    Term left = bag->extension->left, right = bag->extension->right;
+    return !term_has_top(left, symbol) ? left : !term_has_top(right, symbol) ? right : TERM_NONE;
+}
+
+static bool match_ac(Matcher *matcher, const Shape *shape, Term subject, Extension *extension, const Next *next)
+{
+    Bag bag = {{resume_bag}, shape, .extension = extension, .then = next};
+    bag.subject = match_sequence(matcher, shape->symbol, subject, extension, &bag.ripeness);
+    bag.length = sequence_length(shape->symbol, *bag.subject);
+    size_t least = shape->single_count;
+    for (size_t i = shape->single_count; i < shape->count; i++)
+        least += !shape->arguments[i]->takes_none;
+    if (bag.length < least || (bag.length > least && shape->count == shape->single_count && !extension))
+        return false;
+
+    size_t room[SINGLES_ON_STACK];
+    bag.taken = shape->single_count <= SINGLES_ON_STACK ? room : allocate_bytes(shape->single_count * sizeof(size_t));
+    for (size_t i = 0; i < shape->single_count; i++)
+        bag.taken[i] = NOT_TAKEN;
+
+    Term added = newcomer(matcher, &bag);
+    if (!added)
+        return resume_bag(matcher, &bag.next);
+    size_t index = sequence_find(matcher->store, shape->symbol, *bag.subject, added);
+    if (index == bag.length)
+        return resume_bag(matcher, &bag.next);
+    bag.ripeness = RIPENESS_SETTLED;
+    for (size_t argument = 0; argument < shape->single_count; argument++)
+        if (take(matcher, &bag, argument, index))
+            return true;
+    return false;
+}
+
+/* Numerals sort first, so a sum or a product has its one numeral in front. */
+static Term fold_numerals(Store *store, const Symbol *symbol, Term left, Term right)
+{
+    Term numeral =
+        symbol->primitive->apply(store, (Term[]){sequence_at(symbol, left, 0), sequence_at(symbol, right, 0)});
+    if (!numeral)
+        return TERM_NONE;
+    Term rest = sequence_merge(store, symbol, sequence_remove(store, symbol, left, 0),
+                               sequence_remove(store, symbol, right, 0), false);
+    return rest ? theory_combine(store, symbol, numeral, rest) : numeral;
+}
+
+static Term combine_ac(Store *store, const Symbol *symbol, Term left, Term right)
+{
+    bool numeric = symbol->primitive && symbol->primitive->role == ROLE_FUNCTION;
+    Term folded = numeric ? fold_numerals(store, symbol, left, right) : TERM_NONE;
+    return folded ? folded : sequence_merge(store, symbol, left, right, false);
+}
+
+const Theory ac_theory = {combine_ac, match_ac};

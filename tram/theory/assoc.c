@@ -1,0 +1,174 @@
+/* The assoc theory: a pattern's arguments take consecutive stretches of a sequence. */
+#include "tram/theory/match.h"
+#include "tram/theory/sequence.h"
+
+typedef struct {
+    const Shape *shape;
+    const Term *subject;
+    size_t length;
+    Ripeness ripeness;      /* of a stretch that a variable takes */
+    Ripeness rest_ripeness; /* of what the extension leaves */
+    Extension *extension;
+    size_t start;
+    bool open_end; /* the match may stop short of the end */
+    const Next *then;
+} List;
+
+/* The arguments from `index` on, against the elements from `position` on. */
+typedef struct {
+    Next next;
+    const List *list;
+    size_t index, position;
+} Stretch;
+
+static Term slice(Matcher *matcher, const List *list, size_t start, size_t end, Ripeness ripeness)
+{
+    const Symbol *symbol = list->shape->symbol;
+    if (ripeness != RIPENESS_RAW)
+        return sequence_slice(matcher->store, symbol, *list->subject, start, end);
+    /* An element that is reduced meanwhile may turn into a sequence, which a slice would mistake for its own. */
+    Term chain = start < end ? sequence_at(symbol, *list->subject, --end) : TERM_NONE;
+    while (start < end)
+        chain = store_node(matcher->store, symbol, (Term[]){sequence_at(symbol, *list->subject, --end), chain},
+                           NODE_UNREDUCED);
+    return chain;
+}
+
+static Term value_of(Matcher *matcher, const List *list, size_t start, size_t end)
+{
+    Term part = slice(matcher, list, start, end, list->ripeness);
+    return match_part(matcher->store, list->shape->symbol, part, list->ripeness);
+}
+
+static void leave_rest(Matcher *matcher, const List *list, size_t end)
+{
+    const Symbol *symbol = list->shape->symbol;
+    Ripeness ripeness = list->rest_ripeness;
+    match_leave(matcher->store, symbol, slice(matcher, list, 0, list->start, ripeness), ripeness,
+                list->extension->before);
+    match_leave(matcher->store, symbol, slice(matcher, list, end, list->length, ripeness), ripeness,
+                list->extension->after);
+}
+
+static bool finish(Matcher *matcher, const List *list, size_t end)
+{
+    if (end != list->length && !list->open_end)
+        return false;
+    if (!list->extension)
+        return resume(matcher, list->then);
+    if (end - list->start < 2)
+        return false;
+    if (matcher->exhaustive)
+        leave_rest(matcher, list, end);
+    if (!resume(matcher, list->then))
+        return false;
+    leave_rest(matcher, list, end);
+    return true;
+}
+
+static bool is_deferred(const Matcher *matcher, const List *list, const Shape *argument)
+{
+    return argument->deferred && !matcher->exhaustive && *list->subject &&
+           store_fits(matcher->store, *list->subject, argument->sort);
+}
+
+static bool resume_stretch(Matcher *matcher, const Next *self);
+
+static bool take(Matcher *matcher, Stretch stretch, size_t count)
+{
+    const List *list = stretch.list;
+    const Shape *variable = list->shape->arguments[stretch.index++];
+    size_t start = stretch.position;
+    stretch.position += count;
+    if (!is_deferred(matcher, list, variable))
+        return match(matcher, variable, value_of(matcher, list, start, stretch.position), &stretch.next);
+    if (!resume_stretch(matcher, &stretch.next))
+        return false;
+    matcher->bindings[variable->slot] = value_of(matcher, list, start, stretch.position);
+    return true;
+}
+
+static size_t length_of_value(Matcher *matcher, const Symbol *symbol, Term value)
+{
+    value = theory_view(matcher->store, value);
+    if (term_has_top(value, symbol))
+        return sequence_length(symbol, value);
+    return !(symbol->theory & THEORY_MATCHES_IDENTITY && term_equal(matcher->store, value, symbol->identity));
+}
+
+static bool collect(Matcher *matcher, Stretch stretch)
+{
+    const List *list = stretch.list;
+    const Shape *shape = list->shape, *variable = shape->arguments[stretch.index];
+    size_t reserved = 0;
+    bool last = true;
+    for (size_t i = stretch.index + 1; i < shape->count; i++) {
+        reserved += !shape->arguments[i]->takes_none;
+        last &= !shape_collects(shape->arguments[i]);
+    }
+    if (stretch.position + reserved > list->length)
+        return false;
+    size_t room = list->length - stretch.position - reserved;
+    size_t least = !variable->takes_none, most = variable->takes_several || room < 1 ? room : 1;
+
+    Term bound = matcher->bindings[variable->slot];
+    if (bound || (last && !list->open_end)) {
+        size_t count = bound ? length_of_value(matcher, shape->symbol, bound) : room;
+        return count >= least && count <= most && take(matcher, stretch, count);
+    }
+    for (size_t count = least; count <= most; count++)
+        if (take(matcher, stretch, last ? most - (count - least) : count))
+            return true;
+    return false;
+}
+
+static bool resume_stretch(Matcher *matcher, const Next *self)
+{
+    Stretch stretch = *(const Stretch *)self;
+    const List *list = stretch.list;
+    if (stretch.index == list->shape->count)
+        return finish(matcher, list, stretch.position);
+    stack_check();
+    const Shape *argument = list->shape->arguments[stretch.index];
+    if (shape_collects(argument))
+        return collect(matcher, stretch);
+    if (stretch.position == list->length)
+        return false;
+    Term element = sequence_at(list->shape->symbol, *list->subject, stretch.position++);
+    stretch.index++;
+    return match(matcher, argument, element, &stretch.next);
+}
+
+static bool has_collector(const Shape *shape)
+{
+    for (size_t i = 0; i < shape->count; i++)
+        if (shape_collects(shape->arguments[i]))
+            return true;
+    return false;
+}
+
+static bool match_assoc(Matcher *matcher, const Shape *shape, Term subject, Extension *extension, const Next *next)
+{
+    List list = {.shape = shape, .extension = extension, .then = next};
+    list.subject = match_sequence(matcher, shape->symbol, subject, extension, &list.ripeness);
+    list.length = sequence_length(shape->symbol, *list.subject);
+    list.rest_ripeness = list.ripeness;
+
+    size_t starts_end = 1;
+    if (extension && shape->count) {
+        /* A variable at an end that takes anything does the extension's work there. */
+        list.open_end = !is_deferred(matcher, &list, shape->arguments[shape->count - 1]);
+        starts_end = is_deferred(matcher, &list, shape->arguments[0]) ? 1 : list.length;
+        if (!has_collector(shape) && match_has_junction(shape->symbol, extension, list.ripeness)) {
+            starts_end = sequence_length(shape->symbol, extension->left);
+            list.start = starts_end >= shape->count ? starts_end - shape->count + 1 : 0;
+            list.rest_ripeness = RIPENESS_SETTLED;
+        }
+    }
+    for (; list.start < starts_end; list.start++)
+        if (resume_stretch(matcher, &(Stretch){{resume_stretch}, &list, 0, list.start}.next))
+            return true;
+    return false;
+}
+
+const Theory assoc_theory = {sequence_join, match_assoc};

@@ -1,0 +1,87 @@
+/* The general matcher: matching modulo theories, with backtracking.
+ *
+ * A matcher calls a continuation with each match it finds, and undoes its
+ * bindings if that answers false. A continuation may reduce terms, so whatever
+ * a matcher needs after calling one is kept in a root slot. */
+#pragma once
+#include "tram/theory/theory.h"
+
+typedef enum { SHAPE_VARIABLE, SHAPE_LITERAL, SHAPE_APPLICATION } ShapeKind;
+
+/* A pattern, prepared for matching. Under an assoc symbol its arguments are flattened. */
+struct Shape {
+    ShapeKind kind;
+    bool simple;    /* it matches in at most one way, and reduces nothing */
+    bool on_demand; /* the subject is reduced if it does not match as it stands */
+
+    unsigned slot;
+    SortId sort;
+    /* The rest describes a variable right under an assoc symbol. */
+    bool takes_several, takes_none;
+    bool deferred;         /* any part will do, and nothing looks at it until the match is accepted */
+    unsigned multiplicity; /* of one that collects, under an AC symbol */
+
+    Term literal;
+    const Symbol *symbol;
+    size_t count;
+    size_t single_count; /* under an AC symbol, the arguments that take one element each come first */
+    Shape **arguments;
+};
+
+static inline bool shape_collects(const Shape *shape)
+{
+    return shape->takes_several || shape->takes_none;
+}
+
+/* `condition`, which may be NULL, is whatever else looks at the bindings before a match is accepted. */
+const Shape *shape_of(Store *store, const Pattern *pattern, const Pattern *condition, bool extended);
+
+struct Next {
+    bool (*resume)(Matcher *matcher, const Next *self);
+};
+
+struct Matcher {
+    Store *store;
+    Term *bindings;  /* root slots; TERM_NONE while unbound */
+    bool exhaustive; /* the continuation needs every binding, and the extension, before it answers */
+    Term (*force)(Store *store, Term suspension);
+    size_t trail_length;
+    uint8_t trail[SLOT_NONE];
+};
+
+/* Lets a pattern with an assoc symbol on top match a part of the subject. */
+struct Extension {
+    /* The subject was just combined from these two normal forms, so a match must take something of each.
+     * They are TERM_NONE if that is not known, and are read before any continuation runs. */
+    Term left, right;
+    bool settled;         /* the subject itself is a normal form */
+    Term *before, *after; /* root slots that get the rest, or TERM_NONE where there is none */
+};
+
+bool match(Matcher *matcher, const Shape *shape, Term subject, const Next *next);
+/* Matches the arguments of `shape` with terms in root slots. */
+bool match_arguments(Matcher *matcher, const Shape *shape, const Term *arguments, const Next *next);
+
+/* The rest is for the theories. */
+
+static inline bool resume(Matcher *matcher, const Next *next)
+{
+    return next->resume(matcher, next);
+}
+
+/* How a part of an assoc subject is to be handed on. */
+typedef enum {
+    RIPENESS_SETTLED,   /* as it is */
+    RIPENESS_UNSETTLED, /* its elements are reduced, but an equation may apply to several of them */
+    RIPENESS_RAW        /* its elements may be suspensions */
+} Ripeness;
+
+/* Pushes the subject, made a sequence, as a root. */
+Term *match_sequence(Matcher *matcher, const Symbol *symbol, Term subject, const Extension *extension,
+                     Ripeness *ripeness);
+/* A part as the value of a variable. */
+Term match_part(Store *store, const Symbol *symbol, Term part, Ripeness ripeness);
+/* Records a part as what an extension leaves over. */
+void match_leave(Store *store, const Symbol *symbol, Term part, Ripeness ripeness, Term *slot);
+/* Whether `extension` names two normal forms. */
+bool match_has_junction(const Symbol *symbol, const Extension *extension, Ripeness ripeness);

@@ -1,0 +1,59 @@
+/* Primitives: the operators of the standard modules that C computes. */
+#pragma once
+#include "tram/theory/store.h"
+
+typedef enum {
+    ROLE_FUNCTION,   /* computed from literals */
+    ROLE_CONNECTIVE, /* computed in BOOL's canonical form */
+    ROLE_EQUAL,
+    ROLE_UNEQUAL,
+    ROLE_SORT_TEST,
+    /* The machine computes the rest. */
+    ROLE_IF,
+    ROLE_AND_ALSO,
+    ROLE_OR_ELSE,
+    ROLE_MATCH,
+    ROLE_SEARCH
+} Role;
+
+/* Each is an instruction of its own, and a function in term/term.h for the common case. */
+#define SHORTCUTS(X)                                                                                                   \
+    X(ADD, small_add)                                                                                                  \
+    X(SUBTRACT, small_subtract)                                                                                        \
+    X(MULTIPLY, small_multiply)                                                                                        \
+    X(QUOTIENT, small_quotient)                                                                                        \
+    X(REMAINDER, small_remainder)                                                                                      \
+    X(DISTANCE, small_distance)                                                                                        \
+    X(PREDECESSOR, small_predecessor)                                                                                  \
+    X(LESS, small_less)                                                                                                \
+    X(AT_MOST, small_at_most)                                                                                          \
+    X(GREATER, small_greater)                                                                                          \
+    X(AT_LEAST, small_at_least)                                                                                        \
+    X(AND, truth_and)                                                                                                  \
+    X(OR, truth_or)                                                                                                    \
+    X(NOT, truth_not)
+
+typedef enum {
+    SHORTCUT_NONE,
+#define X(name, function) SHORTCUT_##name,
+    SHORTCUTS(X)
+#undef X
+} Shortcut;
+
+struct Primitive {
+    const char *name; /* as in the attribute `primitive: name` */
+    /* Takes reduced arguments. Returns a normal form, or TERM_NONE to leave them to the equations. */
+    Term (*apply)(Store *store, const Term *arguments);
+    Shortcut shortcut;
+    Role role;
+};
+
+/* Each table ends with a NULL name. */
+extern const Primitive number_primitives[], string_primitives[], boolean_primitives[];
+
+const Primitive *primitive_named(const char *name);
+
+static inline bool symbol_has_role(const Symbol *symbol, Role role)
+{
+    return symbol && symbol->primitive && symbol->primitive->role == role;
+}

@@ -1,0 +1,55 @@
+/* Sequences: the elements of an assoc term, in order. An AC term is a sorted sequence.
+ *
+ * A short one is a flat node. A long one is an AVL tree of such nodes, so that
+ * work at any one place costs log n. A term with another top symbol is a
+ * sequence of one, and TERM_NONE is the empty one.
+ *
+ * Invariant: no element has the sequence's own symbol, or is its identity. */
+#pragma once
+#include "tram/theory/store.h"
+
+enum { TREE_LEFT, TREE_RIGHT, TREE_FIRST, TREE_MEASURES, TREE_SIZE };
+
+static inline bool term_has_top(Term term, const Symbol *symbol)
+{
+    return term && term_is_node(term) && term_node(term)->symbol == symbol->id;
+}
+
+static inline size_t sequence_length(const Symbol *symbol, Term sequence)
+{
+    if (!term_has_top(sequence, symbol))
+        return sequence != TERM_NONE;
+    const Node *node = term_node(sequence);
+    return node->flags & NODE_TREE ? (size_t)term_small(node->arguments[TREE_MEASURES]) >> 8 : node->size;
+}
+
+static inline Term sequence_at(const Symbol *symbol, Term sequence, size_t index)
+{
+    while (term_has_top(sequence, symbol)) {
+        const Node *node = term_node(sequence);
+        if (!(node->flags & NODE_TREE))
+            return node->arguments[index];
+        size_t before = sequence_length(symbol, node->arguments[TREE_LEFT]);
+        sequence = node->arguments[index < before ? TREE_LEFT : TREE_RIGHT];
+        index -= index < before ? 0 : before;
+    }
+    return sequence;
+}
+
+Term sequence_of(Store *store, const Symbol *symbol, const Term *elements, size_t count);
+Term sequence_join(Store *store, const Symbol *symbol, Term left, Term right);
+Term sequence_slice(Store *store, const Symbol *symbol, Term sequence, size_t start, size_t end);
+Term sequence_remove(Store *store, const Symbol *symbol, Term sequence, size_t index);
+
+/* Pushes the elements as roots, which serves as scratch space. Returns the first; the caller pops them. */
+Term *sequence_spread(Store *store, const Symbol *symbol, Term sequence);
+
+/* The rest is for sorted sequences. */
+
+/* Says whether `element` comes before the place that is sought. */
+typedef bool Precedes(void *context, Term element);
+size_t sequence_search(const Symbol *symbol, Term sequence, Precedes *precedes, void *context);
+/* The index of the first element that is not less than `element`. */
+size_t sequence_find(Store *store, const Symbol *symbol, Term sequence, Term element);
+/* With `cancel`, an element of both is dropped from both. */
+Term sequence_merge(Store *store, const Symbol *symbol, Term left, Term right, bool cancel);

@@ -1,0 +1,48 @@
+/* A store: a heap and the signature of the terms in it. Builds terms, and compares them modulo their theories.
+ *
+ * Nothing here is a safe point, so terms stay where they are. */
+#pragma once
+#include "tram/module/signature.h"
+#include "tram/term/heap.h"
+#include "tram/term/literal.h"
+
+typedef struct {
+    Heap heap;
+    const Signature *signature;
+    const Symbol *conjunction, *exclusive_or; /* BOOL's, for its canonical form */
+} Store;
+
+static inline const Symbol *store_symbol(const Store *store, Term term)
+{
+    return store->signature->symbols[term_symbol(term)];
+}
+
+static inline SortId store_sort(const Store *store, Term term)
+{
+    return term_sort(store->signature, term_follow(term));
+}
+
+static inline bool store_fits(const Store *store, Term term, SortId sort)
+{
+    return sort_at_most(store->signature, store_sort(store, term), sort);
+}
+
+/* A node with exactly these arguments and flags, and the least sort that they allow. */
+Term store_node(Store *store, const Symbol *symbol, const Term *arguments, uint8_t flags);
+/* What a leaf of a pattern stands for: a literal, a sort's name, or a variable as a constant. */
+Term store_leaf(const Pattern *pattern);
+/* A copy that the collector never moves. */
+Term store_lasting(Term term);
+
+/* A total order on terms as they stand. */
+int term_compare(Store *store, Term left, Term right);
+uint64_t term_hash(Store *store, Term term);
+/* Whether no suspension can be reached from the term. */
+bool term_is_settled(Term term);
+
+static inline bool term_equal(Store *store, Term left, Term right)
+{
+    return left == right || ((term_is_node(left) || term_is_node(right)) && term_compare(store, left, right) == 0);
+}
+
+void terms_sort(Store *store, Term *terms, size_t count);

@@ -1,0 +1,47 @@
+/* tram: a term-rewriting engine for CafeOBJ specifications.
+ *
+ * An engine reads text, runs its commands, and hands the transcript and any
+ * diagnostics to its host. It never prints and never exits. */
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct Tram Tram;
+
+typedef enum { TRAM_ERROR, TRAM_WARNING, TRAM_NOTE } TramSeverity;
+
+/* Valid only during the call that delivers it. `line` is 0, and `source_line` NULL, when there is no place. */
+typedef struct {
+    TramSeverity severity;
+    const char *file;
+    unsigned line, column; /* from 1; a column counts characters */
+    const char *message;
+    const char *source_line; /* not terminated */
+    size_t source_line_length;
+} TramDiagnostic;
+
+typedef struct {
+    void *context; /* the first argument of every callback */
+
+    /* Takes a part of the transcript. */
+    void (*write)(void *context, const char *text, size_t length);
+    /* Called before work that may take long, so that finished answers can be shown. May be NULL. */
+    void (*flush)(void *context);
+    void (*diagnose)(void *context, const TramDiagnostic *diagnostic);
+    /* Returns the file's bytes in a buffer from malloc, which the engine frees, or NULL with errno set. */
+    char *(*read)(void *context, const char *path, size_t *length);
+
+    bool interpret;      /* never build native code */
+    size_t memory_limit; /* in bytes; 0 asks for tram_default_memory_limit(1) */
+} TramHost;
+
+/* What one of `sharers` engines on this machine may use. */
+size_t tram_default_memory_limit(unsigned sharers);
+
+/* Returns NULL if there is no memory for an engine. */
+Tram *tram_new(const TramHost *host);
+void tram_free(Tram *tram);
+
+/* Each runs commands until the first error, and returns whether there was none. Modules outlive the call. */
+bool tram_run_file(Tram *tram, const char *path);
+bool tram_run_text(Tram *tram, const char *name, const char *text, size_t length);
