@@ -1,0 +1,1 @@
+test('strategy', executable('strategy_test', 'strategy_test.c', dependencies: fixture))

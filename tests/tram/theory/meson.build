@@ -1,0 +1,1 @@
+test('theory', executable('theory_test', 'sequence_test.c', dependencies: fixture))
