@@ -28,4 +28,7 @@ subdir('tram')
 engine_library = static_library('engine', engine_sources, include_directories: root, dependencies: engine_dependencies)
 engine = declare_dependency(link_with: engine_library, include_directories: root, dependencies: engine_dependencies)
 
+subdir('master')
+subdir('worker')
+subdir('cli')
 subdir('tests')

@@ -1,10 +1,12 @@
-criterion = dependency('criterion', required: false)
+criterion = dependency('criterion', required: get_option('tests'))
 if criterion.found()
   subdir('fixture')
 
   # The tests of each folder are one program.
   subdir('strategy')
   subdir('tram')
+  subdir('master')
+  subdir('worker')
 else
   warning('Criterion is missing, so the unit tests are left out')
 endif

@@ -26,6 +26,8 @@ Term machine_reduce(Machine *machine, const Pattern *input);
 Term machine_force(Machine *machine, Term term);
 /* Since the machine was made. */
 uint64_t machine_rewrites(const Machine *machine);
+/* Adds rewrites that other ranks did for this one. */
+void machine_credit(Machine *machine, uint64_t rewrites);
 /* Drops what a fault left unfinished. */
 void machine_recover(Machine *machine);
 

@@ -89,6 +89,11 @@ void collector_remove_roots(RootRange *range)
     GC_alloc_unlock();
 }
 
+size_t collector_collections(void)
+{
+    return GC_get_gc_no();
+}
+
 void *reserve_pages(size_t size)
 {
     void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

@@ -22,6 +22,8 @@ typedef struct Stack Stack;
 void collector_start(size_t heap_limit);
 void collector_add_roots(RootRange *range);
 void collector_remove_roots(RootRange *range);
+/* Since the process began. */
+size_t collector_collections(void);
 
 /* Address space that costs memory only where it is touched. NULL if there is none. */
 void *reserve_pages(size_t size);

@@ -1,0 +1,71 @@
+/* The protocol: everything that one rank can say to another.
+ *
+ * Invariant: messages between two ranks arrive in the order they were sent;
+ * nothing is assumed about any other order. No message holds a pointer. */
+#pragma once
+#include <stdint.h>
+
+typedef int32_t RankId;
+
+/* The front rank alone reads files and prints. */
+enum { RANK_NONE = -1, RANK_FRONT = 0 };
+
+typedef enum {
+    /* From a worker to the master of a reduction. */
+    MESSAGE_IDLE,    /* I have no task */
+    MESSAGE_WAITING, /* my task waits for a fork that left */
+    MESSAGE_RESUMED, /* I am busy again */
+    MESSAGE_OFFER,   /* I have a fork to give; the offer stands until it is granted */
+    MESSAGE_FAULT,   /* a task ended in the fault `count` */
+
+    /* From the master to a donor. */
+    MESSAGE_GRANT, /* send a fork to `rank` */
+
+    /* From worker to worker. */
+    MESSAGE_TASK,   /* reduce the term that follows, for `entry` in the INFO table of `rank` */
+    MESSAGE_BOUNCE, /* the fork that you were granted is gone */
+    MESSAGE_RESULT, /* the term that follows answers `entry`, and took `count` rewrites and `seconds` */
+
+    /* From the master of a reduction to everyone. */
+    MESSAGE_OPEN,  /* this reduction has forks */
+    MESSAGE_CLOSE, /* it is over */
+
+    /* To the front rank. */
+    MESSAGE_READ,       /* I need the file whose path follows */
+    MESSAGE_CLAIM,      /* I can take `count` spans */
+    MESSAGE_TEXT,       /* what follows belongs to the transcript of a section */
+    MESSAGE_DIAGNOSTIC, /* so does this */
+    MESSAGE_DONE,       /* the section is complete */
+    MESSAGE_FAILED,     /* the section ended in an error */
+
+    /* From the front rank. */
+    MESSAGE_FILE,  /* a path follows, then the file's bytes unless reading gave the error `count` */
+    MESSAGE_SPANS, /* take `count` spans, from this section on */
+    MESSAGE_STOP
+} MessageKind;
+
+/* A place in the run, the same on every rank. Odd sections are spans, which
+ * one rank runs; even ones are the text between spans, which all ranks run. */
+typedef struct {
+    uint32_t section;
+    uint32_t reduction; /* within the section, from 1 */
+} Position;
+
+static inline int position_compare(Position left, Position right)
+{
+    if (left.section != right.section)
+        return left.section < right.section ? -1 : 1;
+    return (left.reduction > right.reduction) - (left.reduction < right.reduction);
+}
+
+typedef struct {
+    MessageKind kind;
+    RankId from;
+    Position position;
+    RankId rank;
+    uint32_t entry;
+    /* Numbers a worker's IDLE and WAITING messages. A GRANT, TASK or BOUNCE names the one that it used up. */
+    uint64_t ticket;
+    uint64_t count;
+    double seconds;
+} Message;

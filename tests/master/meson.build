@@ -1,0 +1,1 @@
+test('master', executable('master_test', 'master_test.c', dependencies: [master, criterion]))

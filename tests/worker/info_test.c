@@ -1,0 +1,56 @@
+#include "worker/info.h"
+
+#include <criterion/criterion.h>
+
+static Parcel *result_for(uint32_t entry)
+{
+    return parcel_new((Message){.kind = MESSAGE_RESULT, .entry = entry}, NULL, 0);
+}
+
+Test(info, results_find_their_entries_in_any_order)
+{
+    enum { FORKS = 100 };
+    Info info = {0};
+    uint32_t entries[FORKS];
+    Parcel *results[FORKS];
+    for (int i = 0; i < FORKS; i++)
+        entries[i] = info_add(&info);
+
+    for (int i = FORKS; i-- > 0;)
+        cr_expect(info_answer(&info, results[i] = result_for(entries[i])));
+
+    for (int i = 0; i < FORKS; i++) {
+        cr_expect_eq(info.entries[entries[i]].result, results[i]);
+        info_remove(&info, entries[i]);
+    }
+    cr_expect_eq(info.count, 0);
+    info_clear(&info);
+}
+
+Test(info, a_result_that_nothing_awaits_is_refused)
+{
+    Info info = {0};
+    uint32_t entry = info_add(&info);
+    cr_assert(info_answer(&info, result_for(entry)));
+
+    const uint32_t answered_unused_absent[] = {entry, entry + 1, UINT32_MAX};
+    for (int i = 0; i < 3; i++) {
+        Parcel *result = result_for(answered_unused_absent[i]);
+        cr_expect_not(info_answer(&info, result));
+        free(result);
+    }
+    info_clear(&info);
+}
+
+Test(info, the_table_does_not_grow_with_the_length_of_a_run)
+{
+    Info info = {0};
+    info_add(&info);
+    uint32_t capacity = info.capacity;
+
+    for (int i = 0; i < 10000; i++)
+        info_remove(&info, info_add(&info));
+
+    cr_expect_eq(info.capacity, capacity);
+    info_clear(&info);
+}

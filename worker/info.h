@@ -1,0 +1,29 @@
+/* The INFO table: an entry for each fork that has left this rank and is not yet joined.
+ *
+ * Invariant: it holds no term. A result stays in its parcel until the join, so
+ * the collector need not know of the table. A zeroed Info is empty. */
+#pragma once
+#include "worker/parcel.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    bool used;
+    uint32_t next_free;
+    Parcel *result;      /* NULL until it has come */
+    double cost_seconds; /* what sending the fork cost this rank */
+} InfoEntry;
+
+typedef struct {
+    InfoEntry *entries;
+    uint32_t count; /* of those in use */
+    uint32_t capacity, first_free;
+} Info;
+
+/* Returns a new entry's number. It may move the others. */
+uint32_t info_add(Info *info);
+/* Keeps a RESULT under the entry that it names. False, and the caller keeps the parcel, if none awaits it. */
+bool info_answer(Info *info, Parcel *result);
+/* Frees the entry's result too. */
+void info_remove(Info *info, uint32_t entry);
+void info_clear(Info *info);

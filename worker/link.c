@@ -1,0 +1,184 @@
+#include "worker/link.h"
+
+#include "tram/support/clock.h"
+
+#include <err.h>
+#include <limits.h>
+#include <mpi.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A wait spins at first, since even a short sleep costs some 60 microseconds. */
+#define SPIN_SECONDS 300e-6
+#define LONGEST_SLEEP_SECONDS 2e-3
+/* After that it sleeps for this share of the time it has waited, which bounds the delay that sleeping adds. */
+#define SLEEP_SHARE 0.05
+
+enum { TAG = 0 };
+
+/* A parcel that MPI may still be reading. */
+typedef struct Sending {
+    struct Sending *next;
+    Parcel *parcel;
+    int count;
+    MPI_Request requests[];
+} Sending;
+
+struct Link {
+    World world;
+    bool started;
+    Sending *oldest, *newest;
+    int64_t balance; /* parcels sent less parcels received */
+};
+
+static bool launched_with_others(void)
+{
+    const char *size = getenv("OMPI_COMM_WORLD_SIZE");
+    return size ? strcmp(size, "1") != 0 : getenv("PMIX_RANK") || getenv("PMI_RANK");
+}
+
+Link *link_open(void)
+{
+    Link *link = resize(NULL, 1, sizeof *link);
+    *link = (Link){.world = {.size = 1, .neighbours = 1}, .started = launched_with_others()};
+    if (!link->started)
+        return link;
+
+    /* The collector and the native compiler may have threads, but only this one calls MPI. */
+    int provided, neighbours;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &link->world.rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &link->world.size);
+
+    MPI_Comm host;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    MPI_Comm_size(host, &neighbours);
+    MPI_Comm_free(&host);
+    link->world.neighbours = (unsigned)neighbours;
+    return link;
+}
+
+void link_close(Link *link)
+{
+    if (link->started)
+        MPI_Finalize();
+    free(link);
+}
+
+World link_world(const Link *link)
+{
+    return link->world;
+}
+
+/* Frees the parcels that have left, oldest first, so that a call costs little however many are on their way. */
+static void reap(Link *link)
+{
+    while (link->oldest) {
+        Sending *sending = link->oldest;
+        int finished;
+        MPI_Testall(sending->count, sending->requests, &finished, MPI_STATUSES_IGNORE);
+        if (!finished)
+            return;
+        link->oldest = sending->next;
+        free(sending->parcel);
+        free(sending);
+    }
+}
+
+/* To every other rank from `first` up to but not including `end`. */
+static void send_to_range(Link *link, RankId first, RankId end, Parcel *parcel)
+{
+    size_t words = parcel_words(parcel);
+    if (words > INT_MAX)
+        errx(EXIT_FAILURE, "error: a message between ranks is larger than 16 GiB");
+
+    Sending *sending = resize(NULL, 1, sizeof *sending + (size_t)(end - first) * sizeof(MPI_Request));
+    *sending = (Sending){.parcel = parcel};
+    for (RankId to = first; to < end; to++)
+        if (to != link->world.rank)
+            MPI_Isend(&parcel->message, (int)words, MPI_UINT64_T, to, TAG, MPI_COMM_WORLD,
+                      &sending->requests[sending->count++]);
+    link->balance += sending->count;
+    *(link->oldest ? &link->newest->next : &link->oldest) = sending;
+    link->newest = sending;
+}
+
+void link_send(Link *link, RankId to, Parcel *parcel)
+{
+    send_to_range(link, to, to + 1, parcel);
+}
+
+void link_broadcast(Link *link, Parcel *parcel)
+{
+    send_to_range(link, 0, link->world.size, parcel);
+}
+
+Parcel *link_poll(Link *link)
+{
+    reap(link);
+
+    /* Open MPI looks for a match before it makes progress, so a new message shows only on a second probe. */
+    int arrived = 0, words;
+    MPI_Status status;
+    for (int probe = 0; probe < 2 && !arrived; probe++)
+        MPI_Iprobe(MPI_ANY_SOURCE, TAG, MPI_COMM_WORLD, &arrived, &status);
+    if (!arrived)
+        return NULL;
+
+    MPI_Get_count(&status, MPI_UINT64_T, &words);
+    Parcel *parcel = parcel_blank((size_t)words);
+    MPI_Recv(&parcel->message, words, MPI_UINT64_T, status.MPI_SOURCE, TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    link->balance--;
+    return parcel;
+}
+
+static void back_off(double since)
+{
+    double waited = clock_seconds() - since;
+    if (waited < SPIN_SECONDS)
+        return;
+    double pause = waited * SLEEP_SHARE < LONGEST_SLEEP_SECONDS ? waited * SLEEP_SHARE : LONGEST_SLEEP_SECONDS;
+    nanosleep(&(struct timespec){.tv_nsec = (long)(pause * 1e9)}, NULL);
+}
+
+Parcel *link_wait(Link *link)
+{
+    Parcel *parcel;
+    for (double since = clock_seconds(); !(parcel = link_poll(link));)
+        back_off(since);
+    return parcel;
+}
+
+static void discard_one(Link *link, double since)
+{
+    Parcel *parcel = link_poll(link);
+    if (!parcel)
+        back_off(since);
+    free(parcel);
+}
+
+void link_drain(Link *link)
+{
+    if (!link->started)
+        return;
+
+    /* MPI_Finalize needs every message received. Nothing more is sent, so that holds once the balances sum to 0. */
+    double since = clock_seconds();
+    for (int64_t travelling = 1; travelling;) {
+        int64_t balance = link->balance;
+        MPI_Request sum;
+        MPI_Iallreduce(&balance, &travelling, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD, &sum);
+        for (int finished = 0; !finished; MPI_Test(&sum, &finished, MPI_STATUS_IGNORE))
+            discard_one(link, since);
+    }
+    while (link->oldest)
+        reap(link);
+}
+
+void link_gather(Link *link, const void *own, void *all, size_t size)
+{
+    if (link->started)
+        MPI_Gather(own, (int)size, MPI_BYTE, all, (int)size, MPI_BYTE, RANK_FRONT, MPI_COMM_WORLD);
+    else
+        memcpy(all, own, size);
+}

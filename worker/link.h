@@ -1,0 +1,33 @@
+/* The link: carries parcels between ranks. link.c is the one file that calls MPI.
+ *
+ * Invariant: sending never blocks, and parcels from one rank to another arrive in order. */
+#pragma once
+#include "worker/parcel.h"
+
+#include <stdbool.h>
+
+typedef struct Link Link;
+
+typedef struct {
+    RankId rank, size;
+    unsigned neighbours; /* the ranks on this host, this one included */
+} World;
+
+/* Starts MPI only under a launcher. Without one the world has a single rank, which must not send. */
+Link *link_open(void);
+void link_close(Link *link);
+World link_world(const Link *link);
+
+/* Both take the parcel. `to` is another rank, and a broadcast goes to every other. */
+void link_send(Link *link, RankId to, Parcel *parcel);
+void link_broadcast(Link *link, Parcel *parcel);
+
+/* A parcel that has arrived, which the caller frees, or NULL. */
+Parcel *link_poll(Link *link);
+/* Sleeps until there is one. */
+Parcel *link_wait(Link *link);
+
+/* Every rank calls it once it will send no more. Discards what is still on its way. */
+void link_drain(Link *link);
+/* Every rank calls it, after link_drain. The front rank's `all` gets `size` bytes from each. */
+void link_gather(Link *link, const void *own, void *all, size_t size);

@@ -1,0 +1,15 @@
+# link.c stays out of the library, so that tests can put ranks on a link of their own.
+worker_library = static_library(
+  'worker',
+  'files.c',
+  'info.c',
+  'parcel.c',
+  'post.c',
+  'tasks.c',
+  'transcript.c',
+  'wire.c',
+  'worker.c',
+  dependencies: [engine, master],
+)
+worker = declare_dependency(link_with: worker_library, dependencies: [engine, master])
+mpi_link = declare_dependency(sources: 'link.c', dependencies: dependency('ompi-c', include_type: 'system'))

@@ -1,0 +1,93 @@
+#include "worker/transcript.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A diagnostic in a parcel. Its file, message and source line follow, each with a zero after it. */
+typedef struct {
+    TramSeverity severity;
+    unsigned line, column;
+    size_t file_size, message_size, source_line_size; /* counting the zero; 0 for NULL */
+} PackedDiagnostic;
+
+static char *pack_string(char *next, const char *string, size_t size)
+{
+    if (size) {
+        memcpy(next, string, size - 1);
+        next[size - 1] = '\0';
+    }
+    return next + size;
+}
+
+Parcel *diagnostic_parcel(uint32_t section, const TramDiagnostic *diagnostic)
+{
+    PackedDiagnostic packed = {
+        .severity = diagnostic->severity,
+        .line = diagnostic->line,
+        .column = diagnostic->column,
+        .file_size = diagnostic->file ? strlen(diagnostic->file) + 1 : 0,
+        .message_size = strlen(diagnostic->message) + 1,
+        .source_line_size = diagnostic->source_line ? diagnostic->source_line_length + 1 : 0,
+    };
+    Parcel *parcel = parcel_new((Message){.kind = MESSAGE_DIAGNOSTIC, .position.section = section}, NULL,
+                                sizeof packed + packed.file_size + packed.message_size + packed.source_line_size);
+    char *next = mempcpy(parcel_bytes(parcel), &packed, sizeof packed);
+    next = pack_string(next, diagnostic->file, packed.file_size);
+    next = pack_string(next, diagnostic->message, packed.message_size);
+    pack_string(next, diagnostic->source_line, packed.source_line_size);
+    return parcel;
+}
+
+static void show_diagnostic(const TramHost *host, Parcel *parcel)
+{
+    PackedDiagnostic packed;
+    memcpy(&packed, parcel_bytes(parcel), sizeof packed);
+    const char *file = parcel_bytes(parcel) + sizeof packed, *message = file + packed.file_size;
+    TramDiagnostic diagnostic = {.severity = packed.severity,
+                                 .file = packed.file_size ? file : NULL,
+                                 .line = packed.line,
+                                 .column = packed.column,
+                                 .message = message};
+    if (packed.source_line_size) {
+        diagnostic.source_line = message + packed.message_size;
+        diagnostic.source_line_length = packed.source_line_size - 1;
+    }
+    host->diagnose(host->context, &diagnostic);
+}
+
+static void show(Transcript *transcript, Parcel *parcel)
+{
+    const TramHost *host = transcript->host;
+    switch (parcel->message.kind) {
+    case MESSAGE_TEXT: host->write(host->context, parcel_bytes(parcel), parcel->length); break;
+    case MESSAGE_DIAGNOSTIC: show_diagnostic(host, parcel); break;
+    case MESSAGE_DONE: transcript->head++; break;
+    default: transcript->failed = true; break;
+    }
+    free(parcel);
+}
+
+static ParcelQueue *queue_of(Transcript *transcript, uint32_t section)
+{
+    if (section >= transcript->capacity) {
+        size_t capacity = 2 * (size_t)section + 16;
+        transcript->held = resize(transcript->held, capacity, sizeof *transcript->held);
+        while (transcript->capacity < capacity)
+            transcript->held[transcript->capacity++] = (ParcelQueue){0};
+    }
+    return &transcript->held[section];
+}
+
+void transcript_add(Transcript *transcript, Parcel *parcel)
+{
+    queue_push(queue_of(transcript, parcel->message.position.section), parcel);
+    while (!transcript->failed && (parcel = queue_pop(queue_of(transcript, transcript->head))))
+        show(transcript, parcel);
+}
+
+void transcript_free(Transcript *transcript)
+{
+    for (size_t section = 0; section < transcript->capacity; section++)
+        queue_clear(&transcript->held[section]);
+    free(transcript->held);
+}

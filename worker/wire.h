@@ -1,0 +1,16 @@
+/* The wire: a term as words that another rank with the same signature can read.
+ *
+ * The first word is the term. Every node that it reaches follows once, breadth
+ * first, as its header and then its arguments or a literal's length and bytes.
+ * A pointer is written as its node's number, from 1, shifted past the tag bits.
+ *
+ * Invariant: sharing, sorts and flags survive, so a suspension arrives as one;
+ * an indirection is replaced by its value. Neither direction recurses, and
+ * neither is a safe point. */
+#pragma once
+#include "tram/term/heap.h"
+#include "worker/parcel.h"
+
+Parcel *wire_encode(Message message, Term term);
+/* TERM_NONE if the words are not in the form above. */
+Term wire_decode(Heap *heap, const Parcel *parcel);

@@ -1,0 +1,411 @@
+/* How ranks share a job.
+ *
+ * In its first pass every rank reads all the text, and so builds the same
+ * modules, but runs only the spans that the front rank deals to it. After that
+ * it helps with reductions that other ranks have opened. To reach one it reads
+ * on, or, if it has gone past, starts again with a new engine. */
+#include "worker/worker.h"
+
+#include "tram/command/engine.h"
+#include "tram/support/clock.h"
+#include "worker/files.h"
+#include "worker/tasks.h"
+#include "worker/transcript.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+/* Spans are claimed several at a time while a batch takes less than this, so that asking costs little. */
+#define BATCH_SECONDS 4e-3
+enum { BATCH_MOST = 16 };
+
+#define SECTION_NONE UINT32_MAX
+
+/* The spans that a rank has been dealt, as sections from `first` up to `end`. */
+typedef struct {
+    uint32_t first, end;
+    double since;
+} Batch;
+
+typedef struct {
+    const Job *job;
+    TramHost host; /* what this rank's engines see */
+    Statistics *statistics;
+    Post post;
+    Tasks *tasks;
+    Files files;
+    bool stopping;
+
+    Position position;
+    bool first_pass;
+    Batch batch;
+
+    /* The OPEN messages of reductions that are not yet closed. The one being sought or helped is `target`. */
+    ParcelQueue openings;
+    Parcel *target;
+
+    /* On the front rank. */
+    Transcript transcript;
+    uint32_t undealt;      /* the first span that no rank has */
+    uint32_t last_section; /* SECTION_NONE until the first pass has found it */
+} Worker;
+
+static bool is_front(const Worker *worker)
+{
+    return worker->post.world.rank == RANK_FRONT;
+}
+
+static bool is_span(uint32_t section)
+{
+    return section % 2;
+}
+
+static uint32_t section_of_span(uint32_t span)
+{
+    return 2 * span + 1;
+}
+
+/* Whether this rank answers for the section that it is in. */
+static bool is_owner(const Worker *worker)
+{
+    uint32_t section = worker->position.section;
+    if (!worker->first_pass)
+        return false;
+    return is_span(section) ? worker->batch.first <= section && section < worker->batch.end : is_front(worker);
+}
+
+/* Messages. */
+
+static void stop(Worker *worker)
+{
+    worker->stopping = true;
+    tasks_cancel(worker->tasks);
+}
+
+static void flush_transcript(const Worker *worker)
+{
+    const TramHost *host = worker->transcript.host;
+    if (host->flush)
+        host->flush(host->context);
+}
+
+static void record(Worker *worker, Parcel *parcel)
+{
+    transcript_add(&worker->transcript, parcel);
+    if (worker->transcript.failed || worker->transcript.head > worker->last_section)
+        stop(worker);
+}
+
+static void deal(Worker *worker, const Message *claim)
+{
+    Message spans = {
+        .kind = MESSAGE_SPANS, .position.section = section_of_span(worker->undealt), .count = claim->count};
+    worker->undealt += (uint32_t)claim->count;
+    post_say(&worker->post, claim->from, spans);
+}
+
+static void drop_target(Worker *worker)
+{
+    free(worker->target);
+    worker->target = NULL;
+}
+
+static bool is_at(const Parcel *opening, Position position)
+{
+    return opening && position_compare(opening->message.position, position) == 0;
+}
+
+static void forget_opening(Worker *worker, Position position)
+{
+    if (is_at(worker->target, position))
+        drop_target(worker);
+    ParcelQueue openings = worker->openings;
+    worker->openings = (ParcelQueue){0};
+    for (Parcel *opening; (opening = queue_pop(&openings));) {
+        if (is_at(opening, position))
+            free(opening);
+        else
+            queue_push(&worker->openings, opening);
+    }
+}
+
+static void receive(void *context, Parcel *parcel)
+{
+    Worker *worker = context;
+    Message message = parcel->message;
+    uint32_t section = message.position.section;
+    switch (message.kind) {
+    case MESSAGE_READ:
+    case MESSAGE_FILE: files_receive(&worker->files, parcel); return;
+    case MESSAGE_TEXT:
+    case MESSAGE_DIAGNOSTIC:
+    case MESSAGE_DONE:
+    case MESSAGE_FAILED:
+        record(worker, parcel);
+        if (section <= worker->transcript.head)
+            flush_transcript(worker);
+        return;
+    case MESSAGE_OPEN: queue_push(&worker->openings, parcel); return;
+    case MESSAGE_CLOSE: forget_opening(worker, message.position); break;
+    case MESSAGE_CLAIM: deal(worker, &message); break;
+    case MESSAGE_SPANS: worker->batch = (Batch){section, section + 2 * (uint32_t)message.count, clock_seconds()}; break;
+    case MESSAGE_STOP: stop(worker); break;
+    default: break;
+    }
+    tasks_receive(worker->tasks, parcel);
+}
+
+/* The host that this rank's engines see. */
+
+static void report(Worker *worker, Parcel *parcel)
+{
+    if (is_front(worker))
+        record(worker, parcel);
+    else
+        post_send(&worker->post, RANK_FRONT, parcel);
+}
+
+static void report_end(Worker *worker, uint32_t section, bool succeeded)
+{
+    Message end = {.kind = succeeded ? MESSAGE_DONE : MESSAGE_FAILED, .position.section = section};
+    report(worker, parcel_new(end, NULL, 0));
+}
+
+/* Where an error belongs. One in text that another rank owns is normally met by that rank too,
+ * which hides this one. If it is not, it keeps this rank from its next span, and so fails that. */
+static uint32_t section_at_fault(const Worker *worker)
+{
+    uint32_t section = worker->position.section, next_span = (section + 1) | 1;
+    if (is_owner(worker))
+        return section;
+    if (!worker->first_pass || next_span >= worker->batch.end)
+        return SECTION_NONE;
+    return next_span > worker->batch.first ? next_span : worker->batch.first;
+}
+
+static void write_text(void *context, const char *text, size_t length)
+{
+    Worker *worker = context;
+    if (is_owner(worker))
+        report(worker, parcel_new((Message){.kind = MESSAGE_TEXT, .position = worker->position}, text, length));
+    /* Others may be waiting for this rank, but within a reduction only a safe point may answer them. */
+    if (!tasks_active(worker->tasks))
+        post_poll(&worker->post);
+}
+
+static void flush_text(void *context)
+{
+    if (is_front(context))
+        flush_transcript(context);
+}
+
+static void diagnose(void *context, const TramDiagnostic *diagnostic)
+{
+    Worker *worker = context;
+    uint32_t section = section_at_fault(worker);
+    if (is_owner(worker) || (diagnostic->severity == TRAM_ERROR && section != SECTION_NONE))
+        report(worker, diagnostic_parcel(section, diagnostic));
+}
+
+static char *read_file(void *context, const char *path, size_t *length)
+{
+    Worker *worker = context;
+    files_request(&worker->files, path);
+    while (!files_known(&worker->files, path)) {
+        if (worker->stopping) {
+            errno = ECANCELED;
+            return NULL;
+        }
+        post_wait(&worker->post, STATE_IDLE);
+    }
+    return files_copy(&worker->files, path, length);
+}
+
+/* Spans and reductions. */
+
+static void next_section(Worker *worker)
+{
+    if (is_owner(worker))
+        report_end(worker, worker->position.section, true);
+    worker->position = (Position){.section = worker->position.section + 1};
+}
+
+static void claim_spans(Worker *worker)
+{
+    Batch last = worker->batch;
+    uint32_t count = clock_seconds() - last.since < BATCH_SECONDS ? last.end - last.first : (last.end - last.first) / 4;
+    count = count < 1 ? 1 : count > BATCH_MOST ? BATCH_MOST : count;
+    post_say(&worker->post, RANK_FRONT, (Message){.kind = MESSAGE_CLAIM, .count = count});
+    while (!worker->stopping && worker->batch.end == last.end)
+        post_wait(&worker->post, STATE_IDLE);
+}
+
+/* Returns whether this rank is to run the span. Either way leave_span follows, unless the span fails. */
+static bool enter_span(void *context)
+{
+    Worker *worker = context;
+    next_section(worker);
+    post_poll(&worker->post);
+    if (worker->first_pass && worker->position.section >= worker->batch.end)
+        claim_spans(worker);
+    if (worker->stopping)
+        return false;
+    worker->statistics->spans += is_owner(worker);
+    return is_owner(worker) || (worker->target && worker->target->message.position.section == worker->position.section);
+}
+
+static void leave_span(void *context)
+{
+    next_section(context);
+}
+
+/* Waits for a reduction to help with. False if the job is over. */
+static bool choose_target(Worker *worker)
+{
+    while (!worker->stopping && !worker->target && !worker->openings.first)
+        post_wait(&worker->post, STATE_IDLE);
+    if (!worker->stopping && !worker->target) {
+        /* Ranks that become free together spread over the open reductions. */
+        for (RankId turn = 0; turn < worker->post.world.rank; turn++)
+            queue_push(&worker->openings, queue_pop(&worker->openings));
+        worker->target = queue_pop(&worker->openings);
+    }
+    return !worker->stopping;
+}
+
+/* Helps with the reduction here if it is the target. Returns when the target lies further on. */
+static void seek(Worker *worker, Machine *machine)
+{
+    post_poll(&worker->post);
+    while (choose_target(worker) && is_at(worker->target, worker->position)) {
+        RankId master = worker->target->message.from;
+        drop_target(worker);
+        tasks_help(worker->tasks, machine, worker->position, master);
+    }
+    if (worker->stopping || position_compare(worker->target->message.position, worker->position) < 0)
+        fault_raise(FAULT_CANCELLED);
+}
+
+static Term reduce(void *context, Machine *machine, const Pattern *input)
+{
+    Worker *worker = context;
+    worker->position.reduction++;
+    if (worker->stopping)
+        fault_raise(FAULT_CANCELLED);
+    if (is_owner(worker))
+        return tasks_lead(worker->tasks, machine, worker->position, input);
+    if (!worker->first_pass)
+        seek(worker, machine);
+    return TERM_NONE;
+}
+
+/* Passes. */
+
+static bool is_alone(const Worker *worker)
+{
+    return worker->post.world.size == 1;
+}
+
+static bool run_files(Worker *worker, const char *const *paths, size_t count)
+{
+    Tram *tram = tram_new(&worker->host);
+    if (!tram) {
+        TramDiagnostic diagnostic = {.severity = TRAM_ERROR, .message = "there is not enough memory to start"};
+        worker->host.diagnose(worker->host.context, &diagnostic);
+        return false;
+    }
+    if (!is_alone(worker)) {
+        machine_schedule(tram_machine(tram), tasks_scheduler(worker->tasks));
+        tram_set_reducer(tram, (Reducer){.context = worker, .reduce = reduce});
+    }
+
+    bool succeeded = true;
+    for (size_t i = 0; succeeded && i < count; i++)
+        succeeded = tram_run_file(tram, paths[i]);
+    worker->statistics->rewrites += machine_rewrites(tram_machine(tram));
+    tram_free(tram);
+    return succeeded;
+}
+
+static bool run_pass(Worker *worker)
+{
+    const Job *job = worker->job;
+    worker->position = (Position){0};
+    if (!job->separately)
+        return run_files(worker, job->paths, job->path_count);
+
+    /* Each file is one span. */
+    for (size_t i = 0; i < job->path_count; i++) {
+        if ((is_alone(worker) || enter_span(worker)) && !run_files(worker, &job->paths[i], 1))
+            return false;
+        if (!is_alone(worker))
+            leave_span(worker);
+    }
+    return true;
+}
+
+static void run_first_pass(Worker *worker)
+{
+    /* Each rank starts with one span, so that nobody has to ask. */
+    uint32_t own = section_of_span((uint32_t)worker->post.world.rank);
+    worker->batch = (Batch){.first = own, .end = own + 2};
+    worker->undealt = (uint32_t)worker->post.world.size;
+
+    worker->first_pass = true;
+    bool succeeded = run_pass(worker);
+    if (succeeded && is_front(worker)) {
+        worker->last_section = worker->position.section;
+        report_end(worker, worker->last_section, true);
+    } else if (!succeeded && section_at_fault(worker) != SECTION_NONE) {
+        report_end(worker, section_at_fault(worker), false);
+    }
+    worker->first_pass = false;
+}
+
+static bool run_together(Worker *worker, const TramHost *host)
+{
+    worker->host.context = worker;
+    worker->host.write = write_text;
+    worker->host.flush = flush_text;
+    worker->host.diagnose = diagnose;
+    worker->host.read = read_file;
+    worker->tasks = tasks_new(&worker->post);
+    worker->files = (Files){.post = &worker->post, .host = host, .broadcast = !worker->job->separately};
+    worker->transcript = (Transcript){.host = host};
+    worker->last_section = SECTION_NONE;
+
+    run_first_pass(worker);
+    flush_text(worker);
+    while (choose_target(worker)) {
+        run_pass(worker);
+        /* A target that the pass failed to reach would fail it again. */
+        if (worker->target && position_compare(worker->target->message.position, worker->position) > 0)
+            drop_target(worker);
+    }
+    if (is_front(worker))
+        post_broadcast(&worker->post, parcel_new((Message){.kind = MESSAGE_STOP}, NULL, 0));
+    link_drain(worker->post.link);
+
+    drop_target(worker);
+    queue_clear(&worker->openings);
+    queue_clear(&worker->post.own);
+    transcript_free(&worker->transcript);
+    files_free(&worker->files);
+    tasks_free(worker->tasks);
+    return !worker->transcript.failed;
+}
+
+bool worker_run(Link *link, const TramHost *host, const Job *job, Statistics *statistics)
+{
+    Worker worker = {.job = job, .host = *host, .statistics = statistics};
+    worker.post = (Post){
+        .link = link, .world = link_world(link), .statistics = statistics, .receive = receive, .context = &worker};
+    *statistics = (Statistics){0};
+
+    double start = clock_seconds();
+    bool succeeded = is_alone(&worker) ? run_pass(&worker) : run_together(&worker, host);
+    double *seconds = statistics->seconds;
+    seconds[STATE_BUSY] = clock_seconds() - start - seconds[STATE_WAITING] - seconds[STATE_IDLE];
+    statistics->collections = collector_collections();
+    return succeeded;
+}

@@ -1,0 +1,18 @@
+/* A worker: one rank's part in running a job, whether the rank is alone or one of many.
+ *
+ * Invariant: the host sees the same transcript and diagnostics, in the same
+ * order, at any number of ranks, times and rewrite counts aside. */
+#pragma once
+#include "tram/tram.h"
+#include "worker/link.h"
+#include "worker/statistics.h"
+
+typedef struct {
+    const char *const *paths;
+    size_t path_count;
+    bool separately; /* each file has an engine of its own */
+} Job;
+
+/* Every rank calls it with the same job; only the front rank's host is called back.
+ * The front rank returns whether every command ran, and the others return true. */
+bool worker_run(Link *link, const TramHost *host, const Job *job, Statistics *statistics);
