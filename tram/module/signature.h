@@ -77,6 +77,12 @@ static inline bool sort_is_error(const Signature *signature, SortId sort)
     return sort_kind(signature, sort) == sort && sort != SORT_UNIVERSAL;
 }
 
+/* Whether a term of one sort could stand for a term of the other, if need be with an error sort. */
+static inline bool sorts_related(const Signature *signature, SortId one, SortId other)
+{
+    return one == SORT_UNIVERSAL || other == SORT_UNIVERSAL || sort_kind(signature, one) == sort_kind(signature, other);
+}
+
 /* The term must be followed already. */
 static inline SortId term_sort(const Signature *signature, Term term)
 {

@@ -151,6 +151,13 @@ FLOAT_FUNCTION(sin)
 FLOAT_FUNCTION(cos)
 FLOAT_FUNCTION(atan)
 
+static Term within(Store *store, const Term *arguments)
+{
+    (void)store;
+    Term x = arguments[0], tolerance = arguments[1], y = arguments[2];
+    return FLOATS && is_float(tolerance) ? term_of_truth(fabs(X - Y) < literal_float(tolerance)) : TERM_NONE;
+}
+
 const Primitive number_primitives[] = {
     {"add", add, .shortcut = SHORTCUT_ADD},
     {"subtract", subtract, .shortcut = SHORTCUT_SUBTRACT},
@@ -169,6 +176,7 @@ const Primitive number_primitives[] = {
     {"positive-quotient", .apply = positive_quotient},
     {"negate", .apply = negate},
     {"successor", .apply = successor},
+    {"within", .apply = within},
     {"exp", .apply = float_exp},
     {"log", .apply = float_log},
     {"sqrt", .apply = float_sqrt},

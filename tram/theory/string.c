@@ -45,6 +45,18 @@ static Term substring(Store *store, const Term *arguments)
     return literal_of_string(term_literal(arguments[0])->bytes + start, end - start);
 }
 
+static Term prefix(Store *store, const Term *arguments)
+{
+    return substring(store, (Term[]){arguments[0], term_of_small(0), arguments[1]});
+}
+
+static Term suffix(Store *store, const Term *arguments)
+{
+    if (!is_text(arguments[0]))
+        return TERM_NONE;
+    return substring(store, (Term[]){arguments[0], arguments[1], term_of_small((int64_t)length_of(arguments[0]))});
+}
+
 static Term character_at(Store *store, const Term *arguments)
 {
     (void)store;
@@ -54,8 +66,18 @@ static Term character_at(Store *store, const Term *arguments)
     return literal_of_character(next_character(term_literal(arguments[0]), &offset));
 }
 
-/* The index of the first or last occurrence from a given index on; false if there is none. */
-static Term find(const Term *arguments, bool last)
+/* The constant that STRING declares beside the searches, whatever it may have been renamed to. */
+static Term not_found(const Signature *signature)
+{
+    EACH (module, signature->module->closure)
+        EACH (declaration, module->declarations)
+            if (module->standard && spells(module->name, "STRING") && !declaration->arity)
+                return TERM_CONSTANT(signature_symbol(signature, declaration)->id);
+    return TERM_NONE;
+}
+
+/* The index of the first or last occurrence from a given index on. */
+static Term find(Store *store, const Term *arguments, bool last)
 {
     size_t offset;
     if (!is_text(arguments[0]) || !locate(arguments[1], arguments[2], &offset))
@@ -65,7 +87,7 @@ static Term find(const Term *arguments, bool last)
     for (; offset < text->length && (last || found < 0); index++)
         if (next_character(text, &offset) == literal_character(arguments[0]))
             found = index;
-    return found < 0 ? TERM_FALSE : term_of_small(found);
+    return found < 0 ? not_found(store->signature) : term_of_small(found);
 }
 
 static Term concatenate(Term left, Term right)
@@ -107,8 +129,8 @@ static Term retag(Term term, SymbolId symbol, SortId sort)
 
 ON_TEXT(append, 2, concatenate(arguments[0], arguments[1]))
 ON_TEXT(length, 1, term_of_small((int64_t)length_of(arguments[0])))
-ON_TEXT(find_first, 1, find(arguments, false))
-ON_TEXT(find_last, 1, find(arguments, true))
+ON_TEXT(find_first, 1, find(store, arguments, false))
+ON_TEXT(find_last, 1, find(store, arguments, true))
 ON_TEXT(upcase, 1, recase(arguments[0], uc_toupper, uc_toupper))
 ON_TEXT(downcase, 1, recase(arguments[0], uc_tolower, uc_tolower))
 ON_TEXT(capitalize, 1, recase(arguments[0], uc_toupper, uc_tolower))
@@ -139,6 +161,8 @@ const Primitive string_primitives[] = {
     {"append", .apply = append},
     {"length", .apply = length},
     {"substring", .apply = substring},
+    {"prefix", .apply = prefix},
+    {"suffix", .apply = suffix},
     {"character-at", .apply = character_at},
     {"find-first", .apply = find_first},
     {"find-last", .apply = find_last},

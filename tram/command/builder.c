@@ -1,0 +1,319 @@
+/* Builds a module from its draft, in phases, so that the order of declarations does not matter. */
+#include "tram/command/library.h"
+#include "tram/machine/machine.h"
+#include "tram/syntax/parser.h"
+#include "tram/syntax/printer.h"
+
+typedef struct {
+    Library *library;
+    const TramHost *host;
+    const ModuleDraft *draft;
+    Module *module;
+    Scope scope;
+    VECTOR(const OperatorDraft *) origins; /* of each declaration */
+} Builder;
+
+static bool has_transitions(const ModuleDraft *draft)
+{
+    EACH (clause, draft->clauses)
+        if (clause.transition)
+            return true;
+    return false;
+}
+
+static void import_standard(Builder *builder, const char *name)
+{
+    Module *standard = library_standard(builder->library, name);
+    if (!module_includes(builder->module, standard))
+        module_import(builder->module, standard);
+}
+
+static bool add_imports(Builder *builder)
+{
+    Library *library = builder->library;
+    Module *module = builder->module;
+    if (!module->standard && !module->base && !library->omit_bool)
+        import_standard(builder, "BOOL");
+    if (has_transitions(builder->draft) && !library->omit_rwl)
+        import_standard(builder, "RWL");
+    EACH (draft, builder->draft->parameters) {
+        Module *theory = evaluate_expression(library, draft.theory, module);
+        if (!theory)
+            return false;
+        EACH (earlier, module->parameters)
+            if (earlier->name == draft.name.name)
+                return report_error(builder->host, draft.name.place, "there is a parameter %s already", earlier->name);
+        PUSH(module->parameters, module_parameter(draft.name.name, theory));
+        module_import(module, LAST(module->parameters));
+    }
+    EACH (expression, builder->draft->imports) {
+        Module *imported = evaluate_expression(library, expression, module);
+        if (!imported)
+            return false;
+        module_import(module, imported);
+    }
+    return true;
+}
+
+/* The numerals that only a transition brought in do not stop a module from declaring a Nat of its own. */
+static bool is_in_sight(Builder *builder, Name name)
+{
+    Sorts found = scope_sorts(&builder->scope, name);
+    if (found.count != 1 || !found.items[0]->owner->standard || spells(name, "Bool"))
+        return found.count;
+    const Module *owner = found.items[0]->owner;
+    EACH (member, builder->module->closure)
+        EACH (imported, member->imports)
+            if (!member->standard && !spells(imported->name, "RWL") && imported->standard &&
+                module_includes(imported, owner))
+                return true;
+    return builder->module->standard;
+}
+
+static bool add_sorts(Builder *builder)
+{
+    Module *module = builder->module;
+    EACH (draft, builder->draft->sorts) {
+        if (is_in_sight(builder, draft.name.name))
+            continue;
+        Sort *sort = module_add_sort(module, draft.name.name);
+        sort->hidden = draft.hidden;
+        sort->universal = draft.universal;
+        sort->literal = draft.literal;
+    }
+    EACH (draft, builder->draft->subsorts) {
+        const Sort *lower = scope_sort(&builder->scope, draft.lower), *upper = scope_sort(&builder->scope, draft.upper);
+        if (lower->proper || upper->proper || lower->universal || upper->universal)
+            return report_error(builder->host, draft.lower.place, "only declared sorts can be ordered by '<'");
+        PUSH(module->subsorts, (Subsort){lower, upper, draft.lower.place});
+    }
+    if (!builder->draft->principal_sort.name)
+        return true;
+    module->principal_sort = scope_sort(&builder->scope, builder->draft->principal_sort);
+    return module->principal_sort;
+}
+
+static bool check_operator(const Builder *builder, const OperatorDraft *draft)
+{
+    const Notation *notation = &draft->notation;
+    size_t arity = draft->arguments.count;
+    if (arity >= ARITY_LIMIT)
+        return report_error(builder->host, draft->place, "an operator must have fewer than %d arguments", ARITY_LIMIT);
+    if (notation->holes && notation->holes != arity)
+        return report_error(builder->host, draft->place, "'%s' has places for %u arguments, but sorts for %zu",
+                            notation_spelling(notation), notation->holes, arity);
+    if (notation->holes == 1 && notation->parts.count == 1)
+        return report_error(builder->host, draft->place, "'_' alone cannot name an operator: declare a subsort");
+    if (draft->attributes.theory && arity != 2)
+        return report_error(builder->host, draft->place,
+                            "only an operator of two arguments can have assoc, comm, "
+                            "idem or an identity");
+    return true;
+}
+
+/* Declaring the same rank again adds attributes to it. */
+static bool redeclare(Builder *builder, Declaration *known, const Declaration *again)
+{
+    if (known->arity != again->arity || known->result != again->result ||
+        memcmp(known->arguments, again->arguments, again->arity * sizeof(Sort *)) != 0)
+        return false;
+    report_warning(builder->host, again->place, "'%s' is declared already", notation_spelling(&again->notation));
+    const Attributes *attributes = &again->attributes;
+    return !attributes->theory && !attributes->strategy.count && attributes->precedence < 0 && !attributes->grouping &&
+           !attributes->memo;
+}
+
+static bool add_operators(Builder *builder)
+{
+    Map latest = {0};
+    EACH (draft, builder->draft->operators) {
+        if (!check_operator(builder, &draft))
+            return false;
+        Declaration *declaration = NEW(Declaration, draft.notation, (unsigned)draft.arguments.count,
+                                       NEW_ARRAY(const Sort *, draft.arguments.count), .attributes = draft.attributes,
+                                       .owner = builder->module, .place = draft.place);
+        EACH (word, draft.arguments) {
+            declaration->arguments[word_index] = scope_sort(&builder->scope, word);
+            if (!declaration->arguments[word_index])
+                return false;
+        }
+        declaration->result = scope_sort(&builder->scope, draft.result);
+        if (!declaration->result)
+            return false;
+        if (declaration->result->universal && !builder->module->standard)
+            return report_error(builder->host, draft.result.place, "a result cannot be of the universal sort");
+
+        Declaration *known = map_get(&latest, draft.notation.name);
+        if (known && redeclare(builder, known, declaration))
+            continue;
+        map_put(&latest, draft.notation.name, declaration);
+        PUSH(builder->module->declarations, declaration);
+        PUSH(builder->origins, &builder->draft->operators.items[draft_index]);
+    }
+    return true;
+}
+
+static bool is_ground(const Pattern *pattern)
+{
+    stack_check();
+    for (size_t i = 0; i < pattern->count; i++)
+        if (!is_ground(pattern->arguments[i]))
+            return false;
+    return pattern->kind != PATTERN_VARIABLE;
+}
+
+/* f(X, X) = X */
+static const Axiom *idempotence(Builder *builder, const Declaration *declaration)
+{
+    const Signature *signature = builder->module->signature;
+    Pattern *variable = pattern_new(PATTERN_VARIABLE, 0), *twice = pattern_new(PATTERN_APPLICATION, 2);
+    variable->variable = NEW(Variable, name_of(&builder->library->names, "X"), declaration->arguments[0]);
+    variable->sort = signature_sort(signature, declaration->arguments[0]);
+    twice->symbol = signature_symbol(signature, declaration);
+    twice->arguments[0] = twice->arguments[1] = variable;
+    signature_resolve(signature, twice);
+    return NEW(Axiom, twice, variable, .executable = true, .place = declaration->place);
+}
+
+static bool add_theory(Builder *builder, Declaration *declaration, const Phrase *identity)
+{
+    const Signature *signature = builder->module->signature;
+    unsigned theory = declaration->attributes.theory;
+    SortId left = signature_sort(signature, declaration->arguments[0]),
+           right = signature_sort(signature, declaration->arguments[1]),
+           result = signature_sort(signature, declaration->result);
+    if (theory & (THEORY_ASSOC | THEORY_COMM | THEORY_IDEM) && !sorts_related(signature, left, right))
+        return report_error(builder->host, declaration->place, "these attributes need arguments of related sorts");
+    bool left_fits = sorts_related(signature, left, result);
+    if (theory & ~(unsigned)THEORY_COMM && !left_fits && !sorts_related(signature, right, result))
+        return report_error(builder->host, declaration->place,
+                            "these attributes need a result whose sort is related to the arguments'");
+    if (theory & THEORY_IDEM)
+        PUSH(builder->module->axioms, idempotence(builder, declaration));
+    if (!identity->tokens.count)
+        return true;
+    declaration->attributes.identity = parse_term(&builder->scope, identity, declaration->arguments[left_fits]);
+    if (declaration->attributes.identity && !is_ground(declaration->attributes.identity))
+        return report_error(builder->host, phrase_place(identity, 0), "an identity cannot have variables");
+    return declaration->attributes.identity;
+}
+
+static bool add_theories(Builder *builder)
+{
+    EACH (declaration, builder->module->declarations)
+        if (declaration->attributes.theory &&
+            !add_theory(builder, declaration, &builder->origins.items[declaration_index]->identity))
+            return false;
+    return true;
+}
+
+static bool add_variable(Builder *builder, const Clause *clause)
+{
+    const Sort *sort = scope_sort(&builder->scope, clause->sort);
+    const Variable *known = map_get(&builder->module->variables, clause->name.name);
+    if (sort && known && known->sort != sort)
+        report_warning(builder->host, clause->name.place, "'%s' is a variable of sort %s already, and stays one",
+                       known->name, known->sort->name);
+    if (sort && !known)
+        map_put(&builder->module->variables, clause->name.name, NEW(Variable, clause->name.name, sort));
+    return sort;
+}
+
+static bool add_let(Builder *builder, const Clause *clause)
+{
+    const Pattern *value = parse_term(&builder->scope, &clause->phrase, NULL);
+    if (value)
+        map_put(&builder->module->lets, clause->name.name, value);
+    return value;
+}
+
+static Place first_use(const Phrase *phrase, const Variable *variable)
+{
+    size_t length = strlen(variable->name);
+    EACH (token, phrase->tokens)
+        if (strncmp(token.name, variable->name, length) == 0 && (!token.name[length] || token.name[length] == ':'))
+            return phrase_place(phrase, token_index);
+    return phrase_place(phrase, 0);
+}
+
+static bool can_apply(const Builder *builder, const Axiom *axiom, const Phrase *phrase)
+{
+    const char *noun = axiom->transition ? "transition" : "equation";
+    if (axiom->left->kind == PATTERN_VARIABLE) {
+        report_warning(builder->host, phrase_place(phrase, 0),
+                       "the left side is only a variable, so this %s is never applied", noun);
+        return false;
+    }
+    const Variable *unbound = axiom_unbound_variable(axiom);
+    if (unbound) {
+        report_warning(builder->host, first_use(phrase, unbound), "'%s' has no value here, so this %s is never applied",
+                       unbound->name, noun);
+        report_note(builder->host, phrase_place(phrase, 0),
+                    "use it on the left side, or bind it with ':=' in a condition");
+    }
+    return !unbound;
+}
+
+static void collect_variables(const Pattern *pattern, Map *variables)
+{
+    stack_check();
+    if (pattern->kind == PATTERN_VARIABLE)
+        map_put(variables, pattern->variable, pattern);
+    for (size_t i = 0; i < pattern->count; i++)
+        collect_variables(pattern->arguments[i], variables);
+}
+
+static bool add_axiom(Builder *builder, const Clause *clause)
+{
+    Axiom *axiom = parse_axiom(&builder->scope, clause);
+    if (!axiom)
+        return false;
+    Map variables = {0};
+    if (clause->phrase.tokens.count >= SLOT_NONE) {
+        collect_variables(axiom->left, &variables);
+        collect_variables(axiom->condition ? axiom->condition : axiom->left, &variables);
+    }
+    if (variables.count >= SLOT_NONE)
+        return report_error(builder->host, clause->place, "an axiom must have fewer than %d variables", SLOT_NONE);
+    axiom->executable = axiom->executable && can_apply(builder, axiom, &clause->phrase);
+    PUSH(builder->module->axioms, axiom);
+    return true;
+}
+
+static bool add_clauses(Builder *builder)
+{
+    EACH (clause, builder->draft->clauses)
+        if (clause.kind == CLAUSE_VARIABLE && !add_variable(builder, &clause))
+            return false;
+    EACH (clause, builder->draft->clauses)
+        if (clause.kind != CLAUSE_VARIABLE && !(clause.kind == CLAUSE_LET ? add_let : add_axiom)(builder, &clause))
+            return false;
+    return true;
+}
+
+static Module *build(Library *library, Module *module, const ModuleDraft *draft)
+{
+    Builder builder = {library, library->host, draft, module,
+                       .scope = {library->host, &library->names, .module = module}};
+    bool built = add_imports(&builder) && add_sorts(&builder) && add_operators(&builder) &&
+                 signature_of(module, library->host) && add_theories(&builder) && add_clauses(&builder);
+    return built ? module : NULL;
+}
+
+Module *build_module(Library *library, const ModuleDraft *draft)
+{
+    Module *module = module_new(draft->name.name);
+    module->keyword = draft->keyword;
+    module->standard = draft->name.place.source->standard;
+    return build(library, module, draft);
+}
+
+Module *build_layer(Library *library, Module *base, const char *title, const ModuleDraft *draft)
+{
+    if (!signature_of(base, library->host))
+        return NULL;
+    Module *layer = module_new(title);
+    layer->base = base;
+    module_import(layer, base);
+    return build(library, layer, draft);
+}

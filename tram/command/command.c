@@ -1,0 +1,167 @@
+/* Runs one command, and keeps the selection and the open passage. */
+#include "tram/command/state.h"
+
+static size_t declaration_count(const ModuleDraft *draft)
+{
+    return draft->imports.count + draft->sorts.count + draft->operators.count + draft->clauses.count;
+}
+
+bool flush_passage(Tram *tram)
+{
+    ModuleDraft draft = tram->passage.pending;
+    if (!declaration_count(&draft))
+        return true;
+    tram->passage.pending = (ModuleDraft){0};
+    Module *layer = build_layer(&tram->library, tram->current.module, tram->current.title, &draft);
+    if (layer)
+        tram->current.module = layer;
+    return layer;
+}
+
+bool choose_subject(Tram *tram, const Command *command, Selection *subject)
+{
+    if (!flush_passage(tram))
+        return false;
+    const Expression *expression = command->subject;
+    if (expression && !(expression->kind == EXPRESSION_NAME && tram->passage.open &&
+                        (spells(expression->word.name, "%") || spells(expression->word.name, tram->current.title)))) {
+        subject->module = evaluate_expression(&tram->library, expression, tram->current.module);
+        subject->title = subject->module ? subject->module->title : NULL;
+        return subject->module;
+    }
+    *subject = tram->current;
+    return subject->module ||
+           report_error(&tram->host, command->keyword.place, "no module is selected: use 'select', 'open' or 'in M :'");
+}
+
+static bool close_passage(Tram *tram)
+{
+    bool flushed = flush_passage(tram);
+    if (tram->passage.open)
+        tram->current = tram->passage.before;
+    tram->passage = (Passage){0};
+    return flushed;
+}
+
+static bool close_unclosed(Tram *tram, const Command *command)
+{
+    if (tram->passage.open)
+        report_warning(&tram->host, command->keyword.place, "closing the passage %s, which was left open",
+                       tram->current.title);
+    return close_passage(tram);
+}
+
+static bool run_select(Tram *tram, const Command *command)
+{
+    Selection subject;
+    if (!close_unclosed(tram, command) || !choose_subject(tram, command, &subject))
+        return false;
+    tram->current = subject;
+    return true;
+}
+
+static bool run_open(Tram *tram, const Command *command)
+{
+    Selection subject;
+    if (!close_unclosed(tram, command) || !choose_subject(tram, command, &subject))
+        return false;
+    tram->passage = (Passage){.open = true, .before = tram->current};
+    tram->current = (Selection){subject.module, format_string("%%%s", subject.title)};
+    return true;
+}
+
+static bool run_close(Tram *tram, const Command *command)
+{
+    if (!tram->passage.open)
+        report_warning(&tram->host, command->keyword.place, "there is no open passage to close");
+    return close_passage(tram);
+}
+
+static bool run_declaration(Tram *tram, const Command *command)
+{
+    bool is_let = spells(command->keyword.name, "let");
+    if (!tram->passage.open && !(is_let && tram->current.module))
+        return report_error(&tram->host, command->keyword.place, "'%s' can only stand in a module or an open passage",
+                            command->keyword.name);
+    ModuleDraft *pending = &tram->passage.pending;
+    EACH (import, command->module.imports)
+        PUSH(pending->imports, import);
+    EACH (sort, command->module.sorts)
+        PUSH(pending->sorts, sort);
+    EACH (subsort, command->module.subsorts)
+        PUSH(pending->subsorts, subsort);
+    EACH (draft, command->module.operators)
+        PUSH(pending->operators, draft);
+    EACH (clause, command->module.clauses)
+        PUSH(pending->clauses, clause);
+    return tram->passage.open || flush_passage(tram);
+}
+
+/* A module that is defined again stays selected, in its new form. */
+static bool run_module(Tram *tram, const Command *command)
+{
+    Name name = command->module.name.name;
+    const Module *old = map_get(&tram->library.modules, name);
+    if (!flush_passage(tram) || !library_define(&tram->library, &command->module))
+        return false;
+    Selection *selection = tram->passage.open ? &tram->passage.before : &tram->current;
+    if (old && selection->module == old)
+        selection->module = library_find(&tram->library, name);
+    return true;
+}
+
+static bool run_view(Tram *tram, const Command *command)
+{
+    Library *library = &tram->library;
+    Module *theory = evaluate_expression(library, command->view.theory, NULL);
+    Module *target = theory ? evaluate_expression(library, command->view.target, NULL) : NULL;
+    View *view = target ? build_view(library, &command->view, theory, target) : NULL;
+    if (!view)
+        return false;
+    if (map_get(&library->views, command->name.name))
+        report_warning(&tram->host, command->name.place, "redefining view %s", command->name.name);
+    view->title = command->name.name;
+    map_put(&library->views, command->name.name, view);
+    return true;
+}
+
+/* `reset` restores the standard modules, which never change here. `full reset` forgets the user's too. */
+static bool run_reset(Tram *tram, const Command *command)
+{
+    if (spells(command->keyword.name, "reset"))
+        return true;
+    if (spells(command->keyword.name, "full") && !(command->words.count && spells(LAST(command->words).name, "reset")))
+        return report_error(&tram->host, command->keyword.place, "expected 'full reset'");
+    Library *library = &tram->library;
+    library->modules = library->views = tram->features = (Map){0};
+    library->defined = (Modules){0};
+    tram->current = (Selection){0};
+    tram->passage = (Passage){0};
+    return true;
+}
+
+bool run_command(Tram *tram, const Command *command)
+{
+    switch (command->kind) {
+    case COMMAND_END:
+    case COMMAND_NOTHING: return true;
+    case COMMAND_QUIT: return tram->quit = true;
+    case COMMAND_MODULE: return run_module(tram, command);
+    case COMMAND_DECLARE: return run_declaration(tram, command);
+    case COMMAND_VIEW: return run_view(tram, command);
+    case COMMAND_SELECT: return run_select(tram, command);
+    case COMMAND_OPEN: return run_open(tram, command);
+    case COMMAND_CLOSE: return run_close(tram, command);
+    case COMMAND_REDUCE: return run_reduction(tram, command, MODE_REDUCE);
+    case COMMAND_EXECUTE: return run_reduction(tram, command, MODE_EXECUTE);
+    case COMMAND_REDUCE_BEHAVIOURALLY: return run_reduction(tram, command, MODE_BEHAVIOURAL);
+    case COMMAND_PARSE: return run_parse(tram, command);
+    case COMMAND_INPUT: return run_file(tram, command->name.name, command->name.place);
+    case COMMAND_REQUIRE: return run_require(tram, command->name);
+    case COMMAND_PROVIDE: map_put(&tram->features, command->name.name, command->name.name); return true;
+    case COMMAND_SHOW: return run_show(tram, command);
+    case COMMAND_SET: return run_set(tram, command);
+    case COMMAND_RESET: return run_reset(tram, command);
+    }
+    return false;
+}

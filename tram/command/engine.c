@@ -1,0 +1,115 @@
+/* The engine's handle, and the edge where faults become diagnostics. */
+#include "tram/command/state.h"
+
+#include <stdlib.h>
+
+static Term reduce_here(void *context, Machine *machine, const Pattern *input)
+{
+    (void)context;
+    return machine_reduce(machine, input);
+}
+
+Tram *tram_new(const TramHost *host)
+{
+    size_t limit = host->memory_limit ? host->memory_limit : tram_default_memory_limit(1);
+    collector_start((size_t)((double)limit * COLLECTOR_SHARE));
+    Tram *tram = calloc(1, sizeof *tram);
+    if (!tram)
+        return NULL;
+    tram->host = *host;
+    tram->host.memory_limit = limit;
+    tram->end = tram + 1;
+    tram->roots = (RootRange){.base = tram, .top = &tram->end};
+    collector_add_roots(&tram->roots);
+    tram->library.host = &tram->host;
+    tram->reducer.reduce = reduce_here;
+    tram->transcript = (Text){.drain = host->write, .context = host->context};
+    tram->stack = stack_new((size_t)((double)limit * STACK_SHARE));
+    tram->machine = tram->stack ? machine_new(&tram->host) : NULL;
+    if (tram->machine)
+        return tram;
+    tram_free(tram);
+    return NULL;
+}
+
+void tram_free(Tram *tram)
+{
+    if (!tram)
+        return;
+    if (tram->machine)
+        machine_free(tram->machine);
+    stack_free(tram->stack);
+    collector_remove_roots(&tram->roots);
+    free(tram);
+}
+
+Machine *tram_machine(Tram *tram)
+{
+    return tram->machine;
+}
+
+void tram_set_reducer(Tram *tram, Reducer reducer)
+{
+    tram->reducer = reducer;
+}
+
+typedef struct {
+    Tram *tram;
+    const char *name;
+    const char *text; /* NULL to read the file of that name */
+    size_t length;
+    bool good;
+} Run;
+
+static void run_commands(void *argument)
+{
+    Run *run = argument;
+    Tram *tram = run->tram;
+    machine_observe(tram->machine, search_reporter(tram));
+    bool good = run->text ? run_source(tram, run->name, run->text, run->length) : run_file(tram, run->name, (Place){0});
+    run->good = good && flush_passage(tram);
+}
+
+static void recover(void *machine)
+{
+    machine_recover(machine);
+}
+
+static void report_fault(Tram *tram, Fault fault)
+{
+    size_t megabytes = tram->host.memory_limit >> 20;
+    if (fault == FAULT_CANCELLED)
+        report_error(&tram->host, tram->place, "this command was cancelled");
+    else if (fault == FAULT_DEPTH)
+        report_error(&tram->host, tram->place,
+                     "out of stack: the depth of this command needs more than %zu MB of memory; does it terminate?",
+                     megabytes);
+    else
+        report_error(&tram->host, tram->place, "out of memory: this command needs more than %zu MB; does it terminate?",
+                     megabytes);
+}
+
+static bool start(Run run)
+{
+    Tram *tram = run.tram;
+    tram->quit = false;
+    tram->reading.count = 0;
+    tram->place = (Place){0};
+    Fault fault = stack_run(tram->stack, run_commands, &run);
+    text_flush(&tram->transcript);
+    if (!fault)
+        return run.good;
+    report_fault(tram, fault);
+    stack_run(tram->stack, recover, tram->machine);
+    return false;
+}
+
+bool tram_run_file(Tram *tram, const char *path)
+{
+    return start((Run){tram, .name = path});
+}
+
+bool tram_run_text(Tram *tram, const char *name, const char *text, size_t length)
+{
+    return start((Run){tram, name, text ? text : "", .length = length});
+}

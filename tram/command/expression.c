@@ -1,0 +1,140 @@
+/* Evaluates module expressions. */
+#include "tram/command/library.h"
+#include "tram/support/collector.h"
+#include "tram/syntax/printer.h"
+#include "tram/syntax/reader.h"
+
+static Module *find_parameter(Library *library, Module *context, Name name)
+{
+    Modules found = scope_qualifiers(&(Scope){library->host, &library->names, .module = context}, name);
+    return found.count && LAST(found)->parameter ? LAST(found) : NULL;
+}
+
+static Module *evaluate_name(Library *library, Word word, Module *context)
+{
+    Module *module = context ? find_parameter(library, context, word.name) : NULL;
+    if (!module)
+        module = word.place.source->standard ? library_standard(library, word.name) : library_find(library, word.name);
+    if (module)
+        return module;
+    if (word.name[strlen(word.name) - 1] == '.')
+        report_error(library->host, word.place, "there is no module %s: a final period needs a space before it",
+                     word.name);
+    else
+        report_error(library->host, word.place, "there is no module %s", word.name);
+    return NULL;
+}
+
+static bool rename_operator(const Scope *scope, Renaming *renaming, const OperatorMap *map)
+{
+    Notation from = phrase_notation(scope->names, map->from), to = phrase_notation(scope->names, map->to);
+    Declarations found = module_find_declarations(scope->module, from.name);
+    if (!found.count)
+        report_warning(scope->host, phrase_place(&map->from, 0), "%s has no operator '%s' to rename",
+                       scope->module->title, notation_spelling(&from));
+    bool renamed = !found.count;
+    EACH (declaration, found) {
+        if (to.holes && (to.holes != declaration->arity || to.parts.count == 1))
+            continue;
+        map_put(&renaming->declarations, declaration, duplicate(&to, sizeof to));
+        renamed = true;
+    }
+    return renamed ||
+           report_error(scope->host, phrase_place(&map->to, 0), "'%s' cannot name an operator of %u arguments",
+                        notation_spelling(&to), found.items[0]->arity);
+}
+
+static Module *evaluate_renaming(Library *library, const Maps *maps, Module *module)
+{
+    Scope scope = {library->host, &library->names, .module = module};
+    Renaming renaming = {0};
+    EACH (map, maps->sorts) {
+        Sorts found = scope_sorts(&scope, map.from.name);
+        if (!found.count)
+            report_warning(library->host, map.from.place, "%s has no sort '%s' to rename", module->title,
+                           map.from.name);
+        EACH (sort, found)
+            map_put(&renaming.sorts, sort, map.to.name);
+    }
+    EACH (map, maps->operators)
+        if (!rename_operator(&scope, &renaming, &map))
+            return NULL;
+    return module_rename(&library->copies, module, &renaming);
+}
+
+static Module *choose_parameter(Library *library, Module *module, const Argument *argument, size_t position)
+{
+    Modules unbound = module_free_parameters(module);
+    Name name = argument->parameter.name;
+    if (!name && position < unbound.count)
+        return unbound.items[position];
+    EACH (parameter, unbound)
+        if (parameter->name == name)
+            return parameter;
+    Module *parameter = name ? find_parameter(library, module, name) : NULL;
+    if (!parameter && name)
+        report_error(library->host, argument->parameter.place, "%s has no parameter %s", module->title, name);
+    else if (!parameter)
+        report_error(library->host, argument->view.place, "%s has no parameter left for this argument", module->title);
+    return parameter;
+}
+
+/* A view from another module will do if that has all that the theory has, as an extension of it does. */
+static const View *check_named_view(Library *library, const View *view, const Module *theory, Place place)
+{
+    if (module_includes(view->theory, theory))
+        return view;
+    report_error(library->host, place, "the view %s is from %s, but this parameter needs one from %s", view->title,
+                 view->theory->title, theory->title);
+    return NULL;
+}
+
+static const View *evaluate_view(Library *library, const ViewDraft *draft, const Module *parameter, Module *context)
+{
+    const Expression *name = draft->target->kind == EXPRESSION_NAME ? draft->target : NULL;
+    bool bare = name && !draft->maps.sorts.count && !draft->maps.operators.count;
+    if (bare && !(context && find_parameter(library, context, name->word.name))) {
+        const View *named = map_get(&library->views, name->word.name);
+        if (named)
+            return check_named_view(library, named, parameter->theory, name->word.place);
+    }
+    Module *target = evaluate_expression(library, draft->target, context);
+    return target ? build_view(library, draft, (Module *)parameter->theory, target) : NULL;
+}
+
+static Module *evaluate_instance(Library *library, const Expression *expression, Module *module, Module *context)
+{
+    VECTOR(Binding) bindings = {0};
+    EACH (argument, expression->arguments) {
+        Module *parameter = choose_parameter(library, module, &argument, argument_index);
+        if (!parameter)
+            return NULL;
+        EACH (binding, bindings) {
+            if (binding.parameter == parameter) {
+                report_error(library->host, argument.view.place, "%s has an argument already", parameter->name);
+                return NULL;
+            }
+        }
+        const View *view = evaluate_view(library, &argument.view, parameter, context);
+        if (!view)
+            return NULL;
+        PUSH(bindings, (Binding){parameter, view});
+    }
+    return module_instantiate(&library->copies, module, bindings.items, bindings.count);
+}
+
+Module *evaluate_expression(Library *library, const Expression *expression, Module *context)
+{
+    if (expression->kind == EXPRESSION_NAME)
+        return evaluate_name(library, expression->word, context);
+    stack_check();
+    Module *left = evaluate_expression(library, expression->left, context);
+    if (!left)
+        return NULL;
+    if (expression->kind == EXPRESSION_RENAMING)
+        return evaluate_renaming(library, &expression->renaming, left);
+    if (expression->kind == EXPRESSION_INSTANCE)
+        return evaluate_instance(library, expression, left, context);
+    Module *right = evaluate_expression(library, expression->right, context);
+    return right ? module_sum(&library->copies, left, right) : NULL;
+}

@@ -1,0 +1,44 @@
+/* The library: the modules and views that have names, and how drafts become more of them.
+ *
+ * Every function that returns NULL or false has reported why. */
+#pragma once
+#include "tram/module/morphism.h"
+#include "tram/syntax/draft.h"
+#include "tram/syntax/scope.h"
+
+typedef struct {
+    const TramHost *host;
+    Names names;
+    Map modules, views; /* the user's, by name */
+    Map standard;       /* those that have been loaded */
+    Modules defined;    /* the user's, oldest first */
+    Copies copies;
+    bool omit_bool, omit_rwl; /* import neither unasked */
+    bool accept_equivalence;  /* give `=*=` an equation where it is provably a congruence */
+} Library;
+
+/* library.c */
+
+/* A standard module, loaded if need be. NULL, without a report, if there is none of that name. */
+Module *library_standard(Library *library, const char *name);
+/* The same, but the user's modules come first. */
+Module *library_find(Library *library, Name name);
+bool library_define(Library *library, const ModuleDraft *draft);
+/* The module with its signature built, ready for parsing. */
+bool library_scope(Library *library, Module *module, Scope *scope);
+
+/* builder.c */
+
+Module *build_module(Library *library, const ModuleDraft *draft);
+/* A module that adds the declarations of a passage to `base`. */
+Module *build_layer(Library *library, Module *base, const char *title, const ModuleDraft *draft);
+
+/* expression.c */
+
+/* The expression sees the parameters of `context`, which may be NULL. */
+Module *evaluate_expression(Library *library, const Expression *expression, Module *context);
+
+/* view.c */
+
+/* What the maps leave out is matched by name, and failing that by being the only candidate. */
+View *build_view(Library *library, const ViewDraft *draft, Module *theory, Module *target);

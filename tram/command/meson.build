@@ -1,0 +1,25 @@
+engine_sources += files(
+  'builder.c',
+  'command.c',
+  'engine.c',
+  'expression.c',
+  'file.c',
+  'library.c',
+  'memory_limit.c',
+  'reduce.c',
+  'show.c',
+  'switch.c',
+  'view.c',
+)
+
+standard_modules = []
+foreach name : ['bool', 'number', 'text', 'tuple', 'search']
+  standard_modules += files('../../specs/standard' / name + '.cafe')
+endforeach
+engine_sources += custom_target(
+  'standard_modules',
+  input: standard_modules,
+  output: 'standard_modules.c',
+  command: [embed, 'standard_modules', '@INPUT@'],
+  capture: true,
+)

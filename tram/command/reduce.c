@@ -1,0 +1,116 @@
+/* Runs reductions, and writes them and their searches into the transcript as CafeOBJ does. */
+#include "tram/command/state.h"
+#include "tram/support/clock.h"
+#include "tram/syntax/parser.h"
+#include "tram/syntax/printer.h"
+
+#include <inttypes.h>
+
+static const Pattern *read_input(Tram *tram, const Command *command, Selection *subject)
+{
+    Scope scope;
+    if (!choose_subject(tram, command, subject) || !library_scope(&tram->library, subject->module, &scope))
+        return NULL;
+    return parse_term(&scope, &command->term, NULL);
+}
+
+static void print_line(Tram *tram, const Signature *signature, Term term)
+{
+    print_sorted(&tram->transcript, signature, term);
+    text_add(&tram->transcript, "\n");
+}
+
+static void show_now(Tram *tram)
+{
+    text_flush(&tram->transcript);
+    if (tram->host.flush)
+        tram->host.flush(tram->host.context);
+}
+
+bool run_parse(Tram *tram, const Command *command)
+{
+    Selection subject;
+    const Pattern *input = read_input(tram, command, &subject);
+    if (input)
+        print_line(tram, subject.module->signature, term_of_pattern(input));
+    return input;
+}
+
+/* Written without %f, whose decimal point follows the host's locale. */
+static void print_seconds(Text *text, double seconds)
+{
+    uint64_t ticks = (uint64_t)(seconds * 1e4);
+    text_format(text, "%" PRIu64 ".%04" PRIu64 " sec", ticks / 10000, ticks % 10000);
+}
+
+bool run_reduction(Tram *tram, const Command *command, Mode mode)
+{
+    static const char *const verbs[] = {
+        [MODE_REDUCE] = "reduce", [MODE_EXECUTE] = "execute", [MODE_BEHAVIOURAL] = "behavioural reduce"};
+    Text *transcript = &tram->transcript;
+    double start = clock_seconds();
+    Selection subject;
+    const Pattern *input = read_input(tram, command, &subject);
+    if (!input)
+        return false;
+    double parsing = clock_seconds() - start;
+    const Signature *signature = subject.module->signature;
+    text_format(transcript, "-- %s in %s : ", verbs[mode], subject.title);
+    print_line(tram, signature, term_of_pattern(input));
+    show_now(tram);
+
+    start = clock_seconds();
+    uint64_t rewrites = machine_rewrites(tram->machine);
+    machine_enter(tram->machine, subject.module, mode);
+    Term result = tram->reducer.reduce(tram->reducer.context, tram->machine, input);
+    double reducing = clock_seconds() - start;
+    if (result == TERM_NONE)
+        return true;
+    print_line(tram, signature, result);
+    text_add(transcript, "(");
+    print_seconds(transcript, parsing);
+    text_add(transcript, " for parse, ");
+    print_seconds(transcript, reducing);
+    text_format(transcript, " for %" PRIu64 " rewrites)\n", machine_rewrites(tram->machine) - rewrites);
+    return true;
+}
+
+static void report_solution(void *context, const Solution *solution)
+{
+    Tram *tram = context;
+    Text *transcript = &tram->transcript;
+    const Signature *signature = machine_store(tram->machine)->signature;
+    text_format(transcript, "\n** Found [state 0-%zu] ", solution->state);
+    print_line(tram, signature, solution->term);
+    text_add(transcript, "-- target: ");
+    print_term(transcript, signature, solution->target);
+    text_add(transcript, "\n    {");
+    for (size_t i = 0; i < solution->assignment_count; i++) {
+        text_add(transcript, i ? ", " : " ");
+        print_term(transcript, signature, solution->assignments[i].variable);
+        text_add(transcript, " |-> ");
+        print_term(transcript, signature, solution->assignments[i].value);
+    }
+    text_add(transcript, solution->assignment_count ? " }\n" : "}\n");
+    if (solution->remark) {
+        text_add(transcript, "    --> ");
+        print_line(tram, signature, solution->remark);
+    }
+    show_now(tram);
+}
+
+static void report_end(void *context, SearchEnd end, size_t bound)
+{
+    Text *transcript = &((Tram *)context)->transcript;
+    if (end == SEARCH_FOUND_ENOUGH)
+        text_format(transcript, "\n-- found required number of solutions %zu.\n", bound);
+    else if (end == SEARCH_REACHED_DEPTH)
+        text_format(transcript, "\n-- reached to the specified search depth %zu.\n", bound);
+    else
+        text_add(transcript, "\n** No more possible transitions.\n");
+}
+
+SearchObserver search_reporter(Tram *tram)
+{
+    return (SearchObserver){tram, report_solution, report_end};
+}

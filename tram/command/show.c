@@ -1,0 +1,194 @@
+/* `show` and `describe`: modules, their parts, and the path that a search took. */
+#include "tram/command/state.h"
+#include "tram/syntax/printer.h"
+#include "tram/syntax/reader.h"
+
+#include <stdlib.h>
+
+static void print_strategy(Text *text, Strategy strategy)
+{
+    text_add(text, " strat: (");
+    for (size_t i = 0; i < strategy.count; i++) {
+        Step step = strategy.steps[i];
+        bool opens = step.group && (!i || strategy.steps[i - 1].group != step.group);
+        bool closes = step.group && strategy_group_end(strategy, i) == i + 1;
+        text_format(text, "%s%s%s%u%s", i ? " " : "", opens ? "{" : "", step.kind == STEP_ON_DEMAND ? "-" : "",
+                    step.kind == STEP_TOP ? 0 : step.argument + 1, closes ? "}" : "");
+    }
+    text_add(text, ")");
+}
+
+static void print_attributes(Text *text, const Signature *signature, const Declaration *declaration)
+{
+    static const char *const groupings[] = {"", " l-assoc", " r-assoc"};
+    const Attributes *attributes = &declaration->attributes;
+    unsigned theory = attributes->theory;
+    text_format(text, " {%s%s%s", theory & THEORY_ASSOC ? " assoc" : "", theory & THEORY_COMM ? " comm" : "",
+                theory & THEORY_IDEM ? " idem" : "");
+    if (attributes->identity) {
+        text_add(text, theory & THEORY_MATCHES_IDENTITY ? " id: " : " idr: ");
+        print_term(text, signature, term_of_pattern(signature_import(signature, attributes->identity)));
+    }
+    if (attributes->strategy.count)
+        print_strategy(text, attributes->strategy);
+    text_format(text, "%s%s%s prec: %d%s }", attributes->constructor ? " constr" : "", attributes->memo ? " memo" : "",
+                attributes->coherent ? " coherent" : "", declaration_precedence(declaration),
+                groupings[attributes->grouping]);
+}
+
+static const char *sort_spelling(const Signature *signature, const Sort *sort)
+{
+    return sort->universal || sort->proper ? sort->name : signature->sorts.items[signature_sort(signature, sort)].name;
+}
+
+static void print_declaration(Text *text, const Signature *signature, const Declaration *declaration)
+{
+    text_format(text, "  %s %s :", declaration->attributes.behavioural ? "bop" : "op",
+                notation_spelling(&declaration->notation));
+    for (unsigned i = 0; i < declaration->arity; i++)
+        text_format(text, " %s", sort_spelling(signature, declaration->arguments[i]));
+    text_format(text, " -> %s", sort_spelling(signature, declaration->result));
+    print_attributes(text, signature, declaration);
+    text_add(text, "\n");
+}
+
+enum { PART_SORTS = 1, PART_OPERATORS = 2, PART_AXIOMS = 4, PART_ALL = 7 };
+
+static void print_parts(Text *text, const Signature *signature, const Module *module, unsigned parts)
+{
+    if (parts & PART_SORTS) {
+        EACH (sort, module->sorts)
+            text_format(text, sort->hidden ? "  *[ %s ]*\n" : "  [ %s ]\n", sort->name);
+        EACH (subsort, module->subsorts)
+            text_format(text, "  [ %s < %s ]\n", sort_spelling(signature, subsort.lower),
+                        sort_spelling(signature, subsort.upper));
+    }
+    if (parts & PART_OPERATORS)
+        EACH (declaration, module->declarations)
+            print_declaration(text, signature, declaration);
+    if (parts & PART_AXIOMS) {
+        EACH (axiom, module->axioms) {
+            text_add(text, "  ");
+            print_axiom(text, signature, axiom);
+            text_add(text, " .\n");
+        }
+    }
+}
+
+static bool is_layer_of(const Module *member, const Module *module)
+{
+    for (; module; module = module->base)
+        if (module == member)
+            return true;
+    return false;
+}
+
+/* With `imported`, what the user's other modules contribute is shown too. */
+static void print_contents(Text *text, const Module *module, unsigned parts, bool imported)
+{
+    EACH (member, module->closure)
+        if (is_layer_of(member, module) || (imported && !member->standard))
+            print_parts(text, module->signature, member, parts);
+}
+
+static void print_module(Text *text, Selection subject, bool imported)
+{
+    const Module *module = subject.module;
+    text_format(text, "%s %s", module->keyword, subject.title);
+    EACH (parameter, module->parameters)
+        text_format(text, "%s%s :: %s", parameter_index ? ", " : " (", parameter->name, parameter->theory->title);
+    text_add(text, module->parameters.count ? ") {\n" : " {\n");
+    EACH (member, module->closure)
+        EACH (import, member->imports)
+            if (is_layer_of(member, module) && !import->parameter && import != member->base)
+                text_format(text, "  protecting (%s)\n", import->title);
+    print_contents(text, module, PART_ALL, imported);
+    text_add(text, "}\n");
+}
+
+/* A state is `2`, or `0-2` as the search printed it. */
+static bool show_path(Tram *tram, const Command *command)
+{
+    Word state = LAST(command->words);
+    const char *digits = strchr(state.name, '-') ? strchr(state.name, '-') + 1 : state.name;
+    char *end;
+    size_t number = strtoul(digits, &end, 10);
+    if (*end || end == digits)
+        return report_error(&tram->host, state.place, "'show path' needs the number of a state");
+    Path path = machine_path(tram->machine, number);
+    if (!path.steps.count)
+        return report_error(&tram->host, state.place, "the latest search has no state %s", state.name);
+    bool labels = command->words.count > 2 && spells(command->words.items[1].name, "labels");
+    Text *text = &tram->transcript;
+    EACH (step, path.steps) {
+        if (labels) {
+            if (step.transition)
+                text_format(text, "[%s]\n", step.transition->label ? step.transition->label : "");
+            continue;
+        }
+        if (step.transition) {
+            text_add(text, "  ");
+            print_axiom(text, path.signature, step.transition);
+            text_add(text, "\n");
+        }
+        text_format(text, "[state 0-%zu] ", step.state);
+        print_sorted(text, path.signature, step.term);
+        text_add(text, "\n");
+    }
+    return true;
+}
+
+static void show_operator(Tram *tram, const Module *module, const Words *words)
+{
+    Phrase name = {0};
+    for (size_t i = 1; i < words->count; i++)
+        PUSH(name.tokens, (Token){.name = words->items[i].name});
+    Declarations found = module_find_declarations(module, phrase_notation(&tram->library.names, name).name);
+    if (!found.count)
+        report_warning(&tram->host, LAST(*words).place, "%s has no such operator to show", module->title);
+    EACH (declaration, found)
+        print_declaration(&tram->transcript, module->signature, declaration);
+}
+
+static unsigned parts_named(Name name)
+{
+    return (is_one_of(name, "sorts sort sign signature") ? PART_SORTS : 0) |
+           (is_one_of(name, "ops sign signature") ? PART_OPERATORS : 0) |
+           (is_one_of(name, "axioms axs eqs rules") ? PART_AXIOMS : 0);
+}
+
+bool run_show(Tram *tram, const Command *command)
+{
+    const Words *words = &command->words;
+    Name first = words->count ? words->items[0].name : NULL;
+    if (is_one_of(first, "path"))
+        return show_path(tram, command);
+    if (is_one_of(first, "modules")) {
+        EACH (module, tram->library.defined)
+            text_format(&tram->transcript, "%s\n", module->name);
+        return true;
+    }
+    if (!flush_passage(tram))
+        return false;
+
+    Module *named = first && !spells(first, "op") ? library_find(&tram->library, LAST(*words).name) : NULL;
+    Selection subject = named ? (Selection){named, named->title} : tram->current;
+    bool whole = !first || is_one_of(first, "module mod") || (named && words->count == 1);
+    unsigned parts = 0;
+    EACH (word, *words)
+        parts |= parts_named(word.name);
+    if (!subject.module || !(whole || parts || is_one_of(first, "op"))) {
+        report_warning(&tram->host, command->keyword.place,
+                       "skipping this '%s': there is nothing of the kind to display", command->keyword.name);
+        return true;
+    }
+    if (!signature_of(subject.module, &tram->host))
+        return false;
+    if (whole)
+        print_module(&tram->transcript, subject, command->keyword.name[0] == 'd');
+    else if (is_one_of(first, "op"))
+        show_operator(tram, subject.module, words);
+    else
+        print_contents(&tram->transcript, subject.module, parts, true);
+    return true;
+}

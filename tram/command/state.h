@@ -1,0 +1,63 @@
+/* An engine's state, and the commands that work on it.
+ *
+ * Invariant: `current` holds all that an open passage has declared, except what
+ * is still in `pending`. Whatever looks at the current module flushes that first. */
+#pragma once
+#include "tram/command/engine.h"
+#include "tram/command/library.h"
+
+typedef struct {
+    Module *module; /* NULL if there is none */
+    const char *title;
+} Selection;
+
+typedef struct {
+    bool open;
+    Selection before; /* what `close` goes back to */
+    ModuleDraft pending;
+} Passage;
+
+struct Tram {
+    TramHost host;
+    RootRange roots; /* this very struct */
+    void *end;
+    Stack *stack;
+    Machine *machine;
+    Reducer reducer;
+
+    Library library;
+    Selection current;
+    Passage passage;
+    VECTOR(const Source *) reading; /* outermost first */
+    VECTOR(const char *) folders;   /* where else files are looked for */
+    Map features;                   /* the names that were provided or required */
+    bool quit;
+
+    Text transcript;
+    Place place; /* of the command under way */
+};
+
+/* Each that returns false has reported why. */
+
+/* command.c */
+bool run_command(Tram *tram, const Command *command);
+bool flush_passage(Tram *tram);
+/* The module that a command is about. */
+bool choose_subject(Tram *tram, const Command *command, Selection *subject);
+
+/* file.c */
+bool run_source(Tram *tram, const char *path, const char *text, size_t length);
+/* `name` is looked for beside the file that `place` is in, with or without a suffix. */
+bool run_file(Tram *tram, const char *name, Place place);
+bool run_require(Tram *tram, Word feature);
+
+/* reduce.c */
+bool run_reduction(Tram *tram, const Command *command, Mode mode);
+bool run_parse(Tram *tram, const Command *command);
+SearchObserver search_reporter(Tram *tram);
+
+/* show.c */
+bool run_show(Tram *tram, const Command *command);
+
+/* switch.c */
+bool run_set(Tram *tram, const Command *command);

@@ -1,0 +1,81 @@
+/* `set`: CafeOBJ's switches. Those that cannot change an answer are accepted, and have no effect. */
+#include "tram/command/state.h"
+#include "tram/syntax/reader.h"
+
+/* The first word of each harmless switch. */
+#define HARMLESS                                                                                                       \
+    "trace memo always clean statistics stats verbose quiet all show print tree find check debug tram compiler "       \
+    "mel parse"
+
+static bool starts(const char *line, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return strncmp(line, prefix, length) == 0 && (!line[length] || line[length] == ' ');
+}
+
+static void set_folders(Tram *tram, const Words *words)
+{
+    if (!is_one_of(words->items[1].name, "+"))
+        tram->folders.count = 0;
+    for (const char *next = LAST(*words).name; *next; next += strspn(next, ":")) {
+        size_t length = strcspn(next, ":");
+        PUSH(tram->folders, format_string("%.*s/", (int)length, next));
+        next += length;
+    }
+}
+
+/* Whether the switch is being set to what it always is here. */
+static bool is_default(const char *line)
+{
+    static const char *const defaults[] = {"step off",
+                                           "auto context off",
+                                           "reduce conditions off",
+                                           "regularize signature off",
+                                           "reg signature off",
+                                           "rwt limit",
+                                           "rewrite limit",
+                                           "exec limit",
+                                           "stop pattern",
+                                           "cond limit",
+                                           "exec normalize on",
+                                           "include FOPL-CLAUSE off",
+                                           "variables as constant on",
+                                           "variable as constant on"};
+    for (size_t i = 0; i < LENGTH(defaults); i++)
+        if (spells(line, defaults[i]))
+            return true;
+    return starts(line, "exec trace") || starts(line, "auto reconstruct") || starts(line, "reduce conditions") ||
+           starts(line, "cond limit") || starts(line, "sys universal-sort");
+}
+
+static bool *flag_named(Tram *tram, const char *line, bool *inverted)
+{
+    *inverted = starts(line, "include");
+    if (starts(line, "include BOOL"))
+        return &tram->library.omit_bool;
+    if (starts(line, "include RWL"))
+        return &tram->library.omit_rwl;
+    return starts(line, "accept =*= proof") ? &tram->library.accept_equivalence : NULL;
+}
+
+bool run_set(Tram *tram, const Command *command)
+{
+    const Words *words = &command->words;
+    if (!words->count)
+        return report_error(&tram->host, command->keyword.place, "'set' needs the name of a switch");
+    Text text = {0};
+    EACH (word, *words)
+        text_format(&text, "%s%s", word_index ? " " : "", word.name);
+    const char *line = text_string(&text);
+
+    bool inverted, *flag = flag_named(tram, line, &inverted);
+    if (flag && !is_one_of(LAST(*words).name, "on off"))
+        return report_error(&tram->host, LAST(*words).place, "this switch must be set 'on' or 'off'");
+    if (flag)
+        *flag = spells(LAST(*words).name, "on") != inverted;
+    else if (starts(line, "libpath") && words->count > 1)
+        set_folders(tram, words);
+    else if (!is_one_of(words->items[0].name, HARMLESS) && !is_default(line))
+        return report_error(&tram->host, words->items[0].place, "'set %s' is not supported", line);
+    return true;
+}

@@ -1,0 +1,164 @@
+/* Commands: everything that can stand at the top of a file. */
+#include "tram/syntax/cafeobj/cafeobj.h"
+
+/* Leaving one of these out could change an answer, so each is refused by name. */
+static const struct {
+    const char *keywords, *reason;
+} refusals[] = {
+    {"ev evq lisp lispq eval", "runs Lisp"},
+    {"! cd pushd popd", "needs a shell"},
+    {"apply start choose match unify find cont continue stop", "rewrites step by step"},
+    {"resolve db option flag param sos passive list clause sigmatch lex save-option ax bax goal bgoal",
+     "belongs to PigNose"},
+    {"save restore save-system prelude", "works on CafeOBJ's own state"},
+    {"cbred", "needs circular coinduction"},
+    {"regularize", "changes a signature"},
+};
+
+static Words read_line(Reader *reader)
+{
+    Words words = {0};
+    for (Token token; (token = lexer_next_on_line(&reader->lexer)).name;)
+        PUSH(words, (Word){token.name, {reader->lexer.source, token.offset}});
+    words.count -= words.count && spells(LAST(words).name, ".");
+    return words;
+}
+
+static void read_module(Reader *reader, Command *command)
+{
+    command->module = cafeobj_read_module(reader, command->keyword);
+}
+
+static void read_make(Reader *reader, Command *command)
+{
+    command->module = (ModuleDraft){.name = reader_name(reader, "the module's name"), .keyword = "module"};
+    reader_expect(reader, "(");
+    PUSH(command->module.imports, cafeobj_read_expression(reader));
+    reader_expect(reader, ")");
+}
+
+static void read_view(Reader *reader, Command *command)
+{
+    command->name = reader_name(reader, "the view's name");
+    if (!reader_sees(reader, "from"))
+        reader_expected(reader, "'from'");
+    command->view = cafeobj_read_view(reader);
+}
+
+static void read_subject(Reader *reader, Command *command)
+{
+    if (!reader_accept(reader, "."))
+        command->subject = cafeobj_read_expression(reader);
+}
+
+static void read_term(Reader *reader, Command *command)
+{
+    if (reader_accept(reader, "in")) {
+        command->subject = cafeobj_read_expression(reader);
+        reader_expect(reader, ":");
+    }
+    command->term = reader_sentence(reader);
+}
+
+static void read_file_name(Reader *reader, Command *command)
+{
+    Token token = lexer_next_on_line(&reader->lexer);
+    command->name = (Word){token.name, {reader->lexer.source, token.offset}};
+    if (!token.name)
+        reader_fail(reader, command->keyword.place, "'%s' needs a name after it", command->keyword.name);
+    else if (token.name[0] == '"' && token.name[1] && token.name[strlen(token.name) - 1] == '"')
+        command->name.name = name_of_bytes(reader->lexer.names, token.name + 1, strlen(token.name) - 2);
+}
+
+static void read_words(Reader *reader, Command *command)
+{
+    command->words = read_line(reader);
+}
+
+/* CafeInMaude's `:id(name)` and `:proof(name)` only label passages. */
+static void read_label(Reader *reader, Command *command)
+{
+    (void)command;
+    reader_expect(reader, "(");
+    while (reader_until(reader, ")"))
+        reader_next(reader);
+}
+
+static void read_check(Reader *reader, Command *command)
+{
+    read_line(reader);
+    if (!reader->failed)
+        report_warning(reader->host, command->keyword.place, "'%s' is skipped: it only displays information",
+                       command->keyword.name);
+}
+
+static const struct {
+    const char *keywords;
+    CommandKind kind;
+    void (*read)(Reader *reader, Command *command);
+} commands[] = {
+    {".", COMMAND_NOTHING, NULL},
+    {"red reduce", COMMAND_REDUCE, read_term},
+    {"open", COMMAND_OPEN, read_subject},
+    {"close", COMMAND_CLOSE, NULL},
+    {"mod mod! mod* module module! module*", COMMAND_MODULE, read_module},
+    {"make", COMMAND_MODULE, read_make},
+    {"view", COMMAND_VIEW, read_view},
+    {"select", COMMAND_SELECT, read_subject},
+    {"exec execute", COMMAND_EXECUTE, read_term},
+    {"bred breduce", COMMAND_REDUCE_BEHAVIOURALLY, read_term},
+    {"parse", COMMAND_PARSE, read_term},
+    {"in input", COMMAND_INPUT, read_file_name},
+    {"require", COMMAND_REQUIRE, read_file_name},
+    {"provide", COMMAND_PROVIDE, read_file_name},
+    {"show sh describe desc", COMMAND_SHOW, read_words},
+    {"set", COMMAND_SET, read_words},
+    {"reset full-reset", COMMAND_RESET, NULL},
+    {"eof", COMMAND_END, NULL},
+    {"quit q :q", COMMAND_QUIT, NULL},
+    {":id :proof", COMMAND_NOTHING, read_label},
+    {"full", COMMAND_RESET, read_words},
+    {"clean protect unprotect gc dribble", COMMAND_NOTHING, read_words},
+    {"check look names inspect gendoc ls pwd dirs ? ?? ?ex ?apropos ?com commands version", COMMAND_NOTHING,
+     read_check},
+};
+
+static void refuse(Reader *reader, Word keyword)
+{
+    const char *reason = keyword.name[0] == ':' ? "belongs to CITP" : NULL;
+    for (size_t i = 0; i < LENGTH(refusals); i++)
+        if (is_one_of(keyword.name, refusals[i].keywords))
+            reason = refusals[i].reason;
+    if (reason)
+        reader_fail(reader, keyword.place, "'%s' %s, which is not supported", keyword.name, reason);
+    else
+        reader_fail(reader, keyword.place, "'%s' is not a command", keyword.name);
+}
+
+static void read_rest(Reader *reader, Command *command)
+{
+    for (size_t i = 0; i < LENGTH(commands); i++) {
+        if (is_one_of(command->keyword.name, commands[i].keywords)) {
+            command->kind = commands[i].kind;
+            if (commands[i].read)
+                commands[i].read(reader, command);
+            return;
+        }
+    }
+    if (command->keyword.name[0] == '"')
+        command->kind = COMMAND_NOTHING;
+    else if (cafeobj_read_declaration(reader, command->keyword, &command->module))
+        command->kind = COMMAND_DECLARE;
+    else
+        refuse(reader, command->keyword);
+}
+
+Command cafeobj_read_command(Reader *reader)
+{
+    Command command = {COMMAND_END, .keyword = reader_next(reader)};
+    if (command.keyword.name)
+        read_rest(reader, &command);
+    command.echo = reader->echo;
+    reader->echo = (Text){0};
+    return command;
+}

@@ -1,0 +1,185 @@
+/* Modules, and every declaration in them but that of operators. */
+#include "tram/support/collector.h"
+#include "tram/syntax/cafeobj/cafeobj.h"
+
+#define IMPORT_KEYWORDS "pr protecting ex extending us using inc including"
+
+/* After the opening bracket. A chain such as `A B < C < D` puts each group below the next. */
+static void read_sorts(Reader *reader, ModuleDraft *module, bool hidden)
+{
+    Words lower = {0}, group = {0};
+    while (reader_until(reader, "]")) {
+        if (is_one_of(reader_peek(reader).name, ", <") && (group.count || !lower.count)) {
+            lower = spells(reader_next(reader).name, "<") ? group : (Words){0};
+            group = (Words){0};
+            continue;
+        }
+        Word name = reader_name(reader, "a sort or ']'");
+        PUSH(group, name);
+        PUSH(module->sorts, (SortDraft){name, .hidden = hidden});
+        EACH (below, lower)
+            PUSH(module->subsorts, (SubsortDraft){below, name});
+    }
+    if (lower.count && !group.count)
+        reader_fail(reader, LAST(lower).place, "'%s <' needs a sort after it", LAST(lower).name);
+    if (hidden)
+        reader_expect(reader, "*");
+}
+
+/* Only in the standard modules: `builtin-sort Zero zero`. */
+static void read_builtin_sort(Reader *reader, ModuleDraft *module)
+{
+    static const char *const roles[SORT_FIRST_FREE] = {
+        [SORT_UNIVERSAL] = "universal", [SORT_ZERO] = "zero",         [SORT_POSITIVE] = "positive",
+        [SORT_NEGATIVE] = "negative",   [SORT_FRACTION] = "fraction", [SORT_FLOAT] = "float",
+        [SORT_CHARACTER] = "character", [SORT_STRING] = "string",     [SORT_IDENTIFIER] = "identifier"};
+    Word name = reader_name(reader, "a sort");
+    for (SortId id = 0; id < (SortId)SORT_FIRST_FREE; id++) {
+        if (reader_accept(reader, roles[id])) {
+            PUSH(module->sorts, (SortDraft){name, .universal = id == SORT_UNIVERSAL, .literal = id});
+            return;
+        }
+    }
+    reader_expected(reader, "a kind of literal");
+}
+
+/* A term may start with a bracket too; labels are told by the colon after theirs. */
+static bool sees_labels(const Reader *reader)
+{
+    Lexer ahead = reader->lexer;
+    if (!is_one_of(lexer_next(&ahead).name, "["))
+        return false;
+    Name name;
+    do
+        name = lexer_next(&ahead).name;
+    while (name && !is_one_of(name, "[ ] ."));
+    return is_one_of(name, "]") && is_one_of(lexer_next(&ahead).name, ":");
+}
+
+static void read_labels(Reader *reader, Clause *clause)
+{
+    reader_expect(reader, "[");
+    while (reader_until(reader, "]")) {
+        Word label = reader_next(reader);
+        if (is_one_of(label.name, ":nonexec :non-exec :noexec"))
+            clause->executable = false;
+        else if (is_one_of(label.name, ":m-and :m-or :m-and-also :m-or-else"))
+            reader_fail(reader, label.place, "axioms labelled '%s' are not supported", label.name);
+        else if (!clause->name.name)
+            clause->name = label;
+    }
+    reader_expect(reader, ":");
+}
+
+static bool read_axiom(Reader *reader, Word keyword, ModuleDraft *module)
+{
+    Clause clause = {CLAUSE_AXIOM, .executable = true, .place = keyword.place};
+    const char *stem = keyword.name;
+    for (; (*stem == 'b' && !clause.behavioural) || (*stem == 'c' && !clause.conditional); stem++)
+        *(*stem == 'b' ? &clause.behavioural : &clause.conditional) = true;
+    clause.transition = is_one_of(stem, "trans trns tr rl rule transition");
+    if (!clause.transition && !is_one_of(stem, clause.conditional ? "eq q" : "eq"))
+        return false;
+    if (sees_labels(reader))
+        read_labels(reader, &clause);
+    clause.phrase = reader_sentence(reader);
+    PUSH(module->clauses, clause);
+    return true;
+}
+
+static void read_variables(Reader *reader, ModuleDraft *module)
+{
+    Words names = cafeobj_read_variable_names(reader);
+    Word sort = reader_name(reader, "a sort");
+    EACH (name, names)
+        PUSH(module->clauses, (Clause){CLAUSE_VARIABLE, name, .sort = sort});
+}
+
+static void read_let(Reader *reader, ModuleDraft *module)
+{
+    Word name = reader_name(reader, "a name");
+    reader_expect(reader, "=");
+    PUSH(module->clauses, (Clause){CLAUSE_LET, name, .phrase = reader_sentence(reader)});
+}
+
+static void read_import(Reader *reader, ModuleDraft *module)
+{
+    if (reader_sees(reader, "as"))
+        reader_fail(reader, reader_peek(reader).place, "naming an import with 'as' is not supported");
+    reader_expect(reader, "(");
+    PUSH(module->imports, cafeobj_read_expression(reader));
+    reader_expect(reader, ")");
+}
+
+static void read_body(Reader *reader, ModuleDraft *module)
+{
+    stack_check();
+    reader_expect(reader, "{");
+    while (reader_until(reader, "}")) {
+        Word keyword = reader_next(reader);
+        if (spells(keyword.name, ".") || keyword.name[0] == '"' || cafeobj_read_declaration(reader, keyword, module))
+            continue;
+        if (is_one_of(keyword.name, "ax bax goal bgoal"))
+            reader_fail(reader, keyword.place, "'%s' belongs to PigNose, which is not supported", keyword.name);
+        else if (is_one_of(keyword.name, "bsort ev evq lisp lispq"))
+            reader_fail(reader, keyword.place, "'%s' needs Lisp, which is not supported", keyword.name);
+        else
+            reader_fail(reader, keyword.place, "expected a declaration or '}', but found '%s'", keyword.name);
+    }
+}
+
+bool cafeobj_read_declaration(Reader *reader, Word keyword, ModuleDraft *module)
+{
+    Name name = keyword.name;
+    if (is_one_of(name, "op ops bop bops pred preds bpred bpreds"))
+        cafeobj_read_operators(reader, keyword, module);
+    else if (is_one_of(name, "var vars"))
+        read_variables(reader, module);
+    else if (spells(name, "[") || (spells(name, "*") && reader_accept(reader, "[")))
+        read_sorts(reader, module, spells(name, "*"));
+    else if (is_one_of(name, IMPORT_KEYWORDS))
+        read_import(reader, module);
+    else if (is_one_of(name, "imports signature sig axioms axs"))
+        read_body(reader, module);
+    else if (spells(name, "let"))
+        read_let(reader, module);
+    else if (spells(name, "builtin-sort") && reader->lexer.source->standard)
+        read_builtin_sort(reader, module);
+    else
+        return read_axiom(reader, keyword, module);
+    return true;
+}
+
+/* After the opening parenthesis: `X Y :: TRIV, ex Z :: ORDER)`. */
+static void read_parameters(Reader *reader, ModuleDraft *module)
+{
+    do {
+        Words names = {0};
+        if (is_one_of(reader_peek(reader).name, IMPORT_KEYWORDS))
+            reader_next(reader);
+        do
+            PUSH(names, reader_name(reader, names.count ? "'::' and a theory" : "a parameter"));
+        while (reader_until(reader, "::"));
+        const Expression *theory = cafeobj_read_expression(reader);
+        EACH (name, names)
+            PUSH(module->parameters, (ParameterDraft){name, theory});
+    } while (reader_accept(reader, ","));
+    reader_expect(reader, ")");
+}
+
+ModuleDraft cafeobj_read_module(Reader *reader, Word keyword)
+{
+    char mark = keyword.name[strlen(keyword.name) - 1];
+    ModuleDraft module = {.name = reader_name(reader, "the module's name"),
+                          .keyword = mark == '!'   ? "module!"
+                                     : mark == '*' ? "module*"
+                                                   : "module"};
+    if (reader_accept(reader, "("))
+        read_parameters(reader, &module);
+    if (is_one_of(reader_peek(reader).name, "principal-sort psort")) {
+        reader_next(reader);
+        module.principal_sort = reader_name(reader, "a sort");
+    }
+    read_body(reader, &module);
+    return module;
+}

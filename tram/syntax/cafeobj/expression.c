@@ -1,0 +1,151 @@
+/* Module expressions: names, instances, renamings and sums, and the views in them. */
+#include "tram/support/collector.h"
+#include "tram/syntax/cafeobj/cafeobj.h"
+
+#define MAP_KEYWORDS "sort hsort op bop pred bpred var vars"
+
+Words cafeobj_read_variable_names(Reader *reader)
+{
+    Words names = {0};
+    do
+        PUSH(names, reader_name(reader, names.count ? "':' and a sort" : "a variable's name"));
+    while (reader_until(reader, ":"));
+    return names;
+}
+
+static bool ends_source(const Reader *reader, const Phrase *phrase, Name next)
+{
+    (void)reader;
+    return phrase->tokens.count && spells(next, "->");
+}
+
+static size_t open_brackets(const Phrase *phrase)
+{
+    size_t depth = 0;
+    EACH (token, phrase->tokens) {
+        depth += is_one_of(token.name, "[ {");
+        depth -= depth && is_one_of(token.name, "] }");
+    }
+    return depth;
+}
+
+/* A comma may be part of the name, as in `_,_`, so what comes after it decides. */
+static bool ends_image(const Reader *reader, const Phrase *phrase, Name next)
+{
+    if (!phrase->tokens.count)
+        return false;
+    bool ends = spells(next, ",") ? is_one_of(reader_peek(reader).name, MAP_KEYWORDS " }")
+                                  : is_one_of(next, "} . -- ** --> **> sort hsort op bop");
+    return ends && !open_brackets(phrase);
+}
+
+static void read_map(Reader *reader, Maps *maps)
+{
+    if (!is_one_of(reader_peek(reader).name, MAP_KEYWORDS)) {
+        reader_expected(reader, "'sort', 'op' or '}'");
+        return;
+    }
+    Name keyword = reader_next(reader).name;
+    if (is_one_of(keyword, "sort hsort")) {
+        Word from = reader_name(reader, "a sort");
+        reader_expect(reader, "->");
+        PUSH(maps->sorts, (SortMap){from, reader_name(reader, "a sort")});
+    } else if (is_one_of(keyword, "var vars")) {
+        Words names = cafeobj_read_variable_names(reader);
+        Word sort = reader_name(reader, "a sort");
+        EACH (name, names)
+            PUSH(maps->variables, (VariableDraft){name, sort});
+    } else {
+        Phrase from = reader_phrase(reader, ends_source);
+        reader_expect(reader, "->");
+        PUSH(maps->operators, (OperatorMap){from, reader_phrase(reader, ends_image)});
+    }
+}
+
+static Maps read_maps(Reader *reader)
+{
+    Maps maps = {0};
+    reader_expect(reader, "{");
+    while (reader_until(reader, "}"))
+        if (!reader_accept(reader, ",") && !reader_accept(reader, "."))
+            read_map(reader, &maps);
+    return maps;
+}
+
+ViewDraft cafeobj_read_view(Reader *reader)
+{
+    ViewDraft view = {.place = reader_peek(reader).place};
+    if (reader_accept(reader, "from"))
+        view.theory = cafeobj_read_expression(reader);
+    reader_expect(reader, "to");
+    view.target = cafeobj_read_expression(reader);
+    view.maps = read_maps(reader);
+    return view;
+}
+
+static Argument read_argument(Reader *reader)
+{
+    Argument argument = {.view.place = reader_peek(reader).place};
+    Reader ahead = {.host = reader->host, .lexer = reader->lexer, .failed = reader->failed};
+    lexer_skip_comments(&ahead.lexer, NULL);
+    lexer_next(&ahead.lexer);
+    if (reader_sees(&ahead, "<=")) {
+        argument.parameter = reader_name(reader, "a parameter");
+        reader_next(reader);
+    }
+    if (reader_accept(reader, "view")) {
+        argument.view = cafeobj_read_view(reader);
+        return argument;
+    }
+    argument.view.target = cafeobj_read_expression(reader);
+    if (reader_sees(reader, "{"))
+        argument.view.maps = read_maps(reader);
+    return argument;
+}
+
+/* A star that a bracket follows opens a declaration of hidden sorts. */
+static bool sees_renaming(const Reader *reader)
+{
+    if (!reader_sees(reader, "*"))
+        return false;
+    Reader ahead = {.host = reader->host, .lexer = reader->lexer};
+    reader_next(&ahead);
+    return !reader_sees(&ahead, "[");
+}
+
+static const Expression *read_operand(Reader *reader)
+{
+    stack_check();
+    const Expression *operand;
+    if (reader_accept(reader, "(")) {
+        operand = cafeobj_read_expression(reader);
+        reader_expect(reader, ")");
+    } else {
+        operand = NEW(Expression, EXPRESSION_NAME, .word = reader_name(reader, "a module"));
+    }
+    for (;;) {
+        if (sees_renaming(reader)) {
+            Word star = reader_next(reader);
+            operand = NEW(Expression, EXPRESSION_RENAMING, star, operand, .renaming = read_maps(reader));
+        } else if (reader_sees(reader, "(")) {
+            Expression *instance = NEW(Expression, EXPRESSION_INSTANCE, reader_next(reader), .left = operand);
+            do
+                PUSH(instance->arguments, read_argument(reader));
+            while (reader_accept(reader, ","));
+            reader_expect(reader, ")");
+            operand = instance;
+        } else {
+            return operand;
+        }
+    }
+}
+
+const Expression *cafeobj_read_expression(Reader *reader)
+{
+    const Expression *sum = read_operand(reader);
+    while (reader_sees(reader, "+")) {
+        Word plus = reader_next(reader);
+        sum = NEW(Expression, EXPRESSION_SUM, plus, sum, .right = read_operand(reader));
+    }
+    return sum;
+}

@@ -1,0 +1,514 @@
+#include "tram/syntax/chart.h"
+
+#include "tram/support/collector.h"
+#include "tram/theory/primitive.h"
+
+/* A phrase may take this many steps, and so many more for each token. */
+enum { STEPS_AT_LEAST = 200 * 1000 * 1000, STEPS_PER_TOKEN = 1000 };
+
+/* Where a term stands: between two tokens, or as the last argument of `form` in `outer`. */
+typedef struct Context {
+    const struct Context *outer;
+    const Form *form;
+    int bound; /* the largest precedence allowed */
+    Name closer;
+    bool open; /* another argument comes right after it */
+    Map inner; /* by form */
+} Context;
+
+typedef struct Memo {
+    struct Memo *next;
+    const Context *context;
+    const Reading *readings;
+} Memo;
+
+/* The search for the readings at one place. */
+typedef struct {
+    Chart *chart;
+    Context *context;
+    size_t start;
+    Reading *pending; /* yet to be tried as a first argument; shortest first */
+} Search;
+
+/* The arguments of a form so far, last first. */
+typedef struct Taken {
+    const struct Taken *before;
+    const Reading *reading;
+} Taken;
+
+static const Reading *readings_at(Chart *chart, size_t start, Context *context);
+
+bool pattern_equal(const Pattern *left, const Pattern *right)
+{
+    if (left == right)
+        return true;
+    if (left->kind != right->kind || left->symbol != right->symbol)
+        return false;
+    if (left->kind == PATTERN_LITERAL)
+        return term_symbol(left->literal) == term_symbol(right->literal) &&
+               literal_compare(left->literal, right->literal) == 0;
+    if (left->kind != PATTERN_APPLICATION)
+        return left->kind == PATTERN_VARIABLE ? left->variable == right->variable : left->sort == right->sort;
+    stack_check();
+    for (size_t i = 0; i < left->count; i++)
+        if (!pattern_equal(left->arguments[i], right->arguments[i]))
+            return false;
+    return true;
+}
+
+/* Contexts. */
+
+static Context *enclosed(Chart *chart, Name closer)
+{
+    const void *key = closer ? (const void *)closer : chart->phrase;
+    Context *context = map_get(&chart->contexts, key);
+    if (!context)
+        map_put(&chart->contexts, key, context = NEW(Context, .bound = PRECEDENCE_ANY, .closer = closer));
+    return context;
+}
+
+static Context *before_argument(Chart *chart, const Form *form)
+{
+    Context *context = map_get(&chart->contexts, form);
+    if (!context)
+        map_put(&chart->contexts, form, context = NEW(Context, .bound = form->precedence, .open = true));
+    return context;
+}
+
+/* Along a chain the same operators come again and again; they add nothing, so the context stays the same. */
+static Context *at_right_edge(Context *outer, const Form *form)
+{
+    for (const Context *link = outer; link->form && link->outer->bound == form->right_bound; link = link->outer)
+        if (link->form == form)
+            return outer;
+    Context *context = map_get(&outer->inner, form);
+    if (!context) {
+        context = NEW(Context, outer, form, form->right_bound, outer->closer, .open = outer->open);
+        map_put(&outer->inner, form, context);
+    }
+    return context;
+}
+
+static bool fits(const Chart *chart, SortId sort, SortId wanted)
+{
+    return sort_at_most(chart->signature, sort, chart->lenient ? sort_kind(chart->signature, wanted) : wanted);
+}
+
+static bool accepts(const Chart *chart, const Symbol *symbol, unsigned argument, SortId sort)
+{
+    EACH (rank, symbol->ranks)
+        if (fits(chart, sort, rank.arguments[argument]) ||
+            (symbol->theory & THEORY_COMM && fits(chart, sort, rank.arguments[1 - argument])))
+            return true;
+    return false;
+}
+
+static bool may_be_first_argument(const Chart *chart, const Form *inner, const Form *outer)
+{
+    if (inner->precedence > outer->left_bound)
+        return false;
+    EACH (rank, inner->symbol->ranks)
+        if (rank.result == SORT_UNIVERSAL || accepts(chart, outer->symbol, 0, rank.result))
+            return true;
+    return false;
+}
+
+static bool may_continue(const Chart *chart, const Context *context, const Forms *forms)
+{
+    EACH (form, *forms)
+        for (const Context *link = context; link->form; link = link->outer)
+            if (form->precedence <= link->outer->bound && may_be_first_argument(chart, link->form, form))
+                return true;
+    return false;
+}
+
+static bool may_stop(const Chart *chart, const Context *context, size_t end, const Keyword *keyword)
+{
+    Name token = chart_token(chart, end);
+    if (!token || token == context->closer || context->open)
+        return true;
+    return (keyword && may_continue(chart, context, &keyword->following)) ||
+           may_continue(chart, context, &chart->grammar->juxtapositions);
+}
+
+/* Readings. */
+
+static void spend_step(Chart *chart)
+{
+    chart->steps_left -= chart->steps_left > 0;
+}
+
+static void reach(Chart *chart, size_t position)
+{
+    if (position > chart->furthest)
+        chart->furthest = position;
+}
+
+static void offer(Search *search, const Reading *reading)
+{
+    reach(search->chart, reading->end);
+    Reading **link = &search->pending;
+    for (; *link && (*link)->end <= reading->end; link = &(*link)->next) {
+        Reading *known = *link;
+        spend_step(search->chart);
+        if (known->end != reading->end || known->sort != reading->sort || known->precedence != reading->precedence)
+            continue;
+        if (reading->cost < known->cost) {
+            known->pattern = reading->pattern;
+            known->ambiguity = reading->ambiguity;
+            known->cost = reading->cost;
+        } else if (reading->cost == known->cost && !known->ambiguity) {
+            known->ambiguity = pattern_equal(known->pattern, reading->pattern)
+                                   ? reading->ambiguity
+                                   : NEW(Ambiguity, search->start, known->pattern, reading->pattern);
+        }
+        return;
+    }
+    Reading *copy = duplicate(reading, sizeof *reading);
+    copy->next = *link;
+    *link = copy;
+}
+
+/* The declaration that the fewest arguments are too wide for. Adds their number to `cost`. */
+static const Rank *nearest_rank(const Signature *signature, const Symbol *symbol, const SortId *sorts, unsigned *cost)
+{
+    const Rank *nearest = NULL;
+    unsigned fewest = 0;
+    EACH (rank, symbol->ranks) {
+        unsigned misfits = 0;
+        for (unsigned i = 0; i < symbol->arity; i++)
+            misfits += !sort_at_most(signature, sorts[i], rank.arguments[i]);
+        if (!nearest || misfits < fewest) {
+            nearest = &symbol->ranks.items[rank_index];
+            fewest = misfits;
+        }
+    }
+    *cost += fewest;
+    return nearest;
+}
+
+/* The sort that an argument must be related to. The first two of the universal sort, as in `==` and `if`,
+ * must be of one kind. */
+static SortId sort_wanted(const Symbol *symbol, unsigned argument, const Taken *taken)
+{
+    const SortId *declared = LAST(symbol->ranks).arguments;
+    if (declared[argument] != SORT_UNIVERSAL || symbol_has_role(symbol, ROLE_SORT_TEST))
+        return declared[argument];
+    SortId wanted = SORT_UNIVERSAL;
+    unsigned count = 0;
+    for (; taken; taken = taken->before)
+        if (declared[--argument] == SORT_UNIVERSAL && ++count)
+            wanted = taken->reading->sort;
+    return count == 1 ? wanted : SORT_UNIVERSAL;
+}
+
+/* Kept out of line, as are the other leaves of the recursion, so that deep nesting needs little stack. */
+__attribute__((noinline)) static void complete(Search *search, const Form *form, size_t end, const Taken *taken)
+{
+    const Chart *chart = search->chart;
+    const Signature *signature = chart->signature;
+    const Symbol *symbol = form->symbol;
+    Pattern *pattern = pattern_new(PATTERN_APPLICATION, symbol->arity);
+    Reading reading = {.pattern = pattern, .end = (uint32_t)end, .precedence = form->precedence};
+    SortId sorts[ARITY_LIMIT];
+    for (unsigned i = symbol->arity; taken; taken = taken->before) {
+        pattern->arguments[--i] = taken->reading->pattern;
+        sorts[i] = taken->reading->sort;
+        reading.cost += taken->reading->cost;
+        if (taken->reading->ambiguity)
+            reading.ambiguity = taken->reading->ambiguity;
+    }
+    const Rank *rank = symbol_rank(signature, symbol, sorts);
+    if (!rank && !chart->lenient)
+        return;
+    if (!rank)
+        rank = nearest_rank(signature, symbol, sorts, &reading.cost);
+    reading.sort = symbol->kind == SORT_UNIVERSAL ? symbol_sort(signature, symbol, sorts) : rank->result;
+    pattern->symbol = symbol;
+    signature_resolve(signature, pattern);
+    offer(search, &reading);
+}
+
+/* Whether the reading can be the next argument. If not, that may be why the phrase has no reading. */
+__attribute__((noinline)) static bool admit(Chart *chart, const Symbol *symbol, unsigned argument, size_t start,
+                                            const Taken *taken)
+{
+    const Reading *reading = taken->reading;
+    SortId wanted = sort_wanted(symbol, argument, taken->before);
+    if (sorts_related(chart->signature, reading->sort, wanted) && accepts(chart, symbol, argument, reading->sort))
+        return true;
+    Misfit *misfit = &chart->misfit;
+    if (reading->end > misfit->end || (reading->end == misfit->end && start < misfit->start))
+        *misfit = (Misfit){symbol, argument, start, reading->end, reading->sort, wanted};
+    return false;
+}
+
+__attribute__((noinline)) static const Reading *sort_names_at(const Chart *chart, size_t position)
+{
+    Reading *readings = NULL;
+    Sorts sorts = chart_token(chart, position) ? scope_sorts(chart->scope, chart_token(chart, position)) : (Sorts){0};
+    EACH (sort, sorts) {
+        Pattern *pattern = pattern_new(PATTERN_SORT_NAME, 0);
+        pattern->named_sort = sort;
+        pattern->sort = signature_sort(chart->signature, sort);
+        readings = NEW(Reading, readings, pattern, .end = (uint32_t)position + 1, .sort = pattern->sort);
+    }
+    return readings;
+}
+
+static const Reading *arguments_at(Search *search, const Form *form, size_t part, size_t position)
+{
+    Chart *chart = search->chart;
+    if (part + 1 < form->parts.count) {
+        Name closer = form->parts.items[part + 1];
+        return readings_at(chart, position, closer ? enclosed(chart, closer) : before_argument(chart, form));
+    }
+    if (symbol_has_role(form->symbol, ROLE_SORT_TEST))
+        return sort_names_at(chart, position);
+    return readings_at(chart, position, at_right_edge(search->context, form));
+}
+
+/* Reads the rest of a form, from its part `part` and its argument `argument` on. */
+static void follow(Search *search, const Form *form, size_t part, unsigned argument, size_t position,
+                   const Taken *taken)
+{
+    Chart *chart = search->chart;
+    spend_step(chart);
+    for (; part < form->parts.count && form->parts.items[part]; part++) {
+        if (chart_token(chart, position) != form->parts.items[part])
+            return;
+        reach(chart, ++position);
+    }
+    if (part == form->parts.count) {
+        complete(search, form, position, taken);
+        return;
+    }
+    for (const Reading *reading = arguments_at(search, form, part, position); reading && chart->steps_left;
+         reading = reading->next) {
+        Taken more = {taken, reading};
+        if (admit(chart, form->symbol, argument, position, &more))
+            follow(search, form, part + 1, argument + 1, reading->end, &more);
+    }
+}
+
+static void extend(Search *search, const Reading *first, const Forms *forms)
+{
+    for (size_t i = 0; i < forms->count; i++) {
+        const Form *form = forms->items[i];
+        if (form->precedence > search->context->bound || first->precedence > form->left_bound)
+            continue;
+        Taken taken = {NULL, first};
+        /* With no token of its own, an operator was probably not meant, and is not to be blamed. */
+        if (form->parts.items[1] ? admit(search->chart, form->symbol, 0, search->start, &taken)
+                                 : accepts(search->chart, form->symbol, 0, first->sort))
+            follow(search, form, 1, 1, first->end, &taken);
+    }
+}
+
+/* (t), and (t):Sort. */
+__attribute__((noinline)) static void offer_parenthesised(Search *search, const Reading *inner)
+{
+    const Chart *chart = search->chart;
+    Reading reading = *inner;
+    reading.precedence = 0;
+    reading.end++;
+    offer(search, &reading);
+
+    Name qualifier = chart_token(chart, reading.end++);
+    Sorts sorts = qualifier && qualifier[0] == ':' ? scope_sorts(chart->scope, qualifier + 1) : (Sorts){0};
+    EACH (sort, sorts) {
+        if (sort_at_most(chart->signature, inner->sort, signature_sort(chart->signature, sort)))
+            offer(search, &reading);
+    }
+}
+
+static void offer_leaf(Search *search, const Pattern *pattern)
+{
+    offer(search, &(Reading){.pattern = pattern, .end = (uint32_t)search->start + 1, .sort = pattern->sort});
+}
+
+static const Variable *variable_at(const Chart *chart, size_t position)
+{
+    if (chart->declared && chart->declared[position])
+        return chart->declared[position];
+    const Variable *variable = map_get(&chart->scope->variables, chart_token(chart, position));
+    return variable ? variable : module_find_variable(chart->scope->module, chart_token(chart, position));
+}
+
+/* TERM_NONE unless the token is a literal of a sort in sight. */
+static Term literal_at(const Chart *chart, size_t position)
+{
+    Name token = chart_token(chart, position);
+    Term literal = *token <= '9' ? literal_read(token) : TERM_NONE;
+    return literal && chart->signature->sorts.items[term_sort(chart->signature, literal)].sort ? literal : TERM_NONE;
+}
+
+__attribute__((noinline)) static void offer_leaves(Search *search)
+{
+    const Chart *chart = search->chart;
+    const Variable *variable = variable_at(chart, search->start);
+    if (variable) {
+        Pattern *pattern = pattern_new(PATTERN_VARIABLE, 0);
+        pattern->variable = variable;
+        pattern->sort = signature_sort(chart->signature, variable->sort);
+        offer_leaf(search, pattern);
+    }
+    Term literal = literal_at(chart, search->start);
+    if (literal) {
+        Pattern *pattern = pattern_new(PATTERN_LITERAL, 0);
+        pattern->literal = literal;
+        pattern->sort = term_sort(chart->signature, literal);
+        offer_leaf(search, pattern);
+    }
+}
+
+static bool declares(const Modules *modules, const Symbol *symbol)
+{
+    EACH (module, *modules)
+        EACH (rank, symbol->ranks)
+            if (module_includes(module, rank.declaration->owner))
+                return true;
+    return false;
+}
+
+/* The forms that a token such as `point.A` starts. */
+static Forms qualified_forms(const Chart *chart, Name token)
+{
+    Forms forms = {0};
+    for (const char *dot = strchr(token + 1, '.'); dot && !forms.count; dot = strchr(dot + 1, '.')) {
+        Name name = name_of_bytes(chart->scope->names, token, (size_t)(dot - token));
+        const Keyword *keyword = grammar_keyword(chart->grammar, name);
+        if (!keyword)
+            continue;
+        Modules modules = scope_qualifiers(chart->scope, dot + 1);
+        EACH (form, keyword->leading)
+            if (declares(&modules, form->symbol))
+                PUSH(forms, form);
+    }
+    return forms;
+}
+
+static void start_forms(Search *search, const Forms *forms)
+{
+    for (size_t i = 0; i < forms->count; i++)
+        if (forms->items[i]->precedence <= search->context->bound)
+            follow(search, forms->items[i], 1, 0, search->start + 1, NULL);
+}
+
+/* What a token may be when it is no operator, variable or literal. */
+__attribute__((noinline)) static void offer_rarities(Search *search, Name token)
+{
+    const Chart *chart = search->chart;
+    const Pattern *value = module_find_let(chart->scope->module, token);
+    if (value)
+        offer_leaf(search, signature_import(chart->signature, value));
+    Forms forms = qualified_forms(chart, token);
+    start_forms(search, &forms);
+}
+
+static void start(Search *search)
+{
+    Chart *chart = search->chart;
+    Name token = chart_token(chart, search->start);
+    if (!token)
+        return;
+    if (spells(token, "(")) {
+        reach(chart, search->start + 1);
+        const Reading *inner = chart_readings(chart, search->start + 1, name_of(chart->scope->names, ")"));
+        for (; inner; inner = inner->next)
+            if (chart_token(chart, inner->end))
+                offer_parenthesised(search, inner);
+    }
+    offer_leaves(search);
+    const Keyword *keyword = grammar_keyword(chart->grammar, token);
+    if (keyword)
+        start_forms(search, &keyword->leading);
+    if (!search->pending)
+        offer_rarities(search, token);
+}
+
+static const Reading *readings_at(Chart *chart, size_t position, Context *context)
+{
+    for (const Memo *memo = chart->memos[position]; memo; memo = memo->next)
+        if (memo->context == context)
+            return memo->readings;
+    stack_check();
+    Search search = {chart, context, position, NULL};
+    start(&search);
+
+    /* Extending a reading only adds longer ones, so the first that is pending is final. */
+    Reading *kept = NULL, **last = &kept;
+    while (search.pending) {
+        Reading *reading = search.pending;
+        search.pending = reading->next;
+        reading->next = NULL;
+        Name next = chart_token(chart, reading->end);
+        const Keyword *keyword = next ? grammar_keyword(chart->grammar, next) : NULL;
+        if (keyword)
+            extend(&search, reading, &keyword->following);
+        if (next)
+            extend(&search, reading, &chart->grammar->juxtapositions);
+        if (may_stop(chart, context, reading->end, keyword)) {
+            *last = reading;
+            last = &reading->next;
+        }
+    }
+    chart->memos[position] = NEW(Memo, chart->memos[position], context, kept);
+    return kept;
+}
+
+const Reading *chart_readings(Chart *chart, size_t start, Name closer)
+{
+    return readings_at(chart, start, enclosed(chart, closer));
+}
+
+/* `X:Sort` declares X for the rest of the phrase. */
+static void declare_variables(Chart *chart)
+{
+    const Scope *scope = chart->scope;
+    Map latest = {0};
+    EACH (token, chart->phrase->tokens) {
+        const char *colon = token.name[0] == '"' ? NULL : strchr(token.name + 1, ':');
+        if (colon && scope_sorts(scope, colon + 1).count) {
+            Name name = name_of_bytes(scope->names, token.name, (size_t)(colon - token.name));
+            const Sort *sort = scope_sort(scope, (Word){colon + 1, phrase_place(chart->phrase, token_index)});
+            const Variable *variable = map_get(&latest, name);
+            if (!variable)
+                variable = module_find_variable(scope->module, name);
+            if (!variable || variable->sort != sort)
+                variable = NEW(Variable, name, sort);
+            map_put(&latest, name, variable);
+            map_put(&latest, token.name, variable);
+            if (!chart->declared)
+                chart->declared = NEW_ARRAY(const Variable *, chart->phrase->tokens.count);
+        }
+        if (chart->declared)
+            chart->declared[token_index] = map_get(&latest, token.name);
+    }
+}
+
+Chart chart_open(const Scope *scope, const Phrase *phrase)
+{
+    Chart chart = {scope, scope->module->signature, grammar_of(scope->module, scope->names), .phrase = phrase};
+    declare_variables(&chart);
+    return chart;
+}
+
+void chart_restart(Chart *chart, bool lenient)
+{
+    size_t count = chart->phrase->tokens.count;
+    chart->lenient = lenient;
+    chart->memos = NEW_ARRAY(Memo *, count + 1);
+    chart->steps_left = STEPS_AT_LEAST + STEPS_PER_TOKEN * count;
+    chart->misfit = (Misfit){0};
+}
+
+bool chart_knows(Chart *chart, size_t position)
+{
+    Name token = chart_token(chart, position);
+    return spells(token, "(") || spells(token, ")") || grammar_keyword(chart->grammar, token) ||
+           variable_at(chart, position) || literal_at(chart, position) ||
+           module_find_let(chart->scope->module, token) || qualified_forms(chart, token).count ||
+           (position && spells(chart_token(chart, position - 1), ":is") && scope_sorts(chart->scope, token).count) ||
+           (token[0] == ':' && scope_sorts(chart->scope, token + 1).count);
+}

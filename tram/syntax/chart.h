@@ -1,0 +1,62 @@
+/* The chart: every reading of a phrase from a given token on, found top-down and remembered.
+ *
+ * A reading is kept only if the token after it could continue what encloses it,
+ * which makes long chains linear. Of the readings with one extent, sort and
+ * precedence only the cheapest stays, with a note if another was as cheap. */
+#pragma once
+#include "tram/syntax/grammar.h"
+#include "tram/syntax/scope.h"
+
+typedef struct {
+    size_t start;
+    const Pattern *one, *other;
+} Ambiguity;
+
+typedef struct Reading {
+    struct Reading *next; /* by `end`, shortest first */
+    const Pattern *pattern;
+    const Ambiguity *ambiguity;
+    uint32_t end;
+    int precedence;
+    unsigned cost; /* the arguments whose sort is too wide */
+    SortId sort;   /* as if none were */
+} Reading;
+
+/* An argument that its operator could not take. */
+typedef struct {
+    const Symbol *symbol; /* NULL if there was none */
+    unsigned argument;
+    size_t start, end;
+    SortId sort, wanted;
+} Misfit;
+
+typedef struct {
+    const Scope *scope;
+    const Signature *signature;
+    const Grammar *grammar;
+    const Phrase *phrase;
+    const Variable **declared; /* by token: the variable that the phrase itself declared; may be NULL */
+    bool lenient;              /* arguments need only be of the right kind */
+
+    struct Memo **memos;
+    Map contexts;
+    size_t steps_left; /* 0 once the phrase has proved too ambiguous to finish */
+    size_t furthest;   /* the last token that some reading came up to */
+    Misfit misfit;
+} Chart;
+
+/* The scope's module must have its signature. */
+Chart chart_open(const Scope *scope, const Phrase *phrase);
+/* Forgets all readings. */
+void chart_restart(Chart *chart, bool lenient);
+/* The readings that start at `start`, and stop at the end or before `closer`, which may be NULL. */
+const Reading *chart_readings(Chart *chart, size_t start, Name closer);
+/* Whether the token means anything at all. */
+bool chart_knows(Chart *chart, size_t position);
+
+static inline Name chart_token(const Chart *chart, size_t position)
+{
+    return position < chart->phrase->tokens.count ? chart->phrase->tokens.items[position].name : NULL;
+}
+
+bool pattern_equal(const Pattern *left, const Pattern *right);

@@ -1,0 +1,133 @@
+/* Drafts: modules, views and commands as a reader hands them over.
+ *
+ * Invariant: a draft belongs to no one language. Its names are not yet looked
+ * up, and its terms are still phrases. */
+#pragma once
+#include "tram/module/module.h"
+#include "tram/syntax/lexer.h"
+
+typedef struct Expression Expression;
+
+typedef struct {
+    Word name, sort;
+} VariableDraft;
+
+typedef struct {
+    Word from, to;
+} SortMap;
+
+/* Each side is an operator's name or, in a view, a term. */
+typedef struct {
+    Phrase from, to;
+} OperatorMap;
+
+/* The body of a view or of a renaming. */
+typedef struct {
+    VECTOR(SortMap) sorts;
+    VECTOR(OperatorMap) operators;
+    VECTOR(VariableDraft) variables;
+} Maps;
+
+typedef struct {
+    Place place;
+    const Expression *theory; /* NULL in an argument, where the parameter tells */
+    const Expression *target; /* in an argument, it may be the name of a view */
+    Maps maps;
+} ViewDraft;
+
+typedef struct {
+    Word parameter; /* without a name if the position tells */
+    ViewDraft view;
+} Argument;
+
+typedef enum { EXPRESSION_NAME, EXPRESSION_SUM, EXPRESSION_RENAMING, EXPRESSION_INSTANCE } ExpressionKind;
+
+struct Expression {
+    ExpressionKind kind;
+    Word word; /* the name, or the token that makes the compound */
+    const Expression *left, *right;
+    Maps renaming;
+    VECTOR(Argument) arguments;
+};
+
+typedef struct {
+    Word name;
+    const Expression *theory;
+} ParameterDraft;
+
+/* It declares the sort unless one of that name is in sight. */
+typedef struct {
+    Word name;
+    bool hidden, universal;
+    SortId literal;
+} SortDraft;
+
+typedef struct {
+    Word lower, upper;
+} SubsortDraft;
+
+typedef struct {
+    Notation notation;
+    Words arguments;
+    Word result;
+    Attributes attributes; /* all but the identity */
+    Phrase identity;
+    Place place;
+} OperatorDraft;
+
+typedef enum { CLAUSE_VARIABLE, CLAUSE_LET, CLAUSE_AXIOM } ClauseKind;
+
+/* The part of a module in which order matters. */
+typedef struct {
+    ClauseKind kind;
+    Word name, sort; /* an axiom's name is its label */
+    Phrase phrase;
+    bool conditional, transition, behavioural, executable;
+    Place place;
+} Clause;
+
+typedef struct {
+    Word name;
+    const char *keyword;
+    VECTOR(ParameterDraft) parameters;
+    Word principal_sort;
+    VECTOR(const Expression *) imports;
+    VECTOR(SortDraft) sorts;
+    VECTOR(SubsortDraft) subsorts;
+    VECTOR(OperatorDraft) operators;
+    VECTOR(Clause) clauses;
+} ModuleDraft;
+
+typedef enum {
+    COMMAND_END,     /* of the text */
+    COMMAND_QUIT,    /* of every text that is being read */
+    COMMAND_NOTHING, /* one that has no effect here */
+    COMMAND_MODULE,
+    COMMAND_DECLARE, /* `module` adds to the open passage */
+    COMMAND_VIEW,
+    COMMAND_SELECT,
+    COMMAND_OPEN,
+    COMMAND_CLOSE,
+    COMMAND_REDUCE,
+    COMMAND_EXECUTE,
+    COMMAND_REDUCE_BEHAVIOURALLY,
+    COMMAND_PARSE,
+    COMMAND_INPUT,
+    COMMAND_REQUIRE,
+    COMMAND_PROVIDE,
+    COMMAND_SHOW,
+    COMMAND_SET,
+    COMMAND_RESET
+} CommandKind;
+
+typedef struct {
+    CommandKind kind;
+    Word keyword;
+    Text echo; /* comments to be shown first */
+    ModuleDraft module;
+    Word name; /* of a view or a file */
+    ViewDraft view;
+    const Expression *subject; /* the module that it is about, or NULL for the current one */
+    Phrase term;
+    Words words; /* the rest of the line */
+} Command;

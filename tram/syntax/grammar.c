@@ -1,0 +1,112 @@
+#include "tram/syntax/grammar.h"
+
+const Keyword *grammar_keyword(const Grammar *grammar, Name token)
+{
+    const Keyword *keyword = NULL;
+    for (; grammar && !keyword; grammar = grammar->base)
+        keyword = map_get(&grammar->keywords, token);
+    return keyword;
+}
+
+static Forms copy_of(Forms forms)
+{
+    Forms copy = {0};
+    EACH (form, forms)
+        PUSH(copy, form);
+    return copy;
+}
+
+/* An entry starts as a copy of the base's, so a lookup can stop at the first that it finds. */
+static Keyword *own_keyword(Grammar *grammar, Name token)
+{
+    Keyword *keyword = map_get(&grammar->keywords, token);
+    if (keyword)
+        return keyword;
+    const Keyword *inherited = grammar_keyword(grammar->base, token);
+    keyword = NEW_ARRAY(Keyword, 1);
+    if (inherited)
+        *keyword = (Keyword){copy_of(inherited->leading), copy_of(inherited->following)};
+    map_put(&grammar->keywords, token, keyword);
+    return keyword;
+}
+
+static void add_form(Grammar *grammar, const Form *form)
+{
+    EACH (part, form->parts)
+        if (part && !grammar_keyword(grammar, part))
+            own_keyword(grammar, part);
+    const Name *parts = form->parts.items;
+    Forms *forms = parts[0]   ? &own_keyword(grammar, parts[0])->leading
+                   : parts[1] ? &own_keyword(grammar, parts[1])->following
+                              : &grammar->juxtapositions;
+    PUSH(*forms, form);
+}
+
+typedef struct {
+    Names *names;
+    Name open, comma, close;
+} Punctuation;
+
+/* f(a, b), and also _+_(a, b). */
+static const Form *call_form(const Symbol *symbol, const Punctuation *punctuation)
+{
+    Form *form = NEW(Form, .symbol = symbol);
+    Text joined = {0};
+    EACH (part, symbol->notation->parts) {
+        if (symbol->notation->holes)
+            text_add(&joined, part ? part : "_");
+        else
+            PUSH(form->parts, part);
+    }
+    if (joined.length)
+        PUSH(form->parts, name_of_bytes(punctuation->names, joined.bytes, joined.length));
+    for (unsigned i = 0; i < symbol->arity; i++) {
+        PUSH(form->parts, i ? punctuation->comma : punctuation->open);
+        PUSH(form->parts, NULL);
+    }
+    if (symbol->arity)
+        PUSH(form->parts, punctuation->close);
+    return form;
+}
+
+/* Overloaded declarations are written alike: what one of them says of precedence or grouping holds for all. */
+static const Form *mixfix_form(const Symbol *symbol)
+{
+    const Declaration *ruling = symbol->ranks.items[0].declaration;
+    Grouping grouping = GROUPING_NONE;
+    EACH (rank, symbol->ranks) {
+        if (ruling->attributes.precedence < 0)
+            ruling = rank.declaration;
+        if (grouping == GROUPING_NONE)
+            grouping = rank.declaration->attributes.grouping;
+    }
+    if (grouping == GROUPING_NONE && symbol->theory & THEORY_ASSOC)
+        grouping = GROUPING_RIGHT;
+
+    Form *form = NEW(Form, .symbol = symbol, .precedence = declaration_precedence(ruling));
+    EACH (part, symbol->notation->parts)
+        PUSH(form->parts, part);
+    bool infix = !form->parts.items[0] && !LAST(form->parts);
+    form->left_bound = form->precedence - (infix && grouping == GROUPING_RIGHT);
+    form->right_bound = form->precedence - (infix && grouping == GROUPING_LEFT);
+    return form;
+}
+
+const Grammar *grammar_of(Module *module, Names *names)
+{
+    if (module->grammar)
+        return module->grammar;
+    const Signature *signature = module->signature;
+    Grammar *grammar = NEW_ARRAY(Grammar, 1);
+    if (signature->base) {
+        grammar->base = grammar_of(module->base, names);
+        grammar->juxtapositions = copy_of(grammar->base->juxtapositions);
+    }
+    Punctuation punctuation = {names, name_of(names, "("), name_of(names, ","), name_of(names, ")")};
+    EACH (symbol, signature->own_symbols) {
+        add_form(grammar, call_form(symbol, &punctuation));
+        if (symbol->notation->holes)
+            add_form(grammar, mixfix_form(symbol));
+    }
+    return module->grammar = grammar;
+}

@@ -1,0 +1,125 @@
+#include "tram/syntax/lexer.h"
+
+#define TERMINATORS "(),[]{}"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_space(char byte)
+{
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static bool is_terminator(char byte)
+{
+    return byte == '(' || byte == ')' || byte == ',' || byte == '[' || byte == ']' || byte == '{' || byte == '}';
+}
+
+static bool is_visible(char byte)
+{
+    return (unsigned char)byte > ' ' && byte != '\x7f';
+}
+
+static size_t word_length(const char *text)
+{
+    size_t length = 0;
+    while (is_visible(text[length]) && !is_terminator(text[length]))
+        length++;
+    return length;
+}
+
+Lexer lexer_open(Names *names, const Source *source)
+{
+    Lexer lexer = {.names = names, .source = source};
+    if (starts_with(source->text, BYTE_ORDER_MARK))
+        lexer.offset = strlen(BYTE_ORDER_MARK);
+    for (size_t i = 0; TERMINATORS[i]; i++)
+        lexer.terminators[i] = name_of_bytes(names, &TERMINATORS[i], 1);
+    return lexer;
+}
+
+/* Block comments count as space. */
+static void skip_space(Lexer *lexer)
+{
+    const char *text = lexer->source->text;
+    for (;;) {
+        while (is_space(text[lexer->offset]))
+            lexer->offset++;
+        const char *next = text + lexer->offset;
+        if (next[0] != '#' || next[1] != '|')
+            return;
+        const char *end = memmem(next + 2, lexer->source->length - lexer->offset - 2, "|#", 2);
+        if (!end) {
+            lexer->fault = "this comment has no closing '|#'";
+            return;
+        }
+        lexer->offset = (size_t)(end + 2 - text);
+    }
+}
+
+/* Quotes included; 0 if it never closes. */
+static size_t string_length(const char *text)
+{
+    for (size_t length = 1; text[length]; length++) {
+        if (text[length] == '"')
+            return length + 1;
+        length += text[length] == '\\' && text[length + 1];
+    }
+    return 0;
+}
+
+static Token take(Lexer *lexer, size_t length)
+{
+    Token token = {.offset = lexer->offset};
+    if (length)
+        token.name = name_of_bytes(lexer->names, lexer->source->text + lexer->offset, length);
+    lexer->offset += length;
+    return token;
+}
+
+Token lexer_next(Lexer *lexer)
+{
+    skip_space(lexer);
+    const char *next = lexer->source->text + lexer->offset;
+    if (lexer->fault || lexer->offset == lexer->source->length)
+        return take(lexer, 0);
+    if (is_terminator(*next))
+        return (Token){lexer->terminators[strchr(TERMINATORS, *next) - TERMINATORS], lexer->offset++};
+    size_t length = *next == '"' ? string_length(next) : word_length(next);
+    if (!length)
+        lexer->fault = *next == '"' ? "this string has no closing quote" : "a control character: is this a text file?";
+    return take(lexer, length);
+}
+
+static bool starts_comment(const char *text)
+{
+    if ((text[0] != '-' && text[0] != '*') || text[1] != text[0])
+        return false;
+    return word_length(text) == 2 || text[2] == text[0] || text[2] == '>';
+}
+
+void lexer_skip_comments(Lexer *lexer, Text *echo)
+{
+    for (skip_space(lexer); starts_comment(lexer->source->text + lexer->offset); skip_space(lexer)) {
+        const char *comment = lexer->source->text + lexer->offset;
+        size_t length = strcspn(comment, "\r\n");
+        if (echo && comment[2] == '>') {
+            text_append(echo, comment, length);
+            text_add(echo, "\n");
+        }
+        lexer->offset += length;
+    }
+}
+
+Token lexer_next_on_line(Lexer *lexer)
+{
+    lexer->offset += strspn(lexer->source->text + lexer->offset, " \t");
+    const char *next = lexer->source->text + lexer->offset;
+    size_t length = *next == '"' ? string_length(next) : 0;
+    while (is_visible(next[length]))
+        length++;
+    return take(lexer, starts_comment(next) ? 0 : length);
+}

@@ -1,0 +1,47 @@
+/* The lexer: cuts source text into tokens.
+ *
+ * A token ends at white space or at one of ( ) , [ ] { }. Whether `--` starts a
+ * comment depends on where it stands, so the reader says when to skip comments. */
+#pragma once
+#include "tram/support/diagnostic.h"
+
+typedef struct {
+    Name name; /* NULL at the end of the text */
+    size_t offset;
+} Token;
+
+/* A run of tokens that is parsed later, once the operators are known. */
+typedef struct {
+    const Source *source;
+    VECTOR(Token) tokens;
+    size_t end; /* the offset of what ended it */
+} Phrase;
+
+/* A token that knows its file. */
+typedef struct {
+    Name name;
+    Place place;
+} Word;
+
+typedef VECTOR(Word) Words;
+
+typedef struct {
+    Names *names;
+    const Source *source;
+    size_t offset;
+    const char *fault; /* why the text ended early, at `offset`; else NULL */
+    Name terminators[8];
+} Lexer;
+
+Lexer lexer_open(Names *names, const Source *source);
+Token lexer_next(Lexer *lexer);
+/* Moves to the next token that starts no comment. Comments that ask to be echoed go to `echo`, unless it is NULL. */
+void lexer_skip_comments(Lexer *lexer, Text *echo);
+/* The next run of characters without white space on this line. It has no name if only a comment, or nothing, is left.
+ */
+Token lexer_next_on_line(Lexer *lexer);
+
+static inline Place phrase_place(const Phrase *phrase, size_t index)
+{
+    return (Place){phrase->source, index < phrase->tokens.count ? phrase->tokens.items[index].offset : phrase->end};
+}

@@ -1,0 +1,263 @@
+#include "tram/syntax/parser.h"
+
+#include "tram/syntax/chart.h"
+#include "tram/syntax/printer.h"
+#include "tram/term/literal.h"
+
+enum { QUOTATION_LIMIT = 300 };
+
+static const char *sort_name(const Chart *chart, SortId sort)
+{
+    return chart->signature->sorts.items[sort].name;
+}
+
+static const char *quote(const Chart *chart, const Pattern *pattern)
+{
+    Text text = {0};
+    print_sorted(&text, chart->signature, term_of_pattern(pattern));
+    return format_string("%.*s%s", QUOTATION_LIMIT, text_string(&text), text.length > QUOTATION_LIMIT ? "..." : "");
+}
+
+static void note_readings(const Chart *chart, const Ambiguity *ambiguity)
+{
+    report_note(chart->scope->host, (Place){0}, "one reading is %s", quote(chart, ambiguity->one));
+    report_note(chart->scope->host, (Place){0}, "another is %s", quote(chart, ambiguity->other));
+}
+
+static const char *module_for_literal(Term literal)
+{
+    switch (term_symbol(literal)) {
+    case SYMBOL_FRACTION: return "RAT";
+    case SYMBOL_FLOAT: return "FLOAT";
+    case SYMBOL_CHARACTER: return "CHARACTER";
+    case SYMBOL_STRING: return "STRING";
+    case SYMBOL_IDENTIFIER: return "QID";
+    default: return literal_compare(literal, term_of_small(0)) < 0 ? "INT" : "NAT";
+    }
+}
+
+static void explain_unknown(const Chart *chart, size_t position)
+{
+    const TramHost *host = chart->scope->host;
+    const char *title = chart->scope->module->title;
+    Place place = phrase_place(chart->phrase, position);
+    Name token = chart_token(chart, position);
+    const char *colon = strchr(token, ':');
+    Term literal = literal_read(token);
+    if (literal)
+        report_error(host, place, "%s has no literal %s: it would have to import %s", title, token,
+                     module_for_literal(literal));
+    else if (token[strlen(token) - 1] == '.')
+        report_error(host, place, "%s has no operator '%s': a final period needs a space before it", title, token);
+    else if (spells(token, "--") || spells(token, "**"))
+        report_error(host, place, "a comment cannot stand inside a term: is a final ' .' missing before it?");
+    else if (colon && colon != token && colon[1])
+        report_error(host, place, "%s has no sort '%s' for the variable '%s'", title, colon + 1, token);
+    else
+        report_error(host, place, "%s has no operator or variable '%s'", title, token);
+}
+
+/* `separator` is a token that is in order even if the grammar lacks it, or NULL. */
+static void explain_failure(Chart *chart, Name separator)
+{
+    const TramHost *host = chart->scope->host;
+    const Phrase *phrase = chart->phrase;
+    if (!chart->steps_left) {
+        report_error(host, phrase_place(phrase, 0), "this term can be grouped in too many ways: add parentheses");
+        return;
+    }
+    EACH (token, phrase->tokens) {
+        if (token.name != separator && !(separator && spells(token.name, "if")) && !chart_knows(chart, token_index)) {
+            explain_unknown(chart, token_index);
+            return;
+        }
+    }
+    const Misfit *misfit = &chart->misfit;
+    if (misfit->symbol && misfit->end + 1 >= chart->furthest)
+        report_error(host, phrase_place(phrase, misfit->start),
+                     "argument %u of '%s' must be of sort %s, but this is %s", misfit->argument + 1,
+                     notation_spelling(misfit->symbol->notation), sort_name(chart, misfit->wanted),
+                     sort_name(chart, misfit->sort));
+    else if (chart->furthest < phrase->tokens.count)
+        report_error(host, phrase_place(phrase, chart->furthest),
+                     "no term can go on with '%s' here: check the sorts, precedences and number of arguments",
+                     chart_token(chart, chart->furthest));
+    else
+        report_error(host, phrase_place(phrase, chart->furthest),
+                     "no term can end here: check for a missing part, and the sorts of the arguments");
+}
+
+/* The best so far of some readings of the same tokens. */
+typedef struct {
+    const Reading *reading;
+    const Ambiguity *ambiguity;
+} Choice;
+
+static void consider(const Chart *chart, Choice *choice, const Reading *reading, size_t start)
+{
+    const Reading *best = choice->reading;
+    int order = best ? ORDER(reading->cost, best->cost) : -1;
+    if (!order)
+        order = sort_at_most(chart->signature, best->sort, reading->sort) -
+                sort_at_most(chart->signature, reading->sort, best->sort);
+    if (order < 0)
+        *choice = (Choice){reading, reading->ambiguity};
+    else if (!order && !pattern_equal(best->pattern, reading->pattern))
+        choice->ambiguity = NEW(Ambiguity, start, best->pattern, reading->pattern);
+}
+
+/* The best reading of the rest of the phrase, of the kind of `wanted`. */
+static Choice choose_rest(Chart *chart, size_t start, SortId wanted)
+{
+    Choice choice = {0};
+    for (const Reading *reading = chart_readings(chart, start, NULL); reading; reading = reading->next)
+        if (sorts_related(chart->signature, reading->sort, wanted))
+            consider(chart, &choice, reading, start);
+    return chart->steps_left ? choice : (Choice){0};
+}
+
+const Pattern *parse_term(const Scope *scope, const Phrase *phrase, const Sort *wanted)
+{
+    Chart chart = chart_open(scope, phrase);
+    Choice choice = {0};
+    for (int pass = 0; pass < 2 && !choice.reading && (!pass || chart.steps_left); pass++) {
+        chart_restart(&chart, pass);
+        choice = choose_rest(&chart, 0, wanted ? signature_sort(chart.signature, wanted) : SORT_UNIVERSAL);
+    }
+    if (choice.ambiguity) {
+        report_error(scope->host, phrase_place(phrase, choice.ambiguity->start),
+                     "this term is ambiguous: add parentheses, or a sort as in (t):Sort");
+        note_readings(&chart, choice.ambiguity);
+        return NULL;
+    }
+    if (choice.reading)
+        return choice.reading->pattern;
+    const Reading *other = choose_rest(&chart, 0, SORT_UNIVERSAL).reading;
+    if (other && wanted)
+        report_error(scope->host, phrase_place(phrase, 0), "a term of sort %s is needed here, but this is %s",
+                     wanted->name, sort_name(&chart, other->sort));
+    else
+        explain_failure(&chart, NULL);
+    return NULL;
+}
+
+/* One way to cut an axiom into its sides and its condition. */
+typedef struct {
+    const Reading *left, *right, *condition;
+    const Ambiguity *ambiguity;
+    unsigned cost;
+} Cut;
+
+typedef struct {
+    Chart chart;
+    Name separator, condition_mark; /* the latter is NULL if there is no condition */
+    Cut best;
+    Cut refused; /* one whose parts are terms, but of the wrong sorts */
+} Cutter;
+
+static void weigh(Cutter *cutter, Cut cut)
+{
+    const Signature *signature = cutter->chart.signature;
+    Cut *best = &cutter->best;
+    /* Other things being equal, an axiom does not raise the sort. */
+    cut.cost = 2 * (cut.left->cost + cut.right->cost + (cut.condition ? cut.condition->cost : 0)) +
+               !sort_at_most(signature, cut.right->sort, cut.left->sort);
+    if (cut.left->ambiguity || cut.right->ambiguity)
+        cut.ambiguity = cut.left->ambiguity ? cut.left->ambiguity : cut.right->ambiguity;
+    if (!best->left || cut.cost < best->cost) {
+        *best = cut;
+    } else if (cut.cost == best->cost && cut.left->end == best->left->end) {
+        if (!pattern_equal(cut.left->pattern, best->left->pattern))
+            best->ambiguity = NEW(Ambiguity, 0, best->left->pattern, cut.left->pattern);
+        else if (!pattern_equal(cut.right->pattern, best->right->pattern))
+            best->ambiguity = NEW(Ambiguity, cut.left->end + 1, best->right->pattern, cut.right->pattern);
+    }
+}
+
+static void try_sides(Cutter *cutter, const Reading *left, const Reading *right)
+{
+    Chart *chart = &cutter->chart;
+    Choice condition = {0};
+    if (cutter->condition_mark) {
+        condition = choose_rest(chart, right->end + 1, chart->signature->constant_sorts[SYMBOL_TRUE]);
+        if (!condition.reading) {
+            const Reading *other = choose_rest(chart, right->end + 1, SORT_UNIVERSAL).reading;
+            if (other)
+                cutter->refused = (Cut){left, right, .condition = other};
+            return;
+        }
+    }
+    if (sorts_related(chart->signature, left->sort, right->sort))
+        weigh(cutter, (Cut){left, right, condition.reading, .ambiguity = condition.ambiguity});
+    else
+        cutter->refused = (Cut){left, .right = right};
+}
+
+static void try_cuts(Cutter *cutter)
+{
+    Chart *chart = &cutter->chart;
+    for (const Reading *left = chart_readings(chart, 0, cutter->separator); left; left = left->next) {
+        if (!chart_token(chart, left->end))
+            continue;
+        const Reading *right = chart_readings(chart, left->end + 1, cutter->condition_mark);
+        for (; right; right = right->next)
+            if (chart_token(chart, right->end) == cutter->condition_mark)
+                try_sides(cutter, left, right);
+    }
+}
+
+static size_t count_tokens(const Phrase *phrase, const char *spelling)
+{
+    size_t count = 0;
+    EACH (token, phrase->tokens)
+        count += spells(token.name, spelling);
+    return count;
+}
+
+static void explain_axiom(Cutter *cutter, const Clause *clause)
+{
+    Chart *chart = &cutter->chart;
+    const TramHost *host = chart->scope->host;
+    const Phrase *phrase = chart->phrase;
+    const Cut *refused = &cutter->refused;
+    Name stuck = chart_token(chart, chart->furthest);
+    if (!count_tokens(phrase, cutter->separator))
+        report_error(host, clause->place, "this axiom needs a '%s' between its sides", cutter->separator);
+    else if (clause->conditional && count_tokens(phrase, "if") == count_tokens(phrase, "fi"))
+        report_error(host, clause->place, "this conditional axiom needs an 'if' and a condition");
+    else if (refused->condition)
+        report_error(host, phrase_place(phrase, refused->right->end + 1), "a condition must be Bool, but this is %s",
+                     sort_name(chart, refused->condition->sort));
+    else if (refused->left)
+        report_error(host, phrase_place(phrase, refused->left->end + 1),
+                     "the left side is of sort %s, but the right side is %s", sort_name(chart, refused->left->sort),
+                     sort_name(chart, refused->right->sort));
+    else if (!clause->conditional && stuck && spells(stuck, "if"))
+        report_error(host, phrase_place(phrase, chart->furthest), "an axiom with a condition starts with '%s'",
+                     clause->transition ? "ctrans" : "ceq");
+    else
+        explain_failure(chart, cutter->separator);
+}
+
+Axiom *parse_axiom(const Scope *scope, const Clause *clause)
+{
+    Cutter cutter = {.chart = chart_open(scope, &clause->phrase),
+                     .separator = name_of(scope->names, clause->transition ? "=>" : "="),
+                     .condition_mark = clause->conditional ? name_of(scope->names, "if") : NULL};
+    const Cut *best = &cutter.best;
+    for (int pass = 0; pass < 2 && !best->left && (!pass || cutter.chart.steps_left); pass++) {
+        chart_restart(&cutter.chart, pass);
+        try_cuts(&cutter);
+    }
+    if (!best->left || !cutter.chart.steps_left) {
+        explain_axiom(&cutter, clause);
+        return NULL;
+    }
+    if (best->ambiguity) {
+        report_warning(scope->host, phrase_place(&clause->phrase, best->ambiguity->start),
+                       "this term is ambiguous; taking the first reading");
+        note_readings(&cutter.chart, best->ambiguity);
+    }
+    return NEW(Axiom, best->left->pattern, best->right->pattern, best->condition ? best->condition->pattern : NULL,
+               clause->name.name, clause->transition, clause->behavioural, clause->executable, clause->place);
+}

@@ -1,0 +1,16 @@
+/* The printer: terms and axioms as CafeOBJ writes them.
+ *
+ * Every mixfix argument is parenthesised, so what is printed reads back whatever the precedences. */
+#pragma once
+#include "tram/module/signature.h"
+
+void print_term(Text *text, const Signature *signature, Term term);
+/* (term):Sort */
+void print_sorted(Text *text, const Signature *signature, Term term);
+/* From its keyword to just before its period. It may come from an imported module. */
+void print_axiom(Text *text, const Signature *signature, const Axiom *axiom);
+
+/* The pattern exactly as it was written. The result is for printing only. */
+Term term_of_pattern(const Pattern *pattern);
+/* As in a declaration: `_+_`. */
+const char *notation_spelling(const Notation *notation);

@@ -1,0 +1,170 @@
+#include "tram/syntax/reader.h"
+
+bool is_one_of(Name name, const char *list)
+{
+    if (!name)
+        return false;
+    size_t length = strlen(name);
+    for (const char *word = list; *word; word += strspn(word, " ")) {
+        size_t size = strcspn(word, " ");
+        if (size == length && memcmp(word, name, length) == 0)
+            return true;
+        word += size;
+    }
+    return false;
+}
+
+void reader_fail(Reader *reader, Place place, const char *format, ...)
+{
+    if (reader->failed)
+        return;
+    reader->failed = true;
+    Text message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&message, format, arguments);
+    va_end(arguments);
+    report_error(reader->host, place, "%s", text_string(&message));
+}
+
+static Word word_of(const Reader *reader, Token token)
+{
+    const Source *source = reader->lexer.source;
+    /* The end of the text is shown after its last token, not on a line of its own. */
+    if (token.offset == source->length)
+        while (token.offset && (unsigned char)source->text[token.offset - 1] <= ' ')
+            token.offset--;
+    return (Word){reader->failed ? NULL : token.name, {source, token.offset}};
+}
+
+static Word take(Reader *reader)
+{
+    Word word = word_of(reader, lexer_next(&reader->lexer));
+    if (reader->lexer.fault)
+        reader_fail(reader, word.place, "%s", reader->lexer.fault);
+    return word;
+}
+
+Word reader_peek(const Reader *reader)
+{
+    Lexer ahead = reader->lexer;
+    lexer_skip_comments(&ahead, NULL);
+    return word_of(reader, lexer_next(&ahead));
+}
+
+Word reader_next(Reader *reader)
+{
+    lexer_skip_comments(&reader->lexer, &reader->echo);
+    return take(reader);
+}
+
+void reader_expected(Reader *reader, const char *what)
+{
+    Word word = reader_next(reader);
+    if (word.name)
+        reader_fail(reader, word.place, "expected %s, but found '%s'", what, word.name);
+    else
+        reader_fail(reader, word.place, "expected %s, but the text ends here", what);
+}
+
+bool reader_sees(const Reader *reader, const char *spelling)
+{
+    Name name = reader_peek(reader).name;
+    return name && spells(name, spelling);
+}
+
+bool reader_accept(Reader *reader, const char *spelling)
+{
+    bool seen = reader_sees(reader, spelling);
+    if (seen)
+        reader_next(reader);
+    return seen;
+}
+
+void reader_expect(Reader *reader, const char *spelling)
+{
+    if (!reader_accept(reader, spelling))
+        reader_expected(reader, format_string("'%s'", spelling));
+}
+
+Word reader_name(Reader *reader, const char *what)
+{
+    Word word = reader_peek(reader);
+    if (word.name && (word.name[1] || !strchr("(),[]{}.:", word.name[0])))
+        return reader_next(reader);
+    reader_expected(reader, what);
+    return (Word){"", word.place};
+}
+
+bool reader_until(Reader *reader, const char *closer)
+{
+    Name name = reader_peek(reader).name;
+    if (name && !spells(name, closer))
+        return true;
+    reader_expect(reader, closer);
+    return false;
+}
+
+Phrase reader_phrase(Reader *reader, bool (*ends)(const Reader *reader, const Phrase *phrase, Name next))
+{
+    Phrase phrase = {.source = reader->lexer.source};
+    size_t depth = 0;
+    Place opening = {0};
+    for (;;) {
+        size_t before = reader->lexer.offset;
+        Word word = take(reader);
+        phrase.end = word.place.offset;
+        if (!word.name && depth)
+            reader_fail(reader, opening, "this parenthesis is never closed");
+        if (!word.name || (!depth && ends(reader, &phrase, word.name))) {
+            reader->lexer.offset = before;
+            return phrase;
+        }
+        if (spells(word.name, "(") && !depth++)
+            opening = word.place;
+        if (spells(word.name, ")") && !depth--)
+            reader_fail(reader, word.place, "this parenthesis was never opened");
+        PUSH(phrase.tokens, (Token){word.name, word.place.offset});
+    }
+}
+
+static bool ends_sentence(const Reader *reader, const Phrase *phrase, Name next)
+{
+    (void)reader, (void)phrase;
+    return spells(next, ".");
+}
+
+Phrase reader_sentence(Reader *reader)
+{
+    Phrase phrase = reader_phrase(reader, ends_sentence);
+    if (!phrase.tokens.count)
+        reader_expected(reader, "a term");
+    else if (!reader_accept(reader, "."))
+        reader_fail(reader, phrase_place(&phrase, 0), "this has no final period, which needs a space before it");
+    return phrase;
+}
+
+static Phrase phrase_unwrapped(Phrase phrase)
+{
+    size_t depth = 0, count = phrase.tokens.count;
+    EACH (token, phrase.tokens) {
+        depth += spells(token.name, "(");
+        depth -= spells(token.name, ")");
+        if (!depth && token_index + 1 < count)
+            return phrase;
+    }
+    if (count > 2 && !depth) {
+        phrase.tokens.items = duplicate(phrase.tokens.items + 1, (count - 2) * sizeof(Token));
+        phrase.tokens.count = phrase.tokens.capacity = count - 2;
+    }
+    return phrase;
+}
+
+Notation phrase_notation(Names *names, Phrase phrase)
+{
+    phrase = phrase_unwrapped(phrase);
+    Name *words = NEW_ARRAY(Name, phrase.tokens.count);
+    EACH (token, phrase.tokens)
+        words[token_index] = token.name;
+    return notation_of(names, words, phrase.tokens.count);
+}

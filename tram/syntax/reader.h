@@ -1,0 +1,39 @@
+/* What the reader of any language needs: a look at the next token, and errors that say what was expected.
+ *
+ * Invariant: only the first error is reported. After it the text seems to have
+ * ended, so every loop stops, and the caller need check `failed` only once. */
+#pragma once
+#include "tram/module/module.h"
+#include "tram/syntax/lexer.h"
+
+typedef struct {
+    const TramHost *host;
+    Lexer lexer;
+    Text echo; /* comments that were passed, and ask to be shown */
+    bool failed;
+} Reader;
+
+__attribute__((format(printf, 3, 4))) void reader_fail(Reader *reader, Place place, const char *format, ...);
+/* Reports that the next token is not `what`. */
+void reader_expected(Reader *reader, const char *what);
+
+/* These skip comments. At the end of the text a word has no name. */
+Word reader_peek(const Reader *reader);
+Word reader_next(Reader *reader);
+bool reader_sees(const Reader *reader, const char *spelling);
+bool reader_accept(Reader *reader, const char *spelling);
+void reader_expect(Reader *reader, const char *spelling);
+/* Any token but punctuation. `what` describes it. After an error it is the empty name. */
+Word reader_name(Reader *reader, const char *what);
+/* Takes `closer` if it is next, and says whether there is more before it. Fails at the end of the text. */
+bool reader_until(Reader *reader, const char *closer);
+
+/* Takes tokens, comments not excepted, for as long as `ends` says no outside parentheses. */
+Phrase reader_phrase(Reader *reader, bool (*ends)(const Reader *reader, const Phrase *phrase, Name next));
+/* A term and its final period. */
+Phrase reader_sentence(Reader *reader);
+
+/* Whether `name`, which may be NULL, is one of the words in `list`, which spaces separate. */
+bool is_one_of(Name name, const char *list);
+/* The operator name that the tokens spell, less parentheses around all of it. */
+Notation phrase_notation(Names *names, Phrase phrase);

@@ -1,0 +1,82 @@
+#include "tram/syntax/scope.h"
+
+#include "tram/support/collector.h"
+
+Modules scope_qualifiers(const Scope *scope, const char *qualifier)
+{
+    stack_check();
+    Modules found = {0};
+    EACH (member, scope->module->closure)
+        if (spells(member->name, qualifier))
+            PUSH(found, member);
+    const char *dot = strchr(qualifier, '.');
+    if (found.count || !dot)
+        return found;
+    Name inner = name_of_bytes(scope->names, qualifier, (size_t)(dot - qualifier));
+    Modules outers = scope_qualifiers(scope, dot + 1);
+    EACH (outer, outers) {
+        Module *member = module_find_import(outer, inner);
+        if (member)
+            PUSH(found, member);
+    }
+    return found;
+}
+
+static Sorts qualified_sorts(const Scope *scope, Name name, const char *qualifier)
+{
+    Modules modules = scope_qualifiers(scope, qualifier);
+    Sorts found = {0};
+    EACH (module, modules) {
+        const Sort *own = map_get(&module->sorts_by_name, name);
+        if (own)
+            PUSH(found, own);
+    }
+    return found.count || !modules.count ? found : module_find_sorts(LAST(modules), name);
+}
+
+static Sorts proper_sorts(const Scope *scope, const char *name)
+{
+    Sorts found = module_find_sorts(scope->module, name_of(scope->names, name));
+    const char *dot = strchr(name, '.');
+    if (found.count || !dot)
+        return found;
+    return qualified_sorts(scope, name_of_bytes(scope->names, name, (size_t)(dot - name)), dot + 1);
+}
+
+Sorts scope_sorts(const Scope *scope, const char *name)
+{
+    Sorts found = proper_sorts(scope, name);
+    if (found.count || name[0] != '?')
+        return found;
+    found = proper_sorts(scope, name + 1);
+    EACH (sort, found)
+        found.items[sort_index] = sort->error;
+    return found;
+}
+
+/* A transition brings in the standard Nat unasked, so the user's own sorts come first. */
+static int nearness(const Scope *scope, const Sort *sort)
+{
+    return (sort->owner == scope->module) + !sort->owner->standard;
+}
+
+const Sort *scope_sort(const Scope *scope, Word word)
+{
+    Sorts found = scope_sorts(scope, word.name);
+    if (!found.count) {
+        report_error(scope->host, word.place, "%s has no sort '%s'", scope->module->title, word.name);
+        return NULL;
+    }
+    const Sort *best = found.items[0], *rival = NULL;
+    for (size_t i = 1; i < found.count; i++) {
+        int order = nearness(scope, found.items[i]) - nearness(scope, best);
+        if (order > 0)
+            best = found.items[i];
+        if (order >= 0)
+            rival = order ? NULL : found.items[i];
+    }
+    if (rival)
+        report_warning(scope->host, word.place, "both %s and %s have a sort '%s'; taking '%s.%s'", best->owner->title,
+                       rival->owner->title, word.name, best->name, best->owner->name);
+    return best;
+}
