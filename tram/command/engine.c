@@ -1,6 +1,8 @@
 /* The engine's handle, and the edge where faults become diagnostics. */
 #include "tram/command/state.h"
 
+#include "tram/native/native.h"
+
 #include <stdlib.h>
 
 static Term reduce_here(void *context, Machine *machine, const Pattern *input)
@@ -26,7 +28,7 @@ Tram *tram_new(const TramHost *host)
     tram->transcript = (Text){.drain = host->write, .context = host->context};
     tram->stack = stack_new((size_t)((double)limit * STACK_SHARE));
     tram->machine = tram->stack ? machine_new(&tram->host) : NULL;
-    if (tram->machine)
+    if (tram->machine && (host->interpret || native_attach(tram->machine)))
         return tram;
     tram_free(tram);
     return NULL;

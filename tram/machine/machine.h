@@ -22,6 +22,8 @@ Store *machine_store(Machine *machine);
 void machine_enter(Machine *machine, Module *module, Mode mode);
 /* The normal form of a term that was read in the module. */
 Term machine_reduce(Machine *machine, const Pattern *input);
+/* Readies the machine to reduce, with machine_force, what another machine forks from this term. */
+void machine_prepare(Machine *machine, const Pattern *input);
 /* The normal form of a term in the machine's heap. It may be called from a Scheduler's callbacks. */
 Term machine_force(Machine *machine, Term term);
 /* Since the machine was made. */
@@ -30,6 +32,10 @@ uint64_t machine_rewrites(const Machine *machine);
 void machine_credit(Machine *machine, uint64_t rewrites);
 /* Drops what a fault left unfinished. */
 void machine_recover(Machine *machine);
+
+/* For tests: optimise every program at once, or that and wait for its native code. */
+typedef enum { HASTE_NONE, HASTE_OPTIMISE, HASTE_NATIVE } Haste;
+void machine_hurry(Machine *machine, Haste haste);
 
 /* Whether a rule can be made of the axiom: the variable that nothing binds, or NULL if there is none. */
 const Variable *axiom_unbound_variable(const Axiom *axiom);
@@ -79,6 +85,7 @@ typedef struct {
     void (*heartbeat)(void *context);
     /* Called when the result of a fork that left is needed. Waits for it, and returns it. */
     Term (*join)(void *context, uint32_t entry);
+    bool automatic; /* fork wherever it is safe, not only where a strategy says so */
 } Scheduler;
 
 /* Call it before the first machine_enter. */

@@ -7,7 +7,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef enum { FAULT_NONE, FAULT_MEMORY, FAULT_DEPTH, FAULT_CANCELLED } Fault;
+typedef enum {
+    FAULT_NONE,
+    FAULT_MEMORY,
+    FAULT_DEPTH,
+    FAULT_CANCELLED,
+    FAULT_RESTART /* the machine's own: a reduction is to begin again under another plan */
+} Fault;
 
 /* Words from `base` up to `*top` that the collector must treat as roots. */
 typedef struct RootRange {

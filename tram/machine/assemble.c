@@ -1,0 +1,137 @@
+/* The assembler: instructions, labels, registers and the trail of facts. */
+#include "tram/machine/compiler.h"
+
+struct LabelState {
+    uint32_t position;
+    bool used;
+    Scope scope;
+};
+
+struct Fact {
+    Register *place, before;
+};
+
+Compiler compiler_open(Plan *plan, const Symbol *symbol, unsigned arity, Routine *whole)
+{
+    Routine *routine = NEW(Routine, .arity = arity, .registers = arity, .symbol = symbol);
+    if (whole)
+        PUSH(whole->parts, routine);
+    Compiler compiler = {plan, routine, whole ? whole : routine, .registers = arity, .reachable = true};
+    /* An instruction that does not jump names this label. */
+    new_label(&compiler);
+    return compiler;
+}
+
+Routine *compiler_close(Compiler *compiler)
+{
+    Routine *routine = compiler->routine;
+    routine->code = compiler->code.items;
+    routine->length = (uint32_t)compiler->code.count;
+    for (Instruction *at = compiler->code.items; at < routine->code + routine->length; at++) {
+        at->jump = compiler->labels.items[at->jump].position;
+        for (uint32_t i = 0; at->opcode == OP_SWITCH && i < at->width; i++)
+            ((Case *)at->cases)[i].jump = compiler->labels.items[at->cases[i].jump].position;
+        if (at->opcode == OP_FORK)
+            compiler->plan->fork_sites.items[at->site] = duplicate(at, sizeof *at);
+    }
+    return routine;
+}
+
+const Operator *consult(Compiler *compiler, const Symbol *symbol)
+{
+    const Operator *callee = plan_operator(compiler->plan, symbol);
+    if (!map_get(&compiler->expressions, callee)) {
+        map_put(&compiler->expressions, callee, callee);
+        PUSH(compiler->whole->assumptions, callee);
+    }
+    return callee;
+}
+
+Register new_registers(Compiler *compiler, unsigned count)
+{
+    compiler->registers += count;
+    if (compiler->registers > compiler->routine->registers)
+        compiler->routine->registers = compiler->registers;
+    return compiler->registers - count;
+}
+
+void emit(Compiler *compiler, Instruction instruction)
+{
+    if (instruction.count) {
+        instruction.a = instruction.operands[0];
+        instruction.b = instruction.operands[instruction.count > 1];
+    }
+    PUSH(compiler->code, instruction);
+    compiler->reachable = instruction.opcode < OP_SWITCH;
+}
+
+Register emit_value(Compiler *compiler, Instruction instruction)
+{
+    instruction.target = new_registers(compiler, 1);
+    emit(compiler, instruction);
+    return instruction.target;
+}
+
+Register emit_perform(Compiler *compiler, Service *service, const void *data, const Register *operands, uint32_t count)
+{
+    return emit_value(compiler,
+                      (Instruction){OP_PERFORM, .service = service, .data = data, .count = count,
+                                    .operands = count ? duplicate(operands, count * sizeof(Register)) : NULL});
+}
+
+Label new_label(Compiler *compiler)
+{
+    PUSH(compiler->labels, (struct LabelState){0});
+    return (Label)compiler->labels.count - 1;
+}
+
+Label jump_to(Compiler *compiler, Label label)
+{
+    struct LabelState *state = &compiler->labels.items[label];
+    if (!state->used || compiler->trail.count < state->scope.facts)
+        state->scope.facts = compiler->trail.count;
+    if (!state->used || compiler->registers < state->scope.registers)
+        state->scope.registers = compiler->registers;
+    state->used = true;
+    return label;
+}
+
+void emit_test(Compiler *compiler, Opcode opcode, Register subject, Term constant, Label label)
+{
+    emit(compiler, (Instruction){opcode, OPERANDS(subject), .constant = constant, .jump = jump_to(compiler, label)});
+}
+
+void emit_jump(Compiler *compiler, Label label)
+{
+    if (compiler->reachable)
+        emit(compiler, (Instruction){OP_JUMP, .jump = jump_to(compiler, label)});
+}
+
+bool place_label(Compiler *compiler, Label label)
+{
+    if (compiler->reachable)
+        jump_to(compiler, label);
+    struct LabelState *state = &compiler->labels.items[label];
+    state->position = (uint32_t)compiler->code.count;
+    if (state->used)
+        scope_restore(compiler, state->scope);
+    return compiler->reachable = state->used;
+}
+
+Register know(Compiler *compiler, Register *fact, Register holder)
+{
+    PUSH(compiler->trail, (struct Fact){fact, *fact});
+    return *fact = holder;
+}
+
+Scope scope_now(const Compiler *compiler)
+{
+    return (Scope){compiler->trail.count, compiler->registers};
+}
+
+void scope_restore(Compiler *compiler, Scope scope)
+{
+    for (; compiler->trail.count > scope.facts; compiler->trail.count--)
+        *LAST(compiler->trail).place = LAST(compiler->trail).before;
+    compiler->registers = scope.registers;
+}

@@ -1,0 +1,83 @@
+/* The instruction set, which the interpreter runs and which native code is made from.
+ *
+ * A routine works on numbered registers, its arguments first. Every jump goes
+ * forward; a loop is a tail call. Each entry to a routine counts as a rewrite
+ * and is a safe point, and so is any instruction that may call one. */
+#pragma once
+#include "tram/machine/machine.h"
+#include "tram/machine/program.h"
+
+typedef uint32_t Register;
+typedef struct Instruction Instruction;
+
+#define REGISTER_NONE UINT32_MAX
+
+/* Work that C does for both tiers. The operands are in root slots, which the caller pops. */
+typedef Term Service(Machine *machine, const Instruction *instruction, Term *operands);
+
+/* `a` and `b` are the first two operands. */
+typedef enum {
+    OP_CONSTANT, /* target = constant */
+    OP_MOVE,     /* target = a */
+    OP_FOLLOW,   /* target = a as it stands */
+    OP_FORCE,    /* target = a, reduced */
+    OP_UNPACK,   /* target and the `width` - 1 registers after it = the arguments of a */
+    OP_BUILD,    /* target = symbol(operands), with `flags`; its sort is computed if `sort` is SORT_UNIVERSAL */
+    OP_SAME,     /* target = whether a and b are one word */
+    OP_EQUAL,    /* target = whether a and b are equal terms */
+    OP_FITS,     /* target = whether a has `sort` */
+    OP_SHORTCUT, /* target = symbol(operands) by its shortcut, else by a call or, with `flags`, as a suspension */
+    OP_CALL,     /* target = symbol(operands), reduced */
+    OP_PERFORM,  /* target = service(operands) */
+    OP_REFUND,   /* this entry was no rewrite after all */
+    OP_FORK,     /* target = the mark of `site`; the registers after it = operands */
+    OP_JOIN,     /* if the fork whose registers are the operands has left: target = its result, and jump */
+    OP_IF,       /* jump if a is `constant` */
+    OP_UNLESS,   /* jump if it is not */
+    OP_SWITCH,   /* jump to the case for the key of a, if there is one, else to `jump` */
+    OP_JUMP,
+    OP_TAIL,  /* return symbol(operands), reduced */
+    OP_RETURN /* return a */
+} Opcode;
+
+typedef struct {
+    Term key;
+    uint32_t jump;
+} Case;
+
+struct Instruction {
+    uint8_t opcode; /* an Opcode */
+    uint8_t flags;
+    SortId sort;
+    Register target, a, b;
+    uint32_t jump;
+    uint32_t count; /* of operands */
+    const Register *operands;
+    union {
+        uint32_t width; /* also the number of cases */
+        uint32_t site;
+    };
+    union {
+        Term constant;
+        const Symbol *symbol;
+        const Case *cases; /* in the order of their keys */
+        Service *service;
+    };
+    const void *data; /* for the service; for a fork, the template of its term */
+};
+
+static inline bool instruction_calls(const Instruction *instruction)
+{
+    return instruction->opcode == OP_CALL || instruction->opcode == OP_TAIL;
+}
+
+typedef struct Routine {
+    /* Set once there is native code. The arguments are read before anything else is done. */
+    Term (*native)(Machine *machine, const Term *arguments);
+    const Instruction *code;
+    uint32_t length, arity, registers;
+    uint64_t entries;                     /* in the interpreter */
+    const Symbol *symbol;                 /* NULL for a part of another routine */
+    VECTOR(struct Routine *) parts;       /* those that its services call */
+    VECTOR(const Operator *) assumptions; /* the operators as they were when it was compiled */
+} Routine;

@@ -1,0 +1,219 @@
+/* Compiles an operator's strategy list to its routine. */
+#include "tram/machine/compiler.h"
+
+typedef struct {
+    Compiler *compiler;
+    const Operator *callee;
+    Expression **arguments;
+} Body;
+
+static Body body_of(Compiler *compiler, const Operator *callee)
+{
+    const Symbol *symbol = callee->symbol;
+    Strategy entry = plan_entry(compiler->plan, symbol);
+    Body body = {compiler, callee, NEW_ARRAY(Expression *, symbol->arity + 1)};
+    for (unsigned i = 0; i < symbol->arity; i++)
+        body.arguments[i] = expression_in(compiler, i, strategy_reduces(entry, entry.count, i));
+    return body;
+}
+
+static void emit_argument(const Body *body, unsigned index)
+{
+    Compiler *compiler = body->compiler;
+    Expression *argument = body->arguments[index];
+    const Symbol *symbol = body->callee->symbol;
+    bool hidden = compiler->plan->store->signature->sorts.items[LAST(symbol->ranks).arguments[index]].hidden;
+    if (body->callee->observes && hidden && argument->value == REGISTER_NONE)
+        know(compiler, &argument->value, emit_perform(compiler, service_observe, symbol, &argument->held, 1));
+    else
+        emit_reduced(compiler, argument);
+}
+
+static void emit_unrewritten(Compiler *compiler, Instruction exit)
+{
+    emit(compiler, (Instruction){.opcode = OP_REFUND});
+    emit(compiler, exit);
+}
+
+/* A later try fails as the first did unless an argument has changed since, and then it is a new call's first try. */
+static void emit_retry(const Body *body, bool *tried)
+{
+    Compiler *compiler = body->compiler;
+    const Symbol *symbol = body->callee->symbol;
+    Label again = new_label(compiler), unchanged = new_label(compiler);
+    for (unsigned i = 0; i < symbol->arity; i++) {
+        const Expression *argument = body->arguments[i];
+        if (argument->value == argument->held || tried[i])
+            continue;
+        tried[i] = argument->value != REGISTER_NONE;
+        Register now =
+            tried[i] ? argument->value : emit_value(compiler, (Instruction){OP_FOLLOW, OPERANDS(argument->held)});
+        emit_test(compiler, OP_UNLESS, emit_value(compiler, (Instruction){OP_SAME, OPERANDS(now, argument->held)}),
+                  TERM_TRUE, again);
+    }
+    emit_jump(compiler, unchanged);
+    if (place_label(compiler, again))
+        emit_unrewritten(compiler, (Instruction){OP_TAIL, .symbol = symbol, .count = symbol->arity,
+                                                 .operands = emit_operands(compiler, body->arguments, symbol->arity)});
+    place_label(compiler, unchanged);
+}
+
+/* Returns the canonical form of the arguments, on which no rule applied. */
+static Register emit_combined_try(const Body *body)
+{
+    Compiler *compiler = body->compiler;
+    const Symbol *symbol = body->callee->symbol;
+    if (body->callee->primitive)
+        emit_primitive(compiler, body->callee, body->arguments);
+    if (!body->callee->rules.count)
+        return REGISTER_NONE;
+    Register combined = emit_perform(compiler, service_combine, symbol, emit_operands(compiler, body->arguments, 2), 2);
+    Case *whole = NEW(Case, TERM_CONSTANT(symbol->id), jump_to(compiler, new_label(compiler)));
+    Label collapsed = new_label(compiler);
+    emit(compiler, (Instruction){OP_SWITCH, OPERANDS(combined), .cases = whole, .width = 1,
+                                 .jump = jump_to(compiler, collapsed)});
+    place_label(compiler, collapsed);
+    emit_unrewritten(compiler, (Instruction){OP_RETURN, OPERANDS(combined)});
+    place_label(compiler, whole->jump);
+    emit_try(compiler, body->callee, body->arguments, expression_in(compiler, combined, true));
+    return combined;
+}
+
+static void emit_stuck(const Body *body, Register combined)
+{
+    Compiler *compiler = body->compiler;
+    const Symbol *symbol = body->callee->symbol;
+    const Register *operands = emit_operands(compiler, body->arguments, symbol->arity);
+    Register stuck;
+    if (combined != REGISTER_NONE)
+        stuck = emit_perform(compiler, service_settle, symbol, &combined, 1);
+    else if (symbol_has_theory(symbol))
+        stuck = emit_perform(compiler, service_settle, symbol, operands, 2);
+    else if (symbol->arity)
+        stuck = emit_value(compiler, (Instruction){OP_BUILD, .sort = plan_sort(compiler->plan, symbol),
+                                                   .symbol = symbol, .operands = operands, .count = symbol->arity});
+    else
+        stuck = emit_value(compiler, (Instruction){OP_CONSTANT, .constant = TERM_CONSTANT(symbol->id)});
+    emit_unrewritten(compiler, (Instruction){OP_RETURN, OPERANDS(stuck)});
+}
+
+static void emit_strategy(const Body *body, Strategy strategy)
+{
+    Compiler *compiler = body->compiler;
+    const Symbol *symbol = body->callee->symbol;
+    size_t first_top = strategy_first_top(strategy);
+    bool tried[ARITY_LIMIT] = {false};
+    Register combined = REGISTER_NONE;
+    for (size_t i = 0; i < strategy.count && compiler->reachable; i++) {
+        Step step = strategy.steps[i];
+        if (step.kind == STEP_ARGUMENT) {
+            emit_argument(body, step.argument);
+            tried[step.argument] |= i < first_top;
+            combined = REGISTER_NONE;
+        } else if (step.kind == STEP_TOP && i > first_top) {
+            emit_retry(body, tried);
+        } else if (step.kind == STEP_TOP && symbol_combines(symbol)) {
+            combined = emit_combined_try(body);
+        } else if (step.kind == STEP_TOP) {
+            emit_try(compiler, body->callee, body->arguments, NULL);
+        }
+    }
+    if (compiler->reachable)
+        emit_stuck(body, combined);
+}
+
+static void emit_body(const Body *body)
+{
+    Compiler *compiler = body->compiler;
+    const Operator *callee = body->callee;
+    const Symbol *symbol = callee->symbol;
+    /* From here on, an argument differs from its register only if it was reduced by this call. */
+    for (unsigned i = 0; i < symbol->arity; i++)
+        if (body->arguments[i]->value == REGISTER_NONE)
+            emit(compiler, (Instruction){OP_FOLLOW, .target = i, OPERANDS(i)});
+    if (!callee->varies) {
+        emit_strategy(body, callee->strategies[0]);
+        return;
+    }
+
+    size_t count = symbol->ranks.count;
+    Register rank = emit_perform(compiler, service_rank, symbol,
+                                 emit_operands(compiler, body->arguments, symbol->arity), symbol->arity);
+    Label *labels = allocate_bytes(count * sizeof(Label));
+    size_t *first = allocate_bytes(count * sizeof(size_t));
+    for (size_t i = 0; i < count; i++) {
+        first[i] = 0;
+        while (!strategy_equal(callee->strategies[first[i]], callee->strategies[i]))
+            first[i]++;
+        labels[i] = new_label(compiler);
+        if (first[i])
+            emit_test(compiler, OP_IF, rank, term_of_small((int64_t)i), labels[first[i]]);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (first[i] == i && place_label(compiler, labels[i]))
+            emit_strategy(body, callee->strategies[i]);
+}
+
+static Routine *compile_operator(Plan *plan, const Operator *callee, Routine *whole)
+{
+    const Symbol *symbol = callee->symbol;
+    Compiler compiler = compiler_open(plan, symbol, symbol->arity, whole);
+    Body body = body_of(&compiler, callee);
+    if (symbol->memo && callee->rules.count && !whole) {
+        Register result = emit_perform(&compiler, service_memo, compile_operator(plan, callee, compiler.routine),
+                                       emit_operands(&compiler, body.arguments, symbol->arity), symbol->arity);
+        emit_unrewritten(&compiler, (Instruction){OP_RETURN, OPERANDS(result)});
+    } else {
+        emit_body(&body);
+    }
+    return compiler_close(&compiler);
+}
+
+/* The routine of the program below, if all that it assumed still holds. */
+static Routine *inherited(const Plan *plan, const Operator *callee)
+{
+    Program *base = plan->program->base;
+    const Symbol *symbol = callee->symbol;
+    if (plan->optimised || !base || symbol->id >= base->module->signature->symbol_count ||
+        base->operators[symbol->id] != callee)
+        return NULL;
+    Routine *routine = plan_compile(plan_careful(base, plan->store), symbol);
+    EACH (assumed, routine->assumptions)
+        if (!operators_alike(assumed, plan_operator(plan, assumed->symbol)))
+            return NULL;
+    return routine;
+}
+
+Routine *plan_compile(Plan *plan, const Symbol *symbol)
+{
+    if (!plan->routines[symbol->id]) {
+        const Operator *callee = plan_operator(plan, symbol);
+        Routine *routine = inherited(plan, callee);
+        plan->routines[symbol->id] = routine ? routine : compile_operator(plan, callee, NULL);
+    }
+    return plan->routines[symbol->id];
+}
+
+static Routine *compile_term(Plan *plan, const Pattern *pattern, unsigned slot_count, Routine *whole)
+{
+    Compiler compiler = compiler_open(plan, NULL, slot_count, whole);
+    Expression **slots = NEW_ARRAY(Expression *, slot_count + 1);
+    for (unsigned i = 0; i < slot_count; i++)
+        slots[i] = expression_in(&compiler, i, false);
+    emit(&compiler, (Instruction){.opcode = OP_REFUND});
+    emit_return(&compiler, expression_of(&compiler, pattern, slots));
+    return compiler_close(&compiler);
+}
+
+Routine *plan_compile_term(Plan *plan, const Pattern *pattern, unsigned slot_count)
+{
+    return compile_term(plan, pattern, slot_count, NULL);
+}
+
+const Attempt *attempt_of(Plan *plan, const Rule *rule, Routine *whole)
+{
+    Attempt *attempt = NEW(Attempt, rule, NEW_ARRAY(const Routine *, rule->conjuncts.count + 1));
+    EACH (conjunct, rule->conjuncts)
+        attempt->conjuncts[conjunct_index] = compile_term(plan, conjunct.term, rule->slot_count, whole);
+    return attempt;
+}

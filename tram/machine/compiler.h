@@ -1,0 +1,98 @@
+/* The compiler's parts: an assembler, right sides (expression.c), and left sides (net.c).
+ *
+ * It makes one pass. What it knows on the way, such as which register holds
+ * the value of a subterm, is on a trail, and is forgotten at a label as far
+ * back as the first jump to it. Registers are freed in the same way. */
+#pragma once
+#include "tram/machine/service.h"
+
+/* A term that a routine may need. In an optimised plan, equal ones are one Expression. */
+typedef struct Expression {
+    const Symbol *symbol; /* NULL for a constant, and for what a register holds */
+    Term constant;
+    Register held;  /* it is here, perhaps unreduced */
+    Register value; /* it is here, reduced */
+    unsigned uses;
+    bool recurses;
+    uint32_t count;
+    struct Expression *arguments[];
+} Expression;
+
+typedef struct {
+    size_t facts;
+    Register registers;
+} Scope;
+
+typedef uint32_t Label;
+
+typedef struct {
+    Plan *plan;
+    Routine *routine;
+    Routine *whole; /* that which records the assumptions: this routine, or the one that it is a part of */
+    VECTOR(Instruction) code;
+    VECTOR(struct LabelState) labels;
+    VECTOR(struct Fact) trail;
+    Register registers;
+    bool reachable;
+
+    Names keys;
+    Map expressions;
+    size_t lazy_uses; /* of terms that may be unreduced */
+} Compiler;
+
+/* In assemble.c. */
+
+/* The routine's arguments are its first registers. `whole` may be NULL. */
+Compiler compiler_open(Plan *plan, const Symbol *symbol, unsigned arity, Routine *whole);
+Routine *compiler_close(Compiler *compiler);
+/* Records the assumption. */
+const Operator *consult(Compiler *compiler, const Symbol *symbol);
+
+Register new_registers(Compiler *compiler, unsigned count);
+/* Takes the operands from `operands` and `count`, which must last. */
+void emit(Compiler *compiler, Instruction instruction);
+/* The same, into a new register. */
+Register emit_value(Compiler *compiler, Instruction instruction);
+Register emit_perform(Compiler *compiler, Service *service, const void *data, const Register *operands, uint32_t count);
+#define OPERANDS(...)                                                                                                  \
+    .operands = duplicate((Register[]){__VA_ARGS__}, sizeof((Register[]){__VA_ARGS__})),                               \
+    .count = sizeof((Register[]){__VA_ARGS__}) / sizeof(Register)
+
+Label new_label(Compiler *compiler);
+/* Notes a jump to the label from here, and returns it. */
+Label jump_to(Compiler *compiler, Label label);
+/* OP_IF or OP_UNLESS. */
+void emit_test(Compiler *compiler, Opcode opcode, Register subject, Term constant, Label label);
+void emit_jump(Compiler *compiler, Label label);
+/* Returns whether anything comes here. */
+bool place_label(Compiler *compiler, Label label);
+
+/* Sets an expression's `held` or `value`, for as long as the code that follows can rely on it. */
+Register know(Compiler *compiler, Register *fact, Register holder);
+Scope scope_now(const Compiler *compiler);
+void scope_restore(Compiler *compiler, Scope scope);
+
+/* In expression.c. */
+
+Expression *expression_in(Compiler *compiler, Register holder, bool reduced);
+/* `slots` has the expression for each variable. */
+Expression *expression_of(Compiler *compiler, const Pattern *pattern, Expression *const *slots);
+Expression *expression_applying(Compiler *compiler, const Symbol *symbol, Expression *const *arguments);
+
+/* Each emits code, and returns the register that it leaves the term in. */
+Register emit_reduced(Compiler *compiler, Expression *expression);
+Register emit_unreduced(Compiler *compiler, Expression *expression);
+void emit_return(Compiler *compiler, Expression *expression);
+
+/* In net.c. */
+
+/* Tries the operator's rules. Each that applies returns; otherwise control goes on.
+ * `combined` is the canonical form of the arguments if the symbol combines them, else NULL. */
+void emit_try(Compiler *compiler, const Operator *callee, Expression *const *arguments, Expression *combined);
+/* Returns the primitive's result, if it has one. */
+void emit_primitive(Compiler *compiler, const Operator *callee, Expression *const *arguments);
+/* The registers of the terms as they are now known. */
+Register *emit_operands(Compiler *compiler, Expression *const *arguments, unsigned count);
+
+/* In compile.c. `whole` may be NULL. */
+const Attempt *attempt_of(Plan *plan, const Rule *rule, Routine *whole);

@@ -1,0 +1,392 @@
+/* Compiles right sides and conditions. A subterm that is certain to be reduced becomes a call; any other, a suspension.
+ */
+#include "tram/machine/compiler.h"
+
+typedef VECTOR(Register) Registers;
+
+/* Everything is kept in the compiler's map, because the trail points into the middle of it. */
+static Expression *expression_new(Compiler *compiler, const void *key, uint32_t count)
+{
+    Expression *expression = allocate(sizeof(Expression) + count * sizeof(Expression *));
+    *expression = (Expression){.held = REGISTER_NONE, .value = REGISTER_NONE, .count = count};
+    map_put(&compiler->expressions, key ? key : expression, expression);
+    return expression;
+}
+
+Expression *expression_in(Compiler *compiler, Register holder, bool reduced)
+{
+    Expression *expression = expression_new(compiler, NULL, 0);
+    expression->held = holder;
+    expression->value = reduced ? holder : REGISTER_NONE;
+    return expression;
+}
+
+/* The one expression for `head` and these arguments. It has no uses yet if it is new. */
+static Expression *intern(Compiler *compiler, Term head, Expression *const *arguments, uint32_t count)
+{
+    Name key = NULL;
+    if (compiler->plan->optimised) {
+        Term words[ARITY_LIMIT + 1] = {head};
+        for (uint32_t i = 0; i < count; i++)
+            words[i + 1] = (Term)arguments[i];
+        key = name_of_bytes(&compiler->keys, (const char *)words, (count + 1) * sizeof(Term));
+    }
+    Expression *expression = key ? map_get(&compiler->expressions, key) : NULL;
+    if (!expression)
+        expression = expression_new(compiler, key, count);
+    for (uint32_t i = 0; i < count; i++)
+        expression->arguments[i] = arguments[i];
+    return expression;
+}
+
+static Expression *expression_for(Compiler *compiler, Term constant)
+{
+    Expression *expression = intern(compiler, constant, NULL, 0);
+    expression->constant = constant;
+    return expression;
+}
+
+static bool only_builds(const Operator *callee)
+{
+    return callee->inert && !symbol_has_theory(callee->symbol);
+}
+
+/* A term of constructors alone is built once, here. */
+static Term ground_constant(Compiler *compiler, const Expression *application)
+{
+    Term arguments[ARITY_LIMIT];
+    for (uint32_t i = 0; i < application->count; i++)
+        if (!(arguments[i] = application->arguments[i]->constant))
+            return TERM_NONE;
+    Term term = store_node(compiler->plan->store, application->symbol, arguments, 0);
+    return term_is_node(term) ? (Term)duplicate(term_node(term), node_words(application->count) * sizeof(Term)) : term;
+}
+
+Expression *expression_applying(Compiler *compiler, const Symbol *symbol, Expression *const *arguments)
+{
+    const Plan *plan = compiler->plan;
+    Expression *expression = intern(compiler, (Term)symbol, arguments, symbol->arity);
+    if (expression->uses++)
+        return expression;
+    expression->symbol = symbol;
+    if (only_builds(consult(compiler, symbol)))
+        expression->constant = ground_constant(compiler, expression);
+    expression->recurses = plan->optimised && plan->callees[symbol->id].recurses;
+    for (uint32_t i = 0; i < expression->count; i++)
+        expression->recurses |= arguments[i]->recurses;
+    return expression;
+}
+
+Expression *expression_of(Compiler *compiler, const Pattern *pattern, Expression *const *slots)
+{
+    if (pattern->kind == PATTERN_VARIABLE && pattern->slot != SLOT_NONE)
+        return slots[pattern->slot];
+    if (pattern->kind != PATTERN_APPLICATION)
+        return expression_for(compiler, store_leaf(pattern));
+    stack_check();
+    Expression **arguments = NEW_ARRAY(Expression *, pattern->count + 1);
+    for (size_t i = 0; i < pattern->count; i++)
+        arguments[i] = expression_of(compiler, pattern->arguments[i], slots);
+    return expression_applying(compiler, pattern->symbol, arguments);
+}
+
+static Register holder_of(const Expression *expression)
+{
+    return expression->value != REGISTER_NONE ? expression->value : expression->held;
+}
+
+/* A pattern whose slots are `operands`. With `reuse`, what is already in a register is taken from there. */
+static const Pattern *template_of(const Expression *expression, Registers *operands, bool reuse)
+{
+    stack_check();
+    Register holder = holder_of(expression);
+    bool leaf = expression->constant || !expression->symbol ||
+                (reuse && holder != REGISTER_NONE && operands->count < RULE_SLOT_LIMIT / 2);
+    Pattern *template = pattern_new(!leaf                  ? PATTERN_APPLICATION
+                                    : expression->constant ? PATTERN_LITERAL
+                                                           : PATTERN_VARIABLE,
+                                    leaf ? 0 : expression->count);
+    if (expression->constant) {
+        template->literal = expression->constant;
+    } else if (leaf) {
+        template->slot = 0;
+        while (template->slot < operands->count && operands->items[template->slot] != holder)
+            template->slot++;
+        if (template->slot == operands->count)
+            PUSH(*operands, holder);
+    } else {
+        template->symbol = expression->symbol;
+        for (uint32_t i = 0; i < expression->count; i++)
+            template->arguments[i] = template_of(expression->arguments[i], operands, reuse);
+    }
+    return template;
+}
+
+static Instruction applying(Compiler *compiler, Opcode opcode, const Expression *expression, const Register *operands)
+{
+    return (Instruction){opcode, .sort = plan_sort(compiler->plan, expression->symbol), .symbol = expression->symbol,
+                         .operands = operands, .count = expression->count};
+}
+
+static Register *new_operands(const Expression *expression)
+{
+    return allocate_bytes((expression->count + 1) * sizeof(Register));
+}
+
+/* Says in `reduced` whether the term is known to be a value after all. */
+static Register suspend(Compiler *compiler, Expression *expression, bool *reduced)
+{
+    bool shares = plan_hides_suspensions(compiler->plan);
+    *reduced = true;
+    if (expression->constant)
+        return emit_reduced(compiler, expression);
+    if (holder_of(expression) != REGISTER_NONE && (shares || !expression->symbol)) {
+        *reduced = expression->value != REGISTER_NONE;
+        compiler->lazy_uses += !*reduced;
+        return holder_of(expression);
+    }
+
+    stack_check();
+    const Operator *callee = consult(compiler, expression->symbol);
+    Register *operands = new_operands(expression);
+    *reduced = only_builds(callee);
+    for (uint32_t i = 0; i < expression->count; i++) {
+        bool argument_reduced;
+        operands[i] = suspend(compiler, expression->arguments[i], &argument_reduced);
+        *reduced &= argument_reduced || !operator_reduces(callee, i);
+    }
+    /* Arithmetic on small integers costs less to do than to put off. */
+    bool cheap = shares && callee->inlined && callee->primitive->shortcut;
+    Instruction instruction = applying(compiler, cheap ? OP_SHORTCUT : OP_BUILD, expression, operands);
+    instruction.flags = *reduced ? 0 : NODE_UNREDUCED;
+    Register holder = emit_value(compiler, instruction);
+    return shares ? know(compiler, *reduced ? &expression->value : &expression->held, holder) : holder;
+}
+
+Register emit_unreduced(Compiler *compiler, Expression *expression)
+{
+    bool reduced;
+    return suspend(compiler, expression, &reduced);
+}
+
+static bool is_work(const Expression *expression)
+{
+    return expression->recurses && holder_of(expression) == REGISTER_NONE;
+}
+
+/* What a fork computes on its way is lost if it leaves, so none of that may be needed elsewhere. */
+static bool shares_work(const Expression *expression)
+{
+    stack_check();
+    for (uint32_t i = 0; i < expression->count; i++) {
+        const Expression *argument = expression->arguments[i];
+        if (is_work(argument) && (argument->uses > expression->uses || shares_work(argument)))
+            return true;
+    }
+    return false;
+}
+
+/* Whether step `index` may be done elsewhere while the steps before it are done here. */
+static bool forks(const Compiler *compiler, const Expression *application, Strategy entry, size_t index)
+{
+    const Plan *plan = compiler->plan;
+    const Expression *argument = application->arguments[entry.steps[index].argument];
+    if (plan->forks == FORKS_NONE || !is_work(argument))
+        return false;
+    for (size_t i = 0; i < index; i++) {
+        const Expression *earlier = application->arguments[entry.steps[i].argument];
+        bool marked = entry.steps[i].group && entry.steps[i].group == entry.steps[index].group;
+        if (is_work(earlier) && (marked || (plan->forks == FORKS_AUTOMATIC && argument->uses <= application->uses &&
+                                            !shares_work(argument))))
+            return true;
+    }
+    return false;
+}
+
+/* Returns the join that goes with the fork. */
+static Instruction emit_fork(Compiler *compiler, const Expression *expression)
+{
+    Plan *plan = compiler->plan;
+    Registers operands = {0}, record = {0};
+    const Pattern *template = template_of(expression, &operands, plan_hides_suspensions(plan));
+    Instruction fork = {OP_FORK, .operands = operands.items, .count = (uint32_t)operands.count,
+                        .site = (uint32_t)plan->fork_sites.count, .data = template};
+    PUSH(plan->fork_sites, NULL);
+    fork.target = new_registers(compiler, fork.count + 1);
+    emit(compiler, fork);
+    for (Register i = 0; i <= fork.count; i++)
+        PUSH(record, fork.target + i);
+    return (Instruction){OP_JOIN, .operands = record.items, .count = fork.count + 1, .site = fork.site};
+}
+
+static void emit_move(Compiler *compiler, Register target, Register source)
+{
+    emit(compiler, (Instruction){OP_MOVE, .target = target, OPERANDS(source)});
+}
+
+static Register emit_join(Compiler *compiler, Expression *expression, Instruction join)
+{
+    join.target = new_registers(compiler, 1);
+    join.jump = jump_to(compiler, new_label(compiler));
+    emit(compiler, join);
+    emit_move(compiler, join.target, emit_reduced(compiler, expression));
+    place_label(compiler, join.jump);
+    return plan_hides_suspensions(compiler->plan) ? know(compiler, &expression->value, join.target) : join.target;
+}
+
+static Register *emit_arguments(Compiler *compiler, const Expression *application)
+{
+    Strategy entry = plan_entry(compiler->plan, application->symbol);
+    Register *operands = new_operands(application);
+    Instruction *joins = compiler->plan->forks != FORKS_NONE ? NEW_ARRAY(Instruction, entry.count + 1) : NULL;
+    /* The last argument is forked first, so that it is the oldest, and the first to leave. */
+    for (size_t i = entry.count; joins && i-- > 0;)
+        if (forks(compiler, application, entry, i))
+            joins[i] = emit_fork(compiler, application->arguments[entry.steps[i].argument]);
+    for (size_t i = 0; i < entry.count; i++) {
+        Expression *argument = application->arguments[entry.steps[i].argument];
+        operands[entry.steps[i].argument] =
+            joins && joins[i].count ? emit_join(compiler, argument, joins[i]) : emit_reduced(compiler, argument);
+    }
+    for (uint32_t i = 0; i < application->count; i++)
+        if (!strategy_reduces(entry, entry.count, i))
+            operands[i] = emit_unreduced(compiler, application->arguments[i]);
+    return operands;
+}
+
+/* Where a result goes: into `target` and on to `end`, or, with REGISTER_NONE, to the routine's caller. */
+typedef struct {
+    Register target;
+    Label end;
+} Destination;
+
+static void deliver(Compiler *compiler, Expression *expression, Destination destination)
+{
+    if (destination.target == REGISTER_NONE) {
+        emit_return(compiler, expression);
+        return;
+    }
+    emit_move(compiler, destination.target, emit_reduced(compiler, expression));
+    emit_jump(compiler, destination.end);
+}
+
+/* The operator's own routine deals with a test that is neither true nor false. */
+static void emit_undecided(Compiler *compiler, const Expression *branch, Register test, Destination destination)
+{
+    if (compiler->plan->optimistic) {
+        emit_perform(compiler, service_undecided, NULL, NULL, 0);
+        emit(compiler, (Instruction){OP_RETURN, OPERANDS(test)});
+        return;
+    }
+    Expression *arguments[3] = {expression_in(compiler, test, true)};
+    for (uint32_t i = 1; i < branch->count; i++)
+        arguments[i] = branch->arguments[i];
+    Registers operands = {0};
+    const Pattern *template = template_of(expression_applying(compiler, branch->symbol, arguments), &operands, false);
+    compiler->lazy_uses += compiler->plan->freezing;
+    Register stuck = emit_perform(compiler, service_instantiate, template, operands.items, (uint32_t)operands.count);
+    deliver(compiler, expression_in(compiler, stuck, false), destination);
+}
+
+static void emit_branch(Compiler *compiler, const Expression *branch, Destination destination)
+{
+    Role role = branch->symbol->primitive->role;
+    Register test = emit_reduced(compiler, branch->arguments[0]);
+    if (destination.target != REGISTER_NONE)
+        jump_to(compiler, destination.end);
+    for (int truth = 1; truth >= 0; truth--) {
+        Label otherwise = new_label(compiler);
+        emit_test(compiler, OP_UNLESS, test, term_of_truth(truth), otherwise);
+        deliver(compiler,
+                role == ROLE_IF                    ? branch->arguments[2 - truth]
+                : truth == (role == ROLE_AND_ALSO) ? branch->arguments[1]
+                                                   : expression_for(compiler, term_of_truth(truth)),
+                destination);
+        place_label(compiler, otherwise);
+    }
+    emit_undecided(compiler, branch, test, destination);
+}
+
+static bool is_immediate(const Expression *expression)
+{
+    return expression->constant && !term_is_node(expression->constant);
+}
+
+/* `==` and `=/=` on the same terms make one comparison. */
+static Register emit_comparison(Compiler *compiler, const Expression *application, const Register *operands)
+{
+    Expression *equality = intern(compiler, TERM_NONE, application->arguments, 2);
+    Register equal = equality->value;
+    if (equal == REGISTER_NONE) {
+        bool word = is_immediate(application->arguments[0]) || is_immediate(application->arguments[1]);
+        equal = emit_value(compiler, (Instruction){word ? OP_SAME : OP_EQUAL, .operands = operands, .count = 2});
+        if (plan_hides_suspensions(compiler->plan))
+            know(compiler, &equality->value, equal);
+    }
+    if (symbol_has_role(application->symbol, ROLE_EQUAL))
+        return equal;
+    Register falsehood = emit_reduced(compiler, expression_for(compiler, TERM_FALSE));
+    return emit_value(compiler, (Instruction){OP_SAME, OPERANDS(equal, falsehood)});
+}
+
+static Opcode opcode_for(const Operator *callee)
+{
+    if (only_builds(callee))
+        return OP_BUILD;
+    if (callee->inlined && (operator_has_role(callee, ROLE_EQUAL) || operator_has_role(callee, ROLE_UNEQUAL)))
+        return OP_EQUAL;
+    if (callee->inlined && operator_branches(callee))
+        return OP_IF;
+    return callee->inlined && callee->primitive->shortcut ? OP_SHORTCUT : OP_CALL;
+}
+
+static Register emit_application(Compiler *compiler, const Expression *application)
+{
+    stack_check();
+    Opcode opcode = opcode_for(consult(compiler, application->symbol));
+    if (opcode == OP_IF) {
+        Destination destination = {new_registers(compiler, 1), new_label(compiler)};
+        emit_branch(compiler, application, destination);
+        place_label(compiler, destination.end);
+        return destination.target;
+    }
+    const Register *operands = emit_arguments(compiler, application);
+    return opcode == OP_EQUAL ? emit_comparison(compiler, application, operands)
+                              : emit_value(compiler, applying(compiler, opcode, application, operands));
+}
+
+Register emit_reduced(Compiler *compiler, Expression *expression)
+{
+    const Plan *plan = compiler->plan;
+    if (expression->value != REGISTER_NONE)
+        return expression->value;
+    /* A constant is loaded afresh each time, so that it need not be kept across a call. */
+    if (expression->constant)
+        return emit_value(compiler, (Instruction){OP_CONSTANT, .constant = expression->constant});
+    if (expression->held != REGISTER_NONE) {
+        compiler->lazy_uses++;
+        return know(compiler, &expression->value,
+                    emit_value(compiler, (Instruction){OP_FORCE, OPERANDS(expression->held)}));
+    }
+    size_t lazy_uses = compiler->lazy_uses;
+    Register value = emit_application(compiler, expression);
+    /* A second reduction would give the same, unless the first could see a suspension that has changed since. */
+    if (plan->optimised && !plan->extracting && (!plan->observant || lazy_uses == compiler->lazy_uses))
+        know(compiler, &expression->value, value);
+    return value;
+}
+
+void emit_return(Compiler *compiler, Expression *expression)
+{
+    stack_check();
+    bool pending = expression->symbol && !expression->constant && holder_of(expression) == REGISTER_NONE;
+    Opcode opcode = pending ? opcode_for(consult(compiler, expression->symbol)) : OP_RETURN;
+    if (opcode == OP_IF) {
+        emit_branch(compiler, expression, (Destination){.target = REGISTER_NONE});
+    } else if (opcode == OP_CALL) {
+        emit(compiler, applying(compiler, OP_TAIL, expression, emit_arguments(compiler, expression)));
+    } else {
+        Register value = emit_reduced(compiler, expression);
+        emit(compiler, (Instruction){OP_RETURN, OPERANDS(value)});
+    }
+}

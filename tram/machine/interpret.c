@@ -1,0 +1,148 @@
+/* The interpreter. A routine's registers are root slots, so the collector needs no map of them. */
+#include "tram/machine/state.h"
+
+static inline void pass(Term *arguments, const Term *registers, const Instruction *instruction)
+{
+    for (uint32_t i = 0; i < instruction->count; i++)
+        arguments[i] = registers[instruction->operands[i]];
+}
+
+static inline Term build(Store *store, const Instruction *instruction, const Term *registers)
+{
+    if (instruction->sort == SORT_UNIVERSAL) {
+        pass(store->heap.top, registers, instruction);
+        return store_node(store, instruction->symbol, store->heap.top, instruction->flags);
+    }
+    Node *node = heap_node(&store->heap, instruction->symbol->id, instruction->sort, instruction->count);
+    node->flags = instruction->flags;
+    pass(node->arguments, registers, instruction);
+    return (Term)node;
+}
+
+static inline Term call(Machine *machine, const Instruction *instruction, const Term *registers)
+{
+    const Routine *callee = machine_routine(machine, instruction->symbol);
+    pass(machine->store.heap.top, registers, instruction);
+    return machine_run(machine, callee);
+}
+
+static inline Term perform(Machine *machine, const Instruction *instruction, const Term *registers)
+{
+    Heap *heap = &machine->store.heap;
+    Term *operands = heap->top;
+    pass(operands, registers, instruction);
+    heap->top += instruction->count;
+    Term result = instruction->service(machine, instruction, operands);
+    heap->top = operands;
+    return result;
+}
+
+static inline bool take_shortcut(Shortcut shortcut, Term left, Term right, Term *result)
+{
+    switch (shortcut) {
+#define X(name, function)                                                                                              \
+    case SHORTCUT_##name: return function(left, right, result);
+        SHORTCUTS(X)
+#undef X
+    default: return false;
+    }
+}
+
+static inline uint32_t choose(const Instruction *instruction, Term key)
+{
+    const Case *cases = instruction->cases;
+    uint32_t count = instruction->width;
+    for (; count > 4; count -= count / 2)
+        if (cases[count / 2].key <= key)
+            cases += count / 2;
+    for (uint32_t i = 0; i < count; i++)
+        if (cases[i].key == key)
+            return cases[i].jump;
+    return instruction->jump;
+}
+
+/* One case for each instruction, and nothing else. */
+Term machine_run(Machine *machine, const Routine *routine) // NOLINT(readability-function-cognitive-complexity)
+{
+    Heap *heap = &machine->store.heap;
+    Term *const r = heap->top;
+enter:
+    if (routine->native) {
+        heap->top = r;
+        return routine->native(machine, r);
+    }
+    ((Routine *)routine)->entries++;
+    heap->top = r + routine->registers;
+    if (heap->top > heap->roots_end)
+        fault_raise(FAULT_DEPTH);
+    /* Two at a time, which the compiler will not turn into a slower call of memset. */
+    for (Term *slot = r + routine->arity; slot < heap->top; slot += 2)
+        slot[0] = slot[1] = TERM_NONE;
+    if (--machine->fuel < 0 || heap->next > heap->limit)
+        machine_poll(machine);
+
+    for (const Instruction *code = routine->code, *next = code;;) {
+        const Instruction *at = next++;
+        Term result;
+        switch ((Opcode)at->opcode) {
+        case OP_CONSTANT: r[at->target] = at->constant; continue;
+        case OP_MOVE: r[at->target] = r[at->a]; continue;
+        case OP_FOLLOW: r[at->target] = term_follow(r[at->a]); continue;
+        case OP_UNPACK:
+            for (uint32_t i = 0; i < at->width; i++)
+                r[at->target + i] = term_node(r[at->a])->arguments[i];
+            continue;
+        case OP_BUILD: r[at->target] = build(&machine->store, at, r); continue;
+        case OP_SAME: r[at->target] = term_of_truth(r[at->a] == r[at->b]); continue;
+        case OP_EQUAL: r[at->target] = term_of_truth(term_equal(&machine->store, r[at->a], r[at->b])); continue;
+        case OP_FITS: r[at->target] = term_of_truth(store_fits(&machine->store, r[at->a], at->sort)); continue;
+        case OP_SHORTCUT:
+            if (!take_shortcut(at->symbol->primitive->shortcut, r[at->a], r[at->b], &result))
+                result = at->flags ? build(&machine->store, at, r) : call(machine, at, r);
+            r[at->target] = result;
+            continue;
+        case OP_REFUND: machine->refunds++; continue;
+        case OP_FORK:
+            r[at->target] = FORK_MARK(at->site);
+            pass(r + at->target + 1, r, at);
+            continue;
+        case OP_IF: next = r[at->a] == at->constant ? code + at->jump : next; continue;
+        case OP_UNLESS: next = r[at->a] != at->constant ? code + at->jump : next; continue;
+        case OP_SWITCH: next = code + choose(at, term_key(r[at->a])); continue;
+        case OP_JUMP: next = code + at->jump; continue;
+        case OP_TAIL:
+            routine = machine_routine(machine, at->symbol);
+            pass(heap->top, r, at);
+            for (uint32_t i = 0; i < at->count; i++)
+                r[i] = heap->top[i];
+            goto enter;
+        case OP_RETURN: heap->top = r; return r[at->a];
+
+        /* The rest may take long, so a safe point follows. */
+        case OP_JOIN:
+            result = r[at->a];
+            r[at->a] = TERM_NONE;
+            if (result == FORK_MARK(at->site))
+                continue;
+            result = machine_join(machine, result);
+            next = code + at->jump;
+            break;
+        case OP_FORCE: result = machine_value(machine, r[at->a]); break;
+        case OP_CALL: result = call(machine, at, r); break;
+        case OP_PERFORM: result = perform(machine, at, r); break;
+        default: __builtin_unreachable();
+        }
+        r[at->target] = result;
+        if (heap->next > heap->limit)
+            heap_collect(heap);
+    }
+}
+
+Term machine_call(Machine *machine, const Routine *routine, const Term *arguments)
+{
+    if (routine->native)
+        return routine->native(machine, arguments);
+    for (uint32_t i = 0; i < routine->arity; i++)
+        machine->store.heap.top[i] = arguments[i];
+    return machine_run(machine, routine);
+}

@@ -1,0 +1,185 @@
+/* Takes a reduction from plan to plan: careful at first, optimised once it has run for a while. */
+#include "tram/machine/state.h"
+
+#include <gc.h>
+
+/* Rewrites after which a program is worth a survey. */
+enum { OPTIMISE_AFTER = 5 * QUANTUM };
+
+Machine *machine_new(const TramHost *host)
+{
+    Machine *machine = GC_MALLOC(sizeof *machine);
+    if (!machine)
+        return NULL;
+    machine->fuel = QUANTUM;
+    if (heap_open(&machine->store.heap, host->memory_limit))
+        return machine;
+    heap_close(&machine->store.heap);
+    return NULL;
+}
+
+void machine_free(Machine *machine)
+{
+    if (!machine)
+        return;
+    if (machine->accelerator.close)
+        machine->accelerator.close(machine->accelerator.context);
+    heap_close(&machine->store.heap);
+}
+
+Store *machine_store(Machine *machine)
+{
+    return &machine->store;
+}
+
+void machine_hurry(Machine *machine, Haste haste)
+{
+    machine->haste = haste;
+}
+
+uint64_t machine_rewrites(const Machine *machine)
+{
+    return machine->entries + (uint64_t)(QUANTUM - machine->fuel) - machine->refunds;
+}
+
+void machine_credit(Machine *machine, uint64_t rewrites)
+{
+    machine->refunds -= rewrites;
+}
+
+static void adopt(Machine *machine, Plan *plan)
+{
+    machine->plan = plan;
+    machine->routines = plan->routines;
+    machine->links = plan->links;
+}
+
+void machine_enter(Machine *machine, Module *module, Mode mode)
+{
+    Program *program = machine->program = program_of(module, mode);
+    machine->store.signature = module->signature;
+    machine->store.conjunction = program->conjunction;
+    machine->store.exclusive_or = program->exclusive_or;
+    adopt(machine, plan_careful(program, &machine->store));
+}
+
+static void account(Machine *machine)
+{
+    uint64_t entries = (uint64_t)(QUANTUM - machine->fuel);
+    machine->entries += entries;
+    machine->fuel = QUANTUM;
+    *(machine->plan->optimised ? &machine->plan->work : &machine->program->work) += entries;
+}
+
+void machine_poll(Machine *machine)
+{
+    Heap *heap = &machine->store.heap;
+    stack_check();
+    if (heap->top > heap->roots_end)
+        fault_raise(FAULT_DEPTH);
+    if (heap->next > heap->limit)
+        heap_collect(heap);
+    if (machine->fuel >= 0)
+        return;
+
+    account(machine);
+    if (machine->scheduler.heartbeat)
+        machine->scheduler.heartbeat(machine->scheduler.context);
+    if (machine->plan->optimised && machine->accelerator.poll)
+        machine->accelerator.poll(machine->accelerator.context, machine, false);
+    if (!machine->plan->optimised && machine->restartable && machine->program->work >= OPTIMISE_AFTER)
+        fault_raise(FAULT_RESTART);
+}
+
+static void optimise(Machine *machine, const Pattern *input)
+{
+    Program *program = machine->program;
+    Forks forks = !machine->scheduler.join ? FORKS_NONE : machine->scheduler.automatic ? FORKS_AUTOMATIC : FORKS_MARKED;
+    program->optimised = plan_optimised(program, &machine->store, input, forks);
+    program->work = 0;
+    adopt(machine, program->optimised);
+    if (machine->haste == HASTE_NATIVE && machine->accelerator.poll)
+        machine->accelerator.poll(machine->accelerator.context, machine, true);
+}
+
+static void choose_plan(Machine *machine, const Pattern *input, bool hot)
+{
+    Program *program = machine->program;
+    if (program->optimised && plan_covers(program->optimised, input))
+        adopt(machine, program->optimised);
+    else if (hot || machine->haste != HASTE_NONE || program->work >= OPTIMISE_AFTER)
+        optimise(machine, input);
+}
+
+void machine_prepare(Machine *machine, const Pattern *input)
+{
+    choose_plan(machine, input, true);
+}
+
+typedef struct {
+    Machine *machine;
+    const Pattern *input;
+    Term result;
+} Reduction;
+
+/* Whether the pattern has at most `*room` applications. */
+static bool is_small(const Pattern *pattern, size_t *room)
+{
+    for (size_t i = 0; i < pattern->count; i++)
+        if (!(*room)-- || !is_small(pattern->arguments[i], room))
+            return false;
+    return true;
+}
+
+static void attempt(void *argument)
+{
+    Reduction *reduction = argument;
+    Machine *machine = reduction->machine;
+    /* Only compiled code forks. */
+    if (machine->plan->forks != FORKS_NONE && is_small(reduction->input, &(size_t){1000}))
+        reduction->result = machine_run(machine, plan_compile_term(machine->plan, reduction->input, 0));
+    else
+        reduction->result = machine_value(machine, machine_instantiate(machine, reduction->input, NULL));
+}
+
+Term machine_reduce(Machine *machine, const Pattern *input)
+{
+    Heap *heap = &machine->store.heap;
+    Reduction reduction = {machine, input, TERM_NONE};
+    Term *top = heap->top;
+    uint64_t rewrites = machine_rewrites(machine);
+    machine->reports_made = 0;
+    for (bool again = false;; again = true) {
+        choose_plan(machine, input, again);
+        if (heap->next > heap->limit)
+            heap_collect(heap);
+        machine->reports = 0;
+        machine->observed = false;
+        machine->restartable = true;
+        Fault fault = fault_catch(attempt, &reduction);
+        machine->restartable = false;
+        account(machine);
+        if (fault == FAULT_NONE)
+            return reduction.result;
+        if (fault != FAULT_RESTART)
+            fault_raise(fault);
+        heap->top = top;
+        machine->refunds += machine_rewrites(machine) - rewrites;
+    }
+}
+
+Term machine_force(Machine *machine, Term term)
+{
+    return machine_value(machine, term);
+}
+
+void machine_recover(Machine *machine)
+{
+    /* A fault may have struck in the middle of a collection, so the tables that hold young terms go too. */
+    for (Program *program = machine->program; program; program = program->base)
+        program->memo = (TermTable){0};
+    machine->search = NULL;
+    if (machine->accelerator.abandon)
+        machine->accelerator.abandon(machine->accelerator.context);
+    heap_reset(&machine->store.heap);
+}

@@ -1,0 +1,17 @@
+engine_sources += files(
+  'assemble.c',
+  'compile.c',
+  'expression.c',
+  'fork.c',
+  'interpret.c',
+  'machine.c',
+  'net.c',
+  'plan.c',
+  'program.c',
+  'rule.c',
+  'search.c',
+  'service.c',
+  'strictness.c',
+  'suspension.c',
+  'table.c',
+)

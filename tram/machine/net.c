@@ -1,0 +1,294 @@
+/* Compiles left sides to a discrimination net.
+ *
+ * The first rules that all look at one place share a switch on it; if none of
+ * them applies, control backs up to the rules after. So the rules are tried in
+ * order, and the code is no larger than the patterns. */
+#include "tram/machine/compiler.h"
+
+#include <stdlib.h>
+
+/* A part of a left side, and the term that it has yet to be matched with. */
+typedef struct {
+    const Pattern *pattern;
+    Expression *place;
+    const Symbol *parent;
+    unsigned index;
+} Demand;
+
+typedef struct {
+    const Rule *rule; /* NULL for the primitive */
+    bool swapped;
+    VECTOR(Demand) demands;
+} Row;
+
+typedef VECTOR(Row) Rows;
+
+typedef struct {
+    Compiler *compiler;
+    const Operator *callee;
+    Expression *const *arguments;
+    Expression *combined;
+} Net;
+
+/* What a switch must find for the demand to be met, or TERM_NONE if a switch cannot tell. */
+static Term key_of(Demand demand)
+{
+    const Pattern *pattern = demand.pattern;
+    if (pattern->kind == PATTERN_APPLICATION)
+        return symbol_has_theory(pattern->symbol) ? TERM_NONE : TERM_CONSTANT(pattern->symbol->id);
+    return pattern->kind == PATTERN_LITERAL && !term_is_node(pattern->literal) ? pattern->literal : TERM_NONE;
+}
+
+static void demand_arguments(Row *row, const Pattern *pattern, Expression *const *places, bool swapped)
+{
+    for (unsigned i = 0; i < pattern->count; i++) {
+        bool on_demand = false;
+        EACH (rank, pattern->symbol->ranks)
+            on_demand |= strategy_demands(rank.declaration->attributes.strategy, i);
+        /* The general matcher may have to reduce such an argument before it can say. */
+        if (!on_demand || !row->rule->general)
+            PUSH(row->demands, (Demand){pattern->arguments[i], places[i ^ swapped], pattern->symbol, i ^ swapped});
+    }
+}
+
+static Term key_at(const Row *row, const Expression *place)
+{
+    EACH (demand, row->demands)
+        if (demand.place == place)
+            return key_of(demand);
+    return TERM_NONE;
+}
+
+Register *emit_operands(Compiler *compiler, Expression *const *arguments, unsigned count)
+{
+    Register *operands = allocate_bytes((count + 1) * sizeof(Register));
+    for (unsigned i = 0; i < count; i++)
+        operands[i] = emit_unreduced(compiler, arguments[i]);
+    return operands;
+}
+
+static Expression **unpack(Compiler *compiler, Register node, unsigned width)
+{
+    Expression **places = NEW_ARRAY(Expression *, width + 1);
+    Register first = new_registers(compiler, width);
+    if (width)
+        emit(compiler, (Instruction){OP_UNPACK, .target = first, OPERANDS(node), .width = width});
+    for (unsigned i = 0; i < width; i++)
+        places[i] = expression_in(compiler, first + i, false);
+    return places;
+}
+
+static void require(Compiler *compiler, Instruction test, Label failure)
+{
+    emit_test(compiler, OP_UNLESS, emit_value(compiler, test), TERM_TRUE, failure);
+}
+
+static void emit_plain_rule(Compiler *compiler, const Row *row, Label failure)
+{
+    const Rule *rule = row->rule;
+    Expression **slots = NEW_ARRAY(Expression *, rule->slot_count + 1);
+    EACH (demand, row->demands) {
+        const Pattern *pattern = demand.pattern;
+        Register subject = emit_unreduced(compiler, demand.place);
+        if (pattern->kind == PATTERN_VARIABLE && pattern->slot != SLOT_NONE && !slots[pattern->slot]) {
+            slots[pattern->slot] = demand.place;
+            if (!plan_fits(compiler->plan, demand.parent, demand.index, pattern->sort))
+                require(compiler, (Instruction){OP_FITS, .sort = pattern->sort, OPERANDS(subject)}, failure);
+        } else {
+            Register expected = emit_unreduced(compiler, expression_of(compiler, pattern, slots));
+            require(compiler, (Instruction){OP_EQUAL, OPERANDS(subject, expected)}, failure);
+        }
+    }
+    Expression *condition = rule->condition ? expression_of(compiler, rule->condition, slots) : NULL;
+    Expression *right = expression_of(compiler, rule->right, slots);
+    if (condition)
+        emit_test(compiler, OP_UNLESS, emit_reduced(compiler, condition), TERM_TRUE, failure);
+    emit_return(compiler, right);
+}
+
+/* Returns the right side, joined to whatever the match left before and after it. */
+static void emit_extended(Compiler *compiler, const Symbol *symbol, Expression *right, Expression *const *rest)
+{
+    for (unsigned sides = 0; sides < (symbol->theory & THEORY_COMM ? 2U : 4U); sides++) {
+        bool before = sides & 2, after = sides & 1;
+        Label otherwise = new_label(compiler);
+        if (sides < 2 && !(symbol->theory & THEORY_COMM))
+            emit_test(compiler, OP_UNLESS, rest[0]->held, TERM_NONE, otherwise);
+        if (!after)
+            emit_test(compiler, OP_UNLESS, rest[1]->held, TERM_NONE, otherwise);
+        Expression *whole = after ? expression_applying(compiler, symbol, (Expression *[]){right, rest[1]}) : right;
+        emit_return(compiler, before ? expression_applying(compiler, symbol, (Expression *[]){rest[0], whole}) : whole);
+        place_label(compiler, otherwise);
+    }
+}
+
+static void emit_general_rule(const Net *net, const Row *row, Label failure)
+{
+    Compiler *compiler = net->compiler;
+    const Rule *rule = row->rule;
+    const Symbol *symbol = net->callee->symbol;
+    Register *operands = emit_operands(compiler, net->arguments, symbol->arity);
+    if (row->swapped)
+        memcpy(operands, (Register[]){operands[1], operands[0]}, 2 * sizeof(Register));
+    if (net->combined)
+        operands[symbol->arity] = net->combined->value;
+    Register found = emit_perform(compiler, service_match, attempt_of(compiler->plan, rule, compiler->whole), operands,
+                                  symbol->arity + !!net->combined);
+    emit_test(compiler, OP_IF, found, TERM_NONE, failure);
+
+    Expression **slots = unpack(compiler, found, rule->slot_count + 2);
+    Expression *right = expression_of(compiler, rule->right, slots);
+    if (symbol->theory & THEORY_ASSOC)
+        emit_extended(compiler, symbol, right, slots + rule->slot_count);
+    else
+        emit_return(compiler, right);
+}
+
+static void emit_rows(const Net *net, const Row *rows, size_t count, Label failure);
+
+static void emit_case(const Net *net, const Row *rows, size_t count, Expression *place, Register subject, Term key,
+                      Label failure)
+{
+    Compiler *compiler = net->compiler;
+    const Symbol *symbol = term_is_small(key) ? NULL : compiler->plan->store->signature->symbols[term_symbol(key)];
+    Expression **places = unpack(compiler, subject, symbol ? symbol->arity : 0);
+    if (symbol && symbol->arity && place->value != REGISTER_NONE) {
+        const Operator *callee = consult(compiler, symbol);
+        for (unsigned i = 0; i < symbol->arity; i++)
+            if (operator_reduces(callee, i))
+                places[i]->value = places[i]->held;
+        /* A right side that repeats this part of the left need not build it. */
+        if (callee->inert && plan_hides_suspensions(compiler->plan))
+            know(compiler, &expression_applying(compiler, symbol, places)->value, subject);
+    }
+
+    Rows narrowed = {0};
+    for (const Row *row = rows; row < rows + count; row++) {
+        if (key_at(row, place) != key)
+            continue;
+        Row rest = {.rule = row->rule, .swapped = row->swapped};
+        EACH (demand, row->demands) {
+            if (demand.place == place)
+                demand_arguments(&rest, demand.pattern, places, false);
+            else
+                PUSH(rest.demands, demand);
+        }
+        PUSH(narrowed, rest);
+    }
+    emit_rows(net, narrowed.items, narrowed.count, failure);
+}
+
+static int compare_cases(const void *left, const void *right)
+{
+    return ORDER(((const Case *)left)->key, ((const Case *)right)->key);
+}
+
+static void emit_switch(const Net *net, const Row *rows, size_t count, Expression *place, Label failure)
+{
+    Compiler *compiler = net->compiler;
+    Register subject = place->value;
+    if (subject == REGISTER_NONE)
+        subject = emit_value(compiler, (Instruction){OP_FOLLOW, OPERANDS(place->held)});
+    VECTOR(Case) cases = {0};
+    Map seen = {0};
+    for (size_t i = 0; i < count; i++) {
+        Term key = key_at(&rows[i], place);
+        if (!map_get(&seen, (void *)key))
+            PUSH(cases, (Case){key, jump_to(compiler, new_label(compiler))});
+        map_put(&seen, (void *)key, rows);
+    }
+    Case *sorted = duplicate(cases.items, cases.count * sizeof(Case));
+    qsort(sorted, cases.count, sizeof(Case), compare_cases);
+    emit(compiler,
+         (Instruction){OP_SWITCH, .flags = place->value == REGISTER_NONE ? NODE_UNREDUCED : 0, OPERANDS(subject),
+                       .cases = sorted, .width = (uint32_t)cases.count, .jump = jump_to(compiler, failure)});
+    EACH (entry, cases) {
+        place_label(compiler, entry.jump);
+        emit_case(net, rows, count, place, subject, entry.key, failure);
+    }
+}
+
+/* The place that the most rows, from the first on, can switch on. NULL if the first has none left. */
+static Expression *best_place(const Row *rows, size_t count, size_t *length)
+{
+    Expression *best = NULL;
+    *length = 1;
+    EACH (demand, rows[0].demands) {
+        size_t run = 0;
+        while (run < count && key_at(&rows[run], demand.place))
+            run++;
+        if (run > (best ? *length : 0)) {
+            best = demand.place;
+            *length = run;
+        }
+    }
+    return best;
+}
+
+static void emit_rows(const Net *net, const Row *rows, size_t count, Label failure)
+{
+    stack_check();
+    Compiler *compiler = net->compiler;
+    for (size_t length; count; rows += length, count -= length) {
+        Expression *place = best_place(rows, count, &length);
+        Label next = length < count ? new_label(compiler) : failure;
+        if (place)
+            emit_switch(net, rows, length, place, next);
+        else if (!rows->rule)
+            emit_primitive(compiler, net->callee, net->arguments);
+        else if (rows->rule->general)
+            emit_general_rule(net, rows, next);
+        else
+            emit_plain_rule(compiler, rows, next);
+        if (next == failure)
+            emit_jump(compiler, failure);
+        else if (!place_label(compiler, next))
+            return;
+    }
+}
+
+static void emit_choice(Compiler *compiler, Role role, Expression *const *arguments)
+{
+    for (int truth = 1; truth >= 0; truth--) {
+        Label otherwise = new_label(compiler);
+        emit_test(compiler, OP_UNLESS, emit_unreduced(compiler, arguments[0]), term_of_truth(truth), otherwise);
+        emit_return(compiler, arguments[role == ROLE_IF ? 2 - truth : truth == (role == ROLE_AND_ALSO)]);
+        place_label(compiler, otherwise);
+    }
+    emit_perform(compiler, service_undecided, NULL, NULL, 0);
+}
+
+void emit_primitive(Compiler *compiler, const Operator *callee, Expression *const *arguments)
+{
+    Role role = callee->primitive->role;
+    if (operator_branches(callee)) {
+        emit_choice(compiler, role, arguments);
+        return;
+    }
+    const Symbol *symbol = callee->symbol;
+    Service *service = role == ROLE_SEARCH ? service_search : role == ROLE_MATCH ? service_matches : service_apply;
+    Register result =
+        emit_perform(compiler, service, symbol, emit_operands(compiler, arguments, symbol->arity), symbol->arity);
+    Label none = new_label(compiler);
+    emit_test(compiler, OP_IF, result, TERM_NONE, none);
+    emit(compiler, (Instruction){OP_RETURN, OPERANDS(result)});
+    place_label(compiler, none);
+}
+
+void emit_try(Compiler *compiler, const Operator *callee, Expression *const *arguments, Expression *combined)
+{
+    Rows rows = {0};
+    for (size_t i = 0; i <= callee->rules.count; i++) {
+        if (callee->primitive && !combined && i == callee->primitive_place)
+            PUSH(rows, (Row){0});
+        for (int swapped = 0; i < callee->rules.count && swapped <= symbol_only_commutes(callee->symbol); swapped++) {
+            Row row = {.rule = callee->rules.items[i], .swapped = swapped};
+            if (!combined)
+                demand_arguments(&row, row.rule->left, arguments, swapped);
+            PUSH(rows, row);
+        }
+    }
+    Label failure = new_label(compiler);
+    emit_rows(&(Net){compiler, callee, arguments, combined}, rows.items, rows.count, failure);
+    place_label(compiler, failure);
+}

@@ -1,0 +1,243 @@
+#include "tram/machine/program.h"
+
+typedef struct {
+    const Axiom *axiom;
+    bool standard;
+} Statement;
+
+typedef VECTOR(Statement) Statements;
+
+static void state(Program *program, const Axiom *axiom, bool standard)
+{
+    const Symbol *symbol = signature_symbol(program->module->signature, axiom->left->declaration);
+    Statements *statements = map_get(&program->axioms, symbol);
+    if (!statements)
+        map_put(&program->axioms, symbol, statements = NEW_ARRAY(Statements, 1));
+    PUSH(*statements, (Statement){axiom, standard});
+    program->behavioural |= axiom->behavioural && program->mode != MODE_BEHAVIOURAL;
+    program->redefines_connectives |= !standard && (symbol == program->conjunction || symbol == program->exclusive_or);
+}
+
+static void state_axioms(Program *program, const Module *module)
+{
+    EACH (axiom, module->axioms) {
+        if (!axiom->executable || axiom->left->kind != PATTERN_APPLICATION)
+            continue;
+        state(program, axiom, module->standard);
+        const Axiom *lone = module->standard ? NULL : axiom_for_lone_element(program->module->signature, axiom);
+        if (lone)
+            state(program, lone, false);
+    }
+}
+
+static void find_connectives(Program *program)
+{
+    EACH (symbol, program->module->signature->own_symbols) {
+        if (symbol->primitive == primitive_named("and"))
+            program->conjunction = symbol;
+        if (symbol->primitive == primitive_named("xor"))
+            program->exclusive_or = symbol;
+    }
+}
+
+Program *program_of(Module *module, Mode mode)
+{
+    if (module->programs[mode])
+        return module->programs[mode];
+    const Signature *signature = module->signature;
+    Program *program = NEW(Program, module, mode, .operators = NEW_ARRAY(const Operator *, signature->symbol_count));
+    if (signature->base) {
+        Program *base = program->base = program_of(module->base, mode);
+        program->behavioural = base->behavioural;
+        program->conjunction = base->conjunction;
+        program->exclusive_or = base->exclusive_or;
+        program->redefines_connectives = base->redefines_connectives;
+        state_axioms(program, module);
+    } else {
+        find_connectives(program);
+        for (size_t i = module->closure.count; i-- > 0;)
+            state_axioms(program, module->closure.items[i]);
+    }
+    return module->programs[mode] = program;
+}
+
+static const Rank *rank_of_rule(const Rule *rule)
+{
+    const Rank *rank = rule->left->symbol->ranks.items;
+    while (rank->declaration != rule->left->declaration)
+        rank++;
+    return rank;
+}
+
+static bool is_narrower(const Signature *signature, const Symbol *symbol, const Rank *one, const Rank *other)
+{
+    return one != other && rank_at_most(signature, symbol, one, other) && !rank_at_most(signature, symbol, other, one);
+}
+
+/* A rule goes after those that are there, except for those on a wider declaration. */
+static void insert_rule(const Signature *signature, Rules *rules, const Rule *rule)
+{
+    const Symbol *symbol = rule->left->symbol;
+    size_t place = symbol->ranks.count > 1 ? 0 : rules->count;
+    while (place < rules->count &&
+           !is_narrower(signature, symbol, rank_of_rule(rule), rank_of_rule(rules->items[place])))
+        place++;
+    PUSH(*rules, rule);
+    memmove(rules->items + place + 1, rules->items + place, (rules->count - 1 - place) * sizeof(Rule *));
+    rules->items[place] = rule;
+}
+
+static void mark_needed(const Signature *signature, Rules rules, const Rank *rank, bool *needed, bool *any)
+{
+    EACH (rule, rules) {
+        const Symbol *symbol = rule->left->symbol;
+        if (!rank_at_most(signature, symbol, rank, rank_of_rule(rule)))
+            continue;
+        *any = true;
+        for (unsigned i = 0; i < symbol->arity; i++) {
+            const Pattern *argument = rule->left->arguments[i];
+            needed[i] |=
+                argument->kind != PATTERN_VARIABLE || !sort_at_most(signature, rank->arguments[i], argument->sort);
+        }
+    }
+}
+
+static Strategy primitive_strategy(const Operator *callee, Step *room)
+{
+    Role role = callee->primitive->role;
+    bool needed[ARITY_LIMIT] = {role != ROLE_MATCH && role != ROLE_SEARCH, role == ROLE_MATCH};
+    if (role < ROLE_IF)
+        return strategy_default(callee->symbol->arity, NULL, room);
+    Strategy strategy = strategy_default(callee->symbol->arity, needed, room);
+    if (role != ROLE_AND_ALSO && role != ROLE_OR_ELSE)
+        strategy.count = strategy_first_top(strategy) + 1;
+    return strategy;
+}
+
+static Strategy strategy_of(const Signature *signature, const Operator *callee, const Rank *rank)
+{
+    const Symbol *symbol = callee->symbol;
+    Step *room = allocate_bytes(STRATEGY_DEFAULT_ROOM(symbol->arity) * sizeof(Step));
+    if (callee->primitive && rank->declaration->owner->standard)
+        return primitive_strategy(callee, room);
+    if (rank->declaration->attributes.strategy.count)
+        return rank->declaration->attributes.strategy;
+
+    bool needed[ARITY_LIMIT] = {false}, any = false, eager = symbol->theory & (THEORY_ASSOC | THEORY_COMM);
+    mark_needed(signature, callee->rules, rank, needed, &any);
+    mark_needed(signature, callee->transitions, rank, needed, &any);
+    for (size_t i = 0; i < symbol->ranks.count; i++)
+        eager |= is_narrower(signature, symbol, rank, &symbol->ranks.items[i]);
+    return strategy_default(symbol->arity, any && !eager ? needed : NULL, room);
+}
+
+static void find_rules(const Program *program, Store *store, Operator *callee)
+{
+    const Symbol *symbol = callee->symbol;
+    Rules after_primitive = {0};
+    bool connective = symbol_has_role(symbol, ROLE_CONNECTIVE);
+    Statements all = {0};
+    callee->inlined = symbol->primitive;
+    for (const Program *layer = program; layer; layer = layer->base) {
+        const Statements *statements = map_get(&layer->axioms, symbol);
+        for (size_t i = 0; statements && i < statements->count; i++) {
+            PUSH(all, statements->items[i]);
+            callee->inlined &= LAST(all).standard;
+        }
+    }
+    callee->inlined &= !(connective && program->redefines_connectives);
+    callee->primitive = connective && !callee->inlined ? NULL : symbol->primitive;
+
+    EACH (statement, all) {
+        if (connective && callee->inlined)
+            break;
+        const Rule *rule = rule_of(store, statement.axiom, statement.standard, program->mode != MODE_BEHAVIOURAL);
+        if (statement.axiom->transition)
+            PUSH(callee->transitions, rule);
+        if (!statement.axiom->transition || program->mode == MODE_EXECUTE)
+            insert_rule(store->signature, callee->primitive && rule->standard ? &after_primitive : &callee->rules,
+                        rule);
+    }
+    callee->primitive_place = callee->rules.count;
+    EACH (rule, after_primitive)
+        PUSH(callee->rules, rule);
+}
+
+static Strategy reductions_of(Strategy strategy, size_t end)
+{
+    Strategy reductions = {allocate_bytes((end + 1) * sizeof(Step)), 0};
+    for (size_t i = 0; i < end; i++)
+        if (strategy.steps[i].kind == STEP_ARGUMENT && !strategy_reduces(strategy, i, strategy.steps[i].argument))
+            reductions.steps[reductions.count++] = strategy.steps[i];
+    return reductions;
+}
+
+static const Operator *operator_of(const Program *program, Store *store, const Symbol *symbol)
+{
+    const Signature *signature = store->signature;
+    Operator *callee = NEW(Operator, symbol, .strategies = NEW_ARRAY(Strategy, symbol->ranks.count));
+    find_rules(program, store, callee);
+    for (size_t i = 0; i < symbol->ranks.count; i++) {
+        const Rank *rank = &symbol->ranks.items[i];
+        callee->strategies[i] = strategy_of(signature, callee, rank);
+        callee->varies |= !strategy_equal(callee->strategies[0], callee->strategies[i]);
+        for (unsigned j = 0; program->behavioural && j < symbol->arity; j++)
+            callee->observes |= signature->sorts.items[rank->arguments[j]].hidden;
+    }
+    if (callee->varies || callee->observes) {
+        callee->inlined = false;
+        return callee;
+    }
+    Strategy strategy = callee->strategies[0];
+    callee->inert = !callee->rules.count && !callee->primitive;
+    callee->entry = reductions_of(strategy, callee->inert ? strategy.count : strategy_first_top(strategy));
+    return callee;
+}
+
+static bool shares_with_base(const Program *program, const Symbol *symbol)
+{
+    const Program *base = program->base;
+    return base && symbol->id < base->module->signature->symbol_count && !map_get(&program->axioms, symbol) &&
+           base->behavioural == program->behavioural &&
+           (base->redefines_connectives == program->redefines_connectives || !symbol_has_role(symbol, ROLE_CONNECTIVE));
+}
+
+const Operator *program_operator(Program *program, Store *store, const Symbol *symbol)
+{
+    const Operator **known = &program->operators[symbol->id];
+    if (!*known)
+        *known = shares_with_base(program, symbol) ? program_operator(program->base, store, symbol)
+                                                   : operator_of(program, store, symbol);
+    return *known;
+}
+
+bool operators_alike(const Operator *one, const Operator *other)
+{
+    if (one == other)
+        return true;
+    bool alike =
+        one->inert == other->inert && one->inlined == other->inlined && strategy_equal(one->entry, other->entry);
+    for (unsigned i = 0; alike && i < one->symbol->arity; i++)
+        alike = operator_reduces(one, i) == operator_reduces(other, i);
+    return alike;
+}
+
+static bool always_reduces(const Operator *callee, unsigned argument, bool first)
+{
+    for (size_t i = 0; i < (callee->varies ? callee->symbol->ranks.count : 1); i++) {
+        Strategy strategy = callee->strategies[i];
+        if (!strategy_reduces(strategy, first ? strategy_first_top(strategy) : strategy.count, argument))
+            return false;
+    }
+    return true;
+}
+
+bool operator_reduces_first(const Operator *callee, unsigned argument)
+{
+    return always_reduces(callee, argument, true);
+}
+
+bool operator_reduces(const Operator *callee, unsigned argument)
+{
+    return always_reduces(callee, argument, false);
+}

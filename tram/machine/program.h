@@ -1,0 +1,62 @@
+/* Programs: the rules and the strategy of each operator that a module sees, found when first needed.
+ *
+ * A passage that only adds operators and axioms has a program that overlays the
+ * one below: it shares every operator to which it gives no axiom. */
+#pragma once
+#include "tram/machine/machine.h"
+#include "tram/machine/rule.h"
+#include "tram/machine/table.h"
+#include "tram/theory/primitive.h"
+
+typedef struct Plan Plan;
+
+typedef struct {
+    const Symbol *symbol;
+    Rules rules, transitions; /* in the order in which they are tried; a search takes the transitions */
+    size_t primitive_place;   /* the primitive is tried before the rule of this index */
+    const Primitive *primitive;
+
+    Strategy *strategies; /* by rank */
+    Strategy entry;       /* the steps that a caller takes itself */
+    bool varies;          /* the ranks do not all have one strategy */
+    bool observes;        /* whether its hidden arguments are under an observation matters */
+    bool inert;           /* it only builds a term */
+    bool inlined;         /* its primitive is all that a caller needs to know */
+} Operator;
+
+typedef struct Program {
+    const Module *module;
+    Mode mode;
+    struct Program *base;
+    Map axioms; /* Symbol to its axioms, less those of the base */
+    bool behavioural;
+    const Symbol *conjunction, *exclusive_or;
+    bool redefines_connectives; /* BOOL's equations must then stand in for its primitives */
+    const Operator **operators;
+
+    Plan *careful, *optimised;
+    uint64_t work;  /* rewrites since it was last optimised */
+    bool undecided; /* a test of `if`, `and-also` or `or-else` has been neither true nor false */
+    TermTable memo;
+} Program;
+
+Program *program_of(Module *module, Mode mode);
+const Operator *program_operator(Program *program, Store *store, const Symbol *symbol);
+
+/* Whether code that was compiled for calls to one serves for the other. */
+bool operators_alike(const Operator *one, const Operator *other);
+/* Whether every strategy of the operator reduces the argument: before the first try, or by its end. */
+bool operator_reduces_first(const Operator *callee, unsigned argument);
+bool operator_reduces(const Operator *callee, unsigned argument);
+
+static inline bool operator_has_role(const Operator *callee, Role role)
+{
+    return callee->primitive && callee->primitive->role == role;
+}
+
+/* It takes one of its other arguments according to the first. */
+static inline bool operator_branches(const Operator *callee)
+{
+    return operator_has_role(callee, ROLE_IF) || operator_has_role(callee, ROLE_AND_ALSO) ||
+           operator_has_role(callee, ROLE_OR_ELSE);
+}

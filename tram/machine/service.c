@@ -1,0 +1,141 @@
+#include "tram/machine/service.h"
+
+#include "tram/theory/sequence.h"
+
+static const Rank *rank_for(const Store *store, const Symbol *symbol, const Term *arguments)
+{
+    SortId sorts[ARITY_LIMIT];
+    for (unsigned i = 0; i < symbol->arity; i++)
+        sorts[i] = store_sort(store, arguments[i]);
+    return symbol_rank(store->signature, symbol, sorts);
+}
+
+Term service_apply(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    const Symbol *symbol = instruction->data;
+    if (symbol->primitive->role == ROLE_FUNCTION && !rank_for(&machine->store, symbol, operands))
+        return TERM_NONE;
+    return symbol->primitive->apply(&machine->store, operands);
+}
+
+Term service_combine(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    return machine_value(machine, theory_combine(&machine->store, instruction->data, operands[0], operands[1]));
+}
+
+Term service_settle(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    Term term = instruction->count == 1 ? operands[0] : service_combine(machine, instruction, operands);
+    if (term_has_top(term, instruction->data))
+        term_node(term)->flags &= (uint8_t)~NODE_UNSETTLED;
+    return term;
+}
+
+/* A machine starts with its store. */
+static Term force_on_demand(Store *store, Term suspension)
+{
+    return machine_value((Machine *)store, suspension);
+}
+
+Matcher machine_matcher(Machine *machine, unsigned slot_count)
+{
+    Matcher matcher;
+    matcher.store = &machine->store;
+    matcher.bindings = machine->store.heap.top;
+    matcher.exhaustive = false;
+    matcher.force = force_on_demand;
+    matcher.trail_length = 0;
+    for (unsigned i = 0; i < slot_count; i++)
+        heap_root(&machine->store.heap, TERM_NONE);
+    return matcher;
+}
+
+static bool resume_guard(Matcher *matcher, const Next *self)
+{
+    Guard rest = *(const Guard *)self;
+    const Rule *rule = rest.attempt->rule;
+    if (rest.index == rule->conjuncts.count)
+        return !rest.then || resume(matcher, rest.then);
+    const Shape *shape = rule->conjuncts.items[rest.index].shape;
+    Term value = machine_call((Machine *)matcher->store, rest.attempt->conjuncts[rest.index++], matcher->bindings);
+    return shape ? match(matcher, shape, value, &rest.next) : value == TERM_TRUE && resume_guard(matcher, &rest.next);
+}
+
+Guard guard_of(const Attempt *attempt, const Next *then)
+{
+    return (Guard){{resume_guard}, attempt, 0, then};
+}
+
+Term service_match(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    const Attempt *attempt = instruction->data;
+    const Rule *rule = attempt->rule;
+    const Symbol *symbol = rule->shape->symbol;
+    if (rule->observed && !machine->observed)
+        return TERM_NONE;
+    unsigned size = rule->slot_count + 2;
+    Matcher matcher = machine_matcher(machine, size);
+    Guard guard = guard_of(attempt, NULL);
+    Term *rest = matcher.bindings + rule->slot_count;
+    Extension extension = {operands[0], symbol->arity > 1 ? operands[1] : TERM_NONE, false, rest, rest + 1};
+    if (!(symbol_combines(symbol)
+              ? theory_of(symbol)->match(&matcher, rule->shape, operands[2], &extension, &guard.next)
+              : match_arguments(&matcher, rule->shape, operands, &guard.next)))
+        return TERM_NONE;
+    Node *slots = heap_node(&machine->store.heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, size);
+    for (unsigned i = 0; i < size; i++)
+        slots->arguments[i] = matcher.bindings[i];
+    return (Term)slots;
+}
+
+Term service_instantiate(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    return machine_instantiate(machine, instruction->data, operands);
+}
+
+Term service_rank(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    const Symbol *symbol = instruction->data;
+    const Rank *rank = rank_for(&machine->store, symbol, operands);
+    return term_of_small((rank ? rank : &LAST(symbol->ranks)) - symbol->ranks.items);
+}
+
+Term service_observe(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    const Symbol *symbol = instruction->data;
+    bool outer = machine->observed, hidden = machine->store.signature->sorts.items[LAST(symbol->ranks).result].hidden;
+    machine->observed = symbol->behavioural && (outer || !hidden);
+    Term value = machine_value(machine, operands[0]);
+    machine->observed = outer;
+    return value;
+}
+
+Term service_memo(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    const Routine *body = instruction->data;
+    Store *store = &machine->store;
+    TermTable *table = &machine->program->memo;
+    Term application = store_node(store, body->symbol, operands, symbol_has_theory(body->symbol) ? NODE_RAW : 0);
+    uint64_t hash = term_hash(store, application);
+    const Cell *cell = table_find(table, store, application, hash);
+    if (cell)
+        return cell->arguments[CELL_VALUE];
+
+    const Term *key = heap_root(&store->heap, term_snapshot(store, application));
+    Term value = machine_call(machine, body, operands);
+    /* A suspension in the value would be shared by callers that should each have their own. */
+    if (plan_hides_suspensions(machine->plan) || term_is_settled(value))
+        table_add(table, store, *key, hash, value);
+    return value;
+}
+
+Term service_undecided(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    (void)instruction;
+    (void)operands;
+    for (Program *program = machine->program; program; program = program->base)
+        program->undecided = true;
+    if (machine->plan->optimistic)
+        fault_raise(FAULT_RESTART);
+    return TERM_NONE;
+}

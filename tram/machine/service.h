@@ -1,0 +1,47 @@
+/* Services: the work that compiled code leaves to C. */
+#pragma once
+#include "tram/machine/state.h"
+
+/* A rule for the general matcher, with a routine for the term of each conjunct. */
+typedef struct {
+    const Rule *rule;
+    const Routine **conjuncts;
+} Attempt;
+
+/* After each is what its instruction's `data` is. */
+
+/* The primitive's result, or TERM_NONE. Symbol. */
+Service service_apply;
+/* The canonical form of an application. Symbol. */
+Service service_combine;
+/* The same, as a normal form. Symbol. */
+Service service_settle;
+/* A node that holds the rule's slots and what is left before and after the match, or TERM_NONE. Attempt.
+ * The operands are the arguments and then, if the symbol combines them, their canonical form. */
+Service service_match;
+/* Pattern. */
+Service service_instantiate;
+/* The index of the declaration that the arguments pick. Symbol. */
+Service service_rank;
+/* Reduces a hidden argument. Symbol, of the operator above it. */
+Service service_observe;
+/* Calls the routine unless its result is known. Routine. */
+Service service_memo;
+/* Notes that a test was neither true nor false. */
+Service service_undecided;
+
+/* In search.c. Symbol. */
+Service service_search;
+Service service_matches;
+
+Matcher machine_matcher(Machine *machine, unsigned slot_count);
+
+/* The continuation of a match: the conjuncts of a rule from `index` on, and then `then` if that is not NULL. */
+typedef struct {
+    Next next;
+    const Attempt *attempt;
+    size_t index;
+    const Next *then;
+} Guard;
+
+Guard guard_of(const Attempt *attempt, const Next *then);

@@ -1,0 +1,71 @@
+/* The machine's state, and the calls that its parts and native code make on one another. */
+#pragma once
+#include "tram/machine/plan.h"
+
+/* Rewrites between two polls. Native code relies on it to bound how far it overruns the stacks and the nursery. */
+enum { QUANTUM = 4096 };
+
+typedef struct Search Search;
+
+/* A faster tier. It is asked at each poll of an optimised plan, and answers by setting Routine.native. */
+typedef struct {
+    void *context;
+    void (*poll)(void *context, Machine *machine, bool wait);
+    void (*abandon)(void *context); /* after a fault */
+    void (*close)(void *context);
+} Accelerator;
+
+struct Machine {
+    Store store;
+    int64_t fuel;     /* rewrites until the next poll */
+    uint64_t refunds; /* entries to routines that were no rewrite */
+    uint64_t entries; /* as of the last poll */
+    Routine **routines;
+    void *const *links; /* the addresses that the plan's native code needs */
+
+    Program *program;
+    Plan *plan;
+    bool restartable; /* a reduction may be abandoned, and begun again under another plan */
+    bool observed;    /* the term being reduced is under a behavioural observation */
+    Haste haste;
+    Accelerator accelerator;
+
+    Scheduler scheduler;
+    uint64_t next_fork_scan; /* in entries */
+
+    SearchObserver observer;
+    size_t reports, reports_made; /* by this attempt at a reduction, and by any */
+    const Search *search;
+};
+
+/* A safe point: collects, beats the heart, and changes tier, as each is due. */
+void machine_poll(Machine *machine);
+/* Runs a routine on the arguments that lie just above the roots. */
+Term machine_run(Machine *machine, const Routine *routine);
+Term machine_call(Machine *machine, const Routine *routine, const Term *arguments);
+/* Reduces a suspension, or follows an indirection. */
+Term machine_force_node(Machine *machine, Term suspension);
+/* A template with its slots filled, unreduced. */
+Term machine_instantiate(Machine *machine, const Pattern *template, const Term *slots);
+/* The result of the fork that left `mark` behind. */
+Term machine_join(Machine *machine, Term mark);
+
+/* In compile.c. */
+Routine *plan_compile(Plan *plan, const Symbol *symbol);
+/* A routine that reduces a pattern, given its slots. */
+Routine *plan_compile_term(Plan *plan, const Pattern *pattern, unsigned slot_count);
+
+static inline const Routine *machine_routine(Machine *machine, const Symbol *symbol)
+{
+    const Routine *routine = machine->routines[symbol->id];
+    return routine ? routine : plan_compile(machine->plan, symbol);
+}
+
+static inline Term machine_value(Machine *machine, Term term)
+{
+    return term_is_unreduced(term) ? machine_force_node(machine, term) : term;
+}
+
+/* A fork lies among the roots as a mark and then its operands. One that has left names an entry instead of a site. */
+#define FORK_MARK(site) ((Term)(site) << 4 | 6)
+#define JOIN_MARK(entry) ((Term)(entry) << 4 | 14)

@@ -1,0 +1,53 @@
+/* Suspensions: making them from templates, and reducing them. */
+#include "tram/machine/state.h"
+
+Term machine_instantiate(Machine *machine, const Pattern *template, const Term *slots)
+{
+    if (template->kind != PATTERN_APPLICATION)
+        return template->kind == PATTERN_VARIABLE && template->slot != SLOT_NONE ? slots[template->slot]
+                                                                                 : store_leaf(template);
+    stack_check();
+    Heap *heap = &machine->store.heap;
+    Term *arguments = heap->top;
+    for (size_t i = 0; i < template->count; i++)
+        heap_root(heap, term_follow(machine_instantiate(machine, template->arguments[i], slots)));
+
+    const Operator *callee = plan_operator(machine->plan, template->symbol);
+    bool reduced = callee->inert && !symbol_has_theory(template->symbol);
+    for (size_t i = 0; reduced && i < callee->entry.count; i++)
+        reduced = !term_is_unreduced(arguments[callee->entry.steps[i].argument]);
+    Term term = store_node(&machine->store, template->symbol, arguments, reduced ? 0 : NODE_UNREDUCED);
+    heap->top = arguments;
+    return term;
+}
+
+Term machine_force_node(Machine *machine, Term suspension)
+{
+    Node *node = term_node(suspension);
+    if (node->symbol == SYMBOL_INDIRECTION)
+        return node->arguments[0];
+    stack_check();
+    Heap *heap = &machine->store.heap;
+    const Symbol *symbol = machine->store.signature->symbols[node->symbol];
+    const Routine *routine = machine_routine(machine, symbol);
+    Term *kept = heap_root(heap, suspension), *arguments = heap->top;
+    /* While it is under way the suspension lets go of its arguments, or it would keep the whole of a stream. */
+    for (unsigned i = 0; i < node->size; i++) {
+        arguments[i] = node->arguments[i];
+        node->arguments[i] = TERM_NONE;
+    }
+    heap->top += node->size;
+    node->symbol = SYMBOL_UNDER_WAY;
+    node->size = 0;
+
+    Strategy entry = plan_entry(machine->plan, symbol);
+    for (size_t i = 0; i < entry.count; i++) {
+        Term *argument = &arguments[entry.steps[i].argument];
+        *argument = machine_value(machine, *argument);
+    }
+    heap->top = arguments;
+    Term value = machine_run(machine, routine);
+    heap_update(heap, *kept, value);
+    heap->top = kept;
+    return value;
+}

@@ -1,0 +1,58 @@
+#include "tram/machine/table.h"
+
+Term term_snapshot(Store *store, Term term)
+{
+    term = term_follow(term);
+    if (!term_is_node(term) || symbol_is_literal(term_symbol(term)))
+        return term;
+    stack_check();
+    const Node *node = term_node(term);
+    Term *arguments = store->heap.top;
+    bool shared = !(node->flags & NODE_UNREDUCED);
+    for (unsigned i = 0; i < node->size; i++)
+        shared &= *heap_root(&store->heap, term_snapshot(store, node->arguments[i])) == term_follow(node->arguments[i]);
+    if (!shared) {
+        Node *copy = heap_node(&store->heap, node->symbol, node->sort, node->size);
+        copy->flags = node->flags;
+        memcpy(copy->arguments, arguments, node->size * sizeof(Term));
+        term = (Term)copy;
+    }
+    store->heap.top = arguments;
+    return term;
+}
+
+Cell *table_find(const TermTable *table, Store *store, Term key, uint64_t hash)
+{
+    size_t mask = table->capacity - 1;
+    for (size_t index = hash & mask; table->count && table->cells[index]; index = (index + 1) & mask)
+        if (table->hashes[index] == hash && term_equal(store, table->cells[index]->arguments[CELL_KEY], key))
+            return table->cells[index];
+    return NULL;
+}
+
+static void enter(TermTable *table, Cell *cell, uint64_t hash)
+{
+    size_t mask = table->capacity - 1, index = hash & mask;
+    while (table->cells[index])
+        index = (index + 1) & mask;
+    table->cells[index] = cell;
+    table->hashes[index] = hash;
+    table->count++;
+}
+
+Cell *table_add(TermTable *table, Store *store, Term key, uint64_t hash, Term value)
+{
+    if (2 * table->count >= table->capacity) {
+        size_t capacity = table->capacity ? 2 * table->capacity : 64;
+        TermTable larger = {NEW_ARRAY(Cell *, capacity), allocate_bytes(capacity * sizeof hash), 0, capacity};
+        for (size_t i = 0; i < table->capacity; i++)
+            if (table->cells[i])
+                enter(&larger, table->cells[i], table->hashes[i]);
+        *table = larger;
+    }
+    Cell *cell = heap_remembered_node(&store->heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, 2);
+    cell->arguments[CELL_KEY] = key;
+    cell->arguments[CELL_VALUE] = value;
+    enter(table, cell, hash);
+    return cell;
+}

@@ -1,0 +1,24 @@
+/* A hash table keyed on terms modulo their theories, for `memo` and for the states of a search.
+ *
+ * Invariant: a key holds no suspension that anything else can reach, so it never changes. */
+#pragma once
+#include "tram/theory/store.h"
+
+/* A node that never moves. Its arguments are a key and a value. */
+typedef Node Cell;
+
+enum { CELL_KEY, CELL_VALUE };
+
+/* A zeroed TermTable is empty. */
+typedef struct {
+    Cell **cells;
+    uint64_t *hashes;
+    size_t count, capacity;
+} TermTable;
+
+/* The term with copies of its suspensions; the term itself if it has none. */
+Term term_snapshot(Store *store, Term term);
+
+/* NULL if the key is absent. */
+Cell *table_find(const TermTable *table, Store *store, Term key, uint64_t hash);
+Cell *table_add(TermTable *table, Store *store, Term key, uint64_t hash, Term value);

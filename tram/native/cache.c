@@ -1,0 +1,256 @@
+/* An entry goes through three files: KEY.c while it is built, KEY.new once it is, and KEY.so once it has a checksum. */
+#include "tram/native/cache.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sched.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum { CACHE_SIZE_LIMIT = 64 << 20, SOURCE_DESCRIPTOR = 3 };
+
+/* It runs detached, so that it can outlive tram. The entry's path is $1: it is never a part of the script. */
+static const char build_script[] =
+    "(trap 'rm -f \"$1.$$\" \"$1.c\"' EXIT; trap exit TERM; umask 077; ulimit -t 600; "
+    "cc -O2 -w -pipe -shared -fPIC -ffreestanding -nostdlib -fno-strict-aliasing -fno-stack-protector "
+    "-fno-asynchronous-unwind-tables -fno-tree-vectorize -x c - -o \"$1.$$\" <&3 && mv \"$1.$$\" \"$1.new\") &";
+
+static bool is_private(const struct stat *status)
+{
+    return status->st_uid == geteuid() && !(status->st_mode & (S_IWGRP | S_IWOTH));
+}
+
+static bool find_compiler(struct stat *status)
+{
+    for (const char *path = getenv("PATH"); path && *path; path += *path == ':') {
+        int length = (int)strcspn(path, ":");
+        if (stat(format_string("%.*s/cc", length, path), status) == 0)
+            return true;
+        path += length;
+    }
+    return false;
+}
+
+static const char *make_folder(void)
+{
+    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (!base || *base != '/')
+        base = home && *home == '/' ? format_string("%s/.cache", home) : NULL;
+    if (!base)
+        return NULL;
+    const char *folder = format_string("%s/tram", base);
+    for (const char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/'))
+        mkdir(format_string("%.*s", (int)(slash - folder), folder), 0700);
+    mkdir(folder, 0700);
+    struct stat status;
+    return stat(folder, &status) == 0 && S_ISDIR(status.st_mode) && is_private(&status) ? folder : NULL;
+}
+
+bool cache_open(Cache *cache)
+{
+    struct stat compiler;
+    struct utsname system;
+    if (!cache->opened && find_compiler(&compiler) && uname(&system) == 0) {
+        const char *toolchain = format_string("%s %jd %jd %s", system.machine, (intmax_t)compiler.st_size,
+                                              (intmax_t)compiler.st_mtime, build_script);
+        cache->toolchain = XXH3_64bits(toolchain, strlen(toolchain));
+        cache->folder = make_folder();
+    }
+    cache->opened = true;
+    return cache->folder;
+}
+
+void cache_close(Cache *cache)
+{
+    EACH (handle, cache->loaded)
+        dlclose(handle);
+    *cache = (Cache){0};
+}
+
+CacheKey cache_key(const Cache *cache, const Text *source)
+{
+    XXH128_hash_t hash = XXH3_128bits_withSeed(source->bytes, source->length, cache->toolchain);
+    CacheKey key;
+    (void)snprintf(key.digits, sizeof key.digits, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+    return key;
+}
+
+static const char *path_of(const Cache *cache, CacheKey key, const char *suffix)
+{
+    return format_string("%s/%s%s", cache->folder, key.digits, suffix);
+}
+
+/* Empty unless the whole file was read, and is private. */
+static Text read_entry(const char *path)
+{
+    Text bytes = {0};
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (file < 0)
+        return bytes;
+    struct stat status;
+    if (fstat(file, &status) == 0 && is_private(&status) && status.st_size < CACHE_SIZE_LIMIT) {
+        text_reserve(&bytes, (size_t)status.st_size);
+        if (read(file, bytes.bytes, (size_t)status.st_size) == status.st_size)
+            bytes.length = (size_t)status.st_size;
+    }
+    /* The cache drops first what was used least lately. */
+    futimens(file, NULL);
+    close(file);
+    return bytes;
+}
+
+static uint64_t checksum(CacheKey key, const char *bytes, size_t length)
+{
+    return XXH3_64bits_withSeed(bytes, length, XXH3_64bits(key.digits, sizeof key.digits));
+}
+
+static void seal(const Cache *cache, CacheKey key)
+{
+    Text bytes = read_entry(path_of(cache, key, ".new"));
+    if (!bytes.length)
+        return;
+    uint64_t sum = checksum(key, bytes.bytes, bytes.length);
+    text_append(&bytes, &sum, sizeof sum);
+    char *draft = (char *)path_of(cache, key, ".XXXXXX");
+    int file = mkostemp(draft, O_CLOEXEC);
+    if (file < 0)
+        return;
+    bool written = write(file, bytes.bytes, bytes.length) == (ssize_t)bytes.length;
+    if (close(file) != 0 || !written || rename(draft, path_of(cache, key, ".so")) != 0)
+        unlink(draft);
+    unlink(path_of(cache, key, ".new"));
+}
+
+void *cache_load(Cache *cache, CacheKey key, const char *symbol)
+{
+    seal(cache, key);
+    const char *path = path_of(cache, key, ".so");
+    Text bytes = read_entry(path);
+    if (bytes.length <= sizeof(uint64_t))
+        return NULL;
+    uint64_t sum = checksum(key, bytes.bytes, bytes.length - sizeof sum);
+    void *handle =
+        memcmp(bytes.bytes + bytes.length - sizeof sum, &sum, sizeof sum) == 0 ? dlopen(path, RTLD_NOW) : NULL;
+    if (!handle)
+        return NULL;
+    PUSH(cache->loaded, handle);
+    return dlsym(handle, symbol);
+}
+
+typedef struct {
+    const char *path;
+    struct stat status;
+} Entry;
+
+static int newer_first(const void *left, const void *right)
+{
+    return ORDER(((const Entry *)right)->status.st_mtime, ((const Entry *)left)->status.st_mtime);
+}
+
+static void prune(const Cache *cache)
+{
+    DIR *folder = opendir(cache->folder);
+    if (!folder)
+        return;
+    VECTOR(Entry) entries = {0};
+    for (const struct dirent *found; (found = readdir(folder));) {
+        Entry entry = {.path = format_string("%s/%s", cache->folder, found->d_name)};
+        if (strspn(found->d_name, "0123456789abcdef") == sizeof(CacheKey) - 1 && lstat(entry.path, &entry.status) == 0)
+            PUSH(entries, entry);
+    }
+    closedir(folder);
+    if (entries.count)
+        qsort(entries.items, entries.count, sizeof(Entry), newer_first);
+    off_t size = 0;
+    EACH (entry, entries)
+        if ((size += entry.status.st_size) > CACHE_SIZE_LIMIT)
+            unlink(entry.path);
+}
+
+/* Open MPI would take a child with its variables for a rank. */
+static char **child_environment(void)
+{
+    VECTOR(char *) kept = {0};
+    for (char **variable = environ; *variable; variable++)
+        if (strncmp(*variable, "OMPI_", 5) != 0 && strncmp(*variable, "PMIX_", 5) != 0)
+            PUSH(kept, *variable);
+    PUSH(kept, NULL);
+    return kept.items;
+}
+
+/* Returns the process group of the build, or 0. */
+static pid_t spawn_builder(int source, const char *entry)
+{
+    char *arguments[] = {"sh", "-c", (char *)build_script, "tram", (char *)entry, NULL},
+         **environment = child_environment();
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, source, SOURCE_DESCRIPTOR);
+    for (int stream = 0; stream < SOURCE_DESCRIPTOR; stream++)
+        posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDWR, 0);
+    posix_spawn_file_actions_addclosefrom_np(&files, SOURCE_DESCRIPTOR + 1);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+
+    /* A launcher binds a rank to its core, and the compiler should be free to take another. */
+    cpu_set_t bound, all;
+    memset(&all, 0xff, sizeof all);
+    bool unbound = sched_getaffinity(0, sizeof bound, &bound) == 0 && sched_setaffinity(0, sizeof all, &all) == 0;
+    pid_t shell;
+    if (posix_spawn(&shell, "/bin/sh", &files, &attributes, arguments, environment) == 0)
+        waitpid(shell, NULL, 0);
+    else
+        shell = 0;
+    if (unbound)
+        sched_setaffinity(0, sizeof bound, &bound);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    return shell;
+}
+
+void cache_build(Cache *cache, CacheKey key, const Text *source)
+{
+    const char *path = path_of(cache, key, ".c");
+    int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+    if (file < 0)
+        return;
+    /* The build inherits the lock, and holds it for as long as it lives. */
+    if (flock(file, LOCK_EX | LOCK_NB) == 0) {
+        bool written =
+            ftruncate(file, 0) == 0 && pwrite(file, source->bytes, source->length, 0) == (ssize_t)source->length;
+        cache->builder = written ? spawn_builder(file, path_of(cache, key, "")) : 0;
+        cache->building = key;
+        if (!cache->builder)
+            unlink(path);
+        prune(cache);
+    }
+    close(file);
+}
+
+bool cache_is_building(const Cache *cache, CacheKey key)
+{
+    int file = open(path_of(cache, key, ".c"), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return false;
+    bool locked = flock(file, LOCK_SH | LOCK_NB) != 0;
+    close(file);
+    return locked;
+}
+
+void cache_abandon(Cache *cache)
+{
+    if (cache->builder && cache_is_building(cache, cache->building))
+        kill(-cache->builder, SIGTERM);
+    cache->builder = 0;
+}

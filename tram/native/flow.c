@@ -1,0 +1,63 @@
+/* Every jump goes forward, so one backward pass is enough. */
+#include "tram/native/flow.h"
+
+typedef struct {
+    Flow flow;
+    uint64_t *live_before;
+    bool *allocates_from;
+} Pass;
+
+static void flow_into(Pass *pass, size_t from, size_t to)
+{
+    size_t words = pass->flow.words;
+    for (size_t word = 0; word < words; word++)
+        pass->flow.live[from * words + word] |= pass->live_before[to * words + word];
+    pass->flow.allocates[from] |= pass->allocates_from[to];
+}
+
+static void jump_into(Pass *pass, size_t from, size_t to)
+{
+    flow_into(pass, from, to);
+    pass->flow.targeted[to] = true;
+}
+
+static uint32_t registers_written(const Instruction *at)
+{
+    if (at->opcode == OP_UNPACK)
+        return at->width;
+    if (at->opcode == OP_FORK)
+        return at->count + 1;
+    return at->opcode <= OP_JOIN && at->opcode != OP_REFUND;
+}
+
+Flow flow_of(const Library *library, const Unit *unit)
+{
+    const Routine *routine = unit->routine;
+    size_t words = routine->registers / 64 + 1, count = routine->length + 1;
+    Pass pass = {{words, NEW_ARRAY(uint64_t, count * words), NEW_ARRAY(bool, count), NEW_ARRAY(bool, count)},
+                 NEW_ARRAY(uint64_t, count * words),
+                 NEW_ARRAY(bool, count)};
+    for (size_t index = routine->length; index-- > 0;) {
+        const Instruction *at = &routine->code[index];
+        if (at->opcode < OP_SWITCH)
+            flow_into(&pass, index, index + 1);
+        if (at->opcode >= OP_JOIN && at->opcode <= OP_JUMP)
+            jump_into(&pass, index, at->jump);
+        for (uint32_t i = 0; at->opcode == OP_SWITCH && i < at->width; i++)
+            jump_into(&pass, index, at->cases[i].jump);
+
+        uint64_t *after = pass.flow.live + index * words, *before = pass.live_before + index * words;
+        for (Register holder = at->target; holder < at->target + registers_written(at); holder++)
+            after[holder / 64] &= ~((uint64_t)1 << holder % 64);
+        memcpy(before, after, words * sizeof *after);
+        for (uint32_t i = 0; i < at->count; i++)
+            before[at->operands[i] / 64] |= (uint64_t)1 << at->operands[i] % 64;
+
+        const Unit *callee = instruction_calls(at) ? library_callee(library, at) : NULL;
+        bool leaf = callee && unit_calls_leaf(unit, callee);
+        bool builds = at->opcode == OP_BUILD || (at->opcode == OP_SHORTCUT && at->flags) || (leaf && callee->words);
+        bool polls = at->opcode == OP_PERFORM || (callee && !leaf);
+        pass.allocates_from[index] = builds || (!polls && pass.flow.allocates[index]);
+    }
+    return pass.flow;
+}

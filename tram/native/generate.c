@@ -1,0 +1,353 @@
+/* Writes a piece out as C: a function for each routine, a statement for each instruction.
+ *
+ * Registers are C variables, and go to the roots only around a safe point. No
+ * name or other text of the user's appears in the source, only numbers. */
+#include "tram/native/flow.h"
+#include "tram/support/embedded.h"
+
+#include <inttypes.h>
+
+/* A routine that allocates more than this checks the nursery itself, and does not wait for the next poll. */
+enum { UNCHECKED_WORDS = NURSERY_SLACK_WORDS / QUANTUM / 2 };
+
+typedef struct {
+    const Library *library;
+    const Signature *signature;
+    Text *text;
+    const Unit *unit;
+    Flow flow;
+    size_t index; /* of the instruction */
+} Writer;
+
+#define WRITE(...) text_format(writer->text, __VA_ARGS__)
+
+static unsigned link_here(const Writer *writer)
+{
+    return writer->unit->link + UNIT_INSTRUCTIONS + (unsigned)writer->index;
+}
+
+/* Writes `format` for each number below `count`, with commas between. The format may use the number twice. */
+static void write_list(Writer *writer, const char *format, unsigned count, const Register *numbers)
+{
+    for (unsigned i = 0; i < count; i++) {
+        text_add(writer->text, i ? ", " : "");
+        WRITE(format, numbers ? numbers[i] : i, i);
+    }
+}
+
+static void write_prototype(Writer *writer, const Unit *unit)
+{
+    WRITE("static Term f%u(%s", unit->link, unit->routine->arity ? "" : "void");
+    write_list(writer, "Term r%u", unit->routine->arity, NULL);
+    WRITE(")");
+}
+
+static void write_operands(Writer *writer, const Instruction *at)
+{
+    for (uint32_t i = 0; i < at->count; i++)
+        WRITE("top[%u] = r%u; ", i, at->operands[i]);
+}
+
+static void write_spill(Writer *writer)
+{
+    unsigned slot = 0;
+    for (Register holder = 0; holder < writer->unit->routine->registers; holder++)
+        if (flow_is_live(&writer->flow, writer->index, holder))
+            WRITE("top[%u] = r%u; ", slot++, holder);
+    if (slot)
+        WRITE("top += %u; ", slot);
+}
+
+static void write_reload(Writer *writer)
+{
+    unsigned slot = 0;
+    for (Register holder = writer->unit->routine->registers; holder-- > 0;)
+        if (flow_is_live(&writer->flow, writer->index, holder))
+            WRITE(" r%u = top[-%u];", holder, ++slot);
+    if (slot)
+        WRITE(" top -= %u;", slot);
+}
+
+static void write_fits(Writer *writer, Register subject, SortId sort)
+{
+    const Signature *signature = writer->signature;
+    if (signature->sorts.count <= 64)
+        WRITE("(0x%" PRIx64 "u >> sort_of(r%u) & 1)", signature->below[sort * signature->row_words], subject);
+    else
+        WRITE("sort_in_row(sort_of(r%u), %zu)", subject, sort * signature->row_words);
+}
+
+static void write_sort_test(Writer *writer, const Instruction *at)
+{
+    const Signature *signature = writer->signature;
+    bool takes_integers =
+        sort_at_most(signature, SORT_ZERO, at->sort) && sort_at_most(signature, SORT_POSITIVE, at->sort);
+    WRITE("r%u = term_of_truth(", at->target);
+    if (takes_integers)
+        WRITE("(term_is_small(r%u) && (%d || (int64_t)r%u > 0)) || ", at->a,
+              sort_at_most(signature, SORT_NEGATIVE, at->sort), at->a);
+    write_fits(writer, at->a, at->sort);
+    WRITE(");");
+}
+
+/* Whether the first declaration that fits always has the least sort. */
+static bool resolves_in_order(const Signature *signature, const Symbol *symbol)
+{
+    for (size_t i = 0; i < symbol->ranks.count; i++)
+        for (size_t later = i + 1; later < symbol->ranks.count; later++) {
+            SortId first = symbol->ranks.items[i].result, other = symbol->ranks.items[later].result;
+            if (first != other && sort_at_most(signature, other, first))
+                return false;
+        }
+    return symbol->kind && symbol->ranks.count <= 3 && !(symbol->theory & THEORY_COMM);
+}
+
+static void write_build(Writer *writer, const Instruction *at)
+{
+    const Symbol *symbol = at->symbol;
+    if (!at->sort && (at->opcode != OP_BUILD || !resolves_in_order(writer->signature, symbol))) {
+        write_operands(writer, at);
+        WRITE("r%u = call_out(LINK_BUILD, LINK(%u));", at->target, link_here(writer));
+        return;
+    }
+    WRITE("next[0] = HEADER(%u, ", symbol->id);
+    for (size_t rank = 0; !at->sort && rank < symbol->ranks.count; rank++) {
+        for (uint32_t i = 0; i < at->count; i++) {
+            text_add(writer->text, i ? " && " : "");
+            write_fits(writer, at->operands[i], symbol->ranks.items[rank].arguments[i]);
+        }
+        WRITE(" ? %u : ", symbol->ranks.items[rank].result);
+    }
+    WRITE("%u, %u, %u); ", at->sort ? at->sort : symbol->kind, at->flags, at->count);
+    for (uint32_t i = 0; i < at->count; i++)
+        WRITE("next[%u] = r%u; ", i + 1, at->operands[i]);
+    WRITE("r%u = (Term)next; next += %zu;", at->target, node_words(at->count));
+}
+
+static void write_shortcut(Writer *writer, const Instruction *at)
+{
+    static const char *const functions[] = {
+#define X(name, function) [SHORTCUT_##name] = #function,
+        SHORTCUTS(X)
+#undef X
+    };
+    WRITE("if (RARELY(!%s(r%u, r%u, &t))) { ", functions[at->symbol->primitive->shortcut], at->a, at->b);
+    if (at->flags) {
+        write_build(writer, at);
+    } else {
+        write_spill(writer);
+        WRITE("r%u = apply_slowly(%u, r%u, r%u);", at->target, link_here(writer), at->a, at->b);
+        write_reload(writer);
+    }
+    WRITE(" } else r%u = t;", at->target);
+}
+
+static void write_application(Writer *writer, const Unit *callee, const Instruction *at)
+{
+    WRITE("f%u(", callee->link);
+    write_list(writer, "r%u", at->count, at->operands);
+    WRITE(");");
+}
+
+static void write_call(Writer *writer, const Instruction *at)
+{
+    const Unit *callee = library_callee(writer->library, at);
+    bool safe_point = !unit_calls_leaf(writer->unit, callee);
+    if (safe_point)
+        write_spill(writer);
+    WRITE("r%u = ", at->target);
+    write_application(writer, callee, at);
+    if (safe_point && writer->flow.allocates[writer->index])
+        WRITE(" if (FULL) r%u = safe_point(r%u);", at->target, at->target);
+    if (safe_point)
+        write_reload(writer);
+}
+
+static void write_tail_call(Writer *writer, const Instruction *at)
+{
+    const Unit *callee = library_callee(writer->library, at);
+    if (callee != writer->unit) {
+        WRITE("return ");
+        write_application(writer, callee, at);
+        return;
+    }
+    WRITE("{ ");
+    for (uint32_t i = 0; i < at->count; i++)
+        WRITE("Term a%u = r%u; ", i, at->operands[i]);
+    for (uint32_t i = 0; i < at->count; i++)
+        WRITE("r%u = a%u; ", i, i);
+    WRITE("goto enter; }");
+}
+
+static void write_switch(Writer *writer, const Instruction *at)
+{
+    /* A constant is a node only while it is unreduced. */
+    for (int nodes = 1; nodes >= 0; nodes--) {
+        bool any = false;
+        for (const Case *entry = at->cases; entry < at->cases + at->width; entry++) {
+            unsigned arity = term_is_small(entry->key) ? 0 : writer->signature->symbols[term_symbol(entry->key)]->arity;
+            if (nodes ? term_is_small(entry->key) || !(arity || at->flags) : arity > 0)
+                continue;
+            if (!any && nodes)
+                WRITE("if (term_is_node(r%u)) switch (term_node(r%u)->symbol) { ", at->a, at->a);
+            else if (!any)
+                WRITE("switch (r%u) { ", at->a);
+            any = true;
+            WRITE("case %" PRIu64 "u: goto i%u; ", nodes ? term_symbol(entry->key) : entry->key, entry->jump);
+        }
+        text_add(writer->text, any ? "} " : "");
+    }
+    WRITE("goto i%u;", at->jump);
+}
+
+/* The instructions that call into the library at a safe point. */
+static void write_call_out(Writer *writer, const Instruction *at)
+{
+    if (at->opcode == OP_FORCE)
+        WRITE("r%u = r%u; if (term_is_unreduced(r%u)) { ", at->target, at->a, at->a);
+    else if (at->opcode == OP_JOIN)
+        WRITE("if (RARELY(r%u != %" PRIu64 "u)) { ", at->a, FORK_MARK(at->site));
+    else
+        WRITE("{ ");
+    write_spill(writer);
+    if (at->opcode == OP_FORCE) {
+        WRITE("r%u = force(r%u);", at->target, at->a);
+    } else if (at->opcode == OP_JOIN) {
+        WRITE("r%u = call_out(LINK_JOIN, (void *)r%u);", at->target, at->a);
+    } else {
+        write_operands(writer, at);
+        WRITE("r%u = call_out(LINK_PERFORM, LINK(%u));", at->target, link_here(writer));
+    }
+    write_reload(writer);
+    if (at->opcode == OP_JOIN)
+        WRITE(" goto i%u;", at->jump);
+    WRITE(" }");
+}
+
+static void write_instruction(Writer *writer, const Instruction *at)
+{
+    switch ((Opcode)at->opcode) {
+    case OP_CONSTANT:
+        if (term_is_node(at->constant))
+            WRITE("r%u = (Term)LINK(%u);", at->target, link_here(writer));
+        else
+            WRITE("r%u = %" PRIu64 "u;", at->target, at->constant);
+        break;
+    case OP_MOVE: WRITE("r%u = r%u;", at->target, at->a); break;
+    case OP_FOLLOW: WRITE("r%u = term_follow(r%u);", at->target, at->a); break;
+    case OP_UNPACK:
+        for (uint32_t i = 0; i < at->width; i++)
+            WRITE("r%u = ARGUMENT(r%u, %u); ", at->target + i, at->a, i);
+        break;
+    case OP_BUILD: write_build(writer, at); break;
+    case OP_SAME: WRITE("r%u = term_of_truth(r%u == r%u);", at->target, at->a, at->b); break;
+    case OP_EQUAL: WRITE("r%u = term_of_truth(equal(r%u, r%u));", at->target, at->a, at->b); break;
+    case OP_FITS: write_sort_test(writer, at); break;
+    case OP_SHORTCUT: write_shortcut(writer, at); break;
+    case OP_CALL: write_call(writer, at); break;
+    case OP_FORCE:
+    case OP_PERFORM:
+    case OP_JOIN: write_call_out(writer, at); break;
+    case OP_REFUND: WRITE("refund();"); break;
+    case OP_FORK:
+        WRITE("r%u = %" PRIu64 "u;", at->target, FORK_MARK(at->site));
+        for (uint32_t i = 0; i < at->count; i++)
+            WRITE(" r%u = r%u;", at->target + 1 + i, at->operands[i]);
+        break;
+    case OP_IF:
+    case OP_UNLESS:
+        WRITE("if (r%u %s %" PRIu64 "u) goto i%u;", at->a, at->opcode == OP_IF ? "==" : "!=", at->constant, at->jump);
+        break;
+    case OP_SWITCH: write_switch(writer, at); break;
+    case OP_JUMP: WRITE("goto i%u;", at->jump); break;
+    case OP_TAIL: write_tail_call(writer, at); break;
+    case OP_RETURN: WRITE("return r%u;", at->a); break;
+    }
+}
+
+static void write_poll(Writer *writer, const Unit *unit)
+{
+    unsigned arity = unit->routine->arity;
+    if (unit->leaf) {
+        WRITE("fuel--;\n");
+        return;
+    }
+    WRITE("enter: if (RARELY(--fuel < 0)%s) { ", unit->words > UNCHECKED_WORDS ? " || FULL" : "");
+    for (unsigned i = 0; i < arity; i++)
+        WRITE("top[%u] = r%u; ", i, i);
+    WRITE("top += %u; safe_point(0); top -= %u; ", arity, arity);
+    for (unsigned i = 0; i < arity; i++)
+        WRITE("r%u = top[%u]; ", i, i);
+    WRITE("}\n");
+}
+
+static void write_function(Writer *writer, const Unit *unit)
+{
+    const Routine *routine = unit->routine;
+    writer->unit = unit;
+    writer->flow = flow_of(writer->library, unit);
+    write_prototype(writer, unit);
+    WRITE("\n{\nTerm t");
+    for (Register holder = routine->arity; holder < routine->registers; holder++)
+        WRITE(", r%u", holder);
+    WRITE(";\n");
+    write_poll(writer, unit);
+    for (writer->index = 0; writer->index < routine->length; writer->index++) {
+        if (writer->flow.targeted[writer->index])
+            WRITE("i%zu: ", writer->index);
+        write_instruction(writer, &routine->code[writer->index]);
+        WRITE("\n");
+    }
+    WRITE("}\nENTRY(e%u, f%u(", unit->link, unit->link);
+    write_list(writer, "arguments[%u]", routine->arity, NULL);
+    WRITE("))\n");
+}
+
+/* A routine of another piece is called directly once that is loaded, and through the interpreter until then. */
+static void write_stub(Writer *writer, const Unit *unit)
+{
+    unsigned arity = unit->routine->arity;
+    write_prototype(writer, unit);
+    WRITE("\n{\nif (LINK(%u)) return ((__typeof__(&f%u))LINK(%u))(", unit->link, unit->link, unit->link);
+    write_list(writer, "r%u", arity, NULL);
+    WRITE(");\n");
+    for (unsigned i = 0; i < arity; i++)
+        WRITE("top[%u] = r%u; ", i, i);
+    WRITE("return call_out(LINK_RUN, LINK(%u));\n}\n", unit->link + UNIT_ROUTINE);
+}
+
+static void write_preamble(Writer *writer)
+{
+    WRITE("#define OFFSET_NEXT %zu\n", offsetof(Machine, store.heap.next));
+    WRITE("#define OFFSET_LIMIT %zu\n", offsetof(Machine, store.heap.limit));
+    WRITE("#define OFFSET_TOP %zu\n", offsetof(Machine, store.heap.top));
+    WRITE("#define OFFSET_FUEL %zu\n", offsetof(Machine, fuel));
+    WRITE("#define OFFSET_REFUNDS %zu\n", offsetof(Machine, refunds));
+    WRITE("#define OFFSET_LINKS %zu\n", offsetof(Machine, links));
+    for (const EmbeddedFile *file = native_preamble; file->name; file++)
+        text_add(writer->text, file->text);
+}
+
+void generate_piece(const Library *library, const Piece *piece, Text *source)
+{
+    Writer *writer = &(Writer){library, library->plan->program->module->signature, .text = source};
+    write_preamble(writer);
+    Map stubs = {0};
+    EACH (unit, piece->units) {
+        write_prototype(writer, unit);
+        WRITE(";\n");
+        for (const Instruction *at = unit->routine->code; at < unit->routine->code + unit->routine->length; at++) {
+            const Unit *callee = instruction_calls(at) ? library_callee(library, at) : NULL;
+            if (callee && callee->piece != piece && !map_get(&stubs, callee)) {
+                map_put(&stubs, callee, callee);
+                write_stub(writer, callee);
+            }
+        }
+    }
+    EACH (unit, piece->units)
+        write_function(writer, unit);
+    WRITE("void *const tram_exports[] = {\n");
+    EACH (unit, piece->units)
+        WRITE("e%u, f%u,\n", unit->link, unit->link);
+    WRITE("0};\n");
+}

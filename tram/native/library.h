@@ -1,0 +1,59 @@
+/* A plan's routines, cut along the call graph into pieces that are built and loaded one at a time.
+ *
+ * Invariant: the pieces and the links depend only on the plan, never on timing,
+ * so the next run finds the same pieces in the cache. Routines that call one
+ * another are in one piece, so that their tail calls stay tail calls. */
+#pragma once
+#include "tram/machine/state.h"
+#include "tram/native/cache.h"
+
+typedef struct Piece Piece;
+
+typedef struct {
+    Routine *routine;
+    const Piece *piece; /* NULL if it is too large to be worth building */
+    /* The index of its links: its native function, the routine, and one for each instruction. */
+    unsigned link;
+    bool leaf;      /* it reaches no safe point */
+    size_t words;   /* that it allocates at most, its leaves included */
+    unsigned order; /* these two are for finding cycles */
+    bool placed;
+} Unit;
+
+enum { UNIT_FUNCTION, UNIT_ROUTINE, UNIT_INSTRUCTIONS };
+
+typedef enum { PIECE_UNSEEN, PIECE_ABSENT, PIECE_BUILDING, PIECE_DONE } PieceState;
+
+struct Piece {
+    VECTOR(Unit *) units; /* callees first */
+    size_t size;
+    PieceState state;
+    Text source;
+    CacheKey key;
+};
+
+typedef struct Library {
+    Plan *plan;
+    Map units; /* Routine to Unit */
+    VECTOR(Piece *) pieces;
+    size_t unfinished;
+} Library;
+
+/* Sets the plan's links. */
+Library *library_of(Plan *plan);
+
+static inline Unit *library_callee(const Library *library, const Instruction *call)
+{
+    return map_get(&library->units, library->plan->routines[call->symbol->id]);
+}
+
+/* A leaf of another piece may still be in the interpreter, where every entry is a safe point. */
+static inline bool unit_calls_leaf(const Unit *caller, const Unit *callee)
+{
+    return callee->leaf && callee->piece == caller->piece;
+}
+
+/* In generate.c. The source defines `tram_exports`: for each unit, its entry and then its function. */
+void generate_piece(const Library *library, const Piece *piece, Text *source);
+/* In runtime.c. Fills in the links below LINK_FIRST_FREE. */
+void link_runtime(void **links, const Signature *signature);

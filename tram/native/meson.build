@@ -1,0 +1,15 @@
+engine_sources += files(
+  'cache.c',
+  'flow.c',
+  'generate.c',
+  'library.c',
+  'native.c',
+  'runtime.c',
+)
+
+engine_sources += custom_target(
+  output: 'native_preamble.c',
+  input: ['../term/term.h', 'links.h', 'preamble.h'],
+  command: [embed, 'native_preamble', '@INPUT@'],
+  capture: true,
+)

@@ -1,0 +1,113 @@
+/* Decides, at each poll, which piece to look up, build or load. */
+#include "tram/native/native.h"
+
+#include "tram/native/library.h"
+#include "tram/support/clock.h"
+
+#include <gc.h>
+#include <unistd.h>
+
+/* In entries to a piece's routines in the interpreter. A build costs as much as several million. */
+enum { WORTH_LOOKING_UP = QUANTUM / 2, WORTH_BUILDING = 100000 };
+
+static const double CHECK_INTERVAL = 0.002;
+
+typedef struct {
+    Cache cache;
+    double next_check;
+} Native;
+
+static uint64_t heat_of(const Piece *piece)
+{
+    uint64_t heat = 0;
+    EACH (unit, piece->units)
+        heat += unit->routine->entries;
+    return heat;
+}
+
+static void finish(Library *library, Piece *piece)
+{
+    piece->state = PIECE_DONE;
+    piece->source = (Text){0};
+    library->unfinished--;
+}
+
+static bool load(Native *native, Library *library, Piece *piece)
+{
+    void *const *exports = cache_load(&native->cache, piece->key, "tram_exports");
+    if (!exports)
+        return false;
+    EACH (unit, piece->units) {
+        unit->routine->native = (Term(*)(Machine *, const Term *)) * exports++;
+        library->plan->links[unit->link + UNIT_FUNCTION] = *exports++;
+    }
+    finish(library, piece);
+    return true;
+}
+
+static void look_up(Native *native, Library *library, Piece *piece)
+{
+    generate_piece(library, piece, &piece->source);
+    piece->key = cache_key(&native->cache, &piece->source);
+    piece->state = PIECE_ABSENT;
+    load(native, library, piece);
+}
+
+/* One piece is built at a time, the hottest first. `eager` treats them all as hot. */
+static void advance(Native *native, Library *library, bool eager)
+{
+    Piece *hottest = NULL;
+    bool building = false;
+    EACH (piece, library->pieces) {
+        if (piece->state == PIECE_UNSEEN && (eager || heat_of(piece) >= WORTH_LOOKING_UP))
+            look_up(native, library, piece);
+        /* A build that failed is not tried again. */
+        if (piece->state == PIECE_BUILDING && !cache_is_building(&native->cache, piece->key) &&
+            !load(native, library, piece))
+            finish(library, piece);
+        building |= piece->state == PIECE_BUILDING;
+        if (piece->state == PIECE_ABSENT && (!hottest || heat_of(piece) > heat_of(hottest)))
+            hottest = piece;
+    }
+    if (building || !hottest || !(eager || heat_of(hottest) >= WORTH_BUILDING) || load(native, library, hottest))
+        return;
+    cache_build(&native->cache, hottest->key, &hottest->source);
+    hottest->state = PIECE_BUILDING;
+}
+
+static void poll(void *context, Machine *machine, bool wait)
+{
+    Native *native = context;
+    Plan *plan = machine->plan;
+    if (plan->library ? !plan->library->unfinished : !cache_open(&native->cache))
+        return;
+    if (plan->library && !wait && clock_seconds() < native->next_check)
+        return;
+    if (!plan->library)
+        plan->library = library_of(plan);
+    machine->links = plan->links;
+    advance(native, plan->library, wait);
+    while (wait && plan->library->unfinished) {
+        usleep((useconds_t)(CHECK_INTERVAL * 1e6));
+        advance(native, plan->library, true);
+    }
+    native->next_check = clock_seconds() + CHECK_INTERVAL;
+}
+
+static void abandon(void *context)
+{
+    cache_abandon(&((Native *)context)->cache);
+}
+
+static void close_native(void *context)
+{
+    cache_close(&((Native *)context)->cache);
+}
+
+bool native_attach(Machine *machine)
+{
+    Native *native = GC_MALLOC(sizeof *native);
+    if (native)
+        machine->accelerator = (Accelerator){native, poll, abandon, close_native};
+    return native;
+}

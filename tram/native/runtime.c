@@ -1,0 +1,71 @@
+/* The calls that native code makes into the library. Operands lie just above the roots. */
+#include "tram/native/library.h"
+#include "tram/native/links.h"
+
+static Term poll(Machine *machine, Term kept)
+{
+    Heap *heap = &machine->store.heap;
+    heap_root(heap, kept);
+    machine_poll(machine);
+    return *--heap->top;
+}
+
+/* Native code relies on a safe point after whatever may have taken long. */
+static Term settled(Machine *machine, Term result)
+{
+    return machine->store.heap.next > machine->store.heap.limit ? poll(machine, result) : result;
+}
+
+static Term force(Machine *machine, Term suspension)
+{
+    return settled(machine, machine_force_node(machine, suspension));
+}
+
+static Term equal(Machine *machine, Term other)
+{
+    return term_equal(&machine->store, *machine->store.heap.top, other);
+}
+
+static Term apply(Machine *machine, const Instruction *instruction)
+{
+    Heap *heap = &machine->store.heap;
+    /* Compiling may collect, so the operands are roots meanwhile. */
+    heap->top += instruction->count;
+    const Routine *routine = machine_routine(machine, instruction->symbol);
+    heap->top -= instruction->count;
+    return settled(machine, machine_run(machine, routine));
+}
+
+static Term build(Machine *machine, const Instruction *instruction)
+{
+    return store_node(&machine->store, instruction->symbol, machine->store.heap.top, instruction->flags);
+}
+
+static Term perform(Machine *machine, const Instruction *instruction)
+{
+    Heap *heap = &machine->store.heap;
+    Term *operands = heap->top;
+    heap->top += instruction->count;
+    Term result = instruction->service(machine, instruction, operands);
+    heap->top = operands;
+    return settled(machine, result);
+}
+
+static Term join(Machine *machine, Term mark)
+{
+    return settled(machine, machine_join(machine, mark));
+}
+
+void link_runtime(void **links, const Signature *signature)
+{
+    links[LINK_POLL] = (void *)poll;
+    links[LINK_FORCE] = (void *)force;
+    links[LINK_EQUAL] = (void *)equal;
+    links[LINK_APPLY] = (void *)apply;
+    links[LINK_BUILD] = (void *)build;
+    links[LINK_PERFORM] = (void *)perform;
+    links[LINK_RUN] = (void *)machine_run;
+    links[LINK_JOIN] = (void *)join;
+    links[LINK_CONSTANT_SORTS] = signature->constant_sorts;
+    links[LINK_SORT_ORDER] = signature->below;
+}
