@@ -5,8 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-enum { EXIT_USAGE = 2 };
+#include <string.h>
 
 static void show_statistics(Link *link, const Statistics *own)
 {
@@ -27,43 +26,54 @@ static void show_statistics(Link *link, const Statistics *own)
     free(all);
 }
 
-static int run(Link *link, const Options *options)
+static int run(Link *link, Options *options)
 {
-    TramHost host = terminal_host();
-    host.interpret = options->interpret;
-    host.memory_limit = tram_default_memory_limit(link_world(link).neighbours);
+    options->host.memory_limit = tram_default_memory_limit(link_world(link).neighbours);
 
     Statistics statistics;
-    bool succeeded = worker_run(link, &host, &options->job, &statistics);
+    bool succeeded = worker_run(link, &options->host, &options->job, &statistics);
     terminal_flush();
     if (options->statistics)
         show_statistics(link, &statistics);
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static int answer(const Options *options)
+static int run_main(Link *link, int count, char **arguments)
 {
-    if (options->request == REQUEST_INVALID)
-        return EXIT_USAGE;
-    if (options->request == REQUEST_HELP)
-        options_show_help();
-    else
+    bool front = link_world(link).rank == RANK_FRONT;
+    Options options;
+    Request request = options_read(&options, count, arguments, front);
+    if (request != REQUEST_RUN)
+        return usage_status(request);
+    if (!options.version)
+        return run(link, &options);
+
+    if (front)
         puts("tram " TRAM_VERSION);
     terminal_flush();
     return EXIT_SUCCESS;
 }
 
+/* Each is given the arguments from its own name on, and returns the exit status. */
+static const struct {
+    const char *name;
+    int (*main)(Link *link, int count, char **arguments);
+} subcommands[] = {
+    {"run", run_main},
+};
+
+static int dispatch(Link *link, int count, char **arguments)
+{
+    for (size_t i = 0; count > 1 && i < sizeof subcommands / sizeof *subcommands; i++)
+        if (strcmp(arguments[1], subcommands[i].name) == 0)
+            return subcommands[i].main(link, count - 1, arguments + 1);
+    return run_main(link, count, arguments);
+}
+
 int main(int count, char **arguments)
 {
     Link *link = link_open();
-    bool front = link_world(link).rank == RANK_FRONT;
-    Options options = options_read(count, arguments, front);
-
-    int status = EXIT_SUCCESS;
-    if (options.request == REQUEST_RUN)
-        status = run(link, &options);
-    else if (front)
-        status = answer(&options);
+    int status = dispatch(link, count, arguments);
     link_close(link);
     return status;
 }

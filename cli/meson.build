@@ -1,4 +1,9 @@
-cli_sources = files('main.c', 'options.c', 'terminal.c')
+cli_sources = files(
+  'main.c',
+  'options.c',
+  'terminal.c',
+  'usage.c',
+)
 
 # Until the engine is whole there is nothing to link against.
 whole = import('fs').exists('../tram/command/meson.build') and import('fs').exists('../tram/machine/meson.build')

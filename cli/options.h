@@ -1,15 +1,14 @@
-/* The command line. */
+/* The options of a run. A subcommand keeps a table of its own. */
 #pragma once
+#include "cli/usage.h"
 #include "worker/worker.h"
 
-typedef enum { REQUEST_RUN, REQUEST_HELP, REQUEST_VERSION, REQUEST_INVALID } Request;
-
 typedef struct {
-    Request request;
     Job job;
-    bool interpret, statistics;
+    TramHost host; /* the terminal's, with the settings that options give it */
+    bool statistics;
+    bool version;
 } Options;
 
-/* With `speak`, says on standard error what makes a request invalid. The job's paths point into `arguments`. */
-Options options_read(int count, char **arguments, bool speak);
-void options_show_help(void);
+/* The job's paths point into `arguments`. */
+Request options_read(Options *options, int count, char **arguments, bool speak);

@@ -1,0 +1,126 @@
+#include "cli/usage.h"
+
+#include "cli/terminal.h"
+
+#include <assert.h>
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { OPTION_LIMIT = 64, FIRST_CODE = 256, HELP_COLUMN = 26 };
+
+const char *option_flag(void *field, const char *argument)
+{
+    (void)argument;
+    *(bool *)field = true;
+    return NULL;
+}
+
+const char *option_text(void *field, const char *argument)
+{
+    *(const char **)field = argument;
+    return NULL;
+}
+
+const char *option_count(void *field, const char *argument)
+{
+    char *end;
+    errno = 0;
+    uint64_t count = strtoumax(argument, &end, 10);
+    if (!isdigit((unsigned char)*argument) || *end || errno || count == 0)
+        return "a positive whole number";
+    *(uint64_t *)field = count;
+    return NULL;
+}
+
+static const char *dashes(const Option *option)
+{
+    return option->name[1] ? "--" : "-";
+}
+
+static int argument_rule(const Option *option)
+{
+    if (!option->argument)
+        return no_argument;
+    return option->argument[0] == '[' ? optional_argument : required_argument;
+}
+
+static void show_option(const Option *option)
+{
+    int width = printf("  %s%s", dashes(option), option->name);
+    if (argument_rule(option) == optional_argument)
+        width += printf("[=%s", option->argument + 1);
+    else if (option->argument)
+        width += printf(" %s", option->argument);
+    printf("%*s %s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", option->help);
+}
+
+static void show_help(const Usage *usage)
+{
+    printf("%s\n", usage->opening);
+    for (const Option *option = usage->options; option->name; option++)
+        show_option(option);
+    show_option(&(Option){.name = "help", .help = "show this help; also -h"});
+    printf("\n%s", usage->closing);
+    terminal_flush();
+}
+
+static Request suggest_help(const Usage *usage, bool speak)
+{
+    if (speak)
+        fprintf(stderr, "Try '%s --help'.\n", usage->command);
+    return REQUEST_INVALID;
+}
+
+Request usage_refuse(const Usage *usage, bool speak, const char *format, ...)
+{
+    if (speak) {
+        va_list values;
+        va_start(values, format);
+        fprintf(stderr, "%s: error: ", usage->command);
+        vfprintf(stderr, format, values);
+        fputc('\n', stderr);
+        va_end(values);
+    }
+    return suggest_help(usage, speak);
+}
+
+Request usage_read(const Usage *usage, void *settings, int count, char **arguments, bool speak, int *first_operand)
+{
+    struct option known[OPTION_LIMIT + 2] = {{"help", no_argument, NULL, 'h'}};
+    for (int i = 0; usage->options[i].name; i++) {
+        assert(i < OPTION_LIMIT);
+        known[i + 1] = (struct option){usage->options[i].name, argument_rule(&usage->options[i]), NULL, FIRST_CODE + i};
+    }
+
+    arguments[0] = (char *)usage->command; /* getopt starts its messages with it */
+    opterr = speak;
+    optind = 0;
+    /* CafeOBJ writes its long options with one dash. */
+    for (int code; (code = getopt_long_only(count, arguments, "h", known, NULL)) != -1;) {
+        if (code == 'h') {
+            if (speak)
+                show_help(usage);
+            return REQUEST_HELP;
+        }
+        if (code < FIRST_CODE)
+            return suggest_help(usage, speak);
+
+        const Option *option = &usage->options[code - FIRST_CODE];
+        const char *expected = option->read ? option->read((char *)settings + option->field, optarg) : NULL;
+        if (expected)
+            return usage_refuse(usage, speak, "%s%s takes %s, not '%s'", dashes(option), option->name, expected,
+                                optarg);
+    }
+    *first_operand = optind;
+    return REQUEST_RUN;
+}
+
+int usage_status(Request request)
+{
+    return request == REQUEST_INVALID ? EXIT_USAGE : EXIT_SUCCESS;
+}

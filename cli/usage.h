@@ -1,0 +1,37 @@
+/* Reads a command line by a table, in which an option and its help are one entry. */
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { EXIT_USAGE = 2 };
+
+/* Stores an option's argument in its field. Returns NULL, or what the argument should have been. */
+typedef const char *OptionReader(void *field, const char *argument);
+
+OptionReader option_flag;  /* bool */
+OptionReader option_text;  /* const char * */
+OptionReader option_count; /* uint64_t, at least 1 */
+
+typedef struct {
+    const char *name;     /* with no dashes; a single letter is a short option */
+    const char *argument; /* what the help calls it, or NULL for none; "[WORD]" may be left out */
+    OptionReader *read;   /* NULL to accept the option and do nothing */
+    size_t field;         /* an offset into the settings */
+    const char *help;
+} Option;
+
+typedef struct {
+    const char *command;           /* as typed: "tram bench" */
+    const char *opening, *closing; /* the help, before and after the options */
+    const Option *options;         /* ends with {0}; -h and --help are implied */
+} Usage;
+
+typedef enum { REQUEST_RUN, REQUEST_HELP, REQUEST_INVALID } Request;
+
+/* Fills `settings` and leaves the operands from arguments[*first_operand] on. With `speak`, shows the help
+ * if it is asked for, and says on standard error what makes a request invalid. */
+Request usage_read(const Usage *usage, void *settings, int count, char **arguments, bool speak, int *first_operand);
+/* For a fault that the table cannot see. Returns REQUEST_INVALID. */
+Request usage_refuse(const Usage *usage, bool speak, const char *format, ...) __attribute__((format(printf, 3, 4)));
+/* The exit status after a request that is not REQUEST_RUN. */
+int usage_status(Request request);
