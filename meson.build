@@ -3,7 +3,7 @@ project(
   'c',
   version: '0.1.0',
   meson_version: '>=1.0',
-  default_options: ['c_std=c17', 'warning_level=2', 'buildtype=release'],
+  default_options: ['c_std=c17', 'warning_level=2', 'buildtype=release', 'b_staticpic=false'],
 )
 
 compiler = meson.get_compiler('c')
@@ -31,4 +31,7 @@ engine = declare_dependency(link_with: engine_library, include_directories: root
 subdir('master')
 subdir('worker')
 subdir('cli')
+if get_option('simulator')
+  subdir('simulator')
+endif
 subdir('tests')

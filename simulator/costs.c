@@ -1,0 +1,188 @@
+/* The cost model: turns the real command into a program for SimGrid's MPI.
+ *
+ * The host's clock is too noisy to time a thousand ranks on one core, so a rank
+ * is charged for what it does, at rates that scripts/simulate has measured. The
+ * linker's --wrap puts each function here in front of the one that it names.
+ *
+ * Invariant: what a rank owes is added to its clock before any other rank can
+ * hear from it. SimGrid gives each rank its own copy of the variables here. */
+#include "tram/machine/machine.h"
+#include "worker/link.h"
+#include "worker/wire.h"
+
+#define GC_THREADS
+#define GC_NO_THREAD_REDIRECTS
+#include <err.h>
+#include <gc.h>
+#include <getopt.h>
+#include <mpi.h>
+#include <simgrid/actor.h>
+#include <simgrid/engine.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+#define WRAP(name) __typeof__(name) __real_##name, __wrap_##name
+WRAP(clock_gettime);
+WRAP(nanosleep);
+WRAP(machine_new);
+WRAP(machine_free);
+WRAP(machine_credit);
+WRAP(wire_encode);
+WRAP(wire_decode);
+WRAP(link_open);
+WRAP(link_send);
+WRAP(link_broadcast);
+WRAP(link_poll);
+WRAP(link_wait);
+WRAP(link_drain);
+
+static struct {
+    double rewrite, word, message;
+} seconds_per;
+
+static const Machine *counted_machine;
+static uint64_t counted_rewrites;
+static double owed, start;
+
+static void count_rewrites(void)
+{
+    uint64_t rewrites = counted_machine ? machine_rewrites(counted_machine) : 0;
+    if (rewrites > counted_rewrites)
+        owed += (double)(rewrites - counted_rewrites) * seconds_per.rewrite;
+    counted_rewrites = rewrites;
+}
+
+static void pay(void)
+{
+    count_rewrites();
+    if (owed > 0)
+        sg_actor_sleep_for(owed);
+    owed = 0;
+}
+
+/* Time. */
+
+int __wrap_clock_gettime(clockid_t clock, struct timespec *time)
+{
+    (void)clock;
+    count_rewrites();
+    long nanoseconds = (long)((simgrid_get_clock() + owed) * 1e9);
+    *time = (struct timespec){nanoseconds / 1000000000, nanoseconds % 1000000000};
+    return 0;
+}
+
+int __wrap_nanosleep(const struct timespec *duration, struct timespec *left)
+{
+    (void)left;
+    const double timer_slack = 50e-6; /* Linux's default */
+    owed += (double)duration->tv_sec + (double)duration->tv_nsec * 1e-9 + timer_slack;
+    pay();
+    return 0;
+}
+
+/* Rewrites, whose rate includes the collections that they cause. */
+
+Machine *__wrap_machine_new(const TramHost *host)
+{
+    Machine *machine = __real_machine_new(host);
+    counted_machine = machine;
+    return machine;
+}
+
+void __wrap_machine_free(Machine *machine)
+{
+    count_rewrites();
+    counted_machine = NULL;
+    counted_rewrites = 0;
+    __real_machine_free(machine);
+}
+
+void __wrap_machine_credit(Machine *machine, uint64_t rewrites)
+{
+    count_rewrites();
+    __real_machine_credit(machine, rewrites);
+    counted_rewrites = machine_rewrites(machine);
+}
+
+/* Terms on the wire. */
+
+static void count_words(const Parcel *parcel)
+{
+    owed += (double)parcel->length / sizeof(Term) * seconds_per.word;
+}
+
+Parcel *__wrap_wire_encode(Message message, Term term)
+{
+    Parcel *parcel = __real_wire_encode(message, term);
+    count_words(parcel);
+    return parcel;
+}
+
+Term __wrap_wire_decode(Heap *heap, const Parcel *parcel)
+{
+    count_words(parcel);
+    return __real_wire_decode(heap, parcel);
+}
+
+/* Messages. SimGrid charges for the calls to MPI and for the network. */
+
+static double rate(const char *variable)
+{
+    const char *text = getenv(variable);
+    if (!text)
+        errx(EXIT_FAILURE, "error: %s is not set; run the simulator through scripts/simulate", variable);
+    return strtod(text, NULL);
+}
+
+Link *__wrap_link_open(void)
+{
+    /* Each rank has a collector of its own too, which must scan this rank's stack and not the thread's. */
+    GC_set_stackbottom(NULL, &(struct GC_stack_base){.mem_base = __builtin_frame_address(0)});
+    seconds_per.rewrite = rate("SECONDS_PER_REWRITE");
+    seconds_per.word = rate("SECONDS_PER_WORD");
+    seconds_per.message = rate("SECONDS_PER_MESSAGE");
+
+    Link *link = __real_link_open();
+    MPI_Barrier(MPI_COMM_WORLD);
+    start = simgrid_get_clock();
+    optind = 0; /* the C library is shared, and another rank has read its options already */
+    return link;
+}
+
+void __wrap_link_send(Link *link, RankId to, Parcel *parcel)
+{
+    pay();
+    __real_link_send(link, to, parcel);
+}
+
+void __wrap_link_broadcast(Link *link, Parcel *parcel)
+{
+    pay();
+    __real_link_broadcast(link, parcel);
+}
+
+Parcel *__wrap_link_poll(Link *link)
+{
+    pay();
+    Parcel *parcel = __real_link_poll(link);
+    owed += parcel ? seconds_per.message : 0;
+    return parcel;
+}
+
+Parcel *__wrap_link_wait(Link *link)
+{
+    pay();
+    Parcel *parcel = __real_link_wait(link);
+    owed += seconds_per.message;
+    return parcel;
+}
+
+void __wrap_link_drain(Link *link)
+{
+    pay();
+    if (link_world(link).rank == RANK_FRONT)
+        printf("simulated seconds %.6f\n", simgrid_get_clock() - start);
+    __real_link_drain(link);
+}
+// NOLINTEND(bugprone-reserved-identifier)

@@ -1,0 +1,23 @@
+wrapped = [
+  'clock_gettime', 'nanosleep', 'machine_new', 'machine_free', 'machine_credit', 'wire_encode', 'wire_decode',
+  'link_open', 'link_send', 'link_broadcast', 'link_poll', 'link_wait', 'link_drain',
+]
+wrap_arguments = []
+foreach name : wrapped
+  wrap_arguments += '-Wl,--wrap=' + name
+endforeach
+
+# SimGrid loads a copy for each rank, and calls its `main`. Its mpi.h is in a folder of its own.
+simgrid = dependency('simgrid')
+simulated = shared_module(
+  'simulated',
+  'costs.c',
+  link_source,
+  cli_sources,
+  name_prefix: '',
+  c_args: ['-isystem', simgrid.get_variable('includedir') / 'smpi'],
+  link_args: wrap_arguments,
+  dependencies: [worker, simgrid],
+)
+calibrate = executable('calibrate', 'calibrate.c', dependencies: worker)
+alias_target('simulation', simulated, calibrate, tram)
