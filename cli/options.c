@@ -8,6 +8,7 @@
 
 static const Option run_options[] = {
     {"interpret", NULL, option_flag, FIELD(host.interpret), "never build native code"},
+    {"no-auto-fork", NULL, option_flag, FIELD(job.only_marked_forks), "fork only where a strategy has braces"},
     {"separately", NULL, option_flag, FIELD(job.separately), "give each file modules of its own"},
     {"stats", NULL, option_flag, FIELD(statistics), "show on standard error what each rank did"},
     {"batch", NULL, NULL, 0, "accepted as CafeOBJ's -batch; tram always behaves so"},

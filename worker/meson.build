@@ -3,6 +3,7 @@ worker_library = static_library(
   'worker',
   'files.c',
   'info.c',
+  'openings.c',
   'parcel.c',
   'post.c',
   'tasks.c',
@@ -12,4 +13,5 @@ worker_library = static_library(
   dependencies: [engine, master],
 )
 worker = declare_dependency(link_with: worker_library, dependencies: [engine, master])
-mpi_link = declare_dependency(sources: 'link.c', dependencies: dependency('ompi-c', include_type: 'system'))
+link_source = files('link.c')
+mpi_link = declare_dependency(sources: link_source, dependencies: dependency('ompi-c', include_type: 'system'))

@@ -9,6 +9,7 @@
 #include "tram/command/engine.h"
 #include "tram/support/clock.h"
 #include "worker/files.h"
+#include "worker/openings.h"
 #include "worker/tasks.h"
 #include "worker/transcript.h"
 
@@ -39,10 +40,7 @@ typedef struct {
     Position position;
     bool first_pass;
     Batch batch;
-
-    /* The OPEN messages of reductions that are not yet closed. The one being sought or helped is `target`. */
-    ParcelQueue openings;
-    Parcel *target;
+    Openings openings;
 
     /* On the front rank. */
     Transcript transcript;
@@ -104,31 +102,6 @@ static void deal(Worker *worker, const Message *claim)
     post_say(&worker->post, claim->from, spans);
 }
 
-static void drop_target(Worker *worker)
-{
-    free(worker->target);
-    worker->target = NULL;
-}
-
-static bool is_at(const Parcel *opening, Position position)
-{
-    return opening && position_compare(opening->message.position, position) == 0;
-}
-
-static void forget_opening(Worker *worker, Position position)
-{
-    if (is_at(worker->target, position))
-        drop_target(worker);
-    ParcelQueue openings = worker->openings;
-    worker->openings = (ParcelQueue){0};
-    for (Parcel *opening; (opening = queue_pop(&openings));) {
-        if (is_at(opening, position))
-            free(opening);
-        else
-            queue_push(&worker->openings, opening);
-    }
-}
-
 static void receive(void *context, Parcel *parcel)
 {
     Worker *worker = context;
@@ -145,8 +118,8 @@ static void receive(void *context, Parcel *parcel)
         if (section <= worker->transcript.head)
             flush_transcript(worker);
         return;
-    case MESSAGE_OPEN: queue_push(&worker->openings, parcel); return;
-    case MESSAGE_CLOSE: forget_opening(worker, message.position); break;
+    case MESSAGE_OPEN: openings_add(&worker->openings, parcel); return;
+    case MESSAGE_CLOSE: openings_remove(&worker->openings, message.position); break;
     case MESSAGE_CLAIM: deal(worker, &message); break;
     case MESSAGE_SPANS: worker->batch = (Batch){section, section + 2 * (uint32_t)message.count, clock_seconds()}; break;
     case MESSAGE_STOP: stop(worker); break;
@@ -223,66 +196,63 @@ static char *read_file(void *context, const char *path, size_t *length)
 
 /* Spans and reductions. */
 
-static void next_section(Worker *worker)
-{
-    if (is_owner(worker))
-        report_end(worker, worker->position.section, true);
-    worker->position = (Position){.section = worker->position.section + 1};
-}
-
 static void claim_spans(Worker *worker)
 {
     Batch last = worker->batch;
-    uint32_t count = clock_seconds() - last.since < BATCH_SECONDS ? last.end - last.first : (last.end - last.first) / 4;
-    count = count < 1 ? 1 : count > BATCH_MOST ? BATCH_MOST : count;
-    post_say(&worker->post, RANK_FRONT, (Message){.kind = MESSAGE_CLAIM, .count = count});
+    uint32_t spans = (last.end - last.first) / 2;
+    if (clock_seconds() - last.since > BATCH_SECONDS)
+        spans = (spans + 1) / 2;
+    else if (spans < BATCH_MOST)
+        spans *= 2;
+    post_say(&worker->post, RANK_FRONT, (Message){.kind = MESSAGE_CLAIM, .count = spans});
     while (!worker->stopping && worker->batch.end == last.end)
         post_wait(&worker->post, STATE_IDLE);
 }
 
-/* Returns whether this rank is to run the span. Either way leave_span follows, unless the span fails. */
-static bool enter_span(void *context)
+/* Waits for a reduction to help with, and returns its OPEN message, or NULL if the job is over. */
+static const Message *await_target(Worker *worker)
+{
+    while (!worker->stopping && !openings_choose(&worker->openings, (unsigned)worker->post.world.rank))
+        post_wait(&worker->post, STATE_IDLE);
+    return worker->stopping ? NULL : &worker->openings.target->message;
+}
+
+static Role current_role(Worker *worker)
+{
+    if (worker->first_pass)
+        return is_owner(worker) && !worker->stopping ? ROLE_OWN : ROLE_SKIP;
+    const Message *target = await_target(worker);
+    return target && target->position.section == worker->position.section ? ROLE_FOLLOW : ROLE_SKIP;
+}
+
+static Role next_section(void *context)
 {
     Worker *worker = context;
-    next_section(worker);
+    if (is_owner(worker))
+        report_end(worker, worker->position.section, true);
+    uint32_t section = worker->position.section + 1;
+    worker->position = (Position){.section = section};
+
     post_poll(&worker->post);
-    if (worker->first_pass && worker->position.section >= worker->batch.end)
+    if (worker->first_pass && is_span(section) && section >= worker->batch.end)
         claim_spans(worker);
-    if (worker->stopping)
-        return false;
-    worker->statistics->spans += is_owner(worker);
-    return is_owner(worker) || (worker->target && worker->target->message.position.section == worker->position.section);
-}
-
-static void leave_span(void *context)
-{
-    next_section(context);
-}
-
-/* Waits for a reduction to help with. False if the job is over. */
-static bool choose_target(Worker *worker)
-{
-    while (!worker->stopping && !worker->target && !worker->openings.first)
-        post_wait(&worker->post, STATE_IDLE);
-    if (!worker->stopping && !worker->target) {
-        /* Ranks that become free together spread over the open reductions. */
-        for (RankId turn = 0; turn < worker->post.world.rank; turn++)
-            queue_push(&worker->openings, queue_pop(&worker->openings));
-        worker->target = queue_pop(&worker->openings);
-    }
-    return !worker->stopping;
+    worker->statistics->spans += is_span(section) && is_owner(worker);
+    return current_role(worker);
 }
 
 /* Helps with the reduction here if it is the target. Returns when the target lies further on. */
-static void seek(Worker *worker, Machine *machine)
+static void follow(Worker *worker, Machine *machine, const Pattern *input)
 {
     post_poll(&worker->post);
-    while (choose_target(worker) && is_at(worker->target, worker->position)) {
-        RankId master = worker->target->message.from;
-        drop_target(worker);
+    const Message *target = await_target(worker);
+    if (target && position_compare(target->position, worker->position) == 0) {
+        RankId master = target->from;
+        openings_remove(&worker->openings, worker->position);
+        machine_prepare(machine, input);
         tasks_help(worker->tasks, machine, worker->position, master);
+        target = await_target(worker);
     }
-    if (worker->stopping || position_compare(worker->target->message.position, worker->position) < 0)
+    if (!target || position_compare(target->position, worker->position) < 0)
         fault_raise(FAULT_CANCELLED);
 }
 
@@ -294,8 +264,7 @@ static Term reduce(void *context, Machine *machine, const Pattern *input)
         fault_raise(FAULT_CANCELLED);
     if (is_owner(worker))
         return tasks_lead(worker->tasks, machine, worker->position, input);
-    if (!worker->first_pass)
-        seek(worker, machine);
+    follow(worker, machine, input);
     return TERM_NONE;
 }
 
@@ -306,7 +275,7 @@ static bool is_alone(const Worker *worker)
     return worker->post.world.size == 1;
 }
 
-static bool run_files(Worker *worker, const char *const *paths, size_t count)
+static bool run_files(Worker *worker, const char *const *paths, size_t count, Dealer dealer)
 {
     Tram *tram = tram_new(&worker->host);
     if (!tram) {
@@ -315,7 +284,10 @@ static bool run_files(Worker *worker, const char *const *paths, size_t count)
         return false;
     }
     if (!is_alone(worker)) {
-        machine_schedule(tram_machine(tram), tasks_scheduler(worker->tasks));
+        Scheduler scheduler = tasks_scheduler(worker->tasks);
+        scheduler.automatic = !worker->job->only_marked_forks;
+        machine_schedule(tram_machine(tram), scheduler);
+        tram_set_dealer(tram, dealer);
         tram_set_reducer(tram, (Reducer){.context = worker, .reduce = reduce});
     }
 
@@ -327,21 +299,28 @@ static bool run_files(Worker *worker, const char *const *paths, size_t count)
     return succeeded;
 }
 
+/* Each file is one span. */
+static bool run_separately(Worker *worker)
+{
+    const Job *job = worker->job;
+    for (size_t i = 0; i < job->path_count; i++) {
+        Role role = is_alone(worker) ? ROLE_OWN : next_section(worker);
+        if (role != ROLE_SKIP && !run_files(worker, &job->paths[i], 1, (Dealer){.role = role}))
+            return false;
+        if (!is_alone(worker))
+            next_section(worker);
+    }
+    return true;
+}
+
 static bool run_pass(Worker *worker)
 {
     const Job *job = worker->job;
     worker->position = (Position){0};
-    if (!job->separately)
-        return run_files(worker, job->paths, job->path_count);
-
-    /* Each file is one span. */
-    for (size_t i = 0; i < job->path_count; i++) {
-        if ((is_alone(worker) || enter_span(worker)) && !run_files(worker, &job->paths[i], 1))
-            return false;
-        if (!is_alone(worker))
-            leave_span(worker);
-    }
-    return true;
+    if (job->separately)
+        return run_separately(worker);
+    Dealer dealer = {.role = current_role(worker), .context = worker, .next_section = next_section};
+    return run_files(worker, job->paths, job->path_count, dealer);
 }
 
 static void run_first_pass(Worker *worker)
@@ -351,8 +330,9 @@ static void run_first_pass(Worker *worker)
     worker->batch = (Batch){.first = own, .end = own + 2};
     worker->undealt = (uint32_t)worker->post.world.size;
 
-    worker->first_pass = true;
     bool succeeded = run_pass(worker);
+    if (succeeded && is_span(worker->position.section))
+        next_section(worker); /* a passage was left open */
     if (succeeded && is_front(worker)) {
         worker->last_section = worker->position.section;
         report_end(worker, worker->last_section, true);
@@ -376,18 +356,18 @@ static bool run_together(Worker *worker, const TramHost *host)
 
     run_first_pass(worker);
     flush_text(worker);
-    while (choose_target(worker)) {
+    while (await_target(worker)) {
         run_pass(worker);
         /* A target that the pass failed to reach would fail it again. */
-        if (worker->target && position_compare(worker->target->message.position, worker->position) > 0)
-            drop_target(worker);
+        const Parcel *target = worker->openings.target;
+        if (target && position_compare(target->message.position, worker->position) > 0)
+            openings_remove(&worker->openings, target->message.position);
     }
     if (is_front(worker))
         post_broadcast(&worker->post, parcel_new((Message){.kind = MESSAGE_STOP}, NULL, 0));
     link_drain(worker->post.link);
 
-    drop_target(worker);
-    queue_clear(&worker->openings);
+    openings_clear(&worker->openings);
     queue_clear(&worker->post.own);
     transcript_free(&worker->transcript);
     files_free(&worker->files);
@@ -397,7 +377,7 @@ static bool run_together(Worker *worker, const TramHost *host)
 
 bool worker_run(Link *link, const TramHost *host, const Job *job, Statistics *statistics)
 {
-    Worker worker = {.job = job, .host = *host, .statistics = statistics};
+    Worker worker = {.job = job, .host = *host, .statistics = statistics, .first_pass = true};
     worker.post = (Post){
         .link = link, .world = link_world(link), .statistics = statistics, .receive = receive, .context = &worker};
     *statistics = (Statistics){0};

@@ -11,6 +11,7 @@ typedef struct {
     const char *const *paths;
     size_t path_count;
     bool separately; /* each file has an engine of its own */
+    bool only_marked_forks;
 } Job;
 
 /* Every rank calls it with the same job; only the front rank's host is called back.

@@ -9,5 +9,20 @@ typedef struct {
     Term (*reduce)(void *context, Machine *machine, const Pattern *input);
 } Reducer;
 
+/* What an engine does with a section of the text: a span (see span.c), or what lies between two spans. */
+typedef enum {
+    ROLE_OWN,    /* runs it */
+    ROLE_FOLLOW, /* runs what it takes to call the reducer for each reduction */
+    ROLE_SKIP    /* runs only what later sections depend on */
+} Role;
+
+typedef struct {
+    Role role; /* in the current section */
+    void *context;
+    /* Called as each span begins and ends, with the transcript written up to there. If NULL there are no spans. */
+    Role (*next_section)(void *context);
+} Dealer;
+
 Machine *tram_machine(Tram *tram);
 void tram_set_reducer(Tram *tram, Reducer reducer);
+void tram_set_dealer(Tram *tram, Dealer dealer);

@@ -17,6 +17,7 @@ bool run_source(Tram *tram, const char *path, const char *text, size_t length)
     Source *source = NEW(Source, format_string("%s", path), copy, .length = length);
     Reader reader = {.host = &tram->host, .lexer = lexer_open(&tram->library.names, source)};
     PUSH(tram->reading, source);
+    spans_notice_source(tram, source);
     bool good = true;
     for (bool ended = false; good && !ended && !tram->quit;) {
         tram->place = (Place){source, reader.lexer.offset};
@@ -24,7 +25,7 @@ bool run_source(Tram *tram, const char *path, const char *text, size_t length)
         tram->place = command.keyword.place;
         if (command.echo.length)
             text_append(&tram->transcript, command.echo.bytes, command.echo.length);
-        good = !reader.failed && run_command(tram, &command);
+        good = !reader.failed && run_command_in_role(tram, &command);
         text_flush(&tram->transcript);
         ended = command.kind == COMMAND_END;
     }

@@ -8,6 +8,7 @@ engine_sources += files(
   'memory_limit.c',
   'reduce.c',
   'show.c',
+  'span.c',
   'switch.c',
   'view.c',
 )

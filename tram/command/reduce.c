@@ -101,7 +101,9 @@ static void report_solution(void *context, const Solution *solution)
 
 static void report_end(void *context, SearchEnd end, size_t bound)
 {
-    Text *transcript = &((Tram *)context)->transcript;
+    Tram *tram = context;
+    Text *transcript = &tram->transcript;
+    tram->spans.search_elsewhere = false;
     if (end == SEARCH_FOUND_ENOUGH)
         text_format(transcript, "\n-- found required number of solutions %zu.\n", bound);
     else if (end == SEARCH_REACHED_DEPTH)

@@ -115,6 +115,9 @@ static bool show_path(Tram *tram, const Command *command)
     size_t number = strtoul(digits, &end, 10);
     if (*end || end == digits)
         return report_error(&tram->host, state.place, "'show path' needs the number of a state");
+    if (tram->spans.search_elsewhere)
+        return report_error(&tram->host, command->keyword.place,
+                            "on several ranks, 'show path' needs a search before it in the same file");
     Path path = machine_path(tram->machine, number);
     if (!path.steps.count)
         return report_error(&tram->host, state.place, "the latest search has no state %s", state.name);

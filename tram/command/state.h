@@ -17,6 +17,12 @@ typedef struct {
     ModuleDraft pending;
 } Passage;
 
+typedef struct {
+    bool inside;
+    bool ended;            /* no more begin */
+    bool search_elsewhere; /* another engine may have made the latest search */
+} Spans;
+
 struct Tram {
     TramHost host;
     RootRange roots; /* this very struct */
@@ -24,6 +30,8 @@ struct Tram {
     Stack *stack;
     Machine *machine;
     Reducer reducer;
+    Dealer dealer;
+    Spans spans;
 
     Library library;
     Selection current;
@@ -58,6 +66,10 @@ SearchObserver search_reporter(Tram *tram);
 
 /* show.c */
 bool run_show(Tram *tram, const Command *command);
+
+/* span.c */
+void spans_notice_source(Tram *tram, const Source *source);
+bool run_command_in_role(Tram *tram, const Command *command);
 
 /* switch.c */
 bool run_set(Tram *tram, const Command *command);

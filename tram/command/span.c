@@ -1,0 +1,73 @@
+/* Spans: the parts of a text that only one engine of several has to run.
+ *
+ * A span is a passage, or a reduction outside one. Nothing after it depends on
+ * its reductions, or on what it declares for its passage, so another engine can
+ * leave those out. All else is run by every engine, wherever it stands. */
+#include "tram/command/state.h"
+
+#include <ctype.h>
+
+void tram_set_dealer(Tram *tram, Dealer dealer)
+{
+    tram->dealer = dealer;
+}
+
+static bool ends_with(const char *start, const char *end, const char *word)
+{
+    size_t length = strlen(word);
+    return (size_t)(end - start) >= length && memcmp(end - length, word, length) == 0;
+}
+
+static bool may_show_path(const Source *source)
+{
+    const char *text = source->text;
+    for (const char *path = strstr(text, "path"); path; path = strstr(path + 1, "path")) {
+        const char *end = path;
+        while (end > text && isblank((unsigned char)end[-1]))
+            end--;
+        if (end < path && (ends_with(text, end, "show") || ends_with(text, end, "sh") ||
+                           ends_with(text, end, "describe") || ends_with(text, end, "desc")))
+            return true;
+    }
+    return false;
+}
+
+/* Only the engine that made a search can show its path, and any reduction may search. */
+void spans_notice_source(Tram *tram, const Source *source)
+{
+    if (tram->dealer.next_section && may_show_path(source))
+        tram->spans.ended = true;
+}
+
+static void next_section(Tram *tram)
+{
+    text_flush(&tram->transcript);
+    tram->spans.inside = !tram->spans.inside;
+    tram->spans.search_elsewhere = true;
+    tram->dealer.role = tram->dealer.next_section(tram->dealer.context);
+}
+
+static bool is_reduction(CommandKind kind)
+{
+    return kind == COMMAND_REDUCE || kind == COMMAND_EXECUTE || kind == COMMAND_REDUCE_BEHAVIOURALLY;
+}
+
+static bool is_left_out(const Tram *tram, CommandKind kind)
+{
+    if (kind == COMMAND_SHOW)
+        return tram->dealer.role != ROLE_OWN;
+    return tram->dealer.role == ROLE_SKIP &&
+           (is_reduction(kind) || kind == COMMAND_PARSE || (kind == COMMAND_DECLARE && tram->passage.open));
+}
+
+bool run_command_in_role(Tram *tram, const Command *command)
+{
+    bool begins_span = command->kind == COMMAND_OPEN || is_reduction(command->kind);
+    if (begins_span && tram->dealer.next_section && !tram->spans.inside && !tram->spans.ended)
+        next_section(tram);
+    if (!is_left_out(tram, command->kind) && !run_command(tram, command))
+        return false;
+    if (tram->spans.inside && !tram->passage.open)
+        next_section(tram);
+    return true;
+}
