@@ -1,0 +1,201 @@
+#include "tests/worker/shuffled_link.h"
+
+enum { SEEDS = 12 };
+
+#define WORK                                                                                                           \
+    "mod! WORK { pr(INT) [List]\n"                                                                                     \
+    "  op nil : -> List  op cons : Int List -> List\n"                                                                 \
+    "  ops fib deep endless : Int -> Int {strat: (1 0)}\n"                                                             \
+    "  op both : Int Int -> Int {strat: ({1 2} 0)}\n"                                                                  \
+    "  op tree : Int -> List {strat: (1 0)}\n"                                                                         \
+    "  op glue : List List -> List {strat: ({1 2} 0)}\n"                                                               \
+    "  op append : List List -> List {strat: (1 2 0)}\n"                                                               \
+    "  op sum : List -> Int {strat: (1 0)}\n"                                                                          \
+    "  vars M N : Int  vars K L : List\n"                                                                              \
+    "  eq both(M, N) = M + N .\n"                                                                                      \
+    "  eq fib(N) = if N < 2 then N else both(fib(N - 1), fib(N - 2)) fi .\n"                                           \
+    "  eq deep(N) = 1 + deep(N + 1) .\n"                                                                               \
+    "  eq endless(N) = endless(1 - N) .\n"                                                                             \
+    "  eq append(nil, L) = L .  eq append(cons(N, K), L) = cons(N, append(K, L)) .\n"                                  \
+    "  eq glue(K, L) = append(K, L) .\n"                                                                               \
+    "  eq tree(N) = if N == 0 then cons(fib(18) * 100000000000000000000, nil)\n"                                       \
+    "               else glue(tree(N - 1), tree(N - 1)) fi .\n"                                                        \
+    "  eq sum(nil) = 0 .  eq sum(cons(N, L)) = N + sum(L) .\n"                                                         \
+    "}\nselect WORK .\n"
+
+static const char *const main_path[] = {"main.cafe"};
+static const Job main_job = {.paths = main_path, .path_count = 1};
+
+/* What all the runs of one job did together. */
+typedef struct {
+    Outcome alone;
+    uint64_t tasks, spans; /* on ranks other than the front one */
+    unsigned sent[MESSAGE_STOP + 1];
+} Runs;
+
+static Runs expect_same_as_alone(const Job *job, const TestFile *files)
+{
+    Runs runs = {.alone = run_shuffled(job, files, 1, 0)};
+    for (int seed = 1; seed <= SEEDS; seed++) {
+        RankId ranks = 2 + seed % 4;
+        Outcome outcome = run_shuffled(job, files, ranks, seed);
+        cr_assert_str_eq(outcome.output, runs.alone.output, "seed %d gave\n%s", seed, outcome.output);
+        cr_assert_eq(outcome.succeeded, runs.alone.succeeded, "seed %d", seed);
+
+        uint64_t rewrites = outcome.statistics[RANK_FRONT].rewrites;
+        for (RankId rank = 1; rank < ranks; rank++) {
+            runs.tasks += outcome.statistics[rank].tasks;
+            runs.spans += outcome.statistics[rank].spans;
+            rewrites += outcome.statistics[rank].rewrites;
+        }
+        if (outcome.succeeded)
+            cr_expect_eq(outcome.shown_rewrites, rewrites, "seed %d: each rewrite is counted once", seed);
+        for (int kind = 0; kind <= MESSAGE_STOP; kind++)
+            runs.sent[kind] += outcome.sent[kind];
+    }
+    return runs;
+}
+
+static Runs expect_text_same_as_alone(const char *text)
+{
+    return expect_same_as_alone(&main_job, (TestFile[]){{"main.cafe", text}, {0}});
+}
+
+static void expect_output(const Runs *runs, bool succeeded, const char *part)
+{
+    cr_expect_eq(runs->alone.succeeded, succeeded, "%s", runs->alone.output);
+    cr_expect(strstr(runs->alone.output, part), "no '%s' in\n%s", part, runs->alone.output);
+}
+
+Test(protocol, forks_are_answered_in_any_order_of_messages)
+{
+    Runs runs = expect_text_same_as_alone(WORK "red fib(25) .");
+
+    expect_output(&runs, true, "(75025):NzNat");
+    cr_expect_gt(runs.tasks, SEEDS);
+    cr_expect_gt(runs.sent[MESSAGE_WAITING], 0);
+    cr_expect_gt(runs.sent[MESSAGE_BOUNCE], 0);
+}
+
+Test(protocol, lists_and_big_numbers_come_back_from_tasks)
+{
+    Runs runs = expect_text_same_as_alone(WORK "red sum(tree(7)) .");
+
+    expect_output(&runs, true, "(33075200000000000000000000):NzNat");
+    cr_expect_gt(runs.tasks, SEEDS);
+}
+
+Test(protocol, a_seed_always_gives_the_same_run)
+{
+    const TestFile files[] = {{"main.cafe", WORK "red fib(24) ."}, {0}};
+    Outcome first = run_shuffled(&main_job, files, 4, 7), second = run_shuffled(&main_job, files, 4, 7);
+
+    cr_expect_arr_eq(first.sent, second.sent, sizeof first.sent);
+}
+
+Test(protocol, a_fault_in_a_task_is_an_error_on_the_front_rank)
+{
+    Runs runs = expect_text_same_as_alone(WORK "red fib(5) .\n"
+                                               "red both(both(fib(25), deep(0)), deep(0)) .\n"
+                                               "red fib(6) .");
+
+    expect_output(&runs, false, "(5):NzNat");
+    cr_expect_null(strstr(runs.alone.output, "(8):NzNat"));
+    cr_expect_gt(runs.sent[MESSAGE_FAULT], 0);
+}
+
+Test(protocol, only_the_front_rank_reads_and_it_reads_each_file_once)
+{
+    const TestFile files[] = {{"main.cafe", "in work.cafe\nred fib(24) ."}, {"work.cafe", WORK}, {0}};
+    Runs runs = expect_same_as_alone(&main_job, files);
+
+    expect_output(&runs, true, "(46368):NzNat");
+    cr_expect_gt(runs.tasks, 0);
+    cr_expect_eq(run_shuffled(&main_job, files, 4, 1).reads, runs.alone.reads);
+}
+
+Test(protocol, a_missing_file_stops_every_rank)
+{
+    Runs runs = expect_text_same_as_alone(WORK "red fib(20) .\nin absent.cafe\nred endless(0) .");
+
+    expect_output(&runs, false, "absent.cafe");
+}
+
+Test(protocol, separate_files_run_on_different_ranks_with_modules_of_their_own)
+{
+    const char *const paths[] = {"a.cafe", "b.cafe", "a.cafe", "c.cafe", "a.cafe"};
+    const TestFile files[] = {
+        {"a.cafe", WORK "red fib(23) ."}, {"b.cafe", "red in INT : 1 + 1 ."}, {"c.cafe", "select WORK ."}, {0}};
+    Runs runs = expect_same_as_alone(&(Job){.paths = paths, .path_count = 5, .separately = true}, files);
+
+    expect_output(&runs, false, "c.cafe:1:8");
+    cr_expect_geq(runs.spans, SEEDS);
+}
+
+#define TIMES_4(text) text text text text
+
+Test(protocol, passages_and_reductions_run_on_different_ranks_and_print_in_order)
+{
+    Runs runs = expect_text_same_as_alone(
+        WORK TIMES_4("--> a case\n"
+                     "open WORK . op n : -> Int . eq n = 22 . red fib(n) . --> within\n red fib(n - 10) . close\n"
+                     "red fib(9) .\n"
+                     "open WORK . var X : Int . eq X = 1 . red fib(3) . close\n"
+                     "mod! LATER { pr(WORK) }\n") "open LATER . red fib(11) .");
+
+    expect_output(&runs, true, "(17711):NzNat\n--> within\n");
+    expect_output(&runs, true, "never applied");
+    expect_output(&runs, true, "(89):NzNat");
+    cr_expect_gt(runs.spans, 2 * SEEDS);
+}
+
+Test(protocol, a_rank_goes_back_to_help_with_a_passage_that_it_skipped)
+{
+    Runs runs = expect_text_same_as_alone(WORK "red 1 .\n"
+                                               "open WORK . op n : -> Int . eq n = 3 . red n . eq n = 25 .\n"
+                                               "  red fib(n) . red fib(n - 1) . close\n"
+                                               "mod! WORK { [Other] op other : -> Other }\n"
+                                               "red other .");
+
+    expect_output(&runs, true, "(46368):NzNat");
+    cr_expect_gt(runs.tasks, SEEDS);
+}
+
+Test(protocol, what_a_passage_leaves_behind_reaches_every_rank)
+{
+    Runs runs = expect_text_same_as_alone(WORK "open WORK . red 1 . mod! INNER { pr(WORK) } red 2 . select INNER .\n"
+                                               "let k = 7 .\n" TIMES_4("red fib(k) .\n"));
+
+    expect_output(&runs, true, "(13):NzNat");
+    cr_expect_gt(runs.spans, SEEDS);
+}
+
+Test(protocol, the_first_error_in_the_text_is_reported_and_cancels_what_follows)
+{
+    Runs runs = expect_text_same_as_alone(WORK "red fib(24) .\nred first .\nred endless(0) .\nred second .");
+
+    expect_output(&runs, false, "(46368):NzNat");
+    expect_output(&runs, false, "first");
+    cr_expect_null(strstr(runs.alone.output, "second"));
+}
+
+#define SEARCH                                                                                                         \
+    "mod! STEPS { [S] ops a b c : -> S  trans [ab] : a => b .  trans [bc] : b => c . }\n"                              \
+    "select STEPS .\nred a .\nred a =(1,*)=>* c .\nred b .\n"
+
+Test(protocol, a_path_is_shown_by_the_rank_that_searched)
+{
+    Runs runs = expect_text_same_as_alone(SEARCH "show path 2\n");
+
+    expect_output(&runs, true, "[state 0-1] (b):S");
+}
+
+Test(protocol, a_path_from_a_search_that_may_have_run_elsewhere_is_refused)
+{
+    const TestFile files[] = {{"main.cafe", SEARCH "in path.cafe"}, {"path.cafe", "show path 2\n"}, {0}};
+
+    Outcome outcome = run_shuffled(&main_job, files, 3, 1);
+
+    cr_expect_not(outcome.succeeded);
+    cr_expect(strstr(outcome.output, "path.cafe:1:1: on several ranks"), "%s", outcome.output);
+}

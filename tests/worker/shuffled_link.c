@@ -1,0 +1,245 @@
+#include "tests/worker/shuffled_link.h"
+
+#include "tests/fixture/random.h"
+#include "tram/machine/machine.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { ARENA_WORDS = 32 << 20, MEMORY_LIMIT = 64 << 20, TURN_NANOSECONDS = 20000, EXIT_DEADLOCK = 3, EXIT_FULL = 4 };
+
+typedef enum { RANK_RUNNING, RANK_BLOCKED, RANK_STOPPED } RankState;
+
+/* Shared by the processes, at the same address in each. */
+typedef struct {
+    RankId size;
+    Random random;
+    long nanoseconds;
+    sem_t turns[RANKS_MOST];
+    RankState states[RANKS_MOST];
+    ParcelQueue channels[RANKS_MOST][RANKS_MOST]; /* to, from */
+    const TestFile *files;
+    Outcome outcome;
+    size_t used;
+    uint64_t arena[ARENA_WORDS];
+} Network;
+
+struct Link {
+    RankId rank;
+};
+
+static Network *network;
+
+/* The linker's --wrap puts these two in front of the real ones. */
+// NOLINTBEGIN(bugprone-reserved-identifier)
+__typeof__(machine_new) __real_machine_new, __wrap_machine_new;
+__typeof__(clock_gettime) __real_clock_gettime, __wrap_clock_gettime;
+
+Machine *__wrap_machine_new(const TramHost *host)
+{
+    Machine *machine = __real_machine_new(host);
+    machine_store(machine)->heap.stress = network->size > 1;
+    return machine;
+}
+
+int __wrap_clock_gettime(clockid_t clock, struct timespec *time)
+{
+    if (!network)
+        return __real_clock_gettime(clock, time);
+    *time = (struct timespec){network->nanoseconds / 1000000000, network->nanoseconds % 1000000000};
+    return 0;
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+static bool can_run(RankId rank)
+{
+    bool has_parcel = false;
+    for (RankId from = 0; from < network->size; from++)
+        has_parcel |= network->channels[rank][from].first != NULL;
+    return network->states[rank] == RANK_RUNNING || (network->states[rank] == RANK_BLOCKED && has_parcel);
+}
+
+static void pass_turn(void)
+{
+    RankId ready[RANKS_MOST], count = 0, stopped = 0;
+    for (RankId rank = 0; rank < network->size; rank++) {
+        stopped += network->states[rank] == RANK_STOPPED;
+        if (can_run(rank))
+            ready[count++] = rank;
+    }
+    network->nanoseconds += TURN_NANOSECONDS;
+    if (count)
+        sem_post(&network->turns[ready[random_below(&network->random, count)]]);
+    else if (stopped < network->size)
+        _exit(EXIT_DEADLOCK);
+}
+
+static void await_turn(const Link *link)
+{
+    while (sem_wait(&network->turns[link->rank]) != 0)
+        continue;
+}
+
+World link_world(const Link *link)
+{
+    return (World){.rank = link->rank, .size = network->size, .neighbours = 1};
+}
+
+static void enqueue(const Link *link, RankId to, const Parcel *parcel)
+{
+    size_t size = sizeof *parcel + parcel->length;
+    uint64_t *room = &network->arena[network->used];
+    network->used += size / sizeof *room + 1;
+    if (network->used > ARENA_WORDS)
+        _exit(EXIT_FULL);
+    queue_push(&network->channels[to][link->rank], memcpy(room, parcel, size));
+    network->outcome.sent[parcel->message.kind]++;
+}
+
+void link_send(Link *link, RankId to, Parcel *parcel)
+{
+    enqueue(link, to, parcel);
+    free(parcel);
+}
+
+void link_broadcast(Link *link, Parcel *parcel)
+{
+    for (RankId to = 0; to < network->size; to++)
+        if (to != link->rank)
+            enqueue(link, to, parcel);
+    free(parcel);
+}
+
+/* Looks at one channel only, so a parcel may be overtaken any number of times. */
+Parcel *link_poll(Link *link)
+{
+    pass_turn();
+    await_turn(link);
+    const Parcel *parcel = queue_pop(&network->channels[link->rank][random_below(&network->random, network->size)]);
+    return parcel ? parcel_new(parcel->message, parcel->words, parcel->length) : NULL;
+}
+
+Parcel *link_wait(Link *link)
+{
+    network->states[link->rank] = RANK_BLOCKED;
+    Parcel *parcel = NULL;
+    while (!parcel)
+        parcel = link_poll(link);
+    network->states[link->rank] = RANK_RUNNING;
+    return parcel;
+}
+
+void link_drain(Link *link)
+{
+    (void)link;
+}
+
+static void write_text(void *context, const char *text, size_t length)
+{
+    fwrite(text, 1, length, context);
+}
+
+static void diagnose(void *context, const TramDiagnostic *diagnostic)
+{
+    fprintf(context, "%s:%u:%u: %s\n", diagnostic->file ? diagnostic->file : "", diagnostic->line, diagnostic->column,
+            diagnostic->message);
+}
+
+static char *read_file(void *context, const char *path, size_t *length)
+{
+    (void)context;
+    network->outcome.reads++;
+    for (const TestFile *file = network->files; file->path; file++) {
+        if (strcmp(file->path, path) == 0) {
+            *length = strlen(file->text);
+            return strdup(file->text);
+        }
+    }
+    errno = ENOENT;
+    return NULL;
+}
+
+static void keep_output(Outcome *outcome, char *output)
+{
+    for (char *line; (line = strsep(&output, "\n"));) {
+        const char *timing = strstr(line, " sec for parse, ");
+        size_t used = strlen(outcome->output);
+        if (timing)
+            outcome->shown_rewrites += strtoull(strstr(timing + 1, " sec for ") + strlen(" sec for "), NULL, 10);
+        else if (*line)
+            snprintf(outcome->output + used, OUTPUT_SIZE - used, "%s\n", line);
+    }
+}
+
+static _Noreturn void be_rank(const Job *job, RankId rank)
+{
+    Link link = {rank};
+    char *output;
+    size_t length;
+    FILE *stream = open_memstream(&output, &length);
+    /* The other ranks have no callbacks, so one that printed or read would crash. */
+    TramHost host = {.interpret = true, .memory_limit = MEMORY_LIMIT};
+    if (rank == RANK_FRONT)
+        host = (TramHost){stream, write_text, NULL, diagnose, read_file, host.interpret, host.memory_limit};
+
+    await_turn(&link);
+    Outcome *outcome = &network->outcome;
+    bool succeeded = worker_run(&link, &host, job, &outcome->statistics[rank]);
+    fclose(stream);
+    if (rank == RANK_FRONT) {
+        outcome->succeeded = succeeded;
+        keep_output(outcome, output);
+    }
+    network->states[rank] = RANK_STOPPED;
+    pass_turn();
+    _exit(EXIT_SUCCESS);
+}
+
+/* The status of the first rank that did not end well, or 0. The others would wait for it for ever. */
+static int await_ranks(pid_t *processes, RankId ranks)
+{
+    int failure = 0, status;
+    for (pid_t ended; (ended = wait(&status)) > 0;) {
+        failure = failure ? failure : status;
+        for (RankId rank = 0; rank < ranks; rank++) {
+            if (processes[rank] == ended)
+                processes[rank] = 0;
+            else if (failure && processes[rank])
+                kill(processes[rank], SIGKILL);
+        }
+    }
+    return failure;
+}
+
+Outcome run_shuffled(const Job *job, const TestFile *files, RankId ranks, uint64_t seed)
+{
+    network = mmap(NULL, sizeof *network, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    cr_assert_neq(network, MAP_FAILED);
+    network->size = ranks;
+    network->random = (Random){seed};
+    network->files = files;
+
+    pid_t processes[RANKS_MOST] = {0};
+    for (RankId rank = 0; rank < ranks; rank++) {
+        sem_init(&network->turns[rank], true, 0);
+        processes[rank] = fork();
+        if (processes[rank] == 0)
+            be_rank(job, rank);
+        cr_assert_gt(processes[rank], 0);
+    }
+    pass_turn();
+    int status = await_ranks(processes, ranks);
+
+    Outcome outcome = network->outcome;
+    munmap(network, sizeof *network);
+    network = NULL;
+    cr_assert_eq(status, 0, "%d ranks, seed %" PRIu64 ": %s, status %#x", ranks, seed,
+                 WEXITSTATUS(status) == EXIT_DEADLOCK ? "deadlock" : "a rank died", status);
+    return outcome;
+}
