@@ -1,3 +1,4 @@
 subdir('support')
 subdir('term')
 subdir('theory')
+subdir('rec')

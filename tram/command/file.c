@@ -1,6 +1,5 @@
 /* Finds files, and runs the commands in them. */
 #include "tram/command/state.h"
-#include "tram/syntax/cafeobj/cafeobj.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -8,29 +7,27 @@
 
 enum { NESTING_LIMIT = 64 };
 
-bool run_source(Tram *tram, const char *path, const char *text, size_t length)
+static const Source *source_of(const char *path, const char *text, size_t length)
 {
     char *copy = allocate_bytes(length + 1);
     if (length)
         memcpy(copy, text, length);
     copy[length] = '\0';
-    Source *source = NEW(Source, format_string("%s", path), copy, .length = length);
-    Reader reader = {.host = &tram->host, .lexer = lexer_open(&tram->library.names, source)};
+    return NEW(Source, format_string("%s", path), copy, .length = length);
+}
+
+static bool run_commands(Tram *tram, const Source *source)
+{
     PUSH(tram->reading, source);
     spans_notice_source(tram, source);
-    bool good = true;
-    for (bool ended = false; good && !ended && !tram->quit;) {
-        tram->place = (Place){source, reader.lexer.offset};
-        Command command = cafeobj_read_command(&reader);
-        tram->place = command.keyword.place;
-        if (command.echo.length)
-            text_append(&tram->transcript, command.echo.bytes, command.echo.length);
-        good = !reader.failed && run_command_in_role(tram, &command);
-        text_flush(&tram->transcript);
-        ended = command.kind == COMMAND_END;
-    }
+    bool good = language_of(source->path)->run(tram, source);
     tram->reading.count--;
     return good;
+}
+
+bool run_source(Tram *tram, const char *path, const char *text, size_t length)
+{
+    return run_commands(tram, source_of(path, text, length));
 }
 
 typedef struct {
@@ -77,30 +74,39 @@ static bool may_read(Tram *tram, const char *path, Place place)
 }
 
 typedef struct {
-    Tram *tram;
     Found found;
-    Place place;
-    bool good;
+    const Source *source;
 } Input;
 
-static void run_input(void *argument)
+static void copy_input(void *argument)
 {
     Input *input = argument;
-    const Found *found = &input->found;
-    input->good = may_read(input->tram, found->path, input->place) &&
-                  run_source(input->tram, found->path, found->text, found->length);
+    input->source = source_of(input->found.path, input->found.text, input->found.length);
+}
+
+static const Source *load_found(Tram *tram, const char *name, Found found, Place place)
+{
+    if (!found.text) {
+        report_error(&tram->host, place, "cannot read '%s': %s", name, strerror(found.error));
+        return NULL;
+    }
+    Input input = {.found = found};
+    Fault fault = fault_catch(copy_input, &input);
+    free(found.text);
+    if (fault)
+        fault_raise(fault);
+    return may_read(tram, found.path, place) ? input.source : NULL;
+}
+
+const Source *load_file(Tram *tram, const char *name, Place place)
+{
+    return load_found(tram, name, find_file(tram, name, place), place);
 }
 
 static bool run_found(Tram *tram, const char *name, Found found, Place place)
 {
-    if (!found.text)
-        return report_error(&tram->host, place, "cannot read '%s': %s", name, strerror(found.error));
-    Input input = {tram, found, .place = place};
-    Fault fault = fault_catch(run_input, &input);
-    free(found.text);
-    if (fault)
-        fault_raise(fault);
-    return input.good;
+    const Source *source = load_found(tram, name, found, place);
+    return source && run_commands(tram, source);
 }
 
 bool run_file(Tram *tram, const char *name, Place place)

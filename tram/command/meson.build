@@ -4,6 +4,7 @@ engine_sources += files(
   'engine.c',
   'expression.c',
   'file.c',
+  'language.c',
   'library.c',
   'memory_limit.c',
   'reduce.c',
@@ -14,7 +15,7 @@ engine_sources += files(
 )
 
 standard_modules = []
-foreach name : ['bool', 'number', 'text', 'tuple', 'search']
+foreach name : ['bool', 'number', 'text', 'tuple', 'search', 'rec']
   standard_modules += files('../../specs/standard' / name + '.cafe')
 endforeach
 engine_sources += custom_target(

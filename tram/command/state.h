@@ -57,7 +57,17 @@ bool choose_subject(Tram *tram, const Command *command, Selection *subject);
 bool run_source(Tram *tram, const char *path, const char *text, size_t length);
 /* `name` is looked for beside the file that `place` is in, with or without a suffix. */
 bool run_file(Tram *tram, const char *name, Place place);
+/* Finds a file in the same way, but only reads it. NULL if it cannot. */
+const Source *load_file(Tram *tram, const char *name, Place place);
 bool run_require(Tram *tram, Word feature);
+
+/* language.c */
+typedef struct {
+    const char *name, *suffix;
+    bool (*run)(Tram *tram, const Source *source);
+} Language;
+
+const Language *language_of(const char *path);
 
 /* reduce.c */
 bool run_reduction(Tram *tram, const Command *command, Mode mode);

@@ -89,6 +89,7 @@ typedef struct {
 typedef struct {
     Word name;
     const char *keyword;
+    bool omit_bool; /* its language imports nothing unasked */
     VECTOR(ParameterDraft) parameters;
     Word principal_sort;
     VECTOR(const Expression *) imports;

@@ -9,5 +9,7 @@ engine_sources += files(
   'parser.c',
   'printer.c',
   'reader.c',
+  'rec/rec.c',
+  'rec/scanner.c',
   'scope.c',
 )

@@ -1,0 +1,1 @@
+test('rec', executable('rec_test', 'rec_test.c', dependencies: fixture))
