@@ -1,4 +1,5 @@
 /* The `tram` command. Every rank runs it with the same arguments, and the front rank speaks for all. */
+#include "cli/ending.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
 
@@ -28,14 +29,16 @@ static void show_statistics(Link *link, const Statistics *own)
 
 static int run(Link *link, Options *options)
 {
-    options->host.memory_limit = tram_default_memory_limit(link_world(link).neighbours);
+    if (!options->host.memory_limit)
+        options->host.memory_limit = tram_default_memory_limit(link_world(link).neighbours);
+    options->host.stop = ending_catch_signals();
 
     Statistics statistics;
     bool succeeded = worker_run(link, &options->host, &options->job, &statistics);
     terminal_flush();
     if (options->statistics)
         show_statistics(link, &statistics);
-    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ending_exit_status(succeeded ? TRAM_OK : terminal_failure());
 }
 
 static int run_main(Link *link, int count, char **arguments)

@@ -1,4 +1,5 @@
 cli_sources = files(
+  'ending.c',
   'main.c',
   'options.c',
   'terminal.c',

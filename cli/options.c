@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "cli/ending.h"
 #include "cli/terminal.h"
 
 #include <string.h>
@@ -9,6 +10,7 @@
 static const Option run_options[] = {
     {"interpret", NULL, option_flag, FIELD(host.interpret), "never build native code"},
     {"no-auto-fork", NULL, option_flag, FIELD(job.only_marked_forks), "fork only where a strategy has braces"},
+    LIMIT_OPTIONS(FIELD(host)),
     {"separately", NULL, option_flag, FIELD(job.separately), "give each file modules of its own"},
     {"stats", NULL, option_flag, FIELD(statistics), "show on standard error what each rank did"},
     {"batch", NULL, NULL, 0, "accepted as CafeOBJ's -batch; tram always behaves so"},
@@ -23,7 +25,8 @@ static const Usage run_usage = {
                "       mpirun -n RANKS tram [OPTION]... FILE...\n"
                "Run CafeOBJ files in order, until the first error. The FILE - is standard input.\n",
     .options = run_options,
-    .closing = "Exit status: 0 if every command ran, 1 after an error, 2 for a wrong command line.\n",
+    .closing = "Exit status: 0 if every command ran, 1 after an error, 2 for a wrong command line;\n"
+               "3, 4 and 5 at the limits on rewrites, time and memory; 6 if the output could not be written.\n",
 };
 
 Request options_read(Options *options, int count, char **arguments, bool speak)

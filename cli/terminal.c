@@ -1,6 +1,7 @@
 #include "cli/terminal.h"
 
-#include <err.h>
+#include "cli/ending.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -13,23 +14,24 @@ enum {
     EXCERPT_REACH = 100 /* characters shown on each side of a caret */
 };
 
-static _Noreturn void lose_output(void)
+static TramStatus failure = TRAM_FAILED;
+
+TramStatus terminal_failure(void)
 {
-    warn("error: cannot write to standard output");
-    _exit(EXIT_FAILURE);
+    return failure;
 }
 
 void terminal_flush(void)
 {
     if (fflush(stdout) != 0 || ferror(stdout))
-        lose_output();
+        ending_lose_output(errno);
 }
 
 static void write_transcript(void *context, const char *text, size_t length)
 {
     (void)context;
     if (fwrite(text, 1, length, stdout) != length)
-        lose_output();
+        ending_lose_output(errno);
 }
 
 static void flush_transcript(void *context)
@@ -75,6 +77,10 @@ static void diagnose(void *context, const TramDiagnostic *diagnostic)
 
     /* The answers before it come first, where the two streams are one. */
     flush_transcript(context);
+    if (diagnostic->status != TRAM_OK)
+        failure = diagnostic->status;
+    if (diagnostic->status == TRAM_CANCELLED && ferror(stdout))
+        return;
     if (diagnostic->line)
         fprintf(stderr, "%s:%u:%u: %s: %s\n", file, diagnostic->line, diagnostic->column, severity,
                 diagnostic->message);
@@ -101,7 +107,7 @@ static char *read_to_end(int descriptor, size_t *length)
             return bytes;
         if (count > 0)
             *length += (size_t)count;
-        else if (errno != EINTR)
+        else if (errno != EINTR || ending_stopping())
             break;
     }
     free(bytes);
@@ -110,7 +116,8 @@ static char *read_to_end(int descriptor, size_t *length)
 
 static char *read_file(void *context, const char *path, size_t *length)
 {
-    (void)context;
+    /* The read may wait, on a pipe or a terminal. */
+    flush_transcript(context);
     if (strcmp(path, STANDARD_INPUT_PATH) == 0)
         return read_to_end(STDIN_FILENO, length);
 

@@ -1,6 +1,6 @@
 /* The terminal as an engine's host: transcript on standard output, diagnostics on standard error, files from disk.
  *
- * A failed write to standard output is reported and ends the process, since the answers are being lost. */
+ * A failed write to standard output is reported and ends the run, since the answers are being lost. */
 #pragma once
 #include "tram/tram.h"
 
@@ -9,3 +9,5 @@
 
 TramHost terminal_host(void);
 void terminal_flush(void);
+/* The cause of the latest error that was shown. */
+TramStatus terminal_failure(void);

@@ -7,6 +7,7 @@ if criterion.found()
   subdir('tram')
   subdir('master')
   subdir('worker')
+  subdir('limits')
 else
   warning('Criterion is missing, so the unit tests are left out')
 endif

@@ -3,10 +3,30 @@
  * An engine reads text, runs its commands, and hands the transcript and any
  * diagnostics to its host. It never prints and never exits. */
 #pragma once
+#include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct Tram Tram;
+
+/* How a call ended. Whatever it was, the engine can be used again. */
+typedef enum {
+    TRAM_OK,
+    TRAM_FAILED, /* the input was wrong */
+    TRAM_OUT_OF_REWRITES,
+    TRAM_OUT_OF_TIME,
+    TRAM_OUT_OF_MEMORY,
+    TRAM_CANCELLED
+} TramStatus;
+
+/* What each command may spend. 0 is no limit. */
+typedef struct {
+    uint64_t rewrites;
+    double seconds;
+} TramBudget;
+
+enum { TRAM_MEMORY_LEAST = 32 << 20 };
 
 typedef enum { TRAM_ERROR, TRAM_WARNING, TRAM_NOTE } TramSeverity;
 
@@ -18,6 +38,7 @@ typedef struct {
     const char *message;
     const char *source_line; /* not terminated */
     size_t source_line_length;
+    TramStatus status; /* what an error makes of the call; TRAM_OK for the rest */
 } TramDiagnostic;
 
 typedef struct {
@@ -33,6 +54,9 @@ typedef struct {
 
     bool interpret;      /* never build native code */
     size_t memory_limit; /* in bytes; 0 asks for tram_default_memory_limit(1) */
+    TramBudget budget;
+    /* While this is not 0, whatever the engine is asked to run is cancelled. May be NULL. */
+    const volatile sig_atomic_t *stop;
 } TramHost;
 
 /* What one of `sharers` engines on this machine may use. */
@@ -41,6 +65,12 @@ size_t tram_default_memory_limit(unsigned sharers);
 /* Returns NULL if there is no memory for an engine. */
 Tram *tram_new(const TramHost *host);
 void tram_free(Tram *tram);
+
+void tram_set_budget(Tram *tram, TramBudget budget);
+/* Ends the call under way, if there is one. Any thread or signal handler may call it. */
+void tram_cancel(Tram *tram);
+/* Of the latest call that did any work. */
+TramStatus tram_status(const Tram *tram);
 
 /* Each runs commands until the first error, and returns whether there was none. Modules outlive the call. */
 bool tram_run_file(Tram *tram, const char *path);

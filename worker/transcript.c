@@ -6,6 +6,7 @@
 /* A diagnostic in a parcel. Its file, message and source line follow, each with a zero after it. */
 typedef struct {
     TramSeverity severity;
+    TramStatus status;
     unsigned line, column;
     size_t file_size, message_size, source_line_size; /* counting the zero; 0 for NULL */
 } PackedDiagnostic;
@@ -23,6 +24,7 @@ Parcel *diagnostic_parcel(uint32_t section, const TramDiagnostic *diagnostic)
 {
     PackedDiagnostic packed = {
         .severity = diagnostic->severity,
+        .status = diagnostic->status,
         .line = diagnostic->line,
         .column = diagnostic->column,
         .file_size = diagnostic->file ? strlen(diagnostic->file) + 1 : 0,
@@ -44,6 +46,7 @@ static void show_diagnostic(const TramHost *host, Parcel *parcel)
     memcpy(&packed, parcel_bytes(parcel), sizeof packed);
     const char *file = parcel_bytes(parcel) + sizeof packed, *message = file + packed.file_size;
     TramDiagnostic diagnostic = {.severity = packed.severity,
+                                 .status = packed.status,
                                  .file = packed.file_size ? file : NULL,
                                  .line = packed.line,
                                  .column = packed.column,

@@ -33,6 +33,7 @@ typedef struct {
     TramHost host; /* what this rank's engines see */
     Statistics *statistics;
     Post post;
+    Tram *engine;
     Tasks *tasks;
     Files files;
     bool stopping;
@@ -248,6 +249,7 @@ static void follow(Worker *worker, Machine *machine, const Pattern *input)
     if (target && position_compare(target->position, worker->position) == 0) {
         RankId master = target->from;
         openings_remove(&worker->openings, worker->position);
+        meter_start(worker->engine); /* the wait was no part of the reduction */
         machine_prepare(machine, input);
         tasks_help(worker->tasks, machine, worker->position, master);
         target = await_target(worker);
@@ -277,9 +279,10 @@ static bool is_alone(const Worker *worker)
 
 static bool run_files(Worker *worker, const char *const *paths, size_t count, Dealer dealer)
 {
-    Tram *tram = tram_new(&worker->host);
+    Tram *tram = worker->engine = tram_new(&worker->host);
     if (!tram) {
-        TramDiagnostic diagnostic = {.severity = TRAM_ERROR, .message = "there is not enough memory to start"};
+        TramDiagnostic diagnostic = {TRAM_ERROR, .status = TRAM_OUT_OF_MEMORY,
+                                     .message = "there is not enough memory to start"};
         worker->host.diagnose(worker->host.context, &diagnostic);
         return false;
     }

@@ -140,7 +140,7 @@ static bool run_reset(Tram *tram, const Command *command)
     return true;
 }
 
-bool run_command(Tram *tram, const Command *command)
+static bool dispatch(Tram *tram, const Command *command)
 {
     switch (command->kind) {
     case COMMAND_END:
@@ -164,4 +164,14 @@ bool run_command(Tram *tram, const Command *command)
     case COMMAND_RESET: return run_reset(tram, command);
     }
     return false;
+}
+
+bool run_command(Tram *tram, const Command *command)
+{
+    /* Each command of a file has a budget of its own. */
+    if (command->kind != COMMAND_INPUT && command->kind != COMMAND_REQUIRE)
+        meter_start(tram);
+    bool good = dispatch(tram, command);
+    meter_stop(tram);
+    return good;
 }

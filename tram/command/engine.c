@@ -27,6 +27,8 @@ Tram *tram_new(const TramHost *host)
     tram->reducer.reduce = reduce_here;
     tram->transcript = (Text){.drain = host->write, .context = host->context};
     tram->stack = stack_new((size_t)((double)limit * STACK_SHARE));
+    if (tram->stack)
+        stack_post_sentry(tram->stack, meter_sentry(tram));
     tram->machine = tram->stack ? machine_new(&tram->host) : NULL;
     if (tram->machine && (host->interpret || native_attach(tram->machine)))
         return tram;
@@ -69,6 +71,7 @@ static void run_commands(void *argument)
     Tram *tram = run->tram;
     machine_observe(tram->machine, search_reporter(tram));
     bool good = run->text ? run_source(tram, run->name, run->text, run->length) : run_file(tram, run->name, (Place){0});
+    meter_start(tram);
     run->good = good && flush_passage(tram);
 }
 
@@ -77,33 +80,25 @@ static void recover(void *machine)
     machine_recover(machine);
 }
 
-static void report_fault(Tram *tram, Fault fault)
-{
-    size_t megabytes = tram->host.memory_limit >> 20;
-    if (fault == FAULT_CANCELLED)
-        report_error(&tram->host, tram->place, "this command was cancelled");
-    else if (fault == FAULT_DEPTH)
-        report_error(&tram->host, tram->place,
-                     "out of stack: the depth of this command needs more than %zu MB of memory; does it terminate?",
-                     megabytes);
-    else
-        report_error(&tram->host, tram->place, "out of memory: this command needs more than %zu MB; does it terminate?",
-                     megabytes);
-}
-
 static bool start(Run run)
 {
     Tram *tram = run.tram;
     tram->quit = false;
     tram->reading.count = 0;
     tram->place = (Place){0};
+    atomic_store(&tram->meter.cancelled, false);
     Fault fault = stack_run(tram->stack, run_commands, &run);
+    meter_stop(tram);
     text_flush(&tram->transcript);
-    if (!fault)
-        return run.good;
-    report_fault(tram, fault);
-    stack_run(tram->stack, recover, tram->machine);
-    return false;
+    tram->status = fault ? meter_report(tram, fault) : run.good ? TRAM_OK : TRAM_FAILED;
+    if (fault)
+        stack_run(tram->stack, recover, tram->machine);
+    return tram->status == TRAM_OK;
+}
+
+TramStatus tram_status(const Tram *tram)
+{
+    return tram->status;
 }
 
 bool tram_run_file(Tram *tram, const char *path)

@@ -26,3 +26,5 @@ typedef struct {
 Machine *tram_machine(Tram *tram);
 void tram_set_reducer(Tram *tram, Reducer reducer);
 void tram_set_dealer(Tram *tram, Dealer dealer);
+/* Gives the command under way its whole budget, from now on. */
+void meter_start(Tram *tram);

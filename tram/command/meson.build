@@ -7,6 +7,7 @@ engine_sources += files(
   'language.c',
   'library.c',
   'memory_limit.c',
+  'meter.c',
   'reduce.c',
   'show.c',
   'span.c',

@@ -66,6 +66,7 @@ bool run_reduction(Tram *tram, const Command *command, Mode mode)
     double reducing = clock_seconds() - start;
     if (result == TERM_NONE)
         return true;
+    meter_check_rewrites(tram);
     print_line(tram, signature, result);
     text_add(transcript, "(");
     print_seconds(transcript, parsing);

@@ -5,6 +5,7 @@
 #pragma once
 #include "tram/command/engine.h"
 #include "tram/command/library.h"
+#include "tram/command/meter.h"
 
 typedef struct {
     Module *module; /* NULL if there is none */
@@ -29,6 +30,8 @@ struct Tram {
     void *end;
     Stack *stack;
     Machine *machine;
+    Meter meter;
+    TramStatus status;
     Reducer reducer;
     Dealer dealer;
     Spans spans;

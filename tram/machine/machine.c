@@ -83,6 +83,7 @@ void machine_poll(Machine *machine)
         return;
 
     account(machine);
+    sentry_check(0);
     if (machine->scheduler.heartbeat)
         machine->scheduler.heartbeat(machine->scheduler.context);
     if (machine->plan->optimised && machine->accelerator.poll)

@@ -17,6 +17,7 @@
 #endif
 
 enum {
+    CHECKS_PER_SENTRY = 1024,
     STACK_MARGIN = 8 << 20,      /* room for the calls between two checks */
     COLLECTION_MINIMUM = 8 << 20 /* bytes allocated between two collections, at least */
 };
@@ -24,6 +25,8 @@ enum {
 struct Stack {
     char *base;
     size_t size;
+    int countdown; /* to the next call of the sentry */
+    Sentry sentry;
     jmp_buf *catcher;
     void (*body)(void *);
     void *argument;
@@ -172,8 +175,25 @@ Fault stack_run(Stack *stack, void (*body)(void *), void *argument)
 
 void stack_check(void)
 {
-    if (current && (char *)__builtin_frame_address(0) < current->base + STACK_MARGIN)
+    Stack *stack = current;
+    if (!stack)
+        return;
+    if ((char *)__builtin_frame_address(0) < stack->base + STACK_MARGIN)
         fault_raise(FAULT_DEPTH);
+    if (--stack->countdown < 0)
+        sentry_check(0);
+}
+
+void stack_post_sentry(Stack *stack, Sentry sentry)
+{
+    stack->sentry = sentry;
+}
+
+void sentry_check(size_t scratch)
+{
+    current->countdown = CHECKS_PER_SENTRY;
+    if (current->sentry.check)
+        current->sentry.check(current->sentry.context, scratch);
 }
 
 Fault fault_catch(void (*body)(void *), void *argument)

@@ -12,6 +12,8 @@ typedef enum {
     FAULT_MEMORY,
     FAULT_DEPTH,
     FAULT_CANCELLED,
+    FAULT_REWRITES,
+    FAULT_TIME,
     FAULT_RESTART /* the machine's own: a reduction is to begin again under another plan */
 } Fault;
 
@@ -23,6 +25,12 @@ typedef struct RootRange {
 } RootRange;
 
 typedef struct Stack Stack;
+
+/* Decides whether work may go on, and raises a fault if not. `scratch` is what it is about to take from malloc. */
+typedef struct {
+    void *context;
+    void (*check)(void *context, size_t scratch);
+} Sentry;
 
 /* May be called any number of times. The heap grows to at most the largest `heap_limit` given. */
 void collector_start(size_t heap_limit);
@@ -39,8 +47,11 @@ Stack *stack_new(size_t size);
 void stack_free(Stack *stack);
 /* Runs `body` on `stack`, and returns the fault that ended it, if any. */
 Fault stack_run(Stack *stack, void (*body)(void *), void *argument);
-/* Raises FAULT_DEPTH unless several megabytes of the current stack are left. */
+/* Raises FAULT_DEPTH unless several megabytes of the current stack are left. Now and then it asks the sentry. */
 void stack_check(void);
+void stack_post_sentry(Stack *stack, Sentry sentry);
+/* Asks the current stack's sentry, if it has one. */
+void sentry_check(size_t scratch);
 
 /* Runs `body` where it is, and returns the fault that ended it, if any. Only inside stack_run. */
 Fault fault_catch(void (*body)(void *), void *argument);

@@ -23,36 +23,42 @@ static void locate(TramDiagnostic *diagnostic, Place place)
 }
 
 /* Allocates nothing, for it also reports that memory has run out. */
-__attribute__((format(printf, 4, 0))) static void report(const TramHost *host, TramSeverity severity, Place place,
+__attribute__((format(printf, 4, 0))) static void report(const TramHost *host, TramDiagnostic diagnostic, Place place,
                                                          const char *format, va_list arguments)
 {
     char message[MESSAGE_SIZE];
     if (vsnprintf(message, sizeof message, format, arguments) >= MESSAGE_SIZE)
         memcpy(message + MESSAGE_SIZE - sizeof "...", "...", sizeof "...");
-    TramDiagnostic diagnostic = {.severity = severity, .message = message};
+    diagnostic.message = message;
     if (place.source)
         locate(&diagnostic, place);
     host->diagnose(host->context, &diagnostic);
 }
 
-#define REPORT(severity)                                                                                               \
+#define REPORT(...)                                                                                                    \
     va_list arguments;                                                                                                 \
     va_start(arguments, format);                                                                                       \
-    report(host, severity, place, format, arguments);                                                                  \
+    report(host, (TramDiagnostic){__VA_ARGS__}, place, format, arguments);                                             \
     va_end(arguments)
 
 bool report_error(const TramHost *host, Place place, const char *format, ...)
 {
-    REPORT(TRAM_ERROR);
+    REPORT(TRAM_ERROR, .status = TRAM_FAILED);
     return false;
 }
 
 void report_warning(const TramHost *host, Place place, const char *format, ...)
 {
-    REPORT(TRAM_WARNING);
+    REPORT(.severity = TRAM_WARNING);
 }
 
 void report_note(const TramHost *host, Place place, const char *format, ...)
 {
-    REPORT(TRAM_NOTE);
+    REPORT(.severity = TRAM_NOTE);
+}
+
+TramStatus report_limit(const TramHost *host, TramStatus status, Place place, const char *format, ...)
+{
+    REPORT(TRAM_ERROR, .status = status);
+    return status;
 }

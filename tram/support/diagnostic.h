@@ -20,3 +20,6 @@ typedef struct {
 __attribute__((format(printf, 3, 4))) bool report_error(const TramHost *host, Place place, const char *format, ...);
 __attribute__((format(printf, 3, 4))) void report_warning(const TramHost *host, Place place, const char *format, ...);
 __attribute__((format(printf, 3, 4))) void report_note(const TramHost *host, Place place, const char *format, ...);
+/* An error that is not the input's fault. Returns `status`. */
+__attribute__((format(printf, 4, 5))) TramStatus report_limit(const TramHost *host, TramStatus status, Place place,
+                                                              const char *format, ...);

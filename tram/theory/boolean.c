@@ -126,6 +126,7 @@ static Term product(Store *store, Term left, Term right)
 
     Tally tally = {.words = words};
     for (size_t row = 0; row < rows; row++) {
+        stack_check();
         for (size_t column = 0; column < columns; column++) {
             for (size_t word = 0; word < words; word++)
                 both[word] = ones[row * words + word] | others[column * words + word];

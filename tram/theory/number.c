@@ -8,6 +8,8 @@
 
 /* GMP aborts when it cannot allocate, so it is never asked for a number of more limbs than this. */
 enum { LIMB_LIMIT = 1 << 24 };
+/* From this size on an operation takes long enough to ask the sentry. GMP needs a few times its operands' room. */
+enum { LIMBS_WORTH_CHECKING = 256, SCRATCH_PER_LIMB = 4 * sizeof(mp_limb_t) };
 
 typedef void Operation(mpq_ptr result, mpq_srcptr left, mpq_srcptr right);
 
@@ -22,8 +24,11 @@ static Term exactly(Operation *operation, Term left, Term right)
         return TERM_NONE;
     RationalView views[2];
     mpq_srcptr one = literal_rational(left, &views[0]), other = literal_rational(right, &views[1]);
-    if (limbs_of(one) + limbs_of(other) > LIMB_LIMIT)
+    size_t limbs = limbs_of(one) + limbs_of(other);
+    if (limbs > LIMB_LIMIT)
         fault_raise(FAULT_MEMORY);
+    if (limbs > LIMBS_WORTH_CHECKING)
+        sentry_check(limbs * SCRATCH_PER_LIMB);
     mpq_t result;
     mpq_init(result);
     operation(result, one, other);

@@ -1,0 +1,82 @@
+#include "tram/command/state.h"
+#include "tram/support/clock.h"
+
+#include <inttypes.h>
+
+/* The part of the memory limit that is left for malloc. */
+#define SCRATCH_SHARE 0.125
+
+void tram_set_budget(Tram *tram, TramBudget budget)
+{
+    tram->host.budget = budget;
+}
+
+void tram_cancel(Tram *tram)
+{
+    atomic_store(&tram->meter.cancelled, true);
+}
+
+void meter_start(Tram *tram)
+{
+    Meter *meter = &tram->meter;
+    meter->running = true;
+    meter->rewrites_before = machine_rewrites(tram->machine);
+    meter->deadline = tram->host.budget.seconds > 0 ? clock_seconds() + tram->host.budget.seconds : 0;
+    sentry_check(0);
+}
+
+void meter_stop(Tram *tram)
+{
+    tram->meter.running = false;
+}
+
+void meter_check_rewrites(Tram *tram)
+{
+    uint64_t budget = tram->host.budget.rewrites, made = machine_rewrites(tram->machine);
+    if (budget && made > tram->meter.rewrites_before && made - tram->meter.rewrites_before > budget)
+        fault_raise(FAULT_REWRITES);
+}
+
+static void check(void *context, size_t scratch)
+{
+    Tram *tram = context;
+    const Meter *meter = &tram->meter;
+    if (atomic_load(&meter->cancelled) || (tram->host.stop && __atomic_load_n(tram->host.stop, __ATOMIC_RELAXED)))
+        fault_raise(FAULT_CANCELLED);
+    if ((double)scratch > SCRATCH_SHARE * (double)tram->host.memory_limit)
+        fault_raise(FAULT_MEMORY);
+    if (!meter->running)
+        return;
+    meter_check_rewrites(tram);
+    if (meter->deadline && clock_seconds() > meter->deadline)
+        fault_raise(FAULT_TIME);
+}
+
+Sentry meter_sentry(Tram *tram)
+{
+    return (Sentry){tram, check};
+}
+
+TramStatus meter_report(Tram *tram, Fault fault)
+{
+    const TramHost *host = &tram->host;
+    size_t megabytes = host->memory_limit >> 20;
+    uint64_t milliseconds = (uint64_t)(host->budget.seconds * 1e3 + 0.5);
+    switch (fault) {
+    case FAULT_CANCELLED: return report_limit(host, TRAM_CANCELLED, tram->place, "this command was cancelled");
+    case FAULT_REWRITES:
+        return report_limit(host, TRAM_OUT_OF_REWRITES, tram->place,
+                            "too many rewrites: this command passed the limit of %" PRIu64, host->budget.rewrites);
+    case FAULT_TIME:
+        return report_limit(host, TRAM_OUT_OF_TIME, tram->place,
+                            "timeout: this command passed the time limit of %" PRIu64 " %s",
+                            milliseconds % 1000 ? milliseconds : milliseconds / 1000, milliseconds % 1000 ? "ms" : "s");
+    case FAULT_DEPTH:
+        return report_limit(host, TRAM_OUT_OF_MEMORY, tram->place,
+                            "out of stack: this command is too deep for the memory limit of %zu MB; does it terminate?",
+                            megabytes);
+    default:
+        return report_limit(host, TRAM_OUT_OF_MEMORY, tram->place,
+                            "out of memory: this command passed the limit of %zu MB; does it terminate?", megabytes);
+    }
+}

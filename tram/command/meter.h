@@ -1,0 +1,21 @@
+/* The meter: holds a command to its budget, and hears a request to stop.
+ *
+ * It is the sentry of the engine's stack, so it runs every few thousand steps of any kind of work. */
+#pragma once
+#include "tram/command/engine.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    atomic_bool cancelled;
+    bool running;
+    double deadline;
+    uint64_t rewrites_before;
+} Meter;
+
+Sentry meter_sentry(Tram *tram);
+void meter_stop(Tram *tram);
+/* Raises a fault if the command has made too many rewrites. */
+void meter_check_rewrites(Tram *tram);
+/* Says which limit the command under way has passed. */
+TramStatus meter_report(Tram *tram, Fault fault);
