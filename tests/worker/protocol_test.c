@@ -7,7 +7,7 @@ enum { SEEDS = 12 };
     "  op nil : -> List  op cons : Int List -> List\n"                                                                 \
     "  ops fib deep endless : Int -> Int {strat: (1 0)}\n"                                                             \
     "  op both : Int Int -> Int {strat: ({1 2} 0)}\n"                                                                  \
-    "  op tree : Int -> List {strat: (1 0)}\n"                                                                         \
+    "  op tree : Int Int -> List {strat: (1 2 0)}\n"                                                                   \
     "  op glue : List List -> List {strat: ({1 2} 0)}\n"                                                               \
     "  op append : List List -> List {strat: (1 2 0)}\n"                                                               \
     "  op sum : List -> Int {strat: (1 0)}\n"                                                                          \
@@ -18,8 +18,8 @@ enum { SEEDS = 12 };
     "  eq endless(N) = endless(1 - N) .\n"                                                                             \
     "  eq append(nil, L) = L .  eq append(cons(N, K), L) = cons(N, append(K, L)) .\n"                                  \
     "  eq glue(K, L) = append(K, L) .\n"                                                                               \
-    "  eq tree(N) = if N == 0 then cons(fib(18) * 100000000000000000000, nil)\n"                                       \
-    "               else glue(tree(N - 1), tree(N - 1)) fi .\n"                                                        \
+    "  eq tree(N, M) = if N == 0 then cons(fib(15) * 100000000000000000000 + M, nil)\n"                                \
+    "               else glue(tree(N - 1, 2 * M), tree(N - 1, 2 * M + 1)) fi .\n"                                      \
     "  eq sum(nil) = 0 .  eq sum(cons(N, L)) = N + sum(L) .\n"                                                         \
     "}\nselect WORK .\n"
 
@@ -79,9 +79,9 @@ Test(protocol, forks_are_answered_in_any_order_of_messages)
 
 Test(protocol, lists_and_big_numbers_come_back_from_tasks)
 {
-    Runs runs = expect_text_same_as_alone(WORK "red sum(tree(7)) .");
+    Runs runs = expect_text_same_as_alone(WORK "red sum(tree(7, 0)) .");
 
-    expect_output(&runs, true, "(33075200000000000000000000):NzNat");
+    expect_output(&runs, true, "(7808000000000000000008128):NzNat");
     cr_expect_gt(runs.tasks, SEEDS);
 }
 
