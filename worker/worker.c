@@ -218,7 +218,7 @@ static const Message *await_target(Worker *worker)
     return worker->stopping ? NULL : &worker->openings.target->message;
 }
 
-static Role current_role(Worker *worker)
+static SectionRole current_role(Worker *worker)
 {
     if (worker->first_pass)
         return is_owner(worker) && !worker->stopping ? ROLE_OWN : ROLE_SKIP;
@@ -226,7 +226,7 @@ static Role current_role(Worker *worker)
     return target && target->position.section == worker->position.section ? ROLE_FOLLOW : ROLE_SKIP;
 }
 
-static Role next_section(void *context)
+static SectionRole next_section(void *context)
 {
     Worker *worker = context;
     if (is_owner(worker))
@@ -307,7 +307,7 @@ static bool run_separately(Worker *worker)
 {
     const Job *job = worker->job;
     for (size_t i = 0; i < job->path_count; i++) {
-        Role role = is_alone(worker) ? ROLE_OWN : next_section(worker);
+        SectionRole role = is_alone(worker) ? ROLE_OWN : next_section(worker);
         if (role != ROLE_SKIP && !run_files(worker, &job->paths[i], 1, (Dealer){.role = role}))
             return false;
         if (!is_alone(worker))

@@ -14,13 +14,13 @@ typedef enum {
     ROLE_OWN,    /* runs it */
     ROLE_FOLLOW, /* runs what it takes to call the reducer for each reduction */
     ROLE_SKIP    /* runs only what later sections depend on */
-} Role;
+} SectionRole;
 
 typedef struct {
-    Role role; /* in the current section */
+    SectionRole role; /* in the current section */
     void *context;
     /* Called as each span begins and ends, with the transcript written up to there. If NULL there are no spans. */
-    Role (*next_section)(void *context);
+    SectionRole (*next_section)(void *context);
 } Dealer;
 
 Machine *tram_machine(Tram *tram);
