@@ -37,10 +37,13 @@ typedef enum {
     MESSAGE_DIAGNOSTIC, /* so does this */
     MESSAGE_DONE,       /* the section is complete */
     MESSAGE_FAILED,     /* the section ended in an error */
+    MESSAGE_REPLY,      /* the text that follows answers errand number `count` */
 
     /* From the front rank. */
-    MESSAGE_FILE,  /* a path follows, then the file's bytes unless reading gave the error `count` */
-    MESSAGE_SPANS, /* take `count` spans, from this section on */
+    MESSAGE_TELL,   /* run the text that follows */
+    MESSAGE_ERRAND, /* run it, and reply under the number `count` */
+    MESSAGE_FILE,   /* a path follows, then the file's bytes unless reading gave the error `count` */
+    MESSAGE_SPANS,  /* take `count` spans, from this section on */
     MESSAGE_STOP
 } MessageKind;
 

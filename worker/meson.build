@@ -1,6 +1,7 @@
 # link.c stays out of the library, so that tests can put ranks on a link of their own.
 worker_library = static_library(
   'worker',
+  'errands.c',
   'files.c',
   'info.c',
   'openings.c',

@@ -10,3 +10,9 @@ protocol_test = executable(
 )
 test('protocol', protocol_test, timeout: 120)
 test('hosts', find_program('hosts-test'), args: tram, timeout: 120)
+
+mpirun = find_program('mpirun')
+anywhere = ['--allow-run-as-root', '--oversubscribe', '--bind-to', 'none']
+errands_check = executable('errands_check', 'errands_check.c', dependencies: [worker, mpi_link])
+test('errands alone', errands_check)
+test('errands on three ranks', mpirun, args: anywhere + ['-n', '3', errands_check])
