@@ -186,7 +186,8 @@ static _Noreturn void be_rank(const Job *job, RankId rank)
     /* The other ranks have no callbacks, so one that printed or read would crash. */
     TramHost host = {.interpret = true, .memory_limit = MEMORY_LIMIT};
     if (rank == RANK_FRONT)
-        host = (TramHost){stream, write_text, NULL, diagnose, read_file, host.interpret, host.memory_limit};
+        host =
+            (TramHost){stream, write_text, NULL, diagnose, read_file, .interpret = true, .memory_limit = MEMORY_LIMIT};
 
     await_turn(&link);
     Outcome *outcome = &network->outcome;

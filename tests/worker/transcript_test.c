@@ -63,7 +63,7 @@ Test(transcript, the_first_failure_in_source_order_is_the_last_thing_shown)
 
 Test(transcript, a_diagnostic_keeps_its_place)
 {
-    TramDiagnostic placed = {TRAM_WARNING, "a.cafe", 3, 7, "odd", "red x . -- more", 7};
+    TramDiagnostic placed = {TRAM_WARNING, "a.cafe", 3, 7, "odd", "red x . -- more", 7, TRAM_OK};
     TramDiagnostic nowhere = {.severity = TRAM_ERROR, .message = "bad"};
 
     transcript_add(&transcript, diagnostic_parcel(0, &placed));
