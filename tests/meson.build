@@ -11,3 +11,4 @@ if criterion.found()
 else
   warning('Criterion is missing, so the unit tests are left out')
 endif
+subdir('fuzz')

@@ -118,11 +118,20 @@ static Term read_literal(Reader *reader, const Node *header)
     return literal;
 }
 
+/* An indirection is never sent, only a heap marks a node as forwarded, and a literal has no arguments. */
+static bool is_sendable(Node header)
+{
+    return header.symbol != SYMBOL_INDIRECTION && !(header.flags & NODE_FORWARDED) &&
+           !(symbol_is_literal(header.symbol) && header.size);
+}
+
 /* Its arguments are left as they were written. */
 static Term read_node(Reader *reader, Heap *heap)
 {
     Node header;
     memcpy(&header, reader->next++, WORD);
+    if (!is_sendable(header))
+        return TERM_NONE;
     if (symbol_is_literal(header.symbol))
         return read_literal(reader, &header);
     if (header.size > reader->end - reader->next)

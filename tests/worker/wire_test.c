@@ -141,3 +141,19 @@ StackTest(wire, a_parcel_that_is_cut_short_is_refused)
     free(parcel);
     heap_close(heap);
 }
+
+StackTest(wire, a_header_that_no_encoder_writes_is_refused)
+{
+    Heap *heap = new_heap();
+    const Node headers[] = {{.symbol = SYMBOL_INDIRECTION},
+                            {.symbol = SYMBOL_FIRST_FREE, .flags = NODE_FORWARDED},
+                            {.symbol = SYMBOL_STRING, .size = 1}};
+    for (size_t i = 0; i < LENGTH(headers); i++) {
+        uint64_t words[3] = {8};
+        memcpy(&words[1], &headers[i], sizeof(Node));
+        Parcel *parcel = parcel_new((Message){0}, words, (headers[i].size + 2U) * sizeof *words);
+        cr_expect_eq(wire_decode(heap, parcel), TERM_NONE, "header %zu", i);
+        free(parcel);
+    }
+    heap_close(heap);
+}

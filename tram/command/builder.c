@@ -1,6 +1,7 @@
 /* Builds a module from its draft, in phases, so that the order of declarations does not matter. */
 #include "tram/command/library.h"
 #include "tram/machine/machine.h"
+#include "tram/machine/rule.h"
 #include "tram/syntax/parser.h"
 #include "tram/syntax/printer.h"
 
@@ -269,12 +270,12 @@ static bool add_axiom(Builder *builder, const Clause *clause)
     if (!axiom)
         return false;
     Map variables = {0};
-    if (clause->phrase.tokens.count >= SLOT_NONE) {
+    if (clause->phrase.tokens.count > RULE_SLOT_LIMIT) {
         collect_variables(axiom->left, &variables);
         collect_variables(axiom->condition ? axiom->condition : axiom->left, &variables);
     }
-    if (variables.count >= SLOT_NONE)
-        return report_error(builder->host, clause->place, "an axiom must have fewer than %d variables", SLOT_NONE);
+    if (variables.count > RULE_SLOT_LIMIT)
+        return report_error(builder->host, clause->place, "an axiom can have at most %d variables", RULE_SLOT_LIMIT);
     axiom->executable = axiom->executable && can_apply(builder, axiom, &clause->phrase);
     PUSH(builder->module->axioms, axiom);
     return true;

@@ -1,0 +1,42 @@
+/* Stands in for the collector's allocator, so that AddressSanitizer knows the bounds of each block. */
+#include "tests/fuzz/fuzz.h"
+
+#include <stdlib.h>
+
+enum { BLOCKS_MOST = 1 << 19, BYTES_MOST = 64 << 20 };
+
+static void *blocks[BLOCKS_MOST];
+static size_t count, bytes;
+
+static void *take(size_t size, bool zeroed)
+{
+    if (count == BLOCKS_MOST || size > BYTES_MOST - bytes)
+        return NULL;
+    bytes += size;
+    return blocks[count++] = zeroed ? calloc(1, size) : malloc(size);
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap chooses these names
+void *__wrap_GC_malloc(size_t size)
+{
+    return take(size, true);
+}
+
+void *__wrap_GC_malloc_atomic(size_t size)
+{
+    return take(size, false);
+}
+
+/* A list of one. */
+void *__wrap_GC_malloc_many(size_t size)
+{
+    return take(size, true);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+void arena_release(void)
+{
+    while (count)
+        free(blocks[--count]);
+    bytes = 0;
+}

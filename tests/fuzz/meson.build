@@ -1,0 +1,20 @@
+# With -Dfuzz=true these are libFuzzer's programs, for scripts/fuzz. Otherwise each is a test that replays its seeds.
+fuzz_targets = {
+  'cafeobj': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.cafe"'},
+  'rec': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.rec"'},
+  'wire': {'sources': 'wire_fuzz.c', 'dependencies': worker},
+}
+
+fuzz_link_args = ['-Wl,--wrap=GC_malloc,--wrap=GC_malloc_atomic,--wrap=GC_malloc_many']
+foreach name, target : fuzz_targets
+  program = executable(
+    name + '_fuzz',
+    [target['sources'], 'arena.c', get_option('fuzz') ? [] : 'replay.c'],
+    c_args: target.get('c_args', []),
+    link_args: [fuzz_link_args, get_option('fuzz') ? '-fsanitize=fuzzer' : []],
+    dependencies: target.get('dependencies', engine),
+  )
+  if not get_option('fuzz')
+    test('fuzz-' + name, program, args: meson.current_source_dir() / 'seeds' / name)
+  endif
+endforeach
