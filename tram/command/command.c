@@ -104,9 +104,11 @@ static bool run_module(Tram *tram, const Command *command)
     const Module *old = map_get(&tram->library.modules, name);
     if (!flush_passage(tram) || !library_define(&tram->library, &command->module))
         return false;
+    Module *module = library_find(&tram->library, name);
+    derive_equivalence(tram, module);
     Selection *selection = tram->passage.open ? &tram->passage.before : &tram->current;
     if (old && selection->module == old)
-        selection->module = library_find(&tram->library, name);
+        selection->module = module;
     return true;
 }
 

@@ -14,7 +14,7 @@ typedef struct {
     Modules defined;    /* the user's, oldest first */
     Copies copies;
     bool omit_bool, omit_rwl; /* import neither unasked */
-    bool accept_equivalence;  /* give `=*=` an equation where it is provably a congruence */
+    bool accept_equivalence;  /* define `=*=` even where its proof is not a simple one */
 } Library;
 
 /* library.c */

@@ -2,6 +2,7 @@ engine_sources += files(
   'builder.c',
   'command.c',
   'engine.c',
+  'equivalence.c',
   'expression.c',
   'file.c',
   'language.c',

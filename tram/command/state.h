@@ -56,6 +56,9 @@ bool flush_passage(Tram *tram);
 /* The module that a command is about. */
 bool choose_subject(Tram *tram, const Command *command, Selection *subject);
 
+/* equivalence.c: for a module that was just built, and is not yet in use */
+void derive_equivalence(Tram *tram, Module *module);
+
 /* file.c */
 bool run_source(Tram *tram, const char *path, const char *text, size_t length);
 /* `name` is looked for beside the file that `place` is in, with or without a suffix. */

@@ -22,7 +22,8 @@ static void emit_argument(const Body *body, unsigned index)
     Compiler *compiler = body->compiler;
     Expression *argument = body->arguments[index];
     const Symbol *symbol = body->callee->symbol;
-    bool hidden = compiler->plan->store->signature->sorts.items[LAST(symbol->ranks).arguments[index]].hidden;
+    SortId sort = LAST(symbol->ranks).arguments[index];
+    bool hidden = sort == SORT_UNIVERSAL || compiler->plan->store->signature->sorts.items[sort].hidden;
     if (body->callee->observes && hidden && argument->value == REGISTER_NONE)
         know(compiler, &argument->value, emit_perform(compiler, service_observe, symbol, &argument->held, 1));
     else

@@ -155,7 +155,7 @@ Term machine_reduce(Machine *machine, const Pattern *input)
         if (heap->next > heap->limit)
             heap_collect(heap);
         machine->reports = 0;
-        machine->observed = false;
+        machine->observed = machine->program->mode != MODE_REDUCE;
         machine->restartable = true;
         Fault fault = fault_catch(attempt, &reduction);
         machine->restartable = false;

@@ -14,7 +14,7 @@ static void state(Program *program, const Axiom *axiom, bool standard)
     if (!statements)
         map_put(&program->axioms, symbol, statements = NEW_ARRAY(Statements, 1));
     PUSH(*statements, (Statement){axiom, standard});
-    program->behavioural |= axiom->behavioural && program->mode != MODE_BEHAVIOURAL;
+    program->behavioural |= axiom->behavioural;
     program->redefines_connectives |= !standard && (symbol == program->conjunction || symbol == program->exclusive_or);
 }
 
@@ -151,7 +151,9 @@ static void find_rules(const Program *program, Store *store, Operator *callee)
     EACH (statement, all) {
         if (connective && callee->inlined)
             break;
-        const Rule *rule = rule_of(store, statement.axiom, statement.standard, program->mode != MODE_BEHAVIOURAL);
+        const Rule *rule = rule_of(store, statement.axiom, statement.standard, program->behavioural);
+        if (rule_is_idle(store->signature, rule))
+            continue;
         if (statement.axiom->transition)
             PUSH(callee->transitions, rule);
         if (!statement.axiom->transition || program->mode == MODE_EXECUTE)
@@ -172,6 +174,11 @@ static Strategy reductions_of(Strategy strategy, size_t end)
     return reductions;
 }
 
+static bool compares(const Operator *callee)
+{
+    return !callee->primitive || operator_has_role(callee, ROLE_EQUAL) || operator_has_role(callee, ROLE_UNEQUAL);
+}
+
 static const Operator *operator_of(const Program *program, Store *store, const Symbol *symbol)
 {
     const Signature *signature = store->signature;
@@ -182,7 +189,8 @@ static const Operator *operator_of(const Program *program, Store *store, const S
         callee->strategies[i] = strategy_of(signature, callee, rank);
         callee->varies |= !strategy_equal(callee->strategies[0], callee->strategies[i]);
         for (unsigned j = 0; program->behavioural && j < symbol->arity; j++)
-            callee->observes |= signature->sorts.items[rank->arguments[j]].hidden;
+            callee->observes |= signature->sorts.items[rank->arguments[j]].hidden ||
+                                (rank->arguments[j] == SORT_UNIVERSAL && compares(callee));
     }
     if (callee->varies || callee->observes) {
         callee->inlined = false;

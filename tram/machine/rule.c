@@ -103,16 +103,17 @@ static bool suits_a_net(const Shape *shape)
     return shape->simple;
 }
 
-const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool observed)
+const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavioural)
 {
     const Signature *signature = store->signature;
-    Rule *rule = NEW(Rule, .axiom = axiom, .standard = standard, .observed = observed && axiom->behavioural);
+    Rule *rule = NEW(Rule, .axiom = axiom, .standard = standard);
     Map slots = {0};
     bind(&slots, axiom->left);
     rule->left = number(&slots, signature_import(signature, axiom->left));
     rule->condition = signature_import(signature, axiom->condition);
     rule->shape = shape_of(store, rule->left, rule->condition, true);
-    rule->general = rule->observed || !suits_a_net(rule->shape);
+    rule->hidden = behavioural && signature->sorts.items[rule->left->sort].hidden;
+    rule->general = rule->hidden || !suits_a_net(rule->shape);
 
     Patterns parts = {0};
     split(rule->condition, &parts);
@@ -129,6 +130,26 @@ const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool observ
     rule->right = number(&slots, signature_import(signature, axiom->right));
     rule->slot_count = (unsigned)slots.count;
     return rule;
+}
+
+static bool respects_behaviour(const Signature *signature, const Pattern *pattern)
+{
+    stack_check();
+    for (size_t i = 0; i < pattern->count; i++) {
+        bool sees_state = signature->sorts.items[LAST(pattern->symbol->ranks).arguments[i]].hidden;
+        if ((sees_state && !pattern->symbol->behavioural) || !respects_behaviour(signature, pattern->arguments[i]))
+            return false;
+    }
+    return true;
+}
+
+bool rule_is_idle(const Signature *signature, const Rule *rule)
+{
+    const Shape *shape = rule->shape;
+    if (symbol_combines(rule->left->symbol) && shape->count == 1 && shape->arguments[0]->kind == SHAPE_VARIABLE)
+        return true;
+    return rule->axiom->behavioural &&
+           !(respects_behaviour(signature, rule->left) && respects_behaviour(signature, rule->right));
 }
 
 typedef struct {

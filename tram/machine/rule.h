@@ -16,7 +16,7 @@ typedef struct {
     unsigned slot_count;
     bool general;  /* it needs the general matcher: a discrimination net will not do */
     bool standard; /* a standard module states it */
-    bool observed; /* it applies only under an observation */
+    bool hidden;   /* it rewrites a term of a hidden sort, in a program with behavioural axioms */
 } Rule;
 
 typedef VECTOR(const Rule *) Rules;
@@ -24,8 +24,11 @@ typedef VECTOR(const Rule *) Rules;
 /* Two more slots hold what an extension leaves. */
 enum { RULE_SLOT_LIMIT = SLOT_NONE - 2 };
 
-/* `observed` says whether a behavioural axiom must wait for an observation. */
-const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool observed);
+/* `behavioural` says whether the program has behavioural axioms. */
+const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavioural);
+/* Whether the rule is to be left out: its left side is only a variable once identities are dropped, or it is
+ * behavioural and mentions an operator that may tell equivalent states apart. */
+bool rule_is_idle(const Signature *signature, const Rule *rule);
 /* What an axiom on an operator with an identity says of a lone element, or NULL. */
 const Axiom *axiom_for_lone_element(const Signature *signature, const Axiom *axiom);
 

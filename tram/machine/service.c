@@ -71,7 +71,7 @@ Term service_match(Machine *machine, const Instruction *instruction, Term *opera
     const Attempt *attempt = instruction->data;
     const Rule *rule = attempt->rule;
     const Symbol *symbol = rule->shape->symbol;
-    if (rule->observed && !machine->observed)
+    if (rule->hidden && rule->axiom->behavioural && !machine->observed)
         return TERM_NONE;
     unsigned size = rule->slot_count + 2;
     Matcher matcher = machine_matcher(machine, size);
@@ -82,6 +82,8 @@ Term service_match(Machine *machine, const Instruction *instruction, Term *opera
               ? theory_of(symbol)->match(&matcher, rule->shape, operands[2], &extension, &guard.next)
               : match_arguments(&matcher, rule->shape, operands, &guard.next)))
         return TERM_NONE;
+    /* As in CafeOBJ, the result of a rewrite counts as observed, wherever it stands. */
+    machine->observed |= rule->hidden;
     Node *slots = heap_node(&machine->store.heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, size);
     for (unsigned i = 0; i < size; i++)
         slots->arguments[i] = matcher.bindings[i];
@@ -100,12 +102,30 @@ Term service_rank(Machine *machine, const Instruction *instruction, Term *operan
     return term_of_small((rank ? rank : &LAST(symbol->ranks)) - symbol->ranks.items);
 }
 
+/* A state that was reduced out of sight may reduce further once it is observed. A constant cannot say if it was. */
+static Term reopened(Store *store, Term state)
+{
+    if (term_is_node(state) && !(term_node(state)->flags & NODE_UNOBSERVED))
+        return state;
+    return store_node(store, store->signature->symbols[term_symbol(state)],
+                      term_is_node(state) ? term_node(state)->arguments : NULL, NODE_UNREDUCED);
+}
+
 Term service_observe(Machine *machine, const Instruction *instruction, Term *operands)
 {
     const Symbol *symbol = instruction->data;
-    bool outer = machine->observed, hidden = machine->store.signature->sorts.items[LAST(symbol->ranks).result].hidden;
-    machine->observed = symbol->behavioural && (outer || !hidden);
-    Term value = machine_value(machine, operands[0]);
+    Store *store = &machine->store;
+    const SortInfo *sorts = store->signature->sorts.items;
+    Term state = term_follow(operands[0]);
+    if (!sorts[store_sort(store, state)].hidden)
+        return machine_value(machine, state);
+
+    bool outer = machine->observed, fresh = term_is_unreduced(state);
+    machine->observed = symbol->behavioural && (outer || !sorts[LAST(symbol->ranks).result].hidden);
+    Term value = machine_value(machine, machine->observed ? reopened(store, state) : state);
+    if (fresh && !machine->observed && term_is_node(value) && !symbol_is_literal(term_symbol(value)) &&
+        !symbol_has_theory(store->signature->symbols[term_symbol(value)]))
+        term_node(value)->flags |= NODE_UNOBSERVED;
     machine->observed = outer;
     return value;
 }

@@ -142,11 +142,6 @@ static Module *copy_module(Translation *translation, const Module *module)
         twin->condition = translate_pattern(translation, axiom->condition);
         PUSH(copy->axioms, twin);
     }
-    for (size_t i = 0; i < module->variables.capacity; i++) {
-        MapEntry entry = module->variables.entries[i];
-        if (entry.key)
-            map_put(&copy->variables, entry.key, translate_variable(translation, entry.value));
-    }
     for (size_t i = 0; i < module->lets.capacity; i++) {
         MapEntry entry = module->lets.entries[i];
         if (entry.key)

@@ -1,5 +1,7 @@
 /* Morphisms: copying a module with its sorts and operators mapped, for parameters, instances and renamings.
  *
+ * A copy has no variables: as in CafeOBJ, a passage on it is free to use their names.
+ *
  * Invariant: only the modules that a morphism affects are copied, and the same
  * morphism on the same module gives the same copy, so that LIST(NAT) is one
  * module however often it is written. */

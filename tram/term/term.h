@@ -50,11 +50,12 @@ enum {
 };
 
 enum {
-    NODE_UNREDUCED = 1, /* a suspension or an indirection */
-    NODE_TREE = 2,      /* an inner node of a long assoc term: see theory/sequence.h */
-    NODE_UNSETTLED = 4, /* a part of an assoc term on which the equations have yet to be tried */
-    NODE_RAW = 8,       /* a reduced term of a theory, left as it was written because its strategy is lazy */
-    NODE_FORWARDED = 16 /* promoted: the first argument is the copy */
+    NODE_UNREDUCED = 1,  /* a suspension or an indirection */
+    NODE_TREE = 2,       /* an inner node of a long assoc term: see theory/sequence.h */
+    NODE_UNSETTLED = 4,  /* a part of an assoc term on which the equations have yet to be tried */
+    NODE_RAW = 8,        /* a reduced term of a theory, left as it was written because its strategy is lazy */
+    NODE_FORWARDED = 16, /* promoted: the first argument is the copy */
+    NODE_UNOBSERVED = 32 /* reduced where behavioural axioms did not apply */
 };
 
 enum { ARITY_LIMIT = 255 };
