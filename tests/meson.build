@@ -8,6 +8,7 @@ if criterion.found()
   subdir('master')
   subdir('worker')
   subdir('limits')
+  subdir('random')
 else
   warning('Criterion is missing, so the unit tests are left out')
 endif

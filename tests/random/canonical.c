@@ -1,0 +1,147 @@
+#include "tests/random/canonical.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SPACES " \n"
+
+/* A word, a call `f(...)` whose parts are its arguments, or, with no word, a group of parts side by side. */
+typedef struct Phrase {
+    char *word;
+    struct Phrase *parts;
+    size_t count;
+} Phrase;
+
+static void add_part(Phrase *phrase, Phrase part)
+{
+    Phrase *parts = realloc(phrase->parts, (phrase->count + 1) * sizeof part);
+    if (!parts)
+        abort();
+    parts[phrase->count++] = part;
+    phrase->parts = parts;
+}
+
+static void phrase_free(Phrase phrase)
+{
+    for (size_t i = 0; i < phrase.count; i++)
+        phrase_free(phrase.parts[i]);
+    free(phrase.parts);
+    free(phrase.word);
+}
+
+static int compare_phrases(const void *left, const void *right)
+{
+    const Phrase *one = left, *other = right;
+    int order = strcmp(one->word ? one->word : "", other->word ? other->word : "");
+    for (size_t i = 0; !order && i < one->count && i < other->count; i++)
+        order = compare_phrases(&one->parts[i], &other->parts[i]);
+    return order ? order : (int)one->count - (int)other->count;
+}
+
+static bool starts_with(const char *word, const char *prefix)
+{
+    return strncmp(word, prefix, strlen(prefix)) == 0;
+}
+
+/* Turns `a bag1 b` into the call `bag1(a,b)`, flattened and sorted as far as the theory allows. */
+static Phrase arrange(Phrase group)
+{
+    const char *word = group.count >= 3 && group.parts[1].word ? group.parts[1].word : "";
+    bool both = starts_with(word, "bag") || starts_with(word, "+") || starts_with(word, "and") ||
+                starts_with(word, "or") || starts_with(word, "xor");
+    bool assoc = both || starts_with(word, "list"), comm = both || starts_with(word, "swap");
+    if ((!assoc && !comm) || group.parts[1].count)
+        return group;
+
+    Phrase call = {.word = strdup(word)};
+    for (size_t i = 0; i < group.count; i += 2) {
+        Phrase *part = &group.parts[i];
+        if (assoc && part->word && strcmp(part->word, word) == 0) {
+            for (size_t k = 0; k < part->count; k++)
+                add_part(&call, part->parts[k]);
+            part->count = 0;
+        } else {
+            add_part(&call, *part);
+            *part = (Phrase){0};
+        }
+    }
+    phrase_free(group);
+    if (comm && call.parts)
+        qsort(call.parts, call.count, sizeof *call.parts, compare_phrases);
+    return call;
+}
+
+static Phrase read_group(const char **text);
+
+/* CafeOBJ may break a line between a name and its arguments, so only a name with a digit can be called. */
+static Phrase read_word(const char **text)
+{
+    size_t length = strcspn(*text, SPACES "(),");
+    Phrase phrase = {.word = strndup(*text, length)};
+    *text += length;
+    bool callable = strchr("cfpm", *phrase.word) && strpbrk(phrase.word, "0123456789");
+    if (!callable || (*text)[strspn(*text, SPACES)] != '(')
+        return phrase;
+    *text += strspn(*text, SPACES);
+    while (**text && *(*text)++ != ')')
+        add_part(&phrase, read_group(text));
+    return phrase;
+}
+
+/* Reads up to a comma or a closing parenthesis. */
+static Phrase read_group(const char **text)
+{
+    Phrase group = {0};
+    while (!strchr(",)", *(*text += strspn(*text, SPACES)))) {
+        if (**text == '(') {
+            ++*text;
+            add_part(&group, read_group(text));
+            *text += **text != '\0';
+        } else {
+            add_part(&group, read_word(text));
+        }
+    }
+    if (group.count != 1)
+        return arrange(group);
+    Phrase only = group.parts[0];
+    free(group.parts);
+    return only;
+}
+
+static void print_phrase(FILE *stream, Phrase phrase)
+{
+    fputs(phrase.word ? phrase.word : "", stream);
+    for (size_t i = 0; i < phrase.count; i++) {
+        fputs(!i ? "(" : phrase.word ? "," : " ", stream);
+        print_phrase(stream, phrase.parts[i]);
+    }
+    fputs(phrase.count ? ")" : "", stream);
+}
+
+char *canonical_answer(const char *answer)
+{
+    char *canonical;
+    size_t size;
+    FILE *stream = open_memstream(&canonical, &size);
+    Phrase phrase = read_group(&answer);
+    print_phrase(stream, phrase);
+    phrase_free(phrase);
+    fclose(stream);
+    return canonical;
+}
+
+char *canonical_next_answer(const char **transcript)
+{
+    const char *header = strstr(*transcript, "-- reduce in "), *end = header ? strstr(header, " sec for parse") : NULL;
+    const char *start = end ? strstr(header, "\n(") : NULL;
+    if (!start)
+        return NULL;
+    *transcript = end;
+    while (*end != '\n' && end > start)
+        end--;
+    char *answer = strndup(start, (size_t)(end - start)), *canonical = canonical_answer(answer);
+    free(answer);
+    return canonical;
+}

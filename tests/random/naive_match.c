@@ -1,0 +1,193 @@
+/* Matching by brute force: modulo a theory, try every way to deal the subject's elements out to the pattern's. */
+#include "tests/random/rewriter.h"
+
+#include <stddef.h>
+
+enum { MOST_ELEMENTS = 8 };
+
+typedef struct {
+    Tree *items[MOST_ELEMENTS];
+    int count;
+} Elements;
+
+/* A list of what is still to be matched. */
+typedef struct Task {
+    Tree *pattern, *subject;
+    const struct Task *next;
+} Task;
+
+static void add_elements(Rewriter *rewriter, Elements *elements, int head, Tree *tree, bool split)
+{
+    tree = tree_current(tree);
+    if (tree->head == head && split) {
+        for (int i = 0; i < 2; i++)
+            add_elements(rewriter, elements, head, tree->arguments[i], rewriter->specification->operators[head].assoc);
+        return;
+    }
+    rewriter_spend(rewriter, elements->count < MOST_ELEMENTS);
+    elements->items[elements->count++] = tree;
+}
+
+static Elements elements_of(Rewriter *rewriter, int head, Tree *tree)
+{
+    Elements elements = {0};
+    add_elements(rewriter, &elements, head, tree, true);
+    return elements;
+}
+
+static bool elements_equal(Rewriter *rewriter, Elements ones, Elements others, bool comm)
+{
+    if (ones.count != others.count)
+        return false;
+    for (int i = 0; i < ones.count; i++) {
+        int k = i;
+        while (!trees_equal(rewriter, ones.items[i], others.items[k]))
+            if (!comm || ++k == others.count)
+                return false;
+        others.items[k] = others.items[i];
+    }
+    return true;
+}
+
+bool trees_equal(Rewriter *rewriter, Tree *left, Tree *right)
+{
+    if (!left || !right)
+        return left == right;
+    left = tree_current(left);
+    right = tree_current(right);
+    if (left->head != right->head || left->number != right->number)
+        return false;
+    const Function *head = &rewriter->specification->operators[left->head];
+    if (head->assoc || head->comm)
+        return elements_equal(rewriter, elements_of(rewriter, left->head, left),
+                              elements_of(rewriter, left->head, right), head->comm);
+    for (int i = 0; i < head->arity; i++)
+        if (!trees_equal(rewriter, left->arguments[i], right->arguments[i]))
+            return false;
+    return true;
+}
+
+static void record(Rewriter *rewriter, const Match *match, Matches *matches)
+{
+    for (int i = 0; i < matches->count; i++) {
+        const Match *known = &matches->items[i];
+        bool same =
+            trees_equal(rewriter, known->before, match->before) && trees_equal(rewriter, known->after, match->after);
+        for (int k = 0; same && k < MOST_VARIABLES; k++)
+            same = trees_equal(rewriter, known->values[k], match->values[k]);
+        if (same)
+            return;
+    }
+    rewriter_spend(rewriter, matches->count < MOST_MATCHES);
+    matches->items[matches->count++] = *match;
+}
+
+static void solve(Rewriter *rewriter, const Task *task, Match match, Matches *matches);
+
+/* Hand 0 is what stays before the match, then comes one for each element of the pattern, then what stays after. */
+typedef struct {
+    const Task *task;
+    Elements patterns, subjects;
+    bool extends;
+    int hands[MOST_ELEMENTS]; /* who gets each element of the subject */
+} Deal;
+
+static void solve_dealt(Rewriter *rewriter, const Deal *deal, Match match, Matches *matches)
+{
+    int head = deal->task->pattern->head, count = deal->patterns.count;
+    const Function *declared = &rewriter->specification->operators[head];
+    Tree *hands[MOST_ELEMENTS + 2] = {0};
+    for (int i = deal->subjects.count; i-- > 0;) {
+        Tree **hand = &hands[deal->hands[i]];
+        if (*hand && !declared->assoc)
+            return;
+        *hand = rewriter_join(rewriter, head, deal->subjects.items[i], *hand);
+    }
+    if (deal->extends) {
+        match.before = hands[0];
+        match.after = hands[count + 1];
+    }
+
+    Task tasks[MOST_ELEMENTS];
+    for (int i = 0; i < count; i++) {
+        if (!hands[i + 1] && !declared->matches_identity)
+            return;
+        Tree *subject = hands[i + 1] ? hands[i + 1] : tree_new(rewriter->specification, declared->identity);
+        tasks[i] = (Task){deal->patterns.items[i], subject, i + 1 < count ? &tasks[i + 1] : deal->task->next};
+    }
+    solve(rewriter, tasks, match, matches);
+}
+
+static void deal_from(Rewriter *rewriter, Deal *deal, int element, const Match *match, Matches *matches)
+{
+    rewriter_spend(rewriter, true);
+    if (element == deal->subjects.count) {
+        solve_dealt(rewriter, deal, *match, matches);
+        return;
+    }
+    bool comm = rewriter->specification->operators[deal->task->pattern->head].comm;
+    int first = comm ? 1 : element ? deal->hands[element - 1] : !deal->extends;
+    for (int hand = first; hand <= deal->patterns.count + deal->extends; hand++) {
+        deal->hands[element] = hand;
+        deal_from(rewriter, deal, element + 1, match, matches);
+    }
+}
+
+static void solve_modulo(Rewriter *rewriter, const Task *task, bool extends, const Match *match, Matches *matches)
+{
+    int head = task->pattern->head;
+    Deal deal = {
+        task, elements_of(rewriter, head, task->pattern), elements_of(rewriter, head, task->subject), extends, {0}};
+    if (tree_current(task->subject)->head == rewriter->specification->operators[head].identity)
+        deal.subjects.count = 0;
+    deal_from(rewriter, &deal, 0, match, matches);
+}
+
+static void solve_free(Rewriter *rewriter, const Task *task, const Match *match, Matches *matches)
+{
+    Tree *pattern = task->pattern, *subject = tree_current(task->subject);
+    if (pattern->head != subject->head || pattern->number != subject->number)
+        return;
+    Task tasks[MOST_ARGUMENTS];
+    const Task *next = task->next;
+    for (int i = rewriter->specification->operators[pattern->head].arity; i-- > 0; next = &tasks[i])
+        tasks[i] = (Task){pattern->arguments[i], subject->arguments[i], next};
+    solve(rewriter, next, *match, matches);
+}
+
+static void solve(Rewriter *rewriter, const Task *task, Match match, Matches *matches)
+{
+    if (!task) {
+        record(rewriter, &match, matches);
+        return;
+    }
+    Tree *pattern = task->pattern, *subject = tree_current(task->subject);
+    const Function *head = &rewriter->specification->operators[pattern->head];
+    if (pattern->head == OPERATOR_VARIABLE) {
+        /* In CafeOBJ a variable may fail to match an `if` that is not yet reduced. */
+        rewriter->verdict.cafeobj_faulty |= subject->head == OPERATOR_IF && !subject->reduced;
+        Tree **value = &match.values[pattern->number];
+        if (*value ? !trees_equal(rewriter, *value, subject)
+                   : !sort_within(rewriter->specification, tree_sort(rewriter->specification, subject), pattern->sort))
+            return;
+        *value = *value ? *value : subject;
+        solve(rewriter, task->next, match, matches);
+        return;
+    }
+    if (subject->on_demand && subject->head != pattern->head)
+        rewriter_reduce(rewriter, subject);
+    if (head->assoc || head->comm || head->matches_identity)
+        solve_modulo(rewriter, task, false, &match, matches);
+    else
+        solve_free(rewriter, task, &match, matches);
+}
+
+void find_matches(Rewriter *rewriter, Tree *left, Tree *subject, Matches *matches)
+{
+    matches->count = 0;
+    Task task = {left, subject, NULL};
+    if (rewriter->specification->operators[left->head].assoc)
+        solve_modulo(rewriter, &task, true, &(Match){0}, matches);
+    else
+        solve(rewriter, &task, (Match){0}, matches);
+}

@@ -1,0 +1,67 @@
+/* Random specifications on 1 to 4 ranks. The environment's SEEDS, such as "1 1000", gives a first seed and a count. */
+#include "tests/random/generate.h"
+#include "tests/worker/shuffled_link.h"
+#include "tram/machine/state.h"
+
+#include <inttypes.h>
+
+static Machine *scheduled;
+static void (*real_heartbeat)(void *context);
+
+static void beat_at_every_safe_point(void *context)
+{
+    real_heartbeat(context);
+    scheduled->fuel = 0;
+}
+
+/* A random goal is so short that no fork would leave its rank unless the linker put these in front of the real ones. */
+// NOLINTBEGIN(bugprone-reserved-identifier)
+__typeof__(machine_schedule) __real_machine_schedule, __wrap_machine_schedule;
+__typeof__(machine_reduce) __real_machine_reduce, __wrap_machine_reduce;
+
+void __wrap_machine_schedule(Machine *machine, Scheduler scheduler)
+{
+    scheduled = machine;
+    real_heartbeat = scheduler.heartbeat;
+    scheduler.heartbeat = beat_at_every_safe_point;
+    machine_hurry(machine, HASTE_OPTIMISE);
+    __real_machine_schedule(machine, scheduler);
+}
+
+Term __wrap_machine_reduce(Machine *machine, const Pattern *input)
+{
+    machine->fuel = 0;
+    return __real_machine_reduce(machine, input);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+Test(random, ranks_give_the_transcript_of_a_lone_process)
+{
+    uint64_t first = 1, count = 60, tasks = 0, spans = 0, goals = 0;
+    char *seeds = getenv("SEEDS");
+    if (seeds) {
+        first = strtoull(seeds, &seeds, 10);
+        count = strtoull(seeds, NULL, 10);
+    }
+    const Job job = {.paths = (const char *[]){"random.cafe"}, .path_count = 1};
+    for (uint64_t seed = first; seed < first + count; seed++) {
+        Specification *specification = generate(seed, FEATURE_ALL);
+        char *text = specification_text(specification, NULL);
+        const TestFile files[] = {{"random.cafe", text}, {0}};
+        RankId ranks = 2 + seed % 3;
+        Outcome alone = run_shuffled(&job, files, 1, seed), together = run_shuffled(&job, files, ranks, seed);
+
+        cr_expect(alone.succeeded && together.succeeded, "seed %" PRIu64 " failed", seed);
+        cr_expect_str_eq(together.output, alone.output, "seed %" PRIu64 " differs on %d ranks", seed, ranks);
+        for (RankId rank = 0; rank < ranks; rank++) {
+            tasks += together.statistics[rank].tasks;
+            spans += rank == RANK_FRONT ? 0 : together.statistics[rank].spans;
+        }
+        goals += specification->goal_count;
+        free(text);
+        free(specification);
+    }
+    printf("%" PRIu64 " goals, %" PRIu64 " spans dealt, %" PRIu64 " tasks\n", goals, spans, tasks);
+    cr_expect_gt(spans, 0);
+    cr_expect_gt(tasks, 0);
+}

@@ -1,0 +1,105 @@
+#include "tests/random/tier.h"
+
+#include "tram/command/engine.h"
+#include "tram/machine/state.h"
+#include "worker/wire.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MEMORY_LIMIT = 128 << 20, SECONDS_LIMIT = 60, REWRITE_LIMIT = 10 * 1000 * 1000, MOST_FORKS = 64 };
+
+typedef struct {
+    const Tier *tier;
+    Machine *machine;
+    TierResult result;
+    Parcel *sent[MOST_FORKS]; /* by entry */
+} Session;
+
+static void write_text(void *stream, const char *text, size_t length)
+{
+    fwrite(text, 1, length, stream);
+}
+
+static void diagnose(void *stream, const TramDiagnostic *diagnostic)
+{
+    if (diagnostic->severity == TRAM_ERROR)
+        fprintf(stream, "%u:%u: error: %s\n", diagnostic->line, diagnostic->column, diagnostic->message);
+}
+
+static void heartbeat(void *context)
+{
+    Session *session = context;
+    session->machine->fuel = 0;
+    uint32_t entry = 0;
+    while (entry < MOST_FORKS && session->sent[entry])
+        entry++;
+    Term fork = entry < MOST_FORKS ? machine_take_fork(session->machine, entry) : TERM_NONE;
+    if (fork) {
+        session->sent[entry] = wire_encode((Message){0}, fork);
+        session->result.forks_sent++;
+    }
+}
+
+static Term receive(Session *session, Parcel *parcel)
+{
+    Term term = wire_decode(&machine_store(session->machine)->heap, parcel);
+    free(parcel);
+    return term;
+}
+
+static Term join(void *context, uint32_t entry)
+{
+    Session *session = context;
+    Term task = receive(session, session->sent[entry]);
+    session->sent[entry] = NULL;
+    return receive(session, wire_encode((Message){0}, machine_force(session->machine, task)));
+}
+
+static bool has_native_code(Machine *machine)
+{
+    for (size_t i = 0; i < machine_store(machine)->signature->symbol_count; i++)
+        if (machine->routines[i] && machine->routines[i]->native)
+            return true;
+    return false;
+}
+
+static Term reduce(void *context, Machine *machine, const Pattern *input)
+{
+    Session *session = context;
+    if (session->tier->forks)
+        machine->fuel = 0;
+    Term result = machine_reduce(machine, input);
+    session->result.native_goals += has_native_code(machine);
+    return result;
+}
+
+TierResult tier_run(const Tier *tier, const char *text)
+{
+    Session session = {.tier = tier};
+    size_t size;
+    FILE *stream = open_memstream(&session.result.output, &size);
+    Tram *tram = tram_new(&(TramHost){.context = stream,
+                                      .write = write_text,
+                                      .diagnose = diagnose,
+                                      .interpret = tier->haste != HASTE_NATIVE,
+                                      .memory_limit = MEMORY_LIMIT,
+                                      .budget = {tier->forks ? 0 : REWRITE_LIMIT, SECONDS_LIMIT}});
+    if (!tram)
+        abort();
+    session.machine = tram_machine(tram);
+    machine_hurry(session.machine, tier->haste);
+    machine_store(session.machine)->heap.stress = tier->stress;
+    if (tier->forks)
+        machine_schedule(session.machine,
+                         (Scheduler){.context = &session, .heartbeat = heartbeat, .join = join, .automatic = true});
+    tram_set_reducer(tram, (Reducer){.context = &session, .reduce = reduce});
+
+    session.result.succeeded = tram_run_text(tram, "random.cafe", text, strlen(text));
+    tram_free(tram);
+    fclose(stream);
+    /* A reduction that starts again leaves its forks unjoined. */
+    for (size_t entry = 0; entry < MOST_FORKS; entry++)
+        free(session.sent[entry]);
+    return session.result;
+}
