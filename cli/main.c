@@ -32,13 +32,17 @@ static int run(Link *link, Options *options)
     if (!options->host.memory_limit)
         options->host.memory_limit = tram_default_memory_limit(link_world(link).neighbours);
     options->host.stop = ending_catch_signals();
+    terminal_choose_colour(options->colour, link_world(link).size > 1);
+    reports_open(&options->reports, &options->host, &options->job, link_world(link));
 
     Statistics statistics;
     bool succeeded = worker_run(link, &options->host, &options->job, &statistics);
     terminal_flush();
+    int verdict = reports_close();
     if (options->statistics)
         show_statistics(link, &statistics);
-    return ending_exit_status(succeeded ? TRAM_OK : terminal_failure());
+    int status = ending_exit_status(succeeded ? TRAM_OK : terminal_failure());
+    return status ? status : verdict;
 }
 
 static int run_main(Link *link, int count, char **arguments)

@@ -12,6 +12,13 @@ static const Option run_options[] = {
     {"no-auto-fork", NULL, option_flag, FIELD(job.only_marked_forks), "fork only where a strategy has braces"},
     LIMIT_OPTIONS(FIELD(host)),
     {"separately", NULL, option_flag, FIELD(job.separately), "give each file modules of its own"},
+    {"expect", "TERM", option_text, FIELD(reports.expected), "list and count the reductions that give anything else"},
+    {"json", NULL, option_flag, FIELD(reports.json), "write a line of JSON for each result, and no transcript"},
+    {"quiet", NULL, option_flag, FIELD(host.quiet), "write the answers without their inputs and statistics"},
+    {"color", "[WHEN]", option_when, FIELD(colour), "use colour: always, never, or auto (on a terminal)"},
+    {"progress", "[WHEN]", option_when, FIELD(reports.progress), "show a progress line: always, never or auto"},
+    {"dot", "FILE", option_graph, FIELD(reports.graph_path), "write the state graph of each search for Graphviz"},
+    {"profile", NULL, option_flag, FIELD(reports.profile), "list the equations and operators where the time goes"},
     {"stats", NULL, option_flag, FIELD(statistics), "show on standard error what each rank did"},
     {"batch", NULL, NULL, 0, "accepted as CafeOBJ's -batch; tram always behaves so"},
     {"q", NULL, NULL, 0, "accepted as CafeOBJ's -q; tram reads no start-up file"},
@@ -26,7 +33,8 @@ static const Usage run_usage = {
                "Run CafeOBJ files in order, until the first error. The FILE - is standard input.\n",
     .options = run_options,
     .closing = "Exit status: 0 if every command ran, 1 after an error, 2 for a wrong command line;\n"
-               "3, 4 and 5 at the limits on rewrites, time and memory; 6 if the output could not be written.\n",
+               "3, 4 and 5 at the limits on rewrites, time and memory; 6 if the output could not be written;\n"
+               "7 if a result was not the one expected.\n",
 };
 
 Request options_read(Options *options, int count, char **arguments, bool speak)

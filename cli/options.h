@@ -1,11 +1,14 @@
 /* The options of a run. A subcommand keeps a table of its own. */
 #pragma once
+#include "cli/report/report.h"
 #include "cli/usage.h"
 #include "worker/worker.h"
 
 typedef struct {
     Job job;
     TramHost host; /* the terminal's, with the settings that options give it */
+    ReportOptions reports;
+    When colour;
     bool statistics;
     bool version;
 } Options;

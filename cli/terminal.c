@@ -2,11 +2,14 @@
 
 #include "cli/ending.h"
 
+#include <ctype.h>
+#include <err.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 enum {
@@ -14,7 +17,68 @@ enum {
     EXCERPT_REACH = 100 /* characters shown on each side of a caret */
 };
 
+static const char *const colours[] = {
+    [COLOUR_PLAIN] = "\033[0m",  [COLOUR_STRONG] = "\033[1m",      [COLOUR_FAINT] = "\033[2m",
+    [COLOUR_BAD] = "\033[1;31m", [COLOUR_DOUBTFUL] = "\033[1;35m", [COLOUR_GOOD] = "\033[1;32m"};
+
 static TramStatus failure = TRAM_FAILED;
+static bool colour_output, colour_errors;
+static bool status_shown, within_line;
+
+void *need(void *block)
+{
+    if (!block)
+        errx(EXIT_MEMORY, "error: out of memory");
+    return block;
+}
+
+const char *option_when(void *field, const char *argument)
+{
+    static const char *const words[] = {[WHEN_AUTOMATIC] = "auto", [WHEN_ALWAYS] = "always", [WHEN_NEVER] = "never"};
+    for (When when = WHEN_AUTOMATIC; when <= WHEN_NEVER; when++) {
+        if (strcmp(argument ? argument : "always", words[when]) == 0) {
+            *(When *)field = when;
+            return NULL;
+        }
+    }
+    return "always, never or auto";
+}
+
+bool terminal_is_at(int descriptor)
+{
+    const char *kind = getenv("TERM");
+    return isatty(descriptor) && !(kind && strcmp(kind, "dumb") == 0);
+}
+
+void terminal_choose_colour(When when, bool launched)
+{
+    const char *refusal = getenv("NO_COLOR");
+    if (when == WHEN_NEVER || (refusal && *refusal))
+        return;
+    launched |= getenv("OMPI_COMM_WORLD_SIZE") != NULL; /* of a lone rank too */
+    colour_output = when == WHEN_ALWAYS || (!launched && terminal_is_at(STDOUT_FILENO));
+    colour_errors = when == WHEN_ALWAYS || terminal_is_at(STDERR_FILENO);
+}
+
+const char *terminal_colour(Colour colour)
+{
+    return colour_errors ? colours[colour] : "";
+}
+
+void terminal_show_status(const char *line)
+{
+    if (line && !within_line) {
+        /* A line that wrapped could not be taken away. */
+        struct winsize size = {0};
+        ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+        terminal_flush();
+        fprintf(stderr, "\r%.*s\033[K", size.ws_col - 1, line);
+        status_shown = true;
+    } else if (status_shown) {
+        fputs("\r\033[K", stderr);
+        status_shown = false;
+    }
+}
 
 TramStatus terminal_failure(void)
 {
@@ -27,11 +91,43 @@ void terminal_flush(void)
         ending_lose_output(errno);
 }
 
+static void write_plain(const char *text, size_t length)
+{
+    if (!length)
+        return;
+    terminal_show_status(NULL);
+    within_line = text[length - 1] != '\n';
+    if (fwrite(text, 1, length, stdout) != length)
+        ending_lose_output(errno);
+}
+
+void terminal_write_line(const char *line)
+{
+    write_plain(line, strlen(line));
+    write_plain("\n", 1);
+}
+
+/* The echo of an input, and statistics, are made faint, so that the answers stand out. */
+static bool is_aside(const char *line, size_t length)
+{
+    static const char statistics[] = " sec for parse, ";
+    return !within_line && length > 3 &&
+           (memcmp(line, "-- ", 3) == 0 ||
+            (isdigit((unsigned char)line[1]) && memmem(line, length, statistics, strlen(statistics))));
+}
+
 static void write_transcript(void *context, const char *text, size_t length)
 {
     (void)context;
-    if (fwrite(text, 1, length, stdout) != length)
-        ending_lose_output(errno);
+    for (const char *end; colour_output && (end = memchr(text, '\n', length)); text = end + 1) {
+        size_t size = (size_t)(end - text);
+        bool aside = is_aside(text, size);
+        write_plain(colours[COLOUR_FAINT], aside ? strlen(colours[COLOUR_FAINT]) : 0);
+        write_plain(text, size);
+        terminal_write_line(aside ? colours[COLOUR_PLAIN] : "");
+        length -= size + 1;
+    }
+    write_plain(text, length);
 }
 
 static void flush_transcript(void *context)
@@ -43,6 +139,14 @@ static void flush_transcript(void *context)
 static bool continues_character(char byte)
 {
     return (byte & 0xc0) == 0x80;
+}
+
+int terminal_fitting(const char *text, size_t limit)
+{
+    size_t length = strnlen(text, limit);
+    while (length && continues_character(text[length]))
+        length--;
+    return (int)length;
 }
 
 static const char *skip_characters(const char *at, const char *end, size_t count)
@@ -67,12 +171,15 @@ static void show_excerpt(const TramDiagnostic *diagnostic)
     char margin[EXCERPT_REACH + 1] = {0};
     for (char *next = margin; start < caret; start = skip_characters(start, caret, 1))
         *next++ = *start == '\t' ? '\t' : ' ';
-    fprintf(stderr, "%s%s^\n", hidden ? "   " : "", margin);
+    fprintf(stderr, "%s%s%s^%s\n", hidden ? "   " : "", margin, terminal_colour(COLOUR_GOOD),
+            terminal_colour(COLOUR_PLAIN));
 }
 
 static void diagnose(void *context, const TramDiagnostic *diagnostic)
 {
     static const char *const severities[] = {[TRAM_ERROR] = "error", [TRAM_WARNING] = "warning", [TRAM_NOTE] = "note"};
+    static const Colour shades[] = {
+        [TRAM_ERROR] = COLOUR_BAD, [TRAM_WARNING] = COLOUR_DOUBTFUL, [TRAM_NOTE] = COLOUR_STRONG};
     const char *severity = severities[diagnostic->severity], *file = diagnostic->file ? diagnostic->file : "tram";
 
     /* The answers before it come first, where the two streams are one. */
@@ -81,11 +188,14 @@ static void diagnose(void *context, const TramDiagnostic *diagnostic)
         failure = diagnostic->status;
     if (diagnostic->status == TRAM_CANCELLED && ferror(stdout))
         return;
+    terminal_show_status(NULL);
+
+    char place[sizeof ":4294967295:4294967295"] = "";
     if (diagnostic->line)
-        fprintf(stderr, "%s:%u:%u: %s: %s\n", file, diagnostic->line, diagnostic->column, severity,
-                diagnostic->message);
-    else
-        fprintf(stderr, "%s: %s: %s\n", file, severity, diagnostic->message);
+        snprintf(place, sizeof place, ":%u:%u", diagnostic->line, diagnostic->column);
+    fprintf(stderr, "%s%s%s: %s%s:%s %s\n", terminal_colour(COLOUR_STRONG), file, place,
+            terminal_colour(shades[diagnostic->severity]), severity, terminal_colour(COLOUR_PLAIN),
+            diagnostic->message);
     if (diagnostic->source_line)
         show_excerpt(diagnostic);
 }

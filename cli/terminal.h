@@ -2,6 +2,7 @@
  *
  * A failed write to standard output is reported and ends the run, since the answers are being lost. */
 #pragma once
+#include "cli/usage.h"
 #include "tram/tram.h"
 
 /* Reading this path gives standard input. */
@@ -11,3 +12,24 @@ TramHost terminal_host(void);
 void terminal_flush(void);
 /* The cause of the latest error that was shown. */
 TramStatus terminal_failure(void);
+/* A line of standard output that is no part of the transcript. */
+void terminal_write_line(const char *line);
+
+typedef enum { WHEN_AUTOMATIC, WHEN_ALWAYS, WHEN_NEVER } When;
+OptionReader option_when; /* When */
+
+/* Whether a person is there, at a terminal that can move its cursor. */
+bool terminal_is_at(int descriptor);
+/* Until this is called nothing is coloured. A launcher makes any output look like a terminal. */
+void terminal_choose_colour(When when, bool launched);
+
+typedef enum { COLOUR_PLAIN, COLOUR_STRONG, COLOUR_FAINT, COLOUR_BAD, COLOUR_DOUBTFUL, COLOUR_GOOD } Colour;
+/* What to write to standard error to change to the colour; perhaps nothing. */
+const char *terminal_colour(Colour colour);
+
+/* Shows one line on standard error until anything else is written. NULL takes it away. */
+void terminal_show_status(const char *line);
+/* How many bytes of the text, in whole characters, are within the limit. */
+int terminal_fitting(const char *text, size_t limit);
+/* Returns what an allocation gave. If that is NULL, it reports so and ends the process. */
+void *need(void *block);

@@ -35,6 +35,7 @@ typedef enum {
     MESSAGE_CLAIM,      /* I can take `count` spans */
     MESSAGE_TEXT,       /* what follows belongs to the transcript of a section */
     MESSAGE_DIAGNOSTIC, /* so does this */
+    MESSAGE_EVENT,      /* and this, unless it is urgent */
     MESSAGE_DONE,       /* the section is complete */
     MESSAGE_FAILED,     /* the section ended in an error */
     MESSAGE_REPLY,      /* the text that follows answers errand number `count` */

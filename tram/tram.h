@@ -41,6 +41,37 @@ typedef struct {
     TramStatus status; /* what an error makes of the call; TRAM_OK for the rest */
 } TramDiagnostic;
 
+/* Each kind is a bit, so that a host can ask for several. After it are the fields that it sets. */
+typedef enum {
+    /* A reduction has ended: `module`, the input as `subject`, `term` and `sort`, rewrites as `count`, `seconds`. */
+    TRAM_EVENT_RESULT = 1,
+    /* A search has reached a new state, or found that one is a solution: `search`, `state`, `term` and `sort`. */
+    TRAM_EVENT_STATE = 2,
+    TRAM_EVENT_SOLUTION = 4,
+    /* A search has gone from `origin` to `state`: also `search`, and the label, if there is one, as `subject`. */
+    TRAM_EVENT_TRANSITION = 8,
+    /* What a reduction spent on `subject`: `count` rewrites or calls, and `seconds`. To ask for these slows it. */
+    TRAM_EVENT_EQUATION_COST = 16,
+    TRAM_EVENT_OPERATOR_COST = 32,
+    /* A passage has been closed. */
+    TRAM_EVENT_PASSAGE = 64,
+    /* Some times a second, while there is work: the engine's rewrites as `count`, and the process's peak `memory`. */
+    TRAM_EVENT_PULSE = 128
+} TramEventKind;
+
+/* Valid only during the call that delivers it. */
+typedef struct {
+    TramEventKind kind;
+    const char *file; /* of the transition, equation or operator, else of the command; NULL for the last two kinds */
+    unsigned line, column;
+    const char *module, *subject, *term, *sort;
+    uint64_t count;
+    double seconds;
+    size_t search; /* tells the searches of one reduction apart, if states are asked for */
+    size_t state, origin;
+    size_t memory; /* in bytes */
+} TramEvent;
+
 typedef struct {
     void *context; /* the first argument of every callback */
 
@@ -57,6 +88,10 @@ typedef struct {
     TramBudget budget;
     /* While this is not 0, whatever the engine is asked to run is cancelled. May be NULL. */
     const volatile sig_atomic_t *stop;
+
+    bool quiet;      /* leave out of the transcript each input, its statistics, and the comments that echo */
+    unsigned events; /* the kinds to observe */
+    void (*observe)(void *context, const TramEvent *event);
 } TramHost;
 
 /* What one of `sharers` engines on this machine may use. */

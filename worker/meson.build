@@ -2,6 +2,7 @@
 worker_library = static_library(
   'worker',
   'errands.c',
+  'event.c',
   'files.c',
   'info.c',
   'openings.c',

@@ -109,7 +109,7 @@ static void heartbeat(void *context)
     Tasks *tasks = context;
     post_poll(tasks->post);
     check_fault(tasks);
-    if (!tasks->part.offered)
+    if (tasks_active(tasks) && !tasks->part.offered)
         offer(tasks);
 }
 

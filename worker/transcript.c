@@ -1,5 +1,7 @@
 #include "worker/transcript.h"
 
+#include "worker/event.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,12 +60,19 @@ static void show_diagnostic(const TramHost *host, Parcel *parcel)
     host->diagnose(host->context, &diagnostic);
 }
 
+static void show_event(const TramHost *host, Parcel *parcel)
+{
+    TramEvent event = event_in(parcel);
+    host->observe(host->context, &event);
+}
+
 static void show(Transcript *transcript, Parcel *parcel)
 {
     const TramHost *host = transcript->host;
     switch (parcel->message.kind) {
     case MESSAGE_TEXT: host->write(host->context, parcel_bytes(parcel), parcel->length); break;
     case MESSAGE_DIAGNOSTIC: show_diagnostic(host, parcel); break;
+    case MESSAGE_EVENT: show_event(host, parcel); break;
     case MESSAGE_DONE: transcript->head++; break;
     default: transcript->failed = true; break;
     }
@@ -83,6 +92,10 @@ static ParcelQueue *queue_of(Transcript *transcript, uint32_t section)
 
 void transcript_add(Transcript *transcript, Parcel *parcel)
 {
+    if (parcel->message.kind == MESSAGE_EVENT && event_is_urgent(event_in(parcel).kind)) {
+        show(transcript, parcel);
+        return;
+    }
     queue_push(queue_of(transcript, parcel->message.position.section), parcel);
     while (!transcript->failed && (parcel = queue_pop(queue_of(transcript, transcript->head))))
         show(transcript, parcel);

@@ -17,6 +17,6 @@ typedef struct {
 
 Parcel *diagnostic_parcel(uint32_t section, const TramDiagnostic *diagnostic);
 
-/* Takes a TEXT, DIAGNOSTIC, DONE or FAILED parcel. Those of one section must come in order. */
+/* Takes a TEXT, DIAGNOSTIC, EVENT, DONE or FAILED parcel. Those of one section must come in order. */
 void transcript_add(Transcript *transcript, Parcel *parcel);
 void transcript_free(Transcript *transcript);

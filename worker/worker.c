@@ -8,6 +8,7 @@
 
 #include "tram/command/engine.h"
 #include "tram/support/clock.h"
+#include "worker/event.h"
 #include "worker/files.h"
 #include "worker/openings.h"
 #include "worker/tasks.h"
@@ -113,6 +114,7 @@ static void receive(void *context, Parcel *parcel)
     case MESSAGE_FILE: files_receive(&worker->files, parcel); return;
     case MESSAGE_TEXT:
     case MESSAGE_DIAGNOSTIC:
+    case MESSAGE_EVENT:
     case MESSAGE_DONE:
     case MESSAGE_FAILED:
         record(worker, parcel);
@@ -179,6 +181,19 @@ static void diagnose(void *context, const TramDiagnostic *diagnostic)
     uint32_t section = section_at_fault(worker);
     if (is_owner(worker) || (diagnostic->severity == TRAM_ERROR && section != SECTION_NONE))
         report(worker, diagnostic_parcel(section, diagnostic));
+}
+
+static void observe(void *context, const TramEvent *event)
+{
+    Worker *worker = context;
+    TramEvent told = *event;
+    /* On the front rank, a pulse gives the rewrites that its `origin`, a rank, has made itself. */
+    if (told.kind == TRAM_EVENT_PULSE) {
+        told.origin = (size_t)worker->post.world.rank;
+        told.count += worker->statistics->rewrites;
+    }
+    if (told.kind == TRAM_EVENT_PULSE ? !worker->stopping : is_owner(worker))
+        report(worker, event_parcel(worker->position.section, &told));
 }
 
 static char *read_file(void *context, const char *path, size_t *length)
@@ -352,6 +367,7 @@ static bool run_together(Worker *worker, const TramHost *host)
     worker->host.flush = flush_text;
     worker->host.diagnose = diagnose;
     worker->host.read = read_file;
+    worker->host.observe = observe;
     worker->tasks = tasks_new(&worker->post);
     worker->files = (Files){.post = &worker->post, .host = host, .broadcast = !worker->job->separately};
     worker->transcript = (Transcript){.host = host};

@@ -37,8 +37,10 @@ bool choose_subject(Tram *tram, const Command *command, Selection *subject)
 static bool close_passage(Tram *tram)
 {
     bool flushed = flush_passage(tram);
-    if (tram->passage.open)
+    if (tram->passage.open) {
         tram->current = tram->passage.before;
+        event_passage(tram);
+    }
     tram->passage = (Passage){0};
     return flushed;
 }
@@ -157,6 +159,7 @@ static bool dispatch(Tram *tram, const Command *command)
     case COMMAND_REDUCE: return run_reduction(tram, command, MODE_REDUCE);
     case COMMAND_EXECUTE: return run_reduction(tram, command, MODE_EXECUTE);
     case COMMAND_REDUCE_BEHAVIOURALLY: return run_reduction(tram, command, MODE_BEHAVIOURAL);
+    case COMMAND_WHY: return run_why(tram, command);
     case COMMAND_PARSE: return run_parse(tram, command);
     case COMMAND_INPUT: return run_file(tram, command->name.name, command->name.place);
     case COMMAND_REQUIRE: return run_require(tram, command->name);

@@ -1,6 +1,7 @@
 /* The engine's handle, and the edge where faults become diagnostics. */
 #include "tram/command/state.h"
 
+#include "tram/machine/profile.h"
 #include "tram/native/native.h"
 
 #include <stdlib.h>
@@ -70,14 +71,19 @@ static void run_commands(void *argument)
     Run *run = argument;
     Tram *tram = run->tram;
     machine_observe(tram->machine, search_reporter(tram));
+    if (tram->host.events & (TRAM_EVENT_EQUATION_COST | TRAM_EVENT_OPERATOR_COST))
+        machine_profile(tram->machine);
     bool good = run->text ? run_source(tram, run->name, run->text, run->length) : run_file(tram, run->name, (Place){0});
     meter_start(tram);
     run->good = good && flush_passage(tram);
 }
 
-static void recover(void *machine)
+/* The costs of a reduction that was cut short may be just what the user is after. */
+static void recover(void *argument)
 {
-    machine_recover(machine);
+    Tram *tram = argument;
+    machine_recover(tram->machine);
+    event_costs(tram);
 }
 
 static bool start(Run run)
@@ -91,8 +97,11 @@ static bool start(Run run)
     meter_stop(tram);
     text_flush(&tram->transcript);
     tram->status = fault ? meter_report(tram, fault) : run.good ? TRAM_OK : TRAM_FAILED;
-    if (fault)
-        stack_run(tram->stack, recover, tram->machine);
+    if (fault) {
+        stack_post_sentry(tram->stack, (Sentry){0});
+        stack_run(tram->stack, recover, tram);
+        stack_post_sentry(tram->stack, meter_sentry(tram));
+    }
     return tram->status == TRAM_OK;
 }
 

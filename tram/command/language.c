@@ -13,7 +13,7 @@ static bool run_cafeobj(Tram *tram, const Source *source)
         tram->place = (Place){source, reader.lexer.offset};
         Command command = cafeobj_read_command(&reader);
         tram->place = command.keyword.place;
-        if (command.echo.length)
+        if (command.echo.length && !tram->host.quiet)
             text_append(&tram->transcript, command.echo.bytes, command.echo.length);
         good = !reader.failed && run_command_in_role(tram, &command);
         text_flush(&tram->transcript);

@@ -1,19 +1,24 @@
 engine_sources += files(
   'builder.c',
   'command.c',
+  'describe.c',
   'engine.c',
   'equivalence.c',
+  'event.c',
   'expression.c',
   'file.c',
   'language.c',
   'library.c',
   'memory_limit.c',
   'meter.c',
+  'miss.c',
   'reduce.c',
   'show.c',
   'span.c',
   'switch.c',
+  'trace.c',
   'view.c',
+  'why.c',
 )
 
 standard_modules = []

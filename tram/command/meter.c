@@ -45,6 +45,7 @@ static void check(void *context, size_t scratch)
         fault_raise(FAULT_CANCELLED);
     if ((double)scratch > SCRATCH_SHARE * (double)tram->host.memory_limit)
         fault_raise(FAULT_MEMORY);
+    event_pulse(tram);
     if (!meter->running)
         return;
     meter_check_rewrites(tram);

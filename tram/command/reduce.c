@@ -1,4 +1,5 @@
 /* Runs reductions, and writes them and their searches into the transcript as CafeOBJ does. */
+#include "tram/command/describe.h"
 #include "tram/command/state.h"
 #include "tram/support/clock.h"
 #include "tram/syntax/parser.h"
@@ -6,7 +7,7 @@
 
 #include <inttypes.h>
 
-static const Pattern *read_input(Tram *tram, const Command *command, Selection *subject)
+const Pattern *read_input(Tram *tram, const Command *command, Selection *subject)
 {
     Scope scope;
     if (!choose_subject(tram, command, subject) || !library_scope(&tram->library, subject->module, &scope))
@@ -14,7 +15,7 @@ static const Pattern *read_input(Tram *tram, const Command *command, Selection *
     return parse_term(&scope, &command->term, NULL);
 }
 
-static void print_line(Tram *tram, const Signature *signature, Term term)
+void print_line(Tram *tram, const Signature *signature, Term term)
 {
     print_sorted(&tram->transcript, signature, term);
     text_add(&tram->transcript, "\n");
@@ -25,6 +26,15 @@ static void show_now(Tram *tram)
     text_flush(&tram->transcript);
     if (tram->host.flush)
         tram->host.flush(tram->host.context);
+}
+
+void announce(Tram *tram, const char *verb, Selection subject, const Pattern *input)
+{
+    if (!tram->host.quiet) {
+        text_format(&tram->transcript, "-- %s in %s : ", verb, subject.title);
+        print_line(tram, subject.module->signature, term_of_pattern(input));
+    }
+    show_now(tram);
 }
 
 bool run_parse(Tram *tram, const Command *command)
@@ -55,24 +65,29 @@ bool run_reduction(Tram *tram, const Command *command, Mode mode)
         return false;
     double parsing = clock_seconds() - start;
     const Signature *signature = subject.module->signature;
-    text_format(transcript, "-- %s in %s : ", verbs[mode], subject.title);
-    print_line(tram, signature, term_of_pattern(input));
-    show_now(tram);
+    announce(tram, verbs[mode], subject, input);
 
     start = clock_seconds();
     uint64_t rewrites = machine_rewrites(tram->machine);
     machine_enter(tram->machine, subject.module, mode);
+    trace_next_reduction(tram, signature);
     Term result = tram->reducer.reduce(tram->reducer.context, tram->machine, input);
     double reducing = clock_seconds() - start;
+    rewrites = machine_rewrites(tram->machine) - rewrites;
+    machine_watch(tram->machine, (Watcher){0});
+    event_costs(tram);
     if (result == TERM_NONE)
         return true;
     meter_check_rewrites(tram);
+    event_result(tram, (TramEvent){.module = subject.title, .count = rewrites, .seconds = reducing}, input, result);
     print_line(tram, signature, result);
+    if (tram->host.quiet)
+        return true;
     text_add(transcript, "(");
     print_seconds(transcript, parsing);
     text_add(transcript, " for parse, ");
     print_seconds(transcript, reducing);
-    text_format(transcript, " for %" PRIu64 " rewrites)\n", machine_rewrites(tram->machine) - rewrites);
+    text_format(transcript, " for %" PRIu64 " rewrites)\n", rewrites);
     return true;
 }
 
@@ -81,18 +96,14 @@ static void report_solution(void *context, const Solution *solution)
     Tram *tram = context;
     Text *transcript = &tram->transcript;
     const Signature *signature = machine_store(tram->machine)->signature;
+    event_solution(tram, solution);
     text_format(transcript, "\n** Found [state 0-%zu] ", solution->state);
     print_line(tram, signature, solution->term);
     text_add(transcript, "-- target: ");
     print_term(transcript, signature, solution->target);
-    text_add(transcript, "\n    {");
-    for (size_t i = 0; i < solution->assignment_count; i++) {
-        text_add(transcript, i ? ", " : " ");
-        print_term(transcript, signature, solution->assignments[i].variable);
-        text_add(transcript, " |-> ");
-        print_term(transcript, signature, solution->assignments[i].value);
-    }
-    text_add(transcript, solution->assignment_count ? " }\n" : "}\n");
+    text_add(transcript, "\n    ");
+    print_assignments(transcript, signature, solution->assignments, solution->assignment_count);
+    text_add(transcript, "\n");
     if (solution->remark) {
         text_add(transcript, "    --> ");
         print_line(tram, signature, solution->remark);
@@ -115,5 +126,6 @@ static void report_end(void *context, SearchEnd end, size_t bound)
 
 SearchObserver search_reporter(Tram *tram)
 {
-    return (SearchObserver){tram, report_solution, report_end};
+    bool moves = tram->host.events & (TRAM_EVENT_STATE | TRAM_EVENT_TRANSITION);
+    return (SearchObserver){tram, report_solution, report_end, moves ? event_move : NULL};
 }

@@ -1,24 +1,26 @@
 /* `show` and `describe`: modules, their parts, and the path that a search took. */
+#include "tram/command/describe.h"
 #include "tram/command/state.h"
+#include "tram/machine/program.h"
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"
 
 #include <stdlib.h>
 
-static void print_strategy(Text *text, Strategy strategy)
+/* The one that the machine follows: the declared one, or the default that the equations in sight give. */
+static Strategy strategy_in(Machine *machine, const Declaration *declaration)
 {
-    text_add(text, " strat: (");
-    for (size_t i = 0; i < strategy.count; i++) {
-        Step step = strategy.steps[i];
-        bool opens = step.group && (!i || strategy.steps[i - 1].group != step.group);
-        bool closes = step.group && strategy_group_end(strategy, i) == i + 1;
-        text_format(text, "%s%s%s%u%s", i ? " " : "", opens ? "{" : "", step.kind == STEP_ON_DEMAND ? "-" : "",
-                    step.kind == STEP_TOP ? 0 : step.argument + 1, closes ? "}" : "");
-    }
-    text_add(text, ")");
+    Store *store = machine_store(machine);
+    const Symbol *symbol = signature_symbol(store->signature, declaration);
+    const Operator *callee =
+        program_operator(program_of((Module *)store->signature->module, MODE_REDUCE), store, symbol);
+    EACH (rank, symbol->ranks)
+        if (rank.declaration == declaration)
+            return callee->strategies[rank_index];
+    return declaration->attributes.strategy;
 }
 
-static void print_attributes(Text *text, const Signature *signature, const Declaration *declaration)
+static void print_attributes(Text *text, const Signature *signature, const Declaration *declaration, Strategy strategy)
 {
     static const char *const groupings[] = {"", " l-assoc", " r-assoc"};
     const Attributes *attributes = &declaration->attributes;
@@ -29,8 +31,8 @@ static void print_attributes(Text *text, const Signature *signature, const Decla
         text_add(text, theory & THEORY_MATCHES_IDENTITY ? " id: " : " idr: ");
         print_term(text, signature, term_of_pattern(signature_import(signature, attributes->identity)));
     }
-    if (attributes->strategy.count)
-        print_strategy(text, attributes->strategy);
+    text_add(text, " strat: ");
+    print_strategy(text, strategy);
     text_format(text, "%s%s%s prec: %d%s }", attributes->constructor ? " constr" : "", attributes->memo ? " memo" : "",
                 attributes->coherent ? " coherent" : "", declaration_precedence(declaration),
                 groupings[attributes->grouping]);
@@ -41,21 +43,24 @@ static const char *sort_spelling(const Signature *signature, const Sort *sort)
     return sort->universal || sort->proper ? sort->name : signature->sorts.items[signature_sort(signature, sort)].name;
 }
 
-static void print_declaration(Text *text, const Signature *signature, const Declaration *declaration)
+/* Here and below, the machine has entered the module that is being shown. */
+static void print_declaration(Text *text, Machine *machine, const Declaration *declaration)
 {
+    const Signature *signature = machine_store(machine)->signature;
     text_format(text, "  %s %s :", declaration->attributes.behavioural ? "bop" : "op",
                 notation_spelling(&declaration->notation));
     for (unsigned i = 0; i < declaration->arity; i++)
         text_format(text, " %s", sort_spelling(signature, declaration->arguments[i]));
     text_format(text, " -> %s", sort_spelling(signature, declaration->result));
-    print_attributes(text, signature, declaration);
+    print_attributes(text, signature, declaration, strategy_in(machine, declaration));
     text_add(text, "\n");
 }
 
 enum { PART_SORTS = 1, PART_OPERATORS = 2, PART_AXIOMS = 4, PART_ALL = 7 };
 
-static void print_parts(Text *text, const Signature *signature, const Module *module, unsigned parts)
+static void print_parts(Text *text, Machine *machine, const Module *module, unsigned parts)
 {
+    const Signature *signature = machine_store(machine)->signature;
     if (parts & PART_SORTS) {
         EACH (sort, module->sorts)
             text_format(text, sort->hidden ? "  *[ %s ]*\n" : "  [ %s ]\n", sort->name);
@@ -65,7 +70,7 @@ static void print_parts(Text *text, const Signature *signature, const Module *mo
     }
     if (parts & PART_OPERATORS)
         EACH (declaration, module->declarations)
-            print_declaration(text, signature, declaration);
+            print_declaration(text, machine, declaration);
     if (parts & PART_AXIOMS) {
         EACH (axiom, module->axioms) {
             text_add(text, "  ");
@@ -84,14 +89,14 @@ static bool is_layer_of(const Module *member, const Module *module)
 }
 
 /* With `imported`, what the user's other modules contribute is shown too. */
-static void print_contents(Text *text, const Module *module, unsigned parts, bool imported)
+static void print_contents(Text *text, Machine *machine, const Module *module, unsigned parts, bool imported)
 {
     EACH (member, module->closure)
         if (is_layer_of(member, module) || (imported && !member->standard))
-            print_parts(text, module->signature, member, parts);
+            print_parts(text, machine, member, parts);
 }
 
-static void print_module(Text *text, Selection subject, bool imported)
+static void print_module(Text *text, Machine *machine, Selection subject, bool imported)
 {
     const Module *module = subject.module;
     text_format(text, "%s %s", module->keyword, subject.title);
@@ -102,7 +107,7 @@ static void print_module(Text *text, Selection subject, bool imported)
         EACH (import, member->imports)
             if (is_layer_of(member, module) && !import->parameter && import != member->base)
                 text_format(text, "  protecting (%s)\n", import->title);
-    print_contents(text, module, PART_ALL, imported);
+    print_contents(text, machine, module, PART_ALL, imported);
     text_add(text, "}\n");
 }
 
@@ -150,7 +155,44 @@ static void show_operator(Tram *tram, const Module *module, const Words *words)
     if (!found.count)
         report_warning(&tram->host, LAST(*words).place, "%s has no such operator to show", module->title);
     EACH (declaration, found)
-        print_declaration(&tram->transcript, module->signature, declaration);
+        print_declaration(&tram->transcript, tram->machine, declaration);
+    EACH (member, module->closure)
+        EACH (axiom, member->axioms)
+            if (found.count && axiom->left->kind == PATTERN_APPLICATION &&
+                axiom->left->declaration->notation.name == found.items[0]->notation.name)
+                text_format(&tram->transcript, "    %s\n", describe_axiom(module->signature, axiom));
+}
+
+static void print_relatives(Text *text, const Signature *signature, SortId sort, bool above)
+{
+    const char *lead = above ? "    supersorts:" : "    subsorts:";
+    EACH (other, signature->sorts) {
+        SortId id = (SortId)other_index;
+        if (other.sort && id != sort && id != SORT_UNIVERSAL &&
+            sort_at_most(signature, above ? sort : id, above ? id : sort)) {
+            text_format(text, "%s %s", lead, other.name);
+            lead = "";
+        }
+    }
+    text_add(text, *lead ? "" : "\n");
+}
+
+/* Its place in the order, and the operators that give it. */
+static void show_sort(Tram *tram, Module *module, Word name)
+{
+    Text *text = &tram->transcript;
+    Sorts found = scope_sorts(&(Scope){&tram->host, &tram->library.names, .module = module}, name.name);
+    if (!found.count)
+        report_warning(&tram->host, name.place, "%s has no such sort to show", module->title);
+    EACH (sort, found) {
+        text_format(text, "  sort %s, of %s\n", sort->name, sort->owner->title);
+        print_relatives(text, module->signature, signature_sort(module->signature, sort), false);
+        print_relatives(text, module->signature, signature_sort(module->signature, sort), true);
+        EACH (member, module->closure)
+            EACH (declaration, member->declarations)
+                if (declaration->result == sort)
+                    print_declaration(text, tram->machine, declaration);
+    }
 }
 
 static unsigned parts_named(Name name)
@@ -174,7 +216,8 @@ bool run_show(Tram *tram, const Command *command)
     if (!flush_passage(tram))
         return false;
 
-    Module *named = first && !spells(first, "op") ? library_find(&tram->library, LAST(*words).name) : NULL;
+    bool one_sort = is_one_of(first, "sort") && words->count > 1;
+    Module *named = first && !one_sort && !spells(first, "op") ? library_find(&tram->library, LAST(*words).name) : NULL;
     Selection subject = named ? (Selection){named, named->title} : tram->current;
     bool whole = !first || is_one_of(first, "module mod") || (named && words->count == 1);
     unsigned parts = 0;
@@ -187,11 +230,14 @@ bool run_show(Tram *tram, const Command *command)
     }
     if (!signature_of(subject.module, &tram->host))
         return false;
+    machine_enter(tram->machine, subject.module, MODE_REDUCE);
     if (whole)
-        print_module(&tram->transcript, subject, command->keyword.name[0] == 'd');
+        print_module(&tram->transcript, tram->machine, subject, command->keyword.name[0] == 'd');
+    else if (one_sort)
+        show_sort(tram, subject.module, words->items[1]);
     else if (is_one_of(first, "op"))
         show_operator(tram, subject.module, words);
     else
-        print_contents(&tram->transcript, subject.module, parts, true);
+        print_contents(&tram->transcript, tram->machine, subject.module, parts, true);
     return true;
 }

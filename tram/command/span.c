@@ -54,7 +54,7 @@ static bool is_reduction(CommandKind kind)
 
 static bool is_left_out(const Tram *tram, CommandKind kind)
 {
-    if (kind == COMMAND_SHOW)
+    if (kind == COMMAND_SHOW || kind == COMMAND_WHY)
         return tram->dealer.role != ROLE_OWN;
     return tram->dealer.role == ROLE_SKIP &&
            (is_reduction(kind) || kind == COMMAND_PARSE || (kind == COMMAND_DECLARE && tram->passage.open));

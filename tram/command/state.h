@@ -43,6 +43,8 @@ struct Tram {
     VECTOR(const char *) folders;   /* where else files are looked for */
     Map features;                   /* the names that were provided or required */
     bool quit;
+    bool trace, trace_whole;
+    double next_pulse;
 
     Text transcript;
     Place place; /* of the command under way */
@@ -58,6 +60,14 @@ bool choose_subject(Tram *tram, const Command *command, Selection *subject);
 
 /* equivalence.c: for a module that was just built, and is not yet in use */
 void derive_equivalence(Tram *tram, Module *module);
+
+/* event.c: each does nothing unless the host has asked for its kind */
+void event_result(Tram *tram, TramEvent event, const Pattern *input, Term result);
+void event_solution(Tram *tram, const Solution *solution);
+void event_move(void *context, const SearchMove *move);
+void event_costs(Tram *tram);
+void event_passage(Tram *tram);
+void event_pulse(Tram *tram);
 
 /* file.c */
 bool run_source(Tram *tram, const char *path, const char *text, size_t length);
@@ -76,6 +86,11 @@ typedef struct {
 const Language *language_of(const char *path);
 
 /* reduce.c */
+/* The command's term. NULL if it has none. */
+const Pattern *read_input(Tram *tram, const Command *command, Selection *subject);
+void print_line(Tram *tram, const Signature *signature, Term term);
+/* Shows what is about to be reduced, and has the host show all so far. */
+void announce(Tram *tram, const char *verb, Selection subject, const Pattern *input);
 bool run_reduction(Tram *tram, const Command *command, Mode mode);
 bool run_parse(Tram *tram, const Command *command);
 SearchObserver search_reporter(Tram *tram);
@@ -89,3 +104,9 @@ bool run_command_in_role(Tram *tram, const Command *command);
 
 /* switch.c */
 bool run_set(Tram *tram, const Command *command);
+
+/* trace.c */
+void trace_next_reduction(Tram *tram, const Signature *signature);
+
+/* why.c */
+bool run_why(Tram *tram, const Command *command);

@@ -4,7 +4,7 @@
 
 /* The first word of each harmless switch. */
 #define HARMLESS                                                                                                       \
-    "trace memo always clean statistics stats verbose quiet all show print tree find check debug tram compiler "       \
+    "memo always clean statistics stats verbose quiet all show print tree find check debug tram compiler "             \
     "mel parse"
 
 static bool starts(const char *line, const char *prefix)
@@ -51,6 +51,8 @@ static bool is_default(const char *line)
 static bool *flag_named(Tram *tram, const char *line, bool *inverted)
 {
     *inverted = starts(line, "include");
+    if (starts(line, "trace"))
+        return starts(line, "trace whole") ? &tram->trace_whole : &tram->trace;
     if (starts(line, "include BOOL"))
         return &tram->library.omit_bool;
     if (starts(line, "include RWL"))

@@ -1,5 +1,5 @@
 /* Compiles an operator's strategy list to its routine. */
-#include "tram/machine/compiler.h"
+#include "tram/machine/probe.h"
 
 typedef struct {
     Compiler *compiler;
@@ -24,7 +24,10 @@ static void emit_argument(const Body *body, unsigned index)
     const Symbol *symbol = body->callee->symbol;
     SortId sort = LAST(symbol->ranks).arguments[index];
     bool hidden = sort == SORT_UNIVERSAL || compiler->plan->store->signature->sorts.items[sort].hidden;
-    if (body->callee->observes && hidden && argument->value == REGISTER_NONE)
+    const Symbol *observer = body->callee->observes && hidden ? symbol : NULL;
+    if (compiler->plan->watched && argument->value == REGISTER_NONE)
+        know(compiler, &argument->value, emit_watched_argument(compiler, argument->held, observer));
+    else if (observer && argument->value == REGISTER_NONE)
         know(compiler, &argument->value, emit_perform(compiler, service_observe, symbol, &argument->held, 1));
     else
         emit_reduced(compiler, argument);
@@ -128,6 +131,7 @@ static void emit_body(const Body *body)
     Compiler *compiler = body->compiler;
     const Operator *callee = body->callee;
     const Symbol *symbol = callee->symbol;
+    emit_call_mark(compiler, symbol);
     /* From here on, an argument differs from its register only if it was reduced by this call. */
     for (unsigned i = 0; i < symbol->arity; i++)
         if (body->arguments[i]->value == REGISTER_NONE)
@@ -175,7 +179,7 @@ static Routine *inherited(const Plan *plan, const Operator *callee)
 {
     Program *base = plan->program->base;
     const Symbol *symbol = callee->symbol;
-    if (plan->optimised || !base || symbol->id >= base->module->signature->symbol_count ||
+    if (plan->optimised || plan->watched || !base || symbol->id >= base->module->signature->symbol_count ||
         base->operators[symbol->id] != callee)
         return NULL;
     Routine *routine = plan_compile(plan_careful(base, plan->store), symbol);
@@ -195,26 +199,34 @@ Routine *plan_compile(Plan *plan, const Symbol *symbol)
     return plan->routines[symbol->id];
 }
 
-static Routine *compile_term(Plan *plan, const Pattern *pattern, unsigned slot_count, Routine *whole)
+/* `rule` is the one whose condition this is a part of, or NULL. */
+static Routine *compile_term(Plan *plan, const Pattern *pattern, unsigned slot_count, Routine *whole, const Rule *rule)
 {
     Compiler compiler = compiler_open(plan, NULL, slot_count, whole);
     Expression **slots = NEW_ARRAY(Expression *, slot_count + 1);
     for (unsigned i = 0; i < slot_count; i++)
         slots[i] = expression_in(&compiler, i, false);
     emit(&compiler, (Instruction){.opcode = OP_REFUND});
-    emit_return(&compiler, expression_of(&compiler, pattern, slots));
+    Expression *term = expression_of(&compiler, pattern, slots);
+    if (rule && plan_is_profiled(plan)) {
+        term = expression_in(&compiler, emit_reduced(&compiler, term), true);
+        emit_rule_mark(&compiler, rule, false);
+    }
+    emit_return(&compiler, term);
     return compiler_close(&compiler);
 }
 
 Routine *plan_compile_term(Plan *plan, const Pattern *pattern, unsigned slot_count)
 {
-    return compile_term(plan, pattern, slot_count, NULL);
+    return compile_term(plan, pattern, slot_count, NULL, NULL);
 }
 
 const Attempt *attempt_of(Plan *plan, const Rule *rule, Routine *whole)
 {
+    if (plan->watched)
+        return watched_attempt(plan, rule);
     Attempt *attempt = NEW(Attempt, rule, NEW_ARRAY(const Routine *, rule->conjuncts.count + 1));
     EACH (conjunct, rule->conjuncts)
-        attempt->conjuncts[conjunct_index] = compile_term(plan, conjunct.term, rule->slot_count, whole);
+        attempt->conjuncts[conjunct_index] = compile_term(plan, conjunct.term, rule->slot_count, whole, rule);
     return attempt;
 }

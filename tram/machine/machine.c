@@ -1,5 +1,5 @@
 /* Takes a reduction from plan to plan: careful at first, optimised once it has run for a while. */
-#include "tram/machine/state.h"
+#include "tram/machine/probe.h"
 
 #include <gc.h>
 
@@ -95,7 +95,10 @@ void machine_poll(Machine *machine)
 static void optimise(Machine *machine, const Pattern *input)
 {
     Program *program = machine->program;
-    Forks forks = !machine->scheduler.join ? FORKS_NONE : machine->scheduler.automatic ? FORKS_AUTOMATIC : FORKS_MARKED;
+    /* Only the rank that leads a reduction reports its costs. */
+    Forks forks = !machine->scheduler.join || machine->profile ? FORKS_NONE
+                  : machine->scheduler.automatic               ? FORKS_AUTOMATIC
+                                                               : FORKS_MARKED;
     program->optimised = plan_optimised(program, &machine->store, input, forks);
     program->work = 0;
     adopt(machine, program->optimised);
@@ -106,7 +109,9 @@ static void optimise(Machine *machine, const Pattern *input)
 static void choose_plan(Machine *machine, const Pattern *input, bool hot)
 {
     Program *program = machine->program;
-    if (program->optimised && plan_covers(program->optimised, input))
+    if (machine->watch)
+        adopt(machine, plan_watched(machine));
+    else if (program->optimised && plan_covers(program->optimised, input))
         adopt(machine, program->optimised);
     else if (hot || machine->haste != HASTE_NONE || program->work >= OPTIMISE_AFTER)
         optimise(machine, input);
@@ -136,8 +141,11 @@ static void attempt(void *argument)
 {
     Reduction *reduction = argument;
     Machine *machine = reduction->machine;
+    profile_begin(machine);
+    if (machine->watch)
+        reduction->result = watch_force(machine, machine_instantiate(machine, reduction->input, NULL));
     /* Only compiled code forks. */
-    if (machine->plan->forks != FORKS_NONE && is_small(reduction->input, &(size_t){1000}))
+    else if (machine->plan->forks != FORKS_NONE && is_small(reduction->input, &(size_t){1000}))
         reduction->result = machine_run(machine, plan_compile_term(machine->plan, reduction->input, 0));
     else
         reduction->result = machine_value(machine, machine_instantiate(machine, reduction->input, NULL));
@@ -156,7 +164,7 @@ Term machine_reduce(Machine *machine, const Pattern *input)
             heap_collect(heap);
         machine->reports = 0;
         machine->observed = machine->program->mode != MODE_REDUCE;
-        machine->restartable = true;
+        machine->restartable = !machine->watch;
         Fault fault = fault_catch(attempt, &reduction);
         machine->restartable = false;
         account(machine);
@@ -180,6 +188,7 @@ void machine_recover(Machine *machine)
     for (Program *program = machine->program; program; program = program->base)
         program->memo = (TermTable){0};
     machine->search = NULL;
+    machine->watch = NULL;
     if (machine->accelerator.abandon)
         machine->accelerator.abandon(machine->accelerator.context);
     heap_reset(&machine->store.heap);

@@ -47,7 +47,7 @@ typedef struct {
 } Assignment;
 
 typedef struct {
-    size_t state;
+    size_t search, state; /* the first tells the searches of one reduction apart, if their moves are observed */
     Term term, target;
     const Assignment *assignments;
     size_t assignment_count;
@@ -55,12 +55,6 @@ typedef struct {
 } Solution;
 
 typedef enum { SEARCH_EXHAUSTED, SEARCH_FOUND_ENOUGH, SEARCH_REACHED_DEPTH } SearchEnd;
-
-typedef struct {
-    void *context;
-    void (*found)(void *context, const Solution *solution);
-    void (*ended)(void *context, SearchEnd end, size_t bound);
-} SearchObserver;
 
 typedef struct {
     size_t state;
@@ -72,6 +66,20 @@ typedef struct {
     const Signature *signature;
     VECTOR(PathStep) steps;
 } Path;
+
+/* A transition that was taken or, with none, the start. */
+typedef struct {
+    size_t search, origin;
+    PathStep step;
+    bool discovers; /* the state is new */
+} SearchMove;
+
+typedef struct {
+    void *context;
+    void (*found)(void *context, const Solution *solution);
+    void (*ended)(void *context, SearchEnd end, size_t bound);
+    void (*moved)(void *context, const SearchMove *move); /* may be NULL */
+} SearchObserver;
 
 void machine_observe(Machine *machine, SearchObserver observer);
 /* How the latest search reached a state. No steps if it has no such state. */

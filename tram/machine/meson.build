@@ -7,6 +7,7 @@ engine_sources += files(
   'machine.c',
   'net.c',
   'plan.c',
+  'profile.c',
   'program.c',
   'rule.c',
   'search.c',
@@ -14,4 +15,5 @@ engine_sources += files(
   'strictness.c',
   'suspension.c',
   'table.c',
+  'watch.c',
 )

@@ -3,7 +3,7 @@
  * The first rules that all look at one place share a switch on it; if none of
  * them applies, control backs up to the rules after. So the rules are tried in
  * order, and the code is no larger than the patterns. */
-#include "tram/machine/compiler.h"
+#include "tram/machine/probe.h"
 
 #include <stdlib.h>
 
@@ -101,8 +101,11 @@ static void emit_plain_rule(Compiler *compiler, const Row *row, Label failure)
     }
     Expression *condition = rule->condition ? expression_of(compiler, rule->condition, slots) : NULL;
     Expression *right = expression_of(compiler, rule->right, slots);
-    if (condition)
+    if (condition) {
+        emit_rule_mark(compiler, rule, false);
         emit_test(compiler, OP_UNLESS, emit_reduced(compiler, condition), TERM_TRUE, failure);
+    }
+    emit_rule_mark(compiler, rule, true);
     emit_return(compiler, right);
 }
 
@@ -132,9 +135,11 @@ static void emit_general_rule(const Net *net, const Row *row, Label failure)
         memcpy(operands, (Register[]){operands[1], operands[0]}, 2 * sizeof(Register));
     if (net->combined)
         operands[symbol->arity] = net->combined->value;
+    emit_rule_mark(compiler, rule, false);
     Register found = emit_perform(compiler, service_match, attempt_of(compiler->plan, rule, compiler->whole), operands,
                                   symbol->arity + !!net->combined);
     emit_test(compiler, OP_IF, found, TERM_NONE, failure);
+    emit_rule_mark(compiler, rule, true);
 
     Expression **slots = unpack(compiler, found, rule->slot_count + 2);
     Expression *right = expression_of(compiler, rule->right, slots);
@@ -260,6 +265,10 @@ static void emit_choice(Compiler *compiler, Role role, Expression *const *argume
 
 void emit_primitive(Compiler *compiler, const Operator *callee, Expression *const *arguments)
 {
+    if (compiler->plan->watched) {
+        emit_watched_primitive(compiler, callee, arguments);
+        return;
+    }
     Role role = callee->primitive->role;
     if (operator_branches(callee)) {
         emit_choice(compiler, role, arguments);
@@ -277,6 +286,10 @@ void emit_primitive(Compiler *compiler, const Operator *callee, Expression *cons
 
 void emit_try(Compiler *compiler, const Operator *callee, Expression *const *arguments, Expression *combined)
 {
+    if (compiler->plan->watched) {
+        emit_watched_try(compiler, callee, arguments, combined);
+        return;
+    }
     Rows rows = {0};
     for (size_t i = 0; i <= callee->rules.count; i++) {
         if (callee->primitive && !combined && i == callee->primitive_place)

@@ -20,6 +20,7 @@ struct Plan {
     Store *store;
     Routine **routines; /* by symbol */
     bool optimised;
+    bool watched; /* it is careful, and tells of each step: see watch.h */
 
     /* The rest is for an optimised plan. */
     VECTOR(const Operator *) reached;
@@ -56,7 +57,7 @@ static inline Strategy plan_entry(const Plan *plan, const Symbol *symbol)
 {
     if (plan->optimised && plan->callees[symbol->id].reached)
         return plan->callees[symbol->id].entry;
-    return plan_operator(plan, symbol)->entry;
+    return plan->watched ? (Strategy){0} : plan_operator(plan, symbol)->entry;
 }
 
 /* Whether that argument of `parent` always has the sort. */

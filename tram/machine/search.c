@@ -16,6 +16,7 @@ typedef VECTOR(Term) Variables;
 struct Search {
     Machine *machine;
     const Signature *signature;
+    size_t number;
     char arrow; /* `*`, `+` or `!` */
     size_t wanted, depth_limit, found;
     Variables variables, state_variables;
@@ -106,7 +107,7 @@ static void report(const Goal *goal, const Term *slots)
 {
     Search *search = goal->search;
     Machine *machine = search->machine;
-    Solution solution = {.state = goal->state, .assignment_count = search->target_variable_count};
+    Solution solution = {search->number, .state = goal->state, .assignment_count = search->target_variable_count};
     if (search->remark)
         solution.remark = machine_value(machine, machine_instantiate(machine, search->remark, slots));
     if (!is_news(machine))
@@ -173,6 +174,11 @@ static size_t enter_state(Search *search, Term unreduced, const Axiom *transitio
     size_t state = cell                     ? (size_t)term_small(cell->arguments[CELL_VALUE])
                    : search->state_equality ? find_equivalent(search, term)
                                             : search->states.count;
+    Machine *machine = search->machine;
+    if (machine->observer.moved && is_news(machine))
+        machine->observer.moved(
+            machine->observer.context,
+            &(SearchMove){search->number, search->current, {state, *term, transition}, state == search->states.count});
     if (state == search->states.count) {
         cell = table_add(&search->visited, store, *term, hash, term_of_small((int64_t)state));
         size_t depth = transition ? search->states.items[search->current].depth + 1 : 0;
@@ -350,7 +356,8 @@ static void read_argument(Search *search, Name word, Term argument)
 Term service_search(Machine *machine, const Instruction *instruction, Term *operands)
 {
     const Notation *notation = ((const Symbol *)instruction->data)->notation;
-    Search *search = NEW(Search, machine, machine->store.signature, .wanted = SIZE_MAX, .depth_limit = SIZE_MAX);
+    Search *search =
+        NEW(Search, machine, machine->store.signature, machine->reports, .wanted = SIZE_MAX, .depth_limit = SIZE_MAX);
     for (size_t part = 1, argument = 1; part < notation->parts.count; part++)
         if (!notation->parts.items[part])
             read_argument(search, notation->parts.items[part - 1], operands[argument++]);

@@ -5,7 +5,9 @@
 /* Rewrites between two polls. Native code relies on it to bound how far it overruns the stacks and the nursery. */
 enum { QUANTUM = 4096 };
 
+typedef struct Profile Profile;
 typedef struct Search Search;
+typedef struct Watch Watch;
 
 /* A faster tier. It is asked at each poll of an optimised plan, and answers by setting Routine.native. */
 typedef struct {
@@ -36,6 +38,9 @@ struct Machine {
     SearchObserver observer;
     size_t reports, reports_made; /* by this attempt at a reduction, and by any */
     const Search *search;
+
+    Watch *watch; /* each is NULL unless it was asked for */
+    Profile *profile;
 };
 
 /* A safe point: collects, beats the heart, and changes tier, as each is due. */

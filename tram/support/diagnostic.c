@@ -4,20 +4,49 @@
 
 enum { MESSAGE_SIZE = 1024 };
 
+static bool ends_line(const char *byte)
+{
+    return *byte == '\n' || (*byte == '\r' && byte[1] != '\n');
+}
+
+static unsigned column_of(const char *line, const char *at)
+{
+    unsigned column = 1;
+    for (; line < at; line++)
+        column += (*line & 0xc0) != 0x80;
+    return column;
+}
+
+Location place_locate(Place place)
+{
+    Source *source = (Source *)place.source;
+    if (!source->lines.count) {
+        __typeof__(source->lines) lines = {0};
+        for (size_t offset = 0; offset <= source->length; offset++)
+            if (!offset || ends_line(source->text + offset - 1))
+                PUSH(lines, offset);
+        source->lines = lines;
+    }
+    size_t line = 0;
+    for (size_t count = source->lines.count; count > 1; count -= count / 2)
+        if (source->lines.items[line + count / 2] <= place.offset)
+            line += count / 2;
+    return (Location){(unsigned)line + 1,
+                      column_of(source->text + source->lines.items[line], source->text + place.offset)};
+}
+
 static void locate(TramDiagnostic *diagnostic, Place place)
 {
     const char *at = place.source->text + place.offset, *line = place.source->text;
     diagnostic->file = place.source->path;
-    diagnostic->line = diagnostic->column = 1;
+    diagnostic->line = 1;
     for (const char *next = line; next < at; next++) {
-        if (*next == '\n' || (*next == '\r' && next[1] != '\n')) {
+        if (ends_line(next)) {
             diagnostic->line++;
-            diagnostic->column = 1;
             line = next + 1;
-        } else if ((*next & 0xc0) != 0x80) {
-            diagnostic->column++;
         }
     }
+    diagnostic->column = column_of(line, at);
     diagnostic->source_line = line;
     diagnostic->source_line_length = strcspn(line, "\r\n");
 }

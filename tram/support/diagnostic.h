@@ -7,7 +7,8 @@ typedef struct {
     const char *path;
     const char *text; /* terminated, though it may hold other zero bytes */
     size_t length;
-    bool standard; /* one of the modules that are compiled in */
+    bool standard;        /* one of the modules that are compiled in */
+    VECTOR(size_t) lines; /* where each starts; place_locate fills it in */
 } Source;
 
 /* A zeroed Place is nowhere. */
@@ -15,6 +16,13 @@ typedef struct {
     const Source *source;
     size_t offset;
 } Place;
+
+typedef struct {
+    unsigned line, column; /* from 1 */
+} Location;
+
+/* Takes no longer for the last line of a file than for the first. */
+Location place_locate(Place place);
 
 /* Returns false, so that a reader can report and give up in one statement. */
 __attribute__((format(printf, 3, 4))) bool report_error(const TramHost *host, Place place, const char *format, ...);

@@ -34,6 +34,15 @@ const char *text_string(Text *text)
     return text->bytes;
 }
 
+const char *text_abridged(Text *text, size_t limit)
+{
+    const char *string = text_string(text);
+    size_t length = text->length < limit ? text->length : limit;
+    while (length && (string[length] & 0xc0) == 0x80)
+        length--;
+    return format_string("%.*s%s", (int)length, string, length < text->length ? "..." : "");
+}
+
 void text_format_list(Text *text, const char *format, va_list arguments)
 {
     text_reserve(text, 64);

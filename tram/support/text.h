@@ -17,6 +17,8 @@ void text_reserve(Text *text, size_t more);
 void text_flush(Text *text);
 /* Terminated, and valid until the text changes. */
 const char *text_string(Text *text);
+/* A copy of at most `limit` bytes, in whole characters, with `...` if there were more. */
+const char *text_abridged(Text *text, size_t limit);
 __attribute__((format(printf, 2, 3))) void text_format(Text *text, const char *format, ...);
 __attribute__((format(printf, 2, 0))) void text_format_list(Text *text, const char *format, va_list arguments);
 __attribute__((format(printf, 1, 2))) const char *format_string(const char *format, ...);

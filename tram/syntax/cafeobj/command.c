@@ -107,6 +107,7 @@ static const struct {
     {"select", COMMAND_SELECT, read_subject},
     {"exec execute", COMMAND_EXECUTE, read_term},
     {"bred breduce", COMMAND_REDUCE_BEHAVIOURALLY, read_term},
+    {"why", COMMAND_WHY, read_term},
     {"parse", COMMAND_PARSE, read_term},
     {"in input", COMMAND_INPUT, read_file_name},
     {"require", COMMAND_REQUIRE, read_file_name},

@@ -1,0 +1,39 @@
+/* Reports: what the command makes of an engine's events, beside the transcript or in place of it.
+ *
+ * Invariant: only the front rank opens a report, and it sees the events of all ranks. */
+#pragma once
+#include "cli/terminal.h"
+#include "worker/worker.h"
+
+enum { EXIT_UNEXPECTED = 7 };
+
+typedef struct {
+    bool json, profile;
+    const char *expected; /* NULL unless results are to be checked */
+    const char *graph_path;
+    When progress;
+} ReportOptions;
+
+/* One kind of report. Each keeps its state to itself, as there is one run in a process. */
+typedef struct {
+    unsigned events; /* those that it needs */
+    void (*observe)(const TramEvent *event);
+    /* Returns an exit status. */
+    int (*close)(void);
+} Report;
+
+extern const Report json_report, expect_report, graph_report, profile_report, progress_report;
+
+void expect_open(const char *expected);
+OptionReader option_graph; /* const char *, a path that is safe to write over */
+/* If it fails it says why, and the run goes on without it. */
+void graph_open(const char *path);
+/* Makes the host count the passages in what it reads. */
+void progress_open(TramHost *host, const Job *job, unsigned ranks);
+/* The line waits for a second again, as at the start. */
+void progress_restart(void);
+
+/* Every rank calls it, and gets the same events in its host. */
+void reports_open(const ReportOptions *options, TramHost *host, const Job *job, World world);
+/* Ends each report. Returns the exit status that they ask for. */
+int reports_close(void);

@@ -1,0 +1,110 @@
+/* Tells the host of what it has asked to observe. */
+#include "tram/command/describe.h"
+#include "tram/command/state.h"
+#include "tram/machine/profile.h"
+#include "tram/support/clock.h"
+#include "tram/syntax/printer.h"
+
+#include <sys/resource.h>
+
+#define PULSE_SECONDS 0.2
+
+static bool is_observed(const Tram *tram, TramEventKind kind)
+{
+    return tram->host.events & kind;
+}
+
+static void tell(const Tram *tram, TramEvent event, Place place)
+{
+    if (!is_observed(tram, event.kind))
+        return;
+    if (place.source) {
+        Location location = place_locate(place);
+        event.file = place.source->path;
+        event.line = location.line;
+        event.column = location.column;
+    }
+    tram->host.observe(tram->host.context, &event);
+}
+
+static const char *text_of(const Signature *signature, Term term)
+{
+    Text text = {0};
+    print_term(&text, signature, term);
+    return text_string(&text);
+}
+
+static void tell_term(const Tram *tram, TramEvent event, Term term)
+{
+    if (!is_observed(tram, event.kind))
+        return;
+    const Signature *signature = machine_store(tram->machine)->signature;
+    event.term = text_of(signature, term);
+    event.sort = signature->sorts.items[term_sort(signature, term_follow(term))].name;
+    tell(tram, event, tram->place);
+}
+
+void event_result(Tram *tram, TramEvent event, const Pattern *input, Term result)
+{
+    if (!is_observed(tram, TRAM_EVENT_RESULT))
+        return;
+    event.kind = TRAM_EVENT_RESULT;
+    event.subject = text_of(machine_store(tram->machine)->signature, term_of_pattern(input));
+    tell_term(tram, event, result);
+}
+
+void event_solution(Tram *tram, const Solution *solution)
+{
+    tell_term(tram, (TramEvent){TRAM_EVENT_SOLUTION, .search = solution->search, .state = solution->state},
+              solution->term);
+}
+
+void event_move(void *context, const SearchMove *move)
+{
+    const Tram *tram = context;
+    const Axiom *transition = move->step.transition;
+    TramEvent event = {TRAM_EVENT_STATE, .search = move->search, .state = move->step.state};
+    if (move->discovers)
+        tell_term(tram, event, move->step.term);
+    if (!transition)
+        return;
+    event.kind = TRAM_EVENT_TRANSITION;
+    event.origin = move->origin;
+    event.subject = transition->label;
+    tell(tram, event, transition->place);
+}
+
+void event_costs(Tram *tram)
+{
+    Costs costs = machine_take_costs(tram->machine);
+    EACH (cost, costs) {
+        Text text = {0};
+        if (cost.axiom)
+            print_axiom(&text, machine_store(tram->machine)->signature, cost.axiom);
+        else
+            text_add(&text, notation_spelling(&cost.declaration->notation));
+        tell(tram,
+             (TramEvent){cost.axiom ? TRAM_EVENT_EQUATION_COST : TRAM_EVENT_OPERATOR_COST,
+                         .subject = text_string(&text), .count = cost.count, .seconds = cost.seconds},
+             cost.axiom ? cost.axiom->place : cost.declaration->place);
+    }
+}
+
+void event_passage(Tram *tram)
+{
+    if (tram->dealer.role == ROLE_OWN)
+        tell(tram, (TramEvent){.kind = TRAM_EVENT_PASSAGE}, (Place){0});
+}
+
+void event_pulse(Tram *tram)
+{
+    if (!is_observed(tram, TRAM_EVENT_PULSE) || clock_seconds() < tram->next_pulse)
+        return;
+    tram->next_pulse = clock_seconds() + PULSE_SECONDS;
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    tell(tram,
+         (TramEvent){TRAM_EVENT_PULSE, .count = machine_rewrites(tram->machine),
+                     .memory = (size_t)usage.ru_maxrss << 10},
+         (Place){0});
+}

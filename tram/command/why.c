@@ -1,0 +1,170 @@
+/* `why TERM .`: reduces the term, and says of each part that is stuck which equations came closest. */
+#include "tram/command/describe.h"
+#include "tram/command/miss.h"
+#include "tram/command/state.h"
+#include "tram/syntax/printer.h"
+#include "tram/theory/sequence.h"
+
+#include <stdlib.h>
+
+enum { PARTS_SHOWN = 5, MISSES_SHOWN = 3 };
+
+typedef struct {
+    Machine *machine;
+    Text *text;
+    Map visited;        /* nodes, so that a shared one is walked once */
+    VECTOR(Term) stuck; /* innermost first; one more than is shown tells that there are others */
+} Survey;
+
+typedef VECTOR(Miss) Misses;
+
+static bool states(const Signature *signature, const Axiom *axiom, const Symbol *symbol)
+{
+    return axiom->left->kind == PATTERN_APPLICATION && signature_symbol(signature, axiom->left->declaration) == symbol;
+}
+
+/* The user's axioms on the symbol that no reduction tries. */
+static Misses idle_axioms(const Signature *signature, const Symbol *symbol)
+{
+    Misses misses = {0};
+    EACH (module, signature->module->closure)
+        EACH (axiom, module->axioms)
+            if (!module->standard && (!axiom->executable || axiom->transition) && states(signature, axiom, symbol))
+                PUSH(misses, (Miss){axiom, .reason = axiom->executable
+                                                         ? "it is a transition, which only 'exec' and searches take"
+                                                         : "it is never applied: it is marked :nonexec, or has a "
+                                                           "variable with no value"});
+    return misses;
+}
+
+static bool has_own_rules(const Operator *callee)
+{
+    EACH (rule, callee->rules)
+        if (!rule->standard)
+            return true;
+    return false;
+}
+
+static bool is_constructor(const Symbol *symbol)
+{
+    EACH (rank, symbol->ranks)
+        if (rank.declaration->attributes.constructor)
+            return true;
+    return false;
+}
+
+/* A constructor, or a built-in operator, is worth a word only if nothing inside it is stuck. */
+static bool is_stuck(Machine *machine, const Symbol *symbol, bool top, bool holds_stuck)
+{
+    const Operator *callee = plan_operator(machine->plan, symbol);
+    if (is_constructor(symbol))
+        return top && !holds_stuck && has_own_rules(callee);
+    if (has_own_rules(callee) || (!callee->primitive && idle_axioms(machine->store.signature, symbol).count))
+        return true;
+    return !holds_stuck && !callee->inert;
+}
+
+static void note_stuck(Survey *survey, Term term)
+{
+    EACH (known, survey->stuck)
+        if (term_equal(&survey->machine->store, known, term))
+            return;
+    if (survey->stuck.count <= PARTS_SHOWN)
+        PUSH(survey->stuck, term);
+}
+
+/* Returns whether anything at or below the term is stuck. */
+static bool find_stuck(Survey *survey, Term term, bool top)
+{
+    term = term_follow(term);
+    if (symbol_is_literal(term_symbol(term)) || term_is_unreduced(term))
+        return false;
+    size_t known = map_get_number(&survey->visited, (void *)term);
+    if (known)
+        return known - 1;
+    stack_check();
+    const Symbol *symbol = store_symbol(&survey->machine->store, term);
+    bool sequence = symbol->theory & THEORY_ASSOC && !term_is_raw(term), found = false;
+    size_t count = sequence ? sequence_length(symbol, term) : symbol->arity;
+    for (size_t i = 0; i < count; i++)
+        found |= find_stuck(survey, sequence ? sequence_at(symbol, term, i) : term_node(term)->arguments[i], false);
+    if (is_stuck(survey->machine, symbol, top, found)) {
+        note_stuck(survey, term);
+        found = true;
+    }
+    map_put_number(&survey->visited, (void *)term, 1 + found);
+    return found;
+}
+
+static void explain(const Survey *survey, const Term *subject)
+{
+    Machine *machine = survey->machine;
+    const Signature *signature = machine->store.signature;
+    const Symbol *symbol = store_symbol(&machine->store, *subject);
+    const Operator *callee = plan_operator(machine->plan, symbol);
+    text_format(survey->text, "stuck: %s\n", describe_term(signature, *subject));
+
+    Misses misses = callee->primitive ? (Misses){0} : idle_axioms(signature, symbol);
+    bool own = has_own_rules(callee);
+    EACH (rule, callee->rules)
+        if (own ? !rule->standard : !callee->primitive)
+            PUSH(misses, miss_of(machine, rule, subject));
+    if (!misses.count) {
+        text_format(survey->text, "  '%s' is built in, and has no value for these arguments\n",
+                    notation_spelling(symbol->notation));
+        return;
+    }
+    qsort(misses.items, misses.count, sizeof(Miss), miss_compare);
+    EACH (miss, misses)
+        if (miss_index < MISSES_SHOWN)
+            text_format(survey->text, "  %s\n    %s\n", describe_axiom(signature, miss.axiom), miss.reason);
+    if (misses.count > MISSES_SHOWN)
+        text_format(survey->text, "  and %zu more, no closer\n", misses.count - MISSES_SHOWN);
+}
+
+static void explain_finished(const Survey *survey, Term result)
+{
+    const Symbol *symbol =
+        symbol_is_literal(term_symbol(result)) ? NULL : store_symbol(&survey->machine->store, result);
+    text_add(survey->text, "nothing is stuck");
+    if (symbol && !is_constructor(symbol))
+        text_format(survey->text, ": no equation has '%s' on top", notation_spelling(symbol->notation));
+    text_add(survey->text, "\n");
+}
+
+static void explain_all(Survey *survey, Term result)
+{
+    Heap *heap = &survey->machine->store.heap;
+    Term *top = heap->top;
+    if (!find_stuck(survey, result, true))
+        explain_finished(survey, result);
+    /* Reducing a condition may move them. */
+    EACH (term, survey->stuck)
+        heap_root(heap, term);
+    for (size_t i = 0; i < survey->stuck.count && i < PARTS_SHOWN; i++)
+        explain(survey, top + i);
+    if (survey->stuck.count > PARTS_SHOWN)
+        text_add(survey->text, "and more parts are stuck\n");
+    heap->top = top;
+}
+
+bool run_why(Tram *tram, const Command *command)
+{
+    Selection subject;
+    const Pattern *input = read_input(tram, command, &subject);
+    if (!input)
+        return false;
+    Machine *machine = tram->machine;
+    const Signature *signature = subject.module->signature;
+    announce(tram, "why", subject, input);
+
+    machine_enter(machine, subject.module, MODE_REDUCE);
+    Term result = term_follow(machine_reduce(machine, input));
+    print_line(tram, signature, result);
+    if (!term_is_settled(result))
+        text_add(&tram->transcript, "a strategy leaves parts of this unreduced: see 'show op'\n");
+    /* Back to the careful plan, which holds for any term. */
+    machine_enter(machine, subject.module, MODE_REDUCE);
+    explain_all(&(Survey){machine, .text = &tram->transcript}, result);
+    return true;
+}

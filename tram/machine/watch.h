@@ -1,0 +1,36 @@
+/* Watching a reduction: each step is told to a watcher as it is taken.
+ *
+ * A watched reduction has a plan of its own, whose routines leave every rule to
+ * this file. No other plan holds any of it, so watching costs nothing when off. */
+#pragma once
+#include "tram/machine/machine.h"
+#include "tram/machine/rule.h"
+
+typedef VECTOR(Assignment) Assignments;
+
+typedef enum {
+    SIGHT_REWRITE,
+    SIGHT_MATCH,   /* a left side has matched, and the condition comes next */
+    SIGHT_BINDING, /* a `:=` in the condition has its term */
+    SIGHT_REFUSAL  /* a part of the condition is not true */
+} SightKind;
+
+typedef struct {
+    SightKind kind;
+    unsigned depth;     /* the conditions under way around it */
+    const Axiom *axiom; /* NULL for a primitive */
+    Assignments assignments;
+    Term before, after; /* of a binding, the pattern and the term; a refusal has only the value, in `after` */
+    Term whole;         /* the input, or the innermost condition, after a rewrite; TERM_NONE unless asked for */
+} Sight;
+
+typedef struct {
+    void *context;
+    void (*see)(void *context, const Sight *sight);
+    bool whole;
+} Watcher;
+
+/* Holds for the reductions that follow. A watcher with no `see` ends it. */
+void machine_watch(Machine *machine, Watcher watcher);
+/* The variables of the rule that have a value in `slots`. */
+Assignments rule_assignments(const Rule *rule, const Term *slots);
