@@ -4,6 +4,7 @@
 #include "tram/machine/rule.h"
 #include "tram/syntax/parser.h"
 #include "tram/syntax/printer.h"
+#include "tram/syntax/reader.h"
 
 typedef struct {
     Library *library;
@@ -96,19 +97,10 @@ static bool add_sorts(Builder *builder)
 
 static bool check_operator(const Builder *builder, const OperatorDraft *draft)
 {
-    const Notation *notation = &draft->notation;
-    size_t arity = draft->arguments.count;
-    if (arity >= ARITY_LIMIT)
+    if (draft->arguments.count >= ARITY_LIMIT)
         return report_error(builder->host, draft->place, "an operator must have fewer than %d arguments", ARITY_LIMIT);
-    if (notation->holes && notation->holes != arity)
-        return report_error(builder->host, draft->place, "'%s' has places for %u arguments, but sorts for %zu",
-                            notation_spelling(notation), notation->holes, arity);
-    if (notation->holes == 1 && notation->parts.count == 1)
+    if (draft->notation.holes == 1 && draft->notation.parts.count == 1)
         return report_error(builder->host, draft->place, "'_' alone cannot name an operator: declare a subsort");
-    if (draft->attributes.theory && arity != 2)
-        return report_error(builder->host, draft->place,
-                            "only an operator of two arguments can have assoc, comm, "
-                            "idem or an identity");
     return true;
 }
 
@@ -130,9 +122,16 @@ static bool add_operators(Builder *builder)
     EACH (draft, builder->draft->operators) {
         if (!check_operator(builder, &draft))
             return false;
+        if (draft.notation.holes && draft.notation.holes != draft.arguments.count) {
+            report_warning(builder->host, draft.place,
+                           "'%s' has places for %u arguments, but sorts for %zu, so it is not declared",
+                           notation_spelling(&draft.notation), draft.notation.holes, draft.arguments.count);
+            continue;
+        }
         Declaration *declaration = NEW(Declaration, draft.notation, (unsigned)draft.arguments.count,
                                        NEW_ARRAY(const Sort *, draft.arguments.count), .attributes = draft.attributes,
                                        .owner = builder->module, .place = draft.place);
+        declaration->attributes.memo |= builder->library->always_memo && !builder->module->standard;
         EACH (word, draft.arguments) {
             declaration->arguments[word_index] = scope_sort(&builder->scope, word);
             if (!declaration->arguments[word_index])
@@ -163,32 +162,87 @@ static bool is_ground(const Pattern *pattern)
     return pattern->kind != PATTERN_VARIABLE;
 }
 
+static const Pattern *new_variable(Builder *builder, const char *name, const Sort *sort)
+{
+    Pattern *variable = pattern_new(PATTERN_VARIABLE, 0);
+    variable->variable = NEW(Variable, name_of(&builder->library->names, name), sort);
+    variable->sort = signature_sort(builder->module->signature, sort);
+    return variable;
+}
+
+static const Pattern *new_pair(Builder *builder, const Declaration *declaration, const Pattern *left,
+                               const Pattern *right)
+{
+    Pattern *pair = pattern_new(PATTERN_APPLICATION, 2);
+    pair->symbol = signature_symbol(builder->module->signature, declaration);
+    pair->arguments[0] = left;
+    pair->arguments[1] = right;
+    signature_resolve(builder->module->signature, pair);
+    return pair;
+}
+
 /* f(X, X) = X */
 static const Axiom *idempotence(Builder *builder, const Declaration *declaration)
 {
-    const Signature *signature = builder->module->signature;
-    Pattern *variable = pattern_new(PATTERN_VARIABLE, 0), *twice = pattern_new(PATTERN_APPLICATION, 2);
-    variable->variable = NEW(Variable, name_of(&builder->library->names, "X"), declaration->arguments[0]);
-    variable->sort = signature_sort(signature, declaration->arguments[0]);
-    twice->symbol = signature_symbol(signature, declaration);
-    twice->arguments[0] = twice->arguments[1] = variable;
-    signature_resolve(signature, twice);
-    return NEW(Axiom, twice, variable, .executable = true, .place = declaration->place);
+    const Pattern *variable = new_variable(builder, "X", declaration->arguments[0]);
+    return NEW(Axiom, new_pair(builder, declaration, variable, variable), variable, .executable = true,
+               .place = declaration->place);
+}
+
+/* An operator that extends a standard one becomes that one when its arguments have become narrow enough. */
+static void add_bridge(Builder *builder, const Declaration *declaration)
+{
+    const Symbol *narrower = signature_symbol(builder->module->signature, declaration)->narrower;
+    if (!narrower)
+        return;
+    const Declaration *standard = LAST(narrower->ranks).declaration;
+    const Pattern *left = new_variable(builder, "X", standard->arguments[0]),
+                  *right = new_variable(builder, "Y", standard->arguments[1]);
+    PUSH(builder->module->axioms,
+         NEW(Axiom, new_pair(builder, declaration, left, right), new_pair(builder, standard, left, right),
+             .executable = true, .place = declaration->place));
+}
+
+static bool is_like_result(const Signature *signature, const Declaration *declaration, unsigned argument)
+{
+    return sorts_related(signature, signature_sort(signature, declaration->arguments[argument]),
+                         signature_sort(signature, declaration->result));
+}
+
+static bool suits_theory(const Signature *signature, const Declaration *declaration)
+{
+    unsigned theory = declaration->attributes.theory;
+    if (declaration->arity != 2)
+        return false;
+    if (theory & (THEORY_ASSOC | THEORY_COMM | THEORY_IDEM) &&
+        !sorts_related(signature, signature_sort(signature, declaration->arguments[0]),
+                       signature_sort(signature, declaration->arguments[1])))
+        return false;
+    return theory == THEORY_COMM || is_like_result(signature, declaration, 0) ||
+           is_like_result(signature, declaration, 1);
+}
+
+/* Whether a theory suits an operator shows only in the signature, which is built again without those that do not. */
+static bool add_signature(Builder *builder)
+{
+    Module *module = builder->module;
+    const Signature *signature = signature_of(module, builder->host);
+    EACH (declaration, module->declarations) {
+        if (!signature || !declaration->attributes.theory || suits_theory(signature, declaration))
+            continue;
+        report_warning(builder->host, declaration->place,
+                       "ignoring assoc, comm, idem or id: on '%s': they need two arguments, of related sorts",
+                       notation_spelling(&declaration->notation));
+        declaration->attributes.theory = 0;
+        module->signature = NULL;
+    }
+    return signature && signature_of(module, builder->host);
 }
 
 static bool add_theory(Builder *builder, Declaration *declaration, const Phrase *identity)
 {
-    const Signature *signature = builder->module->signature;
     unsigned theory = declaration->attributes.theory;
-    SortId left = signature_sort(signature, declaration->arguments[0]),
-           right = signature_sort(signature, declaration->arguments[1]),
-           result = signature_sort(signature, declaration->result);
-    if (theory & (THEORY_ASSOC | THEORY_COMM | THEORY_IDEM) && !sorts_related(signature, left, right))
-        return report_error(builder->host, declaration->place, "these attributes need arguments of related sorts");
-    bool left_fits = sorts_related(signature, left, result);
-    if (theory & ~(unsigned)THEORY_COMM && !left_fits && !sorts_related(signature, right, result))
-        return report_error(builder->host, declaration->place,
-                            "these attributes need a result whose sort is related to the arguments'");
+    bool left_fits = is_like_result(builder->module->signature, declaration, 0);
     if (theory & THEORY_IDEM)
         PUSH(builder->module->axioms, idempotence(builder, declaration));
     if (!identity->tokens.count)
@@ -201,10 +255,12 @@ static bool add_theory(Builder *builder, Declaration *declaration, const Phrase 
 
 static bool add_theories(Builder *builder)
 {
-    EACH (declaration, builder->module->declarations)
+    EACH (declaration, builder->module->declarations) {
         if (declaration->attributes.theory &&
             !add_theory(builder, declaration, &builder->origins.items[declaration_index]->identity))
             return false;
+        add_bridge(builder, declaration);
+    }
     return true;
 }
 
@@ -264,10 +320,33 @@ static void collect_variables(const Pattern *pattern, Map *variables)
         collect_variables(pattern->arguments[i], variables);
 }
 
+/* The label `:m-and` joins the results for all matches with `and`, and so on. */
+static bool make_gathering(Builder *builder, Axiom *axiom, const char *connective)
+{
+    const Signature *signature = builder->module->signature;
+    Declarations found = module_find_declarations(
+        builder->module, name_of(&builder->library->names, format_string("_ %s _", connective)));
+    if (!found.count || !sorts_related(signature, axiom->left->sort, signature_sort(signature, found.items[0]->result)))
+        return report_error(builder->host, axiom->place, "':m-%s' needs an equation of sort Bool", connective);
+    if (axiom->condition || axiom->transition || !axiom->left->count || symbol_has_theory(axiom->left->symbol))
+        return report_error(
+            builder->host, axiom->place,
+            "':m-%s' needs an equation without a condition, on an operator without assoc, comm or id:", connective);
+    const Pattern *earlier = new_variable(builder, "earlier-matches", found.items[0]->result);
+    axiom->right = new_pair(builder, found.items[0], earlier, axiom->right);
+    axiom->unit = term_of_truth(connective[0] == 'a');
+    return true;
+}
+
+static bool gathers(Name label)
+{
+    return is_one_of(label, ":m-and :m-or :m-and-also :m-or-else");
+}
+
 static bool add_axiom(Builder *builder, const Clause *clause)
 {
     Axiom *axiom = parse_axiom(&builder->scope, clause);
-    if (!axiom)
+    if (!axiom || (gathers(axiom->label) && !make_gathering(builder, axiom, axiom->label + strlen(":m-"))))
         return false;
     Map variables = {0};
     if (clause->phrase.tokens.count > RULE_SLOT_LIMIT) {
@@ -296,8 +375,8 @@ static Module *build(Library *library, Module *module, const ModuleDraft *draft)
 {
     Builder builder = {library, library->host, draft, module,
                        .scope = {library->host, &library->names, .module = module}};
-    bool built = add_imports(&builder) && add_sorts(&builder) && add_operators(&builder) &&
-                 signature_of(module, library->host) && add_theories(&builder) && add_clauses(&builder);
+    bool built = add_imports(&builder) && add_sorts(&builder) && add_operators(&builder) && add_signature(&builder) &&
+                 add_theories(&builder) && add_clauses(&builder);
     return built ? module : NULL;
 }
 

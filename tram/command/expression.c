@@ -25,10 +25,33 @@ static Module *evaluate_name(Library *library, Word word, Module *context)
     return NULL;
 }
 
+/* The operators that `f`, `f.M`, `(f).M` or `f/2` names. */
+static Declarations operators_named(const Scope *scope, Phrase phrase)
+{
+    Declarations found = module_find_declarations(scope->module, phrase_notation(scope->names, phrase).name);
+    Token last = LAST(phrase.tokens);
+    const char *mark = strpbrk(last.name, "./");
+    for (; !found.count && mark; mark = strpbrk(mark + 1, "./")) {
+        Phrase stem = {phrase.source,
+                       {duplicate(phrase.tokens.items, phrase.tokens.count * sizeof(Token)),
+                        phrase.tokens.count - (mark == last.name), phrase.tokens.count},
+                       phrase.end};
+        stem.tokens.items[phrase.tokens.count - 1].name =
+            name_of_bytes(scope->names, last.name, (size_t)(mark - last.name));
+        Declarations namesakes = module_find_declarations(scope->module, phrase_notation(scope->names, stem).name);
+        Modules owners = scope_qualifiers(scope, mark + 1);
+        EACH (declaration, namesakes)
+            if (*mark == '/' ? spells(mark + 1, format_string("%u", declaration->arity))
+                             : owners.count && module_includes(LAST(owners), declaration->owner))
+                PUSH(found, declaration);
+    }
+    return found;
+}
+
 static bool rename_operator(const Scope *scope, Renaming *renaming, const OperatorMap *map)
 {
     Notation from = phrase_notation(scope->names, map->from), to = phrase_notation(scope->names, map->to);
-    Declarations found = module_find_declarations(scope->module, from.name);
+    Declarations found = operators_named(scope, map->from);
     if (!found.count)
         report_warning(scope->host, phrase_place(&map->from, 0), "%s has no operator '%s' to rename",
                        scope->module->title, notation_spelling(&from));

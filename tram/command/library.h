@@ -13,6 +13,7 @@ typedef struct {
     Map standard;       /* those that have been loaded */
     Modules defined;    /* the user's, oldest first */
     Copies copies;
+    bool always_memo;         /* every operator of the user's has the attribute */
     bool omit_bool, omit_rwl; /* import neither unasked */
     bool accept_equivalence;  /* define `=*=` even where its proof is not a simple one */
 } Library;

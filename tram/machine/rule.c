@@ -47,7 +47,8 @@ static void split(const Pattern *condition, Patterns *parts)
 static void bind(Map *slots, const Pattern *pattern)
 {
     stack_check();
-    if (pattern->kind == PATTERN_VARIABLE && !map_get(slots, pattern->variable) && slots->count < RULE_SLOT_LIMIT)
+    if (pattern->kind == PATTERN_VARIABLE && !variable_is_constant(pattern->variable) &&
+        !map_get(slots, pattern->variable) && slots->count < RULE_SLOT_LIMIT)
         map_put_number(slots, pattern->variable, slots->count + 1);
     for (size_t i = 0; i < pattern->count; i++)
         bind(slots, pattern->arguments[i]);
@@ -56,7 +57,7 @@ static void bind(Map *slots, const Pattern *pattern)
 static const Variable *unbound(const Map *slots, const Pattern *pattern)
 {
     if (pattern->kind == PATTERN_VARIABLE)
-        return map_get(slots, pattern->variable) ? NULL : pattern->variable;
+        return map_get(slots, pattern->variable) || variable_is_constant(pattern->variable) ? NULL : pattern->variable;
     stack_check();
     /* These match for themselves. */
     if (has_role(pattern, ROLE_SEARCH) || has_role(pattern, ROLE_MATCH))
@@ -80,7 +81,7 @@ const Variable *axiom_unbound_variable(const Axiom *axiom)
         if (has_role(part, ROLE_MATCH))
             bind(&slots, part->arguments[0]);
     }
-    return unbound(&slots, axiom->right);
+    return unbound(&slots, axiom->unit ? axiom->right->arguments[1] : axiom->right);
 }
 
 /* The pattern is the rule's own copy. */
@@ -127,7 +128,14 @@ const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavi
         PUSH(rule->conjuncts, (Conjunct){pattern, term, shape_of(store, number(&slots, pattern), pattern, false)});
         rule->general = true;
     }
-    rule->right = number(&slots, signature_import(signature, axiom->right));
+    rule->right = signature_import(signature, axiom->right);
+    if (axiom->unit) {
+        bind(&slots, rule->right->arguments[0]);
+        PUSH(rule->conjuncts, (Conjunct){.term = number(&slots, rule->right)});
+        rule->right = rule->right->arguments[0];
+        rule->general = true;
+    }
+    number(&slots, rule->right);
     rule->slot_count = (unsigned)slots.count;
     return rule;
 }

@@ -66,6 +66,31 @@ Guard guard_of(const Attempt *attempt, const Next *then)
     return (Guard){{resume_guard}, attempt, 0, then};
 }
 
+typedef struct {
+    Next next;
+    const Attempt *attempt;
+    bool *matched;
+} Gatherer;
+
+static bool resume_gatherer(Matcher *matcher, const Next *self)
+{
+    const Gatherer *gatherer = (const Gatherer *)self;
+    Term joined = machine_call((Machine *)matcher->store, gatherer->attempt->conjuncts[0], matcher->bindings);
+    matcher->bindings[gatherer->attempt->rule->right->slot] = joined;
+    *gatherer->matched = true;
+    return false;
+}
+
+static bool gather(Matcher *matcher, const Attempt *attempt, const Term *arguments)
+{
+    const Rule *rule = attempt->rule;
+    bool matched = false;
+    matcher->exhaustive = true;
+    matcher->bindings[rule->right->slot] = rule->axiom->unit;
+    match_arguments(matcher, rule->shape, arguments, &(Gatherer){{resume_gatherer}, attempt, &matched}.next);
+    return matched;
+}
+
 Term service_match(Machine *machine, const Instruction *instruction, Term *operands)
 {
     const Attempt *attempt = instruction->data;
@@ -78,7 +103,8 @@ Term service_match(Machine *machine, const Instruction *instruction, Term *opera
     Guard guard = guard_of(attempt, NULL);
     Term *rest = matcher.bindings + rule->slot_count;
     Extension extension = {operands[0], symbol->arity > 1 ? operands[1] : TERM_NONE, false, rest, rest + 1};
-    if (!(symbol_combines(symbol)
+    if (!(rule->axiom->unit ? gather(&matcher, attempt, operands)
+          : symbol_combines(symbol)
               ? theory_of(symbol)->match(&matcher, rule->shape, operands[2], &extension, &guard.next)
               : match_arguments(&matcher, rule->shape, operands, &guard.next)))
         return TERM_NONE;

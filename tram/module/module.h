@@ -75,6 +75,12 @@ typedef struct {
     const Sort *sort;
 } Variable;
 
+/* A name such as `a declares a constant on the fly: a variable that never gets a value. */
+static inline bool variable_is_constant(const Variable *variable)
+{
+    return variable->name[0] == '`';
+}
+
 typedef enum { PATTERN_APPLICATION, PATTERN_VARIABLE, PATTERN_LITERAL, PATTERN_SORT_NAME } PatternKind;
 
 /* The slot of a variable that has no value, and so stands for itself. */
@@ -101,6 +107,9 @@ typedef struct {
     Name label;
     bool transition, behavioural, executable;
     Place place;
+    /* An axiom may gather its results for all matches. Then `right` joins a variable, for those so far, with one more,
+     * and this is that variable's first value. */
+    Term unit;
 } Axiom;
 
 typedef VECTOR(Module *) Modules;

@@ -111,11 +111,33 @@ static Rank rank_of(const Signature *signature, const Declaration *declaration)
     return rank;
 }
 
+/* As `_+_` on expressions, with numbers below them, does. */
+static bool extends_without_theory(const Signature *signature, const Rank *wide, const Rank *narrow)
+{
+    const Declaration *standard = narrow->declaration;
+    return standard->owner->standard && standard->attributes.theory && wide->declaration->arity == 2 &&
+           !wide->declaration->attributes.theory && !wide->declaration->owner->standard &&
+           sort_kind(signature, wide->result) == sort_kind(signature, narrow->result) &&
+           !wide->declaration->result->owner->standard && !sort_at_most(signature, wide->result, narrow->result);
+}
+
+/* Older files declare `if_then_else_fi` for their own sorts. */
+static bool repeats_choice(const Signature *signature, const Rank *choice, const Rank *own)
+{
+    return choice->result == SORT_UNIVERSAL && own->arguments[0] == choice->arguments[0] &&
+           sorts_related(signature, own->arguments[1], own->result) &&
+           sorts_related(signature, own->arguments[2], own->result);
+}
+
 /* Whether two declarations of one name are one operator. */
 static bool overloads(const Signature *signature, const Rank *left, const Rank *right)
 {
     const Declaration *one = left->declaration, *other = right->declaration;
-    if (one->arity != other->arity || sort_kind(signature, left->result) != sort_kind(signature, right->result))
+    if (one->arity != other->arity)
+        return false;
+    if (sort_kind(signature, left->result) != sort_kind(signature, right->result))
+        return repeats_choice(signature, left, right);
+    if (extends_without_theory(signature, right, left))
         return false;
     for (unsigned i = 0; i < one->arity; i++)
         if (left->arguments[i] && right->arguments[i] &&
@@ -169,8 +191,11 @@ static void add_declaration(Signature *signature, const Declaration *declaration
     Symbols *namesakes = map_get(&signature->by_name, declaration->notation.name);
     if (!namesakes)
         map_put(&signature->by_name, declaration->notation.name, namesakes = NEW_ARRAY(Symbols, 1));
-    Symbol *home = NULL;
+    Symbol *home = NULL, *narrower = NULL;
     EACH (symbol, *namesakes) {
+        EACH (other, symbol->ranks)
+            if (extends_without_theory(signature, &rank, &other))
+                narrower = symbol;
         if (!symbol_takes(signature, symbol, &rank))
             continue;
         if (!home) {
@@ -187,6 +212,8 @@ static void add_declaration(Signature *signature, const Declaration *declaration
         PUSH(*namesakes, home);
         PUSH(signature->own_symbols, home);
     }
+    if (narrower && narrower != home)
+        home->narrower = narrower;
     add_rank(signature, home, rank);
 }
 
@@ -220,8 +247,9 @@ static bool overloads_base(const Signature *base, const Declaration *declaration
     for (const Signature *layer = base; layer; layer = layer->base) {
         const Symbols *namesakes = map_get(&layer->by_name, declaration->notation.name);
         for (size_t i = 0; namesakes && i < namesakes->count; i++)
-            if (symbol_takes(base, namesakes->items[i], &rank))
-                return true;
+            EACH (other, namesakes->items[i]->ranks)
+                if (overloads(base, &other, &rank) || extends_without_theory(base, &rank, &other))
+                    return true;
     }
     return false;
 }

@@ -34,7 +34,8 @@ struct Symbol {
     const Declaration *identity_source;
     const Primitive *primitive;
     bool memo, behavioural;
-    Term identity; /* made when first needed */
+    const Symbol *narrower; /* a standard operator that this one extends to wider sorts, but without its theory */
+    Term identity;          /* made when first needed */
 };
 
 typedef VECTOR(Symbol *) Symbols;

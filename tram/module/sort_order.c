@@ -24,6 +24,16 @@ static void number_sort(Signature *signature, const Sort *sort)
         signature->sorts.items[id] = (SortInfo){.sort = sort, .name = sort->name, .hidden = sort->hidden};
 }
 
+/* A parameter is qualified in its turn, as in `Elt.X.PAIR`. */
+static const char *qualifier(const Module *module, const Module *owner)
+{
+    EACH (member, module->closure)
+        EACH (parameter, member->parameters)
+            if (parameter == owner)
+                return format_string("%s.%s", owner->name, member->name);
+    return owner->name;
+}
+
 static void qualify_namesakes(Signature *signature)
 {
     Map counts = {0};
@@ -32,7 +42,8 @@ static void qualify_namesakes(Signature *signature)
             map_put_number(&counts, info.name, map_get_number(&counts, info.name) + 1);
     EACH (info, signature->sorts)
         if (info.sort && map_get_number(&counts, info.name) > 1)
-            signature->sorts.items[info_index].name = format_string("%s.%s", info.name, info.sort->owner->name);
+            signature->sorts.items[info_index].name =
+                format_string("%s.%s", info.name, qualifier(signature->module, info.sort->owner));
 }
 
 static SortId representative(SortId *parents, SortId sort)

@@ -219,7 +219,7 @@ __attribute__((noinline)) static void complete(Search *search, const Form *form,
             reading.ambiguity = taken->reading->ambiguity;
     }
     const Rank *rank = symbol_rank(signature, symbol, sorts);
-    if (!rank && !chart->lenient)
+    if ((!rank && !chart->lenient) || (symbol->narrower && symbol_rank(signature, symbol->narrower, sorts)))
         return;
     if (!rank)
         rank = nearest_rank(signature, symbol, sorts, &reading.cost);
@@ -305,6 +305,16 @@ static void extend(Search *search, const Reading *first, const Forms *forms)
     }
 }
 
+/* The sorts that `:Sort` or `: Sort` at `*position` may mean. Moves past it. */
+static Sorts qualification_at(const Chart *chart, size_t *position)
+{
+    Name token = chart_token(chart, (*position)++);
+    if (!token || token[0] != ':')
+        return (Sorts){0};
+    Name name = token[1] ? token + 1 : chart_token(chart, (*position)++);
+    return name ? scope_sorts(chart->scope, name) : (Sorts){0};
+}
+
 /* (t), and (t):Sort. */
 __attribute__((noinline)) static void offer_parenthesised(Search *search, const Reading *inner)
 {
@@ -314,8 +324,9 @@ __attribute__((noinline)) static void offer_parenthesised(Search *search, const 
     reading.end++;
     offer(search, &reading);
 
-    Name qualifier = chart_token(chart, reading.end++);
-    Sorts sorts = qualifier && qualifier[0] == ':' ? scope_sorts(chart->scope, qualifier + 1) : (Sorts){0};
+    size_t end = reading.end;
+    Sorts sorts = qualification_at(chart, &end);
+    reading.end = (uint32_t)end;
     EACH (sort, sorts) {
         if (sort_at_most(chart->signature, inner->sort, signature_sort(chart->signature, sort)))
             offer(search, &reading);
@@ -509,6 +520,6 @@ bool chart_knows(Chart *chart, size_t position)
     return spells(token, "(") || spells(token, ")") || grammar_keyword(chart->grammar, token) ||
            variable_at(chart, position) || literal_at(chart, position) ||
            module_find_let(chart->scope->module, token) || qualified_forms(chart, token).count ||
-           (position && spells(chart_token(chart, position - 1), ":is") && scope_sorts(chart->scope, token).count) ||
-           (token[0] == ':' && scope_sorts(chart->scope, token + 1).count);
+           (position && chart_token(chart, position - 1)[0] == ':' && scope_sorts(chart->scope, token).count) ||
+           qualification_at(chart, &position).count;
 }

@@ -74,14 +74,16 @@ static const Form *mixfix_form(const Symbol *symbol)
 {
     const Declaration *ruling = symbol->ranks.items[0].declaration;
     Grouping grouping = GROUPING_NONE;
-    EACH (rank, symbol->ranks) {
-        if (ruling->attributes.precedence < 0)
-            ruling = rank.declaration;
-        if (grouping == GROUPING_NONE)
-            grouping = rank.declaration->attributes.grouping;
+    for (const Symbol *relative = symbol; relative; relative = relative->narrower) {
+        EACH (rank, relative->ranks) {
+            if (ruling->attributes.precedence < 0)
+                ruling = rank.declaration;
+            if (grouping == GROUPING_NONE)
+                grouping = rank.declaration->attributes.grouping;
+        }
+        if (grouping == GROUPING_NONE && relative->theory & THEORY_ASSOC)
+            grouping = GROUPING_RIGHT;
     }
-    if (grouping == GROUPING_NONE && symbol->theory & THEORY_ASSOC)
-        grouping = GROUPING_RIGHT;
 
     Form *form = NEW(Form, .symbol = symbol, .precedence = declaration_precedence(ruling));
     EACH (part, symbol->notation->parts)

@@ -259,5 +259,5 @@ Axiom *parse_axiom(const Scope *scope, const Clause *clause)
         note_readings(&cutter.chart, best->ambiguity);
     }
     return NEW(Axiom, best->left->pattern, best->right->pattern, best->condition ? best->condition->pattern : NULL,
-               clause->name.name, clause->transition, clause->behavioural, clause->executable, clause->place);
+               clause->name.name, clause->transition, clause->behavioural, clause->executable, .place = clause->place);
 }

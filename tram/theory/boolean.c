@@ -149,7 +149,7 @@ enum { ONE = 1, LEFT = 2, RIGHT = 4, BOTH = 8 };
 
 static Term connect(Store *store, Term left, Term right, unsigned monomials)
 {
-    SortId truth = store->conjunction->ranks.items[store->conjunction->ranks.count - 1].result;
+    SortId truth = store->signature->constant_sorts[SYMBOL_TRUE];
     if (!store_fits(store, left, truth) || !store_fits(store, right, truth))
         return TERM_NONE;
     left = left == TERM_FALSE ? TERM_NONE : left;

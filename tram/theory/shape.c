@@ -51,7 +51,7 @@ static void flatten(Preparation *preparation, const Symbol *symbol, const Patter
         flatten(preparation, symbol, pattern->arguments[1], shapes);
     } else if (!is_identity(preparation->store, symbol, pattern)) {
         PUSH(*shapes, prepare(preparation, pattern, false));
-        if (pattern->kind == PATTERN_VARIABLE)
+        if (LAST(*shapes)->kind == SHAPE_VARIABLE)
             classify_variable(preparation, symbol, pattern, LAST(*shapes));
     }
 }
@@ -104,7 +104,7 @@ static Shape *prepare(Preparation *preparation, const Pattern *pattern, bool ext
     if (pattern->kind == PATTERN_VARIABLE && pattern->slot != SLOT_NONE)
         return NEW(Shape, SHAPE_VARIABLE, .simple = true, .slot = pattern->slot, .sort = pattern->sort);
     if (pattern->kind != PATTERN_APPLICATION)
-        return NEW(Shape, SHAPE_LITERAL, .simple = true, .literal = store_leaf(pattern));
+        return NEW(Shape, SHAPE_LITERAL, .simple = pattern->kind != PATTERN_VARIABLE, .literal = store_leaf(pattern));
 
     stack_check();
     const Symbol *symbol = pattern->symbol;

@@ -63,9 +63,7 @@ static void read_labels(Reader *reader, Clause *clause)
         Word label = reader_next(reader);
         if (is_one_of(label.name, ":nonexec :non-exec :noexec"))
             clause->executable = false;
-        else if (is_one_of(label.name, ":m-and :m-or :m-and-also :m-or-else"))
-            reader_fail(reader, label.place, "axioms labelled '%s' are not supported", label.name);
-        else if (!clause->name.name)
+        else if (label.name && (!clause->name.name || strncmp(label.name, ":m-", strlen(":m-")) == 0))
             clause->name = label;
     }
     reader_expect(reader, ":");
@@ -139,7 +137,7 @@ bool cafeobj_read_declaration(Reader *reader, Word keyword, ModuleDraft *module)
         read_sorts(reader, module, spells(name, "*"));
     else if (is_one_of(name, IMPORT_KEYWORDS))
         read_import(reader, module);
-    else if (is_one_of(name, "imports signature sig axioms axs"))
+    else if (is_one_of(name, "imports import signature sig axioms axs"))
         read_body(reader, module);
     else if (spells(name, "let"))
         read_let(reader, module);
@@ -151,7 +149,7 @@ bool cafeobj_read_declaration(Reader *reader, Word keyword, ModuleDraft *module)
 }
 
 /* After the opening parenthesis: `X Y :: TRIV, ex Z :: ORDER)`. */
-static void read_parameters(Reader *reader, ModuleDraft *module)
+static void read_parameters(Reader *reader, ModuleDraft *module, const char *closer)
 {
     do {
         Words names = {0};
@@ -164,7 +162,7 @@ static void read_parameters(Reader *reader, ModuleDraft *module)
         EACH (name, names)
             PUSH(module->parameters, (ParameterDraft){name, theory});
     } while (reader_accept(reader, ","));
-    reader_expect(reader, ")");
+    reader_expect(reader, closer);
 }
 
 ModuleDraft cafeobj_read_module(Reader *reader, Word keyword)
@@ -174,9 +172,9 @@ ModuleDraft cafeobj_read_module(Reader *reader, Word keyword)
                           .keyword = mark == '!'   ? "module!"
                                      : mark == '*' ? "module*"
                                                    : "module"};
-    if (reader_accept(reader, "("))
-        read_parameters(reader, &module);
-    if (is_one_of(reader_peek(reader).name, "principal-sort psort")) {
+    if (is_one_of(reader_peek(reader).name, "( ["))
+        read_parameters(reader, &module, spells(reader_next(reader).name, "(") ? ")" : "]");
+    if (is_one_of(reader_peek(reader).name, "principal-sort p-sort psort")) {
         reader_next(reader);
         module.principal_sort = reader_name(reader, "a sort");
     }

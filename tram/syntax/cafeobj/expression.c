@@ -7,9 +7,10 @@
 Words cafeobj_read_variable_names(Reader *reader)
 {
     Words names = {0};
-    do
+    do {
         PUSH(names, reader_name(reader, names.count ? "':' and a sort" : "a variable's name"));
-    while (reader_until(reader, ":"));
+        reader_accept(reader, ",");
+    } while (reader_until(reader, ":"));
     return names;
 }
 
@@ -113,6 +114,13 @@ static bool sees_renaming(const Reader *reader)
     return !reader_sees(&ahead, "[");
 }
 
+/* `LIST[NAT]`. After a space the bracket declares sorts, as in `open LIST [Key]`. */
+static bool sees_bracketed_arguments(const Reader *reader, const Expression *operand)
+{
+    return operand->kind == EXPRESSION_NAME && reader_sees(reader, "[") &&
+           reader_peek(reader).place.offset == reader->lexer.offset;
+}
+
 static const Expression *read_operand(Reader *reader)
 {
     stack_check();
@@ -127,12 +135,12 @@ static const Expression *read_operand(Reader *reader)
         if (sees_renaming(reader)) {
             Word star = reader_next(reader);
             operand = NEW(Expression, EXPRESSION_RENAMING, star, operand, .renaming = read_maps(reader));
-        } else if (reader_sees(reader, "(")) {
+        } else if (reader_sees(reader, "(") || sees_bracketed_arguments(reader, operand)) {
             Expression *instance = NEW(Expression, EXPRESSION_INSTANCE, reader_next(reader), .left = operand);
             do
                 PUSH(instance->arguments, read_argument(reader));
             while (reader_accept(reader, ","));
-            reader_expect(reader, ")");
+            reader_expect(reader, spells(instance->word.name, "(") ? ")" : "]");
             operand = instance;
         } else {
             return operand;
