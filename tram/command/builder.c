@@ -34,7 +34,7 @@ static bool add_imports(Builder *builder)
 {
     Library *library = builder->library;
     Module *module = builder->module;
-    if (!module->standard && !module->base && !library->omit_bool && !builder->draft->omit_bool)
+    if (!module->standard && !module->base && !builder->draft->omit_bool)
         import_standard(builder, "BOOL");
     if (has_transitions(builder->draft) && !library->omit_rwl)
         import_standard(builder, "RWL");

@@ -27,6 +27,8 @@ bool choose_subject(Tram *tram, const Command *command, Selection *subject)
                         (spells(expression->word.name, "%") || spells(expression->word.name, tram->current.title)))) {
         subject->module = evaluate_expression(&tram->library, expression, tram->current.module);
         subject->title = subject->module ? subject->module->title : NULL;
+        if (subject->module && tram->auto_context && !tram->passage.open && command->kind != COMMAND_OPEN)
+            tram->current = *subject;
         return subject->module;
     }
     *subject = tram->current;
@@ -79,12 +81,26 @@ static bool run_close(Tram *tram, const Command *command)
     return close_passage(tram);
 }
 
+/* The name stays with the selected module. */
+static bool run_let(Tram *tram, const Command *command)
+{
+    const Clause *clause = command->module.clauses.items;
+    Selection subject;
+    const Pattern *value = read_input(tram, &(Command){.keyword = command->keyword, .term = clause->phrase}, &subject);
+    if (value)
+        map_put(&subject.module->lets, clause->name.name, value);
+    return value;
+}
+
 static bool run_declaration(Tram *tram, const Command *command)
 {
-    bool is_let = spells(command->keyword.name, "let");
-    if (!tram->passage.open && !(is_let && tram->current.module))
-        return report_error(&tram->host, command->keyword.place, "'%s' can only stand in a module or an open passage",
-                            command->keyword.name);
+    if (!tram->passage.open && spells(command->keyword.name, "let"))
+        return run_let(tram, command);
+    if (!tram->passage.open) {
+        report_warning(&tram->host, command->keyword.place,
+                       "skipping this '%s': it stands in no module or open passage", command->keyword.name);
+        return true;
+    }
     ModuleDraft *pending = &tram->passage.pending;
     EACH (import, command->module.imports)
         PUSH(pending->imports, import);
@@ -96,7 +112,7 @@ static bool run_declaration(Tram *tram, const Command *command)
         PUSH(pending->operators, draft);
     EACH (clause, command->module.clauses)
         PUSH(pending->clauses, clause);
-    return tram->passage.open || flush_passage(tram);
+    return true;
 }
 
 /* A module that is defined again stays selected, in its new form. */
@@ -107,10 +123,9 @@ static bool run_module(Tram *tram, const Command *command)
     if (!flush_passage(tram) || !library_define(&tram->library, &command->module))
         return false;
     Module *module = library_find(&tram->library, name);
-    derive_equivalence(tram, module);
     Selection *selection = tram->passage.open ? &tram->passage.before : &tram->current;
-    if (old && selection->module == old)
-        selection->module = module;
+    if (tram->auto_context || (old && selection->module == old))
+        *selection = (Selection){module, module->title};
     return true;
 }
 
@@ -137,7 +152,7 @@ static bool run_reset(Tram *tram, const Command *command)
     if (spells(command->keyword.name, "full") && !(command->words.count && spells(LAST(command->words).name, "reset")))
         return report_error(&tram->host, command->keyword.place, "expected 'full reset'");
     Library *library = &tram->library;
-    library->modules = library->views = tram->features = (Map){0};
+    library->modules = library->definitions = library->views = tram->features = (Map){0};
     library->defined = (Modules){0};
     tram->current = (Selection){0};
     tram->passage = (Passage){0};
@@ -162,7 +177,8 @@ static bool dispatch(Tram *tram, const Command *command)
     case COMMAND_WHY: return run_why(tram, command);
     case COMMAND_PARSE: return run_parse(tram, command);
     case COMMAND_INPUT: return run_file(tram, command->name.name, command->name.place);
-    case COMMAND_REQUIRE: return run_require(tram, command->name);
+    case COMMAND_REQUIRE: return run_require(tram, command);
+    case COMMAND_CHANGE_DIRECTORY: return run_change_directory(tram, command);
     case COMMAND_PROVIDE: map_put(&tram->features, command->name.name, command->name.name); return true;
     case COMMAND_SHOW: return run_show(tram, command);
     case COMMAND_SET: return run_set(tram, command);

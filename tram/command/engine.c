@@ -30,7 +30,7 @@ Tram *tram_new(const TramHost *host)
     tram->stack = stack_new((size_t)((double)limit * STACK_SHARE));
     if (tram->stack)
         stack_post_sentry(tram->stack, meter_sentry(tram));
-    tram->machine = tram->stack ? machine_new(&tram->host) : NULL;
+    tram->library.machine = tram->machine = tram->stack ? machine_new(&tram->host) : NULL;
     if (tram->machine && (host->interpret || native_attach(tram->machine)))
         return tram;
     tram_free(tram);

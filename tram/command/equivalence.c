@@ -4,19 +4,19 @@
  * An attribute is a `bop` with a visible result, and a method one with a hidden result. As in CafeOBJ, only the
  * module's own count, and a proof that needs an assoc and comm operator, as one about several attributes does, is
  * accepted only after `set accept =*= proof on`. */
-#include "tram/command/state.h"
+#include "tram/command/library.h"
 
 typedef struct {
-    Tram *tram;
+    Library *library;
     Module *module;
     const Sort *sort;
     Declarations attributes, methods;
     const Declaration *equivalent, *equal, *both, *truth;
 } Proof;
 
-static const Declaration *standard_operator(Tram *tram, const Module *module, const char *name)
+static const Declaration *standard_operator(Library *library, const Module *module, const char *name)
 {
-    Declarations found = module_find_declarations(module, name_of(&tram->library.names, name));
+    Declarations found = module_find_declarations(module, name_of(&library->names, name));
     return found.count && found.items[0]->owner->standard ? found.items[0] : NULL;
 }
 
@@ -38,13 +38,13 @@ static const Pattern *binary(const Declaration *declaration, const Pattern *left
 static const Pattern *variable(Proof *proof, const char *name, const Sort *sort)
 {
     Pattern *pattern = pattern_new(PATTERN_VARIABLE, 0);
-    pattern->variable = NEW(Variable, name_of(&proof->tram->library.names, name), sort);
+    pattern->variable = NEW(Variable, name_of(&proof->library->names, name), sort);
     return pattern;
 }
 
 static const Pattern *constant(Proof *proof, Module *module, const char *name)
 {
-    Names *names = &proof->tram->library.names;
+    Names *names = &proof->library->names;
     PUSH(module->declarations, NEW(Declaration, notation_of(names, &name, 1), .result = proof->sort, .owner = module));
     return applied(LAST(module->declarations), NULL);
 }
@@ -96,16 +96,16 @@ static bool is_congruence(Proof *proof)
     Module *trial = module_new(proof->module->name);
     module_import(trial, proof->module);
     const Pattern *one = constant(proof, trial, "one state"), *other = constant(proof, trial, "another state");
-    const Signature *signature = signature_of(trial, &proof->tram->host);
+    const Signature *signature = signature_of(trial, proof->library->host);
     EACH (attribute, proof->attributes)
         if (attribute->arity == 1)
             add_equation(trial, applied(attribute, &one), applied(attribute, &other), NULL);
     add_theorem(proof, trial);
 
-    machine_enter(proof->tram->machine, trial, MODE_REDUCE);
+    machine_enter(proof->library->machine, trial, MODE_REDUCE);
     EACH (method, proof->methods) {
         const Pattern *goal = compare_on(proof, proof->equivalent, method, one, other);
-        if (machine_reduce(proof->tram->machine, signature_import(signature, goal)) != TERM_TRUE)
+        if (machine_reduce(proof->library->machine, signature_import(signature, goal)) != TERM_TRUE)
             return false;
     }
     return true;
@@ -146,23 +146,22 @@ static void try_sort(Proof proof)
         else
             PUSH(proof.attributes, declaration);
     }
-    if (proof.attributes.count && (proof.tram->library.accept_equivalence || is_simple(&proof)) &&
-        is_congruence(&proof))
+    if (proof.attributes.count && (proof.library->accept_equivalence || is_simple(&proof)) && is_congruence(&proof))
         add_theorem(&proof, proof.module);
 }
 
-void derive_equivalence(Tram *tram, Module *module)
+void derive_equivalence(Library *library, Module *module)
 {
     EACH (info, module->signature->sorts) {
         if (!info.sort || !info.sort->hidden)
             continue;
-        Proof proof = {tram,
+        Proof proof = {library,
                        module,
                        info.sort,
-                       .equivalent = standard_operator(tram, module, "_ =*= _"),
-                       .equal = standard_operator(tram, module, "_ == _"),
-                       .both = standard_operator(tram, module, "_ and _"),
-                       .truth = standard_operator(tram, module, "true")};
+                       .equivalent = standard_operator(library, module, "_ =*= _"),
+                       .equal = standard_operator(library, module, "_ == _"),
+                       .both = standard_operator(library, module, "_ and _"),
+                       .truth = standard_operator(library, module, "true")};
         if (proof.equivalent && proof.equal && proof.both && proof.truth)
             try_sort(proof);
     }

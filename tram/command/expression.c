@@ -15,7 +15,7 @@ static Module *evaluate_name(Library *library, Word word, Module *context)
     Module *module = context ? find_parameter(library, context, word.name) : NULL;
     if (!module)
         module = word.place.source->standard ? library_standard(library, word.name) : library_find(library, word.name);
-    if (module)
+    if (module || map_get(&library->modules, word.name))
         return module;
     if (word.name[strlen(word.name) - 1] == '.')
         report_error(library->host, word.place, "there is no module %s: a final period needs a space before it",

@@ -48,17 +48,28 @@ static void try_folder(Tram *tram, const char *folder, size_t folder_length, con
     }
 }
 
+static void try_beside(Tram *tram, const Source *source, const char *name, Found *found)
+{
+    const char *slash = source ? strrchr(source->path, '/') : NULL;
+    if (source && name[0] != '/')
+        try_folder(tram, source->path, slash ? (size_t)(slash + 1 - source->path) : 0, name, found);
+}
+
 static Found find_file(Tram *tram, const char *name, Place place)
 {
     Found found = {.error = ENOENT};
     bool relative = name[0] != '/';
-    const char *slash = place.source && relative ? strrchr(place.source->path, '/') : NULL;
-    if (slash)
-        try_folder(tram, place.source->path, (size_t)(slash + 1 - place.source->path), name, &found);
+    const char *plain = name;
+    if (relative && place.source && tram->directories.count)
+        name = format_string("%s%s", LAST(tram->directories), name);
+    /* CafeOBJ looks only where it was started, which its users do in the folder of the outermost file. */
+    EACH (source, tram->reading)
+        try_beside(tram, source, name, &found);
+    try_beside(tram, place.source, name, &found);
     try_folder(tram, "", 0, name, &found);
     EACH (folder, tram->folders)
         if (relative)
-            try_folder(tram, folder, strlen(folder), name, &found);
+            try_folder(tram, folder, strlen(folder), plain, &found);
     return found;
 }
 
@@ -123,13 +134,14 @@ static bool names_standard_module(Tram *tram, Name feature)
     return library_standard(&tram->library, name);
 }
 
-bool run_require(Tram *tram, Word feature)
+bool run_require(Tram *tram, const Command *command)
 {
+    Word feature = command->name, path = command->words.count ? command->words.items[0] : feature;
     if (map_get(&tram->features, feature.name))
         return true;
     /* `require a::b` means the file a/b. */
     Text name = {0};
-    for (const char *next = feature.name; *next; next++) {
+    for (const char *next = path.name; *next; next++) {
         bool separator = next[0] == ':' && next[1] == ':';
         text_append(&name, separator ? "/" : next, 1);
         next += separator;
@@ -139,5 +151,21 @@ bool run_require(Tram *tram, Word feature)
         return true;
     if (found.text)
         map_put(&tram->features, feature.name, feature.name);
-    return run_found(tram, feature.name, found, feature.place);
+    return run_found(tram, path.name, found, path.place);
+}
+
+/* Only the engine's idea of the directory changes, never the process's. */
+bool run_change_directory(Tram *tram, const Command *command)
+{
+    const char *keyword = command->keyword.name, *name = command->name.name;
+    if (!tram->directories.count)
+        PUSH(tram->directories, "");
+    if (spells(keyword, "popd")) {
+        tram->directories.count--;
+        return true;
+    }
+    if (spells(keyword, "pushd"))
+        PUSH(tram->directories, LAST(tram->directories));
+    LAST(tram->directories) = format_string("%s%s/", name[0] == '/' ? "" : LAST(tram->directories), name);
+    return true;
 }

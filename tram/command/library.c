@@ -35,19 +35,18 @@ Module *library_standard(Library *library, const char *name)
     return module;
 }
 
-Module *library_find(Library *library, Name name)
-{
-    Module *module = map_get(&library->modules, name);
-    return module ? module : library_standard(library, name);
-}
+typedef struct {
+    ModuleDraft draft;
+    bool stale; /* it was built on a module that has been redefined since */
+} Definition;
 
-bool library_define(Library *library, const ModuleDraft *draft)
+static Module *build_definition(Library *library, const Definition *definition)
 {
-    Module *module = build_module(library, draft);
+    Module *module = build_module(library, &definition->draft);
     if (!module)
-        return false;
+        return NULL;
+    derive_equivalence(library, module);
     if (map_get(&library->modules, module->name)) {
-        report_warning(library->host, draft->name.place, "redefining module %s", module->name);
         EACH (old, library->defined)
             if (old->name == module->name)
                 library->defined.items[old_index] = module;
@@ -55,6 +54,51 @@ bool library_define(Library *library, const ModuleDraft *draft)
         PUSH(library->defined, module);
     }
     map_put(&library->modules, module->name, module);
+    map_put(&library->definitions, module->name, definition);
+    return module;
+}
+
+Module *library_find(Library *library, Name name)
+{
+    Definition *definition = map_get(&library->definitions, name);
+    if (!definition)
+        return library_standard(library, name);
+    if (!definition->stale)
+        return map_get(&library->modules, name);
+    stack_check();
+    definition->stale = false;
+    Module *module = build_definition(library, definition);
+    definition->stale = !module;
+    if (!module)
+        report_note(library->host, definition->draft.name.place,
+                    "%s was being built again, because a module that it uses has been redefined", name);
+    return module;
+}
+
+/* Instances and renamings keep the name of their original. */
+static bool uses(const Module *module, Name name)
+{
+    EACH (member, module->closure)
+        if (!member->standard && (member->parameter ? member->theory : member)->name == name)
+            return true;
+    return false;
+}
+
+bool library_define(Library *library, const ModuleDraft *draft)
+{
+    Name name = draft->name.name;
+    bool again = map_get(&library->modules, name);
+    Definition *definition = NEW(Definition, .draft = *draft);
+    definition->draft.omit_bool |= library->omit_bool;
+    if (!build_definition(library, definition))
+        return false;
+    if (!again)
+        return true;
+    report_warning(library->host, draft->name.place, "redefining module %s", name);
+    EACH (module, library->defined) {
+        Definition *other = map_get(&library->definitions, module->name);
+        other->stale = other != definition && (other->stale || uses(module, name));
+    }
     return true;
 }
 

@@ -2,14 +2,17 @@
  *
  * Every function that returns NULL or false has reported why. */
 #pragma once
+#include "tram/machine/machine.h"
 #include "tram/module/morphism.h"
 #include "tram/syntax/draft.h"
 #include "tram/syntax/scope.h"
 
 typedef struct {
     const TramHost *host;
+    Machine *machine; /* for the proofs about `=*=` */
     Names names;
     Map modules, views; /* the user's, by name */
+    Map definitions;    /* what each of the user's modules was built from */
     Map standard;       /* those that have been loaded */
     Modules defined;    /* the user's, oldest first */
     Copies copies;
@@ -22,7 +25,8 @@ typedef struct {
 
 /* A standard module, loaded if need be. NULL, without a report, if there is none of that name. */
 Module *library_standard(Library *library, const char *name);
-/* The same, but the user's modules come first. */
+/* The same, but the user's modules come first. One that uses a module since redefined is built again, which may fail.
+ */
 Module *library_find(Library *library, Name name);
 bool library_define(Library *library, const ModuleDraft *draft);
 /* The module with its signature built, ready for parsing. */
@@ -33,6 +37,11 @@ bool library_scope(Library *library, Module *module, Scope *scope);
 Module *build_module(Library *library, const ModuleDraft *draft);
 /* A module that adds the declarations of a passage to `base`. */
 Module *build_layer(Library *library, Module *base, const char *title, const ModuleDraft *draft);
+
+/* equivalence.c */
+
+/* For a module that was just built, and is not yet in use. */
+void derive_equivalence(Library *library, Module *module);
 
 /* expression.c */
 

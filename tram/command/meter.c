@@ -30,9 +30,15 @@ void meter_stop(Tram *tram)
     tram->meter.running = false;
 }
 
+static uint64_t rewrite_limit(const Tram *tram)
+{
+    uint64_t own = tram->meter.rewrite_switch, given = tram->host.budget.rewrites;
+    return own && (!given || own < given) ? own : given;
+}
+
 void meter_check_rewrites(Tram *tram)
 {
-    uint64_t budget = tram->host.budget.rewrites, made = machine_rewrites(tram->machine);
+    uint64_t budget = rewrite_limit(tram), made = machine_rewrites(tram->machine);
     if (budget && made > tram->meter.rewrites_before && made - tram->meter.rewrites_before > budget)
         fault_raise(FAULT_REWRITES);
 }
@@ -67,7 +73,7 @@ TramStatus meter_report(Tram *tram, Fault fault)
     case FAULT_CANCELLED: return report_limit(host, TRAM_CANCELLED, tram->place, "this command was cancelled");
     case FAULT_REWRITES:
         return report_limit(host, TRAM_OUT_OF_REWRITES, tram->place,
-                            "too many rewrites: this command passed the limit of %" PRIu64, host->budget.rewrites);
+                            "too many rewrites: this command passed the limit of %" PRIu64, rewrite_limit(tram));
     case FAULT_TIME:
         return report_limit(host, TRAM_OUT_OF_TIME, tram->place,
                             "timeout: this command passed the time limit of %" PRIu64 " %s",

@@ -11,6 +11,7 @@ typedef struct {
     bool running;
     double deadline;
     uint64_t rewrites_before;
+    uint64_t rewrite_switch; /* the limit that the text itself has set, or 0 */
 } Meter;
 
 Sentry meter_sentry(Tram *tram);

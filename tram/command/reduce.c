@@ -37,13 +37,27 @@ void announce(Tram *tram, const char *verb, Selection subject, const Pattern *in
     show_now(tram);
 }
 
+static void diagnose_mildly(void *context, const TramDiagnostic *diagnostic)
+{
+    const TramHost *host = context;
+    TramDiagnostic milder = *diagnostic;
+    milder.severity = diagnostic->severity == TRAM_ERROR ? TRAM_WARNING : diagnostic->severity;
+    milder.status = TRAM_OK;
+    host->diagnose(host->context, &milder);
+}
+
+/* That a term has no reading is an answer to `parse`, so the run goes on. */
 bool run_parse(Tram *tram, const Command *command)
 {
     Selection subject;
-    const Pattern *input = read_input(tram, command, &subject);
+    Scope scope;
+    if (!choose_subject(tram, command, &subject) || !library_scope(&tram->library, subject.module, &scope))
+        return false;
+    scope.host = &(TramHost){.context = &tram->host, .diagnose = diagnose_mildly};
+    const Pattern *input = parse_term(&scope, &command->term, NULL);
     if (input)
         print_line(tram, subject.module->signature, term_of_pattern(input));
-    return input;
+    return true;
 }
 
 /* Written without %f, whose decimal point follows the host's locale. */

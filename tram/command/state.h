@@ -39,10 +39,12 @@ struct Tram {
     Library library;
     Selection current;
     Passage passage;
-    VECTOR(const Source *) reading; /* outermost first */
-    VECTOR(const char *) folders;   /* where else files are looked for */
-    Map features;                   /* the names that were provided or required */
+    VECTOR(const Source *) reading;   /* outermost first */
+    VECTOR(const char *) folders;     /* where else files are looked for */
+    VECTOR(const char *) directories; /* that of `cd` last, after those that `pushd` has saved */
+    Map features;                     /* the names that were provided or required */
     bool quit;
+    bool auto_context; /* a command selects the module that it defines or is about */
     bool trace, trace_whole;
     double next_pulse;
 
@@ -58,9 +60,6 @@ bool flush_passage(Tram *tram);
 /* The module that a command is about. */
 bool choose_subject(Tram *tram, const Command *command, Selection *subject);
 
-/* equivalence.c: for a module that was just built, and is not yet in use */
-void derive_equivalence(Tram *tram, Module *module);
-
 /* event.c: each does nothing unless the host has asked for its kind */
 void event_result(Tram *tram, TramEvent event, const Pattern *input, Term result);
 void event_solution(Tram *tram, const Solution *solution);
@@ -75,7 +74,8 @@ bool run_source(Tram *tram, const char *path, const char *text, size_t length);
 bool run_file(Tram *tram, const char *name, Place place);
 /* Finds a file in the same way, but only reads it. NULL if it cannot. */
 const Source *load_file(Tram *tram, const char *name, Place place);
-bool run_require(Tram *tram, Word feature);
+bool run_require(Tram *tram, const Command *command);
+bool run_change_directory(Tram *tram, const Command *command);
 
 /* language.c */
 typedef struct {

@@ -2,9 +2,11 @@
 #include "tram/command/state.h"
 #include "tram/syntax/reader.h"
 
+#include <stdlib.h>
+
 /* The first word of each harmless switch. */
 #define HARMLESS                                                                                                       \
-    "memo always clean statistics stats verbose quiet all show print tree find check debug tram compiler "             \
+    "memo clean statistics stats verbose quiet all show print tree find check debug tram compiler "                    \
     "mel parse"
 
 static bool starts(const char *line, const char *prefix)
@@ -15,37 +17,42 @@ static bool starts(const char *line, const char *prefix)
 
 static void set_folders(Tram *tram, const Words *words)
 {
-    if (!is_one_of(words->items[1].name, "+"))
+    bool removing = spells(words->items[1].name, "-");
+    if (!is_one_of(words->items[1].name, "+ -"))
         tram->folders.count = 0;
     for (const char *next = LAST(*words).name; *next; next += strspn(next, ":")) {
         size_t length = strcspn(next, ":");
-        PUSH(tram->folders, format_string("%.*s/", (int)length, next));
+        const char *named = format_string("%.*s/", (int)length, next);
+        size_t kept = 0;
+        EACH (folder, tram->folders)
+            if (!spells(folder, named))
+                tram->folders.items[kept++] = folder;
+        tram->folders.count = kept;
+        if (!removing)
+            PUSH(tram->folders, named);
         next += length;
     }
+}
+
+/* CafeOBJ would stop there and show the term as it stands. That is no answer, so here it is an error. */
+static bool set_rewrite_limit(Tram *tram, const Words *words)
+{
+    char *end = "";
+    tram->meter.rewrite_switch = words->count > 2 ? strtoull(LAST(*words).name, &end, 10) : 0;
+    return !*end || report_error(&tram->host, LAST(*words).place, "this switch must be set to a number, or to '.'");
 }
 
 /* Whether the switch is being set to what it always is here. */
 static bool is_default(const char *line)
 {
-    static const char *const defaults[] = {"step off",
-                                           "auto context off",
-                                           "reduce conditions off",
-                                           "regularize signature off",
-                                           "reg signature off",
-                                           "rwt limit",
-                                           "rewrite limit",
-                                           "exec limit",
-                                           "stop pattern",
-                                           "cond limit",
-                                           "exec normalize on",
-                                           "include FOPL-CLAUSE off",
-                                           "variables as constant on",
-                                           "variable as constant on"};
+    static const char *const defaults[] = {
+        "step off", "regularize signature off", "reg signature off", "exec limit", "stop pattern", "exec normalize on"};
     for (size_t i = 0; i < LENGTH(defaults); i++)
         if (spells(line, defaults[i]))
             return true;
     return starts(line, "exec trace") || starts(line, "auto reconstruct") || starts(line, "reduce conditions") ||
-           starts(line, "cond limit") || starts(line, "sys universal-sort");
+           starts(line, "cond limit") || starts(line, "sys universal-sort") || starts(line, "include FOPL-CLAUSE") ||
+           starts(line, "variable as constant") || starts(line, "variables as constant");
 }
 
 static bool *flag_named(Tram *tram, const char *line, bool *inverted)
@@ -53,6 +60,10 @@ static bool *flag_named(Tram *tram, const char *line, bool *inverted)
     *inverted = starts(line, "include");
     if (starts(line, "trace"))
         return starts(line, "trace whole") ? &tram->trace_whole : &tram->trace;
+    if (starts(line, "auto context"))
+        return &tram->auto_context;
+    if (starts(line, "always memo"))
+        return &tram->library.always_memo;
     if (starts(line, "include BOOL"))
         return &tram->library.omit_bool;
     if (starts(line, "include RWL"))
@@ -75,6 +86,8 @@ bool run_set(Tram *tram, const Command *command)
         return report_error(&tram->host, LAST(*words).place, "this switch must be set 'on' or 'off'");
     if (flag)
         *flag = spells(LAST(*words).name, "on") != inverted;
+    else if (starts(line, "rwt limit") || starts(line, "rewrite limit"))
+        return set_rewrite_limit(tram, words);
     else if (starts(line, "libpath") && words->count > 1)
         set_folders(tram, words);
     else if (!is_one_of(words->items[0].name, HARMLESS) && !is_default(line))

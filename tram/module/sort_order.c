@@ -24,14 +24,14 @@ static void number_sort(Signature *signature, const Sort *sort)
         signature->sorts.items[id] = (SortInfo){.sort = sort, .name = sort->name, .hidden = sort->hidden};
 }
 
-/* A parameter is qualified in its turn, as in `Elt.X.PAIR`. */
+/* The parameter of an imported module is qualified in its turn, as in `Elt.X.PAIR`. */
 static const char *qualifier(const Module *module, const Module *owner)
 {
     EACH (member, module->closure)
         EACH (parameter, member->parameters)
-            if (parameter == owner)
+            if (parameter == owner && member != module)
                 return format_string("%s.%s", owner->name, member->name);
-    return owner->name;
+    return owner->title;
 }
 
 static void qualify_namesakes(Signature *signature)

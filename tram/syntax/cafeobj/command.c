@@ -6,8 +6,11 @@ static const struct {
     const char *keywords, *reason;
 } refusals[] = {
     {"ev evq lisp lispq eval", "runs Lisp"},
-    {"! cd pushd popd", "needs a shell"},
-    {"apply start choose match unify find cont continue stop", "rewrites step by step"},
+    {"!", "needs a shell"},
+    {"#define", "defines a macro"},
+    {"autoload", "loads modules on demand"},
+    {"exec! execute!", "is obsolete"},
+    {"apply start choose cont continue stop", "rewrites step by step"},
     {"resolve db option flag param sos passive list clause sigmatch lex save-option ax bax goal bgoal",
      "belongs to PigNose"},
     {"save restore save-system prelude", "works on CafeOBJ's own state"},
@@ -15,12 +18,17 @@ static const struct {
     {"regularize", "changes a signature"},
 };
 
-static Words read_line(Reader *reader)
+static bool starts_command(Name name);
+
+/* Up to a period, or one of `closers`: another command may follow on the line. */
+static Words read_line(Reader *reader, const char *closers)
 {
     Words words = {0};
-    for (Token token; (token = lexer_next_on_line(&reader->lexer)).name;)
+    for (Token token; (token = lexer_next_on_line(&reader->lexer)).name && !spells(token.name, ".");) {
         PUSH(words, (Word){token.name, {reader->lexer.source, token.offset}});
-    words.count -= words.count && spells(LAST(words).name, ".");
+        if (is_one_of(token.name, closers))
+            break;
+    }
     return words;
 }
 
@@ -72,7 +80,21 @@ static void read_file_name(Reader *reader, Command *command)
 
 static void read_words(Reader *reader, Command *command)
 {
-    command->words = read_line(reader);
+    command->words = read_line(reader, "");
+}
+
+static void read_switch(Reader *reader, Command *command)
+{
+    command->words = read_line(reader, "on off");
+}
+
+static void read_requirement(Reader *reader, Command *command)
+{
+    read_file_name(reader, command);
+    Lexer ahead = reader->lexer;
+    Name next = lexer_next_on_line(&ahead).name;
+    if (next && !starts_command(next))
+        PUSH(command->words, (Word){next, {ahead.source, lexer_next_on_line(&reader->lexer).offset}});
 }
 
 /* CafeInMaude's `:id(name)` and `:proof(name)` only label passages. */
@@ -86,7 +108,10 @@ static void read_label(Reader *reader, Command *command)
 
 static void read_check(Reader *reader, Command *command)
 {
-    read_line(reader);
+    if (is_one_of(command->keyword.name, "match unify binspect bgrind inspect"))
+        reader_sentence(reader);
+    else
+        read_line(reader, "");
     if (!reader->failed)
         report_warning(reader->host, command->keyword.place, "'%s' is skipped: it only displays information",
                        command->keyword.name);
@@ -101,7 +126,8 @@ static const struct {
     {"red reduce", COMMAND_REDUCE, read_term},
     {"open", COMMAND_OPEN, read_subject},
     {"close", COMMAND_CLOSE, NULL},
-    {"mod mod! mod* module module! module*", COMMAND_MODULE, read_module},
+    {"mod mod! mod* module module! module* sys:mod sys:mod! sys:mod* sys:module sys:module! sys:module*",
+     COMMAND_MODULE, read_module},
     {"make", COMMAND_MODULE, read_make},
     {"view", COMMAND_VIEW, read_view},
     {"select", COMMAND_SELECT, read_subject},
@@ -110,19 +136,30 @@ static const struct {
     {"why", COMMAND_WHY, read_term},
     {"parse", COMMAND_PARSE, read_term},
     {"in input", COMMAND_INPUT, read_file_name},
-    {"require", COMMAND_REQUIRE, read_file_name},
+    {"require", COMMAND_REQUIRE, read_requirement},
     {"provide", COMMAND_PROVIDE, read_file_name},
+    {"cd pushd", COMMAND_CHANGE_DIRECTORY, read_file_name},
+    {"popd", COMMAND_CHANGE_DIRECTORY, NULL},
     {"show sh describe desc", COMMAND_SHOW, read_words},
-    {"set", COMMAND_SET, read_words},
+    {"set", COMMAND_SET, read_switch},
     {"reset full-reset", COMMAND_RESET, NULL},
     {"eof", COMMAND_END, NULL},
     {"quit q :q", COMMAND_QUIT, NULL},
     {":id :proof", COMMAND_NOTHING, read_label},
     {"full", COMMAND_RESET, read_words},
     {"clean protect unprotect gc dribble", COMMAND_NOTHING, read_words},
-    {"check look names inspect gendoc ls pwd dirs ? ?? ?ex ?apropos ?com commands version", COMMAND_NOTHING,
-     read_check},
+    {"check look names inspect gendoc ls pwd dirs ? ?? ?ex ?apropos ?com commands version match unify find binspect "
+     "bgrind bshow bresolve bguess",
+     COMMAND_NOTHING, read_check},
 };
+
+static bool starts_command(Name name)
+{
+    for (size_t i = 0; i < LENGTH(commands); i++)
+        if (is_one_of(name, commands[i].keywords))
+            return true;
+    return false;
+}
 
 static void refuse(Reader *reader, Word keyword)
 {

@@ -119,6 +119,8 @@ static void read_body(Reader *reader, ModuleDraft *module)
             continue;
         if (is_one_of(keyword.name, "ax bax goal bgoal"))
             reader_fail(reader, keyword.place, "'%s' belongs to PigNose, which is not supported", keyword.name);
+        else if (spells(keyword.name, "#define"))
+            reader_fail(reader, keyword.place, "'#define' defines a macro, which is not supported");
         else if (is_one_of(keyword.name, "bsort ev evq lisp lispq"))
             reader_fail(reader, keyword.place, "'%s' needs Lisp, which is not supported", keyword.name);
         else
