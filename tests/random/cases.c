@@ -41,7 +41,7 @@ static const char *outcome(Specification *specification, Goal goal, Verdict verd
         return "different";
     if (verdict.free_choice && (verdict.unmodelled || naive_allows(specification, goal, cafeobj)))
         return "free-choice";
-    return verdict.cafeobj_faulty ? "cafeobj-fault" : "different";
+    return verdict.cafeobj_departs ? "known-difference" : "different";
 }
 
 static void judge(Specification *specification, const char **cafeobj_transcript, const char **tram_transcript)

@@ -77,22 +77,27 @@ static Tree *instantiate(Rewriter *rewriter, const Tree *pattern, const Match *m
     tree->number = pattern->number;
     for (int i = 0; i < head_of(rewriter, pattern)->arity; i++)
         tree->arguments[i] = instantiate(rewriter, pattern->arguments[i], match);
-    rewriter->verdict.cafeobj_faulty |= is_missorted(rewriter->specification, tree);
+    rewriter->verdict.cafeobj_departs |= is_missorted(rewriter->specification, tree);
     return tree;
 }
 
-/* CafeOBJ copies the unreduced part of a value at each rewrite, which loses sharing and a failed condition's work. */
-static Tree *hand_on(Rewriter *rewriter, Tree *value)
+static Tree *copy_unreduced(Rewriter *rewriter, Tree *value)
 {
     value = tree_current(value);
-    if (!rewriter->copying || value->reduced)
+    if (value->reduced)
         return value;
     rewriter_spend(rewriter, true);
     Tree *copy = tree_new(rewriter->specification, value->head);
     *copy = *value;
     for (int i = 0; i < head_of(rewriter, value)->arity; i++)
-        copy->arguments[i] = hand_on(rewriter, value->arguments[i]);
+        copy->arguments[i] = copy_unreduced(rewriter, value->arguments[i]);
     return copy;
+}
+
+/* CafeOBJ copies the unreduced part of a value at each rewrite, which loses sharing and a failed condition's work. */
+static Tree *hand_on(Rewriter *rewriter, Tree *value)
+{
+    return rewriter->imitating ? copy_unreduced(rewriter, value) : tree_current(value);
 }
 
 static bool has_ill_sorted_part(const Rewriter *rewriter, Tree *tree)
@@ -176,7 +181,7 @@ static Tree *apply_equation(Rewriter *rewriter, const Equation *equation, Tree *
         Match *match = &matches.items[(first + i) % matches.count];
         for (int k = 0; k < MOST_VARIABLES; k++)
             match->values[k] = match->values[k] ? hand_on(rewriter, match->values[k]) : NULL;
-        rewriter->verdict.cafeobj_faulty |= is_reordered(rewriter, tree->head);
+        rewriter->verdict.cafeobj_departs |= is_reordered(rewriter, tree->head);
         if (equation->condition && !holds(rewriter, equation->condition, match))
             continue;
         rewriter->verdict.rewrites++;
@@ -186,45 +191,60 @@ static Tree *apply_equation(Rewriter *rewriter, const Equation *equation, Tree *
     return NULL;
 }
 
-static Tree *apply_attributes(Rewriter *rewriter, Tree *tree)
+static Tree *drop_identity(Rewriter *rewriter, Tree *tree)
 {
     const Function *head = head_of(rewriter, tree);
     for (int i = 0; head->identity && i < 2; i++)
         if (tree_current(tree->arguments[i])->head == head->identity)
             return tree->arguments[1 - i];
-    if (!head->idem)
-        return NULL;
-    Tree twice = {.head = OPERATOR_VARIABLE, .sort = TOP_SORT},
-         left = {.head = tree->head, .arguments = {&twice, &twice}};
+    return NULL;
+}
+
+/* `idem` is the first equation of the module that declares the operator. */
+static Tree *apply_idempotence(Rewriter *rewriter, Tree *tree, const Profile *profile)
+{
+    Tree twice = {.head = OPERATOR_VARIABLE, .sort = profile->arguments[0]};
+    Tree left = {.head = tree->head, .arguments = {&twice, &twice}};
     Tree *result = apply_equation(rewriter, &(Equation){.left = &left, .right = &twice}, tree);
-    rewriter->verdict.cafeobj_faulty |= result && head->assoc;
+    rewriter->verdict.cafeobj_departs |= result && head_of(rewriter, tree)->assoc;
+    return result;
+}
+
+static Tree *apply_layer(Rewriter *rewriter, Tree *tree, const Profile *profile, Layer layer)
+{
+    Specification *specification = rewriter->specification;
+    Tree *result =
+        layer == LAYER_LIBRARY && head_of(rewriter, tree)->idem ? apply_idempotence(rewriter, tree, profile) : NULL;
+    for (int i = 0; !result && i < specification->equation_count; i++) {
+        const Equation *equation = &specification->equations[i];
+        if (equation->layer == layer && equation->left->head == tree->head &&
+            tree_profile(specification, equation->left) == profile)
+            result = apply_equation(rewriter, equation, tree);
+    }
     return result;
 }
 
 static Tree *apply_declared(Rewriter *rewriter, Tree *tree, const Profile *profile)
 {
-    Specification *specification = rewriter->specification;
-    for (int layer = rewriter->layer; layer >= 0; layer--) {
-        for (int i = 0; i < specification->equation_count; i++) {
-            const Equation *equation = &specification->equations[i];
-            if ((int)equation->layer != layer || equation->left->head != tree->head ||
-                tree_profile(specification, equation->left) != profile)
-                continue;
-            Tree *result = apply_equation(rewriter, equation, tree);
-            if (result)
-                return result;
-        }
-    }
-    return NULL;
+    Tree *result = NULL;
+    /* For a term of a narrower declaration, CafeOBJ tries the wider one's imported equations before the module's own.
+     */
+    bool swapped = rewriter->imitating && tree_profile(rewriter->specification, tree) != profile;
+    for (int layer = rewriter->layer; !result && layer >= 0; layer--)
+        result = apply_layer(rewriter, tree, profile, swapped && layer <= LAYER_MODULE ? LAYER_MODULE - layer : layer);
+    return result;
 }
 
 /* What the tree rewrites to in one step at the top, or NULL. */
 static Tree *rewrite(Rewriter *rewriter, Tree *tree)
 {
     const Function *head = head_of(rewriter, tree);
+    /* CafeOBJ drops no identity from a term that has an error sort. */
+    rewriter->verdict.cafeobj_departs |=
+        (head->identity || tree->head == OPERATOR_PLUS) && !tree_profile(rewriter->specification, tree);
     if (tree->head < OPERATOR_FIRST_FREE)
         return head->arity ? apply_built_in(rewriter, tree) : NULL;
-    Tree *result = apply_attributes(rewriter, tree);
+    Tree *result = drop_identity(rewriter, tree);
     if (!result && head->overloaded)
         result = apply_declared(rewriter, tree, &head->narrow);
     return result ? result : apply_declared(rewriter, tree, &head->wide);
@@ -264,7 +284,9 @@ static int default_strategy(const Rewriter *rewriter, Tree *tree, int *steps)
 static int strategy(const Rewriter *rewriter, Tree *tree, int *steps)
 {
     const Function *head = head_of(rewriter, tree);
-    if (!head->step_count)
+    /* CafeOBJ forgets the written list of a term that has an error sort. */
+    bool ill_sorted = tree->head >= OPERATOR_FIRST_FREE && !tree_profile(rewriter->specification, tree);
+    if (!head->step_count || (rewriter->imitating && ill_sorted))
         return default_strategy(rewriter, tree, steps);
     bool tries_top = false;
     for (int i = 0; i < head->step_count; i++) {
@@ -279,23 +301,32 @@ static int strategy(const Rewriter *rewriter, Tree *tree, int *steps)
 static void advance(Rewriter *rewriter, Tree *tree)
 {
     int steps[MOST_STEPS + 1], count = strategy(rewriter, tree, steps);
+    for (int i = 0; rewriter->remembering && head_of(rewriter, tree)->memo && i < head_of(rewriter, tree)->arity; i++)
+        tree->arguments[i] = copy_unreduced(rewriter, tree->arguments[i]);
     for (int i = 0; i < count && !tree->replacement; i++) {
-        if (steps[i] > 0)
+        if (steps[i] > 0) {
             rewriter_reduce(rewriter, tree->arguments[steps[i] - 1]);
-        else if (steps[i] < 0)
-            tree_current(tree->arguments[-steps[i] - 1])->on_demand = true;
-        else
+        } else if (steps[i] < 0) {
+            tree->granted |= 1U << (-steps[i] - 1);
+            tree_current(tree->arguments[-steps[i] - 1])->marked = true;
+        } else {
             tree->replacement = rewrite(rewriter, tree);
+        }
         bound_size(rewriter, tree, &(int){0});
     }
-    tree->reduced = true;
+    /* CafeOBJ reduces a term again at each visit unless its list ends with a try. */
+    tree->reduced = !rewriter->imitating || !steps[count - 1];
 }
 
 void rewriter_reduce(Rewriter *rewriter, Tree *tree)
 {
     rewriter_spend(rewriter, ++rewriter->depth < MOST_DEPTH);
-    for (; !(tree = tree_current(tree))->reduced; rewriter_spend(rewriter, true))
+    for (tree = tree_current(tree); !tree->reduced; tree = tree_current(tree)) {
         advance(rewriter, tree);
+        rewriter_spend(rewriter, true);
+        if (!tree->replacement)
+            break;
+    }
     rewriter->depth--;
 }
 
@@ -334,23 +365,27 @@ static Verdict explore(Rewriter rewriter, Goal goal)
     return *verdict;
 }
 
+static bool agree(Verdict one, Verdict other)
+{
+    return other.answer && strcmp(one.answer, other.answer) == 0 && one.free_choice == other.free_choice;
+}
+
 Verdict naive_reduce(Specification *specification, Goal goal)
 {
     Verdict verdict = explore((Rewriter){.specification = specification}, goal);
-    if (verdict.answer && verdict.unmodelled) {
-        char *guessed = explore((Rewriter){specification, .guessing = true}, goal).answer;
-        if (!guessed) {
-            free(verdict.answer);
-            verdict.answer = NULL;
-        }
-        free(guessed);
-    }
     if (!verdict.answer)
         return verdict;
-    Verdict copied = explore((Rewriter){specification, .copying = true}, goal);
-    verdict.cafeobj_faulty |= copied.cafeobj_faulty || !copied.answer || strcmp(copied.answer, verdict.answer) != 0 ||
-                              copied.free_choice != verdict.free_choice;
-    free(copied.answer);
+    Verdict imitated = explore((Rewriter){specification, .imitating = true}, goal);
+    Verdict remembered = explore((Rewriter){specification, .remembering = true}, goal);
+    Verdict guessed = verdict.unmodelled ? explore((Rewriter){specification, .guessing = true}, goal) : (Verdict){0};
+    verdict.cafeobj_departs |= imitated.cafeobj_departs || !agree(verdict, imitated);
+    if (!agree(verdict, remembered) || (verdict.unmodelled && !guessed.answer)) {
+        free(verdict.answer);
+        verdict.answer = NULL;
+    }
+    free(imitated.answer);
+    free(remembered.answer);
+    free(guessed.answer);
     return verdict;
 }
 

@@ -5,13 +5,15 @@
 #include "tests/random/specification.h"
 
 typedef struct {
-    char *answer;        /* canonical, and the caller's to free; NULL if it ran out of steps or space */
-    bool free_choice;    /* another choice of match gives another answer */
-    bool unmodelled;     /* a connective or arithmetic was stuck, and its canonical form is not modelled here */
-    bool cafeobj_faulty; /* it met a case in which CafeOBJ is known to be wrong */
+    char *answer;         /* canonical, and the caller's to free; NULL if the goal is of no use as a test */
+    bool free_choice;     /* another choice of match gives another answer */
+    bool unmodelled;      /* a connective or arithmetic was stuck, and its canonical form is not modelled here */
+    bool cafeobj_departs; /* it met a case in which CafeOBJ is known to differ */
     int rewrites;
 } Verdict;
 
+/* A goal is of no use if it does not end soon, or if its answer depends on the order of matching, or on what
+ * a memo table happens to hold. */
 Verdict naive_reduce(Specification *specification, Goal goal);
 /* Whether some choice of matches gives this canonical answer. */
 bool naive_allows(Specification *specification, Goal goal, const char *answer);

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct Task {
     Tree *pattern, *subject;
     const struct Task *next;
+    bool on_demand;
 } Task;
 
 static void add_elements(Rewriter *rewriter, Elements *elements, int head, Tree *tree, bool split)
@@ -112,8 +113,10 @@ static void solve_dealt(Rewriter *rewriter, const Deal *deal, Match match, Match
     for (int i = 0; i < count; i++) {
         if (!hands[i + 1] && !declared->matches_identity)
             return;
+        /* CafeOBJ misses some of the matches that need the identity of an operator that is only comm. */
+        rewriter->verdict.cafeobj_departs |= !hands[i + 1] && declared->comm && !declared->assoc;
         Tree *subject = hands[i + 1] ? hands[i + 1] : tree_new(rewriter->specification, declared->identity);
-        tasks[i] = (Task){deal->patterns.items[i], subject, i + 1 < count ? &tasks[i + 1] : deal->task->next};
+        tasks[i] = (Task){deal->patterns.items[i], subject, .next = i + 1 < count ? &tasks[i + 1] : deal->task->next};
     }
     solve(rewriter, tasks, match, matches);
 }
@@ -143,7 +146,15 @@ static void solve_modulo(Rewriter *rewriter, const Task *task, bool extends, con
     deal_from(rewriter, &deal, 0, match, matches);
 }
 
-static void solve_free(Rewriter *rewriter, const Task *task, const Match *match, Matches *matches)
+static unsigned demanded_arguments(const Function *head)
+{
+    unsigned bits = 0;
+    for (int i = 0; i < head->step_count; i++)
+        bits |= head->steps[i] < 0 ? 1U << (-head->steps[i] - 1) : 0;
+    return bits;
+}
+
+static void solve_free(Rewriter *rewriter, const Task *task, unsigned demanded, const Match *match, Matches *matches)
 {
     Tree *pattern = task->pattern, *subject = tree_current(task->subject);
     if (pattern->head != subject->head || pattern->number != subject->number)
@@ -151,7 +162,7 @@ static void solve_free(Rewriter *rewriter, const Task *task, const Match *match,
     Task tasks[MOST_ARGUMENTS];
     const Task *next = task->next;
     for (int i = rewriter->specification->operators[pattern->head].arity; i-- > 0; next = &tasks[i])
-        tasks[i] = (Task){pattern->arguments[i], subject->arguments[i], next};
+        tasks[i] = (Task){pattern->arguments[i], subject->arguments[i], next, demanded >> i & 1};
     solve(rewriter, next, *match, matches);
 }
 
@@ -165,7 +176,7 @@ static void solve(Rewriter *rewriter, const Task *task, Match match, Matches *ma
     const Function *head = &rewriter->specification->operators[pattern->head];
     if (pattern->head == OPERATOR_VARIABLE) {
         /* In CafeOBJ a variable may fail to match an `if` that is not yet reduced. */
-        rewriter->verdict.cafeobj_faulty |= subject->head == OPERATOR_IF && !subject->reduced;
+        rewriter->verdict.cafeobj_departs |= subject->head == OPERATOR_IF && !subject->reduced;
         Tree **value = &match.values[pattern->number];
         if (*value ? !trees_equal(rewriter, *value, subject)
                    : !sort_within(rewriter->specification, tree_sort(rewriter->specification, subject), pattern->sort))
@@ -174,20 +185,42 @@ static void solve(Rewriter *rewriter, const Task *task, Match match, Matches *ma
         solve(rewriter, task->next, match, matches);
         return;
     }
-    if (subject->on_demand && subject->head != pattern->head)
+    /* CafeOBJ marks the term, where tram goes by the place that it stands in. */
+    if ((rewriter->imitating ? subject->marked : task->on_demand) && !subject->reduced &&
+        subject->head != pattern->head) {
+        if (rewriter->peeking) {
+            solve(rewriter, task->next, match, matches);
+            return;
+        }
+        /* In CafeOBJ a numeral demands nothing. */
+        rewriter->verdict.cafeobj_departs |= pattern->head == OPERATOR_NUMERAL;
         rewriter_reduce(rewriter, subject);
+    }
     if (head->assoc || head->comm || head->matches_identity)
         solve_modulo(rewriter, task, false, &match, matches);
     else
-        solve_free(rewriter, task, &match, matches);
+        solve_free(rewriter, task, demanded_arguments(head), &match, matches);
 }
 
+static void solve_top(Rewriter *rewriter, Tree *left, Tree *subject, Matches *matches)
+{
+    const Function *head = &rewriter->specification->operators[left->head];
+    Task task = {left, .subject = subject};
+    matches->count = 0;
+    if (head->assoc || head->comm || head->matches_identity)
+        solve_modulo(rewriter, &task, head->assoc, &(Match){0}, matches);
+    else
+        solve_free(rewriter, &task, subject->granted, &(Match){0}, matches);
+}
+
+/* Whether an argument is reduced for a pattern that fails elsewhere depends on the order of matching, which is free. */
 void find_matches(Rewriter *rewriter, Tree *left, Tree *subject, Matches *matches)
 {
-    matches->count = 0;
-    Task task = {left, subject, NULL};
-    if (rewriter->specification->operators[left->head].assoc)
-        solve_modulo(rewriter, &task, true, &(Match){0}, matches);
-    else
-        solve(rewriter, &task, (Match){0}, matches);
+    rewriter->peeking = true;
+    solve_top(rewriter, left, subject, matches);
+    rewriter->peeking = false;
+    bool hopeless = !matches->count;
+    int rewrites = rewriter->verdict.rewrites;
+    solve_top(rewriter, left, subject, matches);
+    rewriter_spend(rewriter, !hopeless || rewrites == rewriter->verdict.rewrites);
 }

@@ -13,8 +13,10 @@ typedef struct {
     long fuel;
     int depth;
     jmp_buf give_up;
-    bool copying;  /* imitate CafeOBJ's loss of sharing, to learn whether it shows */
-    bool guessing; /* try both truth values for a test that is not modelled, to learn whether the goal ends */
+    bool imitating;   /* make CafeOBJ's known departures, to learn whether they show */
+    bool remembering; /* treat each call of a memo operator as a hit, which leaves its arguments alone */
+    bool guessing;    /* try both truth values for a test that is not modelled, to learn whether the goal ends */
+    bool peeking;     /* in a match, take whatever would be reduced on demand to fit */
 
     /* The choices of one run, which counts on from the last run like an odometer. */
     struct {

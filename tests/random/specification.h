@@ -48,7 +48,9 @@ typedef struct Tree {
 
     /* The rest is for rewriting. */
     struct Tree *replacement;
-    bool reduced, on_demand;
+    bool reduced;
+    unsigned granted; /* a bit for each argument whose step `-n` is done */
+    bool marked;      /* such a step was done on this tree, wherever it stood then */
 } Tree;
 
 typedef struct {

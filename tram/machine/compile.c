@@ -114,6 +114,8 @@ static void emit_strategy(const Body *body, Strategy strategy)
             emit_argument(body, step.argument);
             tried[step.argument] |= i < first_top;
             combined = REGISTER_NONE;
+        } else if (step.kind == STEP_TOP && demands_late(strategy) && !symbol_combines(symbol)) {
+            emit_try(compiler, operator_after(body->callee, (Strategy){strategy.steps, i}), body->arguments, NULL);
         } else if (step.kind == STEP_TOP && i > first_top) {
             emit_retry(body, tried);
         } else if (step.kind == STEP_TOP && symbol_combines(symbol)) {

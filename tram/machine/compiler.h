@@ -96,3 +96,8 @@ Register *emit_operands(Compiler *compiler, Expression *const *arguments, unsign
 
 /* In compile.c. `whole` may be NULL. */
 const Attempt *attempt_of(Plan *plan, const Rule *rule, Routine *whole);
+
+/* demand.c */
+bool demands_late(Strategy strategy);
+/* The operator as a try sees it once these steps are done. */
+const Operator *operator_after(const Operator *callee, Strategy done);

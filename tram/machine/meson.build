@@ -1,6 +1,7 @@
 engine_sources += files(
   'assemble.c',
   'compile.c',
+  'demand.c',
   'expression.c',
   'fork.c',
   'interpret.c',
