@@ -134,7 +134,7 @@ enter:
         }
         r[at->target] = result;
         if (heap->next > heap->limit)
-            heap_collect(heap);
+            heap_make_room(heap);
     }
 }
 

@@ -78,7 +78,7 @@ void machine_poll(Machine *machine)
     if (heap->top > heap->roots_end)
         fault_raise(FAULT_DEPTH);
     if (heap->next > heap->limit)
-        heap_collect(heap);
+        heap_make_room(heap);
     if (machine->fuel >= 0)
         return;
 
@@ -161,7 +161,7 @@ Term machine_reduce(Machine *machine, const Pattern *input)
     for (bool again = false;; again = true) {
         choose_plan(machine, input, again);
         if (heap->next > heap->limit)
-            heap_collect(heap);
+            heap_make_room(heap);
         machine->reports = 0;
         machine->observed = machine->program->mode != MODE_REDUCE;
         machine->restartable = !machine->watch;
@@ -184,9 +184,6 @@ Term machine_force(Machine *machine, Term term)
 
 void machine_recover(Machine *machine)
 {
-    /* A fault may have struck in the middle of a collection, so the tables that hold young terms go too. */
-    for (Program *program = machine->program; program; program = program->base)
-        program->memo = (TermTable){0};
     machine->search = NULL;
     machine->watch = NULL;
     if (machine->accelerator.abandon)

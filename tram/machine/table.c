@@ -24,7 +24,9 @@ Term term_snapshot(Store *store, Term term)
 Cell *table_find(const TermTable *table, Store *store, Term key, uint64_t hash)
 {
     size_t mask = table->capacity - 1;
-    for (size_t index = hash & mask; table->count && table->cells[index]; index = (index + 1) & mask)
+    if (!table->count || table->resets != store->heap.resets)
+        return NULL;
+    for (size_t index = hash & mask; table->cells[index]; index = (index + 1) & mask)
         if (table->hashes[index] == hash && term_equal(store, table->cells[index]->arguments[CELL_KEY], key))
             return table->cells[index];
     return NULL;
@@ -42,9 +44,12 @@ static void enter(TermTable *table, Cell *cell, uint64_t hash)
 
 Cell *table_add(TermTable *table, Store *store, Term key, uint64_t hash, Term value)
 {
+    if (table->resets != store->heap.resets)
+        *table = (TermTable){.resets = store->heap.resets};
     if (2 * table->count >= table->capacity) {
         size_t capacity = table->capacity ? 2 * table->capacity : 64;
-        TermTable larger = {NEW_ARRAY(Cell *, capacity), allocate_bytes(capacity * sizeof hash), 0, capacity};
+        TermTable larger = {NEW_ARRAY(Cell *, capacity), allocate_bytes(capacity * sizeof hash), 0, capacity,
+                            table->resets};
         for (size_t i = 0; i < table->capacity; i++)
             if (table->cells[i])
                 enter(&larger, table->cells[i], table->hashes[i]);

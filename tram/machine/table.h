@@ -14,6 +14,7 @@ typedef struct {
     Cell **cells;
     uint64_t *hashes;
     size_t count, capacity;
+    size_t resets; /* the heap's, when it was filled; a later reset empties it */
 } TermTable;
 
 /* The term with copies of its suspensions; the term itself if it has none. */

@@ -18,6 +18,7 @@
 
 enum {
     CHECKS_PER_SENTRY = 1024,
+    HUGE_PAGE = 2 << 20,
     STACK_MARGIN = 8 << 20,      /* room for the calls between two checks */
     COLLECTION_MINIMUM = 8 << 20 /* bytes allocated between two collections, at least */
 };
@@ -46,8 +47,13 @@ static _Thread_local Stack *current;
 
 static void push_roots(void)
 {
-    for (RootRange *range = collector.ranges; range; range = range->next)
+    size_t size = 0;
+    for (RootRange *range = collector.ranges; range; range = range->next) {
         GC_push_all_eager(range->base, *range->top);
+        size += (size_t)((char *)*range->top - (char *)range->base);
+    }
+    /* The collector does not count these roots when it decides how soon to run again. */
+    GC_set_min_bytes_allocd(COLLECTION_MINIMUM + size / 2);
     if (collector.push_threads)
         collector.push_threads();
 }
@@ -81,6 +87,14 @@ void collector_add_roots(RootRange *range)
     GC_alloc_unlock();
 }
 
+void collector_move_roots(RootRange *range, void *base, void *top)
+{
+    GC_alloc_lock();
+    range->base = base;
+    *(void **)range->top = top;
+    GC_alloc_unlock();
+}
+
 void collector_remove_roots(RootRange *range)
 {
     GC_alloc_lock();
@@ -100,7 +114,17 @@ size_t collector_collections(void)
 void *reserve_pages(size_t size)
 {
     void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return pages == MAP_FAILED ? NULL : pages;
+    if (pages == MAP_FAILED)
+        return NULL;
+    /* Huge pages save most of a large job's page faults. A small job stays at either end, and touches none. */
+    if (size > 2 * (size_t)HUGE_PAGE)
+        madvise((char *)pages + HUGE_PAGE, size - 2 * (size_t)HUGE_PAGE, MADV_HUGEPAGE);
+    return pages;
+}
+
+void discard_pages(void *pages, size_t size)
+{
+    madvise(pages, size, MADV_DONTNEED);
 }
 
 void release_pages(void *pages, size_t size)

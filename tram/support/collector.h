@@ -35,12 +35,16 @@ typedef struct {
 /* May be called any number of times. The heap grows to at most the largest `heap_limit` given. */
 void collector_start(size_t heap_limit);
 void collector_add_roots(RootRange *range);
+/* Changes both ends at once, for another thread may collect between the two. */
+void collector_move_roots(RootRange *range, void *base, void *top);
 void collector_remove_roots(RootRange *range);
 /* Since the process began. */
 size_t collector_collections(void);
 
 /* Address space that costs memory only where it is touched. NULL if there is none. */
 void *reserve_pages(size_t size);
+/* Gives the memory back, and keeps the addresses. */
+void discard_pages(void *pages, size_t size);
 void release_pages(void *pages, size_t size);
 
 Stack *stack_new(size_t size);

@@ -1,60 +1,94 @@
 #include "tram/term/heap.h"
 
 #include <gc.h>
+#include <string.h>
 
 enum {
     NURSERY_WORDS = 64 << 10, /* small enough to stay in the second-level cache */
     NURSERY_MOST_WORDS = 16 << 20,
+    TENURE_LEAST_WORDS = 512 << 10,
+    TENURE_MOST_WORDS = 256 << 20,
+    TENURE_GROWTH = 3,          /* a space fills to this many times what it began with */
+    PAGE_WORDS = 8 << 10,       /* a whole number of pages on any processor */
     ROOTS_SLACK_WORDS = 2 << 20 /* native code pushes roots without a check too */
 };
 
+static size_t at_most(size_t count, size_t most)
+{
+    return count < most ? count : most;
+}
+
 bool heap_open(Heap *heap, size_t memory_limit)
 {
-    size_t words = memory_limit / sizeof(Term);
-    size_t nursery_words = NURSERY_WORDS + (words / 32 < NURSERY_MOST_WORDS ? words / 32 : NURSERY_MOST_WORDS);
+    size_t words = memory_limit / sizeof(Term) & -(size_t)(32 * PAGE_WORDS);
+    size_t nursery_words = NURSERY_WORDS + at_most(words / 32, NURSERY_MOST_WORDS);
+    size_t space_words = at_most(words / 16, TENURE_MOST_WORDS);
     *heap = (Heap){.nursery_size = (nursery_words + NURSERY_SLACK_WORDS) * sizeof(Term),
+                   .space_words = space_words,
                    .roots_size = (words / 4 + ROOTS_SLACK_WORDS) * sizeof(Term)};
-    heap->nursery = reserve_pages(heap->nursery_size);
+    heap->movable_size = heap->nursery_size + 2 * space_words * sizeof(Term);
+    heap->movable = reserve_pages(heap->movable_size);
     heap->roots = reserve_pages(heap->roots_size);
-    if (!heap->nursery || !heap->roots)
+    if (!heap->movable || !heap->roots)
         return false;
 
+    heap->nursery = heap->movable + space_words;
     heap->end = heap->nursery + nursery_words;
+    heap->tenured = heap->tenured_next = heap->movable;
     heap->roots_end = heap->roots + words / 4;
+    heap->ranges[0] = (RootRange){.base = heap->tenured, .top = (void **)&heap->tenured_next};
+    heap->ranges[1] = (RootRange){.base = heap->nursery, .top = (void **)&heap->next};
+    heap->ranges[2] = (RootRange){.base = heap->roots, .top = (void **)&heap->top};
     heap_reset(heap);
-    heap->nursery_range = (RootRange){.base = heap->nursery, .top = (void **)&heap->next};
-    heap->roots_range = (RootRange){.base = heap->roots, .top = (void **)&heap->top};
-    collector_add_roots(&heap->nursery_range);
-    collector_add_roots(&heap->roots_range);
+    for (size_t i = 0; i < LENGTH(heap->ranges); i++)
+        collector_add_roots(&heap->ranges[i]);
     return true;
 }
 
 void heap_close(Heap *heap)
 {
-    collector_remove_roots(&heap->nursery_range);
-    collector_remove_roots(&heap->roots_range);
-    release_pages(heap->nursery, heap->nursery_size);
+    for (size_t i = 0; i < LENGTH(heap->ranges); i++)
+        collector_remove_roots(&heap->ranges[i]);
+    release_pages(heap->movable, heap->movable_size);
     release_pages(heap->roots, heap->roots_size);
+}
+
+static void forget(Nodes *nodes)
+{
+    while (nodes->count)
+        nodes->items[--nodes->count] = NULL;
 }
 
 static void empty_nursery(Heap *heap)
 {
-    while (heap->remembered.count)
-        heap->remembered.items[--heap->remembered.count] = NULL;
+    forget(&heap->remembered);
     heap->next = heap->nursery;
 
     /* Every collection scans all the roots, so a deep stack earns a larger nursery. */
     size_t words = NURSERY_WORDS + (size_t)(heap->top - heap->roots) / 2;
-    heap->limit = words < (size_t)(heap->end - heap->nursery) ? heap->nursery + words : heap->end;
-    if (heap->stress)
-        heap->limit = heap->nursery;
+    heap->limit = heap->nursery + (heap->stress ? 0 : at_most(words, (size_t)(heap->end - heap->nursery)));
+}
+
+/* Leaves the tenured space for one that is filled from `start` to `next`. */
+static void change_space(Heap *heap, Term *start, Term *next)
+{
+    size_t used = (size_t)(heap->tenured_next - heap->tenured);
+    if (used > 2 * (size_t)TENURE_LEAST_WORDS)
+        discard_pages(heap->tenured + TENURE_LEAST_WORDS, (used - TENURE_LEAST_WORDS) * sizeof(Term));
+    heap->tenured = start;
+    collector_move_roots(&heap->ranges[0], start, next);
+    heap->tenure_limit = (heap->stress ? 0 : TENURE_LEAST_WORDS) + TENURE_GROWTH * (size_t)(next - start);
+    heap->collections = collector_collections();
+    forget(&heap->tenants);
+    empty_nursery(heap);
 }
 
 void heap_reset(Heap *heap)
 {
     heap->top = heap->roots;
-    heap->unscanned.count = 0;
-    empty_nursery(heap);
+    heap->resets++;
+    forget(&heap->unscanned);
+    change_space(heap, heap->tenured, heap->tenured);
 }
 
 Node *heap_lasting_node(SymbolId symbol, SortId sort, unsigned size)
@@ -72,7 +106,7 @@ Node *heap_remembered_node(Heap *heap, SymbolId symbol, SortId sort, unsigned si
 }
 
 /* Takes a whole free list from the collector at a time, which saves a lock for each node. */
-static inline Node *allocate_old(Heap *heap, unsigned size)
+static inline Term *allocate_lasting(Heap *heap, unsigned size)
 {
     size_t pairs = size / 2 + 1;
     if (pairs >= FREE_LIST_COUNT)
@@ -84,37 +118,63 @@ static inline Node *allocate_old(Heap *heap, unsigned size)
     return block;
 }
 
-static inline Node *promote(Heap *heap, Node *node)
+/* What a collection empties, and where to: a bump pointer, or NULL for Boehm's heap. */
+typedef struct {
+    Term start;
+    size_t size;
+    Term *next;
+} Move;
+
+TERM_INLINE bool is_condemned(const Move *move, Term term)
 {
-    Node *copy = allocate_old(heap, node->size);
+    return term - move->start < move->size && term_is_node(term);
+}
+
+/* A node that has moved has the address of its copy for a header, and so neither flags nor size, unlike any other.
+ * Its arguments stay, because Boehm may look for literals before it knows where the copies are. */
+TERM_INLINE Term forwarding_address(const Node *node)
+{
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "flags and size must be the high bytes");
+    Term header;
+    memcpy(&header, node, sizeof header);
+    return header >> 48 ? TERM_NONE : header;
+}
+
+TERM_INLINE Node *promote(Heap *heap, Move *move, Node *node)
+{
+    unsigned size = node->size;
+    Node *copy = (Node *)(move->next ? move->next : allocate_lasting(heap, size));
+    if (move->next)
+        move->next += node_words(size);
     *copy = *node;
-    for (unsigned i = 0; i < node->size; i++)
+    copy->arguments[0] = size ? node->arguments[0] : TERM_NONE;
+    for (unsigned i = 1; i < size; i++)
         copy->arguments[i] = node->arguments[i];
-    node->flags |= NODE_FORWARDED;
-    node->arguments[0] = (Term)copy;
+    memcpy(node, &(Term){(Term)copy}, sizeof(Term));
     return copy;
 }
 
-/* Promotes all that `node` reaches, cutting out indirections on the way. */
-static void scan(Heap *heap, Node *node)
+/* Moves all that `node` reaches, depth first, cutting out indirections on the way. */
+static void scan(Heap *heap, Move *shared, Node *node)
 {
+    Move move = *shared;
     for (;;) {
         Node *pending = NULL;
-        for (unsigned i = node->size; i-- > 0;) {
-            Term term = node->arguments[i];
-            if (!heap_is_young(heap, term))
+        for (Term *slot = node->arguments, *end = slot + node->size; slot < end; slot++) {
+            Term term = *slot;
+            if (!is_condemned(&move, term))
                 continue;
-            if (!(term_node(term)->flags & NODE_FORWARDED))
+            if (!forwarding_address(term_node(term)))
                 term = term_follow(term);
-            if (!heap_is_young(heap, term)) {
-                node->arguments[i] = term;
-            } else if (term_node(term)->flags & NODE_FORWARDED) {
-                node->arguments[i] = term_node(term)->arguments[0];
+            if (!is_condemned(&move, term)) {
+                *slot = term;
+            } else if (forwarding_address(term_node(term))) {
+                *slot = forwarding_address(term_node(term));
             } else {
                 if (pending)
                     PUSH(heap->unscanned, pending);
-                pending = promote(heap, term_node(term));
-                node->arguments[i] = (Term)pending;
+                pending = promote(heap, &move, term_node(term));
+                *slot = (Term)pending;
             }
         }
         if (pending) {
@@ -123,23 +183,69 @@ static void scan(Heap *heap, Node *node)
             node = LAST(heap->unscanned);
             heap->unscanned.items[--heap->unscanned.count] = NULL;
         } else {
+            shared->next = move.next;
             return;
         }
     }
 }
 
-void heap_collect(Heap *heap)
+/* An indirection in a root stays one: it tells a routine that an argument changed during a try. */
+static void scan_roots(Heap *heap, Move *move)
 {
-    /* An indirection in a root stays one: it tells a routine that an argument changed during a try. */
+    Move condemned = *move;
     for (Term *slot = heap->roots, *top = heap->top; slot < top; slot++) {
-        if (!heap_is_young(heap, *slot))
+        if (!is_condemned(&condemned, *slot))
             continue;
         Node *node = term_node(*slot);
-        if (!(node->flags & NODE_FORWARDED))
-            scan(heap, promote(heap, node));
-        *slot = node->arguments[0];
+        if (!forwarding_address(node))
+            scan(heap, move, promote(heap, move, node));
+        *slot = forwarding_address(node);
     }
-    EACH (node, heap->remembered)
-        scan(heap, node);
+}
+
+static void collect_nursery(Heap *heap)
+{
+    Move move = {(Term)heap->nursery, heap->nursery_size, heap->tenured_next};
+    scan_roots(heap, &move);
+    EACH (node, heap->remembered) {
+        scan(heap, &move, node);
+        if (!heap_moves(heap, (Term)node))
+            PUSH(heap->tenants, node);
+    }
+    heap->tenured_next = move.next;
     empty_nursery(heap);
+}
+
+/* The nursery lies between the two spaces, so it makes one range with either. */
+static void collect_both(Heap *heap, bool lasting)
+{
+    bool low = heap->tenured == heap->movable;
+    Move move = {(Term)(low ? heap->tenured : heap->nursery), heap->nursery_size + heap->space_words * sizeof(Term),
+                 NULL};
+    /* Only Boehm can tell whether a lasting node is alive, so what one holds is left to Boehm too. */
+    EACH (node, heap->tenants)
+        scan(heap, &move, node);
+    EACH (node, heap->remembered)
+        if (!heap_moves(heap, (Term)node))
+            scan(heap, &move, node);
+
+    Term *other = low ? heap->nursery + heap->nursery_size / sizeof(Term) : heap->movable;
+    move.next = lasting ? NULL : other;
+    scan_roots(heap, &move);
+    change_space(heap, other, lasting ? other : move.next);
+}
+
+void heap_collect(Heap *heap)
+{
+    collect_both(heap, true);
+}
+
+void heap_make_room(Heap *heap)
+{
+    size_t words = (size_t)(heap->next - heap->nursery) + (size_t)(heap->tenured_next - heap->tenured);
+    /* Dead tenured nodes keep literals alive, which matters once Boehm has work to do. */
+    if (words > at_most(heap->tenure_limit, heap->space_words) || heap->collections != collector_collections())
+        collect_both(heap, words > heap->space_words);
+    else
+        collect_nursery(heap);
 }

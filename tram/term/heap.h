@@ -1,8 +1,11 @@
-/* The heap: a bump nursery with precise roots, which promotes its survivors into Boehm's heap.
+/* The heap: two copying generations with precise roots, in front of Boehm's heap, where nodes last and never move.
  *
- * Invariant: terms move only in heap_collect, which the machine calls at its
- * safe points. A term that must outlive one is kept in a root slot. Every slot
- * below `top` holds a term, or a word that does not point into the nursery. */
+ * A node is young in the nursery, then tenured in one of two spaces. It goes to
+ * Boehm when a lasting node holds it, when the spaces are full, or on request.
+ *
+ * Invariant: terms move only in heap_make_room, which the machine calls at its
+ * safe points, and in heap_collect. A term that must outlive one is kept in a
+ * root slot. Every slot below `top` holds a term, or a word that is no address. */
 #pragma once
 #include "tram/support/collector.h"
 #include "tram/support/memory.h"
@@ -14,10 +17,12 @@ enum {
     FREE_LIST_COUNT = 12
 };
 
+typedef VECTOR(Node *) Nodes;
+
 typedef struct {
     Term *next;  /* the first free word of the nursery */
     Term *limit; /* past this, the next safe point collects */
-    Term *end;   /* past this, nodes are made in the old heap */
+    Term *end;   /* past this, nodes are made in Boehm's heap */
     Term *nursery;
     size_t nursery_size; /* in bytes */
 
@@ -25,23 +30,34 @@ typedef struct {
     Term *roots, *roots_end;
     size_t roots_size; /* in bytes */
 
-    VECTOR(Node *) remembered; /* old nodes that may point into the nursery */
-    VECTOR(Node *) unscanned;
+    Term *movable;       /* a space, the nursery, and the other space */
+    size_t movable_size; /* in bytes */
+    Term *tenured, *tenured_next;
+    size_t space_words, tenure_limit; /* past the limit, in words, the tenured nodes change spaces */
+    size_t collections;               /* Boehm's, when they last did */
+
+    Nodes remembered; /* older nodes that were given a younger argument since the last collection */
+    Nodes tenants;    /* lasting nodes that may hold tenured ones */
+    Nodes unscanned;
     void *free_lists[FREE_LIST_COUNT];
-    RootRange nursery_range, roots_range;
+    RootRange ranges[3];
+    size_t resets;
     bool stress; /* collect at every safe point, for tests */
 } Heap;
 
 /* The Heap must stay where it is, in memory that the collector scans. */
 bool heap_open(Heap *heap, size_t memory_limit);
 void heap_close(Heap *heap);
+/* Empties the nursery. */
+void heap_make_room(Heap *heap);
+/* Makes every term that is in use a lasting one. */
 void heap_collect(Heap *heap);
-/* Forgets every young term, after a fault. */
+/* Forgets every term that may move, after a fault. A remembered node that was made before must not be read again. */
 void heap_reset(Heap *heap);
 
-/* A node that never moves. Its arguments must be old too. */
+/* A node that never moves. Its arguments must be lasting too. */
 Node *heap_lasting_node(SymbolId symbol, SortId sort, unsigned size);
-/* A node that never moves, whose arguments may be young. */
+/* A node that never moves, whose arguments may. */
 Node *heap_remembered_node(Heap *heap, SymbolId symbol, SortId sort, unsigned size);
 
 static inline size_t node_words(unsigned size)
@@ -65,6 +81,11 @@ static inline bool heap_is_young(const Heap *heap, Term term)
     return term - (Term)heap->nursery < heap->nursery_size && term_is_node(term);
 }
 
+static inline bool heap_moves(const Heap *heap, Term term)
+{
+    return term - (Term)heap->movable < heap->movable_size && term_is_node(term);
+}
+
 /* Pushes a root slot. The caller pops it by restoring `top`. */
 static inline Term *heap_root(Heap *heap, Term term)
 {
@@ -74,6 +95,14 @@ static inline Term *heap_root(Heap *heap, Term term)
     return heap->top++;
 }
 
+/* Call it on giving `argument` to a node that may have been through a safe point. */
+static inline void heap_note_write(Heap *heap, Node *node, Term argument)
+{
+    if (!heap_is_young(heap, (Term)node) &&
+        (heap_moves(heap, (Term)node) ? heap_is_young(heap, argument) : heap_moves(heap, argument)))
+        PUSH(heap->remembered, node);
+}
+
 /* Overwrites a suspension with its value. */
 static inline void heap_update(Heap *heap, Term suspension, Term value)
 {
@@ -81,6 +110,5 @@ static inline void heap_update(Heap *heap, Term suspension, Term value)
     node->symbol = SYMBOL_INDIRECTION;
     node->size = 1;
     node->arguments[0] = value;
-    if (!heap_is_young(heap, suspension) && heap_is_young(heap, value))
-        PUSH(heap->remembered, node);
+    heap_note_write(heap, node, value);
 }

@@ -146,6 +146,84 @@ StackTest(heap, a_node_of_any_size_is_promoted_whole)
     heap_close(heap);
 }
 
+/* Each round is a safe point. Under stress the tenured nodes change spaces as often as they can. */
+static void churn(Heap *heap, int rounds)
+{
+    Term *garbage = heap_root(heap, TERM_FALSE);
+    for (int round = 0; round < rounds; round++) {
+        *garbage = TERM_FALSE;
+        for (int i = 0; i < 2000; i++)
+            *garbage = pair(heap, TERM_TRUE, *garbage);
+        heap_make_room(heap);
+    }
+    heap->top = garbage;
+}
+
+StackTest(heap, a_tenured_term_keeps_its_sharing_and_its_literals_from_space_to_space)
+{
+    Heap *heap = open_heap();
+    heap->stress = true;
+    Term shared = pair(heap, literal_of_float(2.5), TERM_TRUE);
+    Term *whole = heap_root(heap, pair(heap, shared, shared));
+    for (int i = 0; i < 5; i++) {
+        churn(heap, 7);
+        collect_and_scribble();
+    }
+
+    cr_expect(heap_moves(heap, *whole) && !heap_is_young(heap, *whole));
+    cr_expect_eq(argument(*whole, 0), argument(*whole, 1));
+    cr_expect_eq(literal_float(argument(argument(*whole, 0), 0)), 2.5);
+    heap_close(heap);
+}
+
+StackTest(heap, a_tenured_suspension_keeps_its_young_value)
+{
+    Heap *heap = open_heap();
+    Term *root = heap_root(heap, suspension(heap));
+    heap_make_room(heap);
+    heap_update(heap, *root, pair(heap, term_of_small(1), term_of_small(2)));
+    churn(heap, 2);
+
+    cr_expect_eq(argument(term_follow(*root), 1), term_of_small(2));
+    heap_close(heap);
+}
+
+StackTest(heap, what_a_lasting_node_holds_comes_to_last_and_stays_shared)
+{
+    Heap *heap = open_heap();
+    heap->stress = true;
+    Term *root = heap_root(heap, pair(heap, term_of_small(1), term_of_small(2)));
+    Node *holder = heap_remembered_node(heap, CALL, SORT_FIRST_FREE, 1);
+    holder->arguments[0] = *root;
+    collect_and_scribble();
+    churn(heap, 20);
+
+    cr_expect_not(heap_moves(heap, *root));
+    cr_expect_eq(holder->arguments[0], *root);
+    cr_expect_eq(argument(*root, 1), term_of_small(2));
+    heap_close(heap);
+}
+
+StackTest(heap, a_term_too_large_for_a_space_goes_to_boehm)
+{
+    Heap *heap = open_heap();
+    Term *list = heap_root(heap, TERM_FALSE);
+    int64_t length = (int64_t)heap->space_words;
+    for (int64_t i = 0; i < length; i++) {
+        *list = pair(heap, term_of_small(i), *list);
+        if (heap->next > heap->limit)
+            heap_make_room(heap);
+    }
+    collect_and_scribble();
+
+    Term link = *list;
+    while (length > 1 && argument(link, 0) == term_of_small(--length))
+        link = argument(link, 1);
+    cr_expect_eq(argument(link, 0), term_of_small(0));
+    cr_expect_not(heap_moves(heap, link));
+    heap_close(heap);
+}
+
 static void root_for_ever(void *heap)
 {
     for (;;)
