@@ -116,7 +116,7 @@ static void add_theory_operator(Generator *generator)
                                   : comm        ? "swap"
                                                 : "with",
                                   2, TOP_SORT);
-    head->wide = (Profile){{TOP_SORT, TOP_SORT}, TOP_SORT};
+    head->wide = (Typing){{TOP_SORT, TOP_SORT}, TOP_SORT};
     head->infix = true;
     head->assoc = assoc;
     head->comm = comm;
@@ -125,7 +125,7 @@ static void add_theory_operator(Generator *generator)
     head->matches_identity = head->identity && chance(generator, 75);
     int sort = subsort(generator, TOP_SORT);
     head->overloaded = sort != TOP_SORT && !head->identity && uses(generator, FEATURE_OVERLOADING, 50);
-    head->narrow = (Profile){{sort, sort}, sort};
+    head->narrow = (Typing){{sort, sort}, sort};
 }
 
 static void add_signature(Generator *generator)
@@ -205,7 +205,7 @@ static Tree *constant(Generator *generator, int sort, int limit)
 
 static Tree *term(Generator *generator, int sort, int depth);
 
-static const Profile *pick_profile(Generator *generator, int head)
+static const Typing *pick_typing(Generator *generator, int head)
 {
     const Function *declared = &generator->specification->operators[head];
     return declared->overloaded && chance(generator, 40) ? &declared->narrow : &declared->wide;
@@ -230,9 +230,9 @@ static Tree *counter(Generator *generator, int sort, int count)
 static Tree *application(Generator *generator, int head, int depth)
 {
     Tree *tree = tree_new(generator->specification, head);
-    const Profile *profile = pick_profile(generator, head);
+    const Typing *typing = pick_typing(generator, head);
     for (int i = 0; i < generator->specification->operators[head].arity; i++) {
-        int sort = profile->arguments[i];
+        int sort = typing->arguments[i];
         tree->arguments[i] =
             term(generator, sort > TOP_SORT && uses(generator, FEATURE_ERROR_SORTS, 20) ? TOP_SORT : sort, depth - 1);
     }
@@ -263,11 +263,11 @@ static Tree *built_in_term(Generator *generator, int sort, int depth)
 
 static Tree *recursive_call(Generator *generator, int sort, int depth)
 {
-    const Profile *profile = &generator->specification->operators[generator->recursive].wide;
+    const Typing *typing = &generator->specification->operators[generator->recursive].wide;
     Tree *smaller = generator->count
                         ? generator->count
-                        : pick_tree(generator, generator->variables, generator->smaller_count, profile->arguments[0]);
-    if (!smaller || !sort_within(generator->specification, profile->result, sort))
+                        : pick_tree(generator, generator->variables, generator->smaller_count, typing->arguments[0]);
+    if (!smaller || !sort_within(generator->specification, typing->result, sort))
         return NULL;
     Tree *call = application(generator, generator->recursive, generator->count ? 1 + chance(generator, 30) : depth);
     call->arguments[0] = smaller;
@@ -332,9 +332,9 @@ static Tree *pattern(Generator *generator, int sort, int depth, unsigned variabl
     if (!head)
         return constant(generator, sort, generator->first_defined);
     Tree *tree = tree_new(generator->specification, head);
-    const Profile *profile = pick_profile(generator, head);
+    const Typing *typing = pick_typing(generator, head);
     for (int i = 0; i < generator->specification->operators[head].arity; i++) {
-        tree->arguments[i] = pattern(generator, profile->arguments[i], depth - 1, 60);
+        tree->arguments[i] = pattern(generator, typing->arguments[i], depth - 1, 60);
         if (is_identity_of(generator, tree->arguments[i], head))
             tree->arguments[i] = variable(generator, TOP_SORT);
     }
@@ -394,10 +394,10 @@ static void add_equation(Generator *generator, int head, Layer layer, bool catch
     int constants_end = OPERATOR_FIRST_FREE + 1 + specification->sort_count - TOP_SORT;
     enter_scope(generator, layer, head > constants_end ? head : constants_end);
 
-    const Profile *profile = catch_all ? &declared->wide : pick_profile(generator, head);
+    const Typing *typing = catch_all ? &declared->wide : pick_typing(generator, head);
     Equation equation = {.left = tree_new(specification, head), .layer = layer};
     for (int i = 0; i < declared->arity; i++) {
-        Tree *argument = pattern(generator, profile->arguments[i], 2, catch_all ? 100 : i ? 65 : 25);
+        Tree *argument = pattern(generator, typing->arguments[i], 2, catch_all ? 100 : i ? 65 : 25);
         equation.left->arguments[i] = argument;
         if (i == 0 && argument->head != OPERATOR_VARIABLE)
             generator->smaller_count = generator->variable_count;
@@ -410,8 +410,8 @@ static void add_equation(Generator *generator, int head, Layer layer, bool catch
         equation.condition = term(generator, TRUTH_SORT, 2);
     if (equation.condition && equation.condition->head == OPERATOR_TRUE)
         equation.condition = NULL;
-    bool raises = profile->result > TOP_SORT && uses(generator, FEATURE_ERROR_SORTS, 15);
-    equation.right = term(generator, raises ? TOP_SORT : profile->result, below(generator, 4));
+    bool raises = typing->result > TOP_SORT && uses(generator, FEATURE_ERROR_SORTS, 15);
+    equation.right = term(generator, raises ? TOP_SORT : typing->result, below(generator, 4));
     if (!is_repeated(specification, &equation))
         specification->equations[specification->equation_count++] = equation;
 }

@@ -201,37 +201,37 @@ static Tree *drop_identity(Rewriter *rewriter, Tree *tree)
 }
 
 /* `idem` is the first equation of the module that declares the operator. */
-static Tree *apply_idempotence(Rewriter *rewriter, Tree *tree, const Profile *profile)
+static Tree *apply_idempotence(Rewriter *rewriter, Tree *tree, const Typing *typing)
 {
-    Tree twice = {.head = OPERATOR_VARIABLE, .sort = profile->arguments[0]};
+    Tree twice = {.head = OPERATOR_VARIABLE, .sort = typing->arguments[0]};
     Tree left = {.head = tree->head, .arguments = {&twice, &twice}};
     Tree *result = apply_equation(rewriter, &(Equation){.left = &left, .right = &twice}, tree);
     rewriter->verdict.cafeobj_departs |= result && head_of(rewriter, tree)->assoc;
     return result;
 }
 
-static Tree *apply_layer(Rewriter *rewriter, Tree *tree, const Profile *profile, Layer layer)
+static Tree *apply_layer(Rewriter *rewriter, Tree *tree, const Typing *typing, Layer layer)
 {
     Specification *specification = rewriter->specification;
     Tree *result =
-        layer == LAYER_LIBRARY && head_of(rewriter, tree)->idem ? apply_idempotence(rewriter, tree, profile) : NULL;
+        layer == LAYER_LIBRARY && head_of(rewriter, tree)->idem ? apply_idempotence(rewriter, tree, typing) : NULL;
     for (int i = 0; !result && i < specification->equation_count; i++) {
         const Equation *equation = &specification->equations[i];
         if (equation->layer == layer && equation->left->head == tree->head &&
-            tree_profile(specification, equation->left) == profile)
+            tree_typing(specification, equation->left) == typing)
             result = apply_equation(rewriter, equation, tree);
     }
     return result;
 }
 
-static Tree *apply_declared(Rewriter *rewriter, Tree *tree, const Profile *profile)
+static Tree *apply_declared(Rewriter *rewriter, Tree *tree, const Typing *typing)
 {
     Tree *result = NULL;
     /* For a term of a narrower declaration, CafeOBJ tries the wider one's imported equations before the module's own.
      */
-    bool swapped = rewriter->imitating && tree_profile(rewriter->specification, tree) != profile;
+    bool swapped = rewriter->imitating && tree_typing(rewriter->specification, tree) != typing;
     for (int layer = rewriter->layer; !result && layer >= 0; layer--)
-        result = apply_layer(rewriter, tree, profile, swapped && layer <= LAYER_MODULE ? LAYER_MODULE - layer : layer);
+        result = apply_layer(rewriter, tree, typing, swapped && layer <= LAYER_MODULE ? LAYER_MODULE - layer : layer);
     return result;
 }
 
@@ -241,7 +241,7 @@ static Tree *rewrite(Rewriter *rewriter, Tree *tree)
     const Function *head = head_of(rewriter, tree);
     /* CafeOBJ drops no identity from a term that has an error sort. */
     rewriter->verdict.cafeobj_departs |=
-        (head->identity || tree->head == OPERATOR_PLUS) && !tree_profile(rewriter->specification, tree);
+        (head->identity || tree->head == OPERATOR_PLUS) && !tree_typing(rewriter->specification, tree);
     if (tree->head < OPERATOR_FIRST_FREE)
         return head->arity ? apply_built_in(rewriter, tree) : NULL;
     Tree *result = drop_identity(rewriter, tree);
@@ -258,7 +258,7 @@ static int default_strategy(const Rewriter *rewriter, Tree *tree, int *steps)
     for (int i = 0; i < specification->equation_count; i++) {
         const Equation *equation = &specification->equations[i];
         if (equation->layer > rewriter->layer || equation->left->head != tree->head ||
-            tree_profile(specification, equation->left) != &head->wide)
+            tree_typing(specification, equation->left) != &head->wide)
             continue;
         defined = true;
         for (int k = 0; k < head->arity; k++) {
@@ -266,7 +266,7 @@ static int default_strategy(const Rewriter *rewriter, Tree *tree, int *steps)
             needed[k] |= argument->head != OPERATOR_VARIABLE || argument->sort != head->wide.arguments[k];
         }
     }
-    bool eager = !defined || head->assoc || head->comm || tree_profile(specification, tree) == &head->narrow;
+    bool eager = !defined || head->assoc || head->comm || tree_typing(specification, tree) == &head->narrow;
 
     int count = 0;
     for (int k = 0; k < head->arity; k++)
@@ -285,7 +285,7 @@ static int strategy(const Rewriter *rewriter, Tree *tree, int *steps)
 {
     const Function *head = head_of(rewriter, tree);
     /* CafeOBJ forgets the written list of a term that has an error sort. */
-    bool ill_sorted = tree->head >= OPERATOR_FIRST_FREE && !tree_profile(rewriter->specification, tree);
+    bool ill_sorted = tree->head >= OPERATOR_FIRST_FREE && !tree_typing(rewriter->specification, tree);
     if (!head->step_count || (rewriter->imitating && ill_sorted))
         return default_strategy(rewriter, tree, steps);
     bool tries_top = false;

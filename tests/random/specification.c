@@ -58,7 +58,7 @@ bool sort_within(const Specification *specification, int lower, int upper)
     return lower == upper;
 }
 
-const Profile *tree_profile(const Specification *specification, Tree *tree)
+const Typing *tree_typing(const Specification *specification, Tree *tree)
 {
     const Function *head = &specification->operators[tree->head];
     bool narrow = head->overloaded, wide = true;
@@ -91,8 +91,8 @@ int tree_sort(const Specification *specification, Tree *tree)
     case OPERATOR_UNEQUAL: return TRUTH_SORT;
     default: break;
     }
-    const Profile *profile = tree_profile(specification, tree);
-    return profile ? profile->result : error_sort(specification->operators[tree->head].wide.result);
+    const Typing *typing = tree_typing(specification, tree);
+    return typing ? typing->result : error_sort(specification->operators[tree->head].wide.result);
 }
 
 static const char *sort_name(int sort)
@@ -154,12 +154,12 @@ void print_answer(FILE *stream, const Specification *specification, Tree *tree)
 }
 
 static void print_declaration(FILE *stream, const Specification *specification, const Function *head,
-                              const Profile *profile)
+                              const Typing *typing)
 {
     fprintf(stream, head->infix ? "  op _%s_ :" : "  op %s :", head->name);
     for (int i = 0; i < head->arity; i++)
-        fprintf(stream, " %s", sort_name(profile->arguments[i]));
-    fprintf(stream, " -> %s", sort_name(profile->result));
+        fprintf(stream, " %s", sort_name(typing->arguments[i]));
+    fprintf(stream, " -> %s", sort_name(typing->result));
     if (!head->assoc && !head->comm && !head->idem && !head->identity && !head->memo && !head->step_count) {
         fputs(" .\n", stream);
         return;

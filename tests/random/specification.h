@@ -55,14 +55,14 @@ typedef struct Tree {
 
 typedef struct {
     int arguments[MOST_ARGUMENTS], result;
-} Profile;
+} Typing;
 
 typedef struct {
     char name[16];
     int arity;
     bool infix, overloaded, memo;
     bool loops; /* it counts down its first argument */
-    Profile wide, narrow;
+    Typing wide, narrow;
     int steps[MOST_STEPS], step_count; /* as written; none for the default */
     bool parallel;                     /* the first two steps are a group */
     bool assoc, comm, idem;
@@ -107,7 +107,7 @@ static inline Tree *tree_current(Tree *tree)
 
 bool sort_within(const Specification *specification, int lower, int upper);
 /* The narrowest declaration that takes the arguments as they stand, or NULL. */
-const Profile *tree_profile(const Specification *specification, Tree *tree);
+const Typing *tree_typing(const Specification *specification, Tree *tree);
 int tree_sort(const Specification *specification, Tree *tree);
 
 /* As CafeOBJ prints a result: `(term):Sort`. */
