@@ -12,4 +12,5 @@ if criterion.found()
 else
   warning('Criterion is missing, so the unit tests are left out')
 endif
+subdir('cases')
 subdir('fuzz')

@@ -1,0 +1,10 @@
+run_cases = find_program('run')
+foreach mode : ['alone', 'interpreted', 'ranks']
+  test('cases-' + mode, run_cases, args: [tram, mode], timeout: 300)
+endforeach
+
+examples = []
+foreach name : ['fibonacci', 'mutex', 'primes', 'reverse']
+  examples += files('../../specs' / name + '.cafe')
+endforeach
+test('examples', run_cases, args: [tram, 'alone', examples], timeout: 120)
