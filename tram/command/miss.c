@@ -128,7 +128,8 @@ static void compare_elements(Comparison *comparison, const Symbol *symbol, const
         compare_elements(comparison, symbol, part->arguments[1], sequence);
         return;
     }
-    if (part->kind == PATTERN_VARIABLE)
+    Term identity = theory_identity(comparison->matcher.store, symbol);
+    if (part->kind == PATTERN_VARIABLE || (identity && matches(comparison, part, identity)))
         return;
     Miss best = {.faults = UINT_MAX};
     size_t nearest = 0;

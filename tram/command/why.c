@@ -61,7 +61,7 @@ static bool is_stuck(Machine *machine, const Symbol *symbol, bool top, bool hold
         return top && !holds_stuck && has_own_rules(callee);
     if (has_own_rules(callee) || (!callee->primitive && idle_axioms(machine->store.signature, symbol).count))
         return true;
-    return !holds_stuck && !callee->inert;
+    return !holds_stuck && (callee->primitive || callee->rules.count);
 }
 
 static void note_stuck(Survey *survey, Term term)

@@ -211,7 +211,7 @@ static Term service_primitive(Machine *machine, const Instruction *instruction, 
         return TERM_NONE;
     Term before = store_node(&machine->store, symbol, operands, NODE_RAW);
     /* A connective also answers when it has only put its arguments in order. */
-    if (term_equal(&machine->store, before, result))
+    if (term_symbol(result) == symbol->id && term_equal(&machine->store, before, result))
         return result;
     return rewrite(machine, (Sight){SIGHT_REWRITE, .before = before, .after = result});
 }
