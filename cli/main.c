@@ -1,36 +1,21 @@
 /* The `tram` command. Every rank runs it with the same arguments, and the front rank speaks for all. */
 #include "cli/ending.h"
 #include "cli/options.h"
+#include "cli/ranks.h"
 #include "cli/terminal.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static void show_statistics(Link *link, const Statistics *own)
-{
-    World world = link_world(link);
-    Statistics *all = resize(NULL, (size_t)world.size, sizeof *all);
-    link_gather(link, own, all, sizeof *own);
-    if (world.rank == RANK_FRONT) {
-        fprintf(stderr, "%4s %14s %7s %7s %12s %11s %9s %9s %9s\n", "rank", "rewrites", "spans", "tasks", "bytes sent",
-                "collections", "busy s", "waiting s", "idle s");
-        for (RankId rank = 0; rank < world.size; rank++) {
-            const Statistics *row = &all[rank];
-            fprintf(stderr,
-                    "%4d %14" PRIu64 " %7" PRIu64 " %7" PRIu64 " %12" PRIu64 " %11" PRIu64 " %9.3f %9.3f %9.3f\n", rank,
-                    row->rewrites, row->spans, row->tasks, row->bytes_sent, row->collections, row->seconds[STATE_BUSY],
-                    row->seconds[STATE_WAITING], row->seconds[STATE_IDLE]);
-        }
-    }
-    free(all);
-}
 
 static int run(Link *link, Options *options)
 {
     if (!options->host.memory_limit)
         options->host.memory_limit = tram_default_memory_limit(link_world(link).neighbours);
+    FILE *timeline = NULL;
+    options->job.timeline = options->timeline_path;
+    if (options->timeline_path && !ranks_open_timeline(link, options->timeline_path, &timeline))
+        return EXIT_OUTPUT;
     options->host.stop = ending_catch_signals();
     terminal_choose_colour(options->colour, link_world(link).size > 1);
     reports_open(&options->reports, &options->host, &options->job, link_world(link));
@@ -40,7 +25,10 @@ static int run(Link *link, Options *options)
     terminal_flush();
     int verdict = reports_close();
     if (options->statistics)
-        show_statistics(link, &statistics);
+        ranks_show_statistics(link, &statistics);
+    if (options->timeline_path && !ranks_write_timeline(link, &statistics, options->timeline_path, timeline))
+        verdict = EXIT_OUTPUT;
+    free(statistics.intervals);
     int status = ending_exit_status(succeeded ? TRAM_OK : terminal_failure());
     return status ? status : verdict;
 }

@@ -3,6 +3,7 @@ cli_sources = files(
   'json_text.c',
   'main.c',
   'options.c',
+  'ranks.c',
   'report/expect.c',
   'report/graph.c',
   'report/json.c',

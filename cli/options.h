@@ -9,6 +9,7 @@ typedef struct {
     TramHost host; /* the terminal's, with the settings that options give it */
     ReportOptions reports;
     When colour;
+    const char *timeline_path;
     bool statistics;
     bool version;
 } Options;

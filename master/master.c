@@ -38,10 +38,12 @@ static Seat *first(Seat *list)
     return list->after == list ? NULL : list->after;
 }
 
-static void empty(Seat *list)
+static uint64_t length(const Seat *list)
 {
-    while (first(list))
-        leave(first(list));
+    uint64_t count = 0;
+    for (const Seat *seat = list->after; seat != list; seat = seat->after)
+        count++;
+    return count;
 }
 
 Master *master_new(RankId workers)
@@ -62,11 +64,26 @@ void master_free(Master *master)
     free(master);
 }
 
-void master_reset(Master *master)
+uint64_t master_takers(const Master *master)
 {
-    empty(&master->idle_stack);
-    empty(&master->wait_list);
-    empty(&master->offers);
+    return length(&master->idle_stack) + length(&master->wait_list);
+}
+
+uint64_t master_offers(const Master *master)
+{
+    return length(&master->offers);
+}
+
+bool master_lists(const Master *master, RankId worker)
+{
+    return master->workers[worker].after != &master->workers[worker];
+}
+
+RankId master_withdraw_offer(Master *master)
+{
+    Seat *seat = master->offers.after;
+    leave(seat);
+    return (RankId)(seat - master->workers);
 }
 
 static Grant pair(Master *master)
@@ -93,7 +110,13 @@ Grant master_step(Master *master, const Message *message)
         insert_after(&master->idle_stack, seat);
     else if (message->kind == MESSAGE_WAITING)
         insert_after(master->wait_list.before, seat);
-    else if (message->kind == MESSAGE_OFFER)
+    else if (message->kind == MESSAGE_OFFER || message->kind == MESSAGE_ASK)
         insert_after(master->offers.before, seat);
-    return pair(master);
+
+    Grant grant = pair(master);
+    if (message->kind == MESSAGE_ASK && grant.donor == RANK_NONE) {
+        leave(seat);
+        grant.donor = message->from;
+    }
+    return grant;
 }

@@ -9,7 +9,7 @@
 
 typedef struct Master Master;
 
-/* `donor` is RANK_NONE when there is nothing to do. */
+/* `donor` is RANK_NONE when there is nothing to do, and `taker` alone is when an ASK is refused. */
 typedef struct {
     RankId donor, taker;
     uint64_t ticket; /* of the taker's IDLE or WAITING message */
@@ -18,8 +18,13 @@ typedef struct {
 /* Every worker starts busy. NULL if there is no memory. */
 Master *master_new(RankId workers);
 void master_free(Master *master);
-/* Makes every worker busy again, for another reduction. */
-void master_reset(Master *master);
 
-/* Takes an IDLE, WAITING, RESUMED or OFFER message. Each replaces what its sender said before. */
+/* Takes an IDLE, WAITING, RESUMED, OFFER or ASK message. Each replaces what its sender said before. */
 Grant master_step(Master *master, const Message *message);
+
+/* How many workers are idle or waiting, and how many offers stand. */
+uint64_t master_takers(const Master *master);
+uint64_t master_offers(const Master *master);
+bool master_lists(const Master *master, RankId worker);
+/* Takes the oldest offer away, and returns whose it was. There must be one. */
+RankId master_withdraw_offer(Master *master);

@@ -3,6 +3,7 @@
  * Invariant: messages between two ranks arrive in the order they were sent;
  * nothing is assumed about any other order. No message holds a pointer. */
 #pragma once
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef int32_t RankId;
@@ -11,23 +12,32 @@ typedef int32_t RankId;
 enum { RANK_NONE = -1, RANK_FRONT = 0 };
 
 typedef enum {
-    /* From a worker to the master of a reduction. */
+    /* From a worker to its master. */
     MESSAGE_IDLE,    /* I have no task */
     MESSAGE_WAITING, /* my task waits for a fork that left */
     MESSAGE_RESUMED, /* I am busy again */
     MESSAGE_OFFER,   /* I have a fork to give; the offer stands until it is granted */
-    MESSAGE_FAULT,   /* a task ended in the fault `count` */
+    MESSAGE_ASK,     /* I have just made a fork; who takes it, if anyone? */
+
+    /* Between the deputies and the leader of a reduction. */
+    MESSAGE_SHORTAGE, /* my group has `ticket` takers and no offers */
+    MESSAGE_SURPLUS,  /* it has offers and no takers */
+    MESSAGE_SHARE,    /* pass at most `ticket` offers to the deputy `rank` */
+    MESSAGE_PASS,     /* take over the offer of `rank`, unless that is RANK_NONE; `count` more follow */
+
+    /* From a worker to the leader. */
+    MESSAGE_FAULT, /* a task ended in the fault `count`, with `doubts` */
 
     /* From the master to a donor. */
-    MESSAGE_GRANT, /* send a fork to `rank` */
+    MESSAGE_GRANT, /* send a fork to `rank`; RANK_NONE refuses an ASK */
 
     /* From worker to worker. */
     MESSAGE_TASK,   /* reduce the term that follows, for `entry` in the INFO table of `rank` */
     MESSAGE_BOUNCE, /* the fork that you were granted is gone */
-    MESSAGE_RESULT, /* the term that follows answers `entry`, and took `count` rewrites and `seconds` */
+    MESSAGE_RESULT, /* the term that follows answers `entry`, and took `count` rewrites */
 
-    /* From the master of a reduction to everyone. */
-    MESSAGE_OPEN,  /* this reduction has forks */
+    /* From the leader of a reduction, `rank`, to everyone. */
+    MESSAGE_OPEN,  /* this reduction has forks, and its plan has `doubts` */
     MESSAGE_CLOSE, /* it is over */
 
     /* To the front rank. */
@@ -53,13 +63,20 @@ typedef enum {
 typedef struct {
     uint32_t section;
     uint32_t reduction; /* within the section, from 1 */
+    uint32_t attempt;   /* a reduction may begin again under another plan */
 } Position;
 
+/* Attempts aside. */
 static inline int position_compare(Position left, Position right)
 {
     if (left.section != right.section)
         return left.section < right.section ? -1 : 1;
     return (left.reduction > right.reduction) - (left.reduction < right.reduction);
+}
+
+static inline bool position_equal(Position left, Position right)
+{
+    return position_compare(left, right) == 0 && left.attempt == right.attempt;
 }
 
 typedef struct {
@@ -68,8 +85,8 @@ typedef struct {
     Position position;
     RankId rank;
     uint32_t entry;
+    uint32_t doubts;
     /* Numbers a worker's IDLE and WAITING messages. A GRANT, TASK or BOUNCE names the one that it used up. */
     uint64_t ticket;
     uint64_t count;
-    double seconds;
 } Message;

@@ -10,8 +10,9 @@
 typedef struct {
     bool used;
     uint32_t next_free;
-    Parcel *result;      /* NULL until it has come */
-    double cost_seconds; /* what sending the fork cost this rank */
+    Parcel *result;            /* NULL until it has come */
+    struct Standing *standing; /* of the site that made the fork, which its plan keeps alive */
+    double encoding_seconds;
 } InfoEntry;
 
 typedef struct {

@@ -14,7 +14,7 @@
 /* After that it sleeps for this share of the time it has waited, which bounds the delay that sleeping adds. */
 #define SLEEP_SHARE 0.05
 
-enum { TAG = 0 };
+enum { TAG, TAG_GATHER };
 
 /* A parcel that MPI may still be reading. */
 typedef struct Sending {
@@ -85,18 +85,32 @@ static void reap(Link *link)
     }
 }
 
+static int count_of(const Parcel *parcel)
+{
+    if (parcel_words(parcel) > INT_MAX)
+        errx(EXIT_FAILURE, "error: a message between ranks is larger than 16 GiB");
+    return (int)parcel_words(parcel);
+}
+
+static Parcel *receive(MPI_Status *probed)
+{
+    int words;
+    MPI_Get_count(probed, MPI_UINT64_T, &words);
+    Parcel *parcel = parcel_blank((size_t)words);
+    MPI_Recv(&parcel->message, words, MPI_UINT64_T, probed->MPI_SOURCE, probed->MPI_TAG, MPI_COMM_WORLD,
+             MPI_STATUS_IGNORE);
+    return parcel;
+}
+
 /* To every other rank from `first` up to but not including `end`. */
 static void send_to_range(Link *link, RankId first, RankId end, Parcel *parcel)
 {
-    size_t words = parcel_words(parcel);
-    if (words > INT_MAX)
-        errx(EXIT_FAILURE, "error: a message between ranks is larger than 16 GiB");
-
+    int words = count_of(parcel);
     Sending *sending = resize(NULL, 1, sizeof *sending + (size_t)(end - first) * sizeof(MPI_Request));
     *sending = (Sending){.parcel = parcel};
     for (RankId to = first; to < end; to++)
         if (to != link->world.rank)
-            MPI_Isend(&parcel->message, (int)words, MPI_UINT64_T, to, TAG, MPI_COMM_WORLD,
+            MPI_Isend(&parcel->message, words, MPI_UINT64_T, to, TAG, MPI_COMM_WORLD,
                       &sending->requests[sending->count++]);
     link->balance += sending->count;
     *(link->oldest ? &link->newest->next : &link->oldest) = sending;
@@ -118,18 +132,12 @@ Parcel *link_poll(Link *link)
     reap(link);
 
     /* Open MPI looks for a match before it makes progress, so a new message shows only on a second probe. */
-    int arrived = 0, words;
+    int arrived = 0;
     MPI_Status status;
     for (int probe = 0; probe < 2 && !arrived; probe++)
         MPI_Iprobe(MPI_ANY_SOURCE, TAG, MPI_COMM_WORLD, &arrived, &status);
-    if (!arrived)
-        return NULL;
-
-    MPI_Get_count(&status, MPI_UINT64_T, &words);
-    Parcel *parcel = parcel_blank((size_t)words);
-    MPI_Recv(&parcel->message, words, MPI_UINT64_T, status.MPI_SOURCE, TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    link->balance--;
-    return parcel;
+    link->balance -= arrived;
+    return arrived ? receive(&status) : NULL;
 }
 
 static void back_off(double since)
@@ -175,10 +183,27 @@ void link_drain(Link *link)
         reap(link);
 }
 
-void link_gather(Link *link, const void *own, void *all, size_t size)
+ParcelQueue link_gather(Link *link, Parcel *own)
 {
+    ParcelQueue all = {0};
+    if (link->world.rank != RANK_FRONT) {
+        MPI_Send(&own->message, count_of(own), MPI_UINT64_T, RANK_FRONT, TAG_GATHER, MPI_COMM_WORLD);
+        free(own);
+        return all;
+    }
+    queue_push(&all, own);
+    for (RankId from = RANK_FRONT + 1; from < link->world.size; from++) {
+        MPI_Status status;
+        MPI_Probe(from, TAG_GATHER, MPI_COMM_WORLD, &status);
+        queue_push(&all, receive(&status));
+    }
+    return all;
+}
+
+bool link_agree(Link *link, bool yes)
+{
+    int all = yes;
     if (link->started)
-        MPI_Gather(own, (int)size, MPI_BYTE, all, (int)size, MPI_BYTE, RANK_FRONT, MPI_COMM_WORLD);
-    else
-        memcpy(all, own, size);
+        MPI_Allreduce(MPI_IN_PLACE, &all, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
+    return all;
 }

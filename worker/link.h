@@ -29,5 +29,7 @@ Parcel *link_wait(Link *link);
 
 /* Every rank calls it once it will send no more. Discards what is still on its way. */
 void link_drain(Link *link);
-/* Every rank calls it, after link_drain. The front rank's `all` gets `size` bytes from each. */
-void link_gather(Link *link, const void *own, void *all, size_t size);
+/* Every rank calls it, and it takes the parcel. The front rank gets them all, by rank, and the others none. */
+ParcelQueue link_gather(Link *link, Parcel *own);
+/* Every rank calls it, and gets whether all said yes. */
+bool link_agree(Link *link, bool yes);

@@ -28,6 +28,12 @@ void post_say(Post *post, RankId to, Message message)
     post_send(post, to, parcel_new(message, NULL, 0));
 }
 
+void post_deliver_own(Post *post)
+{
+    while (post->own.first)
+        post->receive(post->context, queue_pop(&post->own));
+}
+
 void post_poll(Post *post)
 {
     for (Parcel *parcel; (parcel = post->own.first ? queue_pop(&post->own) : link_poll(post->link));)
@@ -40,7 +46,7 @@ void post_wait(Post *post, State state)
     if (!parcel) {
         double since = clock_seconds();
         parcel = link_wait(post->link);
-        post->statistics->seconds[state] += clock_seconds() - since;
+        statistics_add_wait(post->statistics, since, state);
     }
     post->receive(post->context, parcel);
 }

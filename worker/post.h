@@ -1,6 +1,6 @@
 /* The post: lets a rank write to any rank, itself included, and hands what arrives to one receiver.
  *
- * Invariant: the receiver is called only from post_poll and post_wait. */
+ * Invariant: the receiver is called only from the three functions that deliver. */
 #pragma once
 #include "worker/link.h"
 #include "worker/statistics.h"
@@ -20,6 +20,8 @@ void post_broadcast(Post *post, Parcel *parcel);
 /* Sends a message that nothing follows. */
 void post_say(Post *post, RankId to, Message message);
 
+/* Delivers what this rank has written to itself. */
+void post_deliver_own(Post *post);
 /* Delivers what has arrived. */
 void post_poll(Post *post);
 /* Delivers at least one parcel. The time until it came is counted as spent in `state`. */

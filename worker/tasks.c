@@ -1,76 +1,65 @@
-#include "worker/tasks.h"
+#include "worker/part.h"
 
-#include "master/master.h"
 #include "tram/support/clock.h"
-#include "worker/info.h"
 #include "worker/wire.h"
 
 #include <assert.h>
-#include <math.h>
 #include <stdlib.h>
 
-/* A shorter reduction is over before another rank could come to its help. */
-#define OPENING_SECONDS 500e-6
-/* After wasting some time on a fork, a worker rewrites this many times as long before its next offer. */
-#define RESTRAINT 16
-
-/* This rank's part in one reduction. */
-typedef struct {
-    Machine *machine; /* NULL between reductions */
-    Position position;
-    RankId master;
-    bool opened, closed;
-    Fault fault; /* to be raised at the next chance */
-
-    State announced; /* what the master believes */
-    uint64_t ticket;
-    bool offered;
-    double next_offer; /* no offer before this time */
-    double patience;   /* the share of RESTRAINT that is applied; it grows while forks keep losing time */
-
-    Info info;
-    ParcelQueue inbox; /* tasks that have not begun */
-    uint64_t credit;   /* rewrites that others did for this rank, less those it did for others */
-} Part;
-
-struct Tasks {
-    Post *post;
-    Master *master;
-    Part part;
+enum {
+    TASKS_MOST = 32,   /* under way on one rank, which bounds its memory */
+    MASTER_WORKS = 16, /* a master of more ranks takes no tasks */
+    GROUP_SIZE = 32
 };
 
-Tasks *tasks_new(Post *post)
+static Hierarchy hierarchy_for(RankId size, Scheduling scheduling)
+{
+    uint64_t masters = scheduling.masters ? scheduling.masters : ((uint64_t)size + GROUP_SIZE / 2) / GROUP_SIZE;
+    if (masters <= 1 || scheduling.policy == POLICY_PAPER)
+        return (Hierarchy){.size = size};
+    return (Hierarchy){size, (RankId)(((uint64_t)size - 1) / masters + 1)};
+}
+
+Tasks *tasks_new(Post *post, Scheduling scheduling)
 {
     Tasks *tasks = resize(NULL, 1, sizeof *tasks);
-    *tasks = (Tasks){.post = post};
+    *tasks = (Tasks){post, scheduling, .offices = {post, .hierarchy = hierarchy_for(post->world.size, scheduling)}};
     return tasks;
 }
 
 void tasks_free(Tasks *tasks)
 {
-    master_free(tasks->master);
+    offices_clear(&tasks->offices);
     free(tasks);
 }
 
 bool tasks_active(const Tasks *tasks)
 {
-    return tasks->part.machine;
+    return tasks->part;
 }
 
 void tasks_cancel(Tasks *tasks)
 {
-    tasks->part.fault = FAULT_CANCELLED;
+    if (tasks->part)
+        tasks->part->fault = FAULT_CANCELLED;
 }
 
-static Message about(const Tasks *tasks, MessageKind kind)
+static RankId own_master(const Tasks *tasks)
 {
-    return (Message){.kind = kind, .position = tasks->part.position};
+    return master_of(tasks->offices.hierarchy, tasks->part->leader, tasks->post->world.rank);
 }
 
-static void check_fault(const Tasks *tasks)
+void tasks_tell_master(Tasks *tasks, Message message)
 {
-    if (tasks->part.fault)
-        fault_raise(tasks->part.fault);
+    post_say(tasks->post, own_master(tasks), message);
+}
+
+static void check_fault(const Part *part)
+{
+    if (part->fault == FAULT_RESTART)
+        machine_share_doubts(part->machine, part->doubts | machine_doubts(part->machine));
+    if (part->fault)
+        fault_raise(part->fault);
 }
 
 static Term unpack(const Part *part, const Parcel *parcel)
@@ -80,215 +69,210 @@ static Term unpack(const Part *part, const Parcel *parcel)
     return term;
 }
 
-/* Giving forks. */
+/* Running tasks. */
 
-static void delay_offers(Part *part, double seconds)
+/* Credits the task that was running with its rewrites, and returns it. */
+static Task *switch_to(Part *part, Task *task)
 {
-    part->next_offer = fmax(part->next_offer, clock_seconds() + seconds);
+    Task *before = part->running;
+    uint64_t rewrites = machine_rewrites(part->machine);
+    if (before)
+        before->rewrites += rewrites - part->counted;
+    part->counted = rewrites;
+    part->running = task;
+    return before;
 }
 
-static void offer(Tasks *tasks)
+static void run_task(void *argument)
 {
-    Part *part = &tasks->part;
-    double now = clock_seconds();
-    if (now < part->next_offer)
-        return;
-    if (!part->inbox.first && !machine_has_fork(part->machine)) {
-        delay_offers(part, RESTRAINT * (clock_seconds() - now));
-        return;
-    }
-
-    if (!part->opened)
-        post_broadcast(tasks->post, parcel_new(about(tasks, MESSAGE_OPEN), NULL, 0));
-    post_say(tasks->post, part->master, about(tasks, MESSAGE_OFFER));
-    part->opened = part->offered = true;
-}
-
-static void heartbeat(void *context)
-{
-    Tasks *tasks = context;
-    post_poll(tasks->post);
-    check_fault(tasks);
-    if (tasks_active(tasks) && !tasks->part.offered)
-        offer(tasks);
-}
-
-/* The oldest fork as a TASK, or NULL. */
-static Parcel *pack_fork(Tasks *tasks)
-{
-    Part *part = &tasks->part;
+    Task *task = argument;
+    Post *post = task->tasks->post;
+    Part *part = task->tasks->part;
+    Message order = part->inbox.first->message, result = message_about(part, MESSAGE_RESULT);
     double start = clock_seconds();
-    Message task = about(tasks, MESSAGE_TASK);
-    task.rank = tasks->post->world.rank;
-    task.entry = info_add(&part->info);
-    Term fork = machine_take_fork(part->machine, task.entry);
-    if (!fork) {
-        info_remove(&part->info, task.entry);
-        return NULL;
-    }
-    Parcel *parcel = wire_encode(task, fork);
-    part->info.entries[task.entry].cost_seconds = clock_seconds() - start;
-    return parcel;
+    Term term = unpack(part, part->inbox.first);
+    free(queue_pop(&part->inbox));
+
+    part->under_way++;
+    task->rewrites = 0;
+    term = machine_run_fork(part->machine, term);
+    switch_to(part, task);
+    part->under_way--;
+
+    result.count = task->rewrites;
+    result.entry = order.entry;
+    post_send(post, order.rank, wire_encode(result, term));
+    statistics_add_task(post->statistics, start, order.rank, result.count);
 }
 
-static void donate(Tasks *tasks, Message grant)
+/* Begins a task, or resumes one, and returns when it has ended or paused. */
+static void give_turn(Part *part, Task *task, bool begins)
 {
-    /* A task that came just as this rank resumed its own is passed on as it is. */
-    Parcel *parcel = queue_pop(&tasks->part.inbox);
-    if (!parcel && tasks->part.offered)
-        parcel = pack_fork(tasks);
-    if (!parcel)
-        parcel = parcel_new(about(tasks, MESSAGE_BOUNCE), NULL, 0);
-    parcel->message.ticket = grant.ticket;
-    post_send(tasks->post, grant.rank, parcel);
-    tasks->part.offered = false;
-}
-
-/* Backs off while forks cost more time than they save. One loss may be bad luck, so it starts gently. */
-static void judge(Part *part, double cost_seconds, double saved_seconds)
-{
-    if (cost_seconds <= saved_seconds) {
-        part->patience /= 2;
-        return;
+    Task *before = switch_to(part, task);
+    if (task->strand) {
+        Task **list =
+            strand_run(part->machine, task->strand, begins ? run_task : NULL, task) ? &part->spare : &part->paused;
+        task->next = *list;
+        *list = task;
+    } else {
+        run_task(task);
     }
-    part->patience = fmin(1, 2 * part->patience + 1.0 / RESTRAINT);
-    delay_offers(part, part->patience * RESTRAINT * (cost_seconds - saved_seconds));
+    switch_to(part, before);
 }
 
-/* Taking tasks. */
+/* A waiting task must be able to go on before the new one is over, so the new one gets a strand if there is one. */
+static Task *new_task(Tasks *tasks)
+{
+    Part *part = tasks->part;
+    Task *task = part->spare;
+    if (!part->running || !task)
+        return NEW(Task, .tasks = tasks, .strand = part->running ? strand_new(part->machine) : NULL);
+    part->spare = task->next;
+    return task;
+}
+
+static Task *take_answered(Part *part)
+{
+    for (Task **link = &part->paused, *task; (task = *link); link = &task->next) {
+        if (part->info.entries[task->awaited].result) {
+            *link = task->next;
+            return task;
+        }
+    }
+    return NULL;
+}
 
 static void announce(Tasks *tasks, State state)
 {
     static const MessageKind kinds[] = {
         [STATE_BUSY] = MESSAGE_RESUMED, [STATE_WAITING] = MESSAGE_WAITING, [STATE_IDLE] = MESSAGE_IDLE};
-    Part *part = &tasks->part;
+    Part *part = tasks->part;
     if (part->announced == state)
         return;
-    Message message = about(tasks, kinds[state]);
+    Message message = message_about(part, kinds[state]);
     message.ticket = ++part->ticket;
-    post_say(tasks->post, part->master, message);
+    tasks_tell_master(tasks, message);
     part->announced = state;
-    part->offered = false;
+    part->offers.offered = false;
 }
 
-static uint64_t rewrites_for_self(const Part *part)
+static void become_busy(Tasks *tasks)
 {
-    return machine_rewrites(part->machine) + part->credit;
+    announce(tasks, STATE_BUSY);
+    offers_resume(tasks);
 }
 
-static void run_task(Tasks *tasks)
+static bool takes_tasks(const Tasks *tasks)
 {
-    Part *part = &tasks->part;
-    Message task = part->inbox.first->message, result = about(tasks, MESSAGE_RESULT);
-    Term term = unpack(part, part->inbox.first);
-    free(queue_pop(&part->inbox));
-
-    uint64_t before = rewrites_for_self(part);
-    double start = clock_seconds();
-    term = machine_force(part->machine, term);
-    result.seconds = clock_seconds() - start;
-    result.count = rewrites_for_self(part) - before;
-    result.entry = task.entry;
-    part->credit -= result.count;
-    post_send(tasks->post, task.rank, wire_encode(result, term));
-    tasks->post->statistics->tasks++;
+    Hierarchy hierarchy = tasks->offices.hierarchy;
+    RankId rank = tasks->post->world.rank;
+    bool serves = rank == tasks->part->leader || rank == own_master(tasks);
+    return tasks->part->under_way < TASKS_MOST &&
+           !(serves && (hierarchy.group ? hierarchy.group : hierarchy.size) > MASTER_WORKS);
 }
 
-/* Runs a task if there is one, and else waits for a message. Returns how long it waited. */
-static double work_or_wait(Tasks *tasks, State state)
+/* Runs a task if there is one, and else waits for a message. Only on the engine's own stack. */
+static void work_or_wait(Tasks *tasks)
 {
-    check_fault(tasks);
-    if (tasks->part.inbox.first) {
-        announce(tasks, STATE_BUSY);
-        run_task(tasks);
-        return 0;
+    Part *part = tasks->part;
+    check_fault(part);
+    Task *answered = take_answered(part);
+    if (answered || part->inbox.first) {
+        become_busy(tasks);
+        give_turn(part, answered ? answered : new_task(tasks), !answered);
+        post_poll(tasks->post);
+        return;
     }
-    double start = clock_seconds();
-    announce(tasks, state);
+    State state = part->running || part->paused ? STATE_WAITING : STATE_IDLE;
+    if (takes_tasks(tasks))
+        announce(tasks, state);
     post_wait(tasks->post, state);
-    return clock_seconds() - start;
 }
+
+/* What the machine calls. */
 
 static Term join(void *context, uint32_t entry)
 {
     Tasks *tasks = context;
-    Part *part = &tasks->part;
-    double waited = 0;
+    Part *part = tasks->part;
+    Task *task = part->running;
+    task->awaited = entry;
     post_poll(tasks->post);
-    while (!part->info.entries[entry].result)
-        waited += work_or_wait(tasks, STATE_WAITING);
-    announce(tasks, STATE_BUSY);
+    while (!part->info.entries[entry].result) {
+        if (task->strand)
+            stack_pause();
+        else
+            work_or_wait(tasks);
+    }
+    become_busy(tasks);
 
     double start = clock_seconds();
-    InfoEntry joined = part->info.entries[entry];
-    Term term = unpack(part, joined.result);
-    judge(part, joined.cost_seconds + waited + clock_seconds() - start, joined.result->message.seconds);
-    part->credit += joined.result->message.count;
+    const InfoEntry *joined = &part->info.entries[entry];
+    Term term = unpack(part, joined->result);
+    offers_judge(tasks, joined, clock_seconds() - start);
+    task->rewrites += joined->result->message.count;
     info_remove(&part->info, entry);
     return term;
 }
 
-Scheduler tasks_scheduler(Tasks *tasks)
+static void heartbeat(void *context)
 {
-    return (Scheduler){.context = tasks, .heartbeat = heartbeat, .join = join};
-}
-
-/* Messages. */
-
-static void serve_as_master(Tasks *tasks, const Message *message)
-{
-    Grant grant = master_step(tasks->master, message);
-    if (grant.donor == RANK_NONE)
+    Tasks *tasks = context;
+    if (!tasks->part) {
+        post_poll(tasks->post);
         return;
-    Message order = about(tasks, MESSAGE_GRANT);
-    order.rank = grant.taker;
-    order.ticket = grant.ticket;
-    post_say(tasks->post, grant.donor, order);
-}
-
-void tasks_receive(Tasks *tasks, Parcel *parcel)
-{
-    Part *part = &tasks->part;
-    Message message = parcel->message;
-    bool current = part->machine && position_compare(message.position, part->position) == 0;
-    if (current && message.kind == MESSAGE_TASK)
-        queue_push(&part->inbox, parcel);
-    else if (!current || message.kind != MESSAGE_RESULT || !info_answer(&part->info, parcel))
-        free(parcel);
-    if (!current)
-        return;
-
-    switch (message.kind) {
-    case MESSAGE_IDLE:
-    case MESSAGE_WAITING:
-    case MESSAGE_RESUMED:
-    case MESSAGE_OFFER: serve_as_master(tasks, &message); break;
-    case MESSAGE_GRANT: donate(tasks, message); break;
-    case MESSAGE_TASK:
-    case MESSAGE_BOUNCE:
-        /* The grant took this rank off the master's lists, unless it has spoken again since. */
-        if (message.ticket == part->ticket)
-            part->announced = STATE_BUSY;
-        break;
-    case MESSAGE_FAULT: part->fault = (Fault)message.count; break;
-    case MESSAGE_CLOSE:
-        /* A task that is still running belongs to a reduction that failed. */
-        part->closed = true;
-        tasks_cancel(tasks);
-        break;
-    default: break;
     }
+    offers_beat(tasks);
+    check_fault(tasks->part);
+}
+
+static void forked(void *context)
+{
+    Tasks *tasks = context;
+    offers_ask(tasks);
+    check_fault(tasks->part);
 }
 
 /* Taking part. */
 
-static void leave(Tasks *tasks, Fault fault)
+static void drop_tasks(Part *part)
 {
-    info_clear(&tasks->part.info);
-    queue_clear(&tasks->part.inbox);
-    tasks->part = (Part){0};
-    if (fault)
-        fault_raise(fault);
+    info_clear(&part->info);
+    queue_clear(&part->inbox);
+    strands_free(part->machine);
+}
+
+static void begin_attempt(Tasks *tasks, Position position)
+{
+    Part *part = tasks->part;
+    tasks->whole = (Task){.tasks = tasks};
+    *part = (Part){part->machine, position, .leader = tasks->post->world.rank,
+                   .counted = machine_rewrites(part->machine), .running = &tasks->whole};
+    offers_begin(tasks);
+}
+
+static void end_attempt(Tasks *tasks)
+{
+    if (tasks->part->opened)
+        offices_proclaim(&tasks->offices, message_about(tasks->part, MESSAGE_CLOSE));
+    drop_tasks(tasks->part);
+}
+
+static void restart(void *context)
+{
+    Tasks *tasks = context;
+    if (!tasks->part)
+        return;
+    Position position = tasks->part->position;
+    position.attempt++;
+    end_attempt(tasks);
+    begin_attempt(tasks, position);
+}
+
+Scheduler tasks_scheduler(Tasks *tasks)
+{
+    return (Scheduler){tasks, heartbeat, tasks->scheduling.policy == POLICY_PAPER ? forked : NULL,
+                       join,  restart,   .automatic = !tasks->scheduling.only_marked_forks};
 }
 
 typedef struct {
@@ -305,42 +289,87 @@ static void reduce(void *argument)
 
 Term tasks_lead(Tasks *tasks, Machine *machine, Position position, const Pattern *input)
 {
-    if (!tasks->master)
-        tasks->master = master_new(tasks->post->world.size);
-    if (!tasks->master)
-        fault_raise(FAULT_MEMORY);
-    master_reset(tasks->master);
-
-    Part *part = &tasks->part;
-    *part = (Part){.machine = machine, .position = position, .master = tasks->post->world.rank};
-    delay_offers(part, OPENING_SECONDS);
+    Part part = {.machine = machine};
+    tasks->part = &part;
+    begin_attempt(tasks, position);
+    uint64_t before = machine_rewrites(machine);
     Reduction reduction = {.machine = machine, .input = input};
     Fault fault = fault_catch(reduce, &reduction);
-    assert(fault || part->info.count == 0);
+    assert(fault || (!part.info.count && !part.paused));
+    end_attempt(tasks);
+    tasks->part = NULL;
+    if (fault)
+        fault_raise(fault);
 
-    if (part->opened)
-        post_broadcast(tasks->post, parcel_new(about(tasks, MESSAGE_CLOSE), NULL, 0));
-    machine_credit(machine, part->credit);
-    tasks->post->statistics->rewrites -= part->credit;
-    leave(tasks, fault);
+    switch_to(&part, NULL);
+    uint64_t credit = tasks->whole.rewrites - (machine_rewrites(machine) - before);
+    machine_credit(machine, credit);
+    tasks->post->statistics->rewrites -= credit;
     return reduction.result;
 }
 
 static void serve(void *argument)
 {
     Tasks *tasks = argument;
-    while (!tasks->part.closed)
-        work_or_wait(tasks, STATE_IDLE);
+    while (!tasks->part->closed)
+        work_or_wait(tasks);
 }
 
-void tasks_help(Tasks *tasks, Machine *machine, Position position, RankId master)
+void tasks_help(Tasks *tasks, Machine *machine, const Pattern *input, Message opening)
 {
-    tasks->part = (Part){.machine = machine, .position = position, .master = master, .opened = true};
+    machine_prepare(machine, input, opening.doubts);
+    Part part = {machine, opening.position, opening.rank, .opened = true};
+    tasks->part = &part;
+    offers_begin(tasks);
     Fault fault = fault_catch(serve, tasks);
-    if (fault && fault != FAULT_CANCELLED) {
-        Message report = about(tasks, MESSAGE_FAULT);
+    if (fault && !part.closed) {
+        Message report = message_about(&part, MESSAGE_FAULT);
         report.count = fault;
-        post_say(tasks->post, master, report);
+        report.doubts = machine_doubts(machine);
+        post_say(tasks->post, part.leader, report);
     }
-    leave(tasks, fault);
+    drop_tasks(&part);
+    tasks->part = NULL;
+    if (fault)
+        fault_raise(fault);
+}
+
+/* Messages. */
+
+void tasks_receive(Tasks *tasks, Parcel *parcel)
+{
+    Part *part = tasks->part;
+    Message message = parcel->message;
+    if (message.kind <= MESSAGE_PASS || message.kind >= MESSAGE_OPEN)
+        offices_receive(&tasks->offices, &message);
+
+    bool current = part && position_equal(message.position, part->position);
+    if (current && message.kind == MESSAGE_TASK)
+        queue_push(&part->inbox, parcel);
+    else if (!current || message.kind != MESSAGE_RESULT || !info_answer(&part->info, parcel))
+        free(parcel);
+    if (!current)
+        return;
+
+    switch (message.kind) {
+    case MESSAGE_GRANT: offers_answer_grant(tasks, message); break;
+    case MESSAGE_TASK:
+    case MESSAGE_BOUNCE:
+        /* The grant took this rank off the master's lists, unless it has spoken again since. */
+        if (message.ticket == part->ticket)
+            part->announced = STATE_BUSY;
+        break;
+    case MESSAGE_FAULT:
+        if (!part->fault) {
+            part->fault = (Fault)message.count;
+            part->doubts = message.doubts;
+        }
+        break;
+    case MESSAGE_CLOSE:
+        /* A task that is still running belongs to an attempt that failed. */
+        part->closed = true;
+        tasks_cancel(tasks);
+        break;
+    default: break;
+    }
 }

@@ -1,28 +1,30 @@
 /* The task loop: shares the forks of one reduction among the ranks that take part in it.
  *
- * The rank that began the reduction rewrites like any other, and is its master too.
+ * The rank that began the reduction leads it: it rewrites like any other, and is its master too.
+ * Among many ranks, those that act as masters take no tasks, so that they answer at once.
  *
  * Invariant: a rank takes part in one reduction at a time, and drops every
- * message about another. A task only waits for tasks that began after it, so a
- * waiting rank may run a new task on top of its own without a deadlock. */
+ * message about another. A task only waits for tasks that began after it, so
+ * there is no deadlock even where a new task has to run on top of a waiting one. */
 #pragma once
 #include "tram/machine/machine.h"
 #include "worker/post.h"
+#include "worker/scheduling.h"
 
 typedef struct Tasks Tasks;
 
-Tasks *tasks_new(Post *post);
+Tasks *tasks_new(Post *post, Scheduling scheduling);
 void tasks_free(Tasks *tasks);
 Scheduler tasks_scheduler(Tasks *tasks);
 
 /* Does what machine_reduce does, with the help of any rank that comes. */
 Term tasks_lead(Tasks *tasks, Machine *machine, Position position, const Pattern *input);
-/* Takes tasks until the reduction is closed. The machine must have entered its module. */
-void tasks_help(Tasks *tasks, Machine *machine, Position position, RankId master);
+/* Takes tasks until the reduction that `opening` announced is closed. The machine must have entered its module. */
+void tasks_help(Tasks *tasks, Machine *machine, const Pattern *input, Message opening);
 /* Whether one of those two calls is under way. */
 bool tasks_active(const Tasks *tasks);
 /* Makes it raise FAULT_CANCELLED at its next heartbeat or wait. */
 void tasks_cancel(Tasks *tasks);
 
-/* Takes a parcel of any kind up to MESSAGE_RESULT, or a MESSAGE_CLOSE. */
+/* Takes a parcel of any kind up to MESSAGE_CLOSE. */
 void tasks_receive(Tasks *tasks, Parcel *parcel);

@@ -20,8 +20,10 @@ typedef struct {
 
 typedef struct {
     Term term;
+    WireBounds bounds;
     VECTOR(Found) found;
-    size_t words;
+    size_t words, scanned;
+    bool fits;
 } Survey;
 
 static void find(Survey *survey, Term term)
@@ -39,13 +41,28 @@ static void find(Survey *survey, Term term)
     node->flags |= NODE_FORWARDED;
 }
 
+/* Numbers all that the nodes found so far reach. */
+static bool find_the_rest(Survey *survey, uint8_t forbidden_flags)
+{
+    for (; survey->scanned < survey->found.count; survey->scanned++) {
+        const Node *node = survey->found.items[survey->scanned].node;
+        if (node->flags & forbidden_flags || survey->words > survey->bounds.words)
+            return false;
+        for (unsigned i = 0; i < node->size; i++)
+            find(survey, node->arguments[i]);
+    }
+    return true;
+}
+
 static void number_nodes(void *argument)
 {
     Survey *survey = argument;
+    for (size_t i = 0; i < survey->bounds.shared_count; i++)
+        find(survey, survey->bounds.shared[i]);
+    if (!find_the_rest(survey, NODE_UNREDUCED))
+        return;
     find(survey, survey->term);
-    EACH (found, survey->found)
-        for (unsigned i = 0; i < found.node->size; i++)
-            find(survey, found.node->arguments[i]);
+    survey->fits = find_the_rest(survey, 0);
 }
 
 static void unmark(Node *header, SymbolId symbol)
@@ -88,17 +105,22 @@ static Parcel *write_term(Message message, const Survey *survey)
     return parcel;
 }
 
-Parcel *wire_encode(Message message, Term term)
+Parcel *wire_encode_within(Message message, Term term, WireBounds bounds)
 {
     /* The marks must come off even after a fault, for compiled code holds nodes that outlive the reduction. */
-    Survey survey = {.term = term, .words = 1};
+    Survey survey = {term, bounds, .words = 1};
     Fault fault = fault_catch(number_nodes, &survey);
-    Parcel *parcel = fault ? NULL : write_term(message, &survey);
+    Parcel *parcel = survey.fits ? write_term(message, &survey) : NULL;
     EACH (found, survey.found)
         unmark(found.node, found.symbol);
     if (fault)
         fault_raise(fault);
     return parcel;
+}
+
+Parcel *wire_encode(Message message, Term term)
+{
+    return wire_encode_within(message, term, (WireBounds){.words = SIZE_MAX});
 }
 
 typedef struct {

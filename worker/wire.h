@@ -1,7 +1,7 @@
 /* The wire: a term as words that another rank with the same signature can read.
  *
- * The first word is the term. Every node that it reaches follows once, breadth
- * first, as its header and then its arguments or a literal's length and bytes.
+ * The first word is the term. Every node that it reaches follows once,
+ * as its header and then its arguments or a literal's length and bytes.
  * A pointer is written as its node's number, from 1, shifted past the tag bits.
  *
  * Invariant: sharing, sorts and flags survive, so a suspension arrives as one;
@@ -11,6 +11,14 @@
 #include "tram/term/heap.h"
 #include "worker/parcel.h"
 
+typedef struct {
+    const Term *shared; /* parts of the term that this rank goes on using, which must reach no suspension */
+    size_t shared_count;
+    size_t words;
+} WireBounds;
+
 Parcel *wire_encode(Message message, Term term);
+/* NULL if the term breaks the bounds, which takes at most as long as encoding that many words. */
+Parcel *wire_encode_within(Message message, Term term, WireBounds bounds);
 /* TERM_NONE if the words are not in the form above. */
 Term wire_decode(Heap *heap, const Parcel *parcel);

@@ -40,6 +40,7 @@ typedef struct {
     bool stopping;
 
     Position position;
+    double section_start;
     bool first_pass;
     Batch batch;
     Openings openings;
@@ -121,14 +122,17 @@ static void receive(void *context, Parcel *parcel)
         if (section <= worker->transcript.head)
             flush_transcript(worker);
         return;
-    case MESSAGE_OPEN: openings_add(&worker->openings, parcel); return;
+    case MESSAGE_OPEN: openings_add(&worker->openings, parcel_new(message, NULL, 0)); break;
     case MESSAGE_CLOSE: openings_remove(&worker->openings, message.position); break;
     case MESSAGE_CLAIM: deal(worker, &message); break;
     case MESSAGE_SPANS: worker->batch = (Batch){section, section + 2 * (uint32_t)message.count, clock_seconds()}; break;
     case MESSAGE_STOP: stop(worker); break;
     default: break;
     }
-    tasks_receive(worker->tasks, parcel);
+    if (message.kind <= MESSAGE_CLOSE)
+        tasks_receive(worker->tasks, parcel);
+    else
+        free(parcel);
 }
 
 /* The host that this rank's engines see. */
@@ -244,6 +248,8 @@ static SectionRole current_role(Worker *worker)
 static SectionRole next_section(void *context)
 {
     Worker *worker = context;
+    if (is_owner(worker) && is_span(worker->position.section))
+        statistics_add_span(worker->statistics, worker->section_start, worker->position.section / 2 + 1);
     if (is_owner(worker))
         report_end(worker, worker->position.section, true);
     uint32_t section = worker->position.section + 1;
@@ -252,7 +258,7 @@ static SectionRole next_section(void *context)
     post_poll(&worker->post);
     if (worker->first_pass && is_span(section) && section >= worker->batch.end)
         claim_spans(worker);
-    worker->statistics->spans += is_span(section) && is_owner(worker);
+    worker->section_start = clock_seconds();
     return current_role(worker);
 }
 
@@ -261,12 +267,11 @@ static void follow(Worker *worker, Machine *machine, const Pattern *input)
 {
     post_poll(&worker->post);
     const Message *target = await_target(worker);
-    if (target && position_compare(target->position, worker->position) == 0) {
-        RankId master = target->from;
+    while (target && position_compare(target->position, worker->position) == 0) {
+        Message opening = *target;
         openings_remove(&worker->openings, worker->position);
         meter_start(worker->engine); /* the wait was no part of the reduction */
-        machine_prepare(machine, input);
-        tasks_help(worker->tasks, machine, worker->position, master);
+        tasks_help(worker->tasks, machine, input, opening);
         target = await_target(worker);
     }
     if (!target || position_compare(target->position, worker->position) < 0)
@@ -302,9 +307,7 @@ static bool run_files(Worker *worker, const char *const *paths, size_t count, De
         return false;
     }
     if (!is_alone(worker)) {
-        Scheduler scheduler = tasks_scheduler(worker->tasks);
-        scheduler.automatic = !worker->job->only_marked_forks;
-        machine_schedule(tram_machine(tram), scheduler);
+        machine_schedule(tram_machine(tram), tasks_scheduler(worker->tasks));
         tram_set_dealer(tram, dealer);
         tram_set_reducer(tram, (Reducer){.context = worker, .reduce = reduce});
     }
@@ -368,7 +371,9 @@ static bool run_together(Worker *worker, const TramHost *host)
     worker->host.diagnose = diagnose;
     worker->host.read = read_file;
     worker->host.observe = observe;
-    worker->tasks = tasks_new(&worker->post);
+    Scheduling scheduling = worker->job->scheduling;
+    scheduling.only_marked_forks |= worker->job->only_marked_forks;
+    worker->tasks = tasks_new(&worker->post, scheduling);
     worker->files = (Files){.post = &worker->post, .host = host, .broadcast = !worker->job->separately};
     worker->transcript = (Transcript){.host = host};
     worker->last_section = SECTION_NONE;
@@ -399,12 +404,8 @@ bool worker_run(Link *link, const TramHost *host, const Job *job, Statistics *st
     Worker worker = {.job = job, .host = *host, .statistics = statistics, .first_pass = true};
     worker.post = (Post){
         .link = link, .world = link_world(link), .statistics = statistics, .receive = receive, .context = &worker};
-    *statistics = (Statistics){0};
-
-    double start = clock_seconds();
+    statistics_begin(statistics, job->timeline);
     bool succeeded = is_alone(&worker) ? run_pass(&worker) : run_together(&worker, host);
-    double *seconds = statistics->seconds;
-    seconds[STATE_BUSY] = clock_seconds() - start - seconds[STATE_WAITING] - seconds[STATE_IDLE];
-    statistics->collections = collector_collections();
+    statistics_end(statistics);
     return succeeded;
 }

@@ -5,13 +5,16 @@
 #pragma once
 #include "tram/tram.h"
 #include "worker/link.h"
+#include "worker/scheduling.h"
 #include "worker/statistics.h"
 
 typedef struct {
     const char *const *paths;
     size_t path_count;
     bool separately; /* each file has an engine of its own */
+    bool timeline;   /* the statistics keep intervals */
     bool only_marked_forks;
+    Scheduling scheduling;
 } Job;
 
 /* Every rank calls it with the same job; only the front rank's host is called back.

@@ -88,15 +88,14 @@ Test(master, a_grant_names_the_takers_latest_ticket)
     cr_expect_eq(say(2, MESSAGE_OFFER).donor, RANK_NONE, "the worker was listed once");
 }
 
-Test(master, a_reset_forgets_everyone)
+Test(master, a_question_is_answered_at_once_and_does_not_stand)
 {
-    say(1, MESSAGE_IDLE);
-    say(2, MESSAGE_WAITING);
-    master_reset(master);
-    cr_expect_eq(say(3, MESSAGE_OFFER).donor, RANK_NONE);
+    Grant refusal = say(1, MESSAGE_ASK);
+    cr_expect_eq(refusal.donor, 1);
+    cr_expect_eq(refusal.taker, RANK_NONE);
 
-    master_reset(master);
-    cr_expect_eq(say(1, MESSAGE_IDLE).donor, RANK_NONE);
+    cr_expect_eq(say(2, MESSAGE_IDLE).donor, RANK_NONE);
+    cr_expect_eq(say(1, MESSAGE_ASK).taker, 2);
 }
 
 static unsigned count_of(const MessageKind *said, MessageKind kind)
@@ -116,7 +115,8 @@ static void check_ordering(uint64_t seed)
     for (RankId worker = 0; worker < WORKERS; worker++)
         said[worker] = MESSAGE_RESUMED;
 
-    master_reset(master);
+    master_free(master);
+    master = master_new(WORKERS);
     for (uint64_t step = 1; step <= 300; step++) {
         Message message = {
             .kind = kinds[random_below(&random, 5)], .from = random_below(&random, WORKERS), .ticket = step};

@@ -19,7 +19,7 @@ test(
   timeout: 120,
 )
 
-wrapped = ['clock_gettime', 'machine_new', 'machine_reduce', 'machine_schedule']
+wrapped = ['clock_gettime', 'machine_new', 'machine_schedule']
 ranks_test = executable(
   'ranks_test',
   'ranks_test.c',

@@ -1,37 +1,18 @@
 /* Random specifications on 1 to 4 ranks. The environment's SEEDS, such as "1 1000", gives a first seed and a count. */
 #include "tests/random/generate.h"
 #include "tests/worker/shuffled_link.h"
-#include "tram/machine/state.h"
+#include "tram/machine/machine.h"
 
 #include <inttypes.h>
 
-static Machine *scheduled;
-static void (*real_heartbeat)(void *context);
-
-static void beat_at_every_safe_point(void *context)
-{
-    real_heartbeat(context);
-    scheduled->fuel = 0;
-}
-
-/* A random goal is so short that no fork would leave its rank unless the linker put these in front of the real ones. */
+/* A random goal is so short that it would have no forks unless the linker put this in front of the real one. */
 // NOLINTBEGIN(bugprone-reserved-identifier)
 __typeof__(machine_schedule) __real_machine_schedule, __wrap_machine_schedule;
-__typeof__(machine_reduce) __real_machine_reduce, __wrap_machine_reduce;
 
 void __wrap_machine_schedule(Machine *machine, Scheduler scheduler)
 {
-    scheduled = machine;
-    real_heartbeat = scheduler.heartbeat;
-    scheduler.heartbeat = beat_at_every_safe_point;
     machine_hurry(machine, HASTE_OPTIMISE);
     __real_machine_schedule(machine, scheduler);
-}
-
-Term __wrap_machine_reduce(Machine *machine, const Pattern *input)
-{
-    machine->fuel = 0;
-    return __real_machine_reduce(machine, input);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
@@ -43,7 +24,8 @@ Test(random, ranks_give_the_transcript_of_a_lone_process)
         first = strtoull(seeds, &seeds, 10);
         count = strtoull(seeds, NULL, 10);
     }
-    const Job job = {.paths = (const char *[]){"random.cafe"}, .path_count = 1};
+    /* The paper's policy offers even the smallest fork. */
+    const Job job = {(const char *[]){"random.cafe"}, .path_count = 1, .scheduling.policy = POLICY_PAPER};
     for (uint64_t seed = first; seed < first + count; seed++) {
         Specification *specification = generate(seed, FEATURE_ALL);
         char *text = specification_text(specification, NULL);

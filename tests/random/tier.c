@@ -27,18 +27,23 @@ static void diagnose(void *stream, const TramDiagnostic *diagnostic)
         fprintf(stream, "%u:%u: error: %s\n", diagnostic->line, diagnostic->column, diagnostic->message);
 }
 
-static void heartbeat(void *context)
+/* Sends each fork as soon as it is made, if the wire takes it. */
+static void forked(void *context)
 {
     Session *session = context;
-    session->machine->fuel = 0;
     uint32_t entry = 0;
     while (entry < MOST_FORKS && session->sent[entry])
         entry++;
-    Term fork = entry < MOST_FORKS ? machine_take_fork(session->machine, entry) : TERM_NONE;
-    if (fork) {
-        session->sent[entry] = wire_encode((Message){0}, fork);
-        session->result.forks_sent++;
-    }
+    ForkView fork = {0};
+    if (entry == MOST_FORKS || !machine_next_fork(session->machine, &fork))
+        return;
+    session->sent[entry] = wire_encode_within((Message){0}, machine_fork_term(session->machine, fork),
+                                              (WireBounds){fork.operands, fork.operand_count, SIZE_MAX});
+    if (session->sent[entry])
+        machine_fork_leaves(session->machine, fork, entry);
+    else
+        machine_fork_stays(session->machine, fork);
+    session->result.forks_sent += session->sent[entry] != NULL;
 }
 
 static Term receive(Session *session, Parcel *parcel)
@@ -53,7 +58,7 @@ static Term join(void *context, uint32_t entry)
     Session *session = context;
     Term task = receive(session, session->sent[entry]);
     session->sent[entry] = NULL;
-    return receive(session, wire_encode((Message){0}, machine_force(session->machine, task)));
+    return receive(session, wire_encode((Message){0}, machine_run_fork(session->machine, task)));
 }
 
 static bool has_native_code(Machine *machine)
@@ -67,8 +72,6 @@ static bool has_native_code(Machine *machine)
 static Term reduce(void *context, Machine *machine, const Pattern *input)
 {
     Session *session = context;
-    if (session->tier->forks)
-        machine->fuel = 0;
     Term result = machine_reduce(machine, input);
     session->result.native_goals += has_native_code(machine);
     return result;
@@ -84,7 +87,7 @@ TierResult tier_run(const Tier *tier, const char *text)
                                       .diagnose = diagnose,
                                       .interpret = tier->haste != HASTE_NATIVE,
                                       .memory_limit = MEMORY_LIMIT,
-                                      .budget = {tier->forks ? 0 : REWRITE_LIMIT, SECONDS_LIMIT}});
+                                      .budget = {REWRITE_LIMIT, SECONDS_LIMIT}});
     if (!tram)
         abort();
     session.machine = tram_machine(tram);
@@ -92,7 +95,7 @@ TierResult tier_run(const Tier *tier, const char *text)
     machine_store(session.machine)->heap.stress = tier->stress;
     if (tier->forks)
         machine_schedule(session.machine,
-                         (Scheduler){.context = &session, .heartbeat = heartbeat, .join = join, .automatic = true});
+                         (Scheduler){.context = &session, .forked = forked, .join = join, .automatic = true});
     tram_set_reducer(tram, (Reducer){.context = &session, .reduce = reduce});
 
     session.result.succeeded = tram_run_text(tram, "random.cafe", text, strlen(text));

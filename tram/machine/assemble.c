@@ -31,8 +31,6 @@ Routine *compiler_close(Compiler *compiler)
         at->jump = compiler->labels.items[at->jump].position;
         for (uint32_t i = 0; at->opcode == OP_SWITCH && i < at->width; i++)
             ((Case *)at->cases)[i].jump = compiler->labels.items[at->cases[i].jump].position;
-        if (at->opcode == OP_FORK)
-            compiler->plan->fork_sites.items[at->site] = duplicate(at, sizeof *at);
     }
     return routine;
 }

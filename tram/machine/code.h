@@ -30,7 +30,8 @@ typedef enum {
     OP_CALL,     /* target = symbol(operands), reduced */
     OP_PERFORM,  /* target = service(operands) */
     OP_REFUND,   /* this entry was no rewrite after all */
-    OP_FORK,     /* target = the mark of `site`; the registers after it = operands */
+    OP_TWIN,     /* opens a forking twin, which the next two are only found in: see fork.h */
+    OP_FORK,     /* target and the registers after it = operands, which a fork at the site in `data` holds */
     OP_JOIN,     /* if the fork whose registers are the operands has left: target = its result, and jump */
     OP_IF,       /* jump if a is `constant` */
     OP_UNLESS,   /* jump if it is not */
@@ -53,17 +54,14 @@ struct Instruction {
     uint32_t jump;
     uint32_t count; /* of operands */
     const Register *operands;
-    union {
-        uint32_t width; /* also the number of cases */
-        uint32_t site;
-    };
+    uint32_t width; /* also the number of cases */
     union {
         Term constant;
         const Symbol *symbol;
         const Case *cases; /* in the order of their keys */
         Service *service;
     };
-    const void *data; /* for the service; for a fork, the template of its term */
+    const void *data; /* for the service */
 };
 
 static inline bool instruction_calls(const Instruction *instruction)

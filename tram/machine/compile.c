@@ -176,6 +176,16 @@ static Routine *compile_operator(Plan *plan, const Operator *callee, Routine *wh
     return compiler_close(&compiler);
 }
 
+Routine *plan_compile_forking(Plan *plan, const Symbol *symbol)
+{
+    Compiler compiler = compiler_open(plan, symbol, symbol->arity, NULL);
+    compiler.forking = true;
+    emit(&compiler, (Instruction){.opcode = OP_TWIN});
+    Body body = body_of(&compiler, plan_operator(plan, symbol));
+    emit_body(&body);
+    return compiler_close(&compiler);
+}
+
 /* The routine of the program below, if all that it assumed still holds. */
 static Routine *inherited(const Plan *plan, const Operator *callee)
 {
@@ -218,9 +228,13 @@ static Routine *compile_term(Plan *plan, const Pattern *pattern, unsigned slot_c
     return compiler_close(&compiler);
 }
 
-Routine *plan_compile_term(Plan *plan, const Pattern *pattern, unsigned slot_count)
+Routine *plan_compile_forking_term(Plan *plan, const Pattern *pattern)
 {
-    return compile_term(plan, pattern, slot_count, NULL, NULL);
+    Compiler compiler = compiler_open(plan, NULL, 0, NULL);
+    compiler.forking = true;
+    emit(&compiler, (Instruction){.opcode = OP_REFUND});
+    emit_return(&compiler, expression_of(&compiler, pattern, NULL));
+    return compiler_close(&compiler);
 }
 
 const Attempt *attempt_of(Plan *plan, const Rule *rule, Routine *whole)

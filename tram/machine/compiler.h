@@ -34,6 +34,7 @@ typedef struct {
     VECTOR(struct Fact) trail;
     Register registers;
     bool reachable;
+    bool forking; /* the routine is a forking twin */
 
     Names keys;
     Map expressions;

@@ -191,7 +191,7 @@ static bool forks(const Compiler *compiler, const Expression *application, Strat
 {
     const Plan *plan = compiler->plan;
     const Expression *argument = application->arguments[entry.steps[index].argument];
-    if (plan->forks == FORKS_NONE || !is_work(argument))
+    if (!is_work(argument))
         return false;
     for (size_t i = 0; i < index; i++) {
         const Expression *earlier = application->arguments[entry.steps[i].argument];
@@ -209,14 +209,13 @@ static Instruction emit_fork(Compiler *compiler, const Expression *expression)
     Plan *plan = compiler->plan;
     Registers operands = {0}, record = {0};
     const Pattern *template = template_of(expression, &operands, plan_hides_suspensions(plan));
-    Instruction fork = {OP_FORK, .operands = operands.items, .count = (uint32_t)operands.count,
-                        .site = (uint32_t)plan->fork_sites.count, .data = template};
-    PUSH(plan->fork_sites, NULL);
-    fork.target = new_registers(compiler, fork.count + 1);
-    emit(compiler, fork);
-    for (Register i = 0; i <= fork.count; i++)
-        PUSH(record, fork.target + i);
-    return (Instruction){OP_JOIN, .operands = record.items, .count = fork.count + 1, .site = fork.site};
+    uint32_t count = (uint32_t)operands.count;
+    Register first = new_registers(compiler, count);
+    emit(compiler, (Instruction){OP_FORK, .target = first, .operands = operands.items, .count = count,
+                                 .data = NEW(Site, template, .count = count)});
+    for (Register i = 0; i < count; i++)
+        PUSH(record, first + i);
+    return (Instruction){OP_JOIN, .operands = record.items, .count = count};
 }
 
 static void emit_move(Compiler *compiler, Register target, Register source)
@@ -238,15 +237,16 @@ static Register *emit_arguments(Compiler *compiler, const Expression *applicatio
 {
     Strategy entry = plan_entry(compiler->plan, application->symbol);
     Register *operands = new_operands(application);
-    Instruction *joins = compiler->plan->forks != FORKS_NONE ? NEW_ARRAY(Instruction, entry.count + 1) : NULL;
+    Instruction *joins = compiler->forking ? NEW_ARRAY(Instruction, entry.count + 1) : NULL;
     /* The last argument is forked first, so that it is the oldest, and the first to leave. */
     for (size_t i = entry.count; joins && i-- > 0;)
         if (forks(compiler, application, entry, i))
             joins[i] = emit_fork(compiler, application->arguments[entry.steps[i].argument]);
     for (size_t i = 0; i < entry.count; i++) {
         Expression *argument = application->arguments[entry.steps[i].argument];
-        operands[entry.steps[i].argument] =
-            joins && joins[i].count ? emit_join(compiler, argument, joins[i]) : emit_reduced(compiler, argument);
+        operands[entry.steps[i].argument] = joins && joins[i].opcode == OP_JOIN
+                                                ? emit_join(compiler, argument, joins[i])
+                                                : emit_reduced(compiler, argument);
     }
     for (uint32_t i = 0; i < application->count; i++)
         if (!strategy_reduces(entry, entry.count, i))
@@ -351,6 +351,8 @@ static Register emit_application(Compiler *compiler, const Expression *applicati
         return destination.target;
     }
     const Register *operands = emit_arguments(compiler, application);
+    if (opcode == OP_CALL && compiler->forking)
+        return emit_perform(compiler, service_call, application->symbol, operands, application->count);
     return opcode == OP_EQUAL ? emit_comparison(compiler, application, operands)
                               : emit_value(compiler, applying(compiler, opcode, application, operands));
 }

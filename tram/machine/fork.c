@@ -1,58 +1,221 @@
-/* Forks: finds the oldest among the roots, and turns it into a term that can leave the rank.
+/* Forks: which operators may lead to one, how far down they are recorded, and how one leaves the rank.
  *
- * A fork costs its routine only a mark in a slot. All the other work is here, and is done only on request. */
+ * A call that proves large shows that the next may be large too, so it earns
+ * an allowance of calls to forking twins. Those go to the top of the next call's
+ * tree, and cost a small share of the work that earned them. */
 #include "tram/machine/state.h"
 
-/* Looking for a fork may read this many roots and nodes for each entry to a routine since the last look. */
-enum { SCAN_SHARE = 4 };
+enum {
+    ALLOWANCE_PER_GRAIN = 8,
+    /* A first descent may be a long chain, and every fork on it is worth having. */
+    ALLOWANCE_FIRST = 1 << 17,
+    /* After a join the descent has reached the leaves, where forks are not. */
+    ALLOWANCE_AMONG_LEAVES = 128
+};
+
+/* The survey. It may find forks that the compiler does not make, which costs only some allowance. */
+
+static bool holds_work(const Plan *plan, const Pattern *pattern)
+{
+    if (pattern->kind != PATTERN_APPLICATION)
+        return false;
+    stack_check();
+    bool found = plan->callees[pattern->symbol->id].recurses;
+    for (size_t i = 0; !found && i < pattern->count; i++)
+        found = holds_work(plan, pattern->arguments[i]);
+    return found;
+}
+
+static bool is_site(const Plan *plan, const Pattern *application)
+{
+    Strategy entry = plan_entry(plan, application->symbol);
+    unsigned heavy = 0;
+    for (size_t i = 0; entry.count > 1 && i < entry.count; i++)
+        heavy += (plan->forks == FORKS_AUTOMATIC || entry.steps[i].group) &&
+                 holds_work(plan, application->arguments[entry.steps[i].argument]);
+    return heavy > 1;
+}
+
+static bool may_fork(const Plan *plan, const Pattern *pattern)
+{
+    if (!pattern || pattern->kind != PATTERN_APPLICATION)
+        return false;
+    stack_check();
+    bool found = plan->callees[pattern->symbol->id].forks || is_site(plan, pattern);
+    for (size_t i = 0; !found && i < pattern->count; i++)
+        found = may_fork(plan, pattern->arguments[i]);
+    return found;
+}
+
+static bool learn_forks(Plan *plan, const Operator *callee)
+{
+    bool *forks = &plan->callees[callee->symbol->id].forks;
+    if (*forks || callee->inlined || callee->symbol->memo)
+        return false;
+    EACH (rule, callee->rules)
+        *forks |= may_fork(plan, rule->right) || may_fork(plan, rule->condition);
+    return *forks;
+}
+
+static void survey(Plan *plan)
+{
+    plan->forking = NEW_ARRAY(Routine *, plan->program->module->signature->symbol_count);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = plan->reached.count; i-- > 0;)
+            changed |= learn_forks(plan, plan->reached.items[i]);
+    }
+}
+
+bool forks_begin(Machine *machine, const Pattern *input)
+{
+    Plan *plan = machine->plan;
+    /* Whether a behavioural axiom applies depends on the rewrites before it. */
+    if (plan->forks == FORKS_NONE || plan->program->behavioural)
+        return false;
+    if (!plan->forking)
+        survey(plan);
+    if (!may_fork(plan, input))
+        return false;
+    machine->routines = plan->forking;
+    machine->deque.forks.count = machine->deque.first = 0;
+    machine->deque.allowance = ALLOWANCE_FIRST;
+    return true;
+}
+
+/* An operator with no twin still finds those of the suspensions that it forces. */
+const Routine *forks_compile(Machine *machine, const Symbol *symbol)
+{
+    Plan *plan = machine->plan;
+    return plan->forking[symbol->id] =
+               plan->callees[symbol->id].forks ? plan_compile_forking(plan, symbol) : plan_compile(plan, symbol);
+}
+
+/* The allowance. */
+
+static void allow(Deque *deque, int64_t calls)
+{
+    if (deque->allowance < calls)
+        deque->allowance = calls;
+}
+
+static Term run_and_earn(Machine *machine, const Symbol *symbol, Term *arguments)
+{
+    Heap *heap = &machine->store.heap;
+    heap->top = arguments + symbol->arity;
+    const Routine *routine = machine_routine(machine, symbol);
+    heap->top = arguments;
+
+    uint64_t start = machine_steps(machine);
+    Term result = machine_run(machine, routine);
+    uint64_t steps = machine_steps(machine) - start;
+    if (steps >= machine->pace.grain)
+        allow(&machine->deque, (int64_t)(ALLOWANCE_PER_GRAIN * steps / machine->pace.grain));
+    return result;
+}
+
+Term service_call(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    return run_and_earn(machine, instruction->data, operands);
+}
+
+Term forks_hand_over(Machine *machine, const Symbol *symbol)
+{
+    machine->refunds++;
+    machine->routines = machine->plan->routines;
+    Term result = run_and_earn(machine, symbol, machine->store.heap.top);
+    machine->routines = machine->plan->forking;
+    return result;
+}
+
+Term machine_run_fork(Machine *machine, Term term)
+{
+    machine->deque.allowance = ALLOWANCE_AMONG_LEAVES;
+    return machine_value(machine, term);
+}
+
+/* The deque. */
+
+void forks_push(Machine *machine, Site *site, const Term *operands)
+{
+    PUSH(machine->deque.forks, (Fork){site, operands, .born = machine_steps(machine)});
+    if (machine->scheduler.forked)
+        machine->scheduler.forked(machine->scheduler.context);
+}
+
+Term forks_join(Machine *machine)
+{
+    Deque *deque = &machine->deque;
+    Fork fork = deque->forks.items[--deque->forks.count];
+    if (deque->first > deque->forks.count)
+        deque->first = deque->forks.count;
+    if (!fork.left) {
+        if (deque->allowance > ALLOWANCE_AMONG_LEAVES)
+            deque->allowance = ALLOWANCE_AMONG_LEAVES;
+        return TERM_NONE;
+    }
+    Term result = machine->scheduler.join(machine->scheduler.context, fork.entry);
+    allow(deque, ALLOWANCE_AMONG_LEAVES);
+    return result;
+}
+
+bool machine_next_fork(Machine *machine, ForkView *view)
+{
+    Deque *deque = &machine->deque;
+    uint64_t now = machine_steps(machine);
+    while (deque->first < deque->forks.count && deque->forks.items[deque->first].left)
+        deque->first++;
+    for (size_t i = view->number > deque->first ? view->number : deque->first; i < deque->forks.count; i++) {
+        const Fork *fork = &deque->forks.items[i];
+        if (!fork->left && fork->shown <= now) {
+            *view = (ForkView){i + 1, now - fork->born, &fork->site->standing, fork->operands, fork->site->count};
+            return true;
+        }
+    }
+    return false;
+}
+
+Term machine_fork_term(Machine *machine, ForkView view)
+{
+    const Fork *fork = &machine->deque.forks.items[view.number - 1];
+    return machine_instantiate(machine, fork->site->template, fork->operands);
+}
+
+void machine_fork_leaves(Machine *machine, ForkView view, uint32_t entry)
+{
+    Fork *fork = &machine->deque.forks.items[view.number - 1];
+    fork->left = true;
+    fork->entry = entry;
+}
+
+void machine_fork_stays(Machine *machine, ForkView view)
+{
+    machine->deque.forks.items[view.number - 1].shown = machine_steps(machine) + view.age + 1;
+}
+
+/* The scheduler. */
+
+Doubts machine_doubts(const Machine *machine)
+{
+    return machine->program->undecided;
+}
+
+void machine_share_doubts(Machine *machine, Doubts doubts)
+{
+    Program *program = machine->program;
+    if (program->undecided && !doubts)
+        program->optimised = NULL;
+    program->undecided = doubts;
+}
 
 void machine_schedule(Machine *machine, Scheduler scheduler)
 {
     machine->scheduler = scheduler;
+    machine_pace(machine, (Pace){.beat = QUANTUM, .grain = QUANTUM});
 }
 
-static const Instruction *site_of(const Machine *machine, Term mark)
+void machine_pace(Machine *machine, Pace pace)
 {
-    return machine->plan->fork_sites.items[mark >> 4];
-}
-
-/* A suspension among its operands could be reached from outside the fork. */
-static bool may_leave(const Machine *machine, const Term *mark)
-{
-    for (uint32_t i = 1; i <= site_of(machine, *mark)->count; i++)
-        if (machine->plan->freezing ? !term_is_settled(mark[i]) : term_is_unreduced(term_follow(mark[i])))
-            return false;
-    return true;
-}
-
-static Term *oldest_fork(Machine *machine)
-{
-    const Heap *heap = &machine->store.heap;
-    if (!machine->plan || !machine->plan->fork_sites.count || machine->entries < machine->next_fork_scan)
-        return NULL;
-    for (Term *slot = heap->roots; slot < heap->top; slot++)
-        if ((*slot & 15) == FORK_MARK(0) && may_leave(machine, slot))
-            return slot;
-    machine->next_fork_scan = machine->entries + (uint64_t)(heap->top - heap->roots) * SCAN_SHARE;
-    return NULL;
-}
-
-bool machine_has_fork(Machine *machine)
-{
-    return oldest_fork(machine);
-}
-
-Term machine_take_fork(Machine *machine, uint32_t entry)
-{
-    Term *mark = oldest_fork(machine);
-    if (!mark)
-        return TERM_NONE;
-    Term term = machine_instantiate(machine, site_of(machine, *mark)->data, mark + 1);
-    *mark = JOIN_MARK(entry);
-    return term;
-}
-
-Term machine_join(Machine *machine, Term mark)
-{
-    return machine->scheduler.join(machine->scheduler.context, (uint32_t)(mark >> 4));
+    machine->pace = pace;
+    machine->next_beat = machine_steps(machine) + pace.beat;
 }

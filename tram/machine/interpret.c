@@ -102,9 +102,14 @@ enter:
             r[at->target] = result;
             continue;
         case OP_REFUND: machine->refunds++; continue;
+        case OP_TWIN:
+            if (forks_allow(&machine->deque))
+                continue;
+            heap->top = r;
+            return forks_hand_over(machine, routine->symbol);
         case OP_FORK:
-            r[at->target] = FORK_MARK(at->site);
-            pass(r + at->target + 1, r, at);
+            pass(r + at->target, r, at);
+            forks_push(machine, (Site *)at->data, r + at->target);
             continue;
         case OP_IF: next = r[at->a] == at->constant ? code + at->jump : next; continue;
         case OP_UNLESS: next = r[at->a] != at->constant ? code + at->jump : next; continue;
@@ -120,11 +125,8 @@ enter:
 
         /* The rest may take long, so a safe point follows. */
         case OP_JOIN:
-            result = r[at->a];
-            r[at->a] = TERM_NONE;
-            if (result == FORK_MARK(at->site))
+            if (!(result = forks_join(machine)))
                 continue;
-            result = machine_join(machine, result);
             next = code + at->jump;
             break;
         case OP_FORCE: result = machine_value(machine, r[at->a]); break;

@@ -37,9 +37,14 @@ void machine_hurry(Machine *machine, Haste haste)
     machine->haste = haste;
 }
 
+uint64_t machine_steps(const Machine *machine)
+{
+    return machine->entries + (uint64_t)(QUANTUM - machine->fuel);
+}
+
 uint64_t machine_rewrites(const Machine *machine)
 {
-    return machine->entries + (uint64_t)(QUANTUM - machine->fuel) - machine->refunds;
+    return machine_steps(machine) - machine->refunds;
 }
 
 void machine_credit(Machine *machine, uint64_t rewrites)
@@ -84,7 +89,7 @@ void machine_poll(Machine *machine)
 
     account(machine);
     sentry_check(0);
-    if (machine->scheduler.heartbeat)
+    if (machine->scheduler.heartbeat && machine->entries >= machine->next_beat)
         machine->scheduler.heartbeat(machine->scheduler.context);
     if (machine->plan->optimised && machine->accelerator.poll)
         machine->accelerator.poll(machine->accelerator.context, machine, false);
@@ -117,9 +122,11 @@ static void choose_plan(Machine *machine, const Pattern *input, bool hot)
         optimise(machine, input);
 }
 
-void machine_prepare(Machine *machine, const Pattern *input)
+void machine_prepare(Machine *machine, const Pattern *input, Doubts doubts)
 {
+    machine_share_doubts(machine, doubts);
     choose_plan(machine, input, true);
+    forks_begin(machine, input);
 }
 
 typedef struct {
@@ -145,8 +152,8 @@ static void attempt(void *argument)
     if (machine->watch)
         reduction->result = watch_force(machine, machine_instantiate(machine, reduction->input, NULL));
     /* Only compiled code forks. */
-    else if (machine->plan->forks != FORKS_NONE && is_small(reduction->input, &(size_t){1000}))
-        reduction->result = machine_run(machine, plan_compile_term(machine->plan, reduction->input, 0));
+    else if (forks_begin(machine, reduction->input) && is_small(reduction->input, &(size_t){1000}))
+        reduction->result = machine_run(machine, plan_compile_forking_term(machine->plan, reduction->input));
     else
         reduction->result = machine_value(machine, machine_instantiate(machine, reduction->input, NULL));
 }
@@ -167,6 +174,7 @@ Term machine_reduce(Machine *machine, const Pattern *input)
         machine->restartable = !machine->watch;
         Fault fault = fault_catch(attempt, &reduction);
         machine->restartable = false;
+        machine->routines = machine->plan->routines;
         account(machine);
         if (fault == FAULT_NONE)
             return reduction.result;
@@ -174,12 +182,9 @@ Term machine_reduce(Machine *machine, const Pattern *input)
             fault_raise(fault);
         heap->top = top;
         machine->refunds += machine_rewrites(machine) - rewrites;
+        if (machine->scheduler.restart)
+            machine->scheduler.restart(machine->scheduler.context);
     }
-}
-
-Term machine_force(Machine *machine, Term term)
-{
-    return machine_value(machine, term);
 }
 
 void machine_recover(Machine *machine)

@@ -14,6 +14,7 @@ engine_sources += files(
   'search.c',
   'service.c',
   'strictness.c',
+  'strand.c',
   'suspension.c',
   'table.c',
   'watch.c',

@@ -10,6 +10,7 @@
 typedef struct {
     bool reached;
     bool recurses;  /* a call may take any time */
+    bool forks;     /* a call may lead to a fork */
     Strategy entry; /* the operator's own, and then the arguments that it is certain to reduce */
 } Callee;
 
@@ -36,7 +37,7 @@ struct Plan {
     bool changed;    /* the survey has learnt something */
 
     Forks forks;
-    VECTOR(const Instruction *) fork_sites;
+    Routine **forking; /* by symbol, once forks have been surveyed: its twin if it has one, else its routine */
     uint64_t work;
     struct Library *library; /* its native code, */
     void **links;            /* and the addresses that this needs */

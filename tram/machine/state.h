@@ -1,6 +1,6 @@
 /* The machine's state, and the calls that its parts and native code make on one another. */
 #pragma once
-#include "tram/machine/plan.h"
+#include "tram/machine/fork.h"
 
 /* Rewrites between two polls. Native code relies on it to bound how far it overruns the stacks and the nursery. */
 enum { QUANTUM = 4096 };
@@ -33,7 +33,10 @@ struct Machine {
     Accelerator accelerator;
 
     Scheduler scheduler;
-    uint64_t next_fork_scan; /* in entries */
+    Pace pace;
+    uint64_t next_beat; /* in entries */
+    Deque deque;
+    Strand *strands;
 
     SearchObserver observer;
     size_t reports, reports_made; /* by this attempt at a reduction, and by any */
@@ -52,25 +55,20 @@ Term machine_call(Machine *machine, const Routine *routine, const Term *argument
 Term machine_force_node(Machine *machine, Term suspension);
 /* A template with its slots filled, unreduced. */
 Term machine_instantiate(Machine *machine, const Pattern *template, const Term *slots);
-/* The result of the fork that left `mark` behind. */
-Term machine_join(Machine *machine, Term mark);
 
 /* In compile.c. */
 Routine *plan_compile(Plan *plan, const Symbol *symbol);
-/* A routine that reduces a pattern, given its slots. */
-Routine *plan_compile_term(Plan *plan, const Pattern *pattern, unsigned slot_count);
 
 static inline const Routine *machine_routine(Machine *machine, const Symbol *symbol)
 {
     const Routine *routine = machine->routines[symbol->id];
-    return routine ? routine : plan_compile(machine->plan, symbol);
+    if (routine)
+        return routine;
+    return machine->routines == machine->plan->forking ? forks_compile(machine, symbol)
+                                                       : plan_compile(machine->plan, symbol);
 }
 
 static inline Term machine_value(Machine *machine, Term term)
 {
     return term_is_unreduced(term) ? machine_force_node(machine, term) : term;
 }
-
-/* A fork lies among the roots as a mark and then its operands. One that has left names an entry instead of a site. */
-#define FORK_MARK(site) ((Term)(site) << 4 | 6)
-#define JOIN_MARK(entry) ((Term)(entry) << 4 | 14)

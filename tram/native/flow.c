@@ -25,8 +25,6 @@ static uint32_t registers_written(const Instruction *at)
 {
     if (at->opcode == OP_UNPACK)
         return at->width;
-    if (at->opcode == OP_FORK)
-        return at->count + 1;
     return at->opcode <= OP_JOIN && at->opcode != OP_REFUND;
 }
 

@@ -205,22 +205,16 @@ static void write_call_out(Writer *writer, const Instruction *at)
 {
     if (at->opcode == OP_FORCE)
         WRITE("r%u = r%u; if (term_is_unreduced(r%u)) { ", at->target, at->a, at->a);
-    else if (at->opcode == OP_JOIN)
-        WRITE("if (RARELY(r%u != %" PRIu64 "u)) { ", at->a, FORK_MARK(at->site));
     else
         WRITE("{ ");
     write_spill(writer);
     if (at->opcode == OP_FORCE) {
         WRITE("r%u = force(r%u);", at->target, at->a);
-    } else if (at->opcode == OP_JOIN) {
-        WRITE("r%u = call_out(LINK_JOIN, (void *)r%u);", at->target, at->a);
     } else {
         write_operands(writer, at);
         WRITE("r%u = call_out(LINK_PERFORM, LINK(%u));", at->target, link_here(writer));
     }
     write_reload(writer);
-    if (at->opcode == OP_JOIN)
-        WRITE(" goto i%u;", at->jump);
     WRITE(" }");
 }
 
@@ -246,14 +240,11 @@ static void write_instruction(Writer *writer, const Instruction *at)
     case OP_SHORTCUT: write_shortcut(writer, at); break;
     case OP_CALL: write_call(writer, at); break;
     case OP_FORCE:
-    case OP_PERFORM:
-    case OP_JOIN: write_call_out(writer, at); break;
+    case OP_PERFORM: write_call_out(writer, at); break;
     case OP_REFUND: WRITE("refund();"); break;
+    case OP_TWIN:
     case OP_FORK:
-        WRITE("r%u = %" PRIu64 "u;", at->target, FORK_MARK(at->site));
-        for (uint32_t i = 0; i < at->count; i++)
-            WRITE(" r%u = r%u;", at->target + 1 + i, at->operands[i]);
-        break;
+    case OP_JOIN: break; /* a forking twin is never made native */
     case OP_IF:
     case OP_UNLESS:
         WRITE("if (r%u %s %" PRIu64 "u) goto i%u;", at->a, at->opcode == OP_IF ? "==" : "!=", at->constant, at->jump);

@@ -51,11 +51,6 @@ static Term perform(Machine *machine, const Instruction *instruction)
     return settled(machine, result);
 }
 
-static Term join(Machine *machine, Term mark)
-{
-    return settled(machine, machine_join(machine, mark));
-}
-
 void link_runtime(void **links, const Signature *signature)
 {
     links[LINK_POLL] = (void *)poll;
@@ -65,7 +60,6 @@ void link_runtime(void **links, const Signature *signature)
     links[LINK_BUILD] = (void *)build;
     links[LINK_PERFORM] = (void *)perform;
     links[LINK_RUN] = (void *)machine_run;
-    links[LINK_JOIN] = (void *)join;
     links[LINK_CONSTANT_SORTS] = signature->constant_sorts;
     links[LINK_SORT_ORDER] = signature->below;
 }

@@ -10,8 +10,9 @@
 #include <ucontext.h>
 
 #ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/common_interface_defs.h>
+#include <sanitizer/asan_interface.h>
 #else
+#define ASAN_UNPOISON_MEMORY_REGION(...) ((void)0)
 #define __sanitizer_start_switch_fiber(...) ((void)0)  // NOLINT(bugprone-reserved-identifier)
 #define __sanitizer_finish_switch_fiber(...) ((void)0) // NOLINT(bugprone-reserved-identifier)
 #endif
@@ -32,7 +33,8 @@ struct Stack {
     void (*body)(void *);
     void *argument;
     Fault fault;
-    ucontext_t host;
+    ucontext_t *host;
+    RootRange *paused;     /* from its saved context up, or NULL */
     const void *host_base; /* these two are for AddressSanitizer */
     size_t host_size;
 };
@@ -146,8 +148,22 @@ Stack *stack_new(size_t size)
     return NULL;
 }
 
+Stack *stack_new_alike(void)
+{
+    Stack *stack = stack_new(current->size - STACK_MARGIN);
+    if (stack)
+        stack->sentry = current->sentry;
+    return stack;
+}
+
 void stack_free(Stack *stack)
 {
+    if (stack && stack->paused) {
+        collector_remove_roots(stack->paused);
+        /* Its frames never return, and so leave their marks for whatever is mapped there next. */
+        ASAN_UNPOISON_MEMORY_REGION((char *)stack->paused->base - HUGE_PAGE,
+                                    (char *)*stack->paused->top - (char *)stack->paused->base + HUGE_PAGE);
+    }
     if (stack)
         release_pages(stack->base, stack->size);
     free(stack);
@@ -166,6 +182,31 @@ static void enter(void)
     __sanitizer_finish_switch_fiber(NULL, &stack->host_base, &stack->host_size);
     stack->fault = fault_catch(stack->body, stack->argument);
     __sanitizer_start_switch_fiber(NULL, stack->host_base, stack->host_size);
+    setcontext(stack->host);
+}
+
+static Fault visit(Stack *stack, ucontext_t *guest)
+{
+    /* The collector follows this thread to the new stack, so the one it leaves becomes a root, registers and all. */
+    ucontext_t host;
+    struct GC_stack_base bottom;
+    GC_get_my_stackbottom(&bottom);
+    RootRange suspended = {.base = &host, .top = &bottom.mem_base};
+    Stack *outer = current;
+    collector_add_roots(&suspended);
+    set_bottom(stack->base + stack->size);
+    current = stack;
+    stack->host = &host;
+
+    __sanitizer_start_switch_fiber(NULL, stack->base, stack->size);
+    swapcontext(&host, guest);
+    __sanitizer_finish_switch_fiber(NULL, NULL, NULL);
+
+    stack->host = NULL;
+    current = outer;
+    set_bottom(bottom.mem_base);
+    collector_remove_roots(&suspended);
+    return stack->fault;
 }
 
 Fault stack_run(Stack *stack, void (*body)(void *), void *argument)
@@ -173,28 +214,33 @@ Fault stack_run(Stack *stack, void (*body)(void *), void *argument)
     ucontext_t guest;
     getcontext(&guest);
     guest.uc_stack = (stack_t){.ss_sp = stack->base, .ss_size = stack->size};
-    guest.uc_link = &stack->host;
+    guest.uc_link = NULL;
     makecontext(&guest, enter, 0);
     stack->body = body;
     stack->argument = argument;
+    return visit(stack, &guest);
+}
 
-    /* The collector follows this thread to the new stack, so the one it leaves becomes a root. */
-    struct GC_stack_base host;
-    GC_get_my_stackbottom(&host);
-    RootRange suspended = {.base = &guest, .top = &host.mem_base};
-    Stack *outer = current;
-    collector_add_roots(&suspended);
-    set_bottom(stack->base + stack->size);
-    current = stack;
+void stack_pause(void)
+{
+    Stack *stack = current;
+    ucontext_t guest;
+    void *bottom = stack->base + stack->size;
+    RootRange suspended = {.base = &guest, .top = &bottom};
+    collector_add_roots(stack->paused = &suspended);
+    stack->fault = FAULT_PAUSED;
 
-    __sanitizer_start_switch_fiber(NULL, stack->base, stack->size);
-    swapcontext(&stack->host, &guest);
-    __sanitizer_finish_switch_fiber(NULL, NULL, NULL);
+    __sanitizer_start_switch_fiber(NULL, stack->host_base, stack->host_size);
+    swapcontext(&guest, stack->host);
+    __sanitizer_finish_switch_fiber(NULL, &stack->host_base, &stack->host_size);
 
-    current = outer;
-    set_bottom(host.mem_base);
+    stack->paused = NULL;
     collector_remove_roots(&suspended);
-    return stack->fault;
+}
+
+Fault stack_resume(Stack *stack)
+{
+    return visit(stack, stack->paused->base);
 }
 
 void stack_check(void)

@@ -14,7 +14,8 @@ typedef enum {
     FAULT_CANCELLED,
     FAULT_REWRITES,
     FAULT_TIME,
-    FAULT_RESTART /* the machine's own: a reduction is to begin again under another plan */
+    FAULT_RESTART, /* the machine's own: a reduction is to begin again under another plan */
+    FAULT_PAUSED   /* never raised: see stack_pause */
 } Fault;
 
 /* Words from `base` up to `*top` that the collector must treat as roots. */
@@ -48,9 +49,15 @@ void discard_pages(void *pages, size_t size);
 void release_pages(void *pages, size_t size);
 
 Stack *stack_new(size_t size);
+/* With the size and the sentry of the current one. */
+Stack *stack_new_alike(void);
 void stack_free(Stack *stack);
 /* Runs `body` on `stack`, and returns the fault that ended it, if any. */
 Fault stack_run(Stack *stack, void (*body)(void *), void *argument);
+/* Leaves the current stack as it is: the call that ran it returns FAULT_PAUSED. */
+void stack_pause(void);
+/* Goes on from the pause, and returns as stack_run does. */
+Fault stack_resume(Stack *stack);
 /* Raises FAULT_DEPTH unless several megabytes of the current stack are left. Now and then it asks the sentry. */
 void stack_check(void);
 void stack_post_sentry(Stack *stack, Sentry sentry);

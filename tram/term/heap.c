@@ -53,6 +53,33 @@ void heap_close(Heap *heap)
     release_pages(heap->roots, heap->roots_size);
 }
 
+RootStack *heap_add_roots(Heap *heap)
+{
+    RootStack *stack = NEW(RootStack, .next = heap->aside);
+    stack->top = stack->roots = reserve_pages(heap->roots_size);
+    if (!stack->roots)
+        return NULL;
+    stack->range = (RootRange){.base = stack->roots, .top = (void **)&stack->top};
+    collector_add_roots(&stack->range);
+    return heap->aside = stack;
+}
+
+void heap_exchange_roots(Heap *heap, RootStack *other)
+{
+    Term *roots = other->roots, *top = other->top;
+    collector_move_roots(&other->range, other->roots = heap->roots, heap->top);
+    heap->roots_end = roots + (heap->roots_end - heap->roots);
+    collector_move_roots(&heap->ranges[2], heap->roots = roots, top);
+}
+
+void heap_drop_roots(Heap *heap)
+{
+    for (; heap->aside; heap->aside = heap->aside->next) {
+        collector_remove_roots(&heap->aside->range);
+        release_pages(heap->aside->roots, heap->roots_size);
+    }
+}
+
 static void forget(Nodes *nodes)
 {
     while (nodes->count)
@@ -66,6 +93,8 @@ static void empty_nursery(Heap *heap)
 
     /* Every collection scans all the roots, so a deep stack earns a larger nursery. */
     size_t words = NURSERY_WORDS + (size_t)(heap->top - heap->roots) / 2;
+    for (const RootStack *stack = heap->aside; stack; stack = stack->next)
+        words += (size_t)(stack->top - stack->roots) / 2;
     heap->limit = heap->nursery + (heap->stress ? 0 : at_most(words, (size_t)(heap->end - heap->nursery)));
 }
 
@@ -190,10 +219,9 @@ static void scan(Heap *heap, Move *shared, Node *node)
 }
 
 /* An indirection in a root stays one: it tells a routine that an argument changed during a try. */
-static void scan_roots(Heap *heap, Move *move)
+static void scan_slots(Heap *heap, Move *move, Term *slot, const Term *top)
 {
-    Move condemned = *move;
-    for (Term *slot = heap->roots, *top = heap->top; slot < top; slot++) {
+    for (Move condemned = *move; slot < top; slot++) {
         if (!is_condemned(&condemned, *slot))
             continue;
         Node *node = term_node(*slot);
@@ -201,6 +229,13 @@ static void scan_roots(Heap *heap, Move *move)
             scan(heap, move, promote(heap, move, node));
         *slot = forwarding_address(node);
     }
+}
+
+static void scan_roots(Heap *heap, Move *move)
+{
+    scan_slots(heap, move, heap->roots, heap->top);
+    for (RootStack *stack = heap->aside; stack; stack = stack->next)
+        scan_slots(heap, move, stack->roots, stack->top);
 }
 
 static void collect_nursery(Heap *heap)

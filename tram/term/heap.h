@@ -19,6 +19,13 @@ enum {
 
 typedef VECTOR(Node *) Nodes;
 
+/* Root slots that are set aside while others are in use. */
+typedef struct RootStack {
+    Term *roots, *top;
+    RootRange range;
+    struct RootStack *next;
+} RootStack;
+
 typedef struct {
     Term *next;  /* the first free word of the nursery */
     Term *limit; /* past this, the next safe point collects */
@@ -29,6 +36,7 @@ typedef struct {
     Term *top; /* the first free root slot */
     Term *roots, *roots_end;
     size_t roots_size; /* in bytes */
+    RootStack *aside;
 
     Term *movable;       /* a space, the nursery, and the other space */
     size_t movable_size; /* in bytes */
@@ -54,6 +62,13 @@ void heap_make_room(Heap *heap);
 void heap_collect(Heap *heap);
 /* Forgets every term that may move, after a fault. A remembered node that was made before must not be read again. */
 void heap_reset(Heap *heap);
+
+/* An empty one, or NULL if there is no address space. */
+RootStack *heap_add_roots(Heap *heap);
+/* Takes up the slots of `other`, which keeps those that were in use. */
+void heap_exchange_roots(Heap *heap, RootStack *other);
+/* Frees all that are set aside. */
+void heap_drop_roots(Heap *heap);
 
 /* A node that never moves. Its arguments must be lasting too. */
 Node *heap_lasting_node(SymbolId symbol, SortId sort, unsigned size);

@@ -1,0 +1,71 @@
+/* One rank's part in one reduction: what tasks.c, which takes work, shares with offers.c, which gives it. */
+#pragma once
+#include "worker/info.h"
+#include "worker/offices.h"
+#include "worker/tasks.h"
+
+/* The reduction itself, or a fork of it that came from another rank. */
+typedef struct Task {
+    uint64_t rewrites; /* its own, and those of the forks that it has joined */
+    Tasks *tasks;
+    Strand *strand;   /* NULL on the engine's own stack */
+    uint32_t awaited; /* the entry in INFO that it has paused for */
+    struct Task *next;
+} Task;
+
+/* When to look for messages, and whether to give work away. Times are in seconds. */
+typedef struct {
+    double rate; /* steps a second */
+    double last_beat;
+    uint64_t steps; /* at that beat */
+    double last_grant;
+    double next_offer; /* none before this */
+    bool offered;
+} Offers;
+
+/* It lies on the engine's stack, where the collector sees it. */
+typedef struct {
+    Machine *machine;
+    Position position;
+    RankId leader; /* the rank that began the reduction */
+    bool opened, closed;
+    Fault fault;   /* to be raised at the next chance */
+    Doubts doubts; /* that a helper met, with FAULT_RESTART */
+
+    State announced; /* what the master believes */
+    uint64_t ticket;
+    Offers offers;
+
+    Info info;
+    ParcelQueue inbox; /* tasks that have not begun */
+    Task *running, *paused, *spare;
+    unsigned under_way;
+    uint64_t counted; /* the machine's rewrites that some task has been credited with */
+} Part;
+
+struct Tasks {
+    Post *post;
+    Scheduling scheduling;
+    Offices offices;
+    Part *part; /* NULL between reductions */
+    Task whole; /* the reduction that this rank leads */
+};
+
+static inline Message message_about(const Part *part, MessageKind kind)
+{
+    return (Message){.kind = kind, .position = part->position};
+}
+
+void tasks_tell_master(Tasks *tasks, Message message);
+
+/* In offers.c. */
+
+void offers_begin(Tasks *tasks);
+/* After a wait, which says nothing of how fast the machine is. */
+void offers_resume(Tasks *tasks);
+void offers_beat(Tasks *tasks);
+/* The paper's policy, for a fork that has just been made. */
+void offers_ask(Tasks *tasks);
+void offers_answer_grant(Tasks *tasks, Message grant);
+/* Learns from a fork that has been joined. */
+void offers_judge(Tasks *tasks, const InfoEntry *joined, double decoding_seconds);

@@ -1,0 +1,16 @@
+/* How the ranks find work. */
+#pragma once
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+    POLICY_HEARTBEAT, /* a worker turns to the master at a heartbeat, with an offer that stands until it is granted */
+    POLICY_PAPER      /* at every fork, with a question that is answered at once; there are no deputies */
+} Policy;
+
+/* Zeroed, it has the defaults. */
+typedef struct {
+    Policy policy;
+    bool only_marked_forks;
+    uint64_t masters; /* 1 for no deputies; 0 to go by the number of ranks */
+} Scheduling;
