@@ -9,6 +9,8 @@
 
 static const Option run_options[] = {
     {"interpret", NULL, option_flag, FIELD(host.interpret), "never build native code"},
+    {"language", "NAME", option_text, FIELD(host.language),
+     "read - and files of other suffixes as cafeobj, obj3 or rec"},
     {"no-auto-fork", NULL, option_flag, FIELD(job.only_marked_forks), "fork only where a strategy has braces"},
     LIMIT_OPTIONS(FIELD(host)),
     {"separately", NULL, option_flag, FIELD(job.separately), "give each file modules of its own"},
@@ -44,6 +46,8 @@ Request options_read(Options *options, int count, char **arguments, bool speak)
     Request request = usage_read(&run_usage, options, count, arguments, speak, &first);
     if (request != REQUEST_RUN || options->version)
         return request;
+    if (options->host.language && !tram_reads_language(options->host.language))
+        return usage_refuse(&run_usage, speak, "--language must be cafeobj, obj3 or rec");
     if (first == count)
         return usage_refuse(&run_usage, speak, "no file to run; give - to read standard input");
 

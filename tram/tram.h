@@ -89,10 +89,15 @@ typedef struct {
     /* While this is not 0, whatever the engine is asked to run is cancelled. May be NULL. */
     const volatile sig_atomic_t *stop;
 
+    /* Of text whose name has no known suffix: "cafeobj", which NULL means too, "obj3" or "rec". */
+    const char *language;
+
     bool quiet;      /* leave out of the transcript each input, its statistics, and the comments that echo */
     unsigned events; /* the kinds to observe */
     void (*observe)(void *context, const TramEvent *event);
 } TramHost;
+
+bool tram_reads_language(const char *name);
 
 /* What one of `sharers` engines on this machine may use. */
 size_t tram_default_memory_limit(unsigned sharers);

@@ -15,52 +15,12 @@ typedef struct {
     VECTOR(const OperatorDraft *) origins; /* of each declaration */
 } Builder;
 
-static bool has_transitions(const ModuleDraft *draft)
-{
-    EACH (clause, draft->clauses)
-        if (clause.transition)
-            return true;
-    return false;
-}
-
-static void import_standard(Builder *builder, const char *name)
-{
-    Module *standard = library_standard(builder->library, name);
-    if (!module_includes(builder->module, standard))
-        module_import(builder->module, standard);
-}
-
-static bool add_imports(Builder *builder)
-{
-    Library *library = builder->library;
-    Module *module = builder->module;
-    if (!module->standard && !module->base && !builder->draft->omit_bool)
-        import_standard(builder, "BOOL");
-    if (has_transitions(builder->draft) && !library->omit_rwl)
-        import_standard(builder, "RWL");
-    EACH (draft, builder->draft->parameters) {
-        Module *theory = evaluate_expression(library, draft.theory, module);
-        if (!theory)
-            return false;
-        EACH (earlier, module->parameters)
-            if (earlier->name == draft.name.name)
-                return report_error(builder->host, draft.name.place, "there is a parameter %s already", earlier->name);
-        PUSH(module->parameters, module_parameter(draft.name.name, theory));
-        module_import(module, LAST(module->parameters));
-    }
-    EACH (expression, builder->draft->imports) {
-        Module *imported = evaluate_expression(library, expression, module);
-        if (!imported)
-            return false;
-        module_import(module, imported);
-    }
-    return true;
-}
-
 /* The numerals that only a transition brought in do not stop a module from declaring a Nat of its own. */
 static bool is_in_sight(Builder *builder, Name name)
 {
     Sorts found = scope_sorts(&builder->scope, name);
+    if (builder->module->dialect == DIALECT_OBJ3)
+        return found.count && !LAST(found)->owner->theory;
     if (found.count != 1 || !found.items[0]->owner->standard || spells(name, "Bool"))
         return found.count;
     const Module *owner = found.items[0]->owner;
@@ -84,7 +44,10 @@ static bool add_sorts(Builder *builder)
         sort->literal = draft.literal;
     }
     EACH (draft, builder->draft->subsorts) {
-        const Sort *lower = scope_sort(&builder->scope, draft.lower), *upper = scope_sort(&builder->scope, draft.upper);
+        const Sort *lower = scope_sort(&builder->scope, draft.lower);
+        const Sort *upper = lower ? scope_sort(&builder->scope, draft.upper) : NULL;
+        if (!upper)
+            return false;
         if (lower->proper || upper->proper || lower->universal || upper->universal)
             return report_error(builder->host, draft.lower.place, "only declared sorts can be ordered by '<'");
         PUSH(module->subsorts, (Subsort){lower, upper, draft.lower.place});
@@ -116,6 +79,21 @@ static bool redeclare(Builder *builder, Declaration *known, const Declaration *a
            !attributes->memo;
 }
 
+/* A constant that OBJ3's `let` declares has the sort of its value. */
+static const Sort *result_of(Builder *builder, const OperatorDraft *draft)
+{
+    if (draft->result.name)
+        return scope_sort(&builder->scope, draft->result);
+    Scope before = builder->scope;
+    before.module = builder->module->base;
+    const Pattern *value = parse_term(&before, &draft->value, NULL);
+    const Sort *sort = value ? before.module->signature->sorts.items[value->sort].sort : NULL;
+    if (value && !sort)
+        report_error(builder->host, draft->place, "this value has no one sort: write 'let %s : Sort = ...'",
+                     draft->notation.name);
+    return sort;
+}
+
 static bool add_operators(Builder *builder)
 {
     Map latest = {0};
@@ -137,7 +115,7 @@ static bool add_operators(Builder *builder)
             if (!declaration->arguments[word_index])
                 return false;
         }
-        declaration->result = scope_sort(&builder->scope, draft.result);
+        declaration->result = result_of(builder, &draft);
         if (!declaration->result)
             return false;
         if (declaration->result->universal && !builder->module->standard)
@@ -255,9 +233,9 @@ static bool add_theory(Builder *builder, Declaration *declaration, const Phrase 
 
 static bool add_theories(Builder *builder)
 {
-    EACH (declaration, builder->module->declarations) {
-        if (declaration->attributes.theory &&
-            !add_theory(builder, declaration, &builder->origins.items[declaration_index]->identity))
+    EACH (origin, builder->origins) {
+        Declaration *declaration = builder->module->declarations.items[origin_index];
+        if (declaration->attributes.theory && !add_theory(builder, declaration, &origin->identity))
             return false;
         add_bridge(builder, declaration);
     }
@@ -268,12 +246,41 @@ static bool add_variable(Builder *builder, const Clause *clause)
 {
     const Sort *sort = scope_sort(&builder->scope, clause->sort);
     const Variable *known = map_get(&builder->module->variables, clause->name.name);
+    /* In OBJ3 the later declaration holds from there on. */
+    if (known && known->sort != sort && builder->module->dialect == DIALECT_OBJ3)
+        known = NULL;
     if (sort && known && known->sort != sort)
         report_warning(builder->host, clause->name.place, "'%s' is a variable of sort %s already, and stays one",
                        known->name, known->sort->name);
     if (sort && !known)
         map_put(&builder->module->variables, clause->name.name, NEW(Variable, clause->name.name, sort));
     return sort;
+}
+
+/* Those of a later part of the owner hide those of an earlier one. */
+static bool add_variables_of(Builder *builder, const Clause *clause)
+{
+    const Module *owner = builder->module->base;
+    if (clause->owner) {
+        owner = evaluate_expression(builder->library, clause->owner, builder->module);
+        if (!owner)
+            return false;
+        if (!module_includes(builder->module, owner))
+            return report_error(builder->host, clause->owner->word.place,
+                                "%s does not import %s, so it cannot have its variables", builder->module->title,
+                                owner->title);
+    }
+    Map taken = {0};
+    for (; owner; owner = owner->base) {
+        for (size_t i = 0; i < owner->variables.capacity; i++) {
+            MapEntry entry = owner->variables.entries[i];
+            if (entry.key && !map_get(&taken, entry.key)) {
+                map_put(&taken, entry.key, entry.value);
+                map_put(&builder->module->variables, entry.key, entry.value);
+            }
+        }
+    }
+    return true;
 }
 
 static bool add_let(Builder *builder, const Clause *clause)
@@ -360,14 +367,18 @@ static bool add_axiom(Builder *builder, const Clause *clause)
     return true;
 }
 
+/* CafeOBJ's variables may be used before they are declared. */
 static bool add_clauses(Builder *builder)
 {
-    EACH (clause, builder->draft->clauses)
-        if (clause.kind == CLAUSE_VARIABLE && !add_variable(builder, &clause))
-            return false;
-    EACH (clause, builder->draft->clauses)
-        if (clause.kind != CLAUSE_VARIABLE && !(clause.kind == CLAUSE_LET ? add_let : add_axiom)(builder, &clause))
-            return false;
+    static bool (*const adders[])(Builder *, const Clause *) = {[CLAUSE_VARIABLE] = add_variable,
+                                                                [CLAUSE_VARIABLES_OF] = add_variables_of,
+                                                                [CLAUSE_LET] = add_let,
+                                                                [CLAUSE_AXIOM] = add_axiom};
+    for (int early = 1; early >= 0; early--)
+        EACH (clause, builder->draft->clauses)
+            if (early == (clause.kind == CLAUSE_VARIABLE && builder->module->dialect != DIALECT_OBJ3) &&
+                !adders[clause.kind](builder, &clause))
+                return false;
     return true;
 }
 
@@ -375,14 +386,25 @@ static Module *build(Library *library, Module *module, const ModuleDraft *draft)
 {
     Builder builder = {library, library->host, draft, module,
                        .scope = {library->host, &library->names, .module = module}};
-    bool built = add_imports(&builder) && add_sorts(&builder) && add_operators(&builder) && add_signature(&builder) &&
-                 add_theories(&builder) && add_clauses(&builder);
+    bool built = add_imports(library, module, draft) && add_sorts(&builder) && add_operators(&builder) &&
+                 add_signature(&builder) && add_theories(&builder) && add_clauses(&builder);
     return built ? module : NULL;
 }
 
 Module *build_module(Library *library, const ModuleDraft *draft)
 {
+    if (draft->earlier) {
+        stack_check();
+        ModuleDraft part = *draft->earlier;
+        part.omit_bool = draft->omit_bool;
+        Module *earlier = build_module(library, &part);
+        Module *whole = earlier ? build_layer(library, earlier, earlier->name, draft) : NULL;
+        for (size_t i = 0; whole && i < earlier->used.count; i++)
+            PUSH(whole->used, earlier->used.items[i]);
+        return whole;
+    }
     Module *module = module_new(draft->name.name);
+    module->dialect = draft->name.place.source->dialect;
     module->keyword = draft->keyword;
     module->standard = draft->name.place.source->standard;
     return build(library, module, draft);
@@ -394,6 +416,10 @@ Module *build_layer(Library *library, Module *base, const char *title, const Mod
         return NULL;
     Module *layer = module_new(title);
     layer->base = base;
+    layer->dialect = base->dialect;
+    layer->hides_variables = draft->hides_variables;
+    if (base->dialect == DIALECT_OBJ3)
+        layer->keyword = base->keyword;
     module_import(layer, base);
     return build(library, layer, draft);
 }

@@ -1,9 +1,11 @@
 /* Runs one command, and keeps the selection and the open passage. */
 #include "tram/command/state.h"
+#include "tram/syntax/reader.h"
 
 static size_t declaration_count(const ModuleDraft *draft)
 {
-    return draft->imports.count + draft->sorts.count + draft->operators.count + draft->clauses.count;
+    return draft->hides_variables + draft->imports.count + draft->sorts.count + draft->subsorts.count +
+           !!draft->principal_sort.name + draft->operators.count + draft->clauses.count;
 }
 
 bool flush_passage(Tram *tram)
@@ -69,7 +71,7 @@ static bool run_open(Tram *tram, const Command *command)
     Selection subject;
     if (!close_unclosed(tram, command) || !choose_subject(tram, command, &subject))
         return false;
-    tram->passage = (Passage){.open = true, .before = tram->current};
+    tram->passage = (Passage){.open = true, .lasting = command->lasting, .before = tram->current};
     tram->current = (Selection){subject.module, format_string("%%%s", subject.title)};
     return true;
 }
@@ -94,14 +96,17 @@ static bool run_let(Tram *tram, const Command *command)
 
 static bool run_declaration(Tram *tram, const Command *command)
 {
-    if (!tram->passage.open && spells(command->keyword.name, "let"))
+    bool is_let = is_one_of(command->keyword.name, "let call call-that");
+    if (is_let && !tram->passage.open && command->keyword.place.source->dialect != DIALECT_OBJ3)
         return run_let(tram, command);
-    if (!tram->passage.open) {
+    if (!tram->passage.open && !(is_let && tram->current.module)) {
         report_warning(&tram->host, command->keyword.place,
                        "skipping this '%s': it stands in no module or open passage", command->keyword.name);
         return true;
     }
     ModuleDraft *pending = &tram->passage.pending;
+    if (is_one_of(command->keyword.name, "psort principal-sort"))
+        pending->principal_sort = command->module.principal_sort;
     EACH (import, command->module.imports)
         PUSH(pending->imports, import);
     EACH (sort, command->module.sorts)
@@ -122,7 +127,7 @@ static bool run_module(Tram *tram, const Command *command)
     const Module *old = map_get(&tram->library.modules, name);
     if (!flush_passage(tram) || !library_define(&tram->library, &command->module))
         return false;
-    Module *module = library_find(&tram->library, name);
+    Module *module = map_get(&tram->library.modules, name);
     Selection *selection = tram->passage.open ? &tram->passage.before : &tram->current;
     if (tram->auto_context || (old && selection->module == old))
         *selection = (Selection){module, module->title};
@@ -137,6 +142,8 @@ static bool run_view(Tram *tram, const Command *command)
     View *view = target ? build_view(library, &command->view, theory, target) : NULL;
     if (!view)
         return false;
+    if (!command->name.name)
+        return true;
     if (map_get(&library->views, command->name.name))
         report_warning(&tram->host, command->name.place, "redefining view %s", command->name.name);
     view->title = command->name.name;

@@ -4,7 +4,7 @@
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"
 
-static Module *find_parameter(Library *library, Module *context, Name name)
+Module *find_parameter(Library *library, Module *context, Name name)
 {
     Modules found = scope_qualifiers(&(Scope){library->host, &library->names, .module = context}, name);
     return found.count && LAST(found)->parameter ? LAST(found) : NULL;
@@ -12,12 +12,17 @@ static Module *find_parameter(Library *library, Module *context, Name name)
 
 static Module *evaluate_name(Library *library, Word word, Module *context)
 {
+    Dialect dialect = word.place.source->dialect;
     Module *module = context ? find_parameter(library, context, word.name) : NULL;
     if (!module)
-        module = word.place.source->standard ? library_standard(library, word.name) : library_find(library, word.name);
+        module = word.place.source->standard ? library_standard(library, word.name, dialect)
+                                             : library_find(library, word.name, dialect);
     if (module || map_get(&library->modules, word.name))
         return module;
-    if (word.name[strlen(word.name) - 1] == '.')
+    if (map_get(&library->modules, word.name))
+        report_error(library->host, word.place, "%s is in another language: CafeOBJ and OBJ3 cannot share modules",
+                     word.name);
+    else if (word.name[strlen(word.name) - 1] == '.')
         report_error(library->host, word.place, "there is no module %s: a final period needs a space before it",
                      word.name);
     else
@@ -72,7 +77,14 @@ static Module *evaluate_renaming(Library *library, const Maps *maps, Module *mod
     Scope scope = {library->host, &library->names, .module = module};
     Renaming renaming = {0};
     EACH (map, maps->sorts) {
-        Sorts found = scope_sorts(&scope, map.from.name);
+        if (!map.from.name && !module->principal_sort) {
+            report_error(library->host, map.from.place, "%s has no principal sort to call '%s'", module->title,
+                         map.to.name);
+            return NULL;
+        }
+        Sorts found = map.from.name ? scope_sorts(&scope, map.from.name) : (Sorts){0};
+        if (!map.from.name)
+            PUSH(found, module->principal_sort);
         if (!found.count)
             report_warning(library->host, map.from.place, "%s has no sort '%s' to rename", module->title,
                            map.from.name);
@@ -102,29 +114,6 @@ static Module *choose_parameter(Library *library, Module *module, const Argument
     return parameter;
 }
 
-/* A view from another module will do if that has all that the theory has, as an extension of it does. */
-static const View *check_named_view(Library *library, const View *view, const Module *theory, Place place)
-{
-    if (module_includes(view->theory, theory))
-        return view;
-    report_error(library->host, place, "the view %s is from %s, but this parameter needs one from %s", view->title,
-                 view->theory->title, theory->title);
-    return NULL;
-}
-
-static const View *evaluate_view(Library *library, const ViewDraft *draft, const Module *parameter, Module *context)
-{
-    const Expression *name = draft->target->kind == EXPRESSION_NAME ? draft->target : NULL;
-    bool bare = name && !draft->maps.sorts.count && !draft->maps.operators.count;
-    if (bare && !(context && find_parameter(library, context, name->word.name))) {
-        const View *named = map_get(&library->views, name->word.name);
-        if (named)
-            return check_named_view(library, named, parameter->theory, name->word.place);
-    }
-    Module *target = evaluate_expression(library, draft->target, context);
-    return target ? build_view(library, draft, (Module *)parameter->theory, target) : NULL;
-}
-
 static Module *evaluate_instance(Library *library, const Expression *expression, Module *module, Module *context)
 {
     VECTOR(Binding) bindings = {0};
@@ -138,12 +127,24 @@ static Module *evaluate_instance(Library *library, const Expression *expression,
                 return NULL;
             }
         }
-        const View *view = evaluate_view(library, &argument.view, parameter, context);
+        const View *view = evaluate_argument(library, &argument.view, (Module *)parameter->theory, context);
         if (!view)
             return NULL;
         PUSH(bindings, (Binding){parameter, view});
     }
     return module_instantiate(&library->copies, module, bindings.items, bindings.count);
+}
+
+/* OBJ3's `N is M`. */
+static Module *evaluate_naming(Library *library, Name name, Module *module)
+{
+    Module *named = module_new(name);
+    named->keyword = module->keyword;
+    named->dialect = module->dialect;
+    named->principal_sort = module->principal_sort;
+    module_import(named, module);
+    library_enter(library, named);
+    return named;
 }
 
 Module *evaluate_expression(Library *library, const Expression *expression, Module *context)
@@ -156,6 +157,8 @@ Module *evaluate_expression(Library *library, const Expression *expression, Modu
         return NULL;
     if (expression->kind == EXPRESSION_RENAMING)
         return evaluate_renaming(library, &expression->renaming, left);
+    if (expression->kind == EXPRESSION_NAMING)
+        return evaluate_naming(library, expression->word.name, left);
     if (expression->kind == EXPRESSION_INSTANCE)
         return evaluate_instance(library, expression, left, context);
     Module *right = evaluate_expression(library, expression->right, context);

@@ -7,7 +7,7 @@
 
 enum { NESTING_LIMIT = 64 };
 
-static const Source *source_of(const char *path, const char *text, size_t length)
+static Source *source_of(const char *path, const char *text, size_t length)
 {
     char *copy = allocate_bytes(length + 1);
     if (length)
@@ -16,32 +16,36 @@ static const Source *source_of(const char *path, const char *text, size_t length
     return NEW(Source, format_string("%s", path), copy, .length = length);
 }
 
-static bool run_commands(Tram *tram, const Source *source)
+/* `reader` is the text that asked for this one, or NULL. */
+static bool run_commands(Tram *tram, Source *source, const Source *reader)
 {
+    const Language *language = language_of(tram, source->path, reader);
+    source->dialect = language->dialect;
     PUSH(tram->reading, source);
     spans_notice_source(tram, source);
-    bool good = language_of(source->path)->run(tram, source);
+    bool good = language->run(tram, source);
     tram->reading.count--;
     return good;
 }
 
 bool run_source(Tram *tram, const char *path, const char *text, size_t length)
 {
-    return run_commands(tram, source_of(path, text, length));
+    return run_commands(tram, source_of(path, text, length), NULL);
 }
 
 typedef struct {
     const char *path;
     char *text; /* from malloc; NULL until a file is found */
     size_t length;
-    int error; /* the most telling so far */
+    Dialect dialect; /* of the text that asks for it */
+    int error;       /* the most telling so far */
 } Found;
 
 static void try_folder(Tram *tram, const char *folder, size_t folder_length, const char *name, Found *found)
 {
-    static const char *const suffixes[] = {"", ".cafe", ".mod"};
-    for (size_t i = 0; !found->text && i < LENGTH(suffixes); i++) {
-        found->path = format_string("%.*s%s%s", (int)folder_length, folder, name, suffixes[i]);
+    static const char *const suffixes[][4] = {[DIALECT_CAFEOBJ] = {"", ".cafe", ".mod"}, [DIALECT_OBJ3] = {"", ".obj"}};
+    for (const char *const *suffix = suffixes[found->dialect]; !found->text && *suffix; suffix++) {
+        found->path = format_string("%.*s%s%s", (int)folder_length, folder, name, *suffix);
         found->text = tram->host.read(tram->host.context, found->path, &found->length);
         if (!found->text && found->error == ENOENT)
             found->error = errno;
@@ -57,7 +61,7 @@ static void try_beside(Tram *tram, const Source *source, const char *name, Found
 
 static Found find_file(Tram *tram, const char *name, Place place)
 {
-    Found found = {.error = ENOENT};
+    Found found = {.dialect = place.source ? place.source->dialect : DIALECT_CAFEOBJ, .error = ENOENT};
     bool relative = name[0] != '/';
     const char *plain = name;
     if (relative && place.source && tram->directories.count)
@@ -86,7 +90,7 @@ static bool may_read(Tram *tram, const char *path, Place place)
 
 typedef struct {
     Found found;
-    const Source *source;
+    Source *source;
 } Input;
 
 static void copy_input(void *argument)
@@ -95,7 +99,7 @@ static void copy_input(void *argument)
     input->source = source_of(input->found.path, input->found.text, input->found.length);
 }
 
-static const Source *load_found(Tram *tram, const char *name, Found found, Place place)
+static Source *load_found(Tram *tram, const char *name, Found found, Place place)
 {
     if (!found.text) {
         report_error(&tram->host, place, "cannot read '%s': %s", name, strerror(found.error));
@@ -116,8 +120,8 @@ const Source *load_file(Tram *tram, const char *name, Place place)
 
 static bool run_found(Tram *tram, const char *name, Found found, Place place)
 {
-    const Source *source = load_found(tram, name, found, place);
-    return source && run_commands(tram, source);
+    Source *source = load_found(tram, name, found, place);
+    return source && run_commands(tram, source, place.source);
 }
 
 bool run_file(Tram *tram, const char *name, Place place)
@@ -131,7 +135,7 @@ static bool names_standard_module(Tram *tram, Name feature)
     char *name = duplicate(feature, strlen(feature) + 1);
     for (char *next = name; *next; next++)
         *next = (char)(*next == '_' ? '-' : toupper((unsigned char)*next));
-    return library_standard(&tram->library, name);
+    return library_standard(&tram->library, name, DIALECT_CAFEOBJ);
 }
 
 bool run_require(Tram *tram, const Command *command)

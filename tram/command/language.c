@@ -1,25 +1,36 @@
 /* The languages that tram reads, and which of them a file is in. */
 #include "tram/command/state.h"
 #include "tram/syntax/cafeobj/cafeobj.h"
+#include "tram/syntax/obj3/obj3.h"
 #include "tram/syntax/rec/rec.h"
 
 #include <strings.h>
 
-static bool run_cafeobj(Tram *tram, const Source *source)
+static bool run_text(Tram *tram, const Source *source, Command (*read)(Reader *), bool (*run)(Tram *, const Command *))
 {
     Reader reader = {.host = &tram->host, .lexer = lexer_open(&tram->library.names, source)};
     bool good = true;
     for (bool ended = false; good && !ended && !tram->quit;) {
         tram->place = (Place){source, reader.lexer.offset};
-        Command command = cafeobj_read_command(&reader);
+        Command command = read(&reader);
         tram->place = command.keyword.place;
         if (command.echo.length && !tram->host.quiet)
             text_append(&tram->transcript, command.echo.bytes, command.echo.length);
-        good = !reader.failed && run_command_in_role(tram, &command);
+        good = !reader.failed && run(tram, &command);
         text_flush(&tram->transcript);
         ended = command.kind == COMMAND_END;
     }
     return good;
+}
+
+static bool run_cafeobj(Tram *tram, const Source *source)
+{
+    return run_text(tram, source, cafeobj_read_command, run_command_in_role);
+}
+
+static bool run_obj3(Tram *tram, const Source *source)
+{
+    return run_text(tram, source, obj3_read_command, run_obj3_command);
 }
 
 static const Source *load_for_rec(void *tram, Word name)
@@ -44,15 +55,32 @@ static bool run_rec(Tram *tram, const Source *source)
 
 /* The first is the default. */
 static const Language languages[] = {
-    {"cafeobj", ".cafe", run_cafeobj},
-    {"rec", ".rec", run_rec},
+    {"cafeobj", ".cafe", DIALECT_CAFEOBJ, run_cafeobj},
+    {"obj3", ".obj", DIALECT_OBJ3, run_obj3},
+    {"rec", ".rec", DIALECT_CAFEOBJ, run_rec},
 };
 
-const Language *language_of(const char *path)
+static const Language *language_named(const char *name)
+{
+    for (size_t i = 0; name && i < LENGTH(languages); i++)
+        if (strcasecmp(name, languages[i].name) == 0)
+            return &languages[i];
+    return NULL;
+}
+
+bool tram_reads_language(const char *name)
+{
+    return language_named(name);
+}
+
+const Language *language_of(const Tram *tram, const char *path, const Source *reader)
 {
     const char *suffix = strrchr(path, '.');
     for (size_t i = 0; suffix && i < LENGTH(languages); i++)
         if (strcasecmp(suffix, languages[i].suffix) == 0)
             return &languages[i];
-    return &languages[0];
+    const Language *language = language_named(!reader                           ? tram->host.language
+                                              : reader->dialect == DIALECT_OBJ3 ? "obj3"
+                                                                                : NULL);
+    return language ? language : &languages[0];
 }

@@ -3,36 +3,53 @@
 #include "tram/module/signature.h"
 #include "tram/support/embedded.h"
 #include "tram/syntax/cafeobj/cafeobj.h"
+#include "tram/syntax/obj3/obj3.h"
 
-/* In the standard files each module starts a line, as `mod! NAME ` or `mod* NAME `. */
+/* In the standard files each module starts a line, with its keyword and then its name between spaces. */
 static const char *find_definition(const char *text, const char *name)
 {
-    size_t length = strlen(name), prefix = strlen("\nmod! ");
-    for (const char *next = strstr(text, "\nmod"); next; next = strstr(next + 1, "\nmod"))
-        if (strncmp(next + prefix, name, length) == 0 && next[prefix + length] == ' ')
-            return next;
+    size_t length = strlen(name);
+    for (const char *line = strchr(text, '\n'); line; line = strchr(line, '\n')) {
+        const char *second = ++line;
+        second += strspn(line, "abcdefghijklmnopqrstuvwxyz!*");
+        if (*line >= 'a' && *second++ == ' ' && strncmp(second, name, length) == 0 && second[length] == ' ')
+            return line;
+    }
     return NULL;
 }
 
-static Module *load(Library *library, const EmbeddedFile *file, const char *definition)
+static Module *load(Library *library, const EmbeddedFile *file, const char *definition, Dialect dialect)
 {
-    Source *source = NEW(Source, file->name, file->text, strlen(file->text), .standard = true);
+    Source *source = NEW(Source, file->name, file->text, strlen(file->text), .standard = true, .dialect = dialect);
     Reader reader = {.host = library->host, .lexer = lexer_open(&library->names, source)};
     reader.lexer.offset = (size_t)(definition - file->text);
-    Command command = cafeobj_read_command(&reader);
+    Command command = (dialect == DIALECT_OBJ3 ? obj3_read_command : cafeobj_read_command)(&reader);
     return reader.failed ? NULL : build_module(library, &command.module);
 }
 
-Module *library_standard(Library *library, const char *name)
+Module *library_standard(Library *library, const char *name, Dialect dialect)
 {
-    Module *module = map_get(&library->standard, name_of(&library->names, name));
+    Module *module = map_get(&library->standard[dialect], name_of(&library->names, name));
     for (const EmbeddedFile *file = standard_modules; !module && file->name; file++) {
-        const char *definition = find_definition(file->text, name);
-        module = definition ? load(library, file, definition) : NULL;
+        bool suits = spells(strrchr(file->name, '.'), ".obj") == (dialect == DIALECT_OBJ3);
+        const char *definition = suits ? find_definition(file->text, name) : NULL;
+        module = definition ? load(library, file, definition, dialect) : NULL;
         if (module)
-            map_put(&library->standard, module->name, module);
+            map_put(&library->standard[dialect], module->name, module);
     }
     return module;
+}
+
+void library_enter(Library *library, Module *module)
+{
+    if (map_get(&library->modules, module->name)) {
+        EACH (old, library->defined)
+            if (old->name == module->name)
+                library->defined.items[old_index] = module;
+    } else {
+        PUSH(library->defined, module);
+    }
+    map_put(&library->modules, module->name, module);
 }
 
 typedef struct {
@@ -46,25 +63,20 @@ static Module *build_definition(Library *library, const Definition *definition)
     if (!module)
         return NULL;
     derive_equivalence(library, module);
-    if (map_get(&library->modules, module->name)) {
-        EACH (old, library->defined)
-            if (old->name == module->name)
-                library->defined.items[old_index] = module;
-    } else {
-        PUSH(library->defined, module);
-    }
-    map_put(&library->modules, module->name, module);
+    library_enter(library, module);
     map_put(&library->definitions, module->name, definition);
     return module;
 }
 
-Module *library_find(Library *library, Name name)
+Module *library_find(Library *library, Name name, Dialect dialect)
 {
+    Module *known = map_get(&library->modules, name);
+    if (!known || known->dialect != dialect)
+        return library_standard(library, name, dialect);
+    /* In OBJ3 a module keeps the imports that it was defined with. */
     Definition *definition = map_get(&library->definitions, name);
-    if (!definition)
-        return library_standard(library, name);
-    if (!definition->stale)
-        return map_get(&library->modules, name);
+    if (dialect == DIALECT_OBJ3 || !definition->stale)
+        return known;
     stack_check();
     definition->stale = false;
     Module *module = build_definition(library, definition);
@@ -97,7 +109,8 @@ bool library_define(Library *library, const ModuleDraft *draft)
     report_warning(library->host, draft->name.place, "redefining module %s", name);
     EACH (module, library->defined) {
         Definition *other = map_get(&library->definitions, module->name);
-        other->stale = other != definition && (other->stale || uses(module, name));
+        if (module->dialect != DIALECT_OBJ3)
+            other->stale = other != definition && (other->stale || uses(module, name));
     }
     return true;
 }

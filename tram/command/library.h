@@ -13,7 +13,7 @@ typedef struct {
     Names names;
     Map modules, views; /* the user's, by name */
     Map definitions;    /* what each of the user's modules was built from */
-    Map standard;       /* those that have been loaded */
+    Map standard[2];    /* by dialect: those that have been loaded */
     Modules defined;    /* the user's, oldest first */
     Copies copies;
     bool always_memo;         /* every operator of the user's has the attribute */
@@ -24,13 +24,20 @@ typedef struct {
 /* library.c */
 
 /* A standard module, loaded if need be. NULL, without a report, if there is none of that name. */
-Module *library_standard(Library *library, const char *name);
+Module *library_standard(Library *library, const char *name, Dialect dialect);
 /* The same, but the user's modules come first. One that uses a module since redefined is built again, which may fail.
  */
-Module *library_find(Library *library, Name name);
+Module *library_find(Library *library, Name name, Dialect dialect);
+/* Makes the module known by its name, in place of any other. */
+void library_enter(Library *library, Module *module);
 bool library_define(Library *library, const ModuleDraft *draft);
 /* The module with its signature built, ready for parsing. */
 bool library_scope(Library *library, Module *module, Scope *scope);
+
+/* imports.c */
+
+/* Gives the module the parameters and imports of the draft, and those that its language adds unasked. */
+bool add_imports(Library *library, Module *module, const ModuleDraft *draft);
 
 /* builder.c */
 
@@ -48,7 +55,17 @@ void derive_equivalence(Library *library, Module *module);
 /* The expression sees the parameters of `context`, which may be NULL. */
 Module *evaluate_expression(Library *library, const Expression *expression, Module *context);
 
+/* NULL, without a report, if the context has none of that name. */
+Module *find_parameter(Library *library, Module *context, Name name);
+
+/* argument.c */
+
+const View *evaluate_argument(Library *library, const ViewDraft *draft, Module *theory, Module *context);
+
 /* view.c */
+
+/* The declarations of that name in sight, less those that the selector rules out. Nothing is reported. */
+Declarations select_operators(const Scope *scope, Name name, const Selector *selector);
 
 /* What the maps leave out is matched by name, and failing that by being the only candidate. */
 View *build_view(Library *library, const ViewDraft *draft, Module *theory, Module *target);

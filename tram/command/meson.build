@@ -1,4 +1,5 @@
 engine_sources += files(
+  'argument.c',
   'builder.c',
   'command.c',
   'describe.c',
@@ -7,11 +8,13 @@ engine_sources += files(
   'event.c',
   'expression.c',
   'file.c',
+  'imports.c',
   'language.c',
   'library.c',
   'memory_limit.c',
   'meter.c',
   'miss.c',
+  'obj3.c',
   'reduce.c',
   'show.c',
   'span.c',
@@ -21,7 +24,7 @@ engine_sources += files(
   'why.c',
 )
 
-standard_modules = []
+standard_modules = files('../../specs/standard/prelude.obj')
 foreach name : ['bool', 'number', 'text', 'tuple', 'search', 'rec']
   standard_modules += files('../../specs/standard' / name + '.cafe')
 endforeach

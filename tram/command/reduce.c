@@ -1,9 +1,10 @@
-/* Runs reductions, and writes them and their searches into the transcript as CafeOBJ does. */
+/* Runs reductions, and writes them and their searches into the transcript as their language does. */
 #include "tram/command/describe.h"
 #include "tram/command/state.h"
 #include "tram/support/clock.h"
 #include "tram/syntax/parser.h"
 #include "tram/syntax/printer.h"
+#include "tram/theory/theory.h"
 
 #include <inttypes.h>
 
@@ -15,9 +16,19 @@ const Pattern *read_input(Tram *tram, const Command *command, Selection *subject
     return parse_term(&scope, &command->term, NULL);
 }
 
+static bool is_obj3(const Signature *signature)
+{
+    return signature->module->dialect == DIALECT_OBJ3;
+}
+
 void print_line(Tram *tram, const Signature *signature, Term term)
 {
-    print_sorted(&tram->transcript, signature, term);
+    if (is_obj3(signature)) {
+        text_format(&tram->transcript, "%s: ", signature->sorts.items[term_sort(signature, term_follow(term))].name);
+        print_styled(&tram->transcript, signature, term, tram->style);
+    } else {
+        print_sorted(&tram->transcript, signature, term);
+    }
     text_add(&tram->transcript, "\n");
 }
 
@@ -30,7 +41,11 @@ static void show_now(Tram *tram)
 
 void announce(Tram *tram, const char *verb, Selection subject, const Pattern *input)
 {
-    if (!tram->host.quiet) {
+    if (!tram->host.quiet && is_obj3(subject.module->signature)) {
+        text_format(&tram->transcript, OBJ3_SEPARATOR "%s in %s : ", verb, subject.title);
+        print_styled(&tram->transcript, subject.module->signature, term_of_pattern(input), tram->style);
+        text_add(&tram->transcript, "\n");
+    } else if (!tram->host.quiet) {
         text_format(&tram->transcript, "-- %s in %s : ", verb, subject.title);
         print_line(tram, subject.module->signature, term_of_pattern(input));
     }
@@ -55,8 +70,13 @@ bool run_parse(Tram *tram, const Command *command)
         return false;
     scope.host = &(TramHost){.context = &tram->host, .diagnose = diagnose_mildly};
     const Pattern *input = parse_term(&scope, &command->term, NULL);
-    if (input)
-        print_line(tram, subject.module->signature, term_of_pattern(input));
+    if (!input)
+        return true;
+    /* The point of OBJ3's `parse` is to see the grouping. */
+    Style style = tram->style;
+    tram->style.parentheses = true;
+    print_line(tram, subject.module->signature, term_of_pattern(input));
+    tram->style = style;
     return true;
 }
 
@@ -65,6 +85,17 @@ static void print_seconds(Text *text, double seconds)
 {
     uint64_t ticks = (uint64_t)(seconds * 1e4);
     text_format(text, "%" PRIu64 ".%04" PRIu64 " sec", ticks / 10000, ticks % 10000);
+}
+
+/* OBJ3's `test reduction` goes on after a result that was not expected. */
+static bool check_expectation(Tram *tram, Module *module, const Phrase *phrase, Term result)
+{
+    Scope scope = {&tram->host, &tram->library.names, .module = module};
+    const Pattern *expected = parse_term(&scope, phrase, NULL);
+    Store *store = machine_store(tram->machine);
+    if (expected && !term_equal(store, result, theory_term_of(store, expected)))
+        report_warning(&tram->host, phrase_place(phrase, 0), "the result is not this expected term");
+    return expected;
 }
 
 bool run_reduction(Tram *tram, const Command *command, Mode mode)
@@ -94,8 +125,13 @@ bool run_reduction(Tram *tram, const Command *command, Mode mode)
         return true;
     meter_check_rewrites(tram);
     event_result(tram, (TramEvent){.module = subject.title, .count = rewrites, .seconds = reducing}, input, result);
+    if (is_obj3(signature) && !tram->host.quiet)
+        text_format(transcript, "rewrites: %" PRIu64 "\n", rewrites);
+    text_add(transcript, is_obj3(signature) ? "result " : "");
     print_line(tram, signature, result);
-    if (tram->host.quiet)
+    if (command->expected.tokens.count)
+        return check_expectation(tram, subject.module, &command->expected, result);
+    if (tram->host.quiet || is_obj3(signature))
         return true;
     text_add(transcript, "(");
     print_seconds(transcript, parsing);

@@ -20,22 +20,32 @@ static Strategy strategy_in(Machine *machine, const Declaration *declaration)
     return declaration->attributes.strategy;
 }
 
+static bool is_obj3(const Module *module)
+{
+    return module->dialect == DIALECT_OBJ3;
+}
+
 static void print_attributes(Text *text, const Signature *signature, const Declaration *declaration, Strategy strategy)
 {
+    bool obj3 = is_obj3(signature->module);
     static const char *const groupings[] = {"", " l-assoc", " r-assoc"};
     const Attributes *attributes = &declaration->attributes;
     unsigned theory = attributes->theory;
-    text_format(text, " {%s%s%s", theory & THEORY_ASSOC ? " assoc" : "", theory & THEORY_COMM ? " comm" : "",
-                theory & THEORY_IDEM ? " idem" : "");
+    text_format(text, " %s%s%s%s", obj3 ? "[" : "{", theory & THEORY_ASSOC ? " assoc" : "",
+                theory & THEORY_COMM ? " comm" : "", theory & THEORY_IDEM ? " idem" : "");
     if (attributes->identity) {
         text_add(text, theory & THEORY_MATCHES_IDENTITY ? " id: " : " idr: ");
         print_term(text, signature, term_of_pattern(signature_import(signature, attributes->identity)));
     }
-    text_add(text, " strat: ");
+    text_add(text, obj3 ? " strat " : " strat: ");
     print_strategy(text, strategy);
-    text_format(text, "%s%s%s prec: %d%s }", attributes->constructor ? " constr" : "", attributes->memo ? " memo" : "",
-                attributes->coherent ? " coherent" : "", declaration_precedence(declaration),
+    text_format(text, "%s%s%s prec%s %d%s", attributes->constructor ? " constr" : "", attributes->memo ? " memo" : "",
+                attributes->coherent ? " coherent" : "", obj3 ? "" : ":", declaration_precedence(declaration),
                 groupings[attributes->grouping]);
+    for (unsigned i = 0; attributes->gather && i < declaration->arity; i++)
+        text_format(text, "%s%c%s", i ? " " : " gather (", attributes->gather[i],
+                    i + 1 < declaration->arity ? "" : ")");
+    text_add(text, obj3 ? " ] ." : " }");
 }
 
 static const char *sort_spelling(const Signature *signature, const Sort *sort)
@@ -56,21 +66,45 @@ static void print_declaration(Text *text, Machine *machine, const Declaration *d
     text_add(text, "\n");
 }
 
-enum { PART_SORTS = 1, PART_OPERATORS = 2, PART_AXIOMS = 4, PART_ALL = 7 };
+static int compare_variables(const void *left, const void *right)
+{
+    return strcmp(((const Variable *)left)->name, ((const Variable *)right)->name);
+}
+
+/* In OBJ3 an equation does not show the sorts of its variables. */
+static void print_variables(Text *text, const Signature *signature, const Module *module)
+{
+    VECTOR(Variable) variables = {0};
+    for (size_t i = 0; i < module->variables.capacity; i++)
+        if (module->variables.entries[i].key)
+            PUSH(variables, *(const Variable *)module->variables.entries[i].value);
+    if (variables.count)
+        qsort(variables.items, variables.count, sizeof(Variable), compare_variables);
+    EACH (variable, variables)
+        text_format(text, "  var %s : %s .\n", variable.name, sort_spelling(signature, variable.sort));
+}
+
+enum { PART_SORTS = 1, PART_OPERATORS = 2, PART_AXIOMS = 4, PART_VARIABLES = 8, PART_ALL = 15 };
 
 static void print_parts(Text *text, Machine *machine, const Module *module, unsigned parts)
 {
     const Signature *signature = machine_store(machine)->signature;
     if (parts & PART_SORTS) {
         EACH (sort, module->sorts)
-            text_format(text, sort->hidden ? "  *[ %s ]*\n" : "  [ %s ]\n", sort->name);
+            text_format(text,
+                        is_obj3(module) ? "  sort %s .\n"
+                        : sort->hidden  ? "  *[ %s ]*\n"
+                                        : "  [ %s ]\n",
+                        sort->name);
         EACH (subsort, module->subsorts)
-            text_format(text, "  [ %s < %s ]\n", sort_spelling(signature, subsort.lower),
-                        sort_spelling(signature, subsort.upper));
+            text_format(text, is_obj3(module) ? "  subsort %s < %s .\n" : "  [ %s < %s ]\n",
+                        sort_spelling(signature, subsort.lower), sort_spelling(signature, subsort.upper));
     }
     if (parts & PART_OPERATORS)
         EACH (declaration, module->declarations)
             print_declaration(text, machine, declaration);
+    if (parts & PART_VARIABLES && is_obj3(module))
+        print_variables(text, signature, module);
     if (parts & PART_AXIOMS) {
         EACH (axiom, module->axioms) {
             text_add(text, "  ");
@@ -99,16 +133,27 @@ static void print_contents(Text *text, Machine *machine, const Module *module, u
 static void print_module(Text *text, Machine *machine, Selection subject, bool imported)
 {
     const Module *module = subject.module;
+    bool obj3 = is_obj3(module);
+    Modules parameters = {0};
+    EACH (member, module->closure)
+        EACH (parameter, member->parameters)
+            if (member == module || (obj3 && is_layer_of(member, module)))
+                PUSH(parameters, parameter);
     text_format(text, "%s %s", module->keyword, subject.title);
-    EACH (parameter, module->parameters)
-        text_format(text, "%s%s :: %s", parameter_index ? ", " : " (", parameter->name, parameter->theory->title);
-    text_add(text, module->parameters.count ? ") {\n" : " {\n");
+    EACH (parameter, parameters)
+        text_format(text, "%s%s :: %s",
+                    parameter_index ? ", "
+                    : obj3          ? " ["
+                                    : " (",
+                    parameter->name, parameter->theory->title);
+    text_format(text, "%s%s\n", !parameters.count ? "" : obj3 ? "]" : ")", obj3 ? " is" : " {");
     EACH (member, module->closure)
         EACH (import, member->imports)
-            if (is_layer_of(member, module) && !import->parameter && import != member->base)
-                text_format(text, "  protecting (%s)\n", import->title);
+            if (is_layer_of(member, module) && !import->parameter && import != member->base &&
+                !(obj3 && spells(import->name, "UNIVERSAL")))
+                text_format(text, obj3 ? "  protecting %s .\n" : "  protecting (%s)\n", import->title);
     print_contents(text, machine, module, PART_ALL, imported);
-    text_add(text, "}\n");
+    text_add(text, !obj3 ? "}\n" : module_is_theory(module) ? "endth\n" : "endo\n");
 }
 
 /* A state is `2`, or `0-2` as the search printed it. */
@@ -199,7 +244,20 @@ static unsigned parts_named(Name name)
 {
     return (is_one_of(name, "sorts sort sign signature") ? PART_SORTS : 0) |
            (is_one_of(name, "ops sign signature") ? PART_OPERATORS : 0) |
-           (is_one_of(name, "axioms axs eqs rules") ? PART_AXIOMS : 0);
+           (is_one_of(name, "vars") ? PART_VARIABLES : 0) |
+           (is_one_of(name, "axioms axs eqs rule rules") ? PART_AXIOMS : 0);
+}
+
+static bool show_fact(Text *text, Name fact, Selection subject)
+{
+    const Sort *principal = module_principal_sort(subject.module);
+    if (is_one_of(fact, "name select"))
+        text_format(text, "%s\n", subject.title);
+    else if (is_one_of(fact, "principal-sort psort") && principal)
+        text_format(text, "%s\n", principal->name);
+    else
+        return false;
+    return true;
 }
 
 bool run_show(Tram *tram, const Command *command)
@@ -216,10 +274,18 @@ bool run_show(Tram *tram, const Command *command)
     if (!flush_passage(tram))
         return false;
 
+    bool obj3 = command->keyword.place.source->dialect == DIALECT_OBJ3;
     bool one_sort = is_one_of(first, "sort") && words->count > 1;
-    Module *named = first && !one_sort && !spells(first, "op") ? library_find(&tram->library, LAST(*words).name) : NULL;
+    Module *named = first && !obj3 && !one_sort && !spells(first, "op")
+                        ? library_find(&tram->library, LAST(*words).name, DIALECT_CAFEOBJ)
+                        : NULL;
     Selection subject = named ? (Selection){named, named->title} : tram->current;
-    bool whole = !first || is_one_of(first, "module mod") || (named && words->count == 1);
+    if (command->subject && !choose_subject(tram, command, &subject))
+        return false;
+    if (subject.module && obj3 && show_fact(&tram->transcript, first, subject))
+        return true;
+    bool whole = !first || is_one_of(LAST(*words).name, "all abbrev params subs verbose") ||
+                 is_one_of(first, "module mod") || (named && words->count == 1);
     unsigned parts = 0;
     EACH (word, *words)
         parts |= parts_named(word.name);

@@ -52,22 +52,28 @@ static bool is_reduction(CommandKind kind)
     return kind == COMMAND_REDUCE || kind == COMMAND_EXECUTE || kind == COMMAND_REDUCE_BEHAVIOURALLY;
 }
 
+/* Whether what is declared now will be forgotten. */
+static bool is_passing(const Tram *tram)
+{
+    return tram->passage.open && !tram->passage.lasting;
+}
+
 static bool is_left_out(const Tram *tram, CommandKind kind)
 {
     if (kind == COMMAND_SHOW || kind == COMMAND_WHY)
         return tram->dealer.role != ROLE_OWN;
     return tram->dealer.role == ROLE_SKIP &&
-           (is_reduction(kind) || kind == COMMAND_PARSE || (kind == COMMAND_DECLARE && tram->passage.open));
+           (is_reduction(kind) || kind == COMMAND_PARSE || (kind == COMMAND_DECLARE && is_passing(tram)));
 }
 
 bool run_command_in_role(Tram *tram, const Command *command)
 {
-    bool begins_span = command->kind == COMMAND_OPEN || is_reduction(command->kind);
+    bool begins_span = (command->kind == COMMAND_OPEN && !command->lasting) || is_reduction(command->kind);
     if (begins_span && tram->dealer.next_section && !tram->spans.inside && !tram->spans.ended)
         next_section(tram);
     if (!is_left_out(tram, command->kind) && !run_command(tram, command))
         return false;
-    if (tram->spans.inside && !tram->passage.open)
+    if (tram->spans.inside && !is_passing(tram))
         next_section(tram);
     return true;
 }

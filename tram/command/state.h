@@ -6,6 +6,7 @@
 #include "tram/command/engine.h"
 #include "tram/command/library.h"
 #include "tram/command/meter.h"
+#include "tram/syntax/printer.h"
 
 typedef struct {
     Module *module; /* NULL if there is none */
@@ -14,6 +15,7 @@ typedef struct {
 
 typedef struct {
     bool open;
+    bool lasting;     /* what it declares stays in the module */
     Selection before; /* what `close` goes back to */
     ModuleDraft pending;
 } Passage;
@@ -46,6 +48,7 @@ struct Tram {
     bool quit;
     bool auto_context; /* a command selects the module that it defines or is about */
     bool trace, trace_whole;
+    Style style; /* of OBJ3's answers */
     double next_pulse;
 
     Text transcript;
@@ -80,10 +83,16 @@ bool run_change_directory(Tram *tram, const Command *command);
 /* language.c */
 typedef struct {
     const char *name, *suffix;
+    Dialect dialect;
     bool (*run)(Tram *tram, const Source *source);
 } Language;
 
-const Language *language_of(const char *path);
+/* By the file's suffix. Failing that, it is that of the file that asks for it, which may be NULL, or the host's. */
+const Language *language_of(const Tram *tram, const char *path, const Source *reader);
+
+/* obj3.c */
+#define OBJ3_SEPARATOR "==========================================\n"
+bool run_obj3_command(Tram *tram, const Command *read);
 
 /* reduce.c */
 /* The command's term. NULL if it has none. */

@@ -1,4 +1,4 @@
-/* `set`: CafeOBJ's switches. Those that cannot change an answer are accepted, and have no effect. */
+/* `set`: CafeOBJ's and OBJ3's switches. Those that cannot change an answer are accepted, and have no effect. */
 #include "tram/command/state.h"
 #include "tram/syntax/reader.h"
 
@@ -7,7 +7,7 @@
 /* The first word of each harmless switch. */
 #define HARMLESS                                                                                                       \
     "memo clean statistics stats verbose quiet all show print tree find check debug tram compiler "                    \
-    "mel parse"
+    "mel parse abbrev blips clear gc obj2 ?"
 
 static bool starts(const char *line, const char *prefix)
 {
@@ -57,7 +57,13 @@ static bool is_default(const char *line)
 
 static bool *flag_named(Tram *tram, const char *line, bool *inverted)
 {
-    *inverted = starts(line, "include");
+    *inverted = starts(line, "include") || starts(line, "show retracts");
+    if (starts(line, "show retracts"))
+        return &tram->style.no_retracts;
+    if (starts(line, "print with parens"))
+        return &tram->style.parentheses;
+    if (starts(line, "show var sorts") && tram->place.source->dialect == DIALECT_OBJ3)
+        return &tram->style.variable_sorts;
     if (starts(line, "trace"))
         return starts(line, "trace whole") ? &tram->trace_whole : &tram->trace;
     if (starts(line, "auto context"))
@@ -81,15 +87,17 @@ bool run_set(Tram *tram, const Command *command)
         text_format(&text, "%s%s", word_index ? " " : "", word.name);
     const char *line = text_string(&text);
 
+    if (starts(line, "rwt limit") || starts(line, "rewrite limit"))
+        return set_rewrite_limit(tram, words);
+    if (starts(line, "libpath") && words->count > 1) {
+        set_folders(tram, words);
+        return true;
+    }
     bool inverted, *flag = flag_named(tram, line, &inverted);
     if (flag && !is_one_of(LAST(*words).name, "on off"))
         return report_error(&tram->host, LAST(*words).place, "this switch must be set 'on' or 'off'");
     if (flag)
         *flag = spells(LAST(*words).name, "on") != inverted;
-    else if (starts(line, "rwt limit") || starts(line, "rewrite limit"))
-        return set_rewrite_limit(tram, words);
-    else if (starts(line, "libpath") && words->count > 1)
-        set_folders(tram, words);
     else if (!is_one_of(words->items[0].name, HARMLESS) && !is_default(line))
         return report_error(&tram->host, words->items[0].place, "'set %s' is not supported", line);
     return true;

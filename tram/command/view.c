@@ -14,12 +14,48 @@ typedef struct {
     Scope source, target;
 } Mapper;
 
+static bool has_sort_named(const Scope *scope, const Sort *sort, const char *name)
+{
+    Sorts named = scope_sorts(scope, name);
+    EACH (other, named)
+        if (other == sort)
+            return true;
+    return false;
+}
+
+static bool is_selected(const Scope *scope, const Declaration *declaration, const Selector *selector)
+{
+    if (selector->rank.count && selector->rank.count != declaration->arity + 1)
+        return false;
+    EACH (sort, selector->rank)
+        if (!has_sort_named(scope,
+                            sort_index < declaration->arity ? declaration->arguments[sort_index] : declaration->result,
+                            sort.name))
+            return false;
+    const char *qualifier = selector->qualifier.name;
+    Modules modules = qualifier ? scope_qualifiers(scope, qualifier) : (Modules){0};
+    EACH (module, modules)
+        if (module_includes(module, declaration->owner))
+            return true;
+    return !qualifier || has_sort_named(scope, declaration->result, qualifier);
+}
+
+Declarations select_operators(const Scope *scope, Name name, const Selector *selector)
+{
+    Declarations namesakes = module_find_declarations(scope->module, name), found = {0};
+    EACH (declaration, namesakes)
+        if (is_selected(scope, declaration, selector))
+            PUSH(found, declaration);
+    return found;
+}
+
 /* What the theory and the target both import stands for itself. */
 static bool needs_image(const Mapper *mapper, const Module *member)
 {
     if (member == mapper->view->theory)
         return true;
-    return !module_includes(mapper->view->target, member) && !(member->standard && spells(member->keyword, "module!"));
+    return !module_includes(mapper->view->target, member) &&
+           !(member->standard && is_one_of(member->keyword, "module! obj"));
 }
 
 static const Sort *default_sort(const Mapper *mapper, const Sort *sort)
@@ -37,6 +73,51 @@ static const Sort *default_sort(const Mapper *mapper, const Sort *sort)
     if (is_principal)
         return principal;
     return sort->owner != mapper->view->theory && sort == module_principal_sort(sort->owner) ? principal : NULL;
+}
+
+static void map_sort_once(Mapper *mapper, const Sort *sort, const Sort *image)
+{
+    if (sort && needs_image(mapper, sort->owner) && !map_get(&mapper->mapping->sorts, sort))
+        map_put(&mapper->mapping->sorts, sort, image);
+}
+
+/* The first of the theory's operators that has as many arguments, or one that has the same name too. */
+static const Declaration *preimage(const Mapper *mapper, const Declaration *image)
+{
+    const Declaration *found = NULL;
+    EACH (member, mapper->view->theory->closure)
+        EACH (declaration, member->declarations)
+            if (declaration->arity == image->arity && needs_image(mapper, member) &&
+                (!found || declaration->notation.name == image->notation.name))
+                found = declaration;
+    return found;
+}
+
+/* A sort that stands for the view is the image of the principal sort. An operator brings the images of its sorts. */
+static bool map_shorthand(Mapper *mapper)
+{
+    const ViewDraft *draft = mapper->draft;
+    const Module *theory = mapper->view->theory, *target = mapper->view->target;
+    if (draft->sort.name)
+        map_sort_once(mapper, theory->principal_sort, scope_sort(&mapper->target, draft->sort));
+    if (!draft->operation.tokens.count)
+        return true;
+    Notation notation = phrase_notation(mapper->target.names, draft->operation);
+    Declarations found = select_operators(&mapper->target, notation.name, &draft->selector);
+    const Declaration *image = NULL;
+    EACH (candidate, found)
+        if (preimage(mapper, candidate) && (!image || image->result != target->principal_sort))
+            image = candidate;
+    if (!image)
+        return report_error(mapper->host, draft->place, "%s has no operator '%s' that could stand for one of %s",
+                            target->title, notation_spelling(&notation), theory->title);
+    const Declaration *declaration = preimage(mapper, image);
+    for (unsigned i = 0; i < image->arity; i++)
+        map_sort_once(mapper, declaration->arguments[i], image->arguments[i]);
+    map_sort_once(mapper, declaration->result, image->result);
+    map_put(&mapper->mapping->declarations, declaration, NEW(Image, .declaration = image));
+    mapper->view->title = format_string("(%s).%s", notation_spelling(&notation), target->title);
+    return true;
 }
 
 static bool map_sorts(Mapper *mapper)
@@ -94,9 +175,10 @@ static const Image *literal_image(const Mapper *mapper, const Declaration *decla
     return NEW(Image, .term = pattern);
 }
 
-static const Image *image_named(const Mapper *mapper, const Declaration *declaration, Name name)
+static const Image *image_named(const Mapper *mapper, const Declaration *declaration, Name name,
+                                const Selector *selector)
 {
-    Declarations candidates = module_find_declarations(mapper->view->target, name);
+    Declarations candidates = select_operators(&mapper->target, name, selector);
     const Declaration *best = NULL;
     unsigned highest = 0;
     EACH (candidate, candidates) {
@@ -115,7 +197,10 @@ static const Image *only_image(const Mapper *mapper, const Declaration *declarat
     const Declaration *only = NULL;
     EACH (member, mapper->view->target->closure) {
         EACH (candidate, member->declarations) {
-            if (likeness(mapper, declaration, candidate) != declaration->arity + 2)
+            unsigned lacking =
+                declaration->attributes.theory & ~candidate->attributes.theory & (THEORY_ASSOC | THEORY_COMM);
+            if (likeness(mapper, declaration, candidate) != declaration->arity + 2 ||
+                (lacking && member->dialect == DIALECT_OBJ3))
                 continue;
             if (only && only->notation.name != candidate->notation.name)
                 return NULL;
@@ -156,13 +241,13 @@ static bool map_operator(Mapper *mapper, const OperatorMap *map)
 {
     Names *names = mapper->source.names;
     Notation from = phrase_notation(names, map->from), to = phrase_notation(names, map->to);
-    Declarations found = module_find_declarations(mapper->view->theory, from.name);
+    Declarations found = select_operators(&mapper->source, from.name, &map->from_selector);
     if (!found.count && from.holes && map->from.tokens.count == 1)
         return report_error(mapper->host, phrase_place(&map->from, 0), "%s has no operator '%s'",
                             mapper->view->theory->title, notation_spelling(&from));
     bool mapped = false, constant = false;
     EACH (declaration, found) {
-        const Image *image = image_named(mapper, declaration, to.name);
+        const Image *image = image_named(mapper, declaration, to.name, &map->to_selector);
         if (image && (!declaration->owner->standard || needs_image(mapper, declaration->owner)))
             map_put(&mapper->mapping->declarations, declaration, image);
         mapped |= image != NULL;
@@ -176,14 +261,41 @@ static bool map_operator(Mapper *mapper, const OperatorMap *map)
                         mapper->view->target->title, notation_spelling(&to), notation_spelling(&from));
 }
 
+static const Image *default_image(const Mapper *mapper, const Declaration *declaration);
+
+/* In OBJ3, the identity of an operator goes to the identity of its image. */
+static const Image *identity_image(const Mapper *mapper, const Declaration *constant)
+{
+    if (constant->owner->dialect != DIALECT_OBJ3 || constant->arity)
+        return NULL;
+    EACH (member, mapper->view->theory->closure) {
+        EACH (declaration, member->declarations) {
+            const Pattern *identity = declaration->attributes.identity;
+            if (!identity || identity->kind != PATTERN_APPLICATION || identity->declaration != constant)
+                continue;
+            const Image *image = map_get(&mapper->mapping->declarations, declaration);
+            image = image ? image : default_image(mapper, declaration);
+            const Declaration *source =
+                image && image->declaration
+                    ? signature_symbol(mapper->view->target->signature, image->declaration)->identity_source
+                    : NULL;
+            if (source)
+                return NEW(Image, .term = source->attributes.identity);
+        }
+    }
+    return NULL;
+}
+
 /* A declaration that overloads a mapped one goes the same way. */
 static const Image *default_image(const Mapper *mapper, const Declaration *declaration)
 {
     const Symbol *symbol = signature_symbol(mapper->view->theory->signature, declaration);
-    const Image *image = image_named(mapper, declaration, declaration->notation.name);
+    const Image *image = image_named(mapper, declaration, declaration->notation.name, &(Selector){0});
     EACH (rank, symbol->ranks)
         if (!image)
             image = map_get(&mapper->mapping->declarations, rank.declaration);
+    if (!image)
+        image = identity_image(mapper, declaration);
     return image ? image : only_image(mapper, declaration);
 }
 
@@ -219,6 +331,6 @@ View *build_view(Library *library, const ViewDraft *draft, Module *theory, Modul
     View *view = NEW(View, target->title, theory, .target = target);
     Mapper mapper = {library->host, draft, view, .mapping = &view->mapping};
     bool built = library_scope(library, theory, &mapper.source) && library_scope(library, target, &mapper.target) &&
-                 map_sorts(&mapper) && map_operators(&mapper);
+                 map_shorthand(&mapper) && map_sorts(&mapper) && map_operators(&mapper);
     return built ? view : NULL;
 }

@@ -30,6 +30,18 @@ static void state_axioms(Program *program, const Module *module)
     }
 }
 
+/* `stated` has the modules whose turn has come already. */
+static void state_module(Program *program, const Module *module, Map *stated)
+{
+    if (map_get(stated, module))
+        return;
+    map_put(stated, module, module);
+    stack_check();
+    EACH (used, module->used)
+        state_module(program, used, stated);
+    state_axioms(program, module);
+}
+
 static void find_connectives(Program *program)
 {
     EACH (symbol, program->module->signature->own_symbols) {
@@ -55,8 +67,9 @@ Program *program_of(Module *module, Mode mode)
         state_axioms(program, module);
     } else {
         find_connectives(program);
+        Map stated = {0};
         for (size_t i = module->closure.count; i-- > 0;)
-            state_axioms(program, module->closure.items[i]);
+            state_module(program, module->closure.items[i], &stated);
     }
     return module->programs[mode] = program;
 }
@@ -74,11 +87,11 @@ static bool is_narrower(const Signature *signature, const Symbol *symbol, const 
     return one != other && rank_at_most(signature, symbol, one, other) && !rank_at_most(signature, symbol, other, one);
 }
 
-/* A rule goes after those that are there, except for those on a wider declaration. */
+/* A rule goes after those that are there, except, in CafeOBJ, for those on a wider declaration. */
 static void insert_rule(const Signature *signature, Rules *rules, const Rule *rule)
 {
     const Symbol *symbol = rule->left->symbol;
-    size_t place = symbol->ranks.count > 1 ? 0 : rules->count;
+    size_t place = symbol->ranks.count > 1 && signature->module->dialect != DIALECT_OBJ3 ? 0 : rules->count;
     while (place < rules->count &&
            !is_narrower(signature, symbol, rank_of_rule(rule), rank_of_rule(rules->items[place])))
         place++;
@@ -128,7 +141,12 @@ static Strategy strategy_of(const Signature *signature, const Operator *callee, 
     mark_needed(signature, callee->transitions, rank, needed, &any);
     for (size_t i = 0; i < symbol->ranks.count; i++)
         eager |= is_narrower(signature, symbol, rank, &symbol->ranks.items[i]);
-    return strategy_default(symbol->arity, any && !eager ? needed : NULL, room);
+    bool obj3 = signature->module->dialect == DIALECT_OBJ3;
+    eager |= obj3 && symbol->identity_source;
+    Strategy strategy = strategy_default(symbol->arity, any && !eager ? needed : NULL, room);
+    /* OBJ3 does not try the top again after the other arguments. */
+    strategy.count -= obj3 && strategy_first_top(strategy) + 1 < strategy.count;
+    return strategy;
 }
 
 static void find_rules(const Program *program, Store *store, Operator *callee)
@@ -197,6 +215,8 @@ static const Operator *operator_of(const Program *program, Store *store, const S
         return callee;
     }
     Strategy strategy = callee->strategies[0];
+    if (strategy_first_top(strategy) == strategy.count)
+        callee->rules = (Rules){0};
     callee->inert = !callee->rules.count && !callee->primitive;
     callee->entry = reductions_of(strategy, callee->inert ? strategy.count : strategy_first_top(strategy));
     return callee;

@@ -72,7 +72,7 @@ Module *module_find_import(const Module *module, Name name)
 const Variable *module_find_variable(const Module *module, Name name)
 {
     const Variable *variable = NULL;
-    for (; module && !variable; module = module->base)
+    for (; module && !variable; module = module->hides_variables ? NULL : module->base)
         variable = map_get(&module->variables, name);
     return variable;
 }
@@ -91,7 +91,8 @@ const Sort *module_principal_sort(const Module *module)
         return module->principal_sort;
     if (module->sorts.count)
         return module->sorts.items[0];
-    return module->imports.count ? module_principal_sort(LAST(module->imports)) : NULL;
+    return module->imports.count && module->dialect != DIALECT_OBJ3 ? module_principal_sort(LAST(module->imports))
+                                                                    : NULL;
 }
 
 Modules module_free_parameters(const Module *module)
@@ -101,6 +102,11 @@ Modules module_free_parameters(const Module *module)
         EACH (parameter, module->closure.items[i]->parameters)
             PUSH(found, parameter);
     return found;
+}
+
+bool module_is_theory(const Module *module)
+{
+    return spells(module->keyword, "th");
 }
 
 Notation notation_of(Names *names, const Name *words, size_t count)

@@ -47,8 +47,10 @@ typedef struct {
     const Pattern *identity;
     int precedence; /* negative for the default */
     Grouping grouping;
-    Strategy strategy; /* no steps for the default */
+    const char *gather; /* OBJ3's: 'e', 'E' or '&' for each argument; NULL for the default */
+    Strategy strategy;  /* no steps for the default */
     bool memo, constructor, behavioural, coherent;
+    bool retract;
     const Primitive *primitive;
     SymbolId fixed_symbol; /* for true and false */
 } Attributes;
@@ -118,13 +120,16 @@ struct Module {
     Name name;         /* what qualifies its sorts and operators */
     const char *title; /* what the transcript calls it */
     const char *keyword;
+    Dialect dialect;
     bool standard, parameter;
-    const Module *theory; /* of a parameter: the module that it is a copy of */
+    bool hides_variables; /* its base's are out of sight */
+    const Module *theory; /* of a parameter, or of a part of one: the module that it is a copy of */
     Module *base;         /* of a part of an open passage: the module that it adds to */
 
     Modules imports;
     Modules closure; /* all that it imports, then itself; each after its own imports */
     Modules parameters;
+    Modules used; /* imports whose axioms come before its own, as with OBJ3's `using` */
     const Sort *principal_sort;
 
     VECTOR(const Sort *) sorts;
@@ -159,6 +164,9 @@ const Pattern *module_find_let(const Module *module, Name name);
 const Sort *module_principal_sort(const Module *module);
 /* The parameters that are still to be bound, its own first. */
 Modules module_free_parameters(const Module *module);
+
+/* Whether it is one of OBJ3's theories. */
+bool module_is_theory(const Module *module);
 
 /* Splits the words of an operator's name at their underscores. */
 Notation notation_of(Names *names, const Name *words, size_t count);

@@ -123,11 +123,14 @@ static Module *copy_module(Translation *translation, const Module *module)
     Module *copy = module_new(module->name);
     copy->title = module->title;
     copy->keyword = module->keyword;
+    copy->dialect = module->dialect;
     copy->standard = module->standard;
     copy->parameter = module->parameter;
     copy->theory = module->theory;
     EACH (imported, module->imports)
         module_import(copy, translated(translation, imported));
+    EACH (used, module->used)
+        PUSH(copy->used, translated(translation, used));
     EACH (parameter, module->parameters) {
         Module *image = translated(translation, parameter);
         if (image->parameter && image->name == parameter->name)
@@ -141,6 +144,12 @@ static Module *copy_module(Translation *translation, const Module *module)
         twin->right = translate_pattern(translation, axiom->right);
         twin->condition = translate_pattern(translation, axiom->condition);
         PUSH(copy->axioms, twin);
+    }
+    /* Only OBJ3 can ask for the variables of a copy. */
+    for (size_t i = 0; module->dialect == DIALECT_OBJ3 && i < module->variables.capacity; i++) {
+        MapEntry entry = module->variables.entries[i];
+        if (entry.key)
+            map_put(&copy->variables, entry.key, translate_variable(translation, entry.value));
     }
     for (size_t i = 0; i < module->lets.capacity; i++) {
         MapEntry entry = module->lets.entries[i];
@@ -207,12 +216,27 @@ static Module *translate(Translation *translation, Module *root)
 Module *module_parameter(Name name, Module *theory)
 {
     Translation translation = {.renaming = &(Renaming){.sorts = {0}}};
+    /* In OBJ3, each parameter has its own copy of the theories that its theory is built from. */
+    EACH (member, theory->closure) {
+        if (member == theory || member->theory || !module_is_theory(member))
+            continue;
+        Module *part = copy_module(&translation, member);
+        part->title = part->name = name;
+        part->standard = false;
+        part->theory = member;
+        map_put(&translation.modules, member, part);
+    }
     Module *parameter = copy_module(&translation, theory);
     parameter->title = parameter->name = name;
     parameter->parameter = true;
     parameter->standard = false;
     parameter->theory = theory;
     return parameter;
+}
+
+static bool is_part(const Module *module, const Module *parameter)
+{
+    return module->theory && !module->parameter && module->name == parameter->name;
 }
 
 /* A parameter is a copy of its theory, so the view's mapping is carried over by position. */
@@ -222,7 +246,9 @@ static void bind(Translation *translation, Binding binding)
     Text key = {0};
     add_to_key(translation->copies, &key, binding.view->target);
     EACH (module, binding.parameter->closure) {
-        const Module *source = module == binding.parameter ? binding.view->theory : module;
+        const Module *source = module == binding.parameter          ? binding.view->theory
+                               : is_part(module, binding.parameter) ? module->theory
+                                                                    : module;
         EACH (sort, source->sorts) {
             const Sort *image = map_get(&view->sorts, sort);
             add_to_key(translation->copies, &key, image);
@@ -241,8 +267,13 @@ static void bind(Translation *translation, Binding binding)
             map_put(&translation->mapping.declarations, module->declarations.items[declaration_index], image);
         }
     }
-    map_put(&translation->modules, binding.parameter, binding.view->target);
-    map_put(&translation->keys, binding.parameter, finish_key(translation->copies, &key));
+    Name name = finish_key(translation->copies, &key);
+    EACH (module, binding.parameter->closure) {
+        if (module == binding.parameter || is_part(module, binding.parameter)) {
+            map_put(&translation->modules, module, binding.view->target);
+            map_put(&translation->keys, module, name);
+        }
+    }
 }
 
 Module *module_instantiate(Copies *copies, Module *module, const Binding *bindings, size_t count)
@@ -251,10 +282,14 @@ Module *module_instantiate(Copies *copies, Module *module, const Binding *bindin
     Text title = {0};
     for (size_t i = 0; i < count; i++) {
         bind(&translation, bindings[i]);
-        text_format(&title, "%s%s <= %s", i ? ", " : "", bindings[i].parameter->name, bindings[i].view->title);
+        if (module->dialect == DIALECT_OBJ3)
+            text_format(&title, "%s%s", i ? "," : "", bindings[i].view->title);
+        else
+            text_format(&title, "%s%s <= %s", i ? ", " : "", bindings[i].parameter->name, bindings[i].view->title);
     }
     Module *instance = translate(&translation, module);
-    instance->title = format_string("%s(%s)", module->title, text_string(&title));
+    instance->title =
+        format_string(module->dialect == DIALECT_OBJ3 ? "%s[%s]" : "%s(%s)", module->title, text_string(&title));
     return instance;
 }
 
@@ -263,7 +298,7 @@ Module *module_rename(Copies *copies, Module *module, const Renaming *renaming)
     Translation translation = {.copies = copies, .renaming = renaming};
     Module *renamed = translate(&translation, module);
     if (renamed != module)
-        renamed->title = format_string("%s * { ... }", module->title);
+        renamed->title = format_string(module->dialect == DIALECT_OBJ3 ? "%s * (...)" : "%s * { ... }", module->title);
     return renamed;
 }
 
@@ -277,6 +312,8 @@ Module *module_sum(Copies *copies, Module *left, Module *right)
     Module *sum = map_get(&copies->modules, key);
     if (!sum) {
         sum = module_new(format_string("%s + %s", left->title, right->title));
+        sum->dialect = left->dialect;
+        sum->keyword = left->dialect == DIALECT_OBJ3 ? left->keyword : sum->keyword;
         module_import(sum, left);
         module_import(sum, right);
         sum->principal_sort = module_principal_sort(left);

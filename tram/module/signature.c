@@ -1,5 +1,7 @@
 #include "tram/module/signature.h"
 
+#include <assert.h>
+
 #include "tram/module/sort_order.h"
 #include "tram/support/collector.h"
 
@@ -21,7 +23,7 @@ const Symbol *signature_symbol(const Signature *signature, const Declaration *de
     return symbol;
 }
 
-static bool sorts_at_most(const Signature *signature, const SortId *lower, const SortId *upper, unsigned count)
+bool sorts_at_most(const Signature *signature, const SortId *lower, const SortId *upper, unsigned count)
 {
     for (unsigned i = 0; i < count; i++)
         if (!sort_at_most(signature, lower[i], upper[i]))
@@ -66,9 +68,14 @@ static SortId least_upper_bound(const Signature *signature, SortId left, SortId 
 
 SortId symbol_sort(const Signature *signature, const Symbol *symbol, const SortId *arguments)
 {
+    if (symbol->retract) {
+        assert(symbol->arity == 3);
+        return arguments[2];
+    }
     const Rank *rank = symbol_rank(signature, symbol, arguments);
     if (symbol->kind != SORT_UNIVERSAL)
         return rank ? rank->result : symbol->kind;
+    assert(symbol->arity >= 2);
     SortId branches = least_upper_bound(signature, arguments[symbol->arity - 2], arguments[symbol->arity - 1]);
     return rank ? branches : sort_kind(signature, branches);
 }
@@ -129,6 +136,23 @@ static bool repeats_choice(const Signature *signature, const Rank *choice, const
            sorts_related(signature, own->arguments[2], own->result);
 }
 
+/* In OBJ3, modules that know nothing of each other keep their operators apart, however alike. */
+static bool are_twins(const Rank *left, const Rank *right)
+{
+    const Declaration *one = left->declaration, *other = right->declaration;
+    return one->owner->dialect == DIALECT_OBJ3 && one->arity == other->arity && left->result == right->result &&
+           memcmp(left->arguments, right->arguments, one->arity * sizeof(SortId)) == 0 && !one->attributes.primitive &&
+           !module_includes(one->owner, other->owner) && !module_includes(other->owner, one->owner);
+}
+
+static bool has_twin(const Symbol *symbol, const Rank *rank)
+{
+    EACH (other, symbol->ranks)
+        if (are_twins(&other, rank))
+            return true;
+    return false;
+}
+
 /* Whether two declarations of one name are one operator. */
 static bool overloads(const Signature *signature, const Rank *left, const Rank *right)
 {
@@ -181,6 +205,10 @@ static void add_rank(Signature *signature, Symbol *symbol, Rank rank)
         symbol->primitive = attributes->primitive;
     if (attributes->fixed_symbol)
         symbol->id = attributes->fixed_symbol;
+    if (attributes->retract) {
+        symbol->retract = true;
+        signature->retract = symbol;
+    }
     map_put(&signature->by_declaration, rank.declaration, symbol);
 }
 
@@ -192,7 +220,12 @@ static void add_declaration(Signature *signature, const Declaration *declaration
     if (!namesakes)
         map_put(&signature->by_name, declaration->notation.name, namesakes = NEW_ARRAY(Symbols, 1));
     Symbol *home = NULL, *narrower = NULL;
+    bool twinned = false;
     EACH (symbol, *namesakes) {
+        if (has_twin(symbol, &rank)) {
+            twinned = symbol->twinned = true;
+            continue;
+        }
         EACH (other, symbol->ranks)
             if (extends_without_theory(signature, &rank, &other))
                 narrower = symbol;
@@ -214,6 +247,7 @@ static void add_declaration(Signature *signature, const Declaration *declaration
     }
     if (narrower && narrower != home)
         home->narrower = narrower;
+    home->twinned |= twinned;
     add_rank(signature, home, rank);
 }
 
@@ -279,6 +313,7 @@ const Signature *signature_of(Module *module, const TramHost *host)
         signature->sort_ids = base->sort_ids;
         signature->below = base->below;
         signature->row_words = base->row_words;
+        signature->retract = base->retract;
     } else if (!sort_order_build(signature, host)) {
         return NULL;
     }

@@ -34,6 +34,8 @@ struct Symbol {
     const Declaration *identity_source;
     const Primitive *primitive;
     bool memo, behavioural;
+    bool retract;
+    bool twinned;           /* another module declares an operator just like it */
     const Symbol *narrower; /* a standard operator that this one extends to wider sorts, but without its theory */
     Term identity;          /* made when first needed */
 };
@@ -55,6 +57,7 @@ struct Signature {
     SortId *constant_sorts; /* by symbol */
     Symbols own_symbols;    /* those that the base lacks */
     Map by_declaration, by_name;
+    const Symbol *retract; /* NULL unless a sort that is too wide gets one; see syntax/retract.h */
 };
 
 /* Sets `module->signature`. Returns NULL, and reports why, if the subsorts form a cycle. */
@@ -96,6 +99,7 @@ static inline SortId term_sort(const Signature *signature, Term term)
 const Rank *symbol_rank(const Signature *signature, const Symbol *symbol, const SortId *arguments);
 /* The least sort of an application, which is the error sort if no declaration fits. */
 SortId symbol_sort(const Signature *signature, const Symbol *symbol, const SortId *arguments);
+bool sorts_at_most(const Signature *signature, const SortId *lower, const SortId *upper, unsigned count);
 bool rank_at_most(const Signature *signature, const Symbol *symbol, const Rank *lower, const Rank *upper);
 
 /* Sets the sort and the declaration of an application whose symbol and arguments are in place. */

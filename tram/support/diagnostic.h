@@ -3,11 +3,15 @@
 #include "tram/support/text.h"
 #include "tram/tram.h"
 
+/* Whose rules a text, and each module in it, follows where CafeOBJ and OBJ3 differ. */
+typedef enum { DIALECT_CAFEOBJ, DIALECT_OBJ3 } Dialect;
+
 typedef struct {
     const char *path;
     const char *text; /* terminated, though it may hold other zero bytes */
     size_t length;
-    bool standard;        /* one of the modules that are compiled in */
+    bool standard; /* one of the modules that are compiled in */
+    Dialect dialect;
     VECTOR(size_t) lines; /* where each starts; place_locate fills it in */
 } Source;
 

@@ -1,6 +1,8 @@
 #include "tram/syntax/chart.h"
 
 #include "tram/support/collector.h"
+#include "tram/syntax/leaf.h"
+#include "tram/syntax/retract.h"
 #include "tram/theory/primitive.h"
 
 /* A phrase may take this many steps, and so many more for each token. */
@@ -36,7 +38,7 @@ typedef struct Taken {
     const Reading *reading;
 } Taken;
 
-static const Reading *readings_at(Chart *chart, size_t start, Context *context);
+static const Reading *readings_at(Chart *chart, size_t position, Context *context);
 
 bool pattern_equal(const Pattern *left, const Pattern *right)
 {
@@ -70,8 +72,9 @@ static Context *enclosed(Chart *chart, Name closer)
 static Context *before_argument(Chart *chart, const Form *form)
 {
     Context *context = map_get(&chart->contexts, form);
+    int bound = form->gather ? PRECEDENCE_ANY : form->precedence;
     if (!context)
-        map_put(&chart->contexts, form, context = NEW(Context, .bound = form->precedence, .open = true));
+        map_put(&chart->contexts, form, context = NEW(Context, .bound = bound, .open = true));
     return context;
 }
 
@@ -169,24 +172,6 @@ static void offer(Search *search, const Reading *reading)
     *link = copy;
 }
 
-/* The declaration that the fewest arguments are too wide for. Adds their number to `cost`. */
-static const Rank *nearest_rank(const Signature *signature, const Symbol *symbol, const SortId *sorts, unsigned *cost)
-{
-    const Rank *nearest = NULL;
-    unsigned fewest = 0;
-    EACH (rank, symbol->ranks) {
-        unsigned misfits = 0;
-        for (unsigned i = 0; i < symbol->arity; i++)
-            misfits += !sort_at_most(signature, sorts[i], rank.arguments[i]);
-        if (!nearest || misfits < fewest) {
-            nearest = &symbol->ranks.items[rank_index];
-            fewest = misfits;
-        }
-    }
-    *cost += fewest;
-    return nearest;
-}
-
 /* The sort that an argument must be related to. The first two of the universal sort, as in `==` and `if`,
  * must be of one kind. */
 static SortId sort_wanted(const Symbol *symbol, unsigned argument, const Taken *taken)
@@ -219,8 +204,10 @@ __attribute__((noinline)) static void complete(Search *search, const Form *form,
             reading.ambiguity = taken->reading->ambiguity;
     }
     const Rank *rank = symbol_rank(signature, symbol, sorts);
-    if ((!rank && !chart->lenient) || (symbol->narrower && symbol_rank(signature, symbol->narrower, sorts)))
+    bool takes = rank && form_takes(signature, form, sorts);
+    if ((!takes && !chart->lenient) || (symbol->narrower && symbol_rank(signature, symbol->narrower, sorts)))
         return;
+    reading.cost += rank && !takes;
     if (!rank)
         rank = nearest_rank(signature, symbol, sorts, &reading.cost);
     reading.sort = symbol->kind == SORT_UNIVERSAL ? symbol_sort(signature, symbol, sorts) : rank->result;
@@ -286,7 +273,8 @@ static void follow(Search *search, const Form *form, size_t part, unsigned argum
     for (const Reading *reading = arguments_at(search, form, part, position); reading && chart->steps_left;
          reading = reading->next) {
         Taken more = {taken, reading};
-        if (admit(chart, form->symbol, argument, position, &more))
+        bool gathers = !form->gather || reading->precedence <= gather_bound(form->gather[argument], form->precedence);
+        if (gathers && admit(chart, form->symbol, argument, position, &more))
             follow(search, form, part + 1, argument + 1, reading->end, &more);
     }
 }
@@ -305,17 +293,25 @@ static void extend(Search *search, const Reading *first, const Forms *forms)
     }
 }
 
-/* The sorts that `:Sort` or `: Sort` at `*position` may mean. Moves past it. */
-static Sorts qualification_at(const Chart *chart, size_t *position)
+static void offer_retracted(Search *search, Reading reading, SortId from, SortId to)
 {
-    Name token = chart_token(chart, (*position)++);
-    if (!token || token[0] != ':')
-        return (Sorts){0};
-    Name name = token[1] ? token + 1 : chart_token(chart, (*position)++);
-    return name ? scope_sorts(chart->scope, name) : (Sorts){0};
+    reading.pattern = retract_of(search->chart->signature, reading.pattern, from, to);
+    reading.sort = to;
+    offer(search, &reading);
 }
 
-/* (t), and (t):Sort. */
+/* The name in `:Sort` or `: Sort` or, in OBJ3, `.Sort` or `.MODULE`, if that is at `*position`. Moves past it. */
+static const char *qualifier_at(const Chart *chart, size_t *position)
+{
+    Name token = chart_token(chart, (*position)++);
+    if (chart->scope->module->dialect == DIALECT_OBJ3)
+        return token && token[0] == '.' && token[1] ? token + 1 : NULL;
+    if (!token || token[0] != ':')
+        return NULL;
+    return token[1] ? token + 1 : chart_token(chart, (*position)++);
+}
+
+/* (t), perhaps with a qualifier. */
 __attribute__((noinline)) static void offer_parenthesised(Search *search, const Reading *inner)
 {
     const Chart *chart = search->chart;
@@ -324,13 +320,24 @@ __attribute__((noinline)) static void offer_parenthesised(Search *search, const 
     reading.end++;
     offer(search, &reading);
 
+    const Signature *signature = chart->signature;
     size_t end = reading.end;
-    Sorts sorts = qualification_at(chart, &end);
+    const char *qualifier = qualifier_at(chart, &end);
+    if (!qualifier)
+        return;
     reading.end = (uint32_t)end;
+    Sorts sorts = scope_sorts(chart->scope, qualifier);
+    Reading costlier = reading;
+    costlier.cost++;
     EACH (sort, sorts) {
-        if (sort_at_most(chart->signature, inner->sort, signature_sort(chart->signature, sort)))
+        SortId wanted = signature_sort(signature, sort);
+        if (sort_at_most(signature, inner->sort, wanted))
             offer(search, &reading);
+        else if (chart->lenient && signature->retract && sorts_related(signature, inner->sort, wanted))
+            offer_retracted(search, costlier, inner->sort, wanted);
     }
+    if (!sorts.count && signature->retract && qualifier_suits(chart->scope, qualifier, inner->pattern->symbol))
+        offer(search, &reading);
 }
 
 static void offer_leaf(Search *search, const Pattern *pattern)
@@ -346,14 +353,6 @@ static const Variable *variable_at(const Chart *chart, size_t position)
     return variable ? variable : module_find_variable(chart->scope->module, chart_token(chart, position));
 }
 
-/* TERM_NONE unless the token is a literal of a sort in sight. */
-static Term literal_at(const Chart *chart, size_t position)
-{
-    Name token = chart_token(chart, position);
-    Term literal = *token <= '9' ? literal_read(token) : TERM_NONE;
-    return literal && chart->signature->sorts.items[term_sort(chart->signature, literal)].sort ? literal : TERM_NONE;
-}
-
 __attribute__((noinline)) static void offer_leaves(Search *search)
 {
     const Chart *chart = search->chart;
@@ -364,22 +363,20 @@ __attribute__((noinline)) static void offer_leaves(Search *search)
         pattern->sort = signature_sort(chart->signature, variable->sort);
         offer_leaf(search, pattern);
     }
-    Term literal = literal_at(chart, search->start);
-    if (literal) {
-        Pattern *pattern = pattern_new(PATTERN_LITERAL, 0);
-        pattern->literal = literal;
-        pattern->sort = term_sort(chart->signature, literal);
-        offer_leaf(search, pattern);
-    }
+    const Pattern *literal = leaf_literal(chart->signature, chart_token(chart, search->start));
+    if (literal)
+        offer_leaf(search, literal);
 }
 
-static bool declares(const Modules *modules, const Symbol *symbol)
+/* It gives way to any other meaning of the token. */
+__attribute__((noinline)) static void offer_default_leaf(Search *search, Name token, bool is_keyword)
 {
-    EACH (module, *modules)
-        EACH (rank, symbol->ranks)
-            if (module_includes(module, rank.declaration->owner))
-                return true;
-    return false;
+    const Pattern *leaf = leaf_by_default(search->chart->signature, token);
+    if (leaf)
+        offer(search, &(Reading){.pattern = leaf,
+                                 .end = (uint32_t)search->start + 1,
+                                 .cost = is_keyword || search->pending,
+                                 .sort = leaf->sort});
 }
 
 /* The forms that a token such as `point.A` starts. */
@@ -391,9 +388,8 @@ static Forms qualified_forms(const Chart *chart, Name token)
         const Keyword *keyword = grammar_keyword(chart->grammar, name);
         if (!keyword)
             continue;
-        Modules modules = scope_qualifiers(chart->scope, dot + 1);
         EACH (form, keyword->leading)
-            if (declares(&modules, form->symbol))
+            if (qualifier_suits(chart->scope, dot + 1, form->symbol))
                 PUSH(forms, form);
     }
     return forms;
@@ -406,6 +402,22 @@ static void start_forms(Search *search, const Forms *forms)
             follow(search, forms->items[i], 1, 0, search->start + 1, NULL);
 }
 
+/* A retract as it is printed: `r:From>To(t)`. */
+static void offer_written_retract(Search *search, Name token)
+{
+    Chart *chart = search->chart;
+    Name next = chart_token(chart, search->start + 1);
+    SortId from, to;
+    if (!next || !spells(next, "(") || !leaf_retract(chart->scope, token, &from, &to))
+        return;
+    const Reading *inner = chart_readings(chart, search->start + 2, name_of(chart->scope->names, ")"));
+    for (; inner; inner = inner->next) {
+        Reading whole = {NULL, inner->pattern, inner->ambiguity, inner->end + 1, .cost = inner->cost};
+        if (chart_token(chart, inner->end) && sorts_related(chart->signature, inner->sort, to))
+            offer_retracted(search, whole, from, to);
+    }
+}
+
 /* What a token may be when it is no operator, variable or literal. */
 __attribute__((noinline)) static void offer_rarities(Search *search, Name token)
 {
@@ -415,6 +427,7 @@ __attribute__((noinline)) static void offer_rarities(Search *search, Name token)
         offer_leaf(search, signature_import(chart->signature, value));
     Forms forms = qualified_forms(chart, token);
     start_forms(search, &forms);
+    offer_written_retract(search, token);
 }
 
 static void start(Search *search)
@@ -436,6 +449,8 @@ static void start(Search *search)
         start_forms(search, &keyword->leading);
     if (!search->pending)
         offer_rarities(search, token);
+    if (chart->scope->module->dialect == DIALECT_OBJ3)
+        offer_default_leaf(search, token, keyword);
 }
 
 static const Reading *readings_at(Chart *chart, size_t position, Context *context)
@@ -501,7 +516,8 @@ static void declare_variables(Chart *chart)
 Chart chart_open(const Scope *scope, const Phrase *phrase)
 {
     Chart chart = {scope, scope->module->signature, grammar_of(scope->module, scope->names), .phrase = phrase};
-    declare_variables(&chart);
+    if (scope->module->dialect != DIALECT_OBJ3)
+        declare_variables(&chart);
     return chart;
 }
 
@@ -517,9 +533,12 @@ void chart_restart(Chart *chart, bool lenient)
 bool chart_knows(Chart *chart, size_t position)
 {
     Name token = chart_token(chart, position);
+    const char *qualifier = qualifier_at(chart, &(size_t){position});
     return spells(token, "(") || spells(token, ")") || grammar_keyword(chart->grammar, token) ||
-           variable_at(chart, position) || literal_at(chart, position) ||
+           variable_at(chart, position) || leaf_literal(chart->signature, token) ||
+           leaf_by_default(chart->signature, token) || leaf_retract(chart->scope, token, &(SortId){0}, &(SortId){0}) ||
            module_find_let(chart->scope->module, token) || qualified_forms(chart, token).count ||
            (position && chart_token(chart, position - 1)[0] == ':' && scope_sorts(chart->scope, token).count) ||
-           qualification_at(chart, &position).count;
+           (qualifier &&
+            (scope_sorts(chart->scope, qualifier).count || scope_qualifiers(chart->scope, qualifier).count));
 }

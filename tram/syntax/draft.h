@@ -13,12 +13,19 @@ typedef struct {
 } VariableDraft;
 
 typedef struct {
-    Word from, to;
+    Word from, to; /* `from` has no name if it is the principal sort */
 } SortMap;
+
+/* What tells an operator from its namesakes. Either part may be missing. */
+typedef struct {
+    Word qualifier; /* a module, or the sort of the result */
+    Words rank;     /* the sorts of the arguments, then of the result */
+} Selector;
 
 /* Each side is an operator's name or, in a view, a term. */
 typedef struct {
     Phrase from, to;
+    Selector from_selector, to_selector;
 } OperatorMap;
 
 /* The body of a view or of a renaming. */
@@ -33,6 +40,10 @@ typedef struct {
     const Expression *theory; /* NULL in an argument, where the parameter tells */
     const Expression *target; /* in an argument, it may be the name of a view */
     Maps maps;
+    /* In OBJ3, a sort or an operator may stand for a view. Then `target` may be NULL. */
+    Word sort;
+    Phrase operation;
+    Selector selector;
 } ViewDraft;
 
 typedef struct {
@@ -40,7 +51,13 @@ typedef struct {
     ViewDraft view;
 } Argument;
 
-typedef enum { EXPRESSION_NAME, EXPRESSION_SUM, EXPRESSION_RENAMING, EXPRESSION_INSTANCE } ExpressionKind;
+typedef enum {
+    EXPRESSION_NAME,
+    EXPRESSION_SUM,
+    EXPRESSION_RENAMING,
+    EXPRESSION_INSTANCE,
+    EXPRESSION_NAMING
+} ExpressionKind;
 
 struct Expression {
     ExpressionKind kind;
@@ -48,6 +65,7 @@ struct Expression {
     const Expression *left, *right;
     Maps renaming;
     VECTOR(Argument) arguments;
+    bool used; /* of an import: see Module */
 };
 
 typedef struct {
@@ -72,10 +90,11 @@ typedef struct {
     Word result;
     Attributes attributes; /* all but the identity */
     Phrase identity;
+    Phrase value; /* gives the sort of the result, if that has no name */
     Place place;
 } OperatorDraft;
 
-typedef enum { CLAUSE_VARIABLE, CLAUSE_LET, CLAUSE_AXIOM } ClauseKind;
+typedef enum { CLAUSE_VARIABLE, CLAUSE_VARIABLES_OF, CLAUSE_LET, CLAUSE_AXIOM } ClauseKind;
 
 /* The part of a module in which order matters. */
 typedef struct {
@@ -84,12 +103,15 @@ typedef struct {
     Phrase phrase;
     bool conditional, transition, behavioural, executable;
     Place place;
+    const Expression *owner; /* whose variables to take; NULL for the module that is open */
 } Clause;
 
-typedef struct {
+typedef struct ModuleDraft {
     Word name;
     const char *keyword;
     bool omit_bool; /* its language imports nothing unasked */
+    bool hides_variables;
+    const struct ModuleDraft *earlier; /* a part of the same module that is built first */
     VECTOR(ParameterDraft) parameters;
     Word principal_sort;
     VECTOR(const Expression *) imports;
@@ -132,5 +154,7 @@ typedef struct {
     ViewDraft view;
     const Expression *subject; /* the module that it is about, or NULL for the current one */
     Phrase term;
-    Words words; /* the rest of the line */
+    Phrase expected; /* what a test expects of the reduction */
+    bool lasting;    /* the passage adds to its module for good */
+    Words words;     /* the rest of the line */
 } Command;

@@ -69,29 +69,68 @@ static const Form *call_form(const Symbol *symbol, const Punctuation *punctuatio
     return form;
 }
 
-/* Overloaded declarations are written alike: what one of them says of precedence or grouping holds for all. */
-static const Form *mixfix_form(const Symbol *symbol)
+/* What one overloaded declaration says of precedence or grouping holds for all. In OBJ3 each may say otherwise. */
+Form form_of(const Symbol *symbol, const Declaration *declaration)
 {
-    const Declaration *ruling = symbol->ranks.items[0].declaration;
+    bool own = declaration->owner->dialect == DIALECT_OBJ3 && declaration->attributes.precedence >= 0;
+    const Declaration *ruling = own ? declaration : symbol->ranks.items[0].declaration;
+    const char *gather = declaration->attributes.gather;
     Grouping grouping = GROUPING_NONE;
-    for (const Symbol *relative = symbol; relative; relative = relative->narrower) {
-        EACH (rank, relative->ranks) {
-            if (ruling->attributes.precedence < 0)
-                ruling = rank.declaration;
-            if (grouping == GROUPING_NONE)
-                grouping = rank.declaration->attributes.grouping;
-        }
-        if (grouping == GROUPING_NONE && relative->theory & THEORY_ASSOC)
-            grouping = GROUPING_RIGHT;
+    EACH (rank, symbol->ranks) {
+        if (ruling->attributes.precedence < 0)
+            ruling = rank.declaration;
+        if (grouping == GROUPING_NONE)
+            grouping = rank.declaration->attributes.grouping;
+        if (!gather)
+            gather = rank.declaration->attributes.gather;
     }
+    if (grouping == GROUPING_NONE && symbol->theory & THEORY_ASSOC)
+        grouping = GROUPING_RIGHT;
 
-    Form *form = NEW(Form, .symbol = symbol, .precedence = declaration_precedence(ruling));
-    EACH (part, symbol->notation->parts)
-        PUSH(form->parts, part);
-    bool infix = !form->parts.items[0] && !LAST(form->parts);
-    form->left_bound = form->precedence - (infix && grouping == GROUPING_RIGHT);
-    form->right_bound = form->precedence - (infix && grouping == GROUPING_LEFT);
+    Form form = {symbol, .precedence = declaration_precedence(ruling), .gather = gather};
+    bool infix = !symbol->notation->parts.items[0] && !LAST(symbol->notation->parts);
+    form.left_bound =
+        gather ? gather_bound(gather[0], form.precedence) : form.precedence - (infix && grouping == GROUPING_RIGHT);
+    form.right_bound = gather ? gather_bound(gather[symbol->arity - 1], form.precedence)
+                              : form.precedence - (infix && grouping == GROUPING_LEFT);
     return form;
+}
+
+static bool is_form_of(const Form *form, const Declaration *declaration)
+{
+    Form other = form_of(form->symbol, declaration);
+    return form->precedence == other.precedence && form->left_bound == other.left_bound &&
+           form->right_bound == other.right_bound;
+}
+
+bool form_takes(const Signature *signature, const Form *form, const SortId *arguments)
+{
+    if (!form->partial)
+        return true;
+    EACH (rank, form->symbol->ranks)
+        if (sorts_at_most(signature, arguments, rank.arguments, form->symbol->arity) &&
+            is_form_of(form, rank.declaration))
+            return true;
+    return false;
+}
+
+static void add_mixfix_forms(Grammar *grammar, const Symbol *symbol)
+{
+    VECTOR(Form *) forms = {0};
+    EACH (rank, symbol->ranks) {
+        bool known = forms.count && rank.declaration->owner->dialect != DIALECT_OBJ3;
+        for (size_t i = 0; !known && i < forms.count; i++)
+            known = is_form_of(forms.items[i], rank.declaration);
+        if (known)
+            continue;
+        Form form = form_of(symbol, rank.declaration);
+        EACH (part, symbol->notation->parts)
+            PUSH(form.parts, part);
+        PUSH(forms, duplicate(&form, sizeof form));
+        add_form(grammar, LAST(forms));
+    }
+    EACH (form, forms)
+        form->partial = forms.count > 1;
 }
 
 const Grammar *grammar_of(Module *module, Names *names)
@@ -106,9 +145,10 @@ const Grammar *grammar_of(Module *module, Names *names)
     }
     Punctuation punctuation = {names, name_of(names, "("), name_of(names, ","), name_of(names, ")")};
     EACH (symbol, signature->own_symbols) {
-        add_form(grammar, call_form(symbol, &punctuation));
+        if (!symbol->retract)
+            add_form(grammar, call_form(symbol, &punctuation));
         if (symbol->notation->holes)
-            add_form(grammar, mixfix_form(symbol));
+            add_mixfix_forms(grammar, symbol);
     }
     return module->grammar = grammar;
 }

@@ -13,7 +13,20 @@ typedef struct {
     VECTOR(Name) parts; /* NULL for each argument */
     int precedence;
     int left_bound, right_bound; /* the largest precedence of an argument at that edge */
+    const char *gather;          /* if not NULL, it bounds the other arguments too */
+    bool partial;                /* it serves only some of the declarations */
 } Form;
+
+/* How the symbol is written where this declaration of it applies. The form has no parts. */
+Form form_of(const Symbol *symbol, const Declaration *declaration);
+/* Whether the form may be used for arguments of these sorts. */
+bool form_takes(const Signature *signature, const Form *form, const SortId *arguments);
+
+/* The largest precedence that a letter of `gather` allows. */
+static inline int gather_bound(char letter, int precedence)
+{
+    return letter == '&' ? PRECEDENCE_ANY : precedence - (letter == 'e');
+}
 
 typedef VECTOR(const Form *) Forms;
 

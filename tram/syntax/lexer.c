@@ -41,7 +41,12 @@ Lexer lexer_open(Names *names, const Source *source)
     return lexer;
 }
 
-/* Block comments count as space. */
+static bool reads_obj3(const Lexer *lexer)
+{
+    return lexer->source->dialect == DIALECT_OBJ3;
+}
+
+/* CafeOBJ's block comments count as space. */
 static void skip_space(Lexer *lexer)
 {
     const char *text = lexer->source->text;
@@ -49,7 +54,7 @@ static void skip_space(Lexer *lexer)
         while (is_space(text[lexer->offset]))
             lexer->offset++;
         const char *next = text + lexer->offset;
-        if (next[0] != '#' || next[1] != '|')
+        if (next[0] != '#' || next[1] != '|' || reads_obj3(lexer))
             return;
         const char *end = memmem(next + 2, lexer->source->length - lexer->offset - 2, "|#", 2);
         if (!end) {
@@ -71,6 +76,27 @@ static size_t string_length(const char *text)
     return 0;
 }
 
+/* From an opening parenthesis to its partner; 0 if it has none before one of `stops`. */
+static size_t group_length(const char *text, const char *stops)
+{
+    size_t depth = 0;
+    for (size_t length = 0; !strchr(stops, text[length]); length++) {
+        depth += text[length] == '(';
+        if (text[length] == ')' && !--depth)
+            return length + 1;
+    }
+    return 0;
+}
+
+/* In OBJ3 a module expression may qualify a sort or a term, as in `List.(LIST[NAT])`. It is part of the word. */
+static size_t qualified_word_length(const Lexer *lexer, const char *text)
+{
+    size_t length = word_length(text);
+    if (!reads_obj3(lexer) || !length || text[length - 1] != '.' || text[length] != '(')
+        return length;
+    return length > 1 || (lexer->offset && text[-1] == ')') ? length + group_length(text + length, ".") : length;
+}
+
 static Token take(Lexer *lexer, size_t length)
 {
     Token token = {.offset = lexer->offset};
@@ -88,25 +114,39 @@ Token lexer_next(Lexer *lexer)
         return take(lexer, 0);
     if (is_terminator(*next))
         return (Token){lexer->terminators[strchr(TERMINATORS, *next) - TERMINATORS], lexer->offset++};
-    size_t length = *next == '"' ? string_length(next) : word_length(next);
+    size_t length = *next == '"' && !reads_obj3(lexer) ? string_length(next) : qualified_word_length(lexer, next);
     if (!length)
         lexer->fault = *next == '"' ? "this string has no closing quote" : "a control character: is this a text file?";
     return take(lexer, length);
 }
 
-static bool starts_comment(const char *text)
+static bool starts_comment(const Lexer *lexer, const char *text)
 {
     if ((text[0] != '-' && text[0] != '*') || text[1] != text[0])
         return false;
-    return word_length(text) == 2 || text[2] == text[0] || text[2] == '>';
+    return text[2] == text[0] || (!reads_obj3(lexer) && (word_length(text) == 2 || text[2] == '>'));
+}
+
+/* In OBJ3, one whose text starts with a parenthesis ends with its partner. 0 if there is none. */
+static size_t comment_length(const Lexer *lexer, const char *comment)
+{
+    size_t start = reads_obj3(lexer) ? 3 + strspn(comment + 3, " \t") : 0;
+    if (comment[start] != '(')
+        return strcspn(comment, "\r\n");
+    size_t length = group_length(comment + start, "");
+    return length ? start + length : 0;
 }
 
 void lexer_skip_comments(Lexer *lexer, Text *echo)
 {
-    for (skip_space(lexer); starts_comment(lexer->source->text + lexer->offset); skip_space(lexer)) {
+    for (skip_space(lexer); starts_comment(lexer, lexer->source->text + lexer->offset); skip_space(lexer)) {
         const char *comment = lexer->source->text + lexer->offset;
-        size_t length = strcspn(comment, "\r\n");
-        if (echo && comment[2] == '>') {
+        size_t length = comment_length(lexer, comment);
+        if (!length) {
+            lexer->fault = "this comment starts with a parenthesis that is never closed";
+            return;
+        }
+        if (echo && comment[reads_obj3(lexer) ? 3 : 2] == '>') {
             text_append(echo, comment, length);
             text_add(echo, "\n");
         }
@@ -121,5 +161,5 @@ Token lexer_next_on_line(Lexer *lexer)
     size_t length = *next == '"' ? string_length(next) : 0;
     while (is_visible(next[length]))
         length++;
-    return take(lexer, starts_comment(next) ? 0 : length);
+    return take(lexer, starts_comment(lexer, next) ? 0 : length);
 }

@@ -2,6 +2,8 @@
 
 #include "tram/syntax/chart.h"
 #include "tram/syntax/printer.h"
+#include "tram/syntax/reader.h"
+#include "tram/syntax/retract.h"
 #include "tram/term/literal.h"
 
 enum { QUOTATION_LIMIT = 300 };
@@ -42,14 +44,15 @@ static void explain_unknown(const Chart *chart, size_t position)
     const char *title = chart->scope->module->title;
     Place place = phrase_place(chart->phrase, position);
     Name token = chart_token(chart, position);
-    const char *colon = strchr(token, ':');
-    Term literal = literal_read(token);
+    bool obj3 = chart->scope->module->dialect == DIALECT_OBJ3;
+    const char *colon = obj3 ? NULL : strchr(token, ':');
+    Term literal = obj3 && *token == '"' ? TERM_NONE : literal_read(token);
     if (literal)
         report_error(host, place, "%s has no literal %s: it would have to import %s", title, token,
                      module_for_literal(literal));
     else if (token[strlen(token) - 1] == '.')
         report_error(host, place, "%s has no operator '%s': a final period needs a space before it", title, token);
-    else if (spells(token, "--") || spells(token, "**"))
+    else if (is_one_of(token, "-- ** --- ***"))
         report_error(host, place, "a comment cannot stand inside a term: is a final ' .' missing before it?");
     else if (colon && colon != token && colon[1])
         report_error(host, place, "%s has no sort '%s' for the variable '%s'", title, colon + 1, token);
@@ -116,6 +119,23 @@ static Choice choose_rest(Chart *chart, size_t start, SortId wanted)
     return chart->steps_left ? choice : (Choice){0};
 }
 
+static void warn_of_ambiguity(const Chart *chart, const Ambiguity *ambiguity)
+{
+    report_warning(chart->scope->host, phrase_place(chart->phrase, ambiguity->start),
+                   "this term is ambiguous; taking the first reading");
+    note_readings(chart, ambiguity);
+}
+
+/* Where CafeOBJ gives a term an error sort, OBJ3 gives it retracts. */
+static const Pattern *pattern_of(const Chart *chart, const Reading *reading, SortId wanted)
+{
+    if (!reading)
+        return NULL;
+    bool fits = !reading->cost && sort_at_most(chart->signature, reading->sort, wanted);
+    return fits || !chart->signature->retract ? reading->pattern
+                                              : retracts_inserted(chart->signature, reading->pattern, wanted);
+}
+
 const Pattern *parse_term(const Scope *scope, const Phrase *phrase, const Sort *wanted)
 {
     Chart chart = chart_open(scope, phrase);
@@ -124,14 +144,16 @@ const Pattern *parse_term(const Scope *scope, const Phrase *phrase, const Sort *
         chart_restart(&chart, pass);
         choice = choose_rest(&chart, 0, wanted ? signature_sort(chart.signature, wanted) : SORT_UNIVERSAL);
     }
-    if (choice.ambiguity) {
+    if (choice.ambiguity && scope->module->dialect == DIALECT_OBJ3) {
+        warn_of_ambiguity(&chart, choice.ambiguity);
+    } else if (choice.ambiguity) {
         report_error(scope->host, phrase_place(phrase, choice.ambiguity->start),
                      "this term is ambiguous: add parentheses, or a sort as in (t):Sort");
         note_readings(&chart, choice.ambiguity);
         return NULL;
     }
     if (choice.reading)
-        return choice.reading->pattern;
+        return pattern_of(&chart, choice.reading, SORT_UNIVERSAL);
     const Reading *other = choose_rest(&chart, 0, SORT_UNIVERSAL).reading;
     if (other && wanted)
         report_error(scope->host, phrase_place(phrase, 0), "a term of sort %s is needed here, but this is %s",
@@ -253,11 +275,11 @@ Axiom *parse_axiom(const Scope *scope, const Clause *clause)
         explain_axiom(&cutter, clause);
         return NULL;
     }
-    if (best->ambiguity) {
-        report_warning(scope->host, phrase_place(&clause->phrase, best->ambiguity->start),
-                       "this term is ambiguous; taking the first reading");
-        note_readings(&cutter.chart, best->ambiguity);
-    }
-    return NEW(Axiom, best->left->pattern, best->right->pattern, best->condition ? best->condition->pattern : NULL,
-               clause->name.name, clause->transition, clause->behavioural, clause->executable, .place = clause->place);
+    const Chart *chart = &cutter.chart;
+    if (best->ambiguity)
+        warn_of_ambiguity(chart, best->ambiguity);
+    const Pattern *left = pattern_of(chart, best->left, SORT_UNIVERSAL);
+    return NEW(Axiom, left, pattern_of(chart, best->right, left->sort),
+               pattern_of(chart, best->condition, SORT_UNIVERSAL), clause->name.name, clause->transition,
+               clause->behavioural, clause->executable, .place = clause->place);
 }

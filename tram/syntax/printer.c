@@ -1,24 +1,52 @@
 #include "tram/syntax/printer.h"
 
+#include <assert.h>
+
+#include "tram/syntax/grammar.h"
 #include "tram/theory/sequence.h"
 
 typedef struct {
     Text *text;
     const Signature *signature;
     Names variables; /* those whose sort has been shown */
+    Style style;
 } Printer;
 
-static void print(Printer *printer, Term term, bool enclose);
+/* A place in a term is known by the least precedence that is parenthesised there. */
+enum { ENCLOSE_ALL = -1, ENCLOSE_NONE = PRECEDENCE_ANY };
+
+static void print(Printer *printer, Term term, int enclose);
+
+static bool writes_obj3(const Printer *printer)
+{
+    return printer->signature->module->dialect == DIALECT_OBJ3;
+}
 
 static void put(Printer *printer, char byte)
 {
     text_append(printer->text, &byte, 1);
 }
 
+/* OBJ3 writes 0.1 and 2.0E7 for CafeOBJ's 0.1d0 and 2.0d7. */
+static void print_obj3_float(Printer *printer, Term term)
+{
+    Text text = {0};
+    literal_print(&text, term);
+    const char *digits = text_string(&text), *mark = strchr(digits, 'd');
+    text_append(printer->text, digits, (size_t)(mark - digits));
+    if (!spells(mark, "d0"))
+        text_format(printer->text, "E%s", mark + 1);
+}
+
 static void print_literal(Printer *printer, Term term)
 {
-    literal_print(printer->text, term);
-    if (term_symbol(term) != SYMBOL_VARIABLE)
+    if (writes_obj3(printer) && term_symbol(term) == SYMBOL_FLOAT)
+        print_obj3_float(printer, term);
+    else if (writes_obj3(printer) && term_symbol(term) == SYMBOL_STRING)
+        text_add(printer->text, term_literal(term)->bytes);
+    else
+        literal_print(printer->text, term);
+    if (term_symbol(term) != SYMBOL_VARIABLE || (writes_obj3(printer) && !printer->style.variable_sorts))
         return;
     const char *sort = printer->signature->sorts.items[term_literal(term)->sort].name;
     size_t known = printer->variables.count;
@@ -27,15 +55,48 @@ static void print_literal(Printer *printer, Term term)
         text_format(printer->text, ":%s", sort);
 }
 
+/* What printing needs to know of a mixfix application. */
+typedef struct {
+    int precedence;
+    int first, last, inner; /* the places of its arguments */
+} Layout;
+
+/* OBJ3 leaves out the parentheses that precedence makes plainly needless. */
+__attribute__((noinline)) static Layout layout_of(const Printer *printer, const Symbol *symbol, Term term)
+{
+    const Notation *notation = symbol->notation;
+    if (!writes_obj3(printer) || printer->style.parentheses)
+        return (Layout){0, ENCLOSE_ALL, ENCLOSE_ALL, ENCLOSE_ALL};
+    if (!notation->holes)
+        return (Layout){0, ENCLOSE_NONE, ENCLOSE_NONE, ENCLOSE_NONE};
+    const Rank *rank = symbol->ranks.items;
+    while (rank < &LAST(symbol->ranks) && !sort_at_most(printer->signature, term_node(term)->sort, rank->result))
+        rank++;
+    Form form = form_of(symbol, rank->declaration);
+    Layout layout = {form.precedence, notation->parts.items[0] ? ENCLOSE_NONE : form.left_bound,
+                     LAST(notation->parts) ? ENCLOSE_NONE : form.right_bound, ENCLOSE_NONE};
+    if (symbol->arity == 1 && layout.first < layout.last)
+        layout.last = layout.first;
+    return layout;
+}
+
+/* The space before a part of a mixfix operator, other than the first. */
+static void print_gap(Printer *printer, const Notation *notation, size_t part)
+{
+    Name before = notation->parts.items[part - 1], after = notation->parts.items[part];
+    if (!writes_obj3(printer) || !((before && strchr("([{,", *before)) || (after && strchr("([{,}])", *after))))
+        put(printer, ' ');
+}
+
 /* Prints an application up to its last argument. Returns the index of the part after that argument. */
-static size_t print_opening(Printer *printer, const Symbol *symbol, const Term *arguments)
+static size_t print_opening(Printer *printer, const Symbol *symbol, const Layout *layout, const Term *arguments)
 {
     const Notation *notation = symbol->notation;
     if (!notation->holes) {
         text_add(printer->text, notation->name);
         put(printer, '(');
         for (unsigned i = 0; i + 1 < symbol->arity; i++) {
-            print(printer, arguments[i], true);
+            print(printer, arguments[i], layout->inner);
             put(printer, ',');
         }
         return 0;
@@ -44,10 +105,10 @@ static size_t print_opening(Printer *printer, const Symbol *symbol, const Term *
         if (notation->parts.items[part])
             text_add(printer->text, notation->parts.items[part]);
         else if (argument + 1 < symbol->arity)
-            print(printer, arguments[argument++], true);
+            print(printer, arguments[argument++], part ? layout->inner : layout->first);
         else
             return part + 1;
-        put(printer, ' ');
+        print_gap(printer, notation, part + 1);
     }
 }
 
@@ -58,57 +119,78 @@ static void print_closing(Printer *printer, const Notation *notation, size_t par
         return;
     }
     for (; part < notation->parts.count; part++) {
-        put(printer, ' ');
+        print_gap(printer, notation, part);
         text_add(printer->text, notation->parts.items[part]);
     }
 }
 
-/* The elements are grouped to the right. */
-static void print_sequence(Printer *printer, const Symbol *symbol, Term sequence)
+/* The elements are grouped to the right, which OBJ3 does not show. */
+static void print_sequence(Printer *printer, const Symbol *symbol, const Layout *layout, Term sequence)
 {
+    assert(symbol->arity == 2);
     size_t length = sequence_length(symbol, sequence), rest = 0;
-    bool mixfix = symbol->notation->holes;
+    bool grouped = symbol->notation->holes && layout->inner == ENCLOSE_ALL;
     for (size_t i = 0; i + 1 < length; i++) {
-        if (i && mixfix)
+        if (i && grouped)
             put(printer, '(');
-        rest = print_opening(printer, symbol, (Term[]){sequence_at(symbol, sequence, i), TERM_NONE});
+        rest = print_opening(printer, symbol, layout, (Term[]){sequence_at(symbol, sequence, i), TERM_NONE});
     }
-    print(printer, sequence_at(symbol, sequence, length - 1), true);
+    print(printer, sequence_at(symbol, sequence, length - 1), layout->last);
     for (size_t i = length - 1; i-- > 0;) {
         print_closing(printer, symbol->notation, rest);
-        if (i && mixfix)
+        if (i && grouped)
             put(printer, ')');
     }
 }
 
-/* Loops down the last argument for as long as only parentheses are owed, as in a list or a numeral. */
-static void print(Printer *printer, Term term, bool enclose)
+/* Loops down the last argument for as long as only parentheses are owed, as in a list or a numeral.
+ * With `qualified`, the top has its qualifier already. */
+static void print_spine(Printer *printer, Term term, int enclose, bool qualified)
 {
     size_t owed = 0;
-    for (stack_check();; enclose = true) {
+    for (stack_check();; qualified = false) {
         term = term_follow(term);
         if (symbol_is_literal(term_symbol(term))) {
             print_literal(printer, term);
             break;
         }
         const Symbol *symbol = printer->signature->symbols[term_symbol(term)];
+        if (symbol && symbol->twinned && !qualified) {
+            put(printer, '(');
+            print_spine(printer, term, ENCLOSE_NONE, true);
+            text_format(printer->text, ").%s", symbol->ranks.items[0].declaration->owner->name);
+            break;
+        }
         if (!symbol || !symbol->arity) {
             text_add(printer->text, symbol ? symbol->notation->name : "...");
             break;
         }
+        const Term *arguments = term_node(term)->arguments;
+        if (symbol->retract) {
+            if (!printer->style.no_retracts) {
+                text_format(printer->text, "r:%s>%s(", term_literal(arguments[1])->bytes,
+                            term_literal(arguments[2])->bytes);
+                owed++;
+                enclose = ENCLOSE_NONE;
+            }
+            term = arguments[0];
+            continue;
+        }
         const Notation *notation = symbol->notation;
-        if (enclose && notation->holes) {
+        Layout layout = layout_of(printer, symbol, term);
+        if (notation->holes && layout.precedence >= enclose) {
             put(printer, '(');
             owed++;
         }
         if (symbol->theory & THEORY_ASSOC) {
-            print_sequence(printer, symbol, term);
+            print_sequence(printer, symbol, &layout, term);
             break;
         }
-        size_t rest = print_opening(printer, symbol, term_node(term)->arguments);
-        term = term_node(term)->arguments[symbol->arity - 1];
+        size_t rest = print_opening(printer, symbol, &layout, arguments);
+        term = arguments[symbol->arity - 1];
+        enclose = layout.last;
         if (notation->holes && rest < notation->parts.count) {
-            print(printer, term, true);
+            print(printer, term, enclose);
             print_closing(printer, notation, rest);
             break;
         }
@@ -118,9 +200,19 @@ static void print(Printer *printer, Term term, bool enclose)
         put(printer, ')');
 }
 
+static void print(Printer *printer, Term term, int enclose)
+{
+    print_spine(printer, term, enclose, false);
+}
+
+void print_styled(Text *text, const Signature *signature, Term term, Style style)
+{
+    print(&(Printer){text, signature, .style = style}, term, ENCLOSE_NONE);
+}
+
 void print_term(Text *text, const Signature *signature, Term term)
 {
-    print(&(Printer){text, .signature = signature}, term, false);
+    print_styled(text, signature, term, (Style){0});
 }
 
 void print_sorted(Text *text, const Signature *signature, Term term)
@@ -134,15 +226,18 @@ void print_sorted(Text *text, const Signature *signature, Term term)
 static void print_side(Printer *printer, const char *before, const Pattern *side)
 {
     text_add(printer->text, before);
-    print(printer, term_of_pattern(signature_import(printer->signature, side)), true);
+    print(printer, term_of_pattern(signature_import(printer->signature, side)),
+          writes_obj3(printer) ? ENCLOSE_NONE : ENCLOSE_ALL);
 }
 
 void print_axiom(Text *text, const Signature *signature, const Axiom *axiom)
 {
     Printer printer = {text, .signature = signature};
+    if (axiom->label && writes_obj3(&printer))
+        text_format(text, "[%s] ", axiom->label);
     text_format(text, "%s%s%s", axiom->behavioural ? "b" : "", axiom->condition ? "c" : "",
                 axiom->transition ? "trans" : "eq");
-    if (axiom->label)
+    if (axiom->label && !writes_obj3(&printer))
         text_format(text, " [%s]:", axiom->label);
     print_side(&printer, " ", axiom->left);
     print_side(&printer, axiom->transition ? " => " : " = ", axiom->right);

@@ -1,10 +1,16 @@
-/* The printer: terms and axioms as CafeOBJ writes them.
+/* The printer: terms and axioms as the language of their module writes them.
  *
- * Every mixfix argument is parenthesised, so what is printed reads back whatever the precedences. */
+ * In CafeOBJ every mixfix argument is parenthesised, so what is printed reads back whatever the precedences. */
 #pragma once
 #include "tram/module/signature.h"
 
+/* What OBJ3's switches change. */
+typedef struct {
+    bool parentheses, variable_sorts, no_retracts;
+} Style;
+
 void print_term(Text *text, const Signature *signature, Term term);
+void print_styled(Text *text, const Signature *signature, Term term, Style style);
 /* (term):Sort */
 void print_sorted(Text *text, const Signature *signature, Term term);
 /* From its keyword to just before its period. It may come from an imported module. */

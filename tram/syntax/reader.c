@@ -105,7 +105,7 @@ bool reader_until(Reader *reader, const char *closer)
     return false;
 }
 
-Phrase reader_phrase(Reader *reader, bool (*ends)(const Reader *reader, const Phrase *phrase, Name next))
+Phrase reader_phrase(Reader *reader, PhraseEnd *ends)
 {
     Phrase phrase = {.source = reader->lexer.source};
     size_t depth = 0;
@@ -136,7 +136,12 @@ static bool ends_sentence(const Reader *reader, const Phrase *phrase, Name next)
 
 Phrase reader_sentence(Reader *reader)
 {
-    Phrase phrase = reader_phrase(reader, ends_sentence);
+    return reader_sentence_until(reader, ends_sentence);
+}
+
+Phrase reader_sentence_until(Reader *reader, PhraseEnd *ends)
+{
+    Phrase phrase = reader_phrase(reader, ends);
     if (!phrase.tokens.count)
         reader_expected(reader, "a term");
     else if (!reader_accept(reader, "."))
@@ -144,7 +149,7 @@ Phrase reader_sentence(Reader *reader)
     return phrase;
 }
 
-static Phrase phrase_unwrapped(Phrase phrase)
+Phrase phrase_unwrapped(Phrase phrase)
 {
     size_t depth = 0, count = phrase.tokens.count;
     EACH (token, phrase.tokens) {

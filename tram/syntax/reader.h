@@ -11,7 +11,11 @@ typedef struct {
     Lexer lexer;
     Text echo; /* comments that were passed, and ask to be shown */
     bool failed;
+    bool looping; /* within OBJ3's `red-loop`, where each command is a bare term */
+    Phrase that;  /* the term of the latest reduction */
 } Reader;
+
+typedef bool PhraseEnd(const Reader *reader, const Phrase *phrase, Name next);
 
 __attribute__((format(printf, 3, 4))) void reader_fail(Reader *reader, Place place, const char *format, ...);
 /* Reports that the next token is not `what`. */
@@ -29,11 +33,15 @@ Word reader_name(Reader *reader, const char *what);
 bool reader_until(Reader *reader, const char *closer);
 
 /* Takes tokens, comments not excepted, for as long as `ends` says no outside parentheses. */
-Phrase reader_phrase(Reader *reader, bool (*ends)(const Reader *reader, const Phrase *phrase, Name next));
+Phrase reader_phrase(Reader *reader, PhraseEnd *ends);
 /* A term and its final period. */
 Phrase reader_sentence(Reader *reader);
+/* The same, where `ends` tells the final period from others. */
+Phrase reader_sentence_until(Reader *reader, PhraseEnd *ends);
 
 /* Whether `name`, which may be NULL, is one of the words in `list`, which spaces separate. */
 bool is_one_of(Name name, const char *list);
+/* The phrase, less parentheses around all of it. */
+Phrase phrase_unwrapped(Phrase phrase);
 /* The operator name that the tokens spell, less parentheses around all of it. */
 Notation phrase_notation(Names *names, Phrase phrase);

@@ -2,9 +2,32 @@
 
 #include "tram/support/collector.h"
 
+static bool spells_but_for_spaces(const char *one, const char *other, size_t length)
+{
+    for (const char *end = other + length; other < end; other++) {
+        one += strspn(one, " ");
+        if ((unsigned char)*other > ' ' && *one++ != *other)
+            return false;
+    }
+    return !*one;
+}
+
+/* `(LIST[NAT])` is known by its title or, if it was written in another way, by its first name. */
+static Modules expression_qualifiers(const Scope *scope, const char *inside)
+{
+    Modules found = {0};
+    EACH (member, scope->module->closure)
+        if (*inside && spells_but_for_spaces(member->title, inside, strlen(inside) - 1))
+            PUSH(found, member);
+    inside += strspn(inside, "( ");
+    return found.count ? found : scope_qualifiers(scope, name_of_bytes(scope->names, inside, strcspn(inside, "[() ")));
+}
+
 Modules scope_qualifiers(const Scope *scope, const char *qualifier)
 {
     stack_check();
+    if (qualifier[0] == '(')
+        return expression_qualifiers(scope, qualifier + 1);
     Modules found = {0};
     EACH (member, scope->module->closure)
         if (spells(member->name, qualifier))

@@ -134,7 +134,7 @@ BINARY(divides, is_zero(divided(exact_remainder, y, x)))
 BINARY(distance, exactly(exact_distance, x, y))
 BINARY(positive_distance, at_least_one(exactly(exact_distance, x, y)))
 BINARY(positive_quotient, at_least_one(divided(exact_quotient, x, y)))
-UNARY(negate, exactly(exact_difference, ZERO, x))
+UNARY(negate, is_float(x) ? of_float(-X) : exactly(exact_difference, ZERO, x))
 UNARY(successor, exactly(exact_sum, x, ONE))
 UNARY(predecessor, exactly(exact_difference, x, ONE))
 

@@ -2,14 +2,14 @@
 
 #include "tram/theory/sequence.h"
 
-static Term ground_term(Store *store, const Pattern *pattern)
+Term theory_term_of(Store *store, const Pattern *pattern)
 {
     if (pattern->kind != PATTERN_APPLICATION)
         return store_leaf(pattern);
     stack_check();
     Term *arguments = NEW_ARRAY(Term, pattern->count);
     for (size_t i = 0; i < pattern->count; i++)
-        arguments[i] = ground_term(store, pattern->arguments[i]);
+        arguments[i] = theory_term_of(store, pattern->arguments[i]);
     return store_node(store, pattern->symbol, arguments, symbol_has_theory(pattern->symbol) ? NODE_RAW : 0);
 }
 
@@ -17,7 +17,7 @@ Term theory_identity(Store *store, const Symbol *symbol)
 {
     if (!symbol->identity && symbol->identity_source) {
         const Pattern *identity = signature_import(store->signature, symbol->identity_source->attributes.identity);
-        store->signature->symbols[symbol->id]->identity = store_lasting(ground_term(store, identity));
+        store->signature->symbols[symbol->id]->identity = store_lasting(theory_term_of(store, identity));
     }
     return symbol->identity;
 }

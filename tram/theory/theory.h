@@ -32,6 +32,8 @@ static inline const Theory *theory_of(const Symbol *symbol)
     return symbol_has_theory(symbol) ? &binary_theory : &free_theory;
 }
 
+/* The pattern as a term that counts as reduced, to be compared modulo the attributes. */
+Term theory_term_of(Store *store, const Pattern *pattern);
 /* TERM_NONE if the symbol has none. */
 Term theory_identity(Store *store, const Symbol *symbol);
 /* An application that counts as reduced, or one argument if the other is the identity. */

@@ -1,7 +1,6 @@
 /* The reader of CafeOBJ: turns text into drafts, one command at a time. It looks up no names. */
 #pragma once
-#include "tram/syntax/draft.h"
-#include "tram/syntax/reader.h"
+#include "tram/syntax/idiom.h"
 
 /* The command is of no use if `reader->failed`, but its echo is. */
 Command cafeobj_read_command(Reader *reader);
@@ -16,5 +15,3 @@ bool cafeobj_read_declaration(Reader *reader, Word keyword, ModuleDraft *module)
 ModuleDraft cafeobj_read_module(Reader *reader, Word keyword);
 /* `op`, `pred`, and their plural and behavioural forms. */
 void cafeobj_read_operators(Reader *reader, Word keyword, ModuleDraft *module);
-/* The names before the colon of `vars X Y : S`, and the colon. */
-Words cafeobj_read_variable_names(Reader *reader);

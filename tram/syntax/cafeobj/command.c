@@ -68,16 +68,6 @@ static void read_term(Reader *reader, Command *command)
     command->term = reader_sentence(reader);
 }
 
-static void read_file_name(Reader *reader, Command *command)
-{
-    Token token = lexer_next_on_line(&reader->lexer);
-    command->name = (Word){token.name, {reader->lexer.source, token.offset}};
-    if (!token.name)
-        reader_fail(reader, command->keyword.place, "'%s' needs a name after it", command->keyword.name);
-    else if (token.name[0] == '"' && token.name[1] && token.name[strlen(token.name) - 1] == '"')
-        command->name.name = name_of_bytes(reader->lexer.names, token.name + 1, strlen(token.name) - 2);
-}
-
 static void read_words(Reader *reader, Command *command)
 {
     command->words = read_line(reader, "");

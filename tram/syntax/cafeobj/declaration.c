@@ -26,23 +26,6 @@ static void read_sorts(Reader *reader, ModuleDraft *module, bool hidden)
         reader_expect(reader, "*");
 }
 
-/* Only in the standard modules: `builtin-sort Zero zero`. */
-static void read_builtin_sort(Reader *reader, ModuleDraft *module)
-{
-    static const char *const roles[SORT_FIRST_FREE] = {
-        [SORT_UNIVERSAL] = "universal", [SORT_ZERO] = "zero",         [SORT_POSITIVE] = "positive",
-        [SORT_NEGATIVE] = "negative",   [SORT_FRACTION] = "fraction", [SORT_FLOAT] = "float",
-        [SORT_CHARACTER] = "character", [SORT_STRING] = "string",     [SORT_IDENTIFIER] = "identifier"};
-    Word name = reader_name(reader, "a sort");
-    for (SortId id = 0; id < (SortId)SORT_FIRST_FREE; id++) {
-        if (reader_accept(reader, roles[id])) {
-            PUSH(module->sorts, (SortDraft){name, .universal = id == SORT_UNIVERSAL, .literal = id});
-            return;
-        }
-    }
-    reader_expected(reader, "a kind of literal");
-}
-
 /* A term may start with a bracket too; labels are told by the colon after theirs. */
 static bool sees_labels(const Reader *reader)
 {
@@ -87,7 +70,7 @@ static bool read_axiom(Reader *reader, Word keyword, ModuleDraft *module)
 
 static void read_variables(Reader *reader, ModuleDraft *module)
 {
-    Words names = cafeobj_read_variable_names(reader);
+    Words names = read_variable_names(reader);
     Word sort = reader_name(reader, "a sort");
     EACH (name, names)
         PUSH(module->clauses, (Clause){CLAUSE_VARIABLE, name, .sort = sort});

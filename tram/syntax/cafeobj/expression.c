@@ -4,30 +4,10 @@
 
 #define MAP_KEYWORDS "sort hsort op bop pred bpred var vars"
 
-Words cafeobj_read_variable_names(Reader *reader)
-{
-    Words names = {0};
-    do {
-        PUSH(names, reader_name(reader, names.count ? "':' and a sort" : "a variable's name"));
-        reader_accept(reader, ",");
-    } while (reader_until(reader, ":"));
-    return names;
-}
-
 static bool ends_source(const Reader *reader, const Phrase *phrase, Name next)
 {
     (void)reader;
     return phrase->tokens.count && spells(next, "->");
-}
-
-static size_t open_brackets(const Phrase *phrase)
-{
-    size_t depth = 0;
-    EACH (token, phrase->tokens) {
-        depth += is_one_of(token.name, "[ {");
-        depth -= depth && is_one_of(token.name, "] }");
-    }
-    return depth;
 }
 
 /* A comma may be part of the name, as in `_,_`, so what comes after it decides. */
@@ -37,7 +17,7 @@ static bool ends_image(const Reader *reader, const Phrase *phrase, Name next)
         return false;
     bool ends = spells(next, ",") ? is_one_of(reader_peek(reader).name, MAP_KEYWORDS " }")
                                   : is_one_of(next, "} . -- ** --> **> sort hsort op bop");
-    return ends && !open_brackets(phrase);
+    return ends && !phrase_open_brackets(phrase);
 }
 
 static void read_map(Reader *reader, Maps *maps)
@@ -52,14 +32,14 @@ static void read_map(Reader *reader, Maps *maps)
         reader_expect(reader, "->");
         PUSH(maps->sorts, (SortMap){from, reader_name(reader, "a sort")});
     } else if (is_one_of(keyword, "var vars")) {
-        Words names = cafeobj_read_variable_names(reader);
+        Words names = read_variable_names(reader);
         Word sort = reader_name(reader, "a sort");
         EACH (name, names)
             PUSH(maps->variables, (VariableDraft){name, sort});
     } else {
         Phrase from = reader_phrase(reader, ends_source);
         reader_expect(reader, "->");
-        PUSH(maps->operators, (OperatorMap){from, reader_phrase(reader, ends_image)});
+        PUSH(maps->operators, (OperatorMap){from, .to = reader_phrase(reader, ends_image)});
     }
 }
 

@@ -1,0 +1,118 @@
+/* Evaluates the argument of an instance: a view, a module or, in OBJ3, a sort or an operator. */
+#include "tram/command/library.h"
+#include "tram/syntax/printer.h"
+#include "tram/syntax/reader.h"
+
+/* A view from another module will do if that has all that the theory has, as an extension of it does. */
+static const View *check_named_view(Library *library, const View *view, const Module *theory, Place place)
+{
+    if (module_includes(view->theory, theory))
+        return view;
+    report_error(library->host, place, "the view %s is from %s, but this parameter needs one from %s", view->title,
+                 view->theory->title, theory->title);
+    return NULL;
+}
+
+/* The most that can be looked into: of a module that is being built, its earlier part. */
+static Module *finished_part(Module *context)
+{
+    return context && !context->signature && context->base ? context->base : context;
+}
+
+/* Only a module that is finished may be a target. A part of a parameter stands for the parameter. */
+static Module *home_of(Module *context, const Module *owner)
+{
+    Modules parameters = module_free_parameters(context);
+    EACH (parameter, parameters)
+        if (owner->theory && module_includes(parameter, owner))
+            return parameter;
+    return (Module *)owner;
+}
+
+static bool has_operators(const Module *theory)
+{
+    EACH (member, theory->closure)
+        if (member->declarations.count && module_is_theory(member))
+            return true;
+    return false;
+}
+
+/* The module that `name.MODULE` names, or else the context. */
+static Module *qualifying_module(Library *library, Word *word, Module *context)
+{
+    const char *dot = strchr(word->name, '.');
+    Module *module = dot ? library_find(library, name_of(&library->names, dot + 1), DIALECT_OBJ3) : NULL;
+    if (!module)
+        return context;
+    word->name = name_of_bytes(&library->names, word->name, (size_t)(dot - word->name));
+    return module;
+}
+
+/* The sort's own module is the target, so that LIST[Nat] is LIST[NAT], unless the theory's operators may need more. */
+static Module *target_for_sort(Module *context, const Sort *sort, const Module *theory)
+{
+    Module *finished = finished_part(context);
+    if (has_operators(theory) && !sort->owner->theory && finished->signature && module_includes(finished, sort->owner))
+        return finished;
+    return home_of(context, sort->owner);
+}
+
+static const View *evaluate_shorthand(Library *library, ViewDraft draft, Module *theory, Module *context)
+{
+    Word word = draft.target ? draft.target->word : draft.sort;
+    if (word.name)
+        context = qualifying_module(library, &word, context);
+    Scope scope = {library->host, &library->names, .module = context};
+    Sorts sorts = context && word.name ? scope_sorts(&scope, word.name) : (Sorts){0};
+    if (sorts.count) {
+        const Sort *sort = scope_sort(&scope, word);
+        draft.sort = (Word){sort->name, word.place};
+        View *view = build_view(library, &draft, theory, target_for_sort(context, sort, theory));
+        if (view)
+            view->title = sort->name;
+        return view;
+    }
+
+    if (draft.target) {
+        draft.operation.source = word.place.source;
+        PUSH(draft.operation.tokens, (Token){word.name, word.place.offset});
+    }
+    Notation notation = phrase_notation(&library->names, draft.operation);
+    Declarations found =
+        context && !draft.sort.name ? module_find_declarations(context, notation.name) : (Declarations){0};
+    if (found.count) {
+        Module *finished = finished_part(context);
+        const Module *owner = LAST(found)->owner;
+        return build_view(library, &draft, theory,
+                          finished->signature && module_includes(finished, owner) ? finished : home_of(context, owner));
+    }
+    report_error(library->host, draft.place, "there is no %s '%s' in sight",
+                 draft.target      ? "module, view, sort or operator"
+                 : draft.sort.name ? "sort"
+                                   : "operator",
+                 word.name ? word.name : notation_spelling(&notation));
+    return NULL;
+}
+
+const View *evaluate_argument(Library *library, const ViewDraft *draft, Module *theory, Module *context)
+{
+    if (!draft->target)
+        return evaluate_shorthand(library, *draft, theory, context);
+    Word name = draft->target->word;
+    bool bare = draft->target->kind == EXPRESSION_NAME && !draft->maps.sorts.count && !draft->maps.operators.count;
+    if (bare && !(context && find_parameter(library, context, name.name))) {
+        const View *named = draft->operation.tokens.count ? NULL : map_get(&library->views, name.name);
+        if (named)
+            return check_named_view(library, named, theory, name.place);
+        ViewDraft shorthand = *draft;
+        /* What qualifies an operator may be a sort. */
+        if (draft->operation.tokens.count)
+            shorthand.target = NULL;
+        if (name.place.source->dialect == DIALECT_OBJ3 && !library_find(library, name.name, DIALECT_OBJ3))
+            return evaluate_shorthand(library, shorthand, theory, context);
+    }
+    Module *target = evaluate_expression(library, draft->target, context);
+    ViewDraft unqualified = *draft;
+    unqualified.selector.qualifier = (Word){0};
+    return target ? build_view(library, &unqualified, theory, target) : NULL;
+}

@@ -1,0 +1,72 @@
+/* Gives a module its parameters and imports. */
+#include "tram/command/library.h"
+
+static bool has_transitions(const ModuleDraft *draft)
+{
+    EACH (clause, draft->clauses)
+        if (clause.transition)
+            return true;
+    return false;
+}
+
+static void import_once(Module *module, Module *imported)
+{
+    if (!module_includes(module, imported))
+        module_import(module, imported);
+}
+
+static void add_implicit_imports(Library *library, Module *module, const ModuleDraft *draft)
+{
+    Dialect dialect = module->dialect;
+    if (dialect == DIALECT_OBJ3 && !(module->standard && spells(module->name, "UNIVERSAL")))
+        import_once(module, library_standard(library, "UNIVERSAL", dialect));
+    if (!module->standard && !module->base && !draft->omit_bool)
+        import_once(module, library_standard(library, "BOOL", dialect));
+    if (has_transitions(draft) && !library->omit_rwl)
+        import_once(module, library_standard(library, "RWL", dialect));
+}
+
+static bool add_parameter(Library *library, Module *module, const ParameterDraft *draft)
+{
+    Module *theory = evaluate_expression(library, draft->theory, module);
+    if (!theory)
+        return false;
+    EACH (earlier, module->parameters)
+        if (earlier->name == draft->name.name)
+            return report_error(library->host, draft->name.place, "there is a parameter %s already", earlier->name);
+    /* The prelude's objects need no image in a view, so an instance must get them from here. */
+    EACH (member, theory->closure)
+        if (member->standard && member != theory && spells(member->keyword, "obj"))
+            import_once(module, member);
+    PUSH(module->parameters, module_parameter(draft->name.name, theory));
+    module_import(module, LAST(module->parameters));
+    return true;
+}
+
+/* Failing a sort of its own, an OBJ3 module has the first principal sort that it meets. */
+static void offer_principal_sort(Module *module, const Module *other)
+{
+    if (module->dialect == DIALECT_OBJ3 && !module->principal_sort && other)
+        module->principal_sort = other->principal_sort;
+}
+
+bool add_imports(Library *library, Module *module, const ModuleDraft *draft)
+{
+    add_implicit_imports(library, module, draft);
+    EACH (parameter, draft->parameters)
+        if (!add_parameter(library, module, &parameter))
+            return false;
+    offer_principal_sort(module, module->base);
+    EACH (expression, draft->imports) {
+        Module *imported = evaluate_expression(library, expression, module);
+        if (!imported)
+            return false;
+        module_import(module, imported);
+        offer_principal_sort(module, imported);
+        if (expression->used)
+            PUSH(module->used, imported);
+    }
+    EACH (parameter, module->parameters)
+        offer_principal_sort(module, parameter);
+    return true;
+}

@@ -1,0 +1,164 @@
+#include "tram/syntax/idiom.h"
+
+#include "tram/theory/primitive.h"
+
+#include <stdlib.h>
+
+enum { PRECEDENCE_LIMIT = 1000 };
+
+static long read_number(Reader *reader, const char *what, long lowest, long highest)
+{
+    Word word = reader_name(reader, what);
+    char *end;
+    long number = strtol(word.name, &end, 10);
+    if (*end || number < lowest || number > highest) {
+        reader_fail(reader, word.place, "expected %s from %ld to %ld, but found '%s'", what, lowest, highest,
+                    word.name);
+        return 0;
+    }
+    return number;
+}
+
+int read_precedence(Reader *reader)
+{
+    return (int)read_number(reader, "a precedence", 0, PRECEDENCE_LIMIT);
+}
+
+Strategy read_strategy(Reader *reader, size_t arity)
+{
+    VECTOR(Step) steps = {0};
+    unsigned groups = 0;
+    reader_expect(reader, "(");
+    while (reader_until(reader, ")")) {
+        if (reader_accept(reader, "{")) {
+            groups++;
+            do {
+                long number = read_number(reader, "an argument's number", 1, (long)arity);
+                PUSH(steps, (Step){STEP_ARGUMENT, (unsigned)number - 1, groups});
+            } while (reader_until(reader, "}"));
+            continue;
+        }
+        long number = read_number(reader, "an argument's number", -(long)arity, (long)arity);
+        StepKind kind = number > 0 ? STEP_ARGUMENT : number < 0 ? STEP_ON_DEMAND : STEP_TOP;
+        PUSH(steps, (Step){kind, .argument = number ? (unsigned)labs(number) - 1 : 0});
+    }
+    PUSH(steps, (Step){0});
+    return (Strategy){steps.items, steps.count - 1};
+}
+
+/* The colon may touch a last underscore, as in `op -_: Int -> Int`. */
+static bool is_colon(Name name)
+{
+    size_t length = strlen(name);
+    return name[length - 1] == ':' && (length == 1 || name[length - 2] == '_');
+}
+
+/* A name may hold colons of its own: the last one before the sorts ends it. */
+static bool ends_names(const Reader *reader, const Phrase *phrase, Name next)
+{
+    if (!is_colon(next) || (!next[1] && !phrase->tokens.count))
+        return false;
+    Name after = reader_peek(reader).name;
+    return !after || (after[0] != '_' && !spells(after, ":"));
+}
+
+Phrase read_operator_names(Reader *reader, Word keyword)
+{
+    Phrase names = reader_phrase(reader, ends_names);
+    Word colon = reader_next(reader);
+    if (!colon.name) {
+        reader_fail(reader, keyword.place, "this declaration needs a ':', with a space on each side, before its sorts");
+    } else if (colon.name[1]) {
+        Name rest = name_of_bytes(reader->lexer.names, colon.name, strlen(colon.name) - 1);
+        PUSH(names.tokens, (Token){rest, colon.place.offset});
+    }
+    return names;
+}
+
+/* In `ops`, space outside parentheses separates names. So does a parenthesis that closes. */
+static Phrase next_name(const Phrase *names, size_t *position)
+{
+    Phrase name = {.source = names->source};
+    size_t depth = 0;
+    for (;;) {
+        Token token = names->tokens.items[(*position)++];
+        PUSH(name.tokens, token);
+        depth += spells(token.name, "(");
+        depth -= spells(token.name, ")");
+        if (*position == names->tokens.count)
+            return name;
+        bool touches = names->tokens.items[*position].offset == token.offset + strlen(token.name);
+        if (!depth && (!touches || spells(name.tokens.items[0].name, "(")))
+            return name;
+    }
+}
+
+void add_operator_drafts(Reader *reader, Word keyword, const Phrase *names, OperatorDraft draft, ModuleDraft *module)
+{
+    bool several = keyword.name[strlen(keyword.name) - 1] == 's';
+    for (size_t position = 0; !reader->failed && position < names->tokens.count;) {
+        draft.place = phrase_place(names, position);
+        draft.notation = phrase_notation(reader->lexer.names, several ? next_name(names, &position) : *names);
+        PUSH(module->operators, draft);
+        if (!several)
+            break;
+    }
+}
+
+Words read_variable_names(Reader *reader)
+{
+    Words names = {0};
+    do {
+        PUSH(names, reader_name(reader, names.count ? "':' and a sort" : "a variable's name"));
+        reader_accept(reader, ",");
+    } while (reader_until(reader, ":"));
+    return names;
+}
+
+void read_file_name(Reader *reader, Command *command)
+{
+    Token token = lexer_next_on_line(&reader->lexer);
+    command->name = (Word){token.name, {reader->lexer.source, token.offset}};
+    if (!token.name)
+        reader_fail(reader, command->keyword.place, "'%s' needs a name after it", command->keyword.name);
+    else if (token.name[0] == '"' && token.name[1] && token.name[strlen(token.name) - 1] == '"')
+        command->name.name = name_of_bytes(reader->lexer.names, token.name + 1, strlen(token.name) - 2);
+}
+
+void read_primitive(Reader *reader, Attributes *attributes)
+{
+    Word name = reader_name(reader, "a primitive");
+    if (is_one_of(name.name, "true false"))
+        attributes->fixed_symbol = spells(name.name, "true") ? SYMBOL_TRUE : SYMBOL_FALSE;
+    else
+        attributes->primitive = primitive_named(name.name);
+    attributes->retract = spells(name.name, "retract");
+    if (!attributes->fixed_symbol && !attributes->primitive)
+        reader_fail(reader, name.place, "there is no primitive '%s'", name.name);
+}
+
+void read_builtin_sort(Reader *reader, ModuleDraft *module)
+{
+    static const char *const roles[SORT_FIRST_FREE] = {
+        [SORT_UNIVERSAL] = "universal", [SORT_ZERO] = "zero",         [SORT_POSITIVE] = "positive",
+        [SORT_NEGATIVE] = "negative",   [SORT_FRACTION] = "fraction", [SORT_FLOAT] = "float",
+        [SORT_CHARACTER] = "character", [SORT_STRING] = "string",     [SORT_IDENTIFIER] = "identifier"};
+    Word name = reader_name(reader, "a sort");
+    for (SortId id = 0; id < (SortId)SORT_FIRST_FREE; id++) {
+        if (reader_accept(reader, roles[id])) {
+            PUSH(module->sorts, (SortDraft){name, .universal = id == SORT_UNIVERSAL, .literal = id});
+            return;
+        }
+    }
+    reader_expected(reader, "a kind of literal");
+}
+
+size_t phrase_open_brackets(const Phrase *phrase)
+{
+    size_t depth = 0;
+    EACH (token, phrase->tokens) {
+        depth += is_one_of(token.name, "[ {");
+        depth -= depth && is_one_of(token.name, "] }");
+    }
+    return depth;
+}

@@ -1,0 +1,23 @@
+/* Idioms: the parts of declarations and commands that CafeOBJ and OBJ3 write alike. */
+#pragma once
+#include "tram/syntax/draft.h"
+#include "tram/syntax/reader.h"
+
+int read_precedence(Reader *reader);
+/* `(1 {2 3} 0)`, as written, with room for one more step. */
+Strategy read_strategy(Reader *reader, size_t arity);
+/* The names before the colon of `ops f g : S -> S`, and the colon. */
+Phrase read_operator_names(Reader *reader, Word keyword);
+/* Adds `draft` under the name or, if the keyword is a plural, under each of the names. */
+void add_operator_drafts(Reader *reader, Word keyword, const Phrase *names, OperatorDraft draft, ModuleDraft *module);
+/* The names before the colon of `vars X Y : S`, and the colon. */
+Words read_variable_names(Reader *reader);
+/* The name after `in`, into `command->name`. */
+void read_file_name(Reader *reader, Command *command);
+
+/* Only in the standard modules: what follows `primitive:`, and `builtin-sort`, as in `Zero zero`. */
+void read_primitive(Reader *reader, Attributes *attributes);
+void read_builtin_sort(Reader *reader, ModuleDraft *module);
+
+/* How many square brackets and braces are still open at the end of the phrase. */
+size_t phrase_open_brackets(const Phrase *phrase);

@@ -1,0 +1,76 @@
+#include "tram/syntax/leaf.h"
+
+#include "tram/term/literal.h"
+
+static bool has_sort(const Signature *signature, SortId sort)
+{
+    return signature->sorts.items[sort].sort;
+}
+
+static const Pattern *if_in_sight(const Signature *signature, Term literal)
+{
+    if (!literal || !has_sort(signature, term_sort(signature, literal)))
+        return NULL;
+    Pattern *pattern = pattern_new(PATTERN_LITERAL, 0);
+    pattern->literal = literal;
+    pattern->sort = term_sort(signature, literal);
+    return pattern;
+}
+
+const Pattern *leaf_literal(const Signature *signature, Name token)
+{
+    bool obj3 = signature->module->dialect == DIALECT_OBJ3;
+    /* OBJ3 has neither characters nor strings. */
+    if (obj3 && token[0] == '\'' && token[1])
+        return if_in_sight(signature, literal_new(SYMBOL_IDENTIFIER, SORT_IDENTIFIER, token + 1, strlen(token + 1)));
+    return *token <= '9' && !(obj3 && *token == '"') ? if_in_sight(signature, literal_read(token)) : NULL;
+}
+
+static bool is_letter(char byte)
+{
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (unsigned char)byte >= 0x80;
+}
+
+const Pattern *leaf_by_default(const Signature *signature, Name token)
+{
+    if (signature->module->dialect != DIALECT_OBJ3)
+        return NULL;
+    if (has_sort(signature, SORT_STRING) && is_letter(*token))
+        return if_in_sight(signature, literal_of_string(token, strlen(token)));
+    if (has_sort(signature, SORT_FLOAT) && !token[strspn(token, "-0123456789")])
+        return if_in_sight(signature, literal_read(format_string("%s.0", token)));
+    return NULL;
+}
+
+bool leaf_retract(const Scope *scope, Name token, SortId *from, SortId *to)
+{
+    const Signature *signature = scope->module->signature;
+    const char *arrow = signature->retract && strncmp(token, "r:", 2) == 0 ? strchr(token, '>') : NULL;
+    if (!arrow)
+        return false;
+    Sorts wide = scope_sorts(scope, name_of_bytes(scope->names, token + 2, (size_t)(arrow - token - 2)));
+    Sorts narrow = scope_sorts(scope, arrow + 1);
+    if (!wide.count || !narrow.count)
+        return false;
+    *from = signature_sort(signature, LAST(wide));
+    *to = signature_sort(signature, LAST(narrow));
+    return has_sort(signature, *to) && sorts_related(signature, *from, *to);
+}
+
+bool qualifier_suits(const Scope *scope, const char *qualifier, const Symbol *symbol)
+{
+    const Signature *signature = scope->module->signature;
+    Modules modules = scope_qualifiers(scope, qualifier);
+    Sorts sorts = scope->module->dialect == DIALECT_OBJ3 ? scope_sorts(scope, qualifier) : (Sorts){0};
+    if (!symbol)
+        return modules.count;
+    EACH (rank, symbol->ranks) {
+        EACH (module, modules)
+            if (module_includes(module, rank.declaration->owner))
+                return true;
+        EACH (sort, sorts)
+            if (sort_at_most(signature, rank.result, signature_sort(signature, sort)))
+                return true;
+    }
+    return false;
+}

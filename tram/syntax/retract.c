@@ -1,0 +1,90 @@
+#include "tram/syntax/retract.h"
+
+#include "tram/support/collector.h"
+
+/* An error sort has no declaration of its own, so it goes by that of a sort below it. */
+static const Pattern *sort_name(const Signature *signature, SortId sort, SortId relative)
+{
+    Pattern *name = pattern_new(PATTERN_SORT_NAME, 0);
+    const Sort *declared = signature->sorts.items[sort].sort;
+    name->named_sort = declared ? declared : signature->sorts.items[relative].sort->error;
+    name->sort = signature_sort(signature, name->named_sort);
+    return name;
+}
+
+const Pattern *retract_of(const Signature *signature, const Pattern *term, SortId from, SortId to)
+{
+    Pattern *retract = pattern_new(PATTERN_APPLICATION, 3);
+    retract->symbol = signature->retract;
+    retract->arguments[0] = term;
+    retract->arguments[1] = sort_name(signature, from, to);
+    retract->arguments[2] = sort_name(signature, to, to);
+    signature_resolve(signature, retract);
+    return retract;
+}
+
+/* Whether some term of the sort could come to fit `wide`, but never `narrow`. */
+static bool lets_more_pass(const Signature *signature, SortId sort, SortId wide, SortId narrow)
+{
+    for (SortId below = 1; below < (SortId)signature->sorts.count; below++)
+        if (sort_at_most(signature, below, sort) && sort_at_most(signature, below, wide) &&
+            !sort_at_most(signature, below, narrow))
+            return true;
+    return false;
+}
+
+/* Of declarations that need as many retracts, a wider one wins only if its retracts would go more often:
+ * `N quo I` must not ask for a positive I just because N is a Nat. */
+const Rank *nearest_rank(const Signature *signature, const Symbol *symbol, const SortId *sorts, unsigned *cost)
+{
+    const Rank *nearest = NULL;
+    unsigned fewest = 0;
+    EACH (rank, symbol->ranks) {
+        unsigned misfits = 0;
+        bool more_lenient = false;
+        for (unsigned i = 0; i < symbol->arity; i++) {
+            misfits += !sort_at_most(signature, sorts[i], rank.arguments[i]);
+            more_lenient |= nearest && signature->retract &&
+                            lets_more_pass(signature, sorts[i], rank.arguments[i], nearest->arguments[i]);
+        }
+        if (!nearest || misfits < fewest || (misfits == fewest && more_lenient)) {
+            nearest = &symbol->ranks.items[rank_index];
+            fewest = misfits;
+        }
+    }
+    *cost += fewest;
+    return nearest;
+}
+
+static const Pattern *narrowed(const Signature *signature, const Pattern *term, SortId wanted)
+{
+    if (sort_at_most(signature, term->sort, wanted) || !signature->sorts.items[wanted].sort)
+        return term;
+    return retract_of(signature, term, term->sort, wanted);
+}
+
+/* Out of line, so that the recursion below keeps a small frame. */
+__attribute__((noinline)) static void narrow_arguments(const Signature *signature, Pattern *application)
+{
+    SortId sorts[ARITY_LIMIT];
+    for (size_t i = 0; i < application->symbol->arity; i++)
+        sorts[i] = application->arguments[i]->sort;
+    if (!symbol_rank(signature, application->symbol, sorts)) {
+        const Rank *rank = nearest_rank(signature, application->symbol, sorts, &(unsigned){0});
+        for (size_t i = 0; i < application->count; i++)
+            application->arguments[i] = narrowed(signature, application->arguments[i], rank->arguments[i]);
+    }
+    signature_resolve(signature, application);
+}
+
+const Pattern *retracts_inserted(const Signature *signature, const Pattern *term, SortId wanted)
+{
+    if (!term->count)
+        return narrowed(signature, term, wanted);
+    stack_check();
+    Pattern *copy = duplicate(term, sizeof(Pattern) + term->count * sizeof(Pattern *));
+    for (size_t i = 0; i < term->count; i++)
+        copy->arguments[i] = retracts_inserted(signature, term->arguments[i], SORT_UNIVERSAL);
+    narrow_arguments(signature, copy);
+    return narrowed(signature, copy, wanted);
+}
