@@ -6,7 +6,7 @@
 #include "tram/theory/primitive.h"
 #include "tram/theory/sequence.h"
 
-enum { SINGLES_ON_STACK = 8 };
+enum { FEW = 8 }; /* indices that are kept on the stack */
 static const size_t NOT_TAKEN = SIZE_MAX;
 
 typedef struct {
@@ -61,13 +61,14 @@ static bool subtract_bound(Matcher *matcher, const Share *share, Term value)
     return share_on(matcher, share, TERM_NONE, rest);
 }
 
-/* A search through the parts of `share->rest` that one collector may take. */
+/* A search through the parts of `share->rest` that one collector may take, of the elements from `first` on. */
 typedef struct {
     const Share *share;
     const Shape *variable;
     size_t length, most;
     bool greedy, exact; /* large parts first; nothing may be left over */
-    size_t *copies;     /* at the start of each run of equal elements: how many the variable takes */
+    size_t first;
+    size_t *copies; /* at the start of each run of equal elements: how many the variable takes */
 } Choice;
 
 static bool try_choice(Matcher *matcher, const Choice *choice)
@@ -75,9 +76,11 @@ static bool try_choice(Matcher *matcher, const Choice *choice)
     Store *store = matcher->store;
     const Bag *bag = choice->share->bag;
     const Symbol *symbol = bag->shape->symbol;
-    Term *elements = sequence_spread(store, symbol, *choice->share->rest), *part = store->heap.top;
+    Term whole = *choice->share->rest;
+    Term *elements = sequence_spread(store, symbol, sequence_slice(store, symbol, whole, choice->first, choice->length));
+    Term *part = store->heap.top;
     size_t left_over = 0;
-    for (size_t i = 0; i < choice->length;) {
+    for (size_t i = 0; i < choice->length - choice->first;) {
         for (size_t copy = 0; copy < choice->copies[i]; copy++)
             heap_root(&store->heap, elements[i]);
         if (choice->copies[i])
@@ -86,7 +89,8 @@ static bool try_choice(Matcher *matcher, const Choice *choice)
             elements[left_over++] = elements[i++];
     }
     Term value = sequence_of(store, symbol, part, (size_t)(store->heap.top - part));
-    Term rest = sequence_of(store, symbol, elements, left_over);
+    Term rest = sequence_join(store, symbol, sequence_slice(store, symbol, whole, 0, choice->first),
+                              sequence_of(store, symbol, elements, left_over));
     store->heap.top = elements;
     return share_on(matcher, choice->share, match_part(store, symbol, value, bag->ripeness), rest);
 }
@@ -109,11 +113,39 @@ static bool choose(Matcher *matcher, const Choice *choice, size_t start, size_t 
     size_t most = fits ? (end - start) / multiplicity : 0;
     if (most > choice->most - chosen)
         most = choice->most - chosen;
-    for (size_t i = 0; i <= most; i++) {
-        size_t copies = choice->copies[start] = choice->greedy ? most - i : i;
+    for (size_t i = !choice->greedy && start == choice->first; i <= most; i++) {
+        size_t copies = choice->copies[start - choice->first] = choice->greedy ? most - i : i;
         if ((!choice->exact || copies * multiplicity == end - start) && choose(matcher, choice, end, chosen + copies))
             return true;
     }
+    return false;
+}
+
+static bool choose_from(Matcher *matcher, Choice choice, size_t first)
+{
+    size_t room[FEW] = {0}, count = choice.length - first;
+    choice.first = first;
+    choice.copies = count <= FEW ? room : memset(allocate_bytes(count * sizeof(size_t)), 0, count * sizeof(size_t));
+    return choose(matcher, &choice, first, 0);
+}
+
+/* The first part to be tried is most often accepted, so it is found without a walk over all the elements. */
+static bool collect(Matcher *matcher, Choice choice)
+{
+    Store *store = matcher->store;
+    const Bag *bag = choice.share->bag;
+    const Symbol *symbol = bag->shape->symbol;
+    const Term *whole = choice.share->rest;
+    if (choice.greedy) {
+        if (choice.variable->multiplicity > 1 || choice.most < choice.length)
+            return choose_from(matcher, choice, 0);
+        choice.most--;
+        return share_on(matcher, choice.share, match_part(store, symbol, *whole, bag->ripeness), TERM_NONE) || choose_from(matcher, choice, 0);
+    }
+    for (size_t first = choice.length; first-- > 0;)
+        if (!(first && term_equal(store, sequence_at(symbol, *whole, first - 1), sequence_at(symbol, *whole, first))) &&
+            choose_from(matcher, choice, first))
+            return true;
     return false;
 }
 
@@ -138,12 +170,8 @@ static bool resume_share(Matcher *matcher, const Next *self)
     bool last = share->index + 1 == bag->shape->count, exact = last && !bag->extension;
     if (length && exact && variable->multiplicity == 1)
         return share_on(matcher, share, match_part(store, symbol, *share->rest, bag->ripeness), TERM_NONE);
-    if (length) {
-        Choice choice = {share, variable, length, variable->takes_several ? length : 1, last, exact, NULL};
-        choice.copies = memset(allocate_bytes(length * sizeof(size_t)), 0, length * sizeof(size_t));
-        if (choose(matcher, &choice, 0, 0))
-            return true;
-    }
+    if (length && collect(matcher, (Choice){share, variable, length, variable->takes_several ? length : 1, last, .exact = exact}))
+        return true;
     return variable->takes_none && share_on(matcher, share, symbol->identity, *share->rest);
 }
 
@@ -292,8 +320,8 @@ static bool match_ac(Matcher *matcher, const Shape *shape, Term subject, Extensi
     if (bag.length < least || (bag.length > least && shape->count == shape->single_count && !extension))
         return false;
 
-    size_t room[SINGLES_ON_STACK];
-    bag.taken = shape->single_count <= SINGLES_ON_STACK ? room : allocate_bytes(shape->single_count * sizeof(size_t));
+    size_t room[FEW];
+    bag.taken = shape->single_count <= FEW ? room : allocate_bytes(shape->single_count * sizeof(size_t));
     for (size_t i = 0; i < shape->single_count; i++)
         bag.taken[i] = NOT_TAKEN;
 
