@@ -77,7 +77,8 @@ static bool try_choice(Matcher *matcher, const Choice *choice)
     const Bag *bag = choice->share->bag;
     const Symbol *symbol = bag->shape->symbol;
     Term whole = *choice->share->rest;
-    Term *elements = sequence_spread(store, symbol, sequence_slice(store, symbol, whole, choice->first, choice->length));
+    Term *elements =
+        sequence_spread(store, symbol, sequence_slice(store, symbol, whole, choice->first, choice->length));
     Term *part = store->heap.top;
     size_t left_over = 0;
     for (size_t i = 0; i < choice->length - choice->first;) {
@@ -140,7 +141,8 @@ static bool collect(Matcher *matcher, Choice choice)
         if (choice.variable->multiplicity > 1 || choice.most < choice.length)
             return choose_from(matcher, choice, 0);
         choice.most--;
-        return share_on(matcher, choice.share, match_part(store, symbol, *whole, bag->ripeness), TERM_NONE) || choose_from(matcher, choice, 0);
+        return share_on(matcher, choice.share, match_part(store, symbol, *whole, bag->ripeness), TERM_NONE) ||
+               choose_from(matcher, choice, 0);
     }
     for (size_t first = choice.length; first-- > 0;)
         if (!(first && term_equal(store, sequence_at(symbol, *whole, first - 1), sequence_at(symbol, *whole, first))) &&
@@ -170,7 +172,8 @@ static bool resume_share(Matcher *matcher, const Next *self)
     bool last = share->index + 1 == bag->shape->count, exact = last && !bag->extension;
     if (length && exact && variable->multiplicity == 1)
         return share_on(matcher, share, match_part(store, symbol, *share->rest, bag->ripeness), TERM_NONE);
-    if (length && collect(matcher, (Choice){share, variable, length, variable->takes_several ? length : 1, last, .exact = exact}))
+    if (length &&
+        collect(matcher, (Choice){share, variable, length, variable->takes_several ? length : 1, last, .exact = exact}))
         return true;
     return variable->takes_none && share_on(matcher, share, symbol->identity, *share->rest);
 }

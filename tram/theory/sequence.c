@@ -17,14 +17,18 @@ static int height(const Symbol *symbol, Term sequence)
     return is_tree(symbol, sequence) ? (int)(term_small(part(sequence, TREE_MEASURES)) & 0xff) : 0;
 }
 
-static Term first(const Symbol *symbol, Term sequence)
+static inline Term first(const Symbol *symbol, Term sequence)
 {
-    return is_tree(symbol, sequence) ? part(sequence, TREE_FIRST) : sequence_at(symbol, sequence, 0);
+    return term_has_top(sequence, symbol) ? part(sequence, is_tree(symbol, sequence) ? TREE_FIRST : 0) : sequence;
 }
 
-static SortId joint_sort(const Store *store, const Symbol *symbol, Term left, Term right)
+static inline SortId joint_sort(const Store *store, const Symbol *symbol, Term left, Term right)
 {
-    return symbol_sort(store->signature, symbol, (SortId[]){store_sort(store, left), store_sort(store, right)});
+    SortId sorts[2] = {store_sort(store, left), store_sort(store, right)};
+    const Rank *rank = symbol->ranks.items;
+    if (symbol->ranks.count == 1 && sorts[0] == rank->arguments[0] && sorts[1] == rank->arguments[1])
+        return rank->result;
+    return symbol_sort(store->signature, symbol, sorts);
 }
 
 static SortId fold_sorts(const Store *store, const Symbol *symbol, const Term *elements, size_t count)
@@ -62,13 +66,14 @@ static Term tree(Store *store, const Symbol *symbol, Term left, Term right)
 {
     int taller = height(symbol, left) > height(symbol, right) ? height(symbol, left) : height(symbol, right);
     size_t length = sequence_length(symbol, left) + sequence_length(symbol, right);
+    Term front = first(symbol, left);
     if (length >> 52)
         fault_raise(FAULT_MEMORY);
     Node *node = heap_node(&store->heap, symbol->id, joint_sort(store, symbol, left, right), TREE_SIZE);
     node->flags = NODE_TREE;
     node->arguments[TREE_LEFT] = left;
     node->arguments[TREE_RIGHT] = right;
-    node->arguments[TREE_FIRST] = first(symbol, left);
+    node->arguments[TREE_FIRST] = front;
     node->arguments[TREE_MEASURES] = term_of_small((int64_t)length << 8 | (taller + 1));
     return (Term)node;
 }

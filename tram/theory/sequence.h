@@ -23,17 +23,29 @@ static inline size_t sequence_length(const Symbol *symbol, Term sequence)
     return node->flags & NODE_TREE ? (size_t)term_small(node->arguments[TREE_MEASURES]) >> 8 : node->size;
 }
 
-static inline Term sequence_at(const Symbol *symbol, Term sequence, size_t index)
+/* Elements that lie side by side in memory. */
+typedef struct {
+    const Term *elements;
+    size_t count;
+} Run;
+
+/* The run that starts at `index`. */
+static inline Run sequence_run(const Symbol *symbol, const Term *sequence, size_t index)
 {
-    while (term_has_top(sequence, symbol)) {
-        const Node *node = term_node(sequence);
+    while (term_has_top(*sequence, symbol)) {
+        const Node *node = term_node(*sequence);
         if (!(node->flags & NODE_TREE))
-            return node->arguments[index];
+            return (Run){node->arguments + index, node->size - index};
         size_t before = sequence_length(symbol, node->arguments[TREE_LEFT]);
-        sequence = node->arguments[index < before ? TREE_LEFT : TREE_RIGHT];
+        sequence = &node->arguments[index < before ? TREE_LEFT : TREE_RIGHT];
         index -= index < before ? 0 : before;
     }
-    return sequence;
+    return (Run){sequence, 1};
+}
+
+static inline Term sequence_at(const Symbol *symbol, Term sequence, size_t index)
+{
+    return *sequence_run(symbol, &sequence, index).elements;
 }
 
 Term sequence_of(Store *store, const Symbol *symbol, const Term *elements, size_t count);

@@ -44,15 +44,35 @@ Term store_lasting(Term term)
     return (Term)copy;
 }
 
-static int compare_sequences(Store *store, const Symbol *symbol, Term left, Term right)
+static inline int compare_runs(Store *store, const Term *ones, const Term *others, size_t count)
 {
+    for (size_t i = 0; i < count; i++) {
+        if (ones[i] == others[i])
+            continue;
+        if (term_is_small(ones[i] & others[i]))
+            return ORDER((int64_t)ones[i], (int64_t)others[i]);
+        stack_check();
+        int order = term_compare(store, ones[i], others[i]);
+        if (order)
+            return order;
+    }
+    return 0;
+}
+
+static __attribute__((noinline)) int compare_trees(Store *store, Term left, Term right)
+{
+    const Symbol *symbol = store_symbol(store, left);
     size_t length = sequence_length(symbol, left);
     int order = ORDER(length, sequence_length(symbol, right));
-    for (size_t i = 0; !order && i < length; i++)
-        order = term_compare(store, sequence_at(symbol, left, i), sequence_at(symbol, right, i));
+    for (size_t i = 0, count; !order && i < length; i += count) {
+        Run one = sequence_run(symbol, &left, i), other = sequence_run(symbol, &right, i);
+        count = one.count < other.count ? one.count : other.count;
+        order = compare_runs(store, one.elements, other.elements, count);
+    }
     return order;
 }
 
+/* A flat sequence compares as a free term does, once the lengths agree. */
 int term_compare(Store *store, Term left, Term right)
 {
     while (left != right) {
@@ -63,26 +83,21 @@ int term_compare(Store *store, Term left, Term right)
         SymbolId id = term_symbol(left);
         if (id != term_symbol(right))
             return ORDER(id, term_symbol(right));
-        if (symbol_is_literal(id))
-            return literal_compare(left, right);
-        if (id == SYMBOL_UNDER_WAY)
-            return ORDER(left, right);
-
-        const Symbol *symbol = store->signature->symbols[id];
-        if (!symbol->arity)
+        if (id < SYMBOL_FALSE)
+            return id == SYMBOL_UNDER_WAY ? ORDER(left, right) : literal_compare(left, right);
+        if (!term_is_node(left) || !term_node(left)->size)
             return 0;
-        if (symbol->arity > 1)
-            stack_check();
-        if (symbol->theory & THEORY_ASSOC)
-            return compare_sequences(store, symbol, left, right);
-        const Term *ones = term_node(left)->arguments, *others = term_node(right)->arguments;
-        for (unsigned i = 0; i + 1 < symbol->arity; i++) {
-            int order = ones[i] == others[i] ? 0 : term_compare(store, ones[i], others[i]);
-            if (order)
-                return order;
-        }
-        left = ones[symbol->arity - 1];
-        right = others[symbol->arity - 1];
+
+        const Node *one = term_node(left), *other = term_node(right);
+        if ((one->flags | other->flags) & NODE_TREE)
+            return compare_trees(store, left, right);
+        unsigned last = one->size - 1U;
+        int order = one->size == other->size ? compare_runs(store, one->arguments, other->arguments, last)
+                                             : ORDER(one->size, other->size);
+        if (order)
+            return order;
+        left = one->arguments[last];
+        right = other->arguments[last];
     }
     return 0;
 }
@@ -93,22 +108,37 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash ^ hash >> 29;
 }
 
-uint64_t term_hash(Store *store, Term term)
+static uint64_t hash_into(Store *store, uint64_t hash, Term term);
+
+static uint64_t hash_arguments(Store *store, uint64_t hash, const Node *node)
+{
+    for (unsigned i = 0, count = node->flags & NODE_TREE ? 2 : node->size; i < count; i++) {
+        Term argument = node->arguments[i];
+        if (!term_is_node(argument)) {
+            hash = mix(hash, argument);
+            continue;
+        }
+        stack_check();
+        bool part = node->flags & NODE_TREE && term_node(argument)->symbol == node->symbol;
+        hash = part ? hash_arguments(store, hash, term_node(argument)) : hash_into(store, hash, argument);
+    }
+    return hash;
+}
+
+static uint64_t hash_into(Store *store, uint64_t hash, Term term)
 {
     term = theory_view(store, term);
     SymbolId id = term_symbol(term);
-    uint64_t hash = mix(0, term_key(term));
+    hash = mix(hash, term_key(term));
     if (!term_is_node(term) || id == SYMBOL_UNDER_WAY)
         return hash;
-    if (symbol_is_literal(id))
-        return XXH3_64bits_withSeed(term_literal(term)->bytes, term_literal(term)->length, hash);
+    return symbol_is_literal(id) ? XXH3_64bits_withSeed(term_literal(term)->bytes, term_literal(term)->length, hash)
+                                 : hash_arguments(store, hash, term_node(term));
+}
 
-    stack_check();
-    const Symbol *symbol = store->signature->symbols[id];
-    bool assoc = symbol->theory & THEORY_ASSOC;
-    for (size_t i = 0, count = assoc ? sequence_length(symbol, term) : symbol->arity; i < count; i++)
-        hash = mix(hash, term_hash(store, assoc ? sequence_at(symbol, term, i) : term_node(term)->arguments[i]));
-    return hash;
+uint64_t term_hash(Store *store, Term term)
+{
+    return hash_into(store, 0, term);
 }
 
 bool term_is_settled(Term term)
