@@ -151,8 +151,8 @@ static void emit_general_rule(const Net *net, const Row *row, Label failure)
 
 static void emit_rows(const Net *net, const Row *rows, size_t count, Label failure);
 
-static void emit_case(const Net *net, const Row *rows, size_t count, Expression *place, Register subject, Term key,
-                      Label failure)
+/* `rows` are those that want the key at this place. */
+static void emit_case(const Net *net, const Rows *rows, Expression *place, Register subject, Term key, Label failure)
 {
     Compiler *compiler = net->compiler;
     const Symbol *symbol = term_is_small(key) ? NULL : compiler->plan->store->signature->symbols[term_symbol(key)];
@@ -168,11 +168,9 @@ static void emit_case(const Net *net, const Row *rows, size_t count, Expression 
     }
 
     Rows narrowed = {0};
-    for (const Row *row = rows; row < rows + count; row++) {
-        if (key_at(row, place) != key)
-            continue;
-        Row rest = {.rule = row->rule, .swapped = row->swapped};
-        EACH (demand, row->demands) {
+    EACH (row, *rows) {
+        Row rest = {.rule = row.rule, .swapped = row.swapped};
+        EACH (demand, row.demands) {
             if (demand.place == place)
                 demand_arguments(&rest, demand.pattern, places, false);
             else
@@ -195,12 +193,15 @@ static void emit_switch(const Net *net, const Row *rows, size_t count, Expressio
     if (subject == REGISTER_NONE)
         subject = emit_value(compiler, (Instruction){OP_FOLLOW, OPERANDS(place->held)});
     VECTOR(Case) cases = {0};
-    Map seen = {0};
+    Map rows_by_key = {0};
     for (size_t i = 0; i < count; i++) {
         Term key = key_at(&rows[i], place);
-        if (!map_get(&seen, (void *)key))
+        Rows *alike = map_get(&rows_by_key, (void *)key);
+        if (!alike) {
             PUSH(cases, (Case){key, jump_to(compiler, new_label(compiler))});
-        map_put(&seen, (void *)key, rows);
+            map_put(&rows_by_key, (void *)key, alike = NEW_ARRAY(Rows, 1));
+        }
+        PUSH(*alike, rows[i]);
     }
     Case *sorted = duplicate(cases.items, cases.count * sizeof(Case));
     qsort(sorted, cases.count, sizeof(Case), compare_cases);
@@ -209,7 +210,7 @@ static void emit_switch(const Net *net, const Row *rows, size_t count, Expressio
                        .cases = sorted, .width = (uint32_t)cases.count, .jump = jump_to(compiler, failure)});
     EACH (entry, cases) {
         place_label(compiler, entry.jump);
-        emit_case(net, rows, count, place, subject, entry.key, failure);
+        emit_case(net, map_get(&rows_by_key, (void *)entry.key), place, subject, entry.key, failure);
     }
 }
 
