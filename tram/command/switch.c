@@ -7,7 +7,9 @@
 /* The first word of each harmless switch. */
 #define HARMLESS                                                                                                       \
     "memo clean statistics stats verbose quiet all show print tree find check debug tram compiler "                    \
-    "mel parse abbrev blips clear gc obj2 ?"
+    "mel parse abbrev blips clear gc obj2 ? step stop exec auto reduce cond sys include variable variables fast no "   \
+    "reg regularize development"
+#define ON "on yes"
 
 static bool starts(const char *line, const char *prefix)
 {
@@ -42,17 +44,14 @@ static bool set_rewrite_limit(Tram *tram, const Words *words)
     return !*end || report_error(&tram->host, LAST(*words).place, "this switch must be set to a number, or to '.'");
 }
 
-/* Whether the switch is being set to what it always is here. */
-static bool is_default(const char *line)
+/* Whether the setting would change answers in a way that tram lacks. */
+static bool is_refused(const char *line, Word value)
 {
-    static const char *const defaults[] = {
-        "step off", "regularize signature off", "reg signature off", "exec limit", "stop pattern", "exec normalize on"};
-    for (size_t i = 0; i < LENGTH(defaults); i++)
-        if (spells(line, defaults[i]))
-            return true;
-    return starts(line, "exec trace") || starts(line, "auto reconstruct") || starts(line, "reduce conditions") ||
-           starts(line, "cond limit") || starts(line, "sys universal-sort") || starts(line, "include FOPL-CLAUSE") ||
-           starts(line, "variable as constant") || starts(line, "variables as constant");
+    if (starts(line, "exec limit") || starts(line, "stop pattern"))
+        return !is_one_of(value.name, "limit pattern");
+    return starts(line, "BOOL") ||
+           (is_one_of(value.name, ON) && (starts(line, "step") || starts(line, "no idcomp") ||
+                                          starts(line, "regularize signature") || starts(line, "reg signature")));
 }
 
 static bool *flag_named(Tram *tram, const char *line, bool *inverted)
@@ -94,11 +93,13 @@ bool run_set(Tram *tram, const Command *command)
         return true;
     }
     bool inverted, *flag = flag_named(tram, line, &inverted);
-    if (flag && !is_one_of(LAST(*words).name, "on off"))
+    if (flag && !is_one_of(LAST(*words).name, ON " off no"))
         return report_error(&tram->host, LAST(*words).place, "this switch must be set 'on' or 'off'");
     if (flag)
-        *flag = spells(LAST(*words).name, "on") != inverted;
-    else if (!is_one_of(words->items[0].name, HARMLESS) && !is_default(line))
+        *flag = is_one_of(LAST(*words).name, ON) != inverted;
+    else if (is_refused(line, LAST(*words)))
         return report_error(&tram->host, words->items[0].place, "'set %s' is not supported", line);
+    else if (!is_one_of(words->items[0].name, HARMLESS))
+        report_warning(&tram->host, words->items[0].place, "skipping 'set %s': there is no such switch", line);
     return true;
 }

@@ -12,6 +12,7 @@ typedef struct {
     View *view;
     Mapping *mapping;
     Scope source, target;
+    Module *supplement; /* the target, and the operators that it lacks; NULL if it lacks none */
 } Mapper;
 
 static bool has_sort_named(const Scope *scope, const Sort *sort, const char *name)
@@ -66,8 +67,10 @@ static const Sort *default_sort(const Mapper *mapper, const Sort *sort)
     EACH (namesake, namesakes)
         if (namesake == principal)
             return principal;
-    /* The Elt of a parameter that is still free is no candidate for the Elt of another. */
     bool is_principal = sort == module_principal_sort(mapper->view->theory);
+    if (is_principal && target->principal_sort && target->dialect == DIALECT_CAFEOBJ)
+        return principal;
+    /* The Elt of a parameter that is still free is no candidate for the Elt of another. */
     if (namesakes.count && !(is_principal && LAST(namesakes)->owner->parameter && principal))
         return LAST(namesakes);
     if (is_principal)
@@ -299,6 +302,41 @@ static const Image *default_image(const Mapper *mapper, const Declaration *decla
     return image ? image : only_image(mapper, declaration);
 }
 
+/* CafeOBJ lets a view leave out an operator, which then has no equations. */
+static const Image *supply_image(Mapper *mapper, const Declaration *declaration)
+{
+    if (!mapper->supplement) {
+        mapper->supplement = module_new(mapper->view->target->name);
+        module_import(mapper->supplement, mapper->view->target);
+    }
+    Declaration *copy = duplicate(declaration, sizeof *declaration);
+    copy->owner = mapper->supplement;
+    copy->attributes.theory &= THEORY_ASSOC | THEORY_COMM;
+    copy->attributes.identity = NULL;
+    copy->result = mapping_sort(mapper->mapping, declaration->result);
+    copy->arguments = NEW_ARRAY(const Sort *, copy->arity);
+    for (unsigned i = 0; i < copy->arity; i++)
+        copy->arguments[i] = mapping_sort(mapper->mapping, declaration->arguments[i]);
+    PUSH(mapper->supplement->declarations, copy);
+    return NEW(Image, .declaration = copy);
+}
+
+static bool map_by_default(Mapper *mapper, const Declaration *declaration)
+{
+    const Image *image = default_image(mapper, declaration);
+    if (!image) {
+        const char *name = notation_spelling(&declaration->notation);
+        const char *lack = format_string("%s has no operator for '%s' of %s: name one with 'op %s -> ...'",
+                                         mapper->view->target->title, name, declaration->owner->title, name);
+        if (mapper->view->theory->dialect != DIALECT_CAFEOBJ)
+            return report_error(mapper->host, mapper->draft->place, "%s", lack);
+        report_warning(mapper->host, mapper->draft->place, "%s", lack);
+        image = supply_image(mapper, declaration);
+    }
+    map_put(&mapper->mapping->declarations, declaration, image);
+    return true;
+}
+
 static bool map_operators(Mapper *mapper)
 {
     EACH (draft, mapper->draft->maps.variables) {
@@ -310,19 +348,13 @@ static bool map_operators(Mapper *mapper)
     EACH (map, mapper->draft->maps.operators)
         if (!map_operator(mapper, &map))
             return false;
-    EACH (member, mapper->view->theory->closure) {
-        EACH (declaration, member->declarations) {
-            if (map_get(&mapper->mapping->declarations, declaration) || !needs_image(mapper, member))
-                continue;
-            const Image *image = default_image(mapper, declaration);
-            const char *name = notation_spelling(&declaration->notation);
-            if (!image)
-                return report_error(mapper->host, mapper->draft->place,
-                                    "%s has no operator for '%s' of %s: name one with 'op %s -> ...'",
-                                    mapper->view->target->title, name, member->title, name);
-            map_put(&mapper->mapping->declarations, declaration, image);
-        }
-    }
+    EACH (member, mapper->view->theory->closure)
+        EACH (declaration, member->declarations)
+            if (!map_get(&mapper->mapping->declarations, declaration) && needs_image(mapper, member) &&
+                !map_by_default(mapper, declaration))
+                return false;
+    if (mapper->supplement)
+        mapper->view->target = mapper->supplement;
     return true;
 }
 

@@ -125,6 +125,8 @@ static bool extends_without_theory(const Signature *signature, const Rank *wide,
     return standard->owner->standard && standard->attributes.theory && wide->declaration->arity == 2 &&
            !wide->declaration->attributes.theory && !wide->declaration->owner->standard &&
            sort_kind(signature, wide->result) == sort_kind(signature, narrow->result) &&
+           sorts_related(signature, wide->arguments[0], narrow->arguments[0]) &&
+           sorts_related(signature, wide->arguments[1], narrow->arguments[1]) &&
            !wide->declaration->result->owner->standard && !sort_at_most(signature, wide->result, narrow->result);
 }
 

@@ -72,23 +72,25 @@ static const Form *call_form(const Symbol *symbol, const Punctuation *punctuatio
 /* What one overloaded declaration says of precedence or grouping holds for all. In OBJ3 each may say otherwise. */
 Form form_of(const Symbol *symbol, const Declaration *declaration)
 {
+    bool infix = !symbol->notation->parts.items[0] && !LAST(symbol->notation->parts);
     bool own = declaration->owner->dialect == DIALECT_OBJ3 && declaration->attributes.precedence >= 0;
     const Declaration *ruling = own ? declaration : symbol->ranks.items[0].declaration;
     const char *gather = declaration->attributes.gather;
     Grouping grouping = GROUPING_NONE;
-    EACH (rank, symbol->ranks) {
-        if (ruling->attributes.precedence < 0)
-            ruling = rank.declaration;
-        if (grouping == GROUPING_NONE)
-            grouping = rank.declaration->attributes.grouping;
-        if (!gather)
-            gather = rank.declaration->attributes.gather;
+    for (const Symbol *relative = symbol; relative; relative = relative->narrower) {
+        EACH (rank, relative->ranks) {
+            if (ruling->attributes.precedence < 0)
+                ruling = rank.declaration;
+            if (grouping == GROUPING_NONE)
+                grouping = rank.declaration->attributes.grouping;
+            if (!gather)
+                gather = rank.declaration->attributes.gather;
+        }
+        if (grouping == GROUPING_NONE && relative->theory & THEORY_ASSOC)
+            grouping = GROUPING_RIGHT;
     }
-    if (grouping == GROUPING_NONE && symbol->theory & THEORY_ASSOC)
-        grouping = GROUPING_RIGHT;
 
     Form form = {symbol, .precedence = declaration_precedence(ruling), .gather = gather};
-    bool infix = !symbol->notation->parts.items[0] && !LAST(symbol->notation->parts);
     form.left_bound =
         gather ? gather_bound(gather[0], form.precedence) : form.precedence - (infix && grouping == GROUPING_RIGHT);
     form.right_bound = gather ? gather_bound(gather[symbol->arity - 1], form.precedence)

@@ -1,6 +1,6 @@
 #include "tram/syntax/lexer.h"
 
-#define TERMINATORS "(),[]{}"
+#define TERMINATORS "(),[]{};"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static bool starts_with(const char *text, const char *prefix)
@@ -13,9 +13,16 @@ static bool is_space(char byte)
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
 
-static bool is_terminator(char byte)
+static bool reads_obj3(const Lexer *lexer)
 {
-    return byte == '(' || byte == ')' || byte == ',' || byte == '[' || byte == ']' || byte == '{' || byte == '}';
+    return lexer->source->dialect == DIALECT_OBJ3;
+}
+
+/* A semicolon is one in CafeOBJ alone. */
+static bool is_terminator(const Lexer *lexer, char byte)
+{
+    return byte == '(' || byte == ')' || byte == ',' || byte == '[' || byte == ']' || byte == '{' || byte == '}' ||
+           (byte == ';' && !reads_obj3(lexer));
 }
 
 static bool is_visible(char byte)
@@ -23,10 +30,10 @@ static bool is_visible(char byte)
     return (unsigned char)byte > ' ' && byte != '\x7f';
 }
 
-static size_t word_length(const char *text)
+static size_t word_length(const Lexer *lexer, const char *text)
 {
     size_t length = 0;
-    while (is_visible(text[length]) && !is_terminator(text[length]))
+    while (is_visible(text[length]) && !is_terminator(lexer, text[length]))
         length++;
     return length;
 }
@@ -39,11 +46,6 @@ Lexer lexer_open(Names *names, const Source *source)
     for (size_t i = 0; TERMINATORS[i]; i++)
         lexer.terminators[i] = name_of_bytes(names, &TERMINATORS[i], 1);
     return lexer;
-}
-
-static bool reads_obj3(const Lexer *lexer)
-{
-    return lexer->source->dialect == DIALECT_OBJ3;
 }
 
 /* CafeOBJ's block comments count as space. */
@@ -91,7 +93,7 @@ static size_t group_length(const char *text, const char *stops)
 /* In OBJ3 a module expression may qualify a sort or a term, as in `List.(LIST[NAT])`. It is part of the word. */
 static size_t qualified_word_length(const Lexer *lexer, const char *text)
 {
-    size_t length = word_length(text);
+    size_t length = word_length(lexer, text);
     if (!reads_obj3(lexer) || !length || text[length - 1] != '.' || text[length] != '(')
         return length;
     return length > 1 || (lexer->offset && text[-1] == ')') ? length + group_length(text + length, ".") : length;
@@ -112,7 +114,7 @@ Token lexer_next(Lexer *lexer)
     const char *next = lexer->source->text + lexer->offset;
     if (lexer->fault || lexer->offset == lexer->source->length)
         return take(lexer, 0);
-    if (is_terminator(*next))
+    if (is_terminator(lexer, *next))
         return (Token){lexer->terminators[strchr(TERMINATORS, *next) - TERMINATORS], lexer->offset++};
     size_t length = *next == '"' && !reads_obj3(lexer) ? string_length(next) : qualified_word_length(lexer, next);
     if (!length)
@@ -124,7 +126,7 @@ static bool starts_comment(const Lexer *lexer, const char *text)
 {
     if ((text[0] != '-' && text[0] != '*') || text[1] != text[0])
         return false;
-    return text[2] == text[0] || (!reads_obj3(lexer) && (word_length(text) == 2 || text[2] == '>'));
+    return text[2] == text[0] || (!reads_obj3(lexer) && (word_length(lexer, text) == 2 || text[2] == '>'));
 }
 
 /* In OBJ3, one whose text starts with a parenthesis ends with its partner. 0 if there is none. */

@@ -184,7 +184,7 @@ Term literal_read(const char *token)
     if (*token == '\'')
         return read_quoted(token);
     const char *digits = token + (*token == '-'), *rest = digits + strspn(digits, DIGITS);
-    if (rest == digits)
+    if (rest == digits && !(*rest == '.' && isdigit((unsigned char)rest[1])))
         return TERM_NONE;
     if (!*rest && rest - digits < 18)
         return term_of_small(strtoll(token, NULL, 10));
