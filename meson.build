@@ -3,7 +3,7 @@ project(
   'c',
   version: '0.1.0',
   meson_version: '>=1.0',
-  default_options: ['c_std=c17', 'warning_level=2', 'buildtype=release', 'b_staticpic=false'],
+  default_options: ['c_std=c17', 'warning_level=2', 'buildtype=release'],
 )
 
 compiler = meson.get_compiler('c')
@@ -25,7 +25,13 @@ engine_sources = []
 subdir('strategy')
 subdir('tram')
 
-engine_library = static_library('engine', engine_sources, include_directories: root, dependencies: engine_dependencies)
+engine_library = static_library(
+  'engine',
+  engine_sources,
+  include_directories: root,
+  dependencies: engine_dependencies,
+  gnu_symbol_visibility: 'hidden',
+)
 engine = declare_dependency(link_with: engine_library, include_directories: root, dependencies: engine_dependencies)
 
 subdir('master')

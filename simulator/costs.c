@@ -10,10 +10,7 @@
 #include "worker/link.h"
 #include "worker/wire.h"
 
-#define GC_THREADS
-#define GC_NO_THREAD_REDIRECTS
 #include <err.h>
-#include <gc.h>
 #include <getopt.h>
 #include <mpi.h>
 #include <simgrid/actor.h>
@@ -137,8 +134,6 @@ static double rate(const char *variable)
 
 Link *__wrap_link_open(void)
 {
-    /* Each rank has a collector of its own too, which must scan this rank's stack and not the thread's. */
-    GC_set_stackbottom(NULL, &(struct GC_stack_base){.mem_base = __builtin_frame_address(0)});
     seconds_per.rewrite = rate("SECONDS_PER_REWRITE");
     seconds_per.word = rate("SECONDS_PER_WORD");
     seconds_per.message = rate("SECONDS_PER_MESSAGE");

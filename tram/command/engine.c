@@ -12,13 +12,21 @@ static Term reduce_here(void *context, Machine *machine, const Pattern *input)
     return machine_reduce(machine, input);
 }
 
+static void open_machine(void *argument)
+{
+    Tram *tram = argument;
+    tram->library.machine = tram->machine = machine_new(&tram->host);
+    if (!tram->machine || !(tram->host.interpret || native_attach(tram->machine)))
+        fault_raise(FAULT_MEMORY);
+}
+
 Tram *tram_new(const TramHost *host)
 {
     size_t limit = host->memory_limit ? host->memory_limit : tram_default_memory_limit(1);
-    collector_start((size_t)((double)limit * COLLECTOR_SHARE));
     Tram *tram = calloc(1, sizeof *tram);
     if (!tram)
         return NULL;
+    collector_start(tram->meter.heap_share = (size_t)((double)limit * COLLECTOR_SHARE));
     tram->host = *host;
     tram->host.memory_limit = limit;
     tram->end = tram + 1;
@@ -30,8 +38,7 @@ Tram *tram_new(const TramHost *host)
     tram->stack = stack_new((size_t)((double)limit * STACK_SHARE));
     if (tram->stack)
         stack_post_sentry(tram->stack, meter_sentry(tram));
-    tram->library.machine = tram->machine = tram->stack ? machine_new(&tram->host) : NULL;
-    if (tram->machine && (host->interpret || native_attach(tram->machine)))
+    if (tram->stack && !stack_run(tram->stack, open_machine, tram))
         return tram;
     tram_free(tram);
     return NULL;
@@ -45,6 +52,7 @@ void tram_free(Tram *tram)
         machine_free(tram->machine);
     stack_free(tram->stack);
     collector_remove_roots(&tram->roots);
+    collector_stop(tram->meter.heap_share);
     free(tram);
 }
 

@@ -187,6 +187,15 @@ Term machine_reduce(Machine *machine, const Pattern *input)
     }
 }
 
+Term machine_reduce_supplied(Machine *machine, const Pattern *term)
+{
+    if (machine->plan->optimised && !plan_covers(machine->plan, term)) {
+        PUSH(machine->program->supplied, term);
+        fault_raise(FAULT_RESTART);
+    }
+    return machine_value(machine, machine_instantiate(machine, term, NULL));
+}
+
 void machine_recover(Machine *machine)
 {
     machine->search = NULL;

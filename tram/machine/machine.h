@@ -134,6 +134,8 @@ typedef uint32_t Doubts;
 Doubts machine_doubts(const Machine *machine);
 /* Takes effect when a plan is next chosen. */
 void machine_share_doubts(Machine *machine, Doubts doubts);
+/* The same from within a reduction, for a term that a primitive has come up with. */
+Term machine_reduce_supplied(Machine *machine, const Pattern *term);
 /* Readies the machine for what another forks from this term. */
 void machine_prepare(Machine *machine, const Pattern *input, Doubts doubts);
 /* The normal form of another machine's fork. It may be called from a Scheduler's `join`. */

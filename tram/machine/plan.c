@@ -148,7 +148,8 @@ static void survey_operator(Plan *plan, const Operator *callee)
     learn(plan, &plan->observant, callee->varies || callee->observes);
     learn(plan, &plan->comparing,
           symbol->memo || (symbol_has_theory(symbol) && !callee->inlined) ||
-              (callee->primitive && callee->primitive->role != ROLE_FUNCTION && !branches));
+              (callee->primitive && (callee->primitive->role != ROLE_FUNCTION || callee->primitive->call_host) &&
+               !branches));
     /* Dropping an identity leaves the other argument, whatever its sort. */
     if (symbol->identity_source && !symbol->primitive)
         learn(plan, &plan->rising[symbol->kind], true);
@@ -169,6 +170,8 @@ static void survey(Plan *plan, const Pattern *input)
     do {
         plan->changed = false;
         survey_term(plan, input);
+        EACH (supplied, plan->program->supplied)
+            survey_term(plan, supplied);
         EACH (callee, plan->reached)
             survey_operator(plan, callee);
         /* A comparison sees into the suspensions that a reduced term holds, and so does a stuck sum. */

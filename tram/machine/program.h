@@ -35,8 +35,9 @@ typedef struct Program {
     const Operator **operators;
 
     Plan *careful, *optimised;
-    uint64_t work;  /* rewrites since it was last optimised */
-    bool undecided; /* a test of `if`, `and-also` or `or-else` has been neither true nor false */
+    uint64_t work;                    /* rewrites since it was last optimised */
+    VECTOR(const Pattern *) supplied; /* terms of the host's that took a plan by surprise */
+    bool undecided;                   /* a test of `if`, `and-also` or `or-else` has been neither true nor false */
     TermTable memo;
 } Program;
 

@@ -15,6 +15,8 @@ Term service_apply(Machine *machine, const Instruction *instruction, Term *opera
     const Symbol *symbol = instruction->data;
     if (symbol->primitive->role == ROLE_FUNCTION && !rank_for(&machine->store, symbol, operands))
         return TERM_NONE;
+    if (symbol->primitive->call_host)
+        return symbol->primitive->call_host(&machine->store, symbol, operands);
     return symbol->primitive->apply(&machine->store, operands);
 }
 

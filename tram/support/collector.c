@@ -4,7 +4,9 @@
 #define GC_NO_THREAD_REDIRECTS
 #include <gc.h>
 #include <gc/gc_mark.h>
+#include <pthread.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -33,6 +35,8 @@ struct Stack {
     void (*body)(void *);
     void *argument;
     Fault fault;
+    const Stack *owner; /* itself, or the one that it was made alike */
+    bool visiting;      /* the collector knows the thread only while it is on this stack */
     ucontext_t *host;
     RootRange *paused;     /* from its saved context up, or NULL */
     const void *host_base; /* these two are for AddressSanitizer */
@@ -40,10 +44,11 @@ struct Stack {
 };
 
 static struct {
-    size_t heap_limit;
+    pthread_once_t started;
+    size_t shares; /* added up */
     RootRange *ranges;
     GC_push_other_roots_proc push_threads;
-} collector;
+} collector = {.started = PTHREAD_ONCE_INIT};
 
 static _Thread_local Stack *current;
 
@@ -60,29 +65,47 @@ static void push_roots(void)
         collector.push_threads();
 }
 
-void collector_start(size_t heap_limit)
+/* A host that uses the collector itself has made the settings that must come first. */
+static void start(void)
 {
-    if (!collector.heap_limit) {
-        if (!GC_is_init_called()) {
-            GC_set_all_interior_pointers(0);
-            GC_set_no_dls(1);
-        }
-        GC_set_warn_proc(GC_ignore_warn_proc);
-        GC_INIT();
-        GC_set_free_space_divisor(1);
-        GC_set_min_bytes_allocd(COLLECTION_MINIMUM);
-        GC_expand_hp(COLLECTION_MINIMUM);
-        collector.push_threads = GC_get_push_other_roots();
-        GC_set_push_other_roots(push_roots);
+    bool own = !GC_is_init_called();
+    if (own) {
+        GC_set_all_interior_pointers(0);
+        GC_set_no_dls(1);
+        GC_set_markers_count(1);
+        GC_set_stackbottom(NULL, &(struct GC_stack_base){.mem_base = __builtin_frame_address(0)});
     }
-    if (heap_limit > collector.heap_limit) {
-        collector.heap_limit = heap_limit;
-        GC_set_max_heap_size(heap_limit);
-    }
+    GC_set_warn_proc(GC_ignore_warn_proc);
+    GC_INIT();
+    GC_set_free_space_divisor(1);
+    GC_set_min_bytes_allocd(COLLECTION_MINIMUM);
+    GC_expand_hp(COLLECTION_MINIMUM);
+    collector.push_threads = GC_get_push_other_roots();
+    GC_set_push_other_roots(push_roots);
+    GC_allow_register_threads();
+    if (own)
+        GC_unregister_my_thread();
+}
+
+void collector_start(size_t share)
+{
+    pthread_once(&collector.started, start);
+    GC_alloc_lock();
+    GC_set_max_heap_size(collector.shares += share);
+    GC_alloc_unlock();
+}
+
+void collector_stop(size_t share)
+{
+    GC_alloc_lock();
+    GC_set_max_heap_size(collector.shares -= share);
+    GC_alloc_unlock();
 }
 
 void collector_add_roots(RootRange *range)
 {
+    if (!range->owner && current)
+        range->owner = current->owner;
     GC_alloc_lock();
     range->next = collector.ranges;
     collector.ranges = range;
@@ -105,6 +128,17 @@ void collector_remove_roots(RootRange *range)
         link = &(*link)->next;
     if (*link)
         *link = range->next;
+    GC_alloc_unlock();
+}
+
+void collector_collect(void)
+{
+    GC_gcollect();
+}
+
+void collector_wait(void)
+{
+    GC_alloc_lock();
     GC_alloc_unlock();
 }
 
@@ -141,6 +175,7 @@ Stack *stack_new(size_t size)
     if (!stack)
         return NULL;
     stack->size = (size + STACK_MARGIN) & ~(size_t)0xffff;
+    stack->owner = stack;
     stack->base = reserve_pages(stack->size);
     if (stack->base)
         return stack;
@@ -151,8 +186,10 @@ Stack *stack_new(size_t size)
 Stack *stack_new_alike(void)
 {
     Stack *stack = stack_new(current->size - STACK_MARGIN);
-    if (stack)
+    if (stack) {
         stack->sentry = current->sentry;
+        stack->owner = current->owner;
+    }
     return stack;
 }
 
@@ -169,32 +206,51 @@ void stack_free(Stack *stack)
     free(stack);
 }
 
-static void set_bottom(void *bottom)
+/* A collection on another thread must not find this one between two stacks. So a thread changes stacks either
+ * unknown to the collector, or with the collector's lock, which the other side lets go. */
+static void arrive(const Stack *stack)
 {
-    GC_alloc_lock();
-    GC_set_stackbottom(NULL, &(struct GC_stack_base){.mem_base = bottom});
+    struct GC_stack_base bottom = {.mem_base = stack->base + stack->size};
+    if (stack->visiting) {
+        GC_register_my_thread(&bottom);
+        return;
+    }
+    GC_set_stackbottom(NULL, &bottom);
     GC_alloc_unlock();
+}
+
+static void depart(const Stack *stack)
+{
+    if (stack->visiting)
+        GC_unregister_my_thread();
+    else
+        GC_alloc_lock();
 }
 
 static void enter(void)
 {
     Stack *stack = current;
     __sanitizer_finish_switch_fiber(NULL, &stack->host_base, &stack->host_size);
+    arrive(stack);
     stack->fault = fault_catch(stack->body, stack->argument);
+    depart(stack);
     __sanitizer_start_switch_fiber(NULL, stack->host_base, stack->host_size);
     setcontext(stack->host);
 }
 
 static Fault visit(Stack *stack, ucontext_t *guest)
 {
-    /* The collector follows this thread to the new stack, so the one it leaves becomes a root, registers and all. */
+    /* The collector follows a thread that it knows, so the stack that is left becomes a root, registers and all. */
     ucontext_t host;
     struct GC_stack_base bottom;
-    GC_get_my_stackbottom(&bottom);
     RootRange suspended = {.base = &host, .top = &bottom.mem_base};
+    stack->visiting = !GC_thread_is_registered();
+    if (!stack->visiting) {
+        GC_get_my_stackbottom(&bottom);
+        collector_add_roots(&suspended);
+        GC_alloc_lock();
+    }
     Stack *outer = current;
-    collector_add_roots(&suspended);
-    set_bottom(stack->base + stack->size);
     current = stack;
     stack->host = &host;
 
@@ -204,21 +260,42 @@ static Fault visit(Stack *stack, ucontext_t *guest)
 
     stack->host = NULL;
     current = outer;
-    set_bottom(bottom.mem_base);
-    collector_remove_roots(&suspended);
+    if (!stack->visiting) {
+        GC_set_stackbottom(NULL, &bottom);
+        GC_alloc_unlock();
+        collector_remove_roots(&suspended);
+    }
     return stack->fault;
 }
 
 Fault stack_run(Stack *stack, void (*body)(void *), void *argument)
 {
+    if (stack == current)
+        return fault_catch(body, argument);
     ucontext_t guest;
     getcontext(&guest);
     guest.uc_stack = (stack_t){.ss_sp = stack->base, .ss_size = stack->size};
     guest.uc_link = NULL;
+    /* Many hosts block all signals in their threads, and the collector would wait for such a thread for ever. */
+    sigdelset(&guest.uc_sigmask, GC_get_suspend_signal());
+    sigdelset(&guest.uc_sigmask, GC_get_thr_restart_signal());
     makecontext(&guest, enter, 0);
     stack->body = body;
     stack->argument = argument;
     return visit(stack, &guest);
+}
+
+bool stack_is_suspended(const Stack *stack)
+{
+    return stack->host && stack != current;
+}
+
+void stack_visit_roots(void (*see)(void *context, void *const *start, void *const *end), void *context)
+{
+    see(context, __builtin_frame_address(0), (void *const *)(current->base + current->size));
+    for (const RootRange *range = collector.ranges; range; range = range->next)
+        if (range->owner == current->owner)
+            see(context, range->base, *range->top);
 }
 
 void stack_pause(void)
@@ -230,9 +307,11 @@ void stack_pause(void)
     collector_add_roots(stack->paused = &suspended);
     stack->fault = FAULT_PAUSED;
 
+    depart(stack);
     __sanitizer_start_switch_fiber(NULL, stack->host_base, stack->host_size);
     swapcontext(&guest, stack->host);
     __sanitizer_finish_switch_fiber(NULL, &stack->host_base, &stack->host_size);
+    arrive(stack);
 
     stack->paused = NULL;
     collector_remove_roots(&suspended);

@@ -92,12 +92,19 @@ static NameEntry *find(const Names *names, NameEntry wanted)
 
 static void grow(Names *names)
 {
-    Names larger = {.count = names->count, .capacity = names->capacity ? 2 * names->capacity : 1024};
+    Names larger = {
+        .count = names->count, .sparing = names->sparing, .capacity = names->capacity ? 2 * names->capacity : 1024};
     larger.entries = NEW_ARRAY(NameEntry, larger.capacity);
     for (size_t i = 0; i < names->capacity; i++)
         if (names->entries[i].name)
             *find(&larger, names->entries[i]) = names->entries[i];
     *names = larger;
+}
+
+static bool is_literal(const char *token)
+{
+    return *token == '"' || *token == '\'' ||
+           (!token[strspn(token, "0123456789-./de")] && strpbrk(token, "0123456789"));
 }
 
 Name name_of_bytes(Names *names, const char *bytes, size_t length)
@@ -109,6 +116,8 @@ Name name_of_bytes(Names *names, const char *bytes, size_t length)
     if (!entry->name) {
         char *copy = memcpy(allocate_bytes(length + 1), bytes, length);
         copy[length] = '\0';
+        if (names->sparing && is_literal(copy))
+            return copy;
         wanted.name = copy;
         *entry = wanted;
         names->count++;

@@ -42,6 +42,7 @@ typedef const char *Name;
 typedef struct {
     struct NameEntry *entries;
     size_t count, capacity;
+    bool sparing; /* a literal that is no name yet is only copied, so that endless input does not fill the table */
 } Names;
 
 Name name_of_bytes(Names *names, const char *bytes, size_t length);

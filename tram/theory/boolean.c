@@ -175,11 +175,11 @@ CONNECTIVE(equivalence, 1, LEFT | RIGHT | ONE)
 CONNECTIVE(negation, 0, LEFT | ONE)
 
 const Primitive boolean_primitives[] = {
-    {"and", conjunction, SHORTCUT_AND, ROLE_CONNECTIVE},
-    {"xor", exclusive_or, SHORTCUT_NONE, ROLE_CONNECTIVE},
-    {"or", disjunction, SHORTCUT_OR, ROLE_CONNECTIVE},
-    {"implies", implication, SHORTCUT_NONE, ROLE_CONNECTIVE},
-    {"iff", equivalence, SHORTCUT_NONE, ROLE_CONNECTIVE},
-    {"not", negation, SHORTCUT_NOT, ROLE_CONNECTIVE},
+    {"and", conjunction, SHORTCUT_AND, .role = ROLE_CONNECTIVE},
+    {"xor", exclusive_or, SHORTCUT_NONE, .role = ROLE_CONNECTIVE},
+    {"or", disjunction, SHORTCUT_OR, .role = ROLE_CONNECTIVE},
+    {"implies", implication, SHORTCUT_NONE, .role = ROLE_CONNECTIVE},
+    {"iff", equivalence, SHORTCUT_NONE, .role = ROLE_CONNECTIVE},
+    {"not", negation, SHORTCUT_NOT, .role = ROLE_CONNECTIVE},
     {0},
 };

@@ -46,6 +46,8 @@ struct Primitive {
     Term (*apply)(Store *store, const Term *arguments);
     Shortcut shortcut;
     Role role;
+    /* In place of `apply`, for an operator that the host computes. Its result may be any term. */
+    Term (*call_host)(Store *store, const Symbol *symbol, const Term *arguments);
 };
 
 /* Each table ends with a NULL name. */
