@@ -1,4 +1,4 @@
-/* An entry goes through three files: KEY.c while it is built, KEY.new once it is, and KEY.so once it has a checksum. */
+/* KEY.c is there while an entry is built. KEY.so appears whole, and its builder has put a checksum at its end. */
 #include "tram/native/cache.h"
 
 #include <dirent.h>
@@ -17,13 +17,16 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { CACHE_SIZE_LIMIT = 64 << 20, SOURCE_DESCRIPTOR = 3 };
+enum { CACHE_SIZE_LIMIT = 64 << 20, SOURCE_DESCRIPTOR = 3, CHECKSUM_DIGITS = 10 };
 
 /* It runs detached, so that it can outlive tram. The entry's path is $1: it is never a part of the script. */
 static const char build_script[] =
     "(trap 'rm -f \"$1.$$\" \"$1.c\"' EXIT; trap exit TERM; umask 077; ulimit -t 600; "
-    "cc -O2 -w -pipe -shared -fPIC -ffreestanding -nostdlib -fno-strict-aliasing -fno-stack-protector "
-    "-fno-asynchronous-unwind-tables -fno-tree-vectorize -x c - -o \"$1.$$\" <&3 && mv \"$1.$$\" \"$1.new\") &";
+    "timeout --foreground 600 cc -O2 -w -pipe -shared -fPIC -ffreestanding -nostdlib -fno-strict-aliasing "
+    "-fno-stack-protector "
+    "-fno-asynchronous-unwind-tables -fno-tree-vectorize -x c - -o \"$1.$$\" <&3 && "
+    "sum=$(printf %s \"${1##*/}\" | cat - \"$1.$$\" | cksum) && printf %010u \"${sum%% *}\" >>\"$1.$$\" && "
+    "mv \"$1.$$\" \"$1.so\") &";
 
 static bool is_private(const struct stat *status)
 {
@@ -109,38 +112,38 @@ static Text read_entry(const char *path)
     return bytes;
 }
 
-static uint64_t checksum(CacheKey key, const char *bytes, size_t length)
+static uint32_t add_to_checksum(uint32_t sum, const uint32_t *table, const void *bytes, size_t length)
 {
-    return XXH3_64bits_withSeed(bytes, length, XXH3_64bits(key.digits, sizeof key.digits));
+    for (const uint8_t *byte = bytes; length--; byte++)
+        sum = sum << 8 ^ table[sum >> 24 ^ *byte];
+    return sum;
 }
 
-static void seal(const Cache *cache, CacheKey key)
+/* What POSIX's cksum gives for the key and then the bytes: it is the one checksum that any shell can make. */
+static uint32_t checksum(CacheKey key, const char *bytes, size_t length)
 {
-    Text bytes = read_entry(path_of(cache, key, ".new"));
-    if (!bytes.length)
-        return;
-    uint64_t sum = checksum(key, bytes.bytes, bytes.length);
-    text_append(&bytes, &sum, sizeof sum);
-    char *draft = (char *)path_of(cache, key, ".XXXXXX");
-    int file = mkostemp(draft, O_CLOEXEC);
-    if (file < 0)
-        return;
-    bool written = write(file, bytes.bytes, bytes.length) == (ssize_t)bytes.length;
-    if (close(file) != 0 || !written || rename(draft, path_of(cache, key, ".so")) != 0)
-        unlink(draft);
-    unlink(path_of(cache, key, ".new"));
+    uint32_t table[256] = {0};
+    for (unsigned i = 1; i < LENGTH(table); i++)
+        table[i] = table[i / 2] << 1 ^ ((table[i / 2] >> 31 ^ (i & 1)) ? 0x04c11db7 : 0);
+    uint32_t sum = add_to_checksum(add_to_checksum(0, table, key.digits, strlen(key.digits)), table, bytes, length);
+    for (size_t total = strlen(key.digits) + length; total; total >>= 8)
+        sum = add_to_checksum(sum, table, &(uint8_t){(uint8_t)total}, 1);
+    return ~sum;
+}
+
+static bool is_sound(CacheKey key, Text entry)
+{
+    if (entry.length <= CHECKSUM_DIGITS)
+        return false;
+    size_t length = entry.length - CHECKSUM_DIGITS;
+    const char *sum = format_string("%0*" PRIu32, CHECKSUM_DIGITS, checksum(key, entry.bytes, length));
+    return memcmp(entry.bytes + length, sum, CHECKSUM_DIGITS) == 0;
 }
 
 void *cache_load(Cache *cache, CacheKey key, const char *symbol)
 {
-    seal(cache, key);
     const char *path = path_of(cache, key, ".so");
-    Text bytes = read_entry(path);
-    if (bytes.length <= sizeof(uint64_t))
-        return NULL;
-    uint64_t sum = checksum(key, bytes.bytes, bytes.length - sizeof sum);
-    void *handle =
-        memcmp(bytes.bytes + bytes.length - sizeof sum, &sum, sizeof sum) == 0 ? dlopen(path, RTLD_NOW) : NULL;
+    void *handle = is_sound(key, read_entry(path)) ? dlopen(path, RTLD_NOW) : NULL;
     if (!handle)
         return NULL;
     PUSH(cache->loaded, handle);
