@@ -323,7 +323,7 @@ static bool match_ac(Matcher *matcher, const Shape *shape, Term subject, Extensi
     if (bag.length < least || (bag.length > least && shape->count == shape->single_count && !extension))
         return false;
 
-    size_t room[FEW];
+    size_t room[FEW] = {0};
     bag.taken = shape->single_count <= FEW ? room : allocate_bytes(shape->single_count * sizeof(size_t));
     for (size_t i = 0; i < shape->single_count; i++)
         bag.taken[i] = NOT_TAKEN;
