@@ -4,7 +4,7 @@ foreach mode : ['alone', 'interpreted', 'ranks']
 endforeach
 
 examples = []
-foreach name : ['fibonacci', 'mutex', 'primes', 'reverse']
-  examples += files('../../specs' / name + '.cafe')
+foreach name : ['fibonacci.cafe', 'huffman.obj', 'mutex.cafe', 'primes.cafe', 'reverse.cafe']
+  examples += files('../../specs' / name)
 endforeach
 test('examples', run_cases, args: [tram, 'alone', examples], timeout: 120)

@@ -1,6 +1,7 @@
 /* Builds views: finds the image of every sort and operator of a theory. */
 #include "tram/command/library.h"
 #include "tram/module/signature.h"
+#include "tram/syntax/leaf.h"
 #include "tram/syntax/parser.h"
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"
@@ -123,6 +124,11 @@ static bool map_shorthand(Mapper *mapper)
     return true;
 }
 
+static const char *arrow(const Module *module)
+{
+    return module->dialect == DIALECT_OBJ3 ? "to" : "->";
+}
+
 static bool map_sorts(Mapper *mapper)
 {
     EACH (map, mapper->draft->maps.sorts) {
@@ -139,8 +145,8 @@ static bool map_sorts(Mapper *mapper)
             const Sort *image = default_sort(mapper, sort);
             if (!image)
                 return report_error(mapper->host, mapper->draft->place,
-                                    "%s has no sort for '%s' of %s: name one with 'sort %s -> ...'",
-                                    mapper->view->target->title, sort->name, member->title, sort->name);
+                                    "%s has no sort for '%s' of %s: name one with 'sort %s %s ...'",
+                                    mapper->view->target->title, sort->name, member->title, sort->name, arrow(member));
             map_put(&mapper->mapping->sorts, sort, image);
         }
     }
@@ -168,14 +174,14 @@ static unsigned likeness(const Mapper *mapper, const Declaration *declaration, c
 static const Image *literal_image(const Mapper *mapper, const Declaration *declaration, Name name)
 {
     const Signature *signature = mapper->view->target->signature;
-    Term literal = declaration->arity ? TERM_NONE : literal_read(name);
-    SortId wanted = signature_sort(signature, mapping_sort(mapper->mapping, declaration->result));
-    if (!literal || sort_kind(signature, term_sort(signature, literal)) != sort_kind(signature, wanted))
+    if (declaration->arity)
         return NULL;
-    Pattern *pattern = pattern_new(PATTERN_LITERAL, 0);
-    pattern->literal = literal;
-    pattern->sort = term_sort(signature, literal);
-    return NEW(Image, .term = pattern);
+    SortId wanted = signature_sort(signature, mapping_sort(mapper->mapping, declaration->result));
+    const Pattern *literal = leaf_literal(signature, name);
+    /* With ID every name is a literal, but one that the theory chose is not meant as one. */
+    if ((!literal || !sorts_related(signature, literal->sort, wanted)) && literal_read(name))
+        literal = leaf_by_default(signature, name);
+    return literal && sorts_related(signature, literal->sort, wanted) ? NEW(Image, .term = literal) : NULL;
 }
 
 static const Image *image_named(const Mapper *mapper, const Declaration *declaration, Name name,
@@ -326,8 +332,9 @@ static bool map_by_default(Mapper *mapper, const Declaration *declaration)
     const Image *image = default_image(mapper, declaration);
     if (!image) {
         const char *name = notation_spelling(&declaration->notation);
-        const char *lack = format_string("%s has no operator for '%s' of %s: name one with 'op %s -> ...'",
-                                         mapper->view->target->title, name, declaration->owner->title, name);
+        const char *lack = format_string("%s has no operator for '%s' of %s: name one with 'op %s %s ...'",
+                                         mapper->view->target->title, name, declaration->owner->title, name,
+                                         arrow(declaration->owner));
         if (mapper->view->theory->dialect != DIALECT_CAFEOBJ)
             return report_error(mapper->host, mapper->draft->place, "%s", lack);
         report_warning(mapper->host, mapper->draft->place, "%s", lack);

@@ -69,16 +69,19 @@ static const Form *call_form(const Symbol *symbol, const Punctuation *punctuatio
     return form;
 }
 
-/* What one overloaded declaration says of precedence or grouping holds for all. In OBJ3 each may say otherwise. */
+/* What one overloaded declaration says of precedence or grouping holds for all. In OBJ3 each may say otherwise,
+ * and none changes how a module that it imports is written. */
 Form form_of(const Symbol *symbol, const Declaration *declaration)
 {
     bool infix = !symbol->notation->parts.items[0] && !LAST(symbol->notation->parts);
-    bool own = declaration->owner->dialect == DIALECT_OBJ3 && declaration->attributes.precedence >= 0;
-    const Declaration *ruling = own ? declaration : symbol->ranks.items[0].declaration;
+    bool obj3 = declaration->owner->dialect == DIALECT_OBJ3;
+    const Declaration *ruling = obj3 ? declaration : symbol->ranks.items[0].declaration;
     const char *gather = declaration->attributes.gather;
     Grouping grouping = GROUPING_NONE;
     for (const Symbol *relative = symbol; relative; relative = relative->narrower) {
         EACH (rank, relative->ranks) {
+            if (obj3 && !module_includes(declaration->owner, rank.declaration->owner))
+                continue;
             if (ruling->attributes.precedence < 0)
                 ruling = rank.declaration;
             if (grouping == GROUPING_NONE)

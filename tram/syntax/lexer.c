@@ -3,6 +3,9 @@
 #define TERMINATORS "(),[]{};"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
+/* More bytes than any module expression after a period has. It keeps the search for their end linear. */
+enum { QUALIFIER_LIMIT = 1000 };
+
 static bool starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -78,11 +81,11 @@ static size_t string_length(const char *text)
     return 0;
 }
 
-/* From an opening parenthesis to its partner; 0 if it has none before one of `stops`. */
-static size_t group_length(const char *text, const char *stops)
+/* From an opening parenthesis to its partner; 0 if it has none within `limit` bytes. */
+static size_t group_length(const char *text, size_t limit)
 {
     size_t depth = 0;
-    for (size_t length = 0; !strchr(stops, text[length]); length++) {
+    for (size_t length = 0; length < limit && text[length]; length++) {
         depth += text[length] == '(';
         if (text[length] == ')' && !--depth)
             return length + 1;
@@ -96,7 +99,8 @@ static size_t qualified_word_length(const Lexer *lexer, const char *text)
     size_t length = word_length(lexer, text);
     if (!reads_obj3(lexer) || !length || text[length - 1] != '.' || text[length] != '(')
         return length;
-    return length > 1 || (lexer->offset && text[-1] == ')') ? length + group_length(text + length, ".") : length;
+    bool qualifies = length > 1 || (lexer->offset && text[-1] == ')');
+    return qualifies ? length + group_length(text + length, QUALIFIER_LIMIT) : length;
 }
 
 static Token take(Lexer *lexer, size_t length)
@@ -135,7 +139,7 @@ static size_t comment_length(const Lexer *lexer, const char *comment)
     size_t start = reads_obj3(lexer) ? 3 + strspn(comment + 3, " \t") : 0;
     if (comment[start] != '(')
         return strcspn(comment, "\r\n");
-    size_t length = group_length(comment + start, "");
+    size_t length = group_length(comment + start, SIZE_MAX);
     return length ? start + length : 0;
 }
 

@@ -207,7 +207,8 @@ static void print(Printer *printer, Term term, int enclose)
 
 void print_styled(Text *text, const Signature *signature, Term term, Style style)
 {
-    print(&(Printer){text, signature, .style = style}, term, ENCLOSE_NONE);
+    Printer printer = {text, signature, .style = style};
+    print(&printer, term, style.parentheses && writes_obj3(&printer) ? ENCLOSE_ALL : ENCLOSE_NONE);
 }
 
 void print_term(Text *text, const Signature *signature, Term term)

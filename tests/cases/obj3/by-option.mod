@@ -1,0 +1,1 @@
+red in NAT : 3 quo 2 .
