@@ -37,6 +37,7 @@ engine = declare_dependency(link_with: engine_library, include_directories: root
 subdir('master')
 subdir('worker')
 subdir('cli')
+subdir('packaging')
 if get_option('simulator')
   subdir('simulator')
 endif
