@@ -14,6 +14,7 @@ typedef struct Expression {
     Register value; /* it is here, reduced */
     unsigned uses;
     bool recurses;
+    bool decided; /* it reduces to true or false */
     uint32_t count;
     struct Expression *arguments[];
 } Expression;
@@ -84,6 +85,8 @@ Expression *expression_applying(Compiler *compiler, const Symbol *symbol, Expres
 Register emit_reduced(Compiler *compiler, Expression *expression);
 Register emit_unreduced(Compiler *compiler, Expression *expression);
 void emit_return(Compiler *compiler, Expression *expression);
+/* Goes on if the condition reduces to true. */
+void emit_condition(Compiler *compiler, Expression *condition, Label failure);
 
 /* In net.c. */
 

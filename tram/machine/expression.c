@@ -43,6 +43,7 @@ static Expression *expression_for(Compiler *compiler, Term constant)
 {
     Expression *expression = intern(compiler, constant, NULL, 0);
     expression->constant = constant;
+    expression->decided = term_is_truth(constant);
     return expression;
 }
 
@@ -62,6 +63,18 @@ static Term ground_constant(Compiler *compiler, const Expression *application)
     return term_is_node(term) ? (Term)duplicate(term_node(term), node_words(application->count) * sizeof(Term)) : term;
 }
 
+static bool is_decided(const Operator *callee, const Expression *application)
+{
+    if (!callee->inlined)
+        return term_is_truth(application->constant);
+    if (operator_has_role(callee, ROLE_EQUAL) || operator_has_role(callee, ROLE_UNEQUAL))
+        return true;
+    bool decided = operator_has_role(callee, ROLE_CONNECTIVE) || operator_branches(callee);
+    for (uint32_t i = 0; i < application->count; i++)
+        decided &= application->arguments[i]->decided;
+    return decided;
+}
+
 Expression *expression_applying(Compiler *compiler, const Symbol *symbol, Expression *const *arguments)
 {
     const Plan *plan = compiler->plan;
@@ -69,8 +82,10 @@ Expression *expression_applying(Compiler *compiler, const Symbol *symbol, Expres
     if (expression->uses++)
         return expression;
     expression->symbol = symbol;
-    if (only_builds(consult(compiler, symbol)))
+    const Operator *callee = consult(compiler, symbol);
+    if (only_builds(callee))
         expression->constant = ground_constant(compiler, expression);
+    expression->decided = is_decided(callee, expression);
     expression->recurses = plan->optimised && plan->callees[symbol->id].recurses;
     for (uint32_t i = 0; i < expression->count; i++)
         expression->recurses |= arguments[i]->recurses;
@@ -296,7 +311,8 @@ static void emit_branch(Compiler *compiler, const Expression *branch, Destinatio
         jump_to(compiler, destination.end);
     for (int truth = 1; truth >= 0; truth--) {
         Label otherwise = new_label(compiler);
-        emit_test(compiler, OP_UNLESS, test, term_of_truth(truth), otherwise);
+        if (truth || !branch->arguments[0]->decided)
+            emit_test(compiler, OP_UNLESS, test, term_of_truth(truth), otherwise);
         deliver(compiler,
                 role == ROLE_IF                    ? branch->arguments[2 - truth]
                 : truth == (role == ROLE_AND_ALSO) ? branch->arguments[1]
@@ -304,7 +320,8 @@ static void emit_branch(Compiler *compiler, const Expression *branch, Destinatio
                 destination);
         place_label(compiler, otherwise);
     }
-    emit_undecided(compiler, branch, test, destination);
+    if (compiler->reachable)
+        emit_undecided(compiler, branch, test, destination);
 }
 
 static bool is_immediate(const Expression *expression)
@@ -390,5 +407,17 @@ void emit_return(Compiler *compiler, Expression *expression)
     } else {
         Register value = emit_reduced(compiler, expression);
         emit(compiler, (Instruction){OP_RETURN, OPERANDS(value)});
+    }
+}
+
+void emit_condition(Compiler *compiler, Expression *condition, Label failure)
+{
+    stack_check();
+    if (condition->decided && condition->symbol && holder_of(condition) == REGISTER_NONE &&
+        symbol_has_role(condition->symbol, ROLE_AND_ALSO)) {
+        emit_condition(compiler, condition->arguments[0], failure);
+        emit_condition(compiler, condition->arguments[1], failure);
+    } else {
+        emit_test(compiler, OP_UNLESS, emit_reduced(compiler, condition), TERM_TRUE, failure);
     }
 }

@@ -68,6 +68,10 @@ Term machine_run(Machine *machine, const Routine *routine) // NOLINT(readability
     Term *const r = heap->top;
 enter:
     if (routine->native) {
+        /* A native function may leave polling to its callers. */
+        heap->top = r + routine->arity;
+        if (machine->fuel < 0 || heap->next > heap->limit)
+            machine_poll(machine);
         heap->top = r;
         return routine->native(machine, r);
     }
@@ -142,7 +146,7 @@ enter:
 
 Term machine_call(Machine *machine, const Routine *routine, const Term *arguments)
 {
-    if (routine->native)
+    if (routine->native && machine->fuel >= 0 && machine->store.heap.next <= machine->store.heap.limit)
         return routine->native(machine, arguments);
     for (uint32_t i = 0; i < routine->arity; i++)
         machine->store.heap.top[i] = arguments[i];

@@ -103,7 +103,7 @@ static void emit_plain_rule(Compiler *compiler, const Row *row, Label failure)
     Expression *right = expression_of(compiler, rule->right, slots);
     if (condition) {
         emit_rule_mark(compiler, rule, false);
-        emit_test(compiler, OP_UNLESS, emit_reduced(compiler, condition), TERM_TRUE, failure);
+        emit_condition(compiler, condition, failure);
     }
     emit_rule_mark(compiler, rule, true);
     emit_return(compiler, right);

@@ -4,7 +4,7 @@
 typedef struct {
     Flow flow;
     uint64_t *live_before;
-    bool *allocates_from;
+    size_t *allocates_from;
 } Pass;
 
 static void flow_into(Pass *pass, size_t from, size_t to)
@@ -12,7 +12,8 @@ static void flow_into(Pass *pass, size_t from, size_t to)
     size_t words = pass->flow.words;
     for (size_t word = 0; word < words; word++)
         pass->flow.live[from * words + word] |= pass->live_before[to * words + word];
-    pass->flow.allocates[from] |= pass->allocates_from[to];
+    if (pass->allocates_from[to] > pass->flow.allocates[from])
+        pass->flow.allocates[from] = pass->allocates_from[to];
 }
 
 static void jump_into(Pass *pass, size_t from, size_t to)
@@ -21,20 +22,23 @@ static void jump_into(Pass *pass, size_t from, size_t to)
     pass->flow.targeted[to] = true;
 }
 
-static uint32_t registers_written(const Instruction *at)
+/* A call that does not poll counts as a word at least, so that a bound on words is a bound on time. */
+static size_t words_from(const Library *library, const Instruction *at, size_t after)
 {
-    if (at->opcode == OP_UNPACK)
-        return at->width;
-    return at->opcode <= OP_JOIN && at->opcode != OP_REFUND;
+    const Unit *callee = instruction_calls(at) ? library_callee(library, at) : NULL;
+    if (callee)
+        return callee->polls ? 0 : 1 + callee->words + after;
+    return at->opcode == OP_PERFORM ? 0 : after + (instruction_builds(at) ? node_words(at->count) : 0);
 }
 
 Flow flow_of(const Library *library, const Unit *unit)
 {
     const Routine *routine = unit->routine;
     size_t words = routine->registers / 64 + 1, count = routine->length + 1;
-    Pass pass = {{words, NEW_ARRAY(uint64_t, count * words), NEW_ARRAY(bool, count), NEW_ARRAY(bool, count)},
-                 NEW_ARRAY(uint64_t, count * words),
-                 NEW_ARRAY(bool, count)};
+    Pass pass = {
+        {words, NEW_ARRAY(uint64_t, count * words), NEW_ARRAY(size_t, count), .targeted = NEW_ARRAY(bool, count)},
+        NEW_ARRAY(uint64_t, count * words),
+        NEW_ARRAY(size_t, count)};
     for (size_t index = routine->length; index-- > 0;) {
         const Instruction *at = &routine->code[index];
         if (at->opcode < OP_SWITCH)
@@ -45,17 +49,14 @@ Flow flow_of(const Library *library, const Unit *unit)
             jump_into(&pass, index, at->cases[i].jump);
 
         uint64_t *after = pass.flow.live + index * words, *before = pass.live_before + index * words;
-        for (Register holder = at->target; holder < at->target + registers_written(at); holder++)
+        for (Register holder = at->target; holder < at->target + instruction_writes(at); holder++)
             after[holder / 64] &= ~((uint64_t)1 << holder % 64);
         memcpy(before, after, words * sizeof *after);
         for (uint32_t i = 0; i < at->count; i++)
             before[at->operands[i] / 64] |= (uint64_t)1 << at->operands[i] % 64;
 
-        const Unit *callee = instruction_calls(at) ? library_callee(library, at) : NULL;
-        bool leaf = callee && unit_calls_leaf(unit, callee);
-        bool builds = at->opcode == OP_BUILD || (at->opcode == OP_SHORTCUT && at->flags) || (leaf && callee->words);
-        bool polls = at->opcode == OP_PERFORM || (callee && !leaf);
-        pass.allocates_from[index] = builds || (!polls && pass.flow.allocates[index]);
+        pass.allocates_from[index] = words_from(library, at, pass.flow.allocates[index]);
     }
+    pass.flow.entry_words = pass.allocates_from[0];
     return pass.flow;
 }

@@ -189,13 +189,14 @@ static void write_switch(Writer *writer, const Instruction *at)
             if (nodes ? term_is_small(entry->key) || !(arity || at->flags) : arity > 0)
                 continue;
             if (!any && nodes)
-                WRITE("if (term_is_node(r%u)) switch (term_node(r%u)->symbol) { ", at->a, at->a);
+                WRITE("if (OFTEN(term_is_node(r%u))) switch (term_node(r%u)->symbol) { ", at->a, at->a);
             else if (!any)
                 WRITE("switch (r%u) { ", at->a);
             any = true;
             WRITE("case %" PRIu64 "u: goto i%u; ", nodes ? term_symbol(entry->key) : entry->key, entry->jump);
         }
-        text_add(writer->text, any ? "} " : "");
+        if (any)
+            WRITE("default: goto i%u; } ", at->jump);
     }
     WRITE("goto i%u;", at->jump);
 }
@@ -259,8 +260,8 @@ static void write_instruction(Writer *writer, const Instruction *at)
 static void write_poll(Writer *writer, const Unit *unit)
 {
     unsigned arity = unit->routine->arity;
-    if (unit->leaf) {
-        WRITE("fuel--;\n");
+    if (!unit->polls) {
+        WRITE("enter: fuel--;\n");
         return;
     }
     WRITE("enter: if (RARELY(--fuel < 0)%s) { ", unit->words > UNCHECKED_WORDS ? " || FULL" : "");
@@ -270,6 +271,12 @@ static void write_poll(Writer *writer, const Unit *unit)
     for (unsigned i = 0; i < arity; i++)
         WRITE("r%u = top[%u]; ", i, i);
     WRITE("}\n");
+}
+
+/* Whether this is where an application goes when no equation applies to it. */
+static bool is_stuck(const Instruction *at)
+{
+    return at->opcode == OP_BUILD && at[1].opcode == OP_REFUND;
 }
 
 static void write_function(Writer *writer, const Unit *unit)
@@ -285,7 +292,7 @@ static void write_function(Writer *writer, const Unit *unit)
     write_poll(writer, unit);
     for (writer->index = 0; writer->index < routine->length; writer->index++) {
         if (writer->flow.targeted[writer->index])
-            WRITE("i%zu: ", writer->index);
+            WRITE("i%zu: %s", writer->index, is_stuck(&routine->code[writer->index]) ? "COLD; " : "");
         write_instruction(writer, &routine->code[writer->index]);
         WRITE("\n");
     }

@@ -5,8 +5,7 @@
 enum {
     PIECE_SIZE = 1500, /* instructions, which take the compiler about a second */
     ROUTINE_SIZE_LIMIT = 20000,
-    REGISTER_LIMIT = 400, /* a quantum of such frames fits in the slack above the roots */
-    LEAF_WORDS_LIMIT = 64
+    REGISTER_LIMIT = 400 /* a quantum of such frames fits in the slack above the roots */
 };
 
 typedef struct {
@@ -15,22 +14,6 @@ typedef struct {
     unsigned links;
 } Cut;
 
-static void measure(const Library *library, Unit *unit)
-{
-    const Routine *routine = unit->routine;
-    bool leaf = true;
-    for (const Instruction *at = routine->code; at < routine->code + routine->length; at++) {
-        const Unit *callee = instruction_calls(at) ? library_callee(library, at) : NULL;
-        if (at->opcode == OP_BUILD || (at->opcode == OP_SHORTCUT && at->flags))
-            unit->words += node_words(at->count);
-        else if (callee && unit_calls_leaf(unit, callee))
-            unit->words += callee->words;
-        else if (callee || at->opcode == OP_FORCE || at->opcode == OP_PERFORM || at->opcode == OP_SHORTCUT)
-            leaf = false;
-    }
-    unit->leaf = leaf && unit->words <= LEAF_WORDS_LIMIT && unit->piece;
-}
-
 /* Puts the units from `first` on, which call one another, into one piece. */
 static void place_cycle(Cut *cut, size_t first)
 {
@@ -38,24 +21,26 @@ static void place_cycle(Cut *cut, size_t first)
     if (!library->pieces.count || LAST(library->pieces)->size >= PIECE_SIZE)
         PUSH(library->pieces, NEW_ARRAY(Piece, 1));
     Piece *piece = LAST(library->pieces);
-    for (; cut->pending.count > first; cut->pending.count--) {
-        Unit *unit = LAST(cut->pending);
-        unit->placed = true;
+    for (size_t i = first; i < cut->pending.count; i++) {
+        Unit *unit = cut->pending.items[i];
         if (unit->routine->length <= ROUTINE_SIZE_LIMIT && unit->routine->registers <= REGISTER_LIMIT) {
             unit->piece = piece;
             piece->size += unit->routine->length;
             PUSH(piece->units, unit);
         }
-        measure(library, unit);
     }
+    measure_cycle(library, cut->pending.items + first, cut->pending.count - first);
+    cut->pending.count = first;
 }
 
 /* Tarjan's algorithm. Returns the earliest pending unit that the routine reaches. */
 static unsigned visit(Cut *cut, Routine *routine)
 {
     Unit *unit = map_get(&cut->library->units, routine);
-    if (unit)
-        return unit->placed ? UINT32_MAX : unit->order;
+    if (unit) {
+        unit->closes_cycle |= !unit->visited;
+        return unit->measured ? UINT32_MAX : unit->order;
+    }
     stack_check();
     unsigned order = (unsigned)cut->all.count, low = order;
     unit = NEW(Unit, routine, .link = cut->links, .order = order);
@@ -63,7 +48,6 @@ static unsigned visit(Cut *cut, Routine *routine)
     map_put(&cut->library->units, routine, unit);
     size_t first = cut->pending.count;
     PUSH(cut->all, unit);
-    PUSH(cut->pending, unit);
 
     for (const Instruction *at = routine->code; at < routine->code + routine->length; at++) {
         unsigned reached = instruction_calls(at) ? visit(cut, plan_compile(cut->library->plan, at->symbol)) : low;
@@ -73,6 +57,8 @@ static unsigned visit(Cut *cut, Routine *routine)
         unsigned reached = visit(cut, part);
         low = reached < low ? reached : low;
     }
+    unit->visited = true;
+    PUSH(cut->pending, unit);
     if (low == order)
         place_cycle(cut, first);
     return low;

@@ -14,10 +14,13 @@ typedef struct {
     const Piece *piece; /* NULL if it is too large to be worth building */
     /* The index of its links: its native function, the routine, and one for each instruction. */
     unsigned link;
-    bool leaf;      /* it reaches no safe point */
-    size_t words;   /* that it allocates at most, its leaves included */
-    unsigned order; /* these two are for finding cycles */
-    bool placed;
+    bool leaf;    /* it reaches no safe point */
+    bool polls;   /* its entry is one */
+    size_t words; /* that it allocates at most, from its entry to the next poll */
+
+    /* The rest is for finding cycles. */
+    unsigned order;
+    bool visited, closes_cycle, measured;
 } Unit;
 
 enum { UNIT_FUNCTION, UNIT_ROUTINE, UNIT_INSTRUCTIONS };
@@ -53,6 +56,9 @@ static inline bool unit_calls_leaf(const Unit *caller, const Unit *callee)
     return callee->leaf && callee->piece == caller->piece;
 }
 
+/* In polls.c. The units call one another, or there is only one. Each comes after its callees, bar those that close a
+ * cycle. */
+void measure_cycle(const Library *library, Unit *const *units, size_t count);
 /* In generate.c. The source defines `tram_exports`: for each unit, its entry and then its function. */
 void generate_piece(const Library *library, const Piece *piece, Text *source);
 /* In runtime.c. Fills in the links below LINK_FIRST_FREE. */

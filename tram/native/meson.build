@@ -4,6 +4,7 @@ engine_sources += files(
   'generate.c',
   'library.c',
   'native.c',
+  'polls.c',
   'runtime.c',
 )
 

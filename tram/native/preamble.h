@@ -20,6 +20,12 @@ PINNED(Term *next, "r15", "x28");
 #define FIELD(Type, name) (*(Type *)(machine + OFFSET_##name))
 #define LINK(index) (FIELD(void **, LINKS)[index])
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
+#define OFTEN(condition) __builtin_expect_with_probability(!!(condition), 1, 0.75)
+#ifdef __clang__
+#define COLD
+#else
+#define COLD __attribute__((cold))
+#endif
 #define FULL RARELY(next > FIELD(Term *, LIMIT))
 #define ARGUMENT(term, index) (term_node(term)->arguments[index])
 #define HEADER(symbol, sort, flags, size)                                                                              \
