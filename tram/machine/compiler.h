@@ -10,8 +10,11 @@
 typedef struct Expression {
     const Symbol *symbol; /* NULL for a constant, and for what a register holds */
     Term constant;
-    Register held;  /* it is here, perhaps unreduced */
-    Register value; /* it is here, reduced */
+    Register held;               /* it is here, perhaps unreduced */
+    Register value;              /* it is here, reduced */
+    Register settled;            /* unless REGISTER_NONE, all that is left of reducing it is to build constructors */
+    struct Expression *unfolded; /* the right side that it is known to be rewritten to, or NULL */
+    size_t growth;               /* the applications which that adds */
     unsigned uses;
     bool recurses;
     bool decided; /* it reduces to true or false */
@@ -40,6 +43,8 @@ typedef struct {
     Names keys;
     Map expressions;
     size_t lazy_uses; /* of terms that may be unreduced */
+    const struct Unfolding *unfolding;
+    unsigned unfoldings_left;
 } Compiler;
 
 /* In assemble.c. */
@@ -87,6 +92,15 @@ Register emit_unreduced(Compiler *compiler, Expression *expression);
 void emit_return(Compiler *compiler, Expression *expression);
 /* Goes on if the condition reduces to true. */
 void emit_condition(Compiler *compiler, Expression *condition, Label failure);
+
+/* In unfold.c. */
+
+/* Sets `unfolded` for a new application, if it can. */
+void unfold(Compiler *compiler, Expression *call);
+/* A call that is used in its own unfolding must be left as it is. */
+void unfold_notice_use(Compiler *compiler, const Expression *expression);
+/* What must be done before an unfolded call's right side takes its place. */
+void emit_settled_arguments(Compiler *compiler, const Expression *application);
 
 /* In net.c. */
 

@@ -8,7 +8,7 @@ typedef VECTOR(Register) Registers;
 static Expression *expression_new(Compiler *compiler, const void *key, uint32_t count)
 {
     Expression *expression = allocate(sizeof(Expression) + count * sizeof(Expression *));
-    *expression = (Expression){.held = REGISTER_NONE, .value = REGISTER_NONE, .count = count};
+    *expression = (Expression){.held = REGISTER_NONE, .value = REGISTER_NONE, .settled = REGISTER_NONE, .count = count};
     map_put(&compiler->expressions, key ? key : expression, expression);
     return expression;
 }
@@ -47,11 +47,6 @@ static Expression *expression_for(Compiler *compiler, Term constant)
     return expression;
 }
 
-static bool only_builds(const Operator *callee)
-{
-    return callee->inert && !symbol_has_theory(callee->symbol);
-}
-
 /* A term of constructors alone is built once, here. */
 static Term ground_constant(Compiler *compiler, const Expression *application)
 {
@@ -79,16 +74,19 @@ Expression *expression_applying(Compiler *compiler, const Symbol *symbol, Expres
 {
     const Plan *plan = compiler->plan;
     Expression *expression = intern(compiler, (Term)symbol, arguments, symbol->arity);
-    if (expression->uses++)
+    if (expression->uses++) {
+        unfold_notice_use(compiler, expression);
         return expression;
+    }
     expression->symbol = symbol;
     const Operator *callee = consult(compiler, symbol);
-    if (only_builds(callee))
+    if (operator_only_builds(callee))
         expression->constant = ground_constant(compiler, expression);
     expression->decided = is_decided(callee, expression);
     expression->recurses = plan->optimised && plan->callees[symbol->id].recurses;
     for (uint32_t i = 0; i < expression->count; i++)
         expression->recurses |= arguments[i]->recurses;
+    unfold(compiler, expression);
     return expression;
 }
 
@@ -100,7 +98,7 @@ Expression *expression_of(Compiler *compiler, const Pattern *pattern, Expression
         return expression_for(compiler, store_leaf(pattern));
     stack_check();
     Expression **arguments = NEW_ARRAY(Expression *, pattern->count + 1);
-    for (size_t i = 0; i < pattern->count; i++)
+    for (size_t i = 0; i < pattern->symbol->arity; i++)
         arguments[i] = expression_of(compiler, pattern->arguments[i], slots);
     return expression_applying(compiler, pattern->symbol, arguments);
 }
@@ -162,9 +160,11 @@ static Register suspend(Compiler *compiler, Expression *expression, bool *reduce
     }
 
     stack_check();
+    if (expression->settled != REGISTER_NONE)
+        return emit_reduced(compiler, expression);
     const Operator *callee = consult(compiler, expression->symbol);
     Register *operands = new_operands(expression);
-    *reduced = only_builds(callee);
+    *reduced = operator_only_builds(callee);
     for (uint32_t i = 0; i < expression->count; i++) {
         bool argument_reduced;
         operands[i] = suspend(compiler, expression->arguments[i], &argument_reduced);
@@ -348,7 +348,7 @@ static Register emit_comparison(Compiler *compiler, const Expression *applicatio
 
 static Opcode opcode_for(const Operator *callee)
 {
-    if (only_builds(callee))
+    if (operator_only_builds(callee))
         return OP_BUILD;
     if (callee->inlined && (operator_has_role(callee, ROLE_EQUAL) || operator_has_role(callee, ROLE_UNEQUAL)))
         return OP_EQUAL;
@@ -360,6 +360,10 @@ static Opcode opcode_for(const Operator *callee)
 static Register emit_application(Compiler *compiler, const Expression *application)
 {
     stack_check();
+    if (application->unfolded) {
+        emit_settled_arguments(compiler, application);
+        return emit_reduced(compiler, application->unfolded);
+    }
     Opcode opcode = opcode_for(consult(compiler, application->symbol));
     if (opcode == OP_IF) {
         Destination destination = {new_registers(compiler, 1), new_label(compiler)};
@@ -400,7 +404,10 @@ void emit_return(Compiler *compiler, Expression *expression)
     stack_check();
     bool pending = expression->symbol && !expression->constant && holder_of(expression) == REGISTER_NONE;
     Opcode opcode = pending ? opcode_for(consult(compiler, expression->symbol)) : OP_RETURN;
-    if (opcode == OP_IF) {
+    if (pending && expression->unfolded) {
+        emit_settled_arguments(compiler, expression);
+        emit_return(compiler, expression->unfolded);
+    } else if (opcode == OP_IF) {
         emit_branch(compiler, expression, (Destination){.target = REGISTER_NONE});
     } else if (opcode == OP_CALL) {
         emit(compiler, applying(compiler, OP_TAIL, expression, emit_arguments(compiler, expression)));

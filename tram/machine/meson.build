@@ -17,5 +17,6 @@ engine_sources += files(
   'strand.c',
   'suspension.c',
   'table.c',
+  'unfold.c',
   'watch.c',
 )

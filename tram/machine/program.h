@@ -55,6 +55,11 @@ static inline bool operator_has_role(const Operator *callee, Role role)
     return callee->primitive && callee->primitive->role == role;
 }
 
+static inline bool operator_only_builds(const Operator *callee)
+{
+    return callee->inert && !symbol_has_theory(callee->symbol);
+}
+
 /* It takes one of its other arguments according to the first. */
 static inline bool operator_branches(const Operator *callee)
 {
