@@ -61,13 +61,13 @@ static bool subtract_bound(Matcher *matcher, const Share *share, Term value)
     return share_on(matcher, share, TERM_NONE, rest);
 }
 
-/* A search through the parts of `share->rest` that one collector may take, of the elements from `first` on. */
+/* A search through the parts of `share->rest` that one collector may take, of the elements before `limit`. */
 typedef struct {
     const Share *share;
     const Shape *variable;
     size_t length, most;
     bool greedy, exact; /* large parts first; nothing may be left over */
-    size_t first;
+    size_t limit;
     size_t *copies; /* at the start of each run of equal elements: how many the variable takes */
 } Choice;
 
@@ -77,11 +77,10 @@ static bool try_choice(Matcher *matcher, const Choice *choice)
     const Bag *bag = choice->share->bag;
     const Symbol *symbol = bag->shape->symbol;
     Term whole = *choice->share->rest;
-    Term *elements =
-        sequence_spread(store, symbol, sequence_slice(store, symbol, whole, choice->first, choice->length));
+    Term *elements = sequence_spread(store, symbol, sequence_slice(store, symbol, whole, 0, choice->limit));
     Term *part = store->heap.top;
     size_t left_over = 0;
-    for (size_t i = 0; i < choice->length - choice->first;) {
+    for (size_t i = 0; i < choice->limit;) {
         for (size_t copy = 0; copy < choice->copies[i]; copy++)
             heap_root(&store->heap, elements[i]);
         if (choice->copies[i])
@@ -90,22 +89,22 @@ static bool try_choice(Matcher *matcher, const Choice *choice)
             elements[left_over++] = elements[i++];
     }
     Term value = sequence_of(store, symbol, part, (size_t)(store->heap.top - part));
-    Term rest = sequence_join(store, symbol, sequence_slice(store, symbol, whole, 0, choice->first),
-                              sequence_of(store, symbol, elements, left_over));
+    Term rest = sequence_join(store, symbol, sequence_of(store, symbol, elements, left_over),
+                              sequence_slice(store, symbol, whole, choice->limit, choice->length));
     store->heap.top = elements;
     return share_on(matcher, choice->share, match_part(store, symbol, value, bag->ripeness), rest);
 }
 
 static bool choose(Matcher *matcher, const Choice *choice, size_t start, size_t chosen)
 {
-    if (start == choice->length)
+    if (start == choice->limit)
         return chosen && try_choice(matcher, choice);
     stack_check();
     Store *store = matcher->store;
     const Symbol *symbol = choice->share->bag->shape->symbol;
     Term element = sequence_at(symbol, *choice->share->rest, start);
     size_t end = start + 1, multiplicity = choice->variable->multiplicity;
-    while (end < choice->length && term_equal(store, element, sequence_at(symbol, *choice->share->rest, end)))
+    while (end < choice->limit && term_equal(store, element, sequence_at(symbol, *choice->share->rest, end)))
         end++;
 
     /* An overloaded symbol may give a part a sort that not all its elements have, but never hides an error. */
@@ -114,23 +113,24 @@ static bool choose(Matcher *matcher, const Choice *choice, size_t start, size_t 
     size_t most = fits ? (end - start) / multiplicity : 0;
     if (most > choice->most - chosen)
         most = choice->most - chosen;
-    for (size_t i = !choice->greedy && start == choice->first; i <= most; i++) {
-        size_t copies = choice->copies[start - choice->first] = choice->greedy ? most - i : i;
+    for (size_t i = !choice->greedy && end == choice->limit; i <= most; i++) {
+        size_t copies = choice->copies[start] = choice->greedy ? most - i : i;
         if ((!choice->exact || copies * multiplicity == end - start) && choose(matcher, choice, end, chosen + copies))
             return true;
     }
     return false;
 }
 
-static bool choose_from(Matcher *matcher, Choice choice, size_t first)
+static bool choose_before(Matcher *matcher, Choice choice, size_t limit)
 {
-    size_t room[FEW] = {0}, count = choice.length - first;
-    choice.first = first;
-    choice.copies = count <= FEW ? room : memset(allocate_bytes(count * sizeof(size_t)), 0, count * sizeof(size_t));
-    return choose(matcher, &choice, first, 0);
+    size_t room[FEW] = {0};
+    choice.limit = limit;
+    choice.copies = limit <= FEW ? room : memset(allocate_bytes(limit * sizeof(size_t)), 0, limit * sizeof(size_t));
+    return choose(matcher, &choice, 0, 0);
 }
 
-/* The first part to be tried is most often accepted, so it is found without a walk over all the elements. */
+/* The first part to be tried is most often accepted, so it is found without a walk over all the elements.
+ * As in CafeOBJ, `X Y` gives X the first element. */
 static bool collect(Matcher *matcher, Choice choice)
 {
     Store *store = matcher->store;
@@ -139,15 +139,17 @@ static bool collect(Matcher *matcher, Choice choice)
     const Term *whole = choice.share->rest;
     if (choice.greedy) {
         if (choice.variable->multiplicity > 1 || choice.most < choice.length)
-            return choose_from(matcher, choice, 0);
+            return choose_before(matcher, choice, choice.length);
         choice.most--;
         return share_on(matcher, choice.share, match_part(store, symbol, *whole, bag->ripeness), TERM_NONE) ||
-               choose_from(matcher, choice, 0);
+               choose_before(matcher, choice, choice.length);
     }
-    for (size_t first = choice.length; first-- > 0;)
-        if (!(first && term_equal(store, sequence_at(symbol, *whole, first - 1), sequence_at(symbol, *whole, first))) &&
-            choose_from(matcher, choice, first))
+    for (size_t limit = 1; limit <= choice.length; limit++) {
+        bool ends_run = limit == choice.length ||
+                        !term_equal(store, sequence_at(symbol, *whole, limit - 1), sequence_at(symbol, *whole, limit));
+        if (ends_run && choose_before(matcher, choice, limit))
             return true;
+    }
     return false;
 }
 
