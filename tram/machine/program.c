@@ -3,9 +3,11 @@
 typedef struct {
     const Axiom *axiom;
     bool standard;
+    /* Made when first needed, and shared by the passages on its module. By whether the program is behavioural. */
+    const Rule *rules[2];
 } Statement;
 
-typedef VECTOR(Statement) Statements;
+typedef VECTOR(Statement *) Statements;
 
 static void state(Program *program, const Axiom *axiom, bool standard)
 {
@@ -13,7 +15,7 @@ static void state(Program *program, const Axiom *axiom, bool standard)
     Statements *statements = map_get(&program->axioms, symbol);
     if (!statements)
         map_put(&program->axioms, symbol, statements = NEW_ARRAY(Statements, 1));
-    PUSH(*statements, (Statement){axiom, standard});
+    PUSH(*statements, NEW(Statement, axiom, .standard = standard));
     program->behavioural |= axiom->behavioural;
     program->redefines_connectives |= !standard && (symbol == program->conjunction || symbol == program->exclusive_or);
 }
@@ -160,7 +162,7 @@ static void find_rules(const Program *program, Store *store, Operator *callee)
         const Statements *statements = map_get(&layer->axioms, symbol);
         for (size_t i = 0; statements && i < statements->count; i++) {
             PUSH(all, statements->items[i]);
-            callee->inlined &= LAST(all).standard;
+            callee->inlined &= LAST(all)->standard;
         }
     }
     callee->inlined &= !(connective && program->redefines_connectives);
@@ -169,12 +171,15 @@ static void find_rules(const Program *program, Store *store, Operator *callee)
     EACH (statement, all) {
         if (connective && callee->inlined)
             break;
-        const Rule *rule = rule_of(store, statement.axiom, statement.standard, program->behavioural);
+        const Rule *rule = statement->rules[program->behavioural];
+        if (!rule)
+            rule = statement->rules[program->behavioural] =
+                rule_of(store, statement->axiom, statement->standard, program->behavioural);
         if (rule_is_idle(store->signature, rule))
             continue;
-        if (statement.axiom->transition)
+        if (statement->axiom->transition)
             PUSH(callee->transitions, rule);
-        if (!statement.axiom->transition || program->mode == MODE_EXECUTE)
+        if (!statement->axiom->transition || program->mode == MODE_EXECUTE)
             insert_rule(store->signature, callee->primitive && rule->standard ? &after_primitive : &callee->rules,
                         rule);
     }

@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -65,6 +66,23 @@ static void push_roots(void)
         collector.push_threads();
 }
 
+static void advise_huge_pages(char *start, size_t size)
+{
+    size_t lead = -(uintptr_t)start % HUGE_PAGE;
+    if (size > lead)
+        madvise(start + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
+
+/* Page faults would be a third of a short proof score's time. A block is the only way to learn where the heap lies. */
+static void prepare_heap(void)
+{
+    GC_expand_hp(COLLECTION_MINIMUM + HUGE_PAGE);
+    char *block = GC_malloc_atomic_ignore_off_page(COLLECTION_MINIMUM + HUGE_PAGE);
+    if (block)
+        advise_huge_pages(block, COLLECTION_MINIMUM + HUGE_PAGE);
+    GC_free(block);
+}
+
 /* A host that uses the collector itself has made the settings that must come first. */
 static void start(void)
 {
@@ -79,7 +97,7 @@ static void start(void)
     GC_INIT();
     GC_set_free_space_divisor(1);
     GC_set_min_bytes_allocd(COLLECTION_MINIMUM);
-    GC_expand_hp(COLLECTION_MINIMUM);
+    prepare_heap();
     collector.push_threads = GC_get_push_other_roots();
     GC_set_push_other_roots(push_roots);
     GC_allow_register_threads();
