@@ -140,11 +140,12 @@ static Term read_literal(Reader *reader, const Node *header)
     return literal;
 }
 
-/* An indirection is never sent, only a heap marks a node as forwarded, and a literal has no arguments. */
+/* An indirection is never sent, only a heap marks a node as forwarded, and a literal has no arguments.
+ * A reduced constant is no node: with neither flags nor size, the heap would take its header for an address. */
 static bool is_sendable(Node header)
 {
     return header.symbol != SYMBOL_INDIRECTION && !(header.flags & NODE_FORWARDED) &&
-           !(symbol_is_literal(header.symbol) && header.size);
+           (symbol_is_literal(header.symbol) ? !header.size : header.size || header.flags);
 }
 
 /* Its arguments are left as they were written. */

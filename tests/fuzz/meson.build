@@ -1,6 +1,7 @@
 # With -Dfuzz=true these are libFuzzer's programs, for scripts/fuzz. Otherwise each is a test that replays its seeds.
 fuzz_targets = {
   'cafeobj': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.cafe"'},
+  'obj3': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.obj"'},
   'rec': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.rec"'},
   'wire': {'sources': 'wire_fuzz.c', 'dependencies': worker},
 }

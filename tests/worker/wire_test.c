@@ -147,6 +147,7 @@ StackTest(wire, a_header_that_no_encoder_writes_is_refused)
     Heap *heap = new_heap();
     const Node headers[] = {{.symbol = SYMBOL_INDIRECTION},
                             {.symbol = SYMBOL_FIRST_FREE, .flags = NODE_FORWARDED},
+                            {.symbol = SYMBOL_FIRST_FREE},
                             {.symbol = SYMBOL_STRING, .size = 1}};
     for (size_t i = 0; i < LENGTH(headers); i++) {
         uint64_t words[3] = {8};
