@@ -19,6 +19,7 @@ enum {
 /* The first signal, or STOP_OUTPUT. */
 static volatile sig_atomic_t stop;
 static bool catching;
+static volatile sig_atomic_t surviving;
 
 const char *option_seconds(void *field, const char *argument)
 {
@@ -58,9 +59,11 @@ static void on_alarm(int number)
 
 static void on_signal(int number)
 {
-    if (stop)
+    if (stop && !(surviving && stop == SIGINT))
         return;
     stop = number;
+    if (surviving && number == SIGINT)
+        return;
     signal(SIGALRM, on_alarm);
     alarm(GRACE_SECONDS);
 }
@@ -79,6 +82,16 @@ const volatile sig_atomic_t *ending_catch_signals(void)
     signal(SIGXFSZ, SIG_IGN);
     catching = true;
     return &stop;
+}
+
+void ending_survive_interrupts(void)
+{
+    surviving = true;
+}
+
+void ending_forget_interrupt(void)
+{
+    __atomic_compare_exchange_n(&stop, &(sig_atomic_t){SIGINT}, 0, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
 }
 
 void ending_lose_output(int cause)

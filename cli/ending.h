@@ -21,6 +21,9 @@ OptionReader option_memory;  /* size_t, from megabytes or a number with a unit *
 
 /* From now on SIGINT, SIGTERM, SIGHUP and lost output set the flag that this returns, for TramHost.stop. */
 const volatile sig_atomic_t *ending_catch_signals(void);
+/* From now on SIGINT only sets that flag, and ending_forget_interrupt clears it again. */
+void ending_survive_interrupts(void);
+void ending_forget_interrupt(void);
 /* Standard output failed with this errno. Reports it and ends the run, at once unless signals are being caught. */
 void ending_lose_output(int cause);
 bool ending_stopping(void);

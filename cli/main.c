@@ -1,6 +1,8 @@
 /* The `tram` command. Every rank runs it with the same arguments, and the front rank speaks for all. */
+#include "cli/check.h"
 #include "cli/ending.h"
 #include "cli/options.h"
+#include "cli/prompt/prompt.h"
 #include "cli/ranks.h"
 #include "cli/terminal.h"
 
@@ -20,6 +22,12 @@ static int run(Link *link, Options *options)
     terminal_choose_colour(options->colour, link_world(link).size > 1);
     reports_open(&options->reports, &options->host, &options->job, link_world(link));
 
+    if (options->interactive) {
+        prompt_run(&options->host, &options->job);
+        int verdict = reports_close(), status = ending_exit_status(TRAM_OK);
+        return status ? status : verdict;
+    }
+
     Statistics statistics;
     bool succeeded = worker_run(link, &options->host, &options->job, &statistics);
     terminal_flush();
@@ -37,7 +45,7 @@ static int run_main(Link *link, int count, char **arguments)
 {
     bool front = link_world(link).rank == RANK_FRONT;
     Options options;
-    Request request = options_read(&options, count, arguments, front);
+    Request request = options_read(&options, count, arguments, link_world(link));
     if (request != REQUEST_RUN)
         return usage_status(request);
     if (!options.version)
@@ -54,6 +62,7 @@ static const struct {
     const char *name;
     int (*main)(Link *link, int count, char **arguments);
 } subcommands[] = {
+    {"check", check_main},
     {"run", run_main},
 };
 

@@ -1,8 +1,14 @@
 cli_sources = files(
+  'check.c',
   'ending.c',
   'json_text.c',
   'main.c',
   'options.c',
+  'prompt/completion.c',
+  'prompt/editor.c',
+  'prompt/help.c',
+  'prompt/history.c',
+  'prompt/prompt.c',
   'ranks.c',
   'report/expect.c',
   'report/graph.c',
@@ -14,4 +20,4 @@ cli_sources = files(
   'usage.c',
 )
 
-tram = executable('tram', cli_sources, dependencies: [worker, mpi_link, dependency('jansson')], install: true)
+tram = executable('tram', cli_sources, dependencies: [worker, mpi_link, dependency('jansson'), dependency('libedit')], install: true)

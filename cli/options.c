@@ -4,10 +4,12 @@
 #include "cli/terminal.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #define FIELD(name) offsetof(Options, name)
 
 static const Option run_options[] = {
+    {"i", NULL, option_flag, FIELD(interactive), "run the files, and then give the prompt"},
     {"interpret", NULL, option_flag, FIELD(host.interpret), "never build native code"},
     {"language", "NAME", option_text, FIELD(host.language),
      "read - and files of other suffixes as cafeobj, obj3 or rec"},
@@ -30,17 +32,31 @@ static const Option run_options[] = {
 
 static const Usage run_usage = {
     .command = "tram",
-    .opening = "Usage: tram [OPTION]... FILE...\n"
+    .opening = "Usage: tram [OPTION]... [FILE]...\n"
                "       mpirun -n RANKS tram [OPTION]... FILE...\n"
-               "Run CafeOBJ files in order, until the first error. The FILE - is standard input.\n",
+               "       tram check [OPTION]... FILE...\n"
+               "Run CafeOBJ, OBJ3 and REC files in order, until the first error. The FILE - is standard input.\n"
+               "With no FILE, give a prompt on a terminal. 'check' reports every error, and reduces nothing.\n",
     .options = run_options,
     .closing = "Exit status: 0 if every command ran, 1 after an error, 2 for a wrong command line;\n"
                "3, 4 and 5 at the limits on rewrites, time and memory; 6 if the output could not be written;\n"
                "7 if a result was not the one expected.\n",
 };
 
-Request options_read(Options *options, int count, char **arguments, bool speak)
+static const char *prompt_conflict(const Options *options, World world)
 {
+    if (world.size > 1)
+        return "several ranks: start tram without mpirun";
+    if (options->host.language && strcasecmp(options->host.language, "rec") == 0)
+        return "REC, which has no commands";
+    if (options->job.separately)
+        return "--separately";
+    return options->statistics ? "--stats" : options->timeline_path ? "--timeline" : NULL;
+}
+
+Request options_read(Options *options, int count, char **arguments, World world)
+{
+    bool speak = world.rank == RANK_FRONT;
     *options = (Options){.host = terminal_host()};
     int first;
     Request request = usage_read(&run_usage, options, count, arguments, speak, &first);
@@ -48,7 +64,11 @@ Request options_read(Options *options, int count, char **arguments, bool speak)
         return request;
     if (options->host.language && !tram_reads_language(options->host.language))
         return usage_refuse(&run_usage, speak, "--language must be cafeobj, obj3 or rec");
-    if (first == count)
+    options->interactive |= first == count && isatty(STDIN_FILENO);
+    const char *conflict = options->interactive ? prompt_conflict(options, world) : NULL;
+    if (conflict)
+        return usage_refuse(&run_usage, speak, "the prompt cannot be used with %s", conflict);
+    if (first == count && !options->interactive)
         return usage_refuse(&run_usage, speak, "no file to run; give - to read standard input");
 
     for (int i = first; i < count; i++)

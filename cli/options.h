@@ -10,9 +10,10 @@ typedef struct {
     ReportOptions reports;
     When colour;
     const char *timeline_path;
+    bool interactive;
     bool statistics;
     bool version;
 } Options;
 
-/* The job's paths point into `arguments`. */
-Request options_read(Options *options, int count, char **arguments, bool speak);
+/* The job's paths point into `arguments`. Only the front rank says anything. */
+Request options_read(Options *options, int count, char **arguments, World world);

@@ -107,6 +107,12 @@ void terminal_write_line(const char *line)
     write_plain("\n", 1);
 }
 
+void terminal_finish_line(void)
+{
+    if (within_line)
+        write_plain("\n", 1);
+}
+
 /* The echo of an input, and statistics, are made faint, so that the answers stand out. */
 static bool is_aside(const char *line, size_t length)
 {

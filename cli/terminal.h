@@ -14,6 +14,8 @@ void terminal_flush(void);
 TramStatus terminal_failure(void);
 /* A line of standard output that is no part of the transcript. */
 void terminal_write_line(const char *line);
+/* Ends the line of a transcript that was cut short. */
+void terminal_finish_line(void);
 
 typedef enum { WHEN_AUTOMATIC, WHEN_ALWAYS, WHEN_NEVER } When;
 OptionReader option_when; /* When */

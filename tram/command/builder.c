@@ -13,7 +13,27 @@ typedef struct {
     Module *module;
     Scope scope;
     VECTOR(const OperatorDraft *) origins; /* of each declaration */
+    Map latest;                            /* declaration, by name */
+    Place wrong_sort;                      /* the latest that was reported */
 } Builder;
+
+/* A check goes on after a wrong declaration. */
+static bool goes_on(const Builder *builder, bool good)
+{
+    return good || builder->library->checking;
+}
+
+/* The names of one `ops` or `vars` share their sorts. */
+static bool is_reported(const Builder *builder, Place sort)
+{
+    return sort.source && sort.source == builder->wrong_sort.source && sort.offset == builder->wrong_sort.offset;
+}
+
+static void lose(Builder *builder, Name name)
+{
+    if (name && !is_one_of(name, "( ) ,"))
+        map_put(&builder->module->lost, name, name);
+}
 
 /* The numerals that only a transition brought in do not stop a module from declaring a Nat of its own. */
 static bool is_in_sight(Builder *builder, Name name)
@@ -32,6 +52,18 @@ static bool is_in_sight(Builder *builder, Name name)
     return builder->module->standard;
 }
 
+static bool add_subsort(Builder *builder, SubsortDraft draft)
+{
+    const Sort *lower = scope_sort(&builder->scope, draft.lower);
+    const Sort *upper = lower ? scope_sort(&builder->scope, draft.upper) : NULL;
+    if (!upper)
+        return false;
+    if (lower->proper || upper->proper || lower->universal || upper->universal)
+        return report_error(builder->host, draft.lower.place, "only declared sorts can be ordered by '<'");
+    PUSH(builder->module->subsorts, (Subsort){lower, upper, draft.lower.place});
+    return true;
+}
+
 static bool add_sorts(Builder *builder)
 {
     Module *module = builder->module;
@@ -43,19 +75,13 @@ static bool add_sorts(Builder *builder)
         sort->universal = draft.universal;
         sort->literal = draft.literal;
     }
-    EACH (draft, builder->draft->subsorts) {
-        const Sort *lower = scope_sort(&builder->scope, draft.lower);
-        const Sort *upper = lower ? scope_sort(&builder->scope, draft.upper) : NULL;
-        if (!upper)
+    EACH (draft, builder->draft->subsorts)
+        if (!goes_on(builder, add_subsort(builder, draft)))
             return false;
-        if (lower->proper || upper->proper || lower->universal || upper->universal)
-            return report_error(builder->host, draft.lower.place, "only declared sorts can be ordered by '<'");
-        PUSH(module->subsorts, (Subsort){lower, upper, draft.lower.place});
-    }
     if (!builder->draft->principal_sort.name)
         return true;
     module->principal_sort = scope_sort(&builder->scope, builder->draft->principal_sort);
-    return module->principal_sort;
+    return goes_on(builder, module->principal_sort);
 }
 
 static bool check_operator(const Builder *builder, const OperatorDraft *draft)
@@ -94,39 +120,51 @@ static const Sort *result_of(Builder *builder, const OperatorDraft *draft)
     return sort;
 }
 
+static bool add_operator(Builder *builder, const OperatorDraft *draft)
+{
+    if (!check_operator(builder, draft))
+        return false;
+    if (draft->notation.holes && draft->notation.holes != draft->arguments.count) {
+        report_warning(builder->host, draft->place,
+                       "'%s' has places for %u arguments, but sorts for %zu, so it is not declared",
+                       notation_spelling(&draft->notation), draft->notation.holes, draft->arguments.count);
+        return true;
+    }
+    Declaration *declaration = NEW(Declaration, draft->notation, (unsigned)draft->arguments.count,
+                                   NEW_ARRAY(const Sort *, draft->arguments.count), .attributes = draft->attributes,
+                                   .owner = builder->module, .place = draft->place);
+    declaration->attributes.memo |= builder->library->always_memo && !builder->module->standard;
+    EACH (word, draft->arguments) {
+        declaration->arguments[word_index] = scope_sort(&builder->scope, word);
+        if (!declaration->arguments[word_index])
+            return false;
+    }
+    declaration->result = result_of(builder, draft);
+    if (!declaration->result)
+        return false;
+    if (declaration->result->universal && !builder->module->standard)
+        return report_error(builder->host, draft->result.place, "a result cannot be of the universal sort");
+
+    Declaration *known = map_get(&builder->latest, draft->notation.name);
+    if (known && redeclare(builder, known, declaration))
+        return true;
+    map_put(&builder->latest, draft->notation.name, declaration);
+    PUSH(builder->module->declarations, declaration);
+    PUSH(builder->origins, draft);
+    return true;
+}
+
 static bool add_operators(Builder *builder)
 {
-    Map latest = {0};
-    EACH (draft, builder->draft->operators) {
-        if (!check_operator(builder, &draft))
-            return false;
-        if (draft.notation.holes && draft.notation.holes != draft.arguments.count) {
-            report_warning(builder->host, draft.place,
-                           "'%s' has places for %u arguments, but sorts for %zu, so it is not declared",
-                           notation_spelling(&draft.notation), draft.notation.holes, draft.arguments.count);
+    const OperatorDraft *drafts = builder->draft->operators.items;
+    for (size_t i = 0; i < builder->draft->operators.count; i++) {
+        if (!is_reported(builder, drafts[i].result.place) && add_operator(builder, &drafts[i]))
             continue;
-        }
-        Declaration *declaration = NEW(Declaration, draft.notation, (unsigned)draft.arguments.count,
-                                       NEW_ARRAY(const Sort *, draft.arguments.count), .attributes = draft.attributes,
-                                       .owner = builder->module, .place = draft.place);
-        declaration->attributes.memo |= builder->library->always_memo && !builder->module->standard;
-        EACH (word, draft.arguments) {
-            declaration->arguments[word_index] = scope_sort(&builder->scope, word);
-            if (!declaration->arguments[word_index])
-                return false;
-        }
-        declaration->result = result_of(builder, &draft);
-        if (!declaration->result)
+        if (!builder->library->checking)
             return false;
-        if (declaration->result->universal && !builder->module->standard)
-            return report_error(builder->host, draft.result.place, "a result cannot be of the universal sort");
-
-        Declaration *known = map_get(&latest, draft.notation.name);
-        if (known && redeclare(builder, known, declaration))
-            continue;
-        map_put(&latest, draft.notation.name, declaration);
-        PUSH(builder->module->declarations, declaration);
-        PUSH(builder->origins, &builder->draft->operators.items[draft_index]);
+        builder->wrong_sort = drafts[i].result.place;
+        EACH (part, drafts[i].notation.parts)
+            lose(builder, part);
     }
     return true;
 }
@@ -235,7 +273,7 @@ static bool add_theories(Builder *builder)
 {
     EACH (origin, builder->origins) {
         Declaration *declaration = builder->module->declarations.items[origin_index];
-        if (declaration->attributes.theory && !add_theory(builder, declaration, &origin->identity))
+        if (declaration->attributes.theory && !goes_on(builder, add_theory(builder, declaration, &origin->identity)))
             return false;
         add_bridge(builder, declaration);
     }
@@ -244,7 +282,12 @@ static bool add_theories(Builder *builder)
 
 static bool add_variable(Builder *builder, const Clause *clause)
 {
-    const Sort *sort = scope_sort(&builder->scope, clause->sort);
+    Place place = clause->sort.place;
+    const Sort *sort = is_reported(builder, place) ? NULL : scope_sort(&builder->scope, clause->sort);
+    if (!sort) {
+        builder->wrong_sort = place;
+        lose(builder, clause->name.name);
+    }
     const Variable *known = map_get(&builder->module->variables, clause->name.name);
     /* In OBJ3 the later declaration holds from there on. */
     if (known && known->sort != sort && builder->module->dialect == DIALECT_OBJ3)
@@ -288,6 +331,8 @@ static bool add_let(Builder *builder, const Clause *clause)
     const Pattern *value = parse_term(&builder->scope, &clause->phrase, NULL);
     if (value)
         map_put(&builder->module->lets, clause->name.name, value);
+    else
+        lose(builder, clause->name.name);
     return value;
 }
 
@@ -377,7 +422,7 @@ static bool add_clauses(Builder *builder)
     for (int early = 1; early >= 0; early--)
         EACH (clause, builder->draft->clauses)
             if (early == (clause.kind == CLAUSE_VARIABLE && builder->module->dialect != DIALECT_OBJ3) &&
-                !adders[clause.kind](builder, &clause))
+                !goes_on(builder, adders[clause.kind](builder, &clause)))
                 return false;
     return true;
 }
@@ -386,8 +431,10 @@ static Module *build(Library *library, Module *module, const ModuleDraft *draft)
 {
     Builder builder = {library, library->host, draft, module,
                        .scope = {library->host, &library->names, .module = module}};
-    bool built = add_imports(library, module, draft) && add_sorts(&builder) && add_operators(&builder) &&
-                 add_signature(&builder) && add_theories(&builder) && add_clauses(&builder);
+    EACH (name, draft->lost)
+        lose(&builder, name);
+    bool built = !draft->lost_import && add_imports(library, module, draft) && add_sorts(&builder) &&
+                 add_operators(&builder) && add_signature(&builder) && add_theories(&builder) && add_clauses(&builder);
     return built ? module : NULL;
 }
 

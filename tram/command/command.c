@@ -5,7 +5,8 @@
 static size_t declaration_count(const ModuleDraft *draft)
 {
     return draft->hides_variables + draft->imports.count + draft->sorts.count + draft->subsorts.count +
-           !!draft->principal_sort.name + draft->operators.count + draft->clauses.count;
+           !!draft->principal_sort.name + draft->operators.count + draft->clauses.count + draft->lost.count +
+           draft->lost_import;
 }
 
 bool flush_passage(Tram *tram)
@@ -17,6 +18,7 @@ bool flush_passage(Tram *tram)
     Module *layer = build_layer(&tram->library, tram->current.module, tram->current.title, &draft);
     if (layer)
         tram->current.module = layer;
+    tram->selection_lost |= !layer;
     return layer;
 }
 
@@ -117,6 +119,9 @@ static bool run_declaration(Tram *tram, const Command *command)
         PUSH(pending->operators, draft);
     EACH (clause, command->module.clauses)
         PUSH(pending->clauses, clause);
+    EACH (name, command->module.lost)
+        PUSH(pending->lost, name);
+    pending->lost_import |= command->module.lost_import;
     return true;
 }
 
@@ -199,7 +204,7 @@ bool run_command(Tram *tram, const Command *command)
     /* Each command of a file has a budget of its own. */
     if (command->kind != COMMAND_INPUT && command->kind != COMMAND_REQUIRE)
         meter_start(tram);
-    bool good = dispatch(tram, command);
+    bool good = (tram->library.checking && is_query(command) ? check_query : dispatch)(tram, command);
     meter_stop(tram);
     return good;
 }

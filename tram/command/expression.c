@@ -1,6 +1,7 @@
 /* Evaluates module expressions. */
 #include "tram/command/library.h"
 #include "tram/support/collector.h"
+#include "tram/support/spelling.h"
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"
 
@@ -10,23 +11,36 @@ Module *find_parameter(Library *library, Module *context, Name name)
     return found.count && LAST(found)->parameter ? LAST(found) : NULL;
 }
 
+static const char *near_modules(Library *library, Word word)
+{
+    Speller speller = {.word = word.name};
+    ModuleNames names = library_names(library, word.place.source->dialect);
+    EACH (name, names)
+        speller_offer(&speller, name);
+    return speller_advice(&speller);
+}
+
 static Module *evaluate_name(Library *library, Word word, Module *context)
 {
     Dialect dialect = word.place.source->dialect;
     Module *module = context ? find_parameter(library, context, word.name) : NULL;
+    if (!module && !word.place.source->standard && map_get_number(&library->lost, word.name))
+        return NULL;
     if (!module)
         module = word.place.source->standard ? library_standard(library, word.name, dialect)
                                              : library_find(library, word.name, dialect);
-    if (module || map_get(&library->modules, word.name))
+    /* A module of this language that is known has failed to build again, and has said why. */
+    const Module *known = map_get(&library->modules, word.name);
+    if (module || (known && known->dialect == dialect))
         return module;
-    if (map_get(&library->modules, word.name))
+    if (known)
         report_error(library->host, word.place, "%s is in another language: CafeOBJ and OBJ3 cannot share modules",
                      word.name);
     else if (word.name[strlen(word.name) - 1] == '.')
         report_error(library->host, word.place, "there is no module %s: a final period needs a space before it",
                      word.name);
     else
-        report_error(library->host, word.place, "there is no module %s", word.name);
+        report_error(library->host, word.place, "there is no module %s%s", word.name, near_modules(library, word));
     return NULL;
 }
 
@@ -40,7 +54,7 @@ static Declarations operators_named(const Scope *scope, Phrase phrase)
         Phrase stem = {phrase.source,
                        {duplicate(phrase.tokens.items, phrase.tokens.count * sizeof(Token)),
                         phrase.tokens.count - (mark == last.name), phrase.tokens.count},
-                       phrase.end};
+                       .end = phrase.end};
         stem.tokens.items[phrase.tokens.count - 1].name =
             name_of_bytes(scope->names, last.name, (size_t)(mark - last.name));
         Declarations namesakes = module_find_declarations(scope->module, phrase_notation(scope->names, stem).name);

@@ -57,10 +57,14 @@ bool add_imports(Library *library, Module *module, const ModuleDraft *draft)
         if (!add_parameter(library, module, &parameter))
             return false;
     offer_principal_sort(module, module->base);
+    bool whole = true;
     EACH (expression, draft->imports) {
         Module *imported = evaluate_expression(library, expression, module);
-        if (!imported)
+        whole = whole && imported;
+        if (!imported && !library->checking)
             return false;
+        if (!imported)
+            continue;
         module_import(module, imported);
         offer_principal_sort(module, imported);
         if (expression->used)
@@ -68,5 +72,5 @@ bool add_imports(Library *library, Module *module, const ModuleDraft *draft)
     }
     EACH (parameter, module->parameters)
         offer_principal_sort(module, parameter);
-    return true;
+    return whole;
 }

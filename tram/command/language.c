@@ -6,17 +6,30 @@
 
 #include <strings.h>
 
-static bool run_text(Tram *tram, const Source *source, Command (*read)(Reader *), bool (*run)(Tram *, const Command *))
+static bool obey(Tram *tram, const Command *command, CommandRunner *run)
 {
-    Reader reader = {.host = &tram->host, .lexer = lexer_open(&tram->library.names, source)};
+    if (!tram->library.checking)
+        return run(tram, command);
+    check_command(tram, command, run);
+    return true;
+}
+
+static bool run_text(Tram *tram, const Source *source, Command (*read)(Reader *), CommandRunner *run)
+{
+    Library *library = &tram->library;
+    Reader reader = {.host = &tram->host,
+                     .lexer = lexer_open(&library->names, source),
+                     .recovers = library->checking,
+                     .declared = &library->declared};
     bool good = true;
     for (bool ended = false; good && !ended && !tram->quit;) {
         tram->place = (Place){source, reader.lexer.offset};
+        reader.run_on.run_on = 0;
         Command command = read(&reader);
         tram->place = command.keyword.place;
         if (command.echo.length && !tram->host.quiet)
             text_append(&tram->transcript, command.echo.bytes, command.echo.length);
-        good = !reader.failed && run(tram, &command);
+        good = (!reader.failed || check_recover(tram, &reader, &command)) && obey(tram, &command, run);
         text_flush(&tram->transcript);
         ended = command.kind == COMMAND_END;
     }
@@ -42,7 +55,7 @@ static bool run_for_rec(void *context, const Command *command)
 {
     Tram *tram = context;
     tram->place = command->keyword.place;
-    bool good = run_command_in_role(tram, command);
+    bool good = obey(tram, command, run_command_in_role);
     text_flush(&tram->transcript);
     return good;
 }
@@ -55,9 +68,9 @@ static bool run_rec(Tram *tram, const Source *source)
 
 /* The first is the default. */
 static const Language languages[] = {
-    {"cafeobj", ".cafe", DIALECT_CAFEOBJ, run_cafeobj},
-    {"obj3", ".obj", DIALECT_OBJ3, run_obj3},
-    {"rec", ".rec", DIALECT_CAFEOBJ, run_rec},
+    {"cafeobj", ".cafe", DIALECT_CAFEOBJ, run_cafeobj, cafeobj_read_command},
+    {"obj3", ".obj", DIALECT_OBJ3, run_obj3, obj3_read_command},
+    {"rec", ".rec", DIALECT_CAFEOBJ, run_rec, NULL},
 };
 
 static const Language *language_named(const char *name)

@@ -6,16 +6,42 @@
 #include "tram/syntax/obj3/obj3.h"
 
 /* In the standard files each module starts a line, with its keyword and then its name between spaces. */
+static const char *name_defined(const char *line)
+{
+    const char *space = line + strspn(line, "abcdefghijklmnopqrstuvwxyz!*");
+    return *line >= 'a' && *space == ' ' ? space + 1 : NULL;
+}
+
 static const char *find_definition(const char *text, const char *name)
 {
     size_t length = strlen(name);
     for (const char *line = strchr(text, '\n'); line; line = strchr(line, '\n')) {
-        const char *second = ++line;
-        second += strspn(line, "abcdefghijklmnopqrstuvwxyz!*");
-        if (*line >= 'a' && *second++ == ' ' && strncmp(second, name, length) == 0 && second[length] == ' ')
+        const char *defined = name_defined(++line);
+        if (defined && strncmp(defined, name, length) == 0 && defined[length] == ' ')
             return line;
     }
     return NULL;
+}
+
+static bool is_in_dialect(const EmbeddedFile *file, Dialect dialect)
+{
+    return spells(strrchr(file->name, '.'), ".obj") == (dialect == DIALECT_OBJ3);
+}
+
+ModuleNames library_names(Library *library, Dialect dialect)
+{
+    ModuleNames names = {0};
+    EACH (module, library->defined)
+        if (module->dialect == dialect)
+            PUSH(names, module->name);
+    for (const EmbeddedFile *file = standard_modules; file->name; file++) {
+        for (const char *line = file->text; is_in_dialect(file, dialect) && (line = strchr(line, '\n'));) {
+            const char *name = name_defined(++line);
+            if (name)
+                PUSH(names, name_of_bytes(&library->names, name, strcspn(name, " \n")));
+        }
+    }
+    return names;
 }
 
 static Module *load(Library *library, const EmbeddedFile *file, const char *definition, Dialect dialect)
@@ -31,8 +57,7 @@ Module *library_standard(Library *library, const char *name, Dialect dialect)
 {
     Module *module = map_get(&library->standard[dialect], name_of(&library->names, name));
     for (const EmbeddedFile *file = standard_modules; !module && file->name; file++) {
-        bool suits = spells(strrchr(file->name, '.'), ".obj") == (dialect == DIALECT_OBJ3);
-        const char *definition = suits ? find_definition(file->text, name) : NULL;
+        const char *definition = is_in_dialect(file, dialect) ? find_definition(file->text, name) : NULL;
         module = definition ? load(library, file, definition, dialect) : NULL;
         if (module)
             map_put(&library->standard[dialect], module->name, module);
@@ -62,7 +87,8 @@ static Module *build_definition(Library *library, const Definition *definition)
     Module *module = build_module(library, &definition->draft);
     if (!module)
         return NULL;
-    derive_equivalence(library, module);
+    if (!library->checking)
+        derive_equivalence(library, module);
     library_enter(library, module);
     map_put(&library->definitions, module->name, definition);
     return module;

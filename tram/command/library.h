@@ -19,6 +19,9 @@ typedef struct {
     bool always_memo;         /* every operator of the user's has the attribute */
     bool omit_bool, omit_rwl; /* import neither unasked */
     bool accept_equivalence;  /* define `=*=` even where its proof is not a simple one */
+    Map declared;             /* see Reader */
+    bool checking;            /* building goes on after a wrong declaration: see check.c */
+    Map lost;                 /* in a check: 1 for each module or view whose latest definition failed */
 } Library;
 
 /* library.c */
@@ -28,6 +31,9 @@ Module *library_standard(Library *library, const char *name, Dialect dialect);
 /* The same, but the user's modules come first. One that uses a module since redefined is built again, which may fail.
  */
 Module *library_find(Library *library, Name name, Dialect dialect);
+typedef VECTOR(Name) ModuleNames;
+/* Of the user's modules and the standard ones. */
+ModuleNames library_names(Library *library, Dialect dialect);
 /* Makes the module known by its name, in place of any other. */
 void library_enter(Library *library, Module *module);
 bool library_define(Library *library, const ModuleDraft *draft);

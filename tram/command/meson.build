@@ -1,8 +1,10 @@
 engine_sources += files(
   'argument.c',
   'builder.c',
+  'check.c',
   'command.c',
   'describe.c',
+  'dialogue.c',
   'engine.c',
   'equivalence.c',
   'event.c',

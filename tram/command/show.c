@@ -2,6 +2,7 @@
 #include "tram/command/describe.h"
 #include "tram/command/state.h"
 #include "tram/machine/program.h"
+#include "tram/support/spelling.h"
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"
 
@@ -191,14 +192,32 @@ static bool show_path(Tram *tram, const Command *command)
     return true;
 }
 
+/* One word of a mixfix name is near to all of it. */
+static const char *near_operators(const Module *module, Name name)
+{
+    Speller speller = {.word = name};
+    EACH (member, module->closure) {
+        EACH (declaration, member->declarations) {
+            const char *spelling = notation_spelling(&declaration->notation);
+            EACH (part, declaration->notation.parts)
+                if (part == name)
+                    return speller_advice(&(Speller){.nearest = {spelling}, .count = 1});
+            speller_offer(&speller, spelling);
+        }
+    }
+    return speller_advice(&speller);
+}
+
 static void show_operator(Tram *tram, const Module *module, const Words *words)
 {
     Phrase name = {0};
     for (size_t i = 1; i < words->count; i++)
         PUSH(name.tokens, (Token){.name = words->items[i].name});
-    Declarations found = module_find_declarations(module, phrase_notation(&tram->library.names, name).name);
+    Name wanted = phrase_notation(&tram->library.names, name).name;
+    Declarations found = module_find_declarations(module, wanted);
     if (!found.count)
-        report_warning(&tram->host, LAST(*words).place, "%s has no such operator to show", module->title);
+        report_warning(&tram->host, LAST(*words).place, "%s has no such operator to show%s", module->title,
+                       near_operators(module, wanted));
     EACH (declaration, found)
         print_declaration(&tram->transcript, tram->machine, declaration);
     EACH (member, module->closure)
@@ -226,9 +245,11 @@ static void print_relatives(Text *text, const Signature *signature, SortId sort,
 static void show_sort(Tram *tram, Module *module, Word name)
 {
     Text *text = &tram->transcript;
-    Sorts found = scope_sorts(&(Scope){&tram->host, &tram->library.names, .module = module}, name.name);
+    Scope scope = {&tram->host, &tram->library.names, .module = module};
+    Sorts found = scope_sorts(&scope, name.name);
     if (!found.count)
-        report_warning(&tram->host, name.place, "%s has no such sort to show", module->title);
+        report_warning(&tram->host, name.place, "%s has no such sort to show%s", module->title,
+                       scope_sort_advice(&scope, name.name));
     EACH (sort, found) {
         text_format(text, "  sort %s, of %s\n", sort->name, sort->owner->title);
         print_relatives(text, module->signature, signature_sort(module->signature, sort), false);

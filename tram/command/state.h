@@ -7,6 +7,7 @@
 #include "tram/command/library.h"
 #include "tram/command/meter.h"
 #include "tram/syntax/printer.h"
+#include "tram/syntax/reader.h"
 
 typedef struct {
     Module *module; /* NULL if there is none */
@@ -40,6 +41,7 @@ struct Tram {
 
     Library library;
     Selection current;
+    bool selection_lost; /* see check.c */
     Passage passage;
     VECTOR(const Source *) reading;   /* outermost first */
     VECTOR(const char *) folders;     /* where else files are looked for */
@@ -56,6 +58,16 @@ struct Tram {
 };
 
 /* Each that returns false has reported why. */
+
+typedef bool CommandRunner(Tram *tram, const Command *command);
+
+/* check.c */
+/* After the reader has failed: whether it can go on. If so, the command becomes what is left of it. */
+bool check_recover(Tram *tram, Reader *reader, Command *command);
+void check_command(Tram *tram, const Command *command, CommandRunner *run);
+/* Whether a check does less for the command than a run. If so, `check_query` does that. */
+bool is_query(const Command *command);
+bool check_query(Tram *tram, const Command *command);
 
 /* command.c */
 bool run_command(Tram *tram, const Command *command);
@@ -85,6 +97,7 @@ typedef struct {
     const char *name, *suffix;
     Dialect dialect;
     bool (*run)(Tram *tram, const Source *source);
+    Command (*read)(Reader *reader); /* NULL if a text is not a series of commands */
 } Language;
 
 /* By the file's suffix. Failing that, it is that of the file that asks for it, which may be NULL, or the host's. */

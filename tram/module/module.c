@@ -77,6 +77,14 @@ const Variable *module_find_variable(const Module *module, Name name)
     return variable;
 }
 
+bool module_has_lost(const Module *module, Name name)
+{
+    EACH (member, module->closure)
+        if (map_get(&member->lost, name))
+            return true;
+    return false;
+}
+
 const Pattern *module_find_let(const Module *module, Name name)
 {
     const Pattern *value = NULL;

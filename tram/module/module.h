@@ -137,6 +137,7 @@ struct Module {
     VECTOR(Declaration *) declarations;
     VECTOR(const Axiom *) axioms;
     Map sorts_by_name, variables, lets;
+    Map lost; /* in a check: the names that wrong declarations failed to declare */
 
     /* Made when first needed. */
     const Signature *signature;
@@ -160,6 +161,7 @@ Module *module_find_import(const Module *module, Name name);
 /* A passage sees the variables of the module that it opened. */
 const Variable *module_find_variable(const Module *module, Name name);
 const Pattern *module_find_let(const Module *module, Name name);
+bool module_has_lost(const Module *module, Name name);
 /* The sort that a default view picks, or NULL. */
 const Sort *module_principal_sort(const Module *module);
 /* The parameters that are still to be bound, its own first. */

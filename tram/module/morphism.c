@@ -127,6 +127,7 @@ static Module *copy_module(Translation *translation, const Module *module)
     copy->standard = module->standard;
     copy->parameter = module->parameter;
     copy->theory = module->theory;
+    copy->lost = module->lost;
     EACH (imported, module->imports)
         module_import(copy, translated(translation, imported));
     EACH (used, module->used)

@@ -3,5 +3,6 @@ engine_sources += files(
   'diagnostic.c',
   'map.c',
   'memory.c',
+  'spelling.c',
   'text.c',
 )

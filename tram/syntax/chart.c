@@ -147,6 +147,12 @@ static void reach(Chart *chart, size_t position)
         chart->furthest = position;
 }
 
+static void note_stop(Chart *chart, Stop stop)
+{
+    if (stop.position >= chart->stop.position)
+        chart->stop = stop;
+}
+
 static void offer(Search *search, const Reading *reading)
 {
     reach(search->chart, reading->end);
@@ -262,8 +268,10 @@ static void follow(Search *search, const Form *form, size_t part, unsigned argum
     Chart *chart = search->chart;
     spend_step(chart);
     for (; part < form->parts.count && form->parts.items[part]; part++) {
-        if (chart_token(chart, position) != form->parts.items[part])
+        if (chart_token(chart, position) != form->parts.items[part]) {
+            note_stop(chart, (Stop){position, form->parts.items[part], .symbol = form->symbol});
             return;
+        }
         reach(chart, ++position);
     }
     if (part == form->parts.count) {
@@ -477,6 +485,8 @@ static const Reading *readings_at(Chart *chart, size_t position, Context *contex
         if (may_stop(chart, context, reading->end, keyword)) {
             *last = reading;
             last = &reading->next;
+        } else {
+            note_stop(chart, (Stop){reading->end, context->closer, .sort = reading->sort});
         }
     }
     chart->memos[position] = NEW(Memo, chart->memos[position], context, kept);

@@ -30,6 +30,14 @@ typedef struct {
     SortId sort, wanted;
 } Misfit;
 
+/* The last place at which a reading could not go on. */
+typedef struct {
+    size_t position;
+    Name expected;        /* NULL for the end of the phrase */
+    const Symbol *symbol; /* the operator that has that token next; NULL after a whole term */
+    SortId sort;          /* of that term */
+} Stop;
+
 typedef struct {
     const Scope *scope;
     const Signature *signature;
@@ -43,6 +51,7 @@ typedef struct {
     size_t steps_left; /* 0 once the phrase has proved too ambiguous to finish */
     size_t furthest;   /* the last token that some reading came up to */
     Misfit misfit;
+    Stop stop;
 } Chart;
 
 /* The scope's module must have its signature. */

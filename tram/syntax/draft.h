@@ -119,6 +119,8 @@ typedef struct ModuleDraft {
     VECTOR(SubsortDraft) subsorts;
     VECTOR(OperatorDraft) operators;
     VECTOR(Clause) clauses;
+    VECTOR(Name) lost; /* what wrong statements, which were skipped, were meant to declare */
+    bool lost_import;
 } ModuleDraft;
 
 typedef enum {

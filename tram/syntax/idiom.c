@@ -1,5 +1,6 @@
 #include "tram/syntax/idiom.h"
 
+#include "tram/syntax/statement.h"
 #include "tram/theory/primitive.h"
 
 #include <stdlib.h>
@@ -53,9 +54,21 @@ static bool is_colon(Name name)
     return name[length - 1] == ':' && (length == 1 || name[length - 2] == '_');
 }
 
-/* A name may hold colons of its own: the last one before the sorts ends it. */
+static bool has_arrow(const Phrase *phrase)
+{
+    EACH (token, phrase->tokens)
+        if (strstr(token.name, "->") && !strchr(token.name, '_'))
+            return true;
+    return false;
+}
+
+/* A name may hold colons of its own: the last one before the sorts ends it. A rank and a new statement show that
+ * there was none. */
 static bool ends_names(const Reader *reader, const Phrase *phrase, Name next)
 {
+    Word word = {next, {phrase->source, phrase->end}};
+    if ((starts_statement(reader, word) || spells(next, "}")) && has_arrow(phrase) && !phrase_open_brackets(phrase))
+        return true;
     if (!is_colon(next) || (!next[1] && !phrase->tokens.count))
         return false;
     Name after = reader_peek(reader).name;
@@ -65,10 +78,14 @@ static bool ends_names(const Reader *reader, const Phrase *phrase, Name next)
 Phrase read_operator_names(Reader *reader, Word keyword)
 {
     Phrase names = reader_phrase(reader, ends_names);
-    Word colon = reader_next(reader);
-    if (!colon.name) {
+    Name next = reader_peek(reader).name;
+    if (!next || !is_colon(next)) {
+        reader_blame_statement(reader, "':', with a space on each side, before its sorts");
         reader_fail(reader, keyword.place, "this declaration needs a ':', with a space on each side, before its sorts");
-    } else if (colon.name[1]) {
+        return names;
+    }
+    Word colon = reader_next(reader);
+    if (colon.name[1]) {
         Name rest = name_of_bytes(reader->lexer.names, colon.name, strlen(colon.name) - 1);
         PUSH(names.tokens, (Token){rest, colon.place.offset});
     }
@@ -100,6 +117,8 @@ void add_operator_drafts(Reader *reader, Word keyword, const Phrase *names, Oper
         draft.place = phrase_place(names, position);
         draft.notation = phrase_notation(reader->lexer.names, several ? next_name(names, &position) : *names);
         PUSH(module->operators, draft);
+        EACH (part, draft.notation.parts)
+            reader_declare(reader, part);
         if (!several)
             break;
     }
@@ -108,10 +127,16 @@ void add_operator_drafts(Reader *reader, Word keyword, const Phrase *names, Oper
 Words read_variable_names(Reader *reader)
 {
     Words names = {0};
+    bool glued = false;
     do {
+        if (glued && starts_statement(reader, reader_peek(reader)))
+            reader_expected(reader, "':' and a sort");
         PUSH(names, reader_name(reader, names.count ? "':' and a sort" : "a variable's name"));
+        glued |= strchr(LAST(names).name, ':') != NULL;
         reader_accept(reader, ",");
     } while (reader_until(reader, ":"));
+    EACH (name, names)
+        reader_declare(reader, name.name);
     return names;
 }
 

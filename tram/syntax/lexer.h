@@ -10,13 +10,6 @@ typedef struct {
     size_t offset;
 } Token;
 
-/* A run of tokens that is parsed later, once the operators are known. */
-typedef struct {
-    const Source *source;
-    VECTOR(Token) tokens;
-    size_t end; /* the offset of what ended it */
-} Phrase;
-
 /* A token that knows its file. */
 typedef struct {
     Name name;
@@ -24,6 +17,15 @@ typedef struct {
 } Word;
 
 typedef VECTOR(Word) Words;
+
+/* A run of tokens that is parsed later, once the operators are known. */
+typedef struct {
+    const Source *source;
+    VECTOR(Token) tokens;
+    size_t end;     /* the offset of what ended it */
+    Word statement; /* the keyword of the statement that it is in, if that is known */
+    size_t run_on;  /* the first token that seems to lie beyond a missing period, or 0 */
+} Phrase;
 
 typedef struct {
     Names *names;

@@ -4,6 +4,7 @@ engine_sources += files(
   'cafeobj/expression.c',
   'cafeobj/operator.c',
   'chart.c',
+  'explain.c',
   'grammar.c',
   'idiom.c',
   'leaf.c',
@@ -19,4 +20,5 @@ engine_sources += files(
   'rec/scanner.c',
   'retract.c',
   'scope.c',
+  'statement.c',
 )

@@ -1,93 +1,12 @@
 #include "tram/syntax/parser.h"
 
 #include "tram/syntax/chart.h"
-#include "tram/syntax/printer.h"
-#include "tram/syntax/reader.h"
+#include "tram/syntax/explain.h"
 #include "tram/syntax/retract.h"
-#include "tram/term/literal.h"
-
-enum { QUOTATION_LIMIT = 300 };
 
 static const char *sort_name(const Chart *chart, SortId sort)
 {
     return chart->signature->sorts.items[sort].name;
-}
-
-static const char *quote(const Chart *chart, const Pattern *pattern)
-{
-    Text text = {0};
-    print_sorted(&text, chart->signature, term_of_pattern(pattern));
-    return format_string("%.*s%s", QUOTATION_LIMIT, text_string(&text), text.length > QUOTATION_LIMIT ? "..." : "");
-}
-
-static void note_readings(const Chart *chart, const Ambiguity *ambiguity)
-{
-    report_note(chart->scope->host, (Place){0}, "one reading is %s", quote(chart, ambiguity->one));
-    report_note(chart->scope->host, (Place){0}, "another is %s", quote(chart, ambiguity->other));
-}
-
-static const char *module_for_literal(Term literal)
-{
-    switch (term_symbol(literal)) {
-    case SYMBOL_FRACTION: return "RAT";
-    case SYMBOL_FLOAT: return "FLOAT";
-    case SYMBOL_CHARACTER: return "CHARACTER";
-    case SYMBOL_STRING: return "STRING";
-    case SYMBOL_IDENTIFIER: return "QID";
-    default: return literal_compare(literal, term_of_small(0)) < 0 ? "INT" : "NAT";
-    }
-}
-
-static void explain_unknown(const Chart *chart, size_t position)
-{
-    const TramHost *host = chart->scope->host;
-    const char *title = chart->scope->module->title;
-    Place place = phrase_place(chart->phrase, position);
-    Name token = chart_token(chart, position);
-    bool obj3 = chart->scope->module->dialect == DIALECT_OBJ3;
-    const char *colon = obj3 ? NULL : strchr(token, ':');
-    Term literal = obj3 && *token == '"' ? TERM_NONE : literal_read(token);
-    if (literal)
-        report_error(host, place, "%s has no literal %s: it would have to import %s", title, token,
-                     module_for_literal(literal));
-    else if (token[strlen(token) - 1] == '.')
-        report_error(host, place, "%s has no operator '%s': a final period needs a space before it", title, token);
-    else if (is_one_of(token, "-- ** --- ***"))
-        report_error(host, place, "a comment cannot stand inside a term: is a final ' .' missing before it?");
-    else if (colon && colon != token && colon[1])
-        report_error(host, place, "%s has no sort '%s' for the variable '%s'", title, colon + 1, token);
-    else
-        report_error(host, place, "%s has no operator or variable '%s'", title, token);
-}
-
-/* `separator` is a token that is in order even if the grammar lacks it, or NULL. */
-static void explain_failure(Chart *chart, Name separator)
-{
-    const TramHost *host = chart->scope->host;
-    const Phrase *phrase = chart->phrase;
-    if (!chart->steps_left) {
-        report_error(host, phrase_place(phrase, 0), "this term can be grouped in too many ways: add parentheses");
-        return;
-    }
-    EACH (token, phrase->tokens) {
-        if (token.name != separator && !(separator && spells(token.name, "if")) && !chart_knows(chart, token_index)) {
-            explain_unknown(chart, token_index);
-            return;
-        }
-    }
-    const Misfit *misfit = &chart->misfit;
-    if (misfit->symbol && misfit->end + 1 >= chart->furthest)
-        report_error(host, phrase_place(phrase, misfit->start),
-                     "argument %u of '%s' must be of sort %s, but this is %s", misfit->argument + 1,
-                     notation_spelling(misfit->symbol->notation), sort_name(chart, misfit->wanted),
-                     sort_name(chart, misfit->sort));
-    else if (chart->furthest < phrase->tokens.count)
-        report_error(host, phrase_place(phrase, chart->furthest),
-                     "no term can go on with '%s' here: check the sorts, precedences and number of arguments",
-                     chart_token(chart, chart->furthest));
-    else
-        report_error(host, phrase_place(phrase, chart->furthest),
-                     "no term can end here: check for a missing part, and the sorts of the arguments");
 }
 
 /* The best so far of some readings of the same tokens. */
@@ -154,6 +73,8 @@ const Pattern *parse_term(const Scope *scope, const Phrase *phrase, const Sort *
     }
     if (choice.reading)
         return pattern_of(&chart, choice.reading, SORT_UNIVERSAL);
+    if (explain_elsewhere(&chart))
+        return NULL;
     const Reading *other = choose_rest(&chart, 0, SORT_UNIVERSAL).reading;
     if (other && wanted)
         report_error(scope->host, phrase_place(phrase, 0), "a term of sort %s is needed here, but this is %s",
@@ -272,7 +193,8 @@ Axiom *parse_axiom(const Scope *scope, const Clause *clause)
         try_cuts(&cutter);
     }
     if (!best->left || !cutter.chart.steps_left) {
-        explain_axiom(&cutter, clause);
+        if (!explain_elsewhere(&cutter.chart))
+            explain_axiom(&cutter, clause);
         return NULL;
     }
     const Chart *chart = &cutter.chart;

@@ -1,5 +1,7 @@
 #include "tram/syntax/reader.h"
 
+#include "tram/syntax/statement.h"
+
 bool is_one_of(Name name, const char *list)
 {
     if (!name)
@@ -19,6 +21,10 @@ void reader_fail(Reader *reader, Place place, const char *format, ...)
     if (reader->failed)
         return;
     reader->failed = true;
+    if (reader->run_on.run_on) {
+        report_missing_period(reader->host, &reader->run_on, reader->run_on.run_on);
+        return;
+    }
     Text message = {0};
     va_list arguments;
     va_start(arguments, format);
@@ -40,6 +46,7 @@ static Word word_of(const Reader *reader, Token token)
 static Word take(Reader *reader)
 {
     Word word = word_of(reader, lexer_next(&reader->lexer));
+    reader->starved |= !word.name && !reader->failed;
     if (reader->lexer.fault)
         reader_fail(reader, word.place, "%s", reader->lexer.fault);
     return word;
@@ -60,6 +67,7 @@ Word reader_next(Reader *reader)
 
 void reader_expected(Reader *reader, const char *what)
 {
+    reader_blame_statement(reader, what);
     Word word = reader_next(reader);
     if (word.name)
         reader_fail(reader, word.place, "expected %s, but found '%s'", what, word.name);
@@ -105,9 +113,19 @@ bool reader_until(Reader *reader, const char *closer)
     return false;
 }
 
-Phrase reader_phrase(Reader *reader, PhraseEnd *ends)
+static void suspect(Reader *reader, Phrase *sentence)
 {
-    Phrase phrase = {.source = reader->lexer.source};
+    sentence->run_on = sentence->tokens.count - 1;
+    if (!reader->run_on.run_on)
+        reader->run_on = *sentence;
+    /* Only so can the next statement be checked too. */
+    if (reader->recovers)
+        reader_fail(reader, phrase_place(sentence, 0), "this has no final period");
+}
+
+static Phrase read_phrase(Reader *reader, PhraseEnd *ends, bool sentence)
+{
+    Phrase phrase = {.source = reader->lexer.source, .statement = reader->statement};
     size_t depth = 0;
     Place opening = {0};
     for (;;) {
@@ -120,12 +138,21 @@ Phrase reader_phrase(Reader *reader, PhraseEnd *ends)
             reader->lexer.offset = before;
             return phrase;
         }
+        bool runs_on =
+            sentence && !depth && phrase.tokens.count && !phrase.run_on && sentence_runs_on(reader, &phrase, word);
         if (spells(word.name, "(") && !depth++)
             opening = word.place;
         if (spells(word.name, ")") && !depth--)
             reader_fail(reader, word.place, "this parenthesis was never opened");
         PUSH(phrase.tokens, (Token){word.name, word.place.offset});
+        if (runs_on)
+            suspect(reader, &phrase);
     }
+}
+
+Phrase reader_phrase(Reader *reader, PhraseEnd *ends)
+{
+    return read_phrase(reader, ends, false);
 }
 
 static bool ends_sentence(const Reader *reader, const Phrase *phrase, Name next)
@@ -141,11 +168,14 @@ Phrase reader_sentence(Reader *reader)
 
 Phrase reader_sentence_until(Reader *reader, PhraseEnd *ends)
 {
-    Phrase phrase = reader_phrase(reader, ends);
-    if (!phrase.tokens.count)
+    Phrase phrase = read_phrase(reader, ends, true);
+    if (!phrase.tokens.count) {
         reader_expected(reader, "a term");
-    else if (!reader_accept(reader, "."))
-        reader_fail(reader, phrase_place(&phrase, 0), "this has no final period, which needs a space before it");
+    } else if (!reader_accept(reader, ".") && !reader->failed) {
+        reader->failed = true;
+        const Phrase *open = reader->run_on.run_on ? &reader->run_on : &phrase;
+        report_missing_period(reader->host, open, open->run_on ? open->run_on : open->tokens.count);
+    }
     return phrase;
 }
 

@@ -11,8 +11,13 @@ typedef struct {
     Lexer lexer;
     Text echo; /* comments that were passed, and ask to be shown */
     bool failed;
-    bool looping; /* within OBJ3's `red-loop`, where each command is a bare term */
-    Phrase that;  /* the term of the latest reduction */
+    bool starved;   /* it failed for want of more text */
+    bool recovers;  /* it goes on after a wrong statement: see statement.h */
+    Map *declared;  /* the words of the operators and variables read so far; may be NULL */
+    Word statement; /* the latest keyword */
+    Phrase run_on;  /* the command's first sentence that seems to lack its period, to blame if reading fails */
+    bool looping;   /* within OBJ3's `red-loop`, where each command is a bare term */
+    Phrase that;    /* the term of the latest reduction */
 } Reader;
 
 typedef bool PhraseEnd(const Reader *reader, const Phrase *phrase, Name next);

@@ -1,6 +1,7 @@
 #include "tram/syntax/scope.h"
 
 #include "tram/support/collector.h"
+#include "tram/support/spelling.h"
 
 static bool spells_but_for_spaces(const char *one, const char *other, size_t length)
 {
@@ -83,11 +84,29 @@ static int nearness(const Scope *scope, const Sort *sort)
     return (sort->owner == scope->module) + !sort->owner->standard;
 }
 
+const char *scope_sort_advice(const Scope *scope, const char *name)
+{
+    static const char *const homes[][2] = {{"Nat", "NAT"}, {"NzNat", "NAT"},   {"Int", "INT"},
+                                           {"Rat", "RAT"}, {"Float", "FLOAT"}, {"String", "STRING"}};
+    Speller speller = {.word = name};
+    EACH (member, scope->module->closure)
+        EACH (sort, member->sorts)
+            if (!sort->universal)
+                speller_offer(&speller, sort->name);
+    /* A name that differs only in case is the likelier meaning. */
+    for (size_t i = 0; i < LENGTH(homes) && !(speller.count && strcasecmp(speller.nearest[0], name) == 0); i++)
+        if (spells(name, homes[i][0]))
+            return format_string(": declare it, or import %s", homes[i][1]);
+    return speller.count ? speller_advice(&speller) : "";
+}
+
 const Sort *scope_sort(const Scope *scope, Word word)
 {
     Sorts found = scope_sorts(scope, word.name);
     if (!found.count) {
-        report_error(scope->host, word.place, "%s has no sort '%s'", scope->module->title, word.name);
+        if (!module_has_lost(scope->module, word.name))
+            report_error(scope->host, word.place, "%s has no sort '%s'%s", scope->module->title, word.name,
+                         scope_sort_advice(scope, word.name));
         return NULL;
     }
     const Sort *best = found.items[0], *rival = NULL;

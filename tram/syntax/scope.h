@@ -14,5 +14,7 @@ typedef struct {
 Modules scope_qualifiers(const Scope *scope, const char *qualifier);
 /* Every sort that the name may mean. */
 Sorts scope_sorts(const Scope *scope, const char *name);
+/* What to add to a message about a sort that is not in sight; perhaps nothing. */
+const char *scope_sort_advice(const Scope *scope, const char *name);
 /* The likeliest of them. Returns NULL, and reports it, if there is none. */
 const Sort *scope_sort(const Scope *scope, Word word);

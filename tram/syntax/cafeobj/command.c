@@ -1,5 +1,9 @@
 /* Commands: everything that can stand at the top of a file. */
 #include "tram/syntax/cafeobj/cafeobj.h"
+#include "tram/syntax/statement.h"
+
+#define COMMON_KEYWORDS                                                                                                \
+    "mod mod! mod* module view select open close red reduce exec why parse show set input quit op ops var vars eq ceq"
 
 /* Leaving one of these out could change an answer, so each is refused by name. */
 static const struct {
@@ -160,7 +164,8 @@ static void refuse(Reader *reader, Word keyword)
     if (reason)
         reader_fail(reader, keyword.place, "'%s' %s, which is not supported", keyword.name, reason);
     else
-        reader_fail(reader, keyword.place, "'%s' is not a command", keyword.name);
+        reader_fail(reader, keyword.place, "'%s' is not a command%s", keyword.name,
+                    keyword_advice(keyword, COMMON_KEYWORDS));
 }
 
 static void read_rest(Reader *reader, Command *command)
@@ -183,7 +188,7 @@ static void read_rest(Reader *reader, Command *command)
 
 Command cafeobj_read_command(Reader *reader)
 {
-    Command command = {COMMAND_END, .keyword = reader_next(reader)};
+    Command command = {COMMAND_END, .keyword = reader_statement(reader)};
     if (command.keyword.name)
         read_rest(reader, &command);
     command.echo = reader->echo;

@@ -1,8 +1,10 @@
 /* Modules, and every declaration in them but that of operators. */
 #include "tram/support/collector.h"
 #include "tram/syntax/cafeobj/cafeobj.h"
+#include "tram/syntax/statement.h"
 
 #define IMPORT_KEYWORDS "pr protecting ex extending us using inc including"
+#define COMMON_KEYWORDS "op ops bop pred var vars eq ceq trans ctrans let pr protecting extending including using"
 
 /* After the opening bracket. A chain such as `A B < C < D` puts each group below the next. */
 static void read_sorts(Reader *reader, ModuleDraft *module, bool hidden)
@@ -79,6 +81,7 @@ static void read_variables(Reader *reader, ModuleDraft *module)
 static void read_let(Reader *reader, ModuleDraft *module)
 {
     Word name = reader_name(reader, "a name");
+    reader_declare(reader, name.name);
     reader_expect(reader, "=");
     PUSH(module->clauses, (Clause){CLAUSE_LET, name, .phrase = reader_sentence(reader)});
 }
@@ -92,22 +95,29 @@ static void read_import(Reader *reader, ModuleDraft *module)
     reader_expect(reader, ")");
 }
 
+static void refuse(Reader *reader, Word keyword)
+{
+    if (is_one_of(keyword.name, "ax bax goal bgoal"))
+        reader_fail(reader, keyword.place, "'%s' belongs to PigNose, which is not supported", keyword.name);
+    else if (spells(keyword.name, "#define"))
+        reader_fail(reader, keyword.place, "'#define' defines a macro, which is not supported");
+    else if (is_one_of(keyword.name, "bsort ev evq lisp lispq"))
+        reader_fail(reader, keyword.place, "'%s' needs Lisp, which is not supported", keyword.name);
+    else
+        reader_fail(reader, keyword.place, "expected a declaration or '}', but found '%s'%s", keyword.name,
+                    keyword_advice(keyword, COMMON_KEYWORDS));
+}
+
 static void read_body(Reader *reader, ModuleDraft *module)
 {
     stack_check();
     reader_expect(reader, "{");
-    while (reader_until(reader, "}")) {
-        Word keyword = reader_next(reader);
-        if (spells(keyword.name, ".") || keyword.name[0] == '"' || cafeobj_read_declaration(reader, keyword, module))
-            continue;
-        if (is_one_of(keyword.name, "ax bax goal bgoal"))
-            reader_fail(reader, keyword.place, "'%s' belongs to PigNose, which is not supported", keyword.name);
-        else if (spells(keyword.name, "#define"))
-            reader_fail(reader, keyword.place, "'#define' defines a macro, which is not supported");
-        else if (is_one_of(keyword.name, "bsort ev evq lisp lispq"))
-            reader_fail(reader, keyword.place, "'%s' needs Lisp, which is not supported", keyword.name);
-        else
-            reader_fail(reader, keyword.place, "expected a declaration or '}', but found '%s'", keyword.name);
+    while (!reader_leaves_module(reader, module->name, "}") && reader_until(reader, "}")) {
+        ModuleDraft before = *module;
+        Word keyword = reader_statement(reader);
+        if (!spells(keyword.name, ".") && keyword.name[0] != '"' && !cafeobj_read_declaration(reader, keyword, module))
+            refuse(reader, keyword);
+        reader_recover(reader, keyword, module, &before);
     }
 }
 

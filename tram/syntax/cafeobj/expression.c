@@ -1,6 +1,7 @@
 /* Module expressions: names, instances, renamings and sums, and the views in them. */
 #include "tram/support/collector.h"
 #include "tram/syntax/cafeobj/cafeobj.h"
+#include "tram/syntax/statement.h"
 
 #define MAP_KEYWORDS "sort hsort op bop pred bpred var vars"
 
@@ -26,7 +27,7 @@ static void read_map(Reader *reader, Maps *maps)
         reader_expected(reader, "'sort', 'op' or '}'");
         return;
     }
-    Name keyword = reader_next(reader).name;
+    Name keyword = reader_statement(reader).name;
     if (is_one_of(keyword, "sort hsort")) {
         Word from = reader_name(reader, "a sort");
         reader_expect(reader, "->");
@@ -40,6 +41,7 @@ static void read_map(Reader *reader, Maps *maps)
         Phrase from = reader_phrase(reader, ends_source);
         reader_expect(reader, "->");
         PUSH(maps->operators, (OperatorMap){from, .to = reader_phrase(reader, ends_image)});
+        reader_declare_phrase(reader, &LAST(maps->operators).to);
     }
 }
 

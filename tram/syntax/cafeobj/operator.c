@@ -1,5 +1,7 @@
 /* Declarations of operators: their names, ranks and attributes. */
+#include "tram/support/spelling.h"
 #include "tram/syntax/cafeobj/cafeobj.h"
+#include "tram/syntax/statement.h"
 
 #define ATTRIBUTE_KEYWORDS                                                                                             \
     "assoc associative comm commutative idem idempotent id: idr: prec: precedence: strat: strategy: l-assoc "          \
@@ -59,8 +61,12 @@ static void read_attribute(Reader *reader, OperatorDraft *draft)
         read_primitive(reader, attributes);
     } else if (!spells(name, "demod")) {
         bool lacks_space = strchr(name, ':') && name[strlen(name) - 1] != ':';
+        Speller speller = {.word = name};
+        speller_offer_list(&speller, ATTRIBUTE_KEYWORDS);
         reader_fail(reader, word.place, "'%s' is not an attribute of operators%s", name,
-                    lacks_space ? ": put a space after the colon" : "");
+                    lacks_space                      ? ": put a space after the colon"
+                    : starts_statement(reader, word) ? ": is a '}' missing before it?"
+                                                     : speller_advice(&speller));
     }
 }
 
@@ -77,11 +83,23 @@ static void read_rank(Reader *reader, Word keyword, OperatorDraft *draft)
     draft->result = reader_name(reader, "the sort of the result");
 }
 
+/* OBJ3 and Maude write attributes so. */
+static void warn_of_brackets(const Reader *reader)
+{
+    Lexer ahead = reader->lexer;
+    Token bracket = lexer_next(&ahead);
+    if (!reader->failed && is_one_of(bracket.name, "[") &&
+        is_one_of(lexer_next(&ahead).name, ATTRIBUTE_KEYWORDS " prec strat"))
+        report_warning(reader->host, (Place){ahead.source, bracket.offset},
+                       "these brackets declare sorts: attributes go in braces, as in {assoc comm}");
+}
+
 void cafeobj_read_operators(Reader *reader, Word keyword, ModuleDraft *module)
 {
     OperatorDraft draft = {.attributes = {.precedence = -1, .behavioural = keyword.name[0] == 'b'}};
     Phrase names = read_operator_names(reader, keyword);
     read_rank(reader, keyword, &draft);
+    warn_of_brackets(reader);
     if (reader_accept(reader, "{"))
         while (reader_until(reader, "}"))
             if (!reader_accept(reader, ","))

@@ -1,5 +1,6 @@
 /* Commands: everything that can stand at the top of a file. */
 #include "tram/syntax/obj3/obj3.h"
+#include "tram/syntax/statement.h"
 
 /* What `show` may say of a module, before naming it. */
 #define ASPECTS "abbrev all eqs mod name ops params principal-sort psort rules select sign sorts subs vars"
@@ -177,7 +178,8 @@ static void read_rest(Reader *reader, Command *command)
     if (obj3_read_declaration(reader, keyword, &command->module))
         command->kind = COMMAND_DECLARE;
     else if (!obj3_refuses(reader, keyword))
-        reader_fail(reader, keyword.place, "'%s' is not a command of OBJ3", keyword.name);
+        reader_fail(reader, keyword.place, "'%s' is not a command of OBJ3%s", keyword.name,
+                    keyword_advice(keyword, OBJ3_KEYWORDS " view select show parse why"));
 }
 
 Command obj3_read_command(Reader *reader)
@@ -186,9 +188,10 @@ Command obj3_read_command(Reader *reader)
     reader->looping = reader->looping && command.keyword.name && !spells(command.keyword.name, ".");
     if (reader->looping) {
         lexer_skip_comments(&reader->lexer, &reader->echo);
+        reader->statement = (Word){0};
         command.kind = COMMAND_REDUCE;
         command.term = reader_sentence(reader);
-    } else if (reader_next(reader).name) {
+    } else if (reader_statement(reader).name) {
         read_rest(reader, &command);
     }
     if (command.kind == COMMAND_REDUCE)

@@ -1,5 +1,6 @@
 /* Modules, and every declaration in them but that of operators. */
 #include "tram/syntax/obj3/obj3.h"
+#include "tram/syntax/statement.h"
 
 #define MODULE_ENDS "endo endobj jbo bo endth ht"
 
@@ -149,6 +150,7 @@ static void read_constraint(Reader *reader, ModuleDraft *module)
 void obj3_add_let(Reader *reader, Word name, Word sort, Phrase value, ModuleDraft *module)
 {
     Names *names = reader->lexer.names;
+    reader_declare(reader, name.name);
     Clause equation = {CLAUSE_AXIOM, .phrase = {value.source, .end = value.end}, .executable = true,
                        .place = name.place};
     PUSH(equation.phrase.tokens, (Token){name.name, name.place.offset});
@@ -276,14 +278,17 @@ static void read_parameters(Reader *reader, ModuleDraft *module)
 static void read_body(Reader *reader, const char *end, ModuleDraft *module)
 {
     while (!reader->failed && !is_one_of(reader_peek(reader).name, MODULE_ENDS)) {
-        Word keyword = reader_next(reader);
-        if (!keyword.name)
-            reader_fail(reader, keyword.place, "the text ends here, but %s has no '%s'", module->name.name, end);
-        else if (spells(keyword.name, "parse"))
+        if (!reader_sees(reader, "parse") && reader_leaves_module(reader, module->name, end))
+            return;
+        ModuleDraft before = *module;
+        Word keyword = reader_statement(reader);
+        if (spells(keyword.name, "parse"))
             reader_sentence(reader);
         else if (!spells(keyword.name, ".") && !obj3_read_declaration(reader, keyword, module) &&
                  !obj3_refuses(reader, keyword))
-            reader_fail(reader, keyword.place, "expected a declaration or '%s', but found '%s'", end, keyword.name);
+            reader_fail(reader, keyword.place, "expected a declaration or '%s', but found '%s'%s", end, keyword.name,
+                        keyword_advice(keyword, OBJ3_KEYWORDS));
+        reader_recover(reader, keyword, module, &before);
     }
     reader_next(reader);
 }

@@ -1,6 +1,7 @@
 /* Module expressions: names, instances, renamings and sums, and the views in them. */
 #include "tram/support/collector.h"
 #include "tram/syntax/obj3/obj3.h"
+#include "tram/syntax/statement.h"
 
 #define VIEW_ENDS "endv endview weiv"
 
@@ -96,6 +97,7 @@ static bool read_map(Reader *reader, Maps *maps, PhraseEnd *ends)
     if (!map.to.tokens.count)
         reader_expected(reader, "an operator");
     PUSH(maps->operators, map);
+    reader_declare_phrase(reader, &map.to);
     return true;
 }
 
@@ -113,6 +115,7 @@ static Maps read_renaming(Reader *reader)
 
 static void read_view_element(Reader *reader, Maps *maps)
 {
+    reader->statement = reader_peek(reader);
     if (reader_accept(reader, "var") || reader_accept(reader, "vars")) {
         Words names = read_variable_names(reader);
         Word sort = obj3_read_sort(reader, "a sort");

@@ -1,0 +1,84 @@
+#include "cli/check.h"
+
+#include "cli/ending.h"
+#include "cli/terminal.h"
+#include "tram/dialogue.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    TramHost host;
+    When colour;
+    bool separately, quiet;
+    void (*show)(void *context, const TramDiagnostic *diagnostic);
+    size_t errors, warnings;
+} Check;
+
+static const Option check_options[] = {
+    {"language", "NAME", option_text, offsetof(Check, host.language),
+     "read - and files of other suffixes as cafeobj, obj3 or rec"},
+    {"separately", NULL, option_flag, offsetof(Check, separately), "give each file modules of its own"},
+    {"quiet", NULL, option_flag, offsetof(Check, quiet), "leave out the count of errors and warnings"},
+    {"color", "[WHEN]", option_when, offsetof(Check, colour), "use colour: always, never, or auto (on a terminal)"},
+    {0},
+};
+
+static const Usage check_usage = {
+    .command = "tram check",
+    .opening = "Usage: tram check [OPTION]... FILE...\n"
+               "Report every error in the files, and reduce nothing. The FILE - is standard input.\n",
+    .options = check_options,
+    .closing = "Exit status: 0 if there is no error, 1 if there is one, 2 for a wrong command line.\n",
+};
+
+static void discard(void *context, const char *text, size_t length)
+{
+    (void)context, (void)text, (void)length;
+}
+
+static void count_and_show(void *context, const TramDiagnostic *diagnostic)
+{
+    Check *check = context;
+    check->errors += diagnostic->severity == TRAM_ERROR;
+    check->warnings += diagnostic->severity == TRAM_WARNING;
+    check->show(NULL, diagnostic);
+}
+
+static void check_files(const TramHost *host, char *const *paths, int count)
+{
+    Tram *tram = need(tram_new(host));
+    tram_only_check(tram);
+    for (int i = 0; i < count; i++)
+        tram_run_file(tram, strcmp(paths[i], "-") == 0 ? STANDARD_INPUT_PATH : paths[i]);
+    tram_free(tram);
+}
+
+int check_main(Link *link, int count, char **arguments)
+{
+    bool front = link_world(link).rank == RANK_FRONT;
+    Check check = {.host = terminal_host()};
+    int first;
+    Request request = usage_read(&check_usage, &check, count, arguments, front, &first);
+    if (request == REQUEST_RUN && check.host.language && !tram_reads_language(check.host.language))
+        request = usage_refuse(&check_usage, front, "--language must be cafeobj, obj3 or rec");
+    if (request == REQUEST_RUN && first == count)
+        request = usage_refuse(&check_usage, front, "no file to check; give - to read standard input");
+    if (request != REQUEST_RUN || !front)
+        return usage_status(request);
+
+    terminal_choose_colour(check.colour, link_world(link).size > 1);
+    check.show = check.host.diagnose;
+    check.host.context = &check;
+    check.host.diagnose = count_and_show;
+    check.host.write = discard;
+    check.host.interpret = true;
+    for (int step = check.separately ? 1 : count - first; first < count; first += step)
+        check_files(&check.host, arguments + first, step);
+
+    if (!check.quiet)
+        fprintf(stderr, "%s%zu error%s, %zu warning%s%s\n", terminal_colour(check.errors ? COLOUR_BAD : COLOUR_GOOD),
+                check.errors, check.errors == 1 ? "" : "s", check.warnings, check.warnings == 1 ? "" : "s",
+                terminal_colour(COLOUR_PLAIN));
+    return ending_exit_status(check.errors ? terminal_failure() : TRAM_OK);
+}

@@ -1,0 +1,1 @@
+test('reports', find_program('reports-test'), args: tram, timeout: 180)

@@ -1,0 +1,138 @@
+#include "tram/dialogue.h"
+
+#include "tram/command/state.h"
+#include "tram/syntax/reader.h"
+
+typedef struct {
+    Tram *tram;
+    const char *name, *text;
+    NameTaker *take;
+    void *context;
+    bool awaits_more;
+} Question;
+
+const char *dialogue_title(const Tram *tram)
+{
+    return tram->current.module ? tram->current.title : NULL;
+}
+
+bool dialogue_has_ended(const Tram *tram)
+{
+    return tram->quit;
+}
+
+static Lexer lexer_for(const Question *question)
+{
+    Source *source = NEW(Source, question->name, question->text, strlen(question->text),
+                         .dialect = language_of(question->tram, question->name, NULL)->dialect);
+    return lexer_open(&question->tram->library.names, source);
+}
+
+static void ignore(void *context, const TramDiagnostic *diagnostic)
+{
+    (void)context, (void)diagnostic;
+}
+
+/* The rest of a module that has a fault must not be taken for commands. */
+static bool is_unfinished_module(Lexer lexer, Word keyword)
+{
+    bool obj3 = lexer.source->dialect == DIALECT_OBJ3;
+    size_t depth = obj3;
+    lexer.offset = keyword.place.offset;
+    for (Name name; lexer_skip_comments(&lexer, NULL), (name = lexer_next(&lexer).name);) {
+        depth += !obj3 && spells(name, "{");
+        if (depth && is_one_of(name, obj3 ? "endo endobj jbo bo endth ht endm endv" : "}"))
+            depth--;
+    }
+    return depth && !lexer.fault;
+}
+
+/* An empty line, or a period that touches the last word, shows that the writer takes the command to be over. */
+static bool is_given_up(const Source *source)
+{
+    const char *last = source->text + source->length;
+    size_t line_ends = 0;
+    while (last > source->text && strchr(" \t\n", last[-1]))
+        line_ends += *--last == '\n';
+    return line_ends > 1 || (last > source->text && last[-1] == '.');
+}
+
+static void read_through(void *argument)
+{
+    Question *question = argument;
+    Reader reader = {.host = &(TramHost){.diagnose = ignore}, .lexer = lexer_for(question)};
+    const Source *source = reader.lexer.source;
+    const Language *language = language_of(question->tram, question->name, NULL);
+    Command command = {.kind = COMMAND_NOTHING};
+    while (language->read && !reader.failed && command.kind != COMMAND_END)
+        command = language->read(&reader);
+    if (!reader.failed)
+        question->awaits_more = reader.looping;
+    else if (command.kind == COMMAND_MODULE || command.kind == COMMAND_VIEW)
+        question->awaits_more = reader.starved || is_unfinished_module(reader.lexer, command.keyword);
+    else
+        question->awaits_more = reader.starved && (reader.lexer.fault || !is_given_up(source));
+}
+
+bool dialogue_awaits_more(Tram *tram, const char *name, const char *text)
+{
+    Question question = {tram, name, .text = text};
+    stack_run(tram->stack, read_through, &question);
+    return question.awaits_more;
+}
+
+static void list_keys(const Question *question, const Map *map)
+{
+    for (size_t i = 0; i < map->capacity; i++)
+        if (map->entries[i].key)
+            question->take(question->context, map->entries[i].key);
+}
+
+static void list_modules(void *argument)
+{
+    const Question *question = argument;
+    Library *library = &question->tram->library;
+    ModuleNames names = library_names(library, language_of(question->tram, question->name, NULL)->dialect);
+    EACH (name, names)
+        question->take(question->context, name);
+    list_keys(question, &library->views);
+}
+
+void dialogue_list_modules(Tram *tram, const char *name, NameTaker *take, void *context)
+{
+    stack_run(tram->stack, list_modules, &(Question){tram, name, .take = take, .context = context});
+}
+
+static void list_words_of(const Question *question, const Module *module)
+{
+    if (!module)
+        return;
+    for (const Module *layer = module; layer; layer = layer->base)
+        list_keys(question, &layer->variables);
+    EACH (member, module->closure) {
+        list_keys(question, &member->sorts_by_name);
+        list_keys(question, &member->lets);
+        EACH (declaration, member->declarations)
+            EACH (part, declaration->notation.parts)
+                if (part)
+                    question->take(question->context, part);
+    }
+}
+
+static void list_words(void *argument)
+{
+    const Question *question = argument;
+    Library *library = &question->tram->library;
+    list_words_of(question, question->tram->current.module);
+    Lexer lexer = lexer_for(question);
+    for (Name name; lexer_skip_comments(&lexer, NULL), (name = lexer_next(&lexer).name);) {
+        const Module *own = map_get(&library->modules, name);
+        list_words_of(question, own ? own : library_standard(library, name, lexer.source->dialect));
+        question->take(question->context, name);
+    }
+}
+
+void dialogue_list_words(Tram *tram, const char *name, const char *text, NameTaker *take, void *context)
+{
+    stack_run(tram->stack, list_words, &(Question){tram, name, text, take, .context = context});
+}

@@ -1,0 +1,23 @@
+/* What the `tram` command needs of an engine beyond tram.h, for its prompt and for `tram check`. */
+#pragma once
+#include "tram/tram.h"
+
+/* From now on the engine reduces nothing, and goes on after an error. Only its diagnostics tell whether there was one.
+ */
+void tram_only_check(Tram *tram);
+
+/* These are for between two commands, and change nothing for a later one. */
+
+/* Of the selected module or the open passage. NULL if there is none. */
+const char *dialogue_title(const Tram *tram);
+/* Whether the latest text said `quit`. */
+bool dialogue_has_ended(const Tram *tram);
+/* Whether more lines could belong to the last command of the text. `name` tells its language, as in tram_run_text. */
+bool dialogue_awaits_more(Tram *tram, const char *name, const char *text);
+
+/* A name may come more than once, and is valid only during the call. */
+typedef void NameTaker(void *context, const char *name);
+/* The user's modules and views, and the standard modules. */
+void dialogue_list_modules(Tram *tram, const char *name, NameTaker *take, void *context);
+/* The words of the text, and the sorts, variables and operators' words of the selected module and those it names. */
+void dialogue_list_words(Tram *tram, const char *name, const char *text, NameTaker *take, void *context);

@@ -1,0 +1,254 @@
+#include "tram/syntax/statement.h"
+
+#include "tram/support/spelling.h"
+
+#define COMMENT_MARKS "-- --> ** **> --- *** ***>"
+#define MODULE_KEYWORDS "mod mod! mod* module module! module* obj th view make"
+#define COMMAND_KEYWORDS MODULE_KEYWORDS " select open openr close red reduce exec execute bred parse why show set in"
+#define IMPORT_KEYWORDS "pr protecting ex extending inc including us using"
+#define NAMING_KEYWORDS "op ops bop bops pred preds var vars let sort sorts"
+#define DECLARATION_KEYWORDS NAMING_KEYWORDS " " IMPORT_KEYWORDS " eq ceq cq beq bceq trans ctrans subsort subsorts"
+#define END_KEYWORDS "endo jbo endth endv"
+
+static bool starts_line(Place place)
+{
+    const char *text = place.source->text;
+    while (place.offset && (text[place.offset - 1] == ' ' || text[place.offset - 1] == '\t'))
+        place.offset--;
+    return !place.offset || text[place.offset - 1] == '\n' || text[place.offset - 1] == '\r';
+}
+
+static Place end_of(Word word)
+{
+    return (Place){word.place.source, word.place.offset + strlen(word.name)};
+}
+
+static Word next_word(Lexer *lexer)
+{
+    lexer_skip_comments(lexer, NULL);
+    Token token = lexer_next(lexer);
+    return (Word){token.name, {lexer->source, token.offset}};
+}
+
+Word reader_statement(Reader *reader)
+{
+    return reader->statement = reader_next(reader);
+}
+
+void reader_declare(Reader *reader, Name name)
+{
+    if (reader->declared && !reader->failed && name && *name)
+        map_put(reader->declared, name, name);
+}
+
+void reader_declare_phrase(Reader *reader, const Phrase *phrase)
+{
+    if (!phrase->tokens.count)
+        return;
+    Notation notation = phrase_notation(reader->lexer.names, *phrase);
+    EACH (part, notation.parts)
+        reader_declare(reader, part);
+}
+
+static bool is_declared(const Reader *reader, Name name)
+{
+    return reader->declared && map_get(reader->declared, name);
+}
+
+bool is_statement_keyword(Name name)
+{
+    return is_one_of(name, COMMAND_KEYWORDS " " DECLARATION_KEYWORDS " " END_KEYWORDS);
+}
+
+bool starts_statement(const Reader *reader, Word word)
+{
+    if (!word.name || !starts_line(word.place) || !is_statement_keyword(word.name) || is_declared(reader, word.name))
+        return false;
+    return word.place.source->text[end_of(word).offset] != '(' || is_one_of(word.name, IMPORT_KEYWORDS);
+}
+
+/* A missing period. */
+
+static bool closes_module(const Phrase *sentence)
+{
+    size_t depth = 0;
+    EACH (token, sentence->tokens)
+        depth += spells(token.name, "{") - (depth && spells(token.name, "}"));
+    return !depth;
+}
+
+/* As `set:Set` does. */
+static bool declares_on_the_fly(const Phrase *sentence, Name name)
+{
+    EACH (token, sentence->tokens)
+        if (strncmp(token.name, name, strlen(name)) == 0 && token.name[strlen(name)] == ':')
+            return true;
+    return false;
+}
+
+bool sentence_runs_on(const Reader *reader, const Phrase *sentence, Word word)
+{
+    if (word.name[0] == '}')
+        return (!is_declared(reader, word.name) || starts_line(word.place)) && closes_module(sentence);
+    if (word.name[0] == word.name[1] && is_one_of(word.name, COMMENT_MARKS))
+        return !is_declared(reader, word.name);
+    return starts_statement(reader, word) && !declares_on_the_fly(sentence, word.name);
+}
+
+/* Whether the token starts a comment, after which the term goes on. */
+static bool is_comment_inside(const Phrase *sentence, size_t index)
+{
+    if (index == sentence->tokens.count || !is_one_of(sentence->tokens.items[index].name, COMMENT_MARKS))
+        return false;
+    Lexer ahead = lexer_open(NEW_ARRAY(Names, 1), sentence->source);
+    ahead.offset = sentence->tokens.items[index].offset;
+    Name next = next_word(&ahead).name;
+    return next && !is_statement_keyword(next) && !is_one_of(next, "[ }");
+}
+
+static void report_left_open(const TramHost *host, Word statement, Word last)
+{
+    Place end = end_of(last);
+    const char *subject = statement.name ? format_string("this '%s'", statement.name) : "this";
+    if (end.source->text[end.offset - 1] == '.')
+        report_error(host, (Place){end.source, end.offset - 1},
+                     "%s is left open: its final period needs a space before it", subject);
+    else
+        report_error(host, end, "%s is left open: it needs a final ' .' here", subject);
+    if (statement.name && place_locate(statement.place).line != place_locate(end).line)
+        report_note(host, statement.place, "it starts here");
+}
+
+void report_missing_period(const TramHost *host, const Phrase *sentence, size_t index)
+{
+    if (is_comment_inside(sentence, index))
+        report_error(host, phrase_place(sentence, index),
+                     "a comment cannot stand inside a term: move it after the final ' .'");
+    else
+        report_left_open(host, sentence->statement,
+                         (Word){sentence->tokens.items[index - 1].name, phrase_place(sentence, index - 1)});
+}
+
+/* Other faults that show only later. */
+
+/* The last thing in quotes, as `->` is in "a sort or '->'". NULL if there is none. */
+static const char *mark_in(const char *what)
+{
+    const char *end = strrchr(what, '\''), *start = end ? memrchr(what, '\'', (size_t)(end - what)) : NULL;
+    return start ? format_string("%.*s", (int)(end - start - 1), start + 1) : NULL;
+}
+
+void reader_blame_statement(Reader *reader, const char *what)
+{
+    const char *mark = mark_in(what);
+    Word statement = reader->statement, found = reader_peek(reader), last = statement;
+    if (reader->failed || reader->run_on.run_on || !statement.name || !is_one_of(mark, ": :: -> ] ."))
+        return;
+    bool period = spells(mark, ".");
+    Lexer lexer = reader->lexer;
+    lexer.offset = end_of(statement).offset;
+    for (Word word; !reader->failed && (word = next_word(&lexer)).name && word.place.offset <= found.place.offset;) {
+        const char *glued =
+            period || spells(word.name, mark) || strchr(word.name, '_') ? NULL : strstr(word.name, mark);
+        if (glued)
+            reader_fail(reader, (Place){lexer.source, word.place.offset + (size_t)(glued - word.name)},
+                        "'%s' is read as one word: put a space on each side of '%s'", word.name, mark);
+        else if (!period && starts_statement(reader, word))
+            reader_fail(reader, end_of(last), "this '%s' is left open: expected %s", statement.name, what);
+        if (word.place.offset < found.place.offset)
+            last = word;
+    }
+    if (period && !lexer.fault && (!found.name || is_statement_keyword(found.name))) {
+        reader->failed = true;
+        reader->starved = !found.name;
+        report_left_open(reader->host, statement, last);
+    }
+}
+
+bool reader_leaves_module(Reader *reader, Word name, const char *end)
+{
+    Word found = reader_peek(reader);
+    if (reader->failed || !name.name || (found.name && !is_one_of(found.name, COMMAND_KEYWORDS)))
+        return false;
+    if (found.name)
+        reader_fail(reader, found.place, "'%s' cannot stand inside a module: is the '%s' of %s missing?", found.name,
+                    end, name.name);
+    else if (!reader_next(reader).name)
+        reader_fail(reader, found.place, "the text ends here, but %s has no '%s'", name.name, end);
+    if (!reader->run_on.run_on && !reader->lexer.fault)
+        report_note(reader->host, name.place, "%s starts here", name.name);
+    reader->failed = !reader->recovers || reader->lexer.fault;
+    return true;
+}
+
+const char *keyword_advice(Word word, const char *keywords)
+{
+    bool obj3 = word.place.source->dialect == DIALECT_OBJ3;
+    if (strchr("/#%;-*", word.name[0]))
+        return obj3 ? ": a comment starts with '***' or '---'" : ": a comment starts with '--' and a space";
+    if (obj3 && is_one_of(word.name, "mod mod! mod* module module! module*"))
+        return ": for CafeOBJ, give the file the suffix .cafe";
+    if (!obj3 && is_one_of(word.name, "obj th endo jbo endth"))
+        return ": for OBJ3, give the file the suffix .obj, or use --language obj3";
+    if (!obj3 && is_one_of(word.name, "sort sorts subsort subsorts"))
+        return ": CafeOBJ declares sorts in brackets, as in [Small < Large]";
+    Speller speller = {.word = word.name};
+    speller_offer_list(&speller, keywords);
+    return speller_advice(&speller);
+}
+
+/* Recovery. */
+
+/* Those before the colon. A keyword that is misspelt counts as declaring them only if there is one. */
+static void lose_names(Lexer lexer, Word keyword, ModuleDraft *module)
+{
+    size_t count = module->lost.count;
+    for (Word word; (word = next_word(&lexer)).name && !starts_line(word.place) && !spells(word.name, "=");) {
+        if (spells(word.name, ":"))
+            return;
+        Name name = name_of_bytes(lexer.names, word.name, strcspn(word.name + 1, ":") + 1);
+        Notation notation = notation_of(lexer.names, &name, 1);
+        EACH (part, notation.parts)
+            if (part && !is_one_of(part, "( ) ,"))
+                PUSH(module->lost, part);
+        if (name != word.name)
+            break;
+    }
+    if (!is_one_of(keyword.name, NAMING_KEYWORDS " [ *"))
+        module->lost.count = count;
+}
+
+/* After a wrong heading the whole module is skipped. */
+static void skip_statement(Reader *reader, Word keyword, bool in_module)
+{
+    bool heading = is_one_of(keyword.name, MODULE_KEYWORDS);
+    size_t braces = 0;
+    for (bool ended = false;;) {
+        Lexer ahead = reader->lexer;
+        Word word = next_word(&ahead);
+        bool starts = starts_statement(reader, word) || (ended && is_statement_keyword(word.name)) ||
+                      (is_one_of(word.name, "[") && starts_line(word.place));
+        if (!word.name || (starts && (!heading || is_one_of(word.name, COMMAND_KEYWORDS))))
+            return;
+        if (spells(word.name, "}") && !braces && in_module)
+            return;
+        braces += spells(word.name, "{") - (braces && spells(word.name, "}"));
+        ended = spells(word.name, ".");
+        reader->lexer = ahead;
+    }
+}
+
+bool reader_recover(Reader *reader, Word keyword, ModuleDraft *module, const ModuleDraft *before)
+{
+    if (!reader->failed || !reader->recovers || reader->lexer.fault || !keyword.name)
+        return false;
+    reader->failed = false;
+    reader->run_on = (Phrase){0};
+    reader->lexer.offset = end_of(keyword).offset;
+    *module = *before;
+    module->lost_import |= is_one_of(keyword.name, IMPORT_KEYWORDS " dfn define");
+    if (!is_statement_keyword(keyword.name) || is_one_of(keyword.name, NAMING_KEYWORDS))
+        lose_names(reader->lexer, keyword, module);
+    skip_statement(reader, keyword, module->name.name);
+    return true;
+}
