@@ -91,6 +91,9 @@ static void recover(void *argument)
 {
     Tram *tram = argument;
     machine_recover(tram->machine);
+    /* A full heap refuses the next block without looking for garbage first. */
+    if (tram->status == TRAM_OUT_OF_MEMORY)
+        collector_collect();
     event_costs(tram);
 }
 
