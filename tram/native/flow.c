@@ -23,9 +23,12 @@ static void jump_into(Pass *pass, size_t from, size_t to)
 }
 
 /* A call that does not poll counts as a word at least, so that a bound on words is a bound on time. */
-static size_t words_from(const Library *library, const Instruction *at, size_t after)
+static size_t words_from(const Library *library, const Unit *unit, const Instruction *at, size_t after)
 {
     const Unit *callee = instruction_calls(at) ? library_callee(library, at) : NULL;
+    /* A routine may call a copy of itself, which does not poll. */
+    if (callee == unit && at->opcode == OP_CALL)
+        return 1;
     if (callee)
         return callee->polls ? 0 : 1 + callee->words + after;
     return at->opcode == OP_PERFORM ? 0 : after + (instruction_builds(at) ? node_words(at->count) : 0);
@@ -55,7 +58,7 @@ Flow flow_of(const Library *library, const Unit *unit)
         for (uint32_t i = 0; i < at->count; i++)
             before[at->operands[i] / 64] |= (uint64_t)1 << at->operands[i] % 64;
 
-        pass.allocates_from[index] = words_from(library, at, pass.flow.allocates[index]);
+        pass.allocates_from[index] = words_from(library, unit, at, pass.flow.allocates[index]);
     }
     pass.flow.entry_words = pass.allocates_from[0];
     return pass.flow;

@@ -9,6 +9,8 @@
 
 /* A routine that allocates more than this checks the nursery itself, and does not wait for the next poll. */
 enum { UNCHECKED_WORDS = NURSERY_SLACK_WORDS / QUANTUM / 2 };
+/* A small recursive routine takes in copies of itself, this deep and up to this many instructions. */
+enum { UNROLLED_DEPTH = 2, UNROLLED_SIZE = 150 };
 
 typedef struct {
     const Library *library;
@@ -16,7 +18,8 @@ typedef struct {
     Text *text;
     const Unit *unit;
     Flow flow;
-    size_t index; /* of the instruction */
+    size_t index;          /* of the instruction */
+    unsigned copy, copies; /* which of the routine's copies this is; 0 is the routine itself */
 } Writer;
 
 #define WRITE(...) text_format(writer->text, __VA_ARGS__)
@@ -35,9 +38,16 @@ static void write_list(Writer *writer, const char *format, unsigned count, const
     }
 }
 
-static void write_prototype(Writer *writer, const Unit *unit)
+static void write_name(Writer *writer, const Unit *unit, unsigned copy)
 {
-    WRITE("static Term f%u(%s", unit->link, unit->routine->arity ? "" : "void");
+    WRITE(copy ? "f%u_%u(" : "f%u(", unit->link, copy);
+}
+
+static void write_prototype(Writer *writer, const Unit *unit, unsigned copy)
+{
+    WRITE("%s Term ", copy ? "TERM_INLINE" : "static");
+    write_name(writer, unit, copy);
+    text_add(writer->text, unit->routine->arity ? "" : "void");
     write_list(writer, "Term r%u", unit->routine->arity, NULL);
     WRITE(")");
 }
@@ -144,7 +154,8 @@ static void write_shortcut(Writer *writer, const Instruction *at)
 
 static void write_application(Writer *writer, const Unit *callee, const Instruction *at)
 {
-    WRITE("f%u(", callee->link);
+    bool unrolled = callee == writer->unit && at->opcode == OP_CALL && writer->copy < writer->copies;
+    write_name(writer, callee, unrolled ? writer->copy + 1 : 0);
     write_list(writer, "r%u", at->count, at->operands);
     WRITE(");");
 }
@@ -166,7 +177,7 @@ static void write_call(Writer *writer, const Instruction *at)
 static void write_tail_call(Writer *writer, const Instruction *at)
 {
     const Unit *callee = library_callee(writer->library, at);
-    if (callee != writer->unit) {
+    if (callee != writer->unit || writer->copy) {
         WRITE("return ");
         write_application(writer, callee, at);
         return;
@@ -260,7 +271,7 @@ static void write_instruction(Writer *writer, const Instruction *at)
 static void write_poll(Writer *writer, const Unit *unit)
 {
     unsigned arity = unit->routine->arity;
-    if (!unit->polls) {
+    if (!unit->polls || (writer->copy && unit->words <= UNCHECKED_WORDS)) {
         WRITE("enter: fuel--;\n");
         return;
     }
@@ -282,9 +293,7 @@ static bool is_stuck(const Instruction *at)
 static void write_function(Writer *writer, const Unit *unit)
 {
     const Routine *routine = unit->routine;
-    writer->unit = unit;
-    writer->flow = flow_of(writer->library, unit);
-    write_prototype(writer, unit);
+    write_prototype(writer, unit, writer->copy);
     WRITE("\n{\nTerm t");
     for (Register holder = routine->arity; holder < routine->registers; holder++)
         WRITE(", r%u", holder);
@@ -296,8 +305,30 @@ static void write_function(Writer *writer, const Unit *unit)
         write_instruction(writer, &routine->code[writer->index]);
         WRITE("\n");
     }
-    WRITE("}\nENTRY(e%u, f%u(", unit->link, unit->link);
-    write_list(writer, "arguments[%u]", routine->arity, NULL);
+    WRITE("}\n");
+}
+
+static unsigned copies_of(const Routine *routine)
+{
+    size_t sites = 0;
+    for (const Instruction *at = routine->code; at < routine->code + routine->length; at++)
+        sites += at->opcode == OP_CALL && at->symbol == routine->symbol;
+    unsigned copies = 0;
+    for (size_t size = routine->length; sites && copies < UNROLLED_DEPTH; copies++)
+        if ((size = routine->length + sites * size) > UNROLLED_SIZE)
+            break;
+    return copies;
+}
+
+static void write_unit(Writer *writer, const Unit *unit)
+{
+    writer->unit = unit;
+    writer->flow = flow_of(writer->library, unit);
+    writer->copies = copies_of(unit->routine);
+    for (writer->copy = writer->copies + 1; writer->copy-- > 0;)
+        write_function(writer, unit);
+    WRITE("ENTRY(e%u, f%u(", unit->link, unit->link);
+    write_list(writer, "arguments[%u]", unit->routine->arity, NULL);
     WRITE("))\n");
 }
 
@@ -305,7 +336,7 @@ static void write_function(Writer *writer, const Unit *unit)
 static void write_stub(Writer *writer, const Unit *unit)
 {
     unsigned arity = unit->routine->arity;
-    write_prototype(writer, unit);
+    write_prototype(writer, unit, 0);
     WRITE("\n{\nif (LINK(%u)) return ((__typeof__(&f%u))LINK(%u))(", unit->link, unit->link, unit->link);
     write_list(writer, "r%u", arity, NULL);
     WRITE(");\n");
@@ -332,7 +363,7 @@ void generate_piece(const Library *library, const Piece *piece, Text *source)
     write_preamble(writer);
     Map stubs = {0};
     EACH (unit, piece->units) {
-        write_prototype(writer, unit);
+        write_prototype(writer, unit, 0);
         WRITE(";\n");
         for (const Instruction *at = unit->routine->code; at < unit->routine->code + unit->routine->length; at++) {
             const Unit *callee = instruction_calls(at) ? library_callee(library, at) : NULL;
@@ -343,7 +374,7 @@ void generate_piece(const Library *library, const Piece *piece, Text *source)
         }
     }
     EACH (unit, piece->units)
-        write_function(writer, unit);
+        write_unit(writer, unit);
     WRITE("void *const tram_exports[] = {\n");
     EACH (unit, piece->units)
         WRITE("e%u, f%u,\n", unit->link, unit->link);
