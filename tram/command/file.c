@@ -16,6 +16,16 @@ static Source *source_of(const char *path, const char *text, size_t length)
     return NEW(Source, format_string("%s", path), copy, .length = length);
 }
 
+/* UTF-16 and UTF-32 show in a byte order mark, or in zero bytes around the first characters. */
+static bool check_encoding(Tram *tram, const Source *source)
+{
+    const char *text = source->text;
+    bool wide = source->length >= 4 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0 ||
+                                        (!text[0] && !text[2]) || (!text[1] && !text[3]));
+    return !wide ||
+           report_error(&tram->host, (Place){0}, "'%s' is in UTF-16 or UTF-32: save it as UTF-8", source->path);
+}
+
 /* `reader` is the text that asked for this one, or NULL. */
 static bool run_commands(Tram *tram, Source *source, const Source *reader)
 {
@@ -30,7 +40,8 @@ static bool run_commands(Tram *tram, Source *source, const Source *reader)
 
 bool run_source(Tram *tram, const char *path, const char *text, size_t length)
 {
-    return run_commands(tram, source_of(path, text, length), NULL);
+    Source *source = source_of(path, text, length);
+    return check_encoding(tram, source) && run_commands(tram, source, NULL);
 }
 
 typedef struct {
@@ -110,7 +121,7 @@ static Source *load_found(Tram *tram, const char *name, Found found, Place place
     free(found.text);
     if (fault)
         fault_raise(fault);
-    return may_read(tram, found.path, place) ? input.source : NULL;
+    return may_read(tram, found.path, place) && check_encoding(tram, input.source) ? input.source : NULL;
 }
 
 const Source *load_file(Tram *tram, const char *name, Place place)

@@ -1,10 +1,17 @@
 #include "tram/support/text.h"
 
 #include <stdio.h>
+#include <unictype.h>
+#include <uninorm.h>
+#include <unistr.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { DRAIN_SIZE = 1 << 16 };
+enum {
+    DRAIN_SIZE = 1 << 16,
+    NORMAL_FORM_GROWTH = 3, /* the most, by Unicode's stability policy */
+    BYTE_ORDER_MARK = 0xfeff
+};
 
 void text_flush(Text *text)
 {
@@ -128,4 +135,23 @@ Name name_of_bytes(Names *names, const char *bytes, size_t length)
 Name name_of(Names *names, const char *string)
 {
     return name_of_bytes(names, string, strlen(string));
+}
+
+Name name_of_word(Names *names, const char *bytes, size_t length)
+{
+    size_t ascii = 0;
+    while (ascii < length && !(bytes[ascii] & 0x80))
+        ascii++;
+    if (ascii == length || u8_check((const uint8_t *)bytes, length))
+        return name_of_bytes(names, bytes, length);
+    size_t size = NORMAL_FORM_GROWTH * length;
+    uint8_t *normal = u8_normalize(UNINORM_NFC, (const uint8_t *)bytes, length, allocate_bytes(size), &size);
+    return normal ? name_of_bytes(names, (const char *)normal, size) : name_of_bytes(names, bytes, length);
+}
+
+size_t wide_space_length(const char *text)
+{
+    ucs4_t character;
+    int length = *text & 0x80 ? u8_strmbtouc(&character, (const uint8_t *)text) : 0;
+    return length > 0 && (uc_is_property_white_space(character) || character == BYTE_ORDER_MARK) ? (size_t)length : 0;
 }

@@ -1,19 +1,21 @@
 #include "tram/syntax/lexer.h"
 
 #define TERMINATORS "(),[]{};"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* More bytes than any module expression after a period has. It keeps the search for their end linear. */
 enum { QUALIFIER_LIMIT = 1000 };
 
-static bool starts_with(const char *text, const char *prefix)
+/* Of the white space that `text` starts with, up to the end of the line unless `lines` says otherwise. */
+static size_t space_length(const char *text, bool lines)
 {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static bool is_space(char byte)
-{
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+    for (const char *next = text;;) {
+        if (*next == ' ' || *next == '\t' || (lines && *next > '\t' && *next <= '\r'))
+            next++;
+        else if (*next & 0x80 && wide_space_length(next))
+            next += wide_space_length(next);
+        else
+            return (size_t)(next - text);
+    }
 }
 
 static bool reads_obj3(const Lexer *lexer)
@@ -28,15 +30,15 @@ static bool is_terminator(const Lexer *lexer, char byte)
            (byte == ';' && !reads_obj3(lexer));
 }
 
-static bool is_visible(char byte)
+static bool is_visible(const char *text)
 {
-    return (unsigned char)byte > ' ' && byte != '\x7f';
+    return *text & 0x80 ? !wide_space_length(text) : *text > ' ' && *text != '\x7f';
 }
 
 static size_t word_length(const Lexer *lexer, const char *text)
 {
     size_t length = 0;
-    while (is_visible(text[length]) && !is_terminator(lexer, text[length]))
+    while (is_visible(text + length) && !is_terminator(lexer, text[length]))
         length++;
     return length;
 }
@@ -44,8 +46,6 @@ static size_t word_length(const Lexer *lexer, const char *text)
 Lexer lexer_open(Names *names, const Source *source)
 {
     Lexer lexer = {.names = names, .source = source};
-    if (starts_with(source->text, BYTE_ORDER_MARK))
-        lexer.offset = strlen(BYTE_ORDER_MARK);
     for (size_t i = 0; TERMINATORS[i]; i++)
         lexer.terminators[i] = name_of_bytes(names, &TERMINATORS[i], 1);
     return lexer;
@@ -56,8 +56,7 @@ static void skip_space(Lexer *lexer)
 {
     const char *text = lexer->source->text;
     for (;;) {
-        while (is_space(text[lexer->offset]))
-            lexer->offset++;
+        lexer->offset += space_length(text + lexer->offset, true);
         const char *next = text + lexer->offset;
         if (next[0] != '#' || next[1] != '|' || reads_obj3(lexer))
             return;
@@ -103,11 +102,13 @@ static size_t qualified_word_length(const Lexer *lexer, const char *text)
     return qualifies ? length + group_length(text + length, QUALIFIER_LIMIT) : length;
 }
 
-static Token take(Lexer *lexer, size_t length)
+/* A string, and the name of a file, are taken `verbatim`. */
+static Token take(Lexer *lexer, size_t length, bool verbatim)
 {
     Token token = {.offset = lexer->offset};
     if (length)
-        token.name = name_of_bytes(lexer->names, lexer->source->text + lexer->offset, length);
+        token.name =
+            (verbatim ? name_of_bytes : name_of_word)(lexer->names, lexer->source->text + lexer->offset, length);
     lexer->offset += length;
     return token;
 }
@@ -117,13 +118,13 @@ Token lexer_next(Lexer *lexer)
     skip_space(lexer);
     const char *next = lexer->source->text + lexer->offset;
     if (lexer->fault || lexer->offset == lexer->source->length)
-        return take(lexer, 0);
+        return take(lexer, 0, true);
     if (is_terminator(lexer, *next))
         return (Token){lexer->terminators[strchr(TERMINATORS, *next) - TERMINATORS], lexer->offset++};
     size_t length = *next == '"' && !reads_obj3(lexer) ? string_length(next) : qualified_word_length(lexer, next);
     if (!length)
         lexer->fault = *next == '"' ? "this string has no closing quote" : "a control character: is this a text file?";
-    return take(lexer, length);
+    return take(lexer, length, *next == '"');
 }
 
 static bool starts_comment(const Lexer *lexer, const char *text)
@@ -162,10 +163,10 @@ void lexer_skip_comments(Lexer *lexer, Text *echo)
 
 Token lexer_next_on_line(Lexer *lexer)
 {
-    lexer->offset += strspn(lexer->source->text + lexer->offset, " \t");
+    lexer->offset += space_length(lexer->source->text + lexer->offset, false);
     const char *next = lexer->source->text + lexer->offset;
     size_t length = *next == '"' ? string_length(next) : 0;
-    while (is_visible(next[length]))
+    while (is_visible(next + length))
         length++;
-    return take(lexer, starts_comment(lexer, next) ? 0 : length);
+    return take(lexer, starts_comment(lexer, next) ? 0 : length, true);
 }

@@ -6,17 +6,18 @@ static const char *const spellings[REC_KIND_COUNT] = {
 #undef X
 };
 
-static bool is_letter(char byte)
+static bool is_letter(const char *text)
 {
+    char byte = *text;
     return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9') ||
-           byte == '_' || (unsigned char)byte >= 0x80;
+           byte == '_' || (byte & 0x80 && !wide_space_length(text));
 }
 
 static size_t name_length(const char *text)
 {
     size_t length = 0;
-    while (is_letter(text[length]) || (length && (text[length] == '\'' || text[length] == '"' ||
-                                                  (text[length] == '-' && is_letter(text[length + 1])))))
+    while (is_letter(text + length) || (length && (text[length] == '\'' || text[length] == '"' ||
+                                                   (text[length] == '-' && is_letter(text + length + 1)))))
         length++;
     return length;
 }
@@ -37,8 +38,8 @@ static const char *included_name(const char *text)
 static const char *skip_space(const char *text)
 {
     for (;;) {
-        while (*text == ' ' || (*text >= '\t' && *text <= '\r'))
-            text++;
+        while (*text == ' ' || (*text >= '\t' && *text <= '\r') || wide_space_length(text))
+            text += *text & 0x80 ? wide_space_length(text) : 1;
         if (*text != '%' && (*text != '#' || included_name(text)))
             return text;
         text += strcspn(text, "\r\n");
@@ -71,7 +72,7 @@ static size_t scan(Scanner *scanner, const char *text)
     Names *names = scanner->lexer.names;
     size_t length = name_length(text);
     if (length) {
-        scanner->word.name = name_of_bytes(names, text, length);
+        scanner->word.name = name_of_word(names, text, length);
         scanner->kind = REC_NAME;
         for (RecKind kind = REC_START; kind < REC_KIND_COUNT; kind++)
             if (scanner->word.name == scanner->spellings[kind])
