@@ -175,6 +175,8 @@ static void explain_unknown(const Chart *chart, size_t position)
     if (literal)
         report_error(host, place, "%s has no literal %s: it would have to import %s", title, token,
                      module_for_literal(literal));
+    else if (strncmp(token, "#!", 2) == 0)
+        report_error(host, place, "'%s' runs Lisp, which is not supported", token);
     else if (colon && isalpha((unsigned char)colon[1]))
         report_error(host, (Place){place.source, place.offset + (size_t)(colon + 1 - token)}, "%s has no sort '%s'%s",
                      title, colon + 1, scope_sort_advice(chart->scope, colon + 1));

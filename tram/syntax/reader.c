@@ -4,14 +4,16 @@
 
 bool is_one_of(Name name, const char *list)
 {
-    if (!name)
+    if (!name || !*name)
         return false;
-    size_t length = strlen(name);
-    for (const char *word = list; *word; word += strspn(word, " ")) {
-        size_t size = strcspn(word, " ");
-        if (size == length && memcmp(word, name, length) == 0)
+    for (const char *word = strchr(list, *name); word; word = strchr(word + 1, *name)) {
+        if (word > list && word[-1] != ' ')
+            continue;
+        size_t length = 1;
+        while (name[length] && name[length] != ' ' && name[length] == word[length])
+            length++;
+        if (!name[length] && (!word[length] || word[length] == ' '))
             return true;
-        word += size;
     }
     return false;
 }

@@ -7,6 +7,10 @@ Command cafeobj_read_command(Reader *reader);
 
 /* The rest is for this folder. Where there is a `keyword`, it has been read already. */
 
+#define PREDICATE_KEYWORDS "pred preds bpred bpreds pd pds bpd bpds"
+
+/* Fails, and returns true, if the keyword is one of CafeOBJ's that is not supported. */
+bool cafeobj_refuse(Reader *reader, Word keyword);
 const Expression *cafeobj_read_expression(Reader *reader);
 /* From `from` or `to` on. */
 ViewDraft cafeobj_read_view(Reader *reader);

@@ -9,13 +9,15 @@
 static const struct {
     const char *keywords, *reason;
 } refusals[] = {
-    {"ev evq lisp lispq eval", "runs Lisp"},
+    {"ev evq lisp lispq eval bsort hbsort", "runs Lisp"},
     {"!", "needs a shell"},
     {"#define", "defines a macro"},
-    {"autoload", "loads modules on demand"},
-    {"exec! execute!", "is obsolete"},
+    {"attr attrs", "declares attributes apart from their operator"},
+    {"autoload no-autoload", "loads modules on demand"},
+    {"exec! execute! scase", "is obsolete"},
     {"apply start choose cont continue stop", "rewrites step by step"},
-    {"resolve db option flag param sos passive list clause sigmatch lex save-option ax bax goal bgoal",
+    {"resolve db option flag param sos passive list clause sigmatch lex save-option demod ax bax fax bfax frm bfrm "
+     "goal bgoal",
      "belongs to PigNose"},
     {"save restore save-system prelude", "works on CafeOBJ's own state"},
     {"cbred", "needs circular coinduction"},
@@ -77,9 +79,17 @@ static void read_words(Reader *reader, Command *command)
     command->words = read_line(reader, "");
 }
 
+static void read_cleaning(Reader *reader, Command *command)
+{
+    command->words = read_line(reader, "memo");
+}
+
 static void read_switch(Reader *reader, Command *command)
 {
-    command->words = read_line(reader, "on off");
+    command->words = read_line(reader, "on off on. off.");
+    Name *value = command->words.count ? &LAST(command->words).name : NULL;
+    if (value && is_one_of(*value, "on. off."))
+        *value = name_of_bytes(reader->lexer.names, *value, strlen(*value) - 1);
 }
 
 static void read_requirement(Reader *reader, Command *command)
@@ -102,7 +112,7 @@ static void read_label(Reader *reader, Command *command)
 
 static void read_check(Reader *reader, Command *command)
 {
-    if (is_one_of(command->keyword.name, "match unify binspect bgrind inspect"))
+    if (is_one_of(command->keyword.name, "match unify binspect bgrind"))
         reader_sentence(reader);
     else
         read_line(reader, "");
@@ -138,12 +148,13 @@ static const struct {
     {"set", COMMAND_SET, read_switch},
     {"reset full-reset", COMMAND_RESET, NULL},
     {"eof", COMMAND_END, NULL},
-    {"quit q :q", COMMAND_QUIT, NULL},
+    {"quit q :quit :q", COMMAND_QUIT, NULL},
     {":id :proof", COMMAND_NOTHING, read_label},
     {"full", COMMAND_RESET, read_words},
-    {"clean protect unprotect gc dribble", COMMAND_NOTHING, read_words},
-    {"check look names inspect gendoc ls pwd dirs ? ?? ?ex ?apropos ?com commands version match unify find binspect "
-     "bgrind bshow bresolve bguess",
+    {"clean", COMMAND_NOTHING, read_cleaning},
+    {"protect unprotect gc dribble", COMMAND_NOTHING, read_words},
+    {"check look names name inspect inspect-term gendoc ls pwd dirs ? ?? ?ex ?example ?ap ?apropos ?com ?command com "
+     "command commands version match unify find binspect bgrind bshow bresolve bg bguess",
      COMMAND_NOTHING, read_check},
 };
 
@@ -155,17 +166,15 @@ static bool starts_command(Name name)
     return false;
 }
 
-static void refuse(Reader *reader, Word keyword)
+bool cafeobj_refuse(Reader *reader, Word keyword)
 {
-    const char *reason = keyword.name[0] == ':' ? "belongs to CITP" : NULL;
+    const char *reason = keyword.name[0] == ':' && keyword.name[1] ? "belongs to CITP" : NULL;
     for (size_t i = 0; i < LENGTH(refusals); i++)
         if (is_one_of(keyword.name, refusals[i].keywords))
             reason = refusals[i].reason;
     if (reason)
         reader_fail(reader, keyword.place, "'%s' %s, which is not supported", keyword.name, reason);
-    else
-        reader_fail(reader, keyword.place, "'%s' is not a command%s", keyword.name,
-                    keyword_advice(keyword, COMMON_KEYWORDS));
+    return reason;
 }
 
 static void read_rest(Reader *reader, Command *command)
@@ -182,8 +191,9 @@ static void read_rest(Reader *reader, Command *command)
         command->kind = COMMAND_NOTHING;
     else if (cafeobj_read_declaration(reader, command->keyword, &command->module))
         command->kind = COMMAND_DECLARE;
-    else
-        refuse(reader, command->keyword);
+    else if (!cafeobj_refuse(reader, command->keyword))
+        reader_fail(reader, command->keyword.place, "'%s' is not a command%s", command->keyword.name,
+                    keyword_advice(command->keyword, COMMON_KEYWORDS));
 }
 
 Command cafeobj_read_command(Reader *reader)

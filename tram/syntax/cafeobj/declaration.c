@@ -97,13 +97,7 @@ static void read_import(Reader *reader, ModuleDraft *module)
 
 static void refuse(Reader *reader, Word keyword)
 {
-    if (is_one_of(keyword.name, "ax bax goal bgoal"))
-        reader_fail(reader, keyword.place, "'%s' belongs to PigNose, which is not supported", keyword.name);
-    else if (spells(keyword.name, "#define"))
-        reader_fail(reader, keyword.place, "'#define' defines a macro, which is not supported");
-    else if (is_one_of(keyword.name, "bsort ev evq lisp lispq"))
-        reader_fail(reader, keyword.place, "'%s' needs Lisp, which is not supported", keyword.name);
-    else
+    if (!cafeobj_refuse(reader, keyword))
         reader_fail(reader, keyword.place, "expected a declaration or '}', but found '%s'%s", keyword.name,
                     keyword_advice(keyword, COMMON_KEYWORDS));
 }
@@ -124,15 +118,15 @@ static void read_body(Reader *reader, ModuleDraft *module)
 bool cafeobj_read_declaration(Reader *reader, Word keyword, ModuleDraft *module)
 {
     Name name = keyword.name;
-    if (is_one_of(name, "op ops bop bops pred preds bpred bpreds"))
+    if (is_one_of(name, "op ops bop bops " PREDICATE_KEYWORDS))
         cafeobj_read_operators(reader, keyword, module);
-    else if (is_one_of(name, "var vars"))
+    else if (is_one_of(name, "var vars pvar pvars"))
         read_variables(reader, module);
     else if (spells(name, "[") || (spells(name, "*") && reader_accept(reader, "[")))
         read_sorts(reader, module, spells(name, "*"));
     else if (is_one_of(name, IMPORT_KEYWORDS))
         read_import(reader, module);
-    else if (is_one_of(name, "imports import signature sig axioms axs"))
+    else if (is_one_of(name, "imports import signature sig axioms axiom axs"))
         read_body(reader, module);
     else if (spells(name, "let"))
         read_let(reader, module);

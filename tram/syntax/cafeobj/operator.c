@@ -4,13 +4,15 @@
 #include "tram/syntax/statement.h"
 
 #define ATTRIBUTE_KEYWORDS                                                                                             \
-    "assoc associative comm commutative idem idempotent id: idr: prec: precedence: strat: strategy: l-assoc "          \
-    "left-assoc r-assoc right-assoc memo constr ctor constructor coherent demod primitive:"
+    "assoc associative comm commutative idem idempotent id: idr: prec: precedence: "                                   \
+    "strat: strategy: l-assoc left-assoc r-assoc right-assoc memo constr ctor constructor coherent beh-coherent "      \
+    "demod meta-demod prec precedence strat strategy primitive:"
 /* A predicate has no result sort to end its rank, so the next declaration does. */
 #define AFTER_PREDICATE                                                                                                \
-    "{ } [ . op ops bop bops pred preds bpred bpreds var vars eq ceq cq beq bceq bcq cbeq ax bax trans ctrans "        \
-    "btrans bctrans trns ctrns tr ctr rl crl rule crule let pr protecting ex extending us using inc including "        \
-    "signature axioms imports red reduce exec parse close *"
+    PREDICATE_KEYWORDS                                                                                                 \
+        " { } [ . op ops bop bops var vars eq ceq cq beq bceq bcq cbeq ax bax trans ctrans "                           \
+        "btrans bctrans trns ctrns tr ctr rl crl rule crule let pr protecting ex extending us using inc including "    \
+        "btr bctr brl bcrl brule bcrule signature sig axioms axiom axs imports red reduce exec parse close *"
 
 static size_t count_of(const Phrase *phrase, const char *spelling)
 {
@@ -44,9 +46,9 @@ static void read_attribute(Reader *reader, OperatorDraft *draft)
         draft->identity = reader_phrase(reader, ends_identity);
         if (!draft->identity.tokens.count)
             reader_expected(reader, "the identity");
-    } else if (is_one_of(name, "prec: precedence:")) {
+    } else if (is_one_of(name, "prec: precedence: prec precedence")) {
         attributes->precedence = read_precedence(reader);
-    } else if (is_one_of(name, "strat: strategy:")) {
+    } else if (is_one_of(name, "strat: strategy: strat strategy")) {
         attributes->strategy = read_strategy(reader, draft->arguments.count);
         strategy_finish(&attributes->strategy);
     } else if (is_one_of(name, "l-assoc left-assoc r-assoc right-assoc")) {
@@ -55,11 +57,11 @@ static void read_attribute(Reader *reader, OperatorDraft *draft)
         attributes->memo = true;
     } else if (is_one_of(name, "constr ctor constructor")) {
         attributes->constructor = true;
-    } else if (spells(name, "coherent")) {
+    } else if (is_one_of(name, "coherent beh-coherent")) {
         attributes->coherent = true;
     } else if (spells(name, "primitive:") && reader->lexer.source->standard) {
         read_primitive(reader, attributes);
-    } else if (!spells(name, "demod")) {
+    } else if (!is_one_of(name, "demod meta-demod")) {
         bool lacks_space = strchr(name, ':') && name[strlen(name) - 1] != ':';
         Speller speller = {.word = name};
         speller_offer_list(&speller, ATTRIBUTE_KEYWORDS);
@@ -72,7 +74,7 @@ static void read_attribute(Reader *reader, OperatorDraft *draft)
 
 static void read_rank(Reader *reader, Word keyword, OperatorDraft *draft)
 {
-    if (strstr(keyword.name, "pred")) {
+    if (is_one_of(keyword.name, PREDICATE_KEYWORDS)) {
         while (reader_peek(reader).name && !is_one_of(reader_peek(reader).name, AFTER_PREDICATE))
             PUSH(draft->arguments, reader_name(reader, "a sort"));
         draft->result = (Word){name_of(reader->lexer.names, "Bool"), keyword.place};
@@ -88,8 +90,7 @@ static void warn_of_brackets(const Reader *reader)
 {
     Lexer ahead = reader->lexer;
     Token bracket = lexer_next(&ahead);
-    if (!reader->failed && is_one_of(bracket.name, "[") &&
-        is_one_of(lexer_next(&ahead).name, ATTRIBUTE_KEYWORDS " prec strat"))
+    if (!reader->failed && is_one_of(bracket.name, "[") && is_one_of(lexer_next(&ahead).name, ATTRIBUTE_KEYWORDS))
         report_warning(reader->host, (Place){ahead.source, bracket.offset},
                        "these brackets declare sorts: attributes go in braces, as in {assoc comm}");
 }
