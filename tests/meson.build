@@ -16,4 +16,5 @@ else
   warning('Criterion is missing, so the unit tests are left out')
 endif
 subdir('cases')
+subdir('packaging')
 subdir('fuzz')

@@ -1,5 +1,6 @@
 subdir('support')
 subdir('term')
 subdir('theory')
+subdir('obj3')
 subdir('rec')
 subdir('native')

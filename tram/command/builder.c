@@ -347,6 +347,9 @@ static Place first_use(const Phrase *phrase, const Variable *variable)
 
 static bool can_apply(const Builder *builder, const Axiom *axiom, const Phrase *phrase)
 {
+    /* A theory states what is required, which need not be a rule. */
+    if (module_is_theory(builder->module) && !builder->module->base)
+        return axiom->left->kind != PATTERN_VARIABLE && !axiom_unbound_variable(axiom);
     const char *noun = axiom->transition ? "transition" : "equation";
     if (axiom->left->kind == PATTERN_VARIABLE) {
         report_warning(builder->host, phrase_place(phrase, 0),
@@ -357,8 +360,8 @@ static bool can_apply(const Builder *builder, const Axiom *axiom, const Phrase *
     if (unbound) {
         report_warning(builder->host, first_use(phrase, unbound), "'%s' has no value here, so this %s is never applied",
                        unbound->name, noun);
-        report_note(builder->host, phrase_place(phrase, 0),
-                    "use it on the left side, or bind it with ':=' in a condition");
+        report_note(builder->host, phrase_place(phrase, 0), "use it on the left side%s",
+                    builder->module->dialect == DIALECT_OBJ3 ? "" : ", or bind it with ':=' in a condition");
     }
     return !unbound;
 }

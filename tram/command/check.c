@@ -14,7 +14,7 @@ void tram_only_check(Tram *tram)
 static bool has_term(CommandKind kind)
 {
     return kind == COMMAND_REDUCE || kind == COMMAND_EXECUTE || kind == COMMAND_REDUCE_BEHAVIOURALLY ||
-           kind == COMMAND_WHY;
+           kind == COMMAND_WHY || kind == COMMAND_START;
 }
 
 static bool selects(const Command *command)
@@ -39,12 +39,12 @@ static void note_outcome(Tram *tram, const Command *command, bool good)
 
 bool is_query(const Command *command)
 {
-    return has_term(command->kind) || command->kind == COMMAND_SHOW;
+    return has_term(command->kind) || command->kind == COMMAND_SHOW || command->kind == COMMAND_APPLY;
 }
 
 bool check_query(Tram *tram, const Command *command)
 {
-    return command->kind == COMMAND_SHOW || read_input(tram, command, &(Selection){0});
+    return !has_term(command->kind) || read_input(tram, command, &(Selection){0});
 }
 
 void check_command(Tram *tram, const Command *command, CommandRunner *run)

@@ -187,6 +187,8 @@ static bool dispatch(Tram *tram, const Command *command)
     case COMMAND_EXECUTE: return run_reduction(tram, command, MODE_EXECUTE);
     case COMMAND_REDUCE_BEHAVIOURALLY: return run_reduction(tram, command, MODE_BEHAVIOURAL);
     case COMMAND_WHY: return run_why(tram, command);
+    case COMMAND_START: return run_start(tram, command);
+    case COMMAND_APPLY: return run_apply(tram, command);
     case COMMAND_PARSE: return run_parse(tram, command);
     case COMMAND_INPUT: return run_file(tram, command->name.name, command->name.place);
     case COMMAND_REQUIRE: return run_require(tram, command);

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'apply.c',
   'argument.c',
   'builder.c',
   'check.c',
@@ -20,6 +21,7 @@ engine_sources += files(
   'reduce.c',
   'show.c',
   'span.c',
+  'step.c',
   'switch.c',
   'trace.c',
   'view.c',

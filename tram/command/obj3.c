@@ -44,11 +44,14 @@ static bool prepare(Tram *tram, Command *command)
         return !looks_back(&command->module) || flush_passage(tram);
     if (tram->passage.lasting && !keep_additions(tram))
         return false;
+    /* Another rank may run these, so no term that is being rewritten by hand outlasts them. */
+    if (kind == COMMAND_REDUCE || kind == COMMAND_OPEN || kind == COMMAND_CLOSE)
+        tram->calculation = (Calculation){0};
     if (kind == COMMAND_MODULE || kind == COMMAND_VIEW)
         print_heading(tram, command);
     if (kind == COMMAND_SELECT && !command->subject)
         command->kind = COMMAND_NOTHING;
-    bool selects = kind == COMMAND_REDUCE || kind == COMMAND_PARSE || kind == COMMAND_WHY;
+    bool selects = kind == COMMAND_REDUCE || kind == COMMAND_PARSE || kind == COMMAND_WHY || kind == COMMAND_START;
     return !selects || !command->subject || tram->passage.open || select_subject(tram, command);
 }
 

@@ -115,19 +115,11 @@ static void print_parts(Text *text, Machine *machine, const Module *module, unsi
     }
 }
 
-static bool is_layer_of(const Module *member, const Module *module)
-{
-    for (; module; module = module->base)
-        if (module == member)
-            return true;
-    return false;
-}
-
 /* With `imported`, what the user's other modules contribute is shown too. */
 static void print_contents(Text *text, Machine *machine, const Module *module, unsigned parts, bool imported)
 {
     EACH (member, module->closure)
-        if (is_layer_of(member, module) || (imported && !member->standard))
+        if (module_is_layer_of(member, module) || (imported && !member->standard))
             print_parts(text, machine, member, parts);
 }
 
@@ -138,7 +130,7 @@ static void print_module(Text *text, Machine *machine, Selection subject, bool i
     Modules parameters = {0};
     EACH (member, module->closure)
         EACH (parameter, member->parameters)
-            if (member == module || (obj3 && is_layer_of(member, module)))
+            if (member == module || (obj3 && module_is_layer_of(member, module)))
                 PUSH(parameters, parameter);
     text_format(text, "%s %s", module->keyword, subject.title);
     EACH (parameter, parameters)
@@ -150,7 +142,7 @@ static void print_module(Text *text, Machine *machine, Selection subject, bool i
     text_format(text, "%s%s\n", !parameters.count ? "" : obj3 ? "]" : ")", obj3 ? " is" : " {");
     EACH (member, module->closure)
         EACH (import, member->imports)
-            if (is_layer_of(member, module) && !import->parameter && import != member->base &&
+            if (module_is_layer_of(member, module) && !import->parameter && import != member->base &&
                 !(obj3 && spells(import->name, "UNIVERSAL")))
                 text_format(text, obj3 ? "  protecting %s .\n" : "  protecting (%s)\n", import->title);
     print_contents(text, machine, module, PART_ALL, imported);

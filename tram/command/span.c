@@ -60,7 +60,7 @@ static bool is_passing(const Tram *tram)
 
 static bool is_left_out(const Tram *tram, CommandKind kind)
 {
-    if (kind == COMMAND_SHOW || kind == COMMAND_WHY)
+    if (kind == COMMAND_SHOW || kind == COMMAND_WHY || kind == COMMAND_START || kind == COMMAND_APPLY)
         return tram->dealer.role != ROLE_OWN;
     return tram->dealer.role == ROLE_SKIP &&
            (is_reduction(kind) || kind == COMMAND_PARSE || (kind == COMMAND_DECLARE && is_passing(tram)));

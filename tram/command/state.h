@@ -27,6 +27,18 @@ typedef struct {
     bool search_elsewhere; /* another engine may have made the latest search */
 } Spans;
 
+/* A conditional step, and the term as it is if the condition fails or holds. */
+typedef struct {
+    const Pattern *before, *after;
+} Waiting;
+
+/* The term that OBJ3's `apply` rewrites. While steps are waiting, it is the condition of the last. */
+typedef struct {
+    Module *module;
+    const Pattern *term; /* NULL if there is none */
+    VECTOR(Waiting) waiting;
+} Calculation;
+
 struct Tram {
     TramHost host;
     RootRange roots; /* this very struct */
@@ -43,12 +55,14 @@ struct Tram {
     Selection current;
     bool selection_lost; /* see check.c */
     Passage passage;
+    Calculation calculation;
     VECTOR(const Source *) reading;   /* outermost first */
     VECTOR(const char *) folders;     /* where else files are looked for */
     VECTOR(const char *) directories; /* that of `cd` last, after those that `pushd` has saved */
     Map features;                     /* the names that were provided or required */
     bool quit;
-    bool auto_context; /* a command selects the module that it defines or is about */
+    bool auto_context;       /* a command selects the module that it defines or is about */
+    bool reduces_conditions; /* those of the equations that `apply` is given */
     bool trace, trace_whole;
     Style style; /* of OBJ3's answers */
     double next_pulse;
@@ -60,6 +74,10 @@ struct Tram {
 /* Each that returns false has reported why. */
 
 typedef bool CommandRunner(Tram *tram, const Command *command);
+
+/* apply.c */
+bool run_start(Tram *tram, const Command *command);
+bool run_apply(Tram *tram, const Command *command);
 
 /* check.c */
 /* After the reader has failed: whether it can go on. If so, the command becomes what is left of it. */

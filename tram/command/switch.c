@@ -63,6 +63,8 @@ static bool *flag_named(Tram *tram, const char *line, bool *inverted)
         return &tram->style.parentheses;
     if (starts(line, "show var sorts") && tram->place.source->dialect == DIALECT_OBJ3)
         return &tram->style.variable_sorts;
+    if (starts(line, "reduce conditions"))
+        return &tram->reduces_conditions;
     if (starts(line, "trace"))
         return starts(line, "trace whole") ? &tram->trace_whole : &tram->trace;
     if (starts(line, "auto context"))

@@ -19,6 +19,14 @@ bool module_includes(const Module *module, const Module *other)
     return false;
 }
 
+bool module_is_layer_of(const Module *member, const Module *module)
+{
+    for (; module; module = module->base)
+        if (module == member)
+            return true;
+    return false;
+}
+
 void module_import(Module *module, Module *imported)
 {
     bool first = module->imports.count == 0;

@@ -148,6 +148,8 @@ struct Module {
 Module *module_new(Name name);
 void module_import(Module *module, Module *imported);
 bool module_includes(const Module *module, const Module *other);
+/* Whether `member` is the module itself, or an earlier part that it adds to. */
+bool module_is_layer_of(const Module *member, const Module *module);
 Sort *module_add_sort(Module *module, Name name);
 
 typedef VECTOR(const Sort *) Sorts;

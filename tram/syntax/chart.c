@@ -153,6 +153,13 @@ static void note_stop(Chart *chart, Stop stop)
         chart->stop = stop;
 }
 
+/* Such readings both stay, since a qualifier after them may choose. */
+static bool has_twin_on_top(const Pattern *one, const Pattern *other)
+{
+    return one->symbol != other->symbol && one->symbol && other->symbol && one->symbol->twinned &&
+           other->symbol->twinned;
+}
+
 static void offer(Search *search, const Reading *reading)
 {
     reach(search->chart, reading->end);
@@ -160,7 +167,8 @@ static void offer(Search *search, const Reading *reading)
     for (; *link && (*link)->end <= reading->end; link = &(*link)->next) {
         Reading *known = *link;
         spend_step(search->chart);
-        if (known->end != reading->end || known->sort != reading->sort || known->precedence != reading->precedence)
+        if (known->end != reading->end || known->sort != reading->sort || known->precedence != reading->precedence ||
+            has_twin_on_top(known->pattern, reading->pattern))
             continue;
         if (reading->cost < known->cost) {
             known->pattern = reading->pattern;

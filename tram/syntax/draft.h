@@ -138,6 +138,8 @@ typedef enum {
     COMMAND_REDUCE_BEHAVIOURALLY,
     COMMAND_PARSE,
     COMMAND_WHY,
+    COMMAND_START,
+    COMMAND_APPLY, /* its `term`, if it has one, is that of the reduction before it */
     COMMAND_INPUT,
     COMMAND_REQUIRE,
     COMMAND_PROVIDE,
@@ -157,6 +159,7 @@ typedef struct {
     const Expression *subject; /* the module that it is about, or NULL for the current one */
     Phrase term;
     Phrase expected; /* what a test expects of the reduction */
-    bool lasting;    /* the passage adds to its module for good */
-    Words words;     /* the rest of the line */
+    const struct StepDraft *step;
+    bool lasting; /* the passage adds to its module for good */
+    Words words;  /* the rest of the line */
 } Command;

@@ -7,7 +7,7 @@
 
 enum { PRECEDENCE_LIMIT = 1000 };
 
-static long read_number(Reader *reader, const char *what, long lowest, long highest)
+long read_number(Reader *reader, const char *what, long lowest, long highest)
 {
     Word word = reader_name(reader, what);
     char *end;

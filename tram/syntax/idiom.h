@@ -3,6 +3,8 @@
 #include "tram/syntax/draft.h"
 #include "tram/syntax/reader.h"
 
+/* 0 after an error. `what` describes it. */
+long read_number(Reader *reader, const char *what, long lowest, long highest);
 int read_precedence(Reader *reader);
 /* `(1 {2 3} 0)`, as written, with room for one more step. */
 Strategy read_strategy(Reader *reader, size_t arity);

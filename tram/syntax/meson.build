@@ -13,6 +13,7 @@ engine_sources += files(
   'obj3/declaration.c',
   'obj3/expression.c',
   'obj3/operator.c',
+  'obj3/step.c',
   'parser.c',
   'printer.c',
   'reader.c',

@@ -124,6 +124,12 @@ static void print_closing(Printer *printer, const Notation *notation, size_t par
     }
 }
 
+/* A chain that is not reduced yet has parts with its own symbol on top. OBJ3 writes it flat all the same. */
+static int place_in_chain(const Symbol *symbol, Term element, int enclose)
+{
+    return enclose != ENCLOSE_ALL && term_symbol(term_follow(element)) == symbol->id ? ENCLOSE_NONE : enclose;
+}
+
 /* The elements are grouped to the right, which OBJ3 does not show. */
 static void print_sequence(Printer *printer, const Symbol *symbol, const Layout *layout, Term sequence)
 {
@@ -133,9 +139,13 @@ static void print_sequence(Printer *printer, const Symbol *symbol, const Layout 
     for (size_t i = 0; i + 1 < length; i++) {
         if (i && grouped)
             put(printer, '(');
-        rest = print_opening(printer, symbol, layout, (Term[]){sequence_at(symbol, sequence, i), TERM_NONE});
+        Term element = sequence_at(symbol, sequence, i);
+        Layout here = *layout;
+        here.first = place_in_chain(symbol, element, layout->first);
+        rest = print_opening(printer, symbol, &here, (Term[]){element, TERM_NONE});
     }
-    print(printer, sequence_at(symbol, sequence, length - 1), layout->last);
+    Term last = sequence_at(symbol, sequence, length - 1);
+    print(printer, last, place_in_chain(symbol, last, layout->last));
     for (size_t i = length - 1; i-- > 0;) {
         print_closing(printer, symbol->notation, rest);
         if (i && grouped)

@@ -17,7 +17,8 @@ typedef struct {
     Word statement; /* the latest keyword */
     Phrase run_on;  /* the command's first sentence that seems to lack its period, to blame if reading fails */
     bool looping;   /* within OBJ3's `red-loop`, where each command is a bare term */
-    Phrase that;    /* the term of the latest reduction */
+    Phrase that;    /* the term of the latest reduction or `start` */
+    bool reduced;   /* only displays have come since a reduction */
 } Reader;
 
 typedef bool PhraseEnd(const Reader *reader, const Phrase *phrase, Name next);

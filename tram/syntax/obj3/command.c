@@ -10,8 +10,6 @@ static const struct {
     const char *keywords, *reason;
 } refusals[] = {
     {"ev eval evq eval-quiet bsort bq beq cbq cbeq poly polymorphic", "needs Lisp"},
-    {"apply", "rewrites step by step"},
-    {"start start-term", "sets the term for 'apply'"},
     {"save restore", "works on OBJ3's own state"},
 };
 
@@ -103,7 +101,8 @@ static void read_call_that(Reader *reader, Command *command)
     Word name = reader_name(reader, "a name");
     reader_expect(reader, ".");
     if (!reader->that.tokens.count)
-        reader_fail(reader, command->keyword.place, "there is no reduction before this in the file to give a name");
+        reader_fail(reader, command->keyword.place,
+                    "there is no term before this to name: it must follow a reduction in the same file");
     obj3_add_let(reader, name, (Word){0}, reader->that, &command->module);
 }
 
@@ -114,11 +113,31 @@ static void read_words(Reader *reader, Command *command)
         PUSH(command->words, (Word){token.name, phrase_place(&phrase, token_index)});
 }
 
+static void take_step(Reader *reader, Command *command, const StepDraft *step)
+{
+    command->kind = COMMAND_APPLY;
+    command->step = step;
+    if (reader->reduced)
+        command->term = reader->that;
+    if (step->action != ACTION_PRINT)
+        reader->that = (Phrase){0};
+}
+
+static void read_apply(Reader *reader, Command *command)
+{
+    take_step(reader, command, obj3_read_step(reader));
+}
+
 static void read_show(Reader *reader, Command *command)
 {
+    if (reader_accept(reader, "term") || reader_accept(reader, "that")) {
+        take_step(reader, command, NEW(StepDraft, .action = ACTION_PRINT));
+        reader_expect(reader, ".");
+        return;
+    }
     while (is_one_of(reader_peek(reader).name, ASPECTS))
         PUSH(command->words, reader_next(reader));
-    if (is_one_of(reader_peek(reader).name, "modes modules pending op rule sort term that time verbose param sub ?"))
+    if (is_one_of(reader_peek(reader).name, "modes modules pending op rule sort time verbose param sub ?"))
         read_words(reader, command);
     else
         read_subject(reader, command);
@@ -152,6 +171,8 @@ static const struct {
     {"test", COMMAND_REDUCE, read_test},
     {"rl red-loop", COMMAND_SELECT, read_loop},
     {"call-that call", COMMAND_DECLARE, read_call_that},
+    {"start start-term", COMMAND_START, read_term},
+    {"apply", COMMAND_APPLY, read_apply},
     {"why", COMMAND_WHY, read_term},
     {"parse", COMMAND_PARSE, read_term},
     {"in input", COMMAND_INPUT, read_file_name},
@@ -194,8 +215,10 @@ Command obj3_read_command(Reader *reader)
     } else if (reader_statement(reader).name) {
         read_rest(reader, &command);
     }
-    if (command.kind == COMMAND_REDUCE)
+    if (command.kind == COMMAND_REDUCE || command.kind == COMMAND_START)
         reader->that = command.term;
+    if (command.kind != COMMAND_SHOW && command.kind != COMMAND_SET)
+        reader->reduced = command.kind == COMMAND_REDUCE;
     command.echo = reader->echo;
     reader->echo = (Text){0};
     return command;

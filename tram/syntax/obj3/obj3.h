@@ -1,6 +1,7 @@
 /* The reader of OBJ3: turns text into drafts, one command at a time. It looks up no names. */
 #pragma once
 #include "tram/syntax/idiom.h"
+#include "tram/syntax/step_draft.h"
 
 /* The command is of no use if `reader->failed`, but its echo is. */
 Command obj3_read_command(Reader *reader);
@@ -26,6 +27,9 @@ ModuleDraft obj3_read_module(Reader *reader, Word keyword);
 void obj3_add_let(Reader *reader, Word name, Word sort, Phrase value, ModuleDraft *module);
 /* `op`, `ops` and `op-as`. */
 void obj3_read_operators(Reader *reader, Word keyword, ModuleDraft *module);
+
+/* All that follows `apply`. */
+const StepDraft *obj3_read_step(Reader *reader);
 
 Word obj3_read_sort(Reader *reader, const char *what);
 /* Fails, and returns true, if the keyword starts something that tram cannot do. */

@@ -1,0 +1,1 @@
+test('packaging', find_program('check'), args: [tram, manual, completion])

@@ -1,0 +1,22 @@
+/* Single steps: one equation, in either direction, applied to one term.
+ *
+ * The terms are patterns, not the machine's, so that they keep the grouping and order that their user sees.
+ * Every pattern must be of the signature that the machine has entered. */
+#pragma once
+#include "tram/machine/machine.h"
+
+typedef struct {
+    const Pattern *left, *right, *condition; /* the last may be NULL */
+    Map givens;                              /* the values of some variables, by name */
+} Equation;
+
+/* What the subject becomes, if the condition holds. */
+typedef struct {
+    const Pattern *result, *condition;
+} Outcome;
+
+/* The outcome has no result if the left side does not match. */
+Outcome step_rewrite(Machine *machine, const Equation *equation, const Pattern *subject);
+const Pattern *step_reduce(Machine *machine, const Pattern *subject);
+/* An application of a binary symbol. If one argument is NULL, the other. */
+const Pattern *step_join(const Signature *signature, const Symbol *symbol, const Pattern *left, const Pattern *right);
