@@ -17,7 +17,7 @@ static const struct {
     {"exec! execute! scase", "is obsolete"},
     {"apply start choose cont continue stop", "rewrites step by step"},
     {"resolve db option flag param sos passive list clause sigmatch lex save-option demod ax bax fax bfax frm bfrm "
-     "goal bgoal",
+     "goal bgoal pvar pvars",
      "belongs to PigNose"},
     {"save restore save-system prelude", "works on CafeOBJ's own state"},
     {"cbred", "needs circular coinduction"},

@@ -120,7 +120,7 @@ bool cafeobj_read_declaration(Reader *reader, Word keyword, ModuleDraft *module)
     Name name = keyword.name;
     if (is_one_of(name, "op ops bop bops " PREDICATE_KEYWORDS))
         cafeobj_read_operators(reader, keyword, module);
-    else if (is_one_of(name, "var vars pvar pvars"))
+    else if (is_one_of(name, "var vars"))
         read_variables(reader, module);
     else if (spells(name, "[") || (spells(name, "*") && reader_accept(reader, "[")))
         read_sorts(reader, module, spells(name, "*"));
