@@ -1,4 +1,5 @@
 /* The `tram` command. Every rank runs it with the same arguments, and the front rank speaks for all. */
+#include "cli/bench/bench.h"
 #include "cli/check.h"
 #include "cli/ending.h"
 #include "cli/options.h"
@@ -62,6 +63,7 @@ static const struct {
     const char *name;
     int (*main)(Link *link, int count, char **arguments);
 } subcommands[] = {
+    {"bench", bench_main},
     {"check", check_main},
     {"run", run_main},
 };

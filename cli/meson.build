@@ -19,5 +19,7 @@ cli_sources = files(
   'terminal.c',
   'usage.c',
 )
+subdir('bench')
 
-tram = executable('tram', cli_sources, dependencies: [worker, mpi_link, dependency('jansson'), dependency('libedit')], install: true)
+cli_dependencies = [worker, dependency('jansson'), dependency('libedit'), dependency('libmd')]
+tram = executable('tram', cli_sources, dependencies: [cli_dependencies, mpi_link], install: true)

@@ -17,7 +17,7 @@ simulated = shared_module(
   name_prefix: '',
   c_args: ['-isystem', simgrid.get_variable('includedir') / 'smpi'],
   link_args: wrap_arguments,
-  dependencies: [worker, simgrid],
+  dependencies: [cli_dependencies, simgrid],
 )
 calibrate = executable('calibrate', 'calibrate.c', dependencies: worker)
 alias_target('simulation', simulated, calibrate, tram)

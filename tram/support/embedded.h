@@ -9,3 +9,5 @@ typedef struct {
 extern const EmbeddedFile standard_modules[];
 /* What generated C starts with. */
 extern const EmbeddedFile native_preamble[];
+/* The style sheet of the page that `tram bench` writes. It is in the command, not the library. */
+extern const EmbeddedFile page_style[];

@@ -1,0 +1,102 @@
+#include "cli/bench/files.h"
+
+#include "cli/terminal.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+char *read_stream(FILE *stream)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    char *text, block[BUFSIZ];
+    size_t length;
+    FILE *copy = need(open_memstream(&text, &length));
+    rewind(stream);
+    for (size_t size; (size = fread(block, 1, sizeof block, stream));)
+        fwrite(block, 1, size, copy);
+    if (fclose(copy) != 0 || ferror(stream)) {
+        free(text);
+        return NULL;
+    }
+    if (strncmp(text, mark, strlen(mark)) == 0)
+        memmove(text, text + strlen(mark), length - strlen(mark) + 1);
+    return text;
+}
+
+char *read_path(const char *path)
+{
+    FILE *stream = fopen(path, "re");
+    if (!stream)
+        return NULL;
+    char *text = read_stream(stream);
+    int cause = errno;
+    fclose(stream);
+    errno = cause;
+    return text;
+}
+
+static bool has_suffix(const char *path, const char *suffix)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, suffix) == 0;
+}
+
+bool is_specification(const char *path)
+{
+    return has_suffix(path, ".cafe") || has_suffix(path, ".mod") || has_suffix(path, ".obj") ||
+           has_suffix(path, ".rec");
+}
+
+/* A REC file with no header is there to be included, and cannot run. */
+static bool is_fragment(const char *path)
+{
+    char *text = has_suffix(path, ".rec") ? read_path(path) : NULL;
+    bool fragment = text && !strstr(text, "REC-SPEC");
+    free(text);
+    return fragment;
+}
+
+static void add(Paths *paths, const char *path)
+{
+    /* A baseline knows a benchmark by its path, however that was typed. */
+    while (path[0] == '.' && path[1] == '/' && path[2] && path[2] != '/')
+        path += 2;
+    for (size_t i = 0; i < paths->count; i++)
+        if (strcmp(paths->items[i], path) == 0)
+            return;
+    paths->items = need(reallocarray(paths->items, paths->count + 1, sizeof(char *)));
+    paths->items[paths->count++] = need(strdup(path));
+}
+
+static int by_name(const FTSENT **left, const FTSENT **right)
+{
+    return strcmp((*left)->fts_name, (*right)->fts_name);
+}
+
+void paths_gather(Paths *paths, const char *operand)
+{
+    FTS *walk = fts_open((char *[]){(char *)operand, NULL}, FTS_LOGICAL, by_name);
+    if (!walk) {
+        add(paths, operand);
+        return;
+    }
+    for (FTSENT *entry; (entry = fts_read(walk));) {
+        bool named = entry->fts_level == FTS_ROOTLEVEL;
+        if (!named && entry->fts_name[0] == '.')
+            fts_set(walk, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_DNR || (named && entry->fts_info != FTS_D && entry->fts_info != FTS_DP) ||
+                 (entry->fts_info == FTS_F && is_specification(entry->fts_name) && !is_fragment(entry->fts_path)))
+            add(paths, entry->fts_path);
+    }
+    fts_close(walk);
+}
+
+void paths_free(Paths *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        free(paths->items[i]);
+    free(paths->items);
+}

@@ -1,0 +1,1 @@
+test('bench', find_program('bench-test'), args: tram, timeout: 120)
