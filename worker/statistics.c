@@ -25,11 +25,12 @@ static void add(Statistics *statistics, double since, Interval interval)
         return;
     interval.start = since - statistics->origin;
     interval.end = clock_seconds() - statistics->origin;
-    Interval *last = statistics->count ? &statistics->intervals[statistics->count - 1] : NULL;
-    if (last && last->kind == INTERVAL_WAIT && interval.kind == INTERVAL_WAIT && last->state == interval.state &&
-        interval.start - last->end < GAP_SECONDS) {
-        last->end = interval.end;
-        return;
+    if (statistics->count && interval.kind == INTERVAL_WAIT) {
+        Interval *last = &statistics->intervals[statistics->count - 1];
+        if (last->kind == INTERVAL_WAIT && last->state == interval.state && interval.start - last->end < GAP_SECONDS) {
+            last->end = interval.end;
+            return;
+        }
     }
     if (statistics->count == statistics->capacity) {
         statistics->capacity = 2 * statistics->capacity + 64;

@@ -21,18 +21,18 @@ static const Declaration *standard_operator(Library *library, const Module *modu
 }
 
 /* These patterns belong to no signature until signature_import has copied them. */
-static const Pattern *applied(const Declaration *declaration, const Pattern *const *arguments)
+static const Pattern *applied(const Declaration *declaration, const Pattern *const *arguments, unsigned count)
 {
-    Pattern *pattern = pattern_new(PATTERN_APPLICATION, declaration->arity);
+    Pattern *pattern = pattern_new(PATTERN_APPLICATION, count);
     pattern->declaration = declaration;
-    for (unsigned i = 0; i < declaration->arity; i++)
+    for (unsigned i = 0; i < count; i++)
         pattern->arguments[i] = arguments[i];
     return pattern;
 }
 
 static const Pattern *binary(const Declaration *declaration, const Pattern *left, const Pattern *right)
 {
-    return applied(declaration, (const Pattern *[]){left, right});
+    return applied(declaration, (const Pattern *[]){left, right}, 2);
 }
 
 static const Pattern *variable(Proof *proof, const char *name, const Sort *sort)
@@ -46,7 +46,7 @@ static const Pattern *constant(Proof *proof, Module *module, const char *name)
 {
     Names *names = &proof->library->names;
     PUSH(module->declarations, NEW(Declaration, notation_of(names, &name, 1), .result = proof->sort, .owner = module));
-    return applied(LAST(module->declarations), NULL);
+    return applied(LAST(module->declarations), NULL, 0);
 }
 
 static void add_equation(Module *module, const Pattern *left, const Pattern *right, const Pattern *condition)
@@ -67,7 +67,7 @@ static const Pattern *on_state(Proof *proof, const Declaration *declaration, con
                                     declaration->arguments[i]);
         arguments[i] = declaration->arguments[i] == proof->sort ? state : variables[i];
     }
-    return applied(declaration, arguments);
+    return applied(declaration, arguments, declaration->arity);
 }
 
 static const Pattern *compare_on(Proof *proof, const Declaration *comparison, const Declaration *declaration,
@@ -86,7 +86,7 @@ static void add_theorem(Proof *proof, Module *module)
         const Pattern *agrees = compare_on(proof, proof->equal, attribute, one, other);
         condition = condition ? binary(proof->both, agrees, condition) : agrees;
     }
-    add_equation(module, binary(proof->equivalent, one, other), applied(proof->truth, NULL), condition);
+    add_equation(module, binary(proof->equivalent, one, other), applied(proof->truth, NULL, 0), condition);
 }
 
 static bool is_congruence(Proof *proof)
@@ -99,7 +99,7 @@ static bool is_congruence(Proof *proof)
     const Signature *signature = signature_of(trial, proof->library->host);
     EACH (attribute, proof->attributes)
         if (attribute->arity == 1)
-            add_equation(trial, applied(attribute, &one), applied(attribute, &other), NULL);
+            add_equation(trial, applied(attribute, &one, 1), applied(attribute, &other, 1), NULL);
     add_theorem(proof, trial);
 
     machine_enter(proof->library->machine, trial, MODE_REDUCE);
