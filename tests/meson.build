@@ -15,6 +15,7 @@ if criterion.found()
 else
   warning('Criterion is missing, so the unit tests are left out')
 endif
+subdir('bench')
 subdir('cases')
 subdir('packaging')
 subdir('fuzz')
