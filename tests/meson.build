@@ -17,5 +17,6 @@ else
 endif
 subdir('bench')
 subdir('cases')
+subdir('docs')
 subdir('packaging')
 subdir('fuzz')
