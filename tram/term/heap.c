@@ -169,11 +169,11 @@ TERM_INLINE Term forwarding_address(const Node *node)
     return header >> 48 ? TERM_NONE : header;
 }
 
-TERM_INLINE Node *promote(Heap *heap, Move *move, Node *node)
+TERM_INLINE Node *promote(Heap *heap, Move *move, Node *node, bool lasting)
 {
     unsigned size = node->size;
-    Node *copy = (Node *)(move->next ? move->next : allocate_lasting(heap, size));
-    if (move->next)
+    Node *copy = (Node *)(lasting ? allocate_lasting(heap, size) : move->next);
+    if (!lasting)
         move->next += node_words(size);
     *copy = *node;
     copy->arguments[0] = size ? node->arguments[0] : TERM_NONE;
@@ -183,38 +183,49 @@ TERM_INLINE Node *promote(Heap *heap, Move *move, Node *node)
     return copy;
 }
 
-/* Moves all that `node` reaches, depth first, cutting out indirections on the way. */
+/* Moves the term in a slot, cutting out an indirection. Returns the copy if it made one. */
+TERM_INLINE Node *scan_slot(Heap *heap, Move *move, Term *slot, bool lasting)
+{
+    Term term = *slot;
+    if (!is_condemned(move, term))
+        return NULL;
+    if (!forwarding_address(term_node(term)))
+        term = term_follow(term);
+    if (is_condemned(move, term) && !forwarding_address(term_node(term)))
+        return term_node(*slot = (Term)promote(heap, move, term_node(term), lasting));
+    *slot = is_condemned(move, term) ? forwarding_address(term_node(term)) : term;
+    return NULL;
+}
+
+TERM_INLINE void scan_arguments(Heap *heap, Move *move, Node *node, bool lasting)
+{
+    for (Term *slot = node->arguments, *end = slot + node->size; slot < end; slot++) {
+        Node *copy = scan_slot(heap, move, slot, lasting);
+        /* A chain of unary nodes is kept together, as it will be walked. */
+        while (copy && copy->size == 1)
+            copy = scan_slot(heap, move, copy->arguments, lasting);
+        if (copy && lasting)
+            PUSH(heap->unscanned, copy);
+    }
+}
+
+/* Moves all that `node` reaches. Copies in a space lie in a row, which serves as the queue of those to be scanned. */
 static void scan(Heap *heap, Move *shared, Node *node)
 {
     Move move = *shared;
-    for (;;) {
-        Node *pending = NULL;
-        for (Term *slot = node->arguments, *end = slot + node->size; slot < end; slot++) {
-            Term term = *slot;
-            if (!is_condemned(&move, term))
-                continue;
-            if (!forwarding_address(term_node(term)))
-                term = term_follow(term);
-            if (!is_condemned(&move, term)) {
-                *slot = term;
-            } else if (forwarding_address(term_node(term))) {
-                *slot = forwarding_address(term_node(term));
-            } else {
-                if (pending)
-                    PUSH(heap->unscanned, pending);
-                pending = promote(heap, &move, term_node(term));
-                *slot = (Term)pending;
-            }
+    if (move.next) {
+        for (Term *queue = move.next;; queue += node_words(node->size)) {
+            scan_arguments(heap, &move, node, false);
+            if (queue == move.next)
+                break;
+            node = (Node *)queue;
         }
-        if (pending) {
-            node = pending;
-        } else if (heap->unscanned.count) {
-            node = LAST(heap->unscanned);
-            heap->unscanned.items[--heap->unscanned.count] = NULL;
-        } else {
-            shared->next = move.next;
-            return;
-        }
+        shared->next = move.next;
+        return;
+    }
+    for (scan_arguments(heap, &move, node, true); heap->unscanned.count; scan_arguments(heap, &move, node, true)) {
+        node = LAST(heap->unscanned);
+        heap->unscanned.items[--heap->unscanned.count] = NULL;
     }
 }
 
@@ -226,7 +237,7 @@ static void scan_slots(Heap *heap, Move *move, Term *slot, const Term *top)
             continue;
         Node *node = term_node(*slot);
         if (!forwarding_address(node))
-            scan(heap, move, promote(heap, move, node));
+            scan(heap, move, promote(heap, move, node, !move->next));
         *slot = forwarding_address(node);
     }
 }

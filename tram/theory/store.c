@@ -44,19 +44,12 @@ Term store_lasting(Term term)
     return (Term)copy;
 }
 
-static inline int compare_runs(Store *store, const Term *ones, const Term *others, size_t count)
+static inline int compare_parts(Store *store, Term one, Term other)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (ones[i] == others[i])
-            continue;
-        if (term_is_small(ones[i] & others[i]))
-            return ORDER((int64_t)ones[i], (int64_t)others[i]);
-        stack_check();
-        int order = term_compare(store, ones[i], others[i]);
-        if (order)
-            return order;
-    }
-    return 0;
+    if (one == other || term_is_small(one & other))
+        return ORDER((int64_t)one, (int64_t)other);
+    stack_check();
+    return term_compare(store, one, other);
 }
 
 static __attribute__((noinline)) int compare_trees(Store *store, Term left, Term right)
@@ -64,12 +57,19 @@ static __attribute__((noinline)) int compare_trees(Store *store, Term left, Term
     const Symbol *symbol = store_symbol(store, left);
     size_t length = sequence_length(symbol, left);
     int order = ORDER(length, sequence_length(symbol, right));
-    for (size_t i = 0, count; !order && i < length; i += count) {
-        Run one = sequence_run(symbol, &left, i), other = sequence_run(symbol, &right, i);
-        count = one.count < other.count ? one.count : other.count;
-        order = compare_runs(store, one.elements, other.elements, count);
+    for (size_t done = 0; !order && done < length;) {
+        Run one = sequence_run(symbol, &left, done), other = sequence_run(symbol, &right, done);
+        for (size_t i = 0; !order && i < one.count && i < other.count; i++, done++)
+            order = compare_parts(store, one.elements[i], other.elements[i]);
     }
     return order;
+}
+
+/* Whether they are reduced applications of one symbol that differ only in their arguments. */
+static inline bool are_alike(Term left, Term right)
+{
+    return term_is_node(left | right) && memcmp(term_node(left), term_node(right), sizeof(Node)) == 0 &&
+           !term_node(left)->flags && term_node(left)->size && term_node(left)->symbol >= SYMBOL_FALSE;
 }
 
 /* A flat sequence compares as a free term does, once the lengths agree. */
@@ -78,26 +78,29 @@ int term_compare(Store *store, Term left, Term right)
     while (left != right) {
         if (term_is_small(left & right))
             return ORDER((int64_t)left, (int64_t)right);
-        left = theory_view(store, left);
-        right = theory_view(store, right);
-        SymbolId id = term_symbol(left);
-        if (id != term_symbol(right))
-            return ORDER(id, term_symbol(right));
-        if (id < SYMBOL_FALSE)
-            return id == SYMBOL_UNDER_WAY ? ORDER(left, right) : literal_compare(left, right);
-        if (!term_is_node(left) || !term_node(left)->size)
-            return 0;
-
-        const Node *one = term_node(left), *other = term_node(right);
-        if ((one->flags | other->flags) & NODE_TREE)
-            return compare_trees(store, left, right);
-        unsigned last = one->size - 1U;
-        int order = one->size == other->size ? compare_runs(store, one->arguments, other->arguments, last)
-                                             : ORDER(one->size, other->size);
-        if (order)
-            return order;
-        left = one->arguments[last];
-        right = other->arguments[last];
+        if (!are_alike(left, right)) {
+            left = theory_view(store, left);
+            right = theory_view(store, right);
+            SymbolId id = term_symbol(left);
+            if (id != term_symbol(right))
+                return ORDER(id, term_symbol(right));
+            if (id < SYMBOL_FALSE)
+                return id == SYMBOL_UNDER_WAY ? ORDER(left, right) : literal_compare(left, right);
+            if (!term_is_node(left) || !term_node(left)->size)
+                return 0;
+            if ((term_node(left)->flags | term_node(right)->flags) & NODE_TREE)
+                return compare_trees(store, left, right);
+            if (term_node(left)->size != term_node(right)->size)
+                return ORDER(term_node(left)->size, term_node(right)->size);
+        }
+        const Term *ones = term_node(left)->arguments, *others = term_node(right)->arguments;
+        for (const Term *last = ones + term_node(left)->size - 1; ones < last; ones++, others++) {
+            int order = compare_parts(store, *ones, *others);
+            if (order)
+                return order;
+        }
+        left = *ones;
+        right = *others;
     }
     return 0;
 }
