@@ -10,9 +10,9 @@
 /* A predicate has no result sort to end its rank, so the next declaration does. */
 #define AFTER_PREDICATE                                                                                                \
     PREDICATE_KEYWORDS                                                                                                 \
-        " { } [ . op ops bop bops var vars eq ceq cq beq bceq bcq cbeq ax bax trans ctrans "                           \
-        "btrans bctrans trns ctrns tr ctr rl crl rule crule let pr protecting ex extending us using inc including "    \
-        "btr bctr brl bcrl brule bcrule signature sig axioms axiom axs imports red reduce exec parse close *"
+    " { } [ . op ops bop bops var vars eq ceq cq beq bceq bcq cbeq ax bax trans ctrans "                               \
+    "btrans bctrans trns ctrns tr ctr rl crl rule crule let pr protecting ex extending us using inc including "        \
+    "btr bctr brl bcrl brule bcrule signature sig axioms axiom axs imports red reduce exec parse close *"
 
 static size_t count_of(const Phrase *phrase, const char *spelling)
 {
