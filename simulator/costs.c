@@ -6,7 +6,7 @@
  *
  * Invariant: what a rank owes is added to its clock before any other rank can
  * hear from it. SimGrid gives each rank its own copy of the variables here. */
-#include "tram/machine/machine.h"
+#include "tram/machine/state.h"
 #include "worker/link.h"
 #include "worker/wire.h"
 
@@ -26,6 +26,7 @@ WRAP(machine_new);
 WRAP(machine_free);
 WRAP(machine_credit);
 WRAP(wire_encode);
+WRAP(wire_encode_within);
 WRAP(wire_decode);
 WRAP(link_open);
 WRAP(link_send);
@@ -35,18 +36,34 @@ WRAP(link_wait);
 WRAP(link_drain);
 
 static struct {
-    double rewrite, word, message;
+    double rewrite, interpreted, word, message;
 } seconds_per;
 
 static const Machine *counted_machine;
-static uint64_t counted_rewrites;
+static uint64_t counted_rewrites, counted_entries;
+static const Plan *counted_plan;
 static double owed, start;
+
+/* Forking twins are interpreted, which a lone process never pays for. */
+static void count_twins(const Plan *plan)
+{
+    uint64_t entries = 0;
+    EACH (callee, plan->reached) {
+        const Routine *twin = plan->forking ? plan->forking[callee->symbol->id] : NULL;
+        entries += twin && plan->callees[callee->symbol->id].forks ? twin->entries : 0;
+    }
+    owed += (double)(entries - (plan == counted_plan ? counted_entries : 0)) * seconds_per.interpreted;
+    counted_plan = plan;
+    counted_entries = entries;
+}
 
 static void count_rewrites(void)
 {
     uint64_t rewrites = counted_machine ? machine_rewrites(counted_machine) : 0;
-    if (rewrites > counted_rewrites)
+    if (rewrites > counted_rewrites) {
         owed += (double)(rewrites - counted_rewrites) * seconds_per.rewrite;
+        count_twins(counted_machine->plan);
+    }
     counted_rewrites = rewrites;
 }
 
@@ -116,6 +133,16 @@ Parcel *__wrap_wire_encode(Message message, Term term)
     return parcel;
 }
 
+Parcel *__wrap_wire_encode_within(Message message, Term term, WireBounds bounds)
+{
+    Parcel *parcel = __real_wire_encode_within(message, term, bounds);
+    if (parcel)
+        count_words(parcel);
+    else if (bounds.words != SIZE_MAX)
+        owed += (double)bounds.words * seconds_per.word;
+    return parcel;
+}
+
 Term __wrap_wire_decode(Heap *heap, const Parcel *parcel)
 {
     count_words(parcel);
@@ -135,6 +162,7 @@ static double rate(const char *variable)
 Link *__wrap_link_open(void)
 {
     seconds_per.rewrite = rate("SECONDS_PER_REWRITE");
+    seconds_per.interpreted = rate("SECONDS_PER_INTERPRETED_REWRITE");
     seconds_per.word = rate("SECONDS_PER_WORD");
     seconds_per.message = rate("SECONDS_PER_MESSAGE");
 

@@ -1,5 +1,6 @@
 wrapped = [
-  'clock_gettime', 'nanosleep', 'machine_new', 'machine_free', 'machine_credit', 'wire_encode', 'wire_decode',
+  'clock_gettime', 'nanosleep', 'machine_new', 'machine_free', 'machine_credit',
+  'wire_encode', 'wire_encode_within', 'wire_decode',
   'link_open', 'link_send', 'link_broadcast', 'link_poll', 'link_wait', 'link_drain',
 ]
 wrap_arguments = []
