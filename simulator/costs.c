@@ -15,6 +15,7 @@
 #include <mpi.h>
 #include <simgrid/actor.h>
 #include <simgrid/engine.h>
+#include <simgrid/semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -35,6 +36,9 @@ WRAP(link_poll);
 WRAP(link_wait);
 WRAP(link_drain);
 
+#define TIMER_SLACK_SECONDS 50e-6 /* Linux's default */
+#define POLL_SECONDS 250e-9       /* Open MPI's two probes */
+
 static struct {
     double rewrite, interpreted, word, message;
 } seconds_per;
@@ -43,6 +47,9 @@ static const Machine *counted_machine;
 static uint64_t counted_rewrites, counted_entries;
 static const Plan *counted_plan;
 static double owed, start;
+
+/* By rank: counts the parcels on their way to it. Simulating each probe that finds none would take most of the time. */
+static sg_sem_t *bells;
 
 /* Forking twins are interpreted, which a lone process never pays for. */
 static void count_twins(const Plan *plan)
@@ -89,8 +96,7 @@ int __wrap_clock_gettime(clockid_t clock, struct timespec *time)
 int __wrap_nanosleep(const struct timespec *duration, struct timespec *left)
 {
     (void)left;
-    const double timer_slack = 50e-6; /* Linux's default */
-    owed += (double)duration->tv_sec + (double)duration->tv_nsec * 1e-9 + timer_slack;
+    owed += (double)duration->tv_sec + (double)duration->tv_nsec * 1e-9 + TIMER_SLACK_SECONDS;
     pay();
     return 0;
 }
@@ -151,22 +157,28 @@ Term __wrap_wire_decode(Heap *heap, const Parcel *parcel)
 
 /* Messages. SimGrid charges for the calls to MPI and for the network. */
 
-static double rate(const char *variable)
+static void read_rates(void)
 {
-    const char *text = getenv(variable);
-    if (!text)
-        errx(EXIT_FAILURE, "error: %s is not set; run the simulator through scripts/simulate", variable);
-    return strtod(text, NULL);
+    double alone, *rates[] = {&alone, &seconds_per.rewrite, &seconds_per.interpreted, &seconds_per.word,
+                              &seconds_per.message};
+    char *text = getenv("RATES");
+    for (size_t i = 0; i < LENGTH(rates); i++)
+        if (!text || !((*rates[i] = strtod(text, &text)) > 0))
+            errx(EXIT_FAILURE, "error: RATES must hold five numbers above 0; see scripts/simulate");
 }
 
 Link *__wrap_link_open(void)
 {
-    seconds_per.rewrite = rate("SECONDS_PER_REWRITE");
-    seconds_per.interpreted = rate("SECONDS_PER_INTERPRETED_REWRITE");
-    seconds_per.word = rate("SECONDS_PER_WORD");
-    seconds_per.message = rate("SECONDS_PER_MESSAGE");
+    read_rates();
 
     Link *link = __real_link_open();
+    World world = link_world(link);
+    if (world.rank == RANK_FRONT) {
+        bells = resize(NULL, (size_t)world.size, sizeof(sg_sem_t));
+        for (RankId rank = 0; rank < world.size; rank++)
+            bells[rank] = sg_sem_init(0);
+    }
+    MPI_Bcast(&bells, sizeof bells, MPI_BYTE, RANK_FRONT, MPI_COMM_WORLD); /* the ranks share an address space */
     MPI_Barrier(MPI_COMM_WORLD);
     start = simgrid_get_clock();
     optind = 0; /* the C library is shared, and another rank has read its options already */
@@ -177,28 +189,47 @@ void __wrap_link_send(Link *link, RankId to, Parcel *parcel)
 {
     pay();
     __real_link_send(link, to, parcel);
+    sg_sem_release(bells[to]);
 }
 
 void __wrap_link_broadcast(Link *link, Parcel *parcel)
 {
     pay();
     __real_link_broadcast(link, parcel);
+    for (RankId to = 0; to < link_world(link).size; to++)
+        if (to != link_world(link).rank)
+            sg_sem_release(bells[to]);
 }
 
 Parcel *__wrap_link_poll(Link *link)
 {
     pay();
-    Parcel *parcel = __real_link_poll(link);
-    owed += parcel ? seconds_per.message : 0;
+    sg_sem_t bell = bells[link_world(link).rank];
+    Parcel *parcel = sg_sem_would_block(bell) ? NULL : __real_link_poll(link);
+    if (parcel)
+        sg_sem_acquire(bell);
+    owed += parcel ? seconds_per.message : POLL_SECONDS;
     return parcel;
+}
+
+/* When a rank that has waited so long would next be awake. */
+static double waking(double waited)
+{
+    double time = 0;
+    while (time < waited)
+        time += link_pause(time) > 0 ? link_pause(time) + TIMER_SLACK_SECONDS : POLL_SECONDS;
+    return time;
 }
 
 Parcel *__wrap_link_wait(Link *link)
 {
     pay();
-    Parcel *parcel = __real_link_wait(link);
-    owed += seconds_per.message;
-    return parcel;
+    double since = simgrid_get_clock();
+    sg_sem_acquire(bells[link_world(link).rank]);
+    double waited = simgrid_get_clock() - since;
+    owed += waking(waited) - waited + seconds_per.message;
+    pay();
+    return __real_link_wait(link);
 }
 
 void __wrap_link_drain(Link *link)
@@ -206,6 +237,7 @@ void __wrap_link_drain(Link *link)
     pay();
     if (link_world(link).rank == RANK_FRONT)
         printf("simulated seconds %.6f\n", simgrid_get_clock() - start);
+    MPI_Barrier(MPI_COMM_WORLD);
     __real_link_drain(link);
 }
 // NOLINTEND(bugprone-reserved-identifier)

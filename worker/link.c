@@ -4,15 +4,10 @@
 
 #include <err.h>
 #include <limits.h>
+#include <math.h>
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* A wait spins at first, since even a short sleep costs some 60 microseconds. */
-#define SPIN_SECONDS 300e-6
-#define LONGEST_SLEEP_SECONDS 2e-3
-/* After that it sleeps for this share of the time it has waited, which bounds the delay that sleeping adds. */
-#define SLEEP_SHARE 0.05
 
 enum { TAG, TAG_GATHER };
 
@@ -140,13 +135,19 @@ Parcel *link_poll(Link *link)
     return arrived ? receive(&status) : NULL;
 }
 
+double link_pause(double waited)
+{
+    /* A wait spins at first, since even a short sleep costs some 60 microseconds.
+     * After that it sleeps for a share of the time it has waited, which bounds the delay that sleeping adds. */
+    const double spin = 300e-6, share = 0.05, longest = 2e-3;
+    return waited < spin ? 0 : fmin(waited * share, longest);
+}
+
 static void back_off(double since)
 {
-    double waited = clock_seconds() - since;
-    if (waited < SPIN_SECONDS)
-        return;
-    double pause = waited * SLEEP_SHARE < LONGEST_SLEEP_SECONDS ? waited * SLEEP_SHARE : LONGEST_SLEEP_SECONDS;
-    nanosleep(&(struct timespec){.tv_nsec = (long)(pause * 1e9)}, NULL);
+    double pause = link_pause(clock_seconds() - since);
+    if (pause > 0)
+        nanosleep(&(struct timespec){.tv_nsec = (long)(pause * 1e9)}, NULL);
 }
 
 Parcel *link_wait(Link *link)

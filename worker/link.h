@@ -26,6 +26,8 @@ void link_broadcast(Link *link, Parcel *parcel);
 Parcel *link_poll(Link *link);
 /* Sleeps until there is one. */
 Parcel *link_wait(Link *link);
+/* How long link_wait sleeps before it looks again, in seconds, once it has waited that long. */
+double link_pause(double waited);
 
 /* Every rank calls it once it will send no more. Discards what is still on its way. */
 void link_drain(Link *link);

@@ -389,7 +389,9 @@ static bool run_together(Worker *worker, const TramHost *host)
     }
     if (is_front(worker))
         post_broadcast(&worker->post, parcel_new((Message){.kind = MESSAGE_STOP}, NULL, 0));
+    double since = clock_seconds();
     link_drain(worker->post.link);
+    statistics_add_wait(worker->statistics, since, STATE_IDLE);
 
     openings_clear(&worker->openings);
     queue_clear(&worker->post.own);
