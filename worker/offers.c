@@ -26,10 +26,10 @@
 static void set_pace(Part *part, double now)
 {
     Offers *offers = &part->offers;
-    double beat = fmax(BEAT_LEAST_SECONDS, fmin(BEAT_MOST_SECONDS, BEAT_SHARE * (now - offers->last_grant)));
+    double beat = part->serves_many ? 0 : fmin(BEAT_MOST_SECONDS, BEAT_SHARE * (now - offers->last_grant));
     offers->last_beat = now;
     offers->steps = machine_steps(part->machine);
-    machine_pace(part->machine, (Pace){.beat = (uint64_t)(beat * offers->rate),
+    machine_pace(part->machine, (Pace){.beat = (uint64_t)(fmax(BEAT_LEAST_SECONDS, beat) * offers->rate),
                                        .grain = 1 + (uint64_t)(GRAIN_SECONDS * offers->rate)});
 }
 
@@ -87,6 +87,15 @@ static void offer(Tasks *tasks, MessageKind kind)
     part->opened = part->offers.offered = true;
 }
 
+static void offer_if_worthwhile(Tasks *tasks)
+{
+    Part *part = tasks->part;
+    ForkView fork;
+    if (tasks->scheduling.policy == POLICY_HEARTBEAT && !part->offers.offered &&
+        clock_seconds() >= part->offers.next_offer && (part->inbox.first || choose_fork(tasks, &fork)))
+        offer(tasks, MESSAGE_OFFER);
+}
+
 void offers_beat(Tasks *tasks)
 {
     Part *part = tasks->part;
@@ -98,12 +107,8 @@ void offers_beat(Tasks *tasks)
             fmax(offers->rate / 2, (double)(machine_steps(part->machine) - offers->steps) / (now - offers->last_beat));
 
     post_poll(tasks->post);
-    ForkView fork;
-    if (tasks->scheduling.policy == POLICY_HEARTBEAT && !offers->offered && now >= offers->next_offer &&
-        (part->inbox.first || choose_fork(tasks, &fork))) {
-        offer(tasks, MESSAGE_OFFER);
-        post_deliver_own(tasks->post);
-    }
+    offer_if_worthwhile(tasks);
+    post_deliver_own(tasks->post);
     set_pace(part, clock_seconds());
 }
 
@@ -161,6 +166,9 @@ void offers_answer_grant(Tasks *tasks, Message grant)
     parcel->message.ticket = grant.ticket;
     post_send(tasks->post, grant.rank, parcel);
     part->offers.last_grant = clock_seconds();
+    /* A master with much to answer may not get to its next heartbeat for a long time. */
+    if (offered)
+        offer_if_worthwhile(tasks);
 }
 
 /* A site backs off while its tasks cost more to send than to do. One loss may be bad luck, so it starts gently. */

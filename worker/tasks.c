@@ -162,15 +162,6 @@ static void become_busy(Tasks *tasks)
     offers_resume(tasks);
 }
 
-static bool takes_tasks(const Tasks *tasks)
-{
-    Hierarchy hierarchy = tasks->offices.hierarchy;
-    RankId rank = tasks->post->world.rank;
-    bool serves = rank == tasks->part->leader || rank == own_master(tasks);
-    return tasks->part->under_way < TASKS_MOST &&
-           !(serves && (hierarchy.group ? hierarchy.group : hierarchy.size) > MASTER_WORKS);
-}
-
 /* Runs a task if there is one, and else waits for a message. Only on the engine's own stack. */
 static void work_or_wait(Tasks *tasks)
 {
@@ -184,7 +175,7 @@ static void work_or_wait(Tasks *tasks)
         return;
     }
     State state = part->running || part->paused ? STATE_WAITING : STATE_IDLE;
-    if (takes_tasks(tasks))
+    if (part->under_way < TASKS_MOST && !part->serves_many)
         announce(tasks, state);
     post_wait(tasks->post, state);
 }
@@ -242,13 +233,22 @@ static void drop_tasks(Part *part)
     strands_free(part->machine);
 }
 
+static void take_part(Tasks *tasks)
+{
+    Hierarchy hierarchy = tasks->offices.hierarchy;
+    RankId rank = tasks->post->world.rank;
+    tasks->part->serves_many = (rank == tasks->part->leader || rank == own_master(tasks)) &&
+                               (hierarchy.group ? hierarchy.group : hierarchy.size) > MASTER_WORKS;
+    offers_begin(tasks);
+}
+
 static void begin_attempt(Tasks *tasks, Position position)
 {
     Part *part = tasks->part;
     tasks->whole = (Task){.tasks = tasks};
     *part = (Part){part->machine, position, .leader = tasks->post->world.rank,
                    .counted = machine_rewrites(part->machine), .running = &tasks->whole};
-    offers_begin(tasks);
+    take_part(tasks);
 }
 
 static void end_attempt(Tasks *tasks)
@@ -320,7 +320,7 @@ void tasks_help(Tasks *tasks, Machine *machine, const Pattern *input, Message op
     machine_prepare(machine, input, opening.doubts);
     Part part = {machine, opening.position, opening.rank, .opened = true};
     tasks->part = &part;
-    offers_begin(tasks);
+    take_part(tasks);
     Fault fault = fault_catch(serve, tasks);
     if (fault && !part.closed) {
         Message report = message_about(&part, MESSAGE_FAULT);
