@@ -8,12 +8,23 @@
 
 #define FIELD(name) offsetof(Options, name)
 
+static const char *option_policy(void *field, const char *argument)
+{
+    bool paper = strcmp(argument, "paper") == 0;
+    *(Policy *)field = paper ? POLICY_PAPER : POLICY_HEARTBEAT;
+    return paper || strcmp(argument, "heartbeat") == 0 ? NULL : "'heartbeat' or 'paper'";
+}
+
 static const Option run_options[] = {
     {"i", NULL, option_flag, FIELD(interactive), "run the files, and then give the prompt"},
     {"interpret", NULL, option_flag, FIELD(host.interpret), "never build native code"},
     {"language", "NAME", option_text, FIELD(host.language),
      "read - and files of other suffixes as cafeobj, obj3 or rec"},
-    {"no-auto-fork", NULL, option_flag, FIELD(job.only_marked_forks), "fork only where a strategy has braces"},
+    {"no-auto-fork", NULL, option_flag, FIELD(job.scheduling.only_marked_forks),
+     "fork only where a strategy has braces"},
+    {"policy", "NAME", option_policy, FIELD(job.scheduling.policy),
+     "offer forks at a 'heartbeat', or at once as in the 'paper'"},
+    {"masters", "N", option_count, FIELD(job.scheduling.masters), "share the master's work among N ranks (one in 32)"},
     LIMIT_OPTIONS(FIELD(host)),
     {"separately", NULL, option_flag, FIELD(job.separately), "give each file modules of its own"},
     {"expect", "TERM", option_text, FIELD(reports.expected), "list and count the reductions that give anything else"},
@@ -24,6 +35,7 @@ static const Option run_options[] = {
     {"dot", "FILE", option_graph, FIELD(reports.graph_path), "write the state graph of each search for Graphviz"},
     {"profile", NULL, option_flag, FIELD(reports.profile), "list the equations and operators where the time goes"},
     {"stats", NULL, option_flag, FIELD(statistics), "show on standard error what each rank did"},
+    {"timeline", "FILE", option_text, FIELD(timeline_path), "write what each rank did when, as a trace for Perfetto"},
     {"batch", NULL, NULL, 0, "accepted as CafeOBJ's -batch; tram always behaves so"},
     {"q", NULL, NULL, 0, "accepted as CafeOBJ's -q; tram reads no start-up file"},
     {"version", NULL, option_flag, FIELD(version), "show the version"},

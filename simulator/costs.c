@@ -159,8 +159,8 @@ Term __wrap_wire_decode(Heap *heap, const Parcel *parcel)
 
 static void read_rates(void)
 {
-    double alone, *rates[] = {&alone, &seconds_per.rewrite, &seconds_per.interpreted, &seconds_per.word,
-                              &seconds_per.message};
+    double alone,
+        *rates[] = {&alone, &seconds_per.rewrite, &seconds_per.interpreted, &seconds_per.word, &seconds_per.message};
     char *text = getenv("RATES");
     for (size_t i = 0; i < LENGTH(rates); i++)
         if (!text || !((*rates[i] = strtod(text, &text)) > 0))

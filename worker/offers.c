@@ -22,6 +22,9 @@
 #define MESSAGES_SECONDS 5e-6
 #define WORD_SECONDS 10e-9
 #define RESTRAINT 32
+/* A fork may turn out to hold no work, so encoding it may take only this share of its age. */
+#define WIRE_SHARE 0.125
+#define WORDS_FREE (size_t)(MESSAGES_SECONDS / WORD_SECONDS)
 
 static void set_pace(Part *part, double now)
 {
@@ -132,7 +135,7 @@ static Parcel *pack_fork(Tasks *tasks)
     double start = clock_seconds();
     WireBounds bounds = {fork.operands, fork.operand_count, .words = SIZE_MAX};
     if (tasks->scheduling.policy == POLICY_HEARTBEAT)
-        bounds.words = (size_t)(age_of(part, fork) / WORD_SECONDS);
+        bounds.words = (size_t)(WIRE_SHARE * age_of(part, fork) / WORD_SECONDS) + WORDS_FREE;
     Message task = message_about(part, MESSAGE_TASK);
     task.rank = tasks->post->world.rank;
     Parcel *parcel = wire_encode_within(task, machine_fork_term(part->machine, fork), bounds);

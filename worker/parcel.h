@@ -15,6 +15,9 @@ typedef struct Parcel {
     uint64_t words[];
 } Parcel;
 
+/* MPI counts them in an int, with the head. */
+enum { PARCEL_WORDS_MOST = INT32_MAX - sizeof(Parcel) };
+
 /* First in, first out. A zeroed queue is empty. */
 typedef struct {
     Parcel *first, *last;

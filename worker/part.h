@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     Machine *machine;
     Position position;
-    RankId leader; /* the rank that began the reduction */
+    RankId leader;    /* the rank that began the reduction */
     bool serves_many; /* it is the master of so many that it must answer at once, and so takes no tasks */
     bool opened, closed;
     Fault fault;   /* to be raised at the next chance */

@@ -11,121 +11,130 @@ static size_t literal_words(size_t length)
     return (length + WORD - 1) / WORD;
 }
 
-/* While a term is being encoded, each node found so far is marked NODE_FORWARDED and holds its
- * number in place of its symbol. That is several times faster than a hash table. */
-typedef struct {
-    Node *node;
-    SymbolId symbol;
-} Found;
-
-typedef struct {
-    Term term;
-    WireBounds bounds;
-    VECTOR(Found) found;
-    size_t words, scanned;
-    bool fits;
-} Survey;
-
-static void find(Survey *survey, Term term)
+/* Makes room in a block from malloc. Boehm's heap would answer a large term with a collection of everything. */
+static void *with_room(void *block, size_t *capacity, size_t words)
 {
-    term = term_follow(term);
-    Node *node = term_node(term);
-    if (!term_is_node(term) || node->flags & NODE_FORWARDED)
-        return;
-    if (survey->found.count == UINT32_MAX)
-        fault_raise(FAULT_MEMORY);
-
-    PUSH(survey->found, (Found){node, node->symbol});
-    survey->words += symbol_is_literal(node->symbol) ? 2 + literal_words(term_literal(term)->length) : 1U + node->size;
-    node->symbol = (SymbolId)survey->found.count;
-    node->flags |= NODE_FORWARDED;
+    if (words <= *capacity)
+        return block;
+    *capacity = 2 * words;
+    return resize(block, *capacity, WORD);
 }
 
-/* Numbers all that the nodes found so far reach. */
-static bool find_the_rest(Survey *survey, uint8_t forbidden_flags)
+/* Nodes are copied breadth first, and the parcel is the queue. Meanwhile each original is marked
+ * NODE_FORWARDED and holds its number in place of its symbol, which is several times faster than a hash table. */
+typedef struct {
+    Parcel *parcel;
+    size_t used, scanned, capacity; /* in words */
+    Node **originals;
+    size_t count, room;
+} Writer;
+
+static uint64_t *append(Writer *writer, size_t words)
 {
-    for (; survey->scanned < survey->found.count; survey->scanned++) {
-        const Node *node = survey->found.items[survey->scanned].node;
-        if (node->flags & forbidden_flags || survey->words > survey->bounds.words)
-            return false;
+    writer->used += words;
+    writer->parcel = with_room(writer->parcel, &writer->capacity, sizeof(Parcel) / WORD + writer->used);
+    return writer->parcel->words + writer->used - words;
+}
+
+static void write_literal(Writer *writer, const Literal *literal)
+{
+    size_t words = 1 + literal_words(literal->length);
+    uint64_t *copy = append(writer, words);
+    copy[words - 1] = 0;
+    copy[0] = literal->length;
+    memcpy(copy + 1, literal->bytes, literal->length);
+}
+
+/* Copies a node when it is first met, with its arguments as they are. */
+static inline uint64_t word_of(Writer *writer, Term term)
+{
+    term = term_follow(term);
+    if (!term_is_node(term))
+        return term;
+    Node *node = term_node(term);
+    if (!(node->flags & NODE_FORWARDED)) {
+        uint64_t *copy = append(writer, 1U + node->size);
+        memcpy(copy, node, WORD);
         for (unsigned i = 0; i < node->size; i++)
-            find(survey, node->arguments[i]);
+            copy[1 + i] = node->arguments[i];
+        if (symbol_is_literal(node->symbol))
+            write_literal(writer, term_literal(term));
+        writer->originals = with_room(writer->originals, &writer->room, writer->count + 1);
+        writer->originals[writer->count++] = node;
+        node->symbol = (SymbolId)writer->count;
+        node->flags |= NODE_FORWARDED;
+    }
+    return (uint64_t)node->symbol << TAG_BITS;
+}
+
+/* Reads the header of the copy at `*place`, and moves past that copy. */
+static inline Node pass_copy(const Writer *writer, size_t *place)
+{
+    const uint64_t *copy = writer->parcel->words + *place;
+    Node header;
+    memcpy(&header, copy, WORD);
+    *place += symbol_is_literal(header.symbol) ? 2 + literal_words(copy[1]) : 1U + header.size;
+    return header;
+}
+
+/* Copies all that the copies so far reach, unless that breaks a bound. */
+static bool write_the_rest(Writer *writer, uint8_t forbidden_flags, size_t most_words)
+{
+    while (writer->scanned < writer->used) {
+        size_t first = writer->scanned + 1;
+        Node header = pass_copy(writer, &writer->scanned);
+        if (header.flags & forbidden_flags || writer->used > most_words)
+            return false;
+        for (size_t i = first; i < first + header.size; i++) {
+            uint64_t word = word_of(writer, writer->parcel->words[i]);
+            writer->parcel->words[i] = word;
+        }
     }
     return true;
 }
 
-static void number_nodes(void *argument)
+static bool write_term(Writer *writer, Term term, WireBounds bounds)
 {
-    Survey *survey = argument;
-    for (size_t i = 0; i < survey->bounds.shared_count; i++)
-        find(survey, survey->bounds.shared[i]);
-    if (!find_the_rest(survey, NODE_UNREDUCED))
-        return;
-    find(survey, survey->term);
-    survey->fits = find_the_rest(survey, 0);
-}
-
-static void unmark(Node *header, SymbolId symbol)
-{
-    header->symbol = symbol;
-    header->flags &= ~NODE_FORWARDED;
-}
-
-static uint64_t word_of(Term term)
-{
-    term = term_follow(term);
-    return term_is_node(term) ? (uint64_t)term_node(term)->symbol << TAG_BITS : term;
-}
-
-static uint64_t *write_node(uint64_t *next, Found found)
-{
-    Node header = *found.node;
-    unmark(&header, found.symbol);
-    memcpy(next++, &header, WORD);
-    for (unsigned i = 0; i < header.size; i++)
-        *next++ = word_of(found.node->arguments[i]);
-    if (!symbol_is_literal(header.symbol))
-        return next;
-
-    const Literal *literal = term_literal((Term)found.node);
-    uint64_t *end = next + 1 + literal_words(literal->length);
-    end[-1] = 0;
-    *next = literal->length;
-    memcpy(next + 1, literal->bytes, literal->length);
-    return end;
-}
-
-static Parcel *write_term(Message message, const Survey *survey)
-{
-    Parcel *parcel = parcel_new(message, NULL, survey->words * WORD);
-    uint64_t *next = parcel->words;
-    *next++ = word_of(survey->term);
-    EACH (found, survey->found)
-        next = write_node(next, found);
-    return parcel;
+    size_t most_words = bounds.words < PARCEL_WORDS_MOST ? bounds.words : PARCEL_WORDS_MOST;
+    for (size_t i = 0; i < bounds.shared_count; i++)
+        word_of(writer, bounds.shared[i]);
+    if (!write_the_rest(writer, NODE_UNREDUCED, most_words))
+        return false;
+    uint64_t word = word_of(writer, term);
+    writer->parcel->words[0] = word;
+    return write_the_rest(writer, 0, most_words);
 }
 
 Parcel *wire_encode_within(Message message, Term term, WireBounds bounds)
 {
-    /* The marks must come off even after a fault, for compiled code holds nodes that outlive the reduction. */
-    Survey survey = {term, bounds, .words = 1};
-    Fault fault = fault_catch(number_nodes, &survey);
-    Parcel *parcel = survey.fits ? write_term(message, &survey) : NULL;
-    EACH (found, survey.found)
-        unmark(found.node, found.symbol);
-    if (fault)
-        fault_raise(fault);
-    return parcel;
+    Writer writer = {.scanned = 1};
+    append(&writer, 1);
+    bool fits = write_term(&writer, term, bounds);
+    for (size_t i = 0, place = 1; i < writer.count; i++)
+        *writer.originals[i] = pass_copy(&writer, &place);
+    free(writer.originals);
+    if (!fits) {
+        free(writer.parcel);
+        return NULL;
+    }
+    *writer.parcel = (Parcel){.message = message, .length = writer.used * WORD};
+    return writer.parcel;
 }
 
 Parcel *wire_encode(Message message, Term term)
 {
-    return wire_encode_within(message, term, (WireBounds){.words = SIZE_MAX});
+    Parcel *parcel = wire_encode_within(message, term, (WireBounds){.words = SIZE_MAX});
+    if (!parcel)
+        fault_raise(FAULT_MEMORY);
+    return parcel;
 }
 
 typedef struct {
+    Heap *heap;
     const uint64_t *next, *end;
-    VECTOR(Term) nodes;
+    Term term;
+    RootRange nodes; /* by number; a literal has no other holder yet */
+    Term *top;
 } Reader;
 
 static Term read_literal(Reader *reader, const Node *header)
@@ -149,7 +158,7 @@ static bool is_sendable(Node header)
 }
 
 /* Its arguments are left as they were written. */
-static Term read_node(Reader *reader, Heap *heap)
+static Term read_node(Reader *reader)
 {
     Node header;
     memcpy(&header, reader->next++, WORD);
@@ -160,7 +169,7 @@ static Term read_node(Reader *reader, Heap *heap)
     if (header.size > reader->end - reader->next)
         return TERM_NONE;
 
-    Node *node = heap_node(heap, header.symbol, header.sort, header.size);
+    Node *node = heap_node(reader->heap, header.symbol, header.sort, header.size);
     node->flags = header.flags;
     for (unsigned i = 0; i < header.size; i++)
         node->arguments[i] = *reader->next++;
@@ -172,26 +181,38 @@ static Term term_of(const Reader *reader, uint64_t word)
     if (!term_is_node(word))
         return word;
     size_t index = (word >> TAG_BITS) - 1;
-    return index < reader->nodes.count ? reader->nodes.items[index] : TERM_NONE;
+    const Term *nodes = reader->nodes.base;
+    return index < (size_t)(reader->top - nodes) ? nodes[index] : TERM_NONE;
+}
+
+static void read_term(void *argument)
+{
+    Reader *reader = argument;
+    uint64_t first = *reader->next++;
+    for (Term node; reader->next < reader->end; *reader->top++ = node)
+        if (!(node = read_node(reader)))
+            return;
+    for (const Term *term = reader->nodes.base; term < reader->top; term++) {
+        Node *node = term_node(*term);
+        for (unsigned i = 0; i < node->size; i++)
+            if (!(node->arguments[i] = term_of(reader, node->arguments[i])))
+                return;
+    }
+    reader->term = term_of(reader, first);
 }
 
 Term wire_decode(Heap *heap, const Parcel *parcel)
 {
-    if (parcel->length < WORD)
+    size_t words = parcel->length / WORD;
+    if (!words)
         return TERM_NONE;
-    Reader reader = {.next = parcel->words + 1, .end = parcel->words + parcel->length / WORD};
-    while (reader.next < reader.end) {
-        PUSH(reader.nodes, read_node(&reader, heap));
-        if (!LAST(reader.nodes))
-            return TERM_NONE;
-    }
-    EACH (term, reader.nodes) {
-        Node *node = term_node(term);
-        for (unsigned i = 0; i < node->size; i++) {
-            node->arguments[i] = term_of(&reader, node->arguments[i]);
-            if (!node->arguments[i])
-                return TERM_NONE;
-        }
-    }
-    return term_of(&reader, parcel->words[0]);
+    Reader reader = {heap, parcel->words, parcel->words + words, .top = resize(NULL, words, WORD)};
+    reader.nodes = (RootRange){.base = reader.top, .top = (void **)&reader.top};
+    collector_add_roots(&reader.nodes);
+    Fault fault = fault_catch(read_term, &reader);
+    collector_remove_roots(&reader.nodes);
+    free(reader.nodes.base);
+    if (fault)
+        fault_raise(fault);
+    return reader.term;
 }

@@ -371,9 +371,7 @@ static bool run_together(Worker *worker, const TramHost *host)
     worker->host.diagnose = diagnose;
     worker->host.read = read_file;
     worker->host.observe = observe;
-    Scheduling scheduling = worker->job->scheduling;
-    scheduling.only_marked_forks |= worker->job->only_marked_forks;
-    worker->tasks = tasks_new(&worker->post, scheduling);
+    worker->tasks = tasks_new(&worker->post, worker->job->scheduling);
     worker->files = (Files){.post = &worker->post, .host = host, .broadcast = !worker->job->separately};
     worker->transcript = (Transcript){.host = host};
     worker->last_section = SECTION_NONE;

@@ -13,7 +13,6 @@ typedef struct {
     size_t path_count;
     bool separately; /* each file has an engine of its own */
     bool timeline;   /* the statistics keep intervals */
-    bool only_marked_forks;
     Scheduling scheduling;
 } Job;
 

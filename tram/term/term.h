@@ -4,7 +4,6 @@
  *     xx1  a 63-bit integer
  *     010  a reduced constant: its symbol, shifted
  *     000  a pointer to a Node
- *     110  not a term: the mark of a fork, among the roots
  *
  * Invariant: a reduced node never changes. An unreduced one, a suspension,
  * changes once, into an indirection to its value. */
