@@ -249,12 +249,8 @@ static bool resume_move(Matcher *matcher, const Next *self)
     machine_poll(machine);
     search->has_successor = true;
     size_t known = search->states.count, state = enter_state(search, *kept, rule->axiom);
-    /* The first state is a solution of `=>+` only once a cycle comes back to it. */
-    bool first_return = state == 0 && search->arrow == '+' && !search->states.items[0].transition;
-    if (first_return)
-        search->states.items[0].transition = rule->axiom;
-    bool over = search->arrow != '!' && (state == known || first_return || search->premise) &&
-                test_goal(search, state, premise);
+    /* As in CafeOBJ, the first state is no solution of `=>+`, even if a cycle comes back to it. */
+    bool over = search->arrow != '!' && (state == known || search->premise) && test_goal(search, state, premise);
     store->heap.top = premise;
     return over;
 }
@@ -386,6 +382,6 @@ Path machine_path(Machine *machine, size_t state)
     Path path = {search->signature, {NEW_ARRAY(PathStep, count), count, count}};
     for (; count-- > 0; state = search->states.items[state].parent)
         path.steps.items[count] =
-            (PathStep){state, term_of_state(search, state), count ? search->states.items[state].transition : NULL};
+            (PathStep){state, term_of_state(search, state), search->states.items[state].transition};
     return path;
 }
