@@ -34,6 +34,7 @@ engine_library = static_library(
 )
 engine = declare_dependency(link_with: engine_library, include_directories: root, dependencies: engine_dependencies)
 
+subdir('library')
 subdir('master')
 subdir('worker')
 subdir('cli')

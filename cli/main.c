@@ -1,10 +1,12 @@
 /* The `tram` command. Every rank runs it with the same arguments, and the front rank speaks for all. */
+#include "cli/backend/backend.h"
 #include "cli/bench/bench.h"
 #include "cli/check.h"
 #include "cli/ending.h"
 #include "cli/options.h"
 #include "cli/prompt/prompt.h"
 #include "cli/ranks.h"
+#include "cli/serve/serve.h"
 #include "cli/terminal.h"
 
 #include <stdio.h>
@@ -66,6 +68,8 @@ static const struct {
     {"bench", bench_main},
     {"check", check_main},
     {"run", run_main},
+    {"serve", serve_main},
+    {"--cafeobj-backend", backend_main},
 };
 
 static int dispatch(Link *link, int count, char **arguments)

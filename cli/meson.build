@@ -19,7 +19,10 @@ cli_sources = files(
   'terminal.c',
   'usage.c',
 )
+subdir('backend')
 subdir('bench')
+subdir('serve')
+cli_sources += [backend_sources, serve_sources]
 
 cli_dependencies = [worker, dependency('jansson'), dependency('libedit'), dependency('libmd')]
 tram = executable('tram', cli_sources, dependencies: [cli_dependencies, mpi_link], install: true)

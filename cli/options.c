@@ -48,6 +48,8 @@ static const Usage run_usage = {
                "       mpirun -n RANKS tram [OPTION]... FILE...\n"
                "       tram check [OPTION]... FILE...\n"
                "       tram bench [OPTION]... FILE|FOLDER...\n"
+               "       tram serve [OPTION]...\n"
+               "       tram --cafeobj-backend [OPTION]...\n"
                "Run CafeOBJ, OBJ3 and REC files in order, until the first error. The FILE - is standard input.\n"
                "With no FILE, give a prompt on a terminal. 'check' reports every error, and reduces nothing.\n",
     .options = run_options,

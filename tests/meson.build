@@ -17,6 +17,7 @@ else
 endif
 subdir('bench')
 subdir('cases')
+subdir('cli')
 subdir('docs')
 subdir('packaging')
 subdir('fuzz')

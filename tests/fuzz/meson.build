@@ -1,9 +1,12 @@
 # With -Dfuzz=true these are libFuzzer's programs, for scripts/fuzz. Otherwise each is a test that replays its seeds.
+host_sources = files('../../cli/ending.c', '../../cli/json_text.c', '../../cli/terminal.c', '../../cli/usage.c')
 fuzz_targets = {
   'cafeobj': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.cafe"'},
   'obj3': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.obj"'},
   'rec': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.rec"'},
   'wire': {'sources': 'wire_fuzz.c', 'dependencies': worker},
+  'server': {'sources': ['server_fuzz.c', serve_sources, host_sources], 'dependencies': [cli_dependencies, mpi_link]},
+  'backend': {'sources': ['backend_fuzz.c', backend_sources, host_sources], 'dependencies': [cli_dependencies, mpi_link]},
 }
 
 fuzz_link_args = ['-Wl,--wrap=GC_malloc,--wrap=GC_malloc_atomic,--wrap=GC_malloc_many']

@@ -437,7 +437,8 @@ static Module *build(Library *library, Module *module, const ModuleDraft *draft)
     EACH (name, draft->lost)
         lose(&builder, name);
     bool built = !draft->lost_import && add_imports(library, module, draft) && add_sorts(&builder) &&
-                 add_operators(&builder) && add_signature(&builder) && add_theories(&builder) && add_clauses(&builder);
+                 add_operators(&builder) && bind_host_operators(library, module, draft->name.place) &&
+                 add_signature(&builder) && add_theories(&builder) && add_clauses(&builder);
     return built ? module : NULL;
 }
 

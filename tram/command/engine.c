@@ -20,22 +20,52 @@ static void open_machine(void *argument)
         fault_raise(FAULT_MEMORY);
 }
 
-Tram *tram_new(const TramHost *host)
+static void discard_text(void *context, const char *text, size_t length)
 {
-    size_t limit = host->memory_limit ? host->memory_limit : tram_default_memory_limit(1);
+    (void)context, (void)text, (void)length;
+}
+
+static void discard_diagnostic(void *context, const TramDiagnostic *diagnostic)
+{
+    (void)context, (void)diagnostic;
+}
+
+static TramHost with_defaults(const TramHost *given, size_t size)
+{
+    TramHost host = {0};
+    if (given)
+        memcpy(&host, given, size < sizeof host ? size : sizeof host);
+    host.write = host.write ? host.write : discard_text;
+    host.diagnose = host.diagnose ? host.diagnose : discard_diagnostic;
+    host.read = host.read ? host.read : tram_read_file;
+    host.events = host.observe ? host.events : 0;
+    if (!host.memory_limit)
+        host.memory_limit = tram_default_memory_limit(1);
+    else if (host.memory_limit < TRAM_MEMORY_LEAST)
+        host.memory_limit = TRAM_MEMORY_LEAST;
+    return host;
+}
+
+const char *tram_version(void)
+{
+    return TRAM_VERSION;
+}
+
+Tram *tram_new_sized(const TramHost *host, size_t size)
+{
     Tram *tram = calloc(1, sizeof *tram);
     if (!tram)
         return NULL;
-    collector_start(tram->meter.heap_share = (size_t)((double)limit * COLLECTOR_SHARE));
-    tram->host = *host;
-    tram->host.memory_limit = limit;
+    tram->host = with_defaults(host, size);
+    double limit = (double)tram->host.memory_limit;
+    collector_start(tram->meter.heap_share = (size_t)(limit * COLLECTOR_SHARE));
+    tram->stack = stack_new((size_t)(limit * STACK_SHARE));
     tram->end = tram + 1;
-    tram->roots = (RootRange){.base = tram, .top = &tram->end};
+    tram->roots = (RootRange){.base = tram, .top = &tram->end, .owner = tram->stack};
     collector_add_roots(&tram->roots);
     tram->library.host = &tram->host;
     tram->reducer.reduce = reduce_here;
-    tram->transcript = (Text){.drain = host->write, .context = host->context};
-    tram->stack = stack_new((size_t)((double)limit * STACK_SHARE));
+    tram->transcript = (Text){.drain = tram->host.write, .context = tram->host.context};
     if (tram->stack)
         stack_post_sentry(tram->stack, meter_sentry(tram));
     if (tram->stack && !stack_run(tram->stack, open_machine, tram))
@@ -50,6 +80,7 @@ void tram_free(Tram *tram)
         return;
     if (tram->machine)
         machine_free(tram->machine);
+    handles_free(&tram->handles);
     stack_free(tram->stack);
     collector_remove_roots(&tram->roots);
     collector_stop(tram->meter.heap_share);
@@ -68,28 +99,22 @@ void tram_set_reducer(Tram *tram, Reducer reducer)
 
 typedef struct {
     Tram *tram;
-    const char *name;
-    const char *text; /* NULL to read the file of that name */
-    size_t length;
+    bool (*body)(Tram *tram, void *argument);
+    void *argument;
     bool good;
-} Run;
+} Work;
 
-static void run_commands(void *argument)
+static void do_work(void *argument)
 {
-    Run *run = argument;
-    Tram *tram = run->tram;
-    machine_observe(tram->machine, search_reporter(tram));
-    if (tram->host.events & (TRAM_EVENT_EQUATION_COST | TRAM_EVENT_OPERATOR_COST))
-        machine_profile(tram->machine);
-    bool good = run->text ? run_source(tram, run->name, run->text, run->length) : run_file(tram, run->name, (Place){0});
-    meter_start(tram);
-    run->good = good && flush_passage(tram);
+    Work *work = argument;
+    work->good = work->body(work->tram, work->argument);
 }
 
 /* The costs of a reduction that was cut short may be just what the user is after. */
 static void recover(void *argument)
 {
     Tram *tram = argument;
+    tram->library.names.sparing = false;
     machine_recover(tram->machine);
     /* A full heap refuses the next block without looking for garbage first. */
     if (tram->status == TRAM_OUT_OF_MEMORY)
@@ -97,23 +122,64 @@ static void recover(void *argument)
     event_costs(tram);
 }
 
-static bool start(Run run)
+static TramStatus call_afresh(Work *work)
 {
-    Tram *tram = run.tram;
-    tram->quit = false;
-    tram->reading.count = 0;
+    Tram *tram = work->tram;
+    tram->activity = ACTIVITY_CALL;
+    tram->deferred = FAULT_NONE;
     tram->place = (Place){0};
-    atomic_store(&tram->meter.cancelled, false);
-    Fault fault = stack_run(tram->stack, run_commands, &run);
+    atomic_store_explicit(&tram->meter.cancelled, false, memory_order_relaxed);
+    Fault fault = stack_run(tram->stack, do_work, work);
     meter_stop(tram);
     text_flush(&tram->transcript);
-    tram->status = fault ? meter_report(tram, fault) : run.good ? TRAM_OK : TRAM_FAILED;
+    tram->status = fault ? meter_report(tram, fault) : work->good ? TRAM_OK : TRAM_FAILED;
     if (fault) {
         stack_post_sentry(tram->stack, (Sentry){0});
         stack_run(tram->stack, recover, tram);
         stack_post_sentry(tram->stack, meter_sentry(tram));
     }
+    tram->activity = ACTIVITY_NONE;
+    return tram->status;
+}
+
+/* It is a part of the reduction that called the function, and spends from that one's budget. */
+static TramStatus call_from_function(Work *work)
+{
+    Tram *tram = work->tram;
+    if (!tram->deferred)
+        tram->deferred = stack_run(tram->stack, do_work, work);
+    return work->good ? TRAM_OK : TRAM_FAILED;
+}
+
+/* Its stack is in use, and so is the machine, by the frames that lie beneath another engine's. */
+static bool is_reachable(Tram *tram)
+{
+    if (!stack_is_suspended(tram->stack))
+        return true;
+    tram->status = TRAM_FAILED;
+    return report_error(&tram->host, (Place){0}, "this engine is waiting for another, and takes no calls until then");
+}
+
+bool engine_call(Tram *tram, bool (*body)(Tram *tram, void *argument), void *argument)
+{
+    Work work = {tram, body, argument, false};
+    /* The caller is a callback such as `diagnose`, which a report would only call again. */
+    if (tram->activity == ACTIVITY_CALL || !is_reachable(tram))
+        return false;
+    tram->status = tram->activity == ACTIVITY_NONE ? call_afresh(&work) : call_from_function(&work);
     return tram->status == TRAM_OK;
+}
+
+bool engine_is_free(Tram *tram)
+{
+    return tram->activity != ACTIVITY_HOST_FUNCTION ||
+           report_error(&tram->host, (Place){0},
+                        "a function that computes an operator may only make terms and look at them");
+}
+
+bool tram_within(Tram *tram, void (*body)(void *context), void *context)
+{
+    return is_reachable(tram) && !stack_run(tram->stack, body, context);
 }
 
 TramStatus tram_status(const Tram *tram)
@@ -121,12 +187,34 @@ TramStatus tram_status(const Tram *tram)
     return tram->status;
 }
 
+typedef struct {
+    const char *name;
+    const char *text; /* NULL to read the file of that name */
+    size_t length;
+} Input;
+
+static bool run_input(Tram *tram, void *argument)
+{
+    const Input *input = argument;
+    if (!engine_is_free(tram))
+        return false;
+    tram->quit = false;
+    tram->reading.count = 0;
+    machine_observe(tram->machine, search_reporter(tram));
+    if (tram->host.events & (TRAM_EVENT_EQUATION_COST | TRAM_EVENT_OPERATOR_COST))
+        machine_profile(tram->machine);
+    bool good = input->text ? run_source(tram, input->name, input->text, input->length)
+                            : run_file(tram, input->name, (Place){0});
+    meter_start(tram);
+    return good && flush_passage(tram);
+}
+
 bool tram_run_file(Tram *tram, const char *path)
 {
-    return start((Run){tram, .name = path});
+    return engine_call(tram, run_input, &(Input){.name = path});
 }
 
 bool tram_run_text(Tram *tram, const char *name, const char *text, size_t length)
 {
-    return start((Run){tram, name, text ? text : "", .length = length});
+    return engine_call(tram, run_input, &(Input){name ? name : "text", text ? text : "", length});
 }

@@ -8,6 +8,11 @@
 #include "tram/syntax/scope.h"
 
 typedef struct {
+    Name module, name;
+    const Primitive *primitive;
+} HostOperator;
+
+typedef struct {
     const TramHost *host;
     Machine *machine; /* for the proofs about `=*=` */
     Names names;
@@ -16,6 +21,7 @@ typedef struct {
     Map standard[2];    /* by dialect: those that have been loaded */
     Modules defined;    /* the user's, oldest first */
     Copies copies;
+    VECTOR(HostOperator) host_operators;
     bool always_memo;         /* every operator of the user's has the attribute */
     bool omit_bool, omit_rwl; /* import neither unasked */
     bool accept_equivalence;  /* define `=*=` even where its proof is not a simple one */
@@ -50,6 +56,11 @@ bool add_imports(Library *library, Module *module, const ModuleDraft *draft);
 Module *build_module(Library *library, const ModuleDraft *draft);
 /* A module that adds the declarations of a passage to `base`. */
 Module *build_layer(Library *library, Module *base, const char *title, const ModuleDraft *draft);
+
+/* host_operator.c */
+
+/* For a module that has its operators, and no signature yet. */
+bool bind_host_operators(Library *library, Module *module, Place place);
 
 /* equivalence.c */
 

@@ -11,6 +11,8 @@ engine_sources += files(
   'event.c',
   'expression.c',
   'file.c',
+  'handles.c',
+  'host_operator.c',
   'imports.c',
   'language.c',
   'library.c',

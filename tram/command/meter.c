@@ -43,14 +43,22 @@ void meter_check_rewrites(Tram *tram)
         fault_raise(FAULT_REWRITES);
 }
 
+static bool is_cancelled(const Tram *tram)
+{
+    const TramHost *host = &tram->host;
+    return atomic_load(&tram->meter.cancelled) || (host->stop && __atomic_load_n(host->stop, __ATOMIC_RELAXED)) ||
+           (host->poll && host->poll(host->context));
+}
+
 static void check(void *context, size_t scratch)
 {
     Tram *tram = context;
-    const Meter *meter = &tram->meter;
-    if (atomic_load(&meter->cancelled) || (tram->host.stop && __atomic_load_n(tram->host.stop, __ATOMIC_RELAXED)))
+    Meter *meter = &tram->meter;
+    if (is_cancelled(tram))
         fault_raise(FAULT_CANCELLED);
     if ((double)scratch > SCRATCH_SHARE * (double)tram->host.memory_limit)
         fault_raise(FAULT_MEMORY);
+    collector_check_share(meter->heap_share, &meter->next_census);
     event_pulse(tram);
     if (!meter->running)
         return;
@@ -70,6 +78,7 @@ TramStatus meter_report(Tram *tram, Fault fault)
     size_t megabytes = host->memory_limit >> 20;
     uint64_t milliseconds = (uint64_t)(host->budget.seconds * 1e3 + 0.5);
     switch (fault) {
+    case FAULT_REPORTED: return TRAM_FAILED;
     case FAULT_CANCELLED: return report_limit(host, TRAM_CANCELLED, tram->place, "this command was cancelled");
     case FAULT_REWRITES:
         return report_limit(host, TRAM_OUT_OF_REWRITES, tram->place,

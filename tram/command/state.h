@@ -4,6 +4,7 @@
  * is still in `pending`. Whatever looks at the current module flushes that first. */
 #pragma once
 #include "tram/command/engine.h"
+#include "tram/command/handles.h"
 #include "tram/command/library.h"
 #include "tram/command/meter.h"
 #include "tram/syntax/printer.h"
@@ -39,6 +40,8 @@ typedef struct {
     VECTOR(Waiting) waiting;
 } Calculation;
 
+typedef enum { ACTIVITY_NONE, ACTIVITY_CALL, ACTIVITY_HOST_FUNCTION } Activity;
+
 struct Tram {
     TramHost host;
     RootRange roots; /* this very struct */
@@ -47,6 +50,9 @@ struct Tram {
     Machine *machine;
     Meter meter;
     TramStatus status;
+    Activity activity;
+    Fault deferred; /* raised while a function of the host's was running, and again when that returns */
+    Handles handles;
     Reducer reducer;
     Dealer dealer;
     Spans spans;
@@ -92,6 +98,12 @@ bool run_command(Tram *tram, const Command *command);
 bool flush_passage(Tram *tram);
 /* The module that a command is about. */
 bool choose_subject(Tram *tram, const Command *command, Selection *subject);
+
+/* engine.c */
+/* Runs `body` as one call of the host's: on the engine's stack, with a fault reported and its status set. */
+bool engine_call(Tram *tram, bool (*body)(Tram *tram, void *argument), void *argument);
+/* Whether a call may load or rewrite, which one from a function of the host's may not. */
+bool engine_is_free(Tram *tram);
 
 /* event.c: each does nothing unless the host has asked for its kind */
 void event_result(Tram *tram, TramEvent event, const Pattern *input, Term result);

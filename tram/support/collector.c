@@ -47,6 +47,7 @@ struct Stack {
 static struct {
     pthread_once_t started;
     size_t shares; /* added up */
+    size_t sharers;
     RootRange *ranges;
     GC_push_other_roots_proc push_threads;
 } collector = {.started = PTHREAD_ONCE_INIT};
@@ -62,6 +63,7 @@ static void push_roots(void)
     }
     /* The collector does not count these roots when it decides how soon to run again. */
     GC_set_min_bytes_allocd(COLLECTION_MINIMUM + size / 2);
+    GC_set_max_retries(collector.sharers > 1);
     if (collector.push_threads)
         collector.push_threads();
 }
@@ -105,10 +107,14 @@ static void start(void)
         GC_unregister_my_thread();
 }
 
+/* A full heap is the end for a lone engine, which would otherwise crawl from one collection to the next. But it may be
+ * full of another's garbage, so while it is shared, and until the first collection after that, it gets one more. */
 void collector_start(size_t share)
 {
     pthread_once(&collector.started, start);
     GC_alloc_lock();
+    if (collector.sharers++)
+        GC_set_max_retries(1);
     GC_set_max_heap_size(collector.shares += share);
     GC_alloc_unlock();
 }
@@ -116,6 +122,8 @@ void collector_start(size_t share)
 void collector_stop(size_t share)
 {
     GC_alloc_lock();
+    collector.sharers--;
+    GC_set_max_retries(1);
     GC_set_max_heap_size(collector.shares -= share);
     GC_alloc_unlock();
 }

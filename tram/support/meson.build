@@ -1,4 +1,5 @@
 engine_sources += files(
+  'census.c',
   'collector.c',
   'diagnostic.c',
   'map.c',

@@ -123,11 +123,12 @@ int literal_compare(Term left, Term right)
 static Term read_string(const char *token)
 {
     Text text = {0};
-    for (const char *next = token + 1; next[1]; next++) {
-        next += *next == '\\';
+    const char *next = token + 1;
+    for (; *next && *next != '"'; next++) {
+        next += *next == '\\' && next[1];
         text_append(&text, next, 1);
     }
-    return literal_of_string(text.bytes, text.length);
+    return *next && !next[1] ? literal_of_string(text.bytes, text.length) : TERM_NONE;
 }
 
 static Term read_quoted(const char *token)

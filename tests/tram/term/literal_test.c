@@ -51,7 +51,8 @@ StackTest(literal, small_arithmetic_declines_to_overflow)
 
 StackTest(literal, a_name_that_starts_like_a_number_is_no_literal)
 {
-    const char *names[] = {"+5", "-", "1+2", "1/", "1/0", "1/-2", "2nd", "1.", "1e", "1.5x", "1d999", "'"};
+    const char *names[] = {"+5",   "-",     "1+2", "1/", "1/0", "1/-2",  "2nd",     "1.",    "1e",
+                           "1.5x", "1d999", "'",   "\"", "\"a", "\"a\\", "\"a\\\"", "\"a\"b"};
     for (size_t i = 0; i < LENGTH(names); i++)
         cr_expect_eq(literal_read(names[i]), TERM_NONE, "%s", names[i]);
 }

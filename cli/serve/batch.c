@@ -1,0 +1,156 @@
+/* Messages and batches, and how the ranks share them.
+ *
+ * Every rank runs each request that changes an engine. The queries between two such requests are cut into errands. */
+#include "cli/serve/server.h"
+
+#include "cli/terminal.h"
+#include "worker/errands.h"
+
+#include <stdlib.h>
+
+/* Small enough to balance the load, and large enough that a message carries many small queries. */
+enum { ERRANDS_PER_RANK = 16 };
+
+static int write_piece(const char *piece, size_t length, void *output)
+{
+    return fwrite_unlocked(piece, 1, length, output) == length ? 0 : -1;
+}
+
+void write_message(FILE *output, const json_t *value)
+{
+    json_dump_callback(value, write_piece, output, JSON_COMPACT);
+}
+
+/* The responses of a batch, as they are written. */
+typedef struct {
+    FILE *output;
+    const char *before; /* the next one */
+} Responses;
+
+static void answer_range(Server *server, const json_t *batch, size_t start, size_t end, Responses *responses)
+{
+    for (size_t i = start; i < end; i++) {
+        json_t *response = answer(server, json_array_get(batch, i));
+        if (!response)
+            continue;
+        fputs_unlocked(responses->before, responses->output);
+        responses->before = ",";
+        write_message(responses->output, response);
+        json_decref(response);
+    }
+}
+
+static bool is_front(const Server *server)
+{
+    return link_world(server->link).rank == RANK_FRONT;
+}
+
+static bool has_help(const Server *server)
+{
+    return link_world(server->link).size > 1 && !server->alone;
+}
+
+/* An errand is a batch. A rank whose engine has fallen out of step gives no reply. */
+char *run_errand(void *context, const char *request)
+{
+    Server *server = context;
+    if (server->alone && !is_front(server))
+        return NULL;
+    char *reply;
+    size_t length;
+    json_t *batch = need(json_loads(request, 0, NULL));
+    Responses responses = {need(open_memstream(&reply, &length)), ""};
+    answer_range(server, batch, 0, json_array_size(batch), &responses);
+    json_decref(batch);
+    return need(fclose(responses.output) == 0 ? reply : NULL);
+}
+
+void share_request(Server *server, const json_t *request)
+{
+    /* Where a limit struck depends on the rank. */
+    server->alone |= server->exchange.code > TRAM_FAILED;
+    if (!is_front(server) || !has_help(server))
+        return;
+    json_t *parameters = need(
+        json_is_object(server->exchange.parameters) ? json_copy((json_t *)server->exchange.parameters) : json_object());
+    if (server->exchange.files)
+        json_object_set(parameters, "files", server->exchange.files);
+    json_t *batch =
+        json_pack("[{sssOso}]", "jsonrpc", "2.0", "method", json_object_get(request, "method"), "params", parameters);
+    char *text = need(json_dumps(batch, JSON_COMPACT));
+    errands_tell(server->link, text);
+    free(text);
+    json_decref(batch);
+}
+
+static char *errand_of(const json_t *batch, size_t start, size_t end)
+{
+    json_t *part = json_array();
+    for (size_t i = start; i < end; i++)
+        json_array_append(part, json_array_get(batch, i));
+    char *text = need(json_dumps(part, JSON_COMPACT));
+    json_decref(part);
+    return text;
+}
+
+static void spread_range(Server *server, const json_t *batch, size_t start, size_t end, Responses *responses)
+{
+    size_t most = ERRANDS_PER_RANK * (size_t)link_world(server->link).size, size = end - start;
+    size_t count = size < most ? size : most;
+    char **errands = resize(NULL, 2 * count, sizeof *errands), **replies = errands + count;
+    for (size_t i = 0; i < count; i++)
+        errands[i] = errand_of(batch, start + size * i / count, start + size * (i + 1) / count);
+    errands_spread(server->link, (Runner){server, run_errand}, count, (const char *const *)errands, replies);
+
+    for (size_t i = 0; i < count; i++) {
+        char *reply = replies[i] ? replies[i] : run_errand(server, errands[i]);
+        if (*reply) {
+            fprintf(responses->output, "%s%s", responses->before, reply);
+            responses->before = ",";
+        }
+        free(reply);
+        free(errands[i]);
+    }
+    free(errands);
+}
+
+static bool is_query(const json_t *request)
+{
+    const Method *method = method_of(request);
+    return method && method->scope == SCOPE_QUERY;
+}
+
+static void answer_batch(Server *server, const json_t *batch)
+{
+    /* While a batch runs the server may have to call the client, so the response is kept back until it is whole. */
+    char *text;
+    size_t length;
+    Responses responses = {need(open_memstream(&text, &length)), "["};
+    for (size_t start = 0, end; start < json_array_size(batch); start = end) {
+        for (end = start; has_help(server) && is_query(json_array_get(batch, end));)
+            end++;
+        if (end > start + 1)
+            spread_range(server, batch, start, end, &responses);
+        else
+            answer_range(server, batch, start, end = start + 1, &responses);
+    }
+    need(fclose(responses.output) == 0 ? text : NULL);
+    fwrite(text, 1, length, server->output);
+    fputs(length ? "]\n" : "", server->output);
+    free(text);
+}
+
+void answer_message(Server *server, const json_t *message)
+{
+    if (json_array_size(message)) {
+        answer_batch(server, message);
+        return;
+    }
+    json_t *response = json_is_string(message) ? error_response(NULL, CODE_PARSE, json_incref((json_t *)message))
+                                               : answer(server, message);
+    if (response) {
+        write_message(server->output, response);
+        fputc('\n', server->output);
+    }
+    json_decref(response);
+}

@@ -1,0 +1,114 @@
+#include "cli/serve/inbox.h"
+
+#include "cli/json_text.h"
+#include "worker/parcel.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+enum { READ_SIZE = 1 << 16 };
+
+void inbox_open(Inbox *inbox)
+{
+    inbox->queue = json_array();
+    inbox->cancelled = json_array();
+}
+
+void inbox_close(Inbox *inbox)
+{
+    free(inbox->bytes);
+    json_decref(inbox->queue);
+    json_decref(inbox->cancelled);
+    json_decref(inbox->answer);
+}
+
+static json_t *id_cancelled_by(const json_t *message)
+{
+    const char *method = json_string_value(json_object_get(message, "method"));
+    return method && strcmp(method, "cancel") == 0 ? json_object_get(json_object_get(message, "params"), "id") : NULL;
+}
+
+static bool is_response(const json_t *message)
+{
+    return !json_object_get(message, "method") &&
+           (json_object_get(message, "result") || json_object_get(message, "error"));
+}
+
+static void take_line(Inbox *inbox, const char *line)
+{
+    size_t length = (size_t)((const char *)rawmemchr(line, '\n') - line);
+    size_t mark = strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
+    if (mark + strspn(line + mark, " \t\r") == length)
+        return;
+    json_error_t error;
+    json_t *message = json_loadb(line + mark, length - mark, JSON_DECODE_ANY, &error);
+    if (!message) {
+        char why[sizeof error.text + 32];
+        snprintf(why, sizeof why, "%s, at column %d", error.text, error.column);
+        json_array_append_new(inbox->queue, json_text(why));
+    } else if (is_response(message)) {
+        json_decref(inbox->answer);
+        inbox->answer = message;
+    } else {
+        if (id_cancelled_by(message))
+            json_array_append(inbox->cancelled, id_cancelled_by(message));
+        /* A string stands for an error here, and is no more a request than null is. */
+        json_array_append(inbox->queue, json_is_string(message) ? json_null() : message);
+        json_decref(message);
+    }
+}
+
+void inbox_fill(Inbox *inbox, bool wait)
+{
+    if (inbox->ended || (!wait && poll(&(struct pollfd){inbox->descriptor, POLLIN, 0}, 1, 0) <= 0))
+        return;
+    if (inbox->capacity - inbox->length < READ_SIZE) {
+        inbox->capacity = 2 * inbox->capacity + READ_SIZE;
+        inbox->bytes = resize(inbox->bytes, inbox->capacity, 1);
+    }
+    char *line = inbox->bytes, *next = line + inbox->length;
+    ssize_t count = read(inbox->descriptor, next, READ_SIZE);
+    if (count < 0 && (errno == EINTR || errno == EAGAIN)) {
+        poll(&(struct pollfd){inbox->descriptor, POLLIN, 0}, 1, wait ? -1 : 0);
+        return;
+    }
+    if (count <= 0) {
+        /* The last line need not have an end. */
+        inbox->ended = true;
+        *next = '\n';
+        count = 1;
+    }
+    char *end = next + count;
+    for (; (next = memchr(next, '\n', (size_t)(end - next))); line = ++next)
+        take_line(inbox, line);
+    inbox->length = (size_t)(end - line);
+    if (line != inbox->bytes)
+        memmove(inbox->bytes, line, inbox->length);
+}
+
+json_t *inbox_take(Inbox *inbox)
+{
+    json_t *message = json_incref(json_array_get(inbox->queue, inbox->taken));
+    if (message)
+        json_array_set_new(inbox->queue, inbox->taken++, json_null());
+    if (inbox->taken == json_array_size(inbox->queue)) {
+        json_array_clear(inbox->queue);
+        inbox->taken = 0;
+    }
+    if (id_cancelled_by(message))
+        json_array_remove(inbox->cancelled, 0);
+    return message;
+}
+
+bool inbox_cancels(const Inbox *inbox, const json_t *id)
+{
+    for (size_t i = 0; id && i < json_array_size(inbox->cancelled); i++)
+        if (json_equal(id, json_array_get(inbox->cancelled, i)))
+            return true;
+    return false;
+}

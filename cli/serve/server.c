@@ -1,0 +1,147 @@
+/* The server's loop, and the host that its engine sees. */
+#include "cli/serve/server.h"
+
+#include "cli/json_text.h"
+#include "tram/support/clock.h"
+#include "worker/errands.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* While a request runs, the input is searched this often for a `cancel`. */
+#define LOOK_SECONDS 0.005
+
+static void write_transcript(void *context, const char *text, size_t length)
+{
+    const Server *server = context;
+    if (server->exchange.transcript)
+        fwrite(text, 1, length, server->exchange.transcript);
+}
+
+static void diagnose(void *context, const TramDiagnostic *diagnostic)
+{
+    static const char *const severities[] = {[TRAM_ERROR] = "error", [TRAM_WARNING] = "warning", [TRAM_NOTE] = "note"};
+    Server *server = context;
+    Exchange *exchange = &server->exchange;
+    json_t *entry =
+        json_pack("{ssso}", "severity", severities[diagnostic->severity], "message", json_text(diagnostic->message));
+    if (diagnostic->line)
+        json_object_update_new(entry,
+                               json_pack("{sosIsI}", "file", json_text(diagnostic->file), "line",
+                                         (json_int_t)diagnostic->line, "column", (json_int_t)diagnostic->column));
+    if (!exchange->diagnostics)
+        exchange->diagnostics = json_array();
+    json_array_append_new(exchange->diagnostics, entry);
+    if (diagnostic->severity == TRAM_ERROR)
+        refuse(server, (int)diagnostic->status, "%s", diagnostic->message);
+}
+
+static bool is_below(const char *path, const char *folder)
+{
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && path[length] == '/';
+}
+
+/* A file outside the root is as absent as one that does not exist, so a client learns nothing of it. */
+static char *read_below(const char *root, const char *path, size_t *length)
+{
+    char *joined, *bytes = NULL;
+    if (asprintf(&joined, "%s/%s", path[0] == '/' ? "" : root, path) < 0)
+        return NULL;
+    char *real = realpath(joined, NULL);
+    struct stat status;
+    int cause = ENOENT;
+    if (real && is_below(real, root) && stat(real, &status) == 0 && S_ISREG(status.st_mode)) {
+        bytes = tram_read_file(NULL, real, length);
+        cause = errno;
+    }
+    free(joined);
+    free(real);
+    errno = cause;
+    return bytes;
+}
+
+static char *read_file(void *context, const char *path, size_t *length)
+{
+    Server *server = context;
+    const json_t *given = json_object_get(server->exchange.files, path);
+    if (given) {
+        *length = json_string_length(given);
+        return strdup(json_string_value(given));
+    }
+    errno = ENOENT;
+    char *bytes = server->settings->root ? read_below(server->settings->root, path, length) : NULL;
+    /* The other ranks get the file with the request. JSON cannot carry one in a legacy encoding. */
+    if (bytes && link_world(server->link).size > 1)
+        server->alone |= memchr(bytes, 0, *length) ||
+                         json_object_set_new(server->exchange.files, path, json_stringn(bytes, *length)) != 0;
+    return bytes;
+}
+
+static bool poll_input(void *context)
+{
+    Server *server = context;
+    double now = clock_seconds();
+    if (server->next_look && now > server->next_look)
+        inbox_fill(&server->inbox, false);
+    if (!server->next_look || now > server->next_look)
+        server->next_look = now + LOOK_SECONDS;
+    return inbox_cancels(&server->inbox, server->exchange.id);
+}
+
+static void answer_all(void *context)
+{
+    Server *server = context;
+    while (!ferror(server->output)) {
+        json_t *message = inbox_take(&server->inbox);
+        if (!message && server->inbox.ended)
+            return;
+        if (message) {
+            answer_message(server, message);
+            json_decref(message);
+            fflush(server->output);
+        } else {
+            inbox_fill(&server->inbox, true);
+            server->next_look = 0;
+        }
+    }
+}
+
+static void help_front(void *context)
+{
+    Server *server = context;
+    errands_serve(server->link, (Runner){server, run_errand});
+}
+
+bool serve(Link *link, const ServeSettings *settings, int input, FILE *output)
+{
+    bool front = link_world(link).rank == RANK_FRONT;
+    Server server = {settings, link, {.descriptor = input, .ended = !front}, .output = output};
+    TramHost host = settings->host;
+    host.context = &server;
+    host.write = write_transcript;
+    host.diagnose = diagnose;
+    host.read = read_file;
+    host.poll = poll_input;
+    server.tram = tram_new(&host);
+    if (!server.tram)
+        return false;
+
+    inbox_open(&server.inbox);
+    if (front) {
+        tram_within(server.tram, answer_all, &server);
+        errands_dismiss(link);
+    } else {
+        tram_within(server.tram, help_front, &server);
+    }
+    inbox_close(&server.inbox);
+    names_free(server.passages);
+    names_free(server.cursors);
+    definitions_free(&server);
+    free(server.recent.name);
+    free(server.held);
+    tram_free(server.tram);
+    return true;
+}

@@ -1,0 +1,92 @@
+/* The methods that give solutions, some at a time, with a cursor for the rest. */
+#include "cli/serve/server.h"
+
+#include "cli/json_text.h"
+
+#include <string.h>
+
+enum { DEFAULT_LIMIT = 1 };
+
+static json_t *write_solution(Server *server, const TramSolutions *solutions, bool as_tree)
+{
+    size_t held = server->held_count;
+    json_t *bindings = json_array();
+    const TramTerm *variable;
+    for (size_t i = 0; (variable = hold(server, tram_solution_variable(solutions, i))); i++)
+        json_array_append_new(bindings,
+                              json_pack("{sososo}", "variable", json_text(tram_name(variable)), "sort",
+                                        json_text(tram_sort(variable)), "term",
+                                        write_term(server, hold(server, tram_solution_value(solutions, i)), as_tree)));
+    json_t *state = write_term(server, hold(server, tram_solution_state(solutions)), as_tree);
+    release_held(server, held);
+    return json_pack("{soso}", "term", state, "bindings", bindings);
+}
+
+/* The cursor stays open after an error, whose data has the solutions before it. */
+static json_t *advance(Server *server, const char *cursor, size_t limit, bool as_tree)
+{
+    TramSolutions *solutions = names_find(&server->cursors, cursor);
+    json_t *found = json_array();
+    bool more = true;
+    while (!server->exchange.code && json_array_size(found) < limit && (more = tram_next(solutions)))
+        json_array_append_new(found, write_solution(server, solutions, as_tree));
+    more |= server->exchange.code != 0;
+    json_t *result = json_pack("{soss?}", "solutions", found, "cursor", more ? cursor : NULL);
+    if (!more)
+        names_remove(&server->cursors, cursor);
+    return result;
+}
+
+static json_t *begin(Server *server, TramSolutions *solutions)
+{
+    size_t limit = count_parameter(server, "limit", DEFAULT_LIMIT);
+    bool as_tree = flag_parameter(server, "tree");
+    if (server->exchange.code || !solutions) {
+        tram_release(solutions);
+        return NULL;
+    }
+    char cursor[32];
+    snprintf(cursor, sizeof cursor, "#%" JSON_INTEGER_FORMAT, ++server->cursor_count);
+    names_add(&server->cursors, cursor, solutions);
+    return advance(server, cursor, limit, as_tree);
+}
+
+json_t *method_match(Server *server)
+{
+    TramModule *module = requested_module(server);
+    TramTerm *pattern = term_parameter(server, module, "pattern");
+    return begin(server, tram_match(module, pattern, term_parameter(server, module, "term")));
+}
+
+static TramReach read_arrow(Server *server)
+{
+    static const char *const arrows[] = {
+        [TRAM_ALL_STATES] = "=>*", [TRAM_LATER_STATES] = "=>+", [TRAM_FINAL_STATES] = "=>!"};
+    const char *arrow = text_parameter(server, "arrow", false);
+    for (TramReach reach = 0; reach < sizeof arrows / sizeof *arrows; reach++)
+        if (!arrow || strcmp(arrow, arrows[reach]) == 0)
+            return reach;
+    refuse(server, CODE_PARAMETERS, "'arrow' must be \"=>*\", \"=>+\" or \"=>!\"");
+    return TRAM_ALL_STATES;
+}
+
+json_t *method_search(Server *server)
+{
+    TramReach reach = read_arrow(server);
+    size_t depth = count_parameter(server, "depth", SIZE_MAX);
+    TramModule *module = requested_module(server);
+    TramTerm *start = term_parameter(server, module, "term"), *pattern = term_parameter(server, module, "pattern");
+    TramTerm *condition = parameter(server, "condition") ? term_parameter(server, module, "condition")
+                                                         : hold(server, tram_apply(module, "true", "Bool", 0, NULL));
+    return server->exchange.code ? NULL : begin(server, tram_search(module, start, reach, depth, pattern, condition));
+}
+
+json_t *method_next(Server *server)
+{
+    const char *cursor = text_parameter(server, "cursor", true);
+    size_t limit = count_parameter(server, "limit", DEFAULT_LIMIT);
+    bool as_tree = flag_parameter(server, "tree");
+    if (cursor && !names_find(&server->cursors, cursor))
+        refuse(server, TRAM_FAILED, "'%s' is not open", cursor);
+    return server->exchange.code ? NULL : advance(server, cursor, limit, as_tree);
+}

@@ -1,0 +1,85 @@
+#include "tram/api/call.h"
+
+typedef struct {
+    const Call *call;
+    const void *(*body)(const Call *call);
+} Making;
+
+static bool make(Tram *tram, void *argument)
+{
+    const Making *making = argument;
+    if (tram->activity == ACTIVITY_CALL)
+        meter_start(tram);
+    const void *made = making->body(making->call);
+    tram->handles.latest = made;
+    return made;
+}
+
+const void *call_engine(const TramModule *module, Call call, const void *(*body)(const Call *call))
+{
+    if (module) {
+        call.tram = module->handle.tram;
+        call.module = module->handle.module;
+    }
+    for (size_t i = 0; call.terms && i < call.count; i++)
+        if (!call.terms[i]) {
+            if (call.tram && call.tram->status == TRAM_OK)
+                call.tram->status = TRAM_FAILED;
+            return NULL;
+        }
+    return call.tram && engine_call(call.tram, make, &(Making){&call, body}) ? call.tram->handles.latest : NULL;
+}
+
+TramTerm *call_for_term(const TramModule *module, Call call, const void *(*body)(const Call *call))
+{
+    const Pattern *pattern = call_engine(module, call, body);
+    return pattern ? handle_new(module->handle.tram, module->handle.module, pattern) : NULL;
+}
+
+void *call_fail(const Call *call, const char *format, ...)
+{
+    Text message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&message, format, arguments);
+    va_end(arguments);
+    report_error(&call->tram->host, (Place){0}, "%s", text_string(&message));
+    return NULL;
+}
+
+const Pattern *call_pattern(const Call *call, size_t index)
+{
+    const Handle *term = &call->terms[index]->handle;
+    if (term->module == call->module)
+        return term->object;
+    if (term->tram != call->tram)
+        return call_fail(call, "this term belongs to another engine");
+    if (!module_includes(call->module, term->module))
+        return call_fail(call, "this term belongs to %s, which %s does not import", term->module->title,
+                         call->module->title);
+    return signature_import(call->module->signature, term->object);
+}
+
+Reader call_reader(const Call *call, const char *name, const char *text)
+{
+    const Source *source = NEW(Source, name, format_string("%s", text), .length = strlen(text),
+                               .dialect = call->module ? call->module->dialect : DIALECT_CAFEOBJ);
+    return (Reader){.host = &call->tram->host, .lexer = lexer_open(&call->tram->library.names, source)};
+}
+
+Name call_operator_name(const Call *call, const char *spelling)
+{
+    Names *names = &call->tram->library.names;
+    Name key = name_of(names, spelling), name = map_get(&call->tram->handles.operator_names, key);
+    if (name)
+        return name;
+    Lexer lexer = call_reader(call, "name", spelling).lexer;
+    VECTOR(Name) words = {0};
+    for (Token token; (token = lexer_next(&lexer)).name;)
+        PUSH(words, token.name);
+    if (!words.count || lexer.fault)
+        return call_fail(call, "'%s' cannot name an operator", spelling);
+    name = notation_of(names, words.items, words.count).name;
+    map_put(&call->tram->handles.operator_names, key, name);
+    return name;
+}

@@ -1,0 +1,290 @@
+/* Iterators over the solutions of a match or a search.
+ *
+ * The matcher and the search call back with each solution and cannot be paused. So an iterator that has run dry
+ * runs its problem again, passes over what it has given, and looks ahead for as much work again as that took.
+ * The runs grow geometrically, so all of them together cost a few times the last. */
+#include "tram/api/call.h"
+#include "tram/api/value.h"
+#include "tram/machine/service.h"
+#include "tram/syntax/printer.h"
+
+enum { LOOKAHEAD_LEAST = 64 };
+
+typedef struct {
+    const Pattern *state;
+    const Pattern **values; /* by slot */
+} Found;
+
+typedef struct Problem {
+    Next next;
+    Tram *tram;
+    Module *module;
+    void (*run)(void *problem);
+    const Pattern *pattern, *subject;
+    VECTOR(const Pattern *) variables; /* by slot */
+    Term mark;                         /* tells this search's solutions from those of one inside a condition */
+
+    VECTOR(Found) ahead;
+    size_t taken, given; /* from `ahead`, and in all */
+    bool exhausted, has_current;
+
+    /* Of the run under way. Work is counted in calls of the sentry. */
+    size_t seen, work, work_limit;
+} Problem;
+
+static size_t slot_named(const Problem *problem, const char *name, SortId sort)
+{
+    EACH (variable, problem->variables)
+        if (variable->sort == sort && spells(variable->variable->name, name))
+            return variable_index;
+    return problem->variables.count;
+}
+
+static const Pattern *with_slots(Problem *problem, const Pattern *pattern)
+{
+    stack_check();
+    Pattern *copy = duplicate(pattern, sizeof(Pattern) + pattern->count * sizeof(Pattern *));
+    for (size_t i = 0; i < pattern->count; i++)
+        copy->arguments[i] = with_slots(problem, pattern->arguments[i]);
+    if (pattern->kind == PATTERN_VARIABLE && problem->variables.count <= RULE_SLOT_LIMIT) {
+        copy->slot = (uint8_t)slot_named(problem, pattern->variable->name, pattern->sort);
+        if (copy->slot == problem->variables.count)
+            PUSH(problem->variables, pattern);
+    }
+    return copy;
+}
+
+static void check_lookahead(void *context, size_t scratch)
+{
+    Problem *problem = context;
+    Sentry meter = meter_sentry(problem->tram);
+    meter.check(meter.context, scratch);
+    if (++problem->work > problem->work_limit)
+        fault_raise(FAULT_ENOUGH);
+}
+
+/* Whether the solution at hand is one that the host has yet to be given. */
+static bool is_new(Problem *problem)
+{
+    /* Only new work is charged to the budget. */
+    if (++problem->seen == problem->given)
+        meter_start(problem->tram);
+    return problem->seen > problem->given;
+}
+
+static const Pattern *exported(const Problem *problem, Term term)
+{
+    return value_export(machine_store(problem->tram->machine), &problem->tram->library.names, term);
+}
+
+static void keep(Problem *problem, Found found)
+{
+    if (!problem->ahead.count) {
+        meter_check_rewrites(problem->tram);
+        problem->work_limit = 2 * problem->work + 1;
+    }
+    PUSH(problem->ahead, found);
+    if (problem->ahead.count >= problem->given + LOOKAHEAD_LEAST)
+        fault_raise(FAULT_ENOUGH);
+}
+
+static bool matched(Matcher *matcher, const Next *self)
+{
+    Problem *problem = (Problem *)self;
+    if (!is_new(problem))
+        return false;
+    Found found = {problem->subject, NEW_ARRAY(const Pattern *, problem->variables.count)};
+    for (size_t i = 0; i < problem->variables.count; i++)
+        found.values[i] = exported(problem, matcher->bindings[i]);
+    keep(problem, found);
+    return false;
+}
+
+static void run_match(void *argument)
+{
+    Problem *problem = argument;
+    Store *store = machine_store(problem->tram->machine);
+    const Shape *shape = shape_of(store, problem->pattern, NULL, false);
+    Matcher matcher = machine_matcher(problem->tram->machine, (unsigned)problem->variables.count);
+    matcher.exhaustive = true;
+    match(&matcher, shape, value_import(store, problem->subject), &problem->next);
+}
+
+static void reached(void *context, const Solution *solution)
+{
+    Problem *problem = context;
+    if (solution->remark != problem->mark || !is_new(problem))
+        return;
+    Found found = {exported(problem, solution->term), NEW_ARRAY(const Pattern *, problem->variables.count)};
+    for (size_t i = 0; i < solution->assignment_count; i++) {
+        const Literal *variable = term_literal(solution->assignments[i].variable);
+        found.values[slot_named(problem, variable->bytes, variable->sort)] =
+            exported(problem, solution->assignments[i].value);
+    }
+    keep(problem, found);
+}
+
+static void ignore_end(void *context, SearchEnd end, size_t bound)
+{
+    (void)context, (void)end, (void)bound;
+}
+
+static void run_search(void *argument)
+{
+    Problem *problem = argument;
+    machine_observe(problem->tram->machine, (SearchObserver){problem, reached, .ended = ignore_end});
+    machine_reduce(problem->tram->machine, problem->subject);
+}
+
+static const void *refill(const Call *call)
+{
+    Problem *problem = (Problem *)call->extra;
+    Tram *tram = call->tram;
+    if (!engine_is_free(tram))
+        return NULL;
+    problem->ahead.items = NULL;
+    problem->ahead.count = problem->ahead.capacity = problem->taken = problem->seen = problem->work = 0;
+    problem->work_limit = SIZE_MAX;
+    if (problem->given)
+        meter_stop(tram);
+
+    Heap *heap = &machine_store(tram->machine)->heap;
+    Term *top = heap->top;
+    machine_enter(tram->machine, problem->module, MODE_REDUCE);
+    stack_post_sentry(tram->stack, (Sentry){problem, check_lookahead});
+    Fault fault = fault_catch(problem->run, problem);
+    stack_post_sentry(tram->stack, meter_sentry(tram));
+    machine_observe(tram->machine, (SearchObserver){0});
+
+    /* A limit that only the lookahead passed is not this call's to report. */
+    bool passed_limit = fault == FAULT_REWRITES || fault == FAULT_TIME || fault == FAULT_MEMORY || fault == FAULT_DEPTH;
+    if (passed_limit && problem->ahead.count)
+        machine_recover(tram->machine);
+    else if (fault && fault != FAULT_ENOUGH)
+        fault_raise(fault);
+    heap->top = top;
+    problem->exhausted = !fault;
+    return problem;
+}
+
+bool tram_next(TramSolutions *solutions)
+{
+    if (!solutions)
+        return false;
+    Problem *problem = solutions->handle.object;
+    problem->has_current = false;
+    problem->tram->status = TRAM_OK;
+    if (problem->taken == problem->ahead.count && !problem->exhausted &&
+        !call_engine(NULL, (Call){problem->tram, .extra = problem}, refill))
+        return false;
+    problem->has_current = problem->taken < problem->ahead.count;
+    problem->taken += problem->has_current;
+    problem->given += problem->has_current;
+    return problem->has_current;
+}
+
+static Problem *pose(const Call *call, void (*run)(void *problem))
+{
+    Problem *problem = NEW(Problem, {matched}, call->tram, call->module, run, .subject = call_pattern(call, 1));
+    const Pattern *pattern = problem->subject ? call_pattern(call, 0) : NULL;
+    if (!pattern)
+        return NULL;
+    problem->pattern = with_slots(problem, pattern);
+    if (problem->variables.count > RULE_SLOT_LIMIT)
+        return call_fail(call, "a pattern can have at most %d variables", RULE_SLOT_LIMIT);
+    return problem;
+}
+
+static const void *pose_match(const Call *call)
+{
+    return pose(call, run_match);
+}
+
+TramSolutions *tram_match(const TramModule *module, const TramTerm *pattern, const TramTerm *subject)
+{
+    const void *problem =
+        call_engine(module, (Call){.terms = (const TramTerm *[]){pattern, subject}, .count = 2}, pose_match);
+    return problem ? handle_new(module->handle.tram, module->handle.module, problem) : NULL;
+}
+
+typedef struct {
+    TramReach reach;
+    size_t depth;
+} Bounds;
+
+static const Symbol *search_predicate(const Call *call, TramReach reach)
+{
+    const char *arrow = reach == TRAM_FINAL_STATES ? "=>!" : reach == TRAM_LATER_STATES ? "=>+" : "=>*";
+    Name name = call_operator_name(call, format_string("_=(_,_)%s_suchThat_{_}", arrow));
+    Declarations found = module_find_declarations(call->module, name);
+    EACH (declaration, found)
+        if (declaration->attributes.primitive)
+            return signature_symbol(call->module->signature, declaration);
+    return call_fail(call, "%s has no transitions to search", call->module->title);
+}
+
+static const void *pose_search(const Call *call)
+{
+    const Signature *signature = call->module->signature;
+    const Bounds *bounds = call->extra;
+    const Symbol *predicate = search_predicate(call, bounds->reach);
+    Problem *problem = predicate ? pose(call, run_search) : NULL;
+    if (!problem)
+        return NULL;
+    const Symbol *truth = signature->symbols[SYMBOL_TRUE];
+    const Pattern *condition = call_pattern(call, 2);
+    if (!condition)
+        return NULL;
+    if (!sorts_related(signature, condition->sort, truth->kind))
+        return call_fail(call, "a condition must be Bool, but this is %s",
+                         signature->sorts.items[condition->sort].name);
+
+    problem->mark = literal_of_string("", 0);
+    const Pattern *arguments[] = {
+        problem->subject,
+        value_literal(term_of_small(SMALL_MAX)),
+        value_literal(term_of_small(bounds->depth < SMALL_MAX ? (int64_t)bounds->depth : SMALL_MAX)),
+        call_pattern(call, 0),
+        condition,
+        value_literal(problem->mark)};
+    problem->subject = value_application(signature, predicate, arguments);
+    return problem;
+}
+
+TramSolutions *tram_search(const TramModule *module, const TramTerm *start, TramReach reach, size_t depth,
+                           const TramTerm *pattern, const TramTerm *condition)
+{
+    Call call = {
+        .terms = (const TramTerm *[]){pattern, start, condition}, .count = 3, .extra = &(Bounds){reach, depth}};
+    const void *problem = call_engine(module, call, pose_search);
+    return problem ? handle_new(module->handle.tram, module->handle.module, problem) : NULL;
+}
+
+static TramTerm *hold(const Problem *problem, const Pattern *pattern)
+{
+    return handle_new(problem->tram, problem->module, pattern);
+}
+
+static const Problem *problem_of(const TramSolutions *solutions)
+{
+    return solutions ? solutions->handle.object : NULL;
+}
+
+TramTerm *tram_solution_variable(const TramSolutions *solutions, size_t index)
+{
+    const Problem *problem = problem_of(solutions);
+    return problem && index < problem->variables.count ? hold(problem, problem->variables.items[index]) : NULL;
+}
+
+TramTerm *tram_solution_value(const TramSolutions *solutions, size_t index)
+{
+    const Problem *problem = problem_of(solutions);
+    bool has_value = problem && problem->has_current && index < problem->variables.count;
+    return has_value ? hold(problem, problem->ahead.items[problem->taken - 1].values[index]) : NULL;
+}
+
+TramTerm *tram_solution_state(const TramSolutions *solutions)
+{
+    const Problem *problem = problem_of(solutions);
+    return problem && problem->has_current ? hold(problem, problem->ahead.items[problem->taken - 1].state) : NULL;
+}

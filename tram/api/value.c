@@ -1,0 +1,134 @@
+#include "tram/api/value.h"
+
+#include "tram/theory/sequence.h"
+#include "tram/theory/theory.h"
+
+/* Most terms are small, and for those a table of shared parts would cost more than it saves. */
+enum { NODES_BEFORE_SHARING = 64 };
+
+typedef struct {
+    Store *store;
+    Names *names;
+    size_t nodes;
+    Map done;
+} Conversion;
+
+const Pattern *value_application(const Signature *signature, const Symbol *symbol, const Pattern *const *arguments)
+{
+    Pattern *application = pattern_new(PATTERN_APPLICATION, symbol->arity);
+    application->symbol = symbol;
+    memcpy(application->arguments, arguments, symbol->arity * sizeof(Pattern *));
+    signature_resolve(signature, application);
+    return application;
+}
+
+const Pattern *value_literal(Term literal)
+{
+    Pattern *pattern = pattern_new(PATTERN_LITERAL, 0);
+    pattern->literal = literal;
+    pattern->sort = term_is_small(literal) ? small_sort(literal) : term_literal(literal)->sort;
+    return pattern;
+}
+
+const Pattern *value_variable(const Signature *signature, Name name, const Sort *sort)
+{
+    Pattern *pattern = pattern_new(PATTERN_VARIABLE, 0);
+    pattern->variable = NEW(Variable, name, sort);
+    pattern->sort = signature_sort(signature, sort);
+    return pattern;
+}
+
+static const Sort *sort_numbered(const Signature *signature, SortId id)
+{
+    if (signature->sorts.items[id].sort)
+        return signature->sorts.items[id].sort;
+    EACH (info, signature->sorts)
+        if (info.sort && info.kind == id)
+            return info.sort->error;
+    return NULL;
+}
+
+static const Pattern *export_leaf(const Conversion *conversion, Term leaf)
+{
+    const Signature *signature = conversion->store->signature;
+    SymbolId id = term_symbol(leaf);
+    const Sort *sort =
+        id == SYMBOL_VARIABLE || id == SYMBOL_SORT_NAME ? sort_numbered(signature, term_literal(leaf)->sort) : NULL;
+    if (!sort)
+        return value_literal(leaf);
+    if (id == SYMBOL_VARIABLE)
+        return value_variable(signature, name_of(conversion->names, term_literal(leaf)->bytes), sort);
+    Pattern *name = pattern_new(PATTERN_SORT_NAME, 0);
+    name->named_sort = sort;
+    name->sort = term_literal(leaf)->sort;
+    return name;
+}
+
+static const Pattern *export(Conversion *conversion, Term term);
+
+static Pattern *export_application(Conversion *conversion, const Symbol *symbol, Term term)
+{
+    const Signature *signature = conversion->store->signature;
+    if (!(symbol->theory & THEORY_ASSOC)) {
+        Pattern *application = pattern_new(PATTERN_APPLICATION, symbol->arity);
+        application->symbol = symbol;
+        for (unsigned i = 0; i < symbol->arity; i++)
+            application->arguments[i] = export(conversion, term_node(term)->arguments[i]);
+        signature_resolve(signature, application);
+        return application;
+    }
+    size_t index = sequence_length(symbol, term) - 1;
+    const Pattern *rest = export(conversion, sequence_at(symbol, term, index));
+    while (index-- > 0)
+        rest = value_application(signature, symbol,
+                                 (const Pattern *[]){export(conversion, sequence_at(symbol, term, index)), rest});
+    return (Pattern *)rest;
+}
+
+static const Pattern *export(Conversion *conversion, Term term)
+{
+    term = term_follow(term);
+    if (symbol_is_literal(term_symbol(term)))
+        return export_leaf(conversion, term);
+    bool shares = ++conversion->nodes > NODES_BEFORE_SHARING;
+    Pattern *pattern = shares ? map_get(&conversion->done, (void *)term) : NULL;
+    if (pattern)
+        return pattern;
+    stack_check();
+    pattern = export_application(conversion, store_symbol(conversion->store, term), term);
+    pattern->sort = store_sort(conversion->store, term);
+    if (shares)
+        map_put(&conversion->done, (void *)term, pattern);
+    return pattern;
+}
+
+const Pattern *value_export(Store *store, Names *names, Term term)
+{
+    return export(&(Conversion){store, .names = names}, term);
+}
+
+static Term import(Conversion *conversion, const Pattern *pattern)
+{
+    if (pattern->kind != PATTERN_APPLICATION)
+        return store_leaf(pattern);
+    bool shares = ++conversion->nodes > NODES_BEFORE_SHARING;
+    Term term = shares ? (Term)map_get(&conversion->done, pattern) : TERM_NONE;
+    if (term)
+        return term;
+    stack_check();
+    Store *store = conversion->store;
+    Term *arguments = store->heap.top;
+    for (size_t i = 0; i < pattern->count; i++)
+        heap_root(&store->heap, import(conversion, pattern->arguments[i]));
+    term = symbol_has_theory(pattern->symbol) ? theory_combine(store, pattern->symbol, arguments[0], arguments[1])
+                                              : store_node(store, pattern->symbol, arguments, 0);
+    store->heap.top = arguments;
+    if (shares)
+        map_put(&conversion->done, pattern, (void *)term);
+    return term;
+}
+
+Term value_import(Store *store, const Pattern *pattern)
+{
+    return import(&(Conversion){.store = store}, pattern);
+}
