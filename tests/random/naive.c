@@ -56,21 +56,39 @@ Tree *rewriter_join(Rewriter *rewriter, int head, Tree *left, Tree *right)
     return tree;
 }
 
-/* CafeOBJ gives a wrong sort to an `if` with sibling branches, and leaves a difference of an `if` stuck. */
+/* CafeOBJ gives a wrong sort to an `if` with sibling branches, and leaves a difference of an `if` stuck, or a sum of
+ * two. */
 static bool is_missorted(const Specification *specification, Tree *tree)
 {
     if (tree->head == OPERATOR_MINUS)
         return tree->arguments[0]->head == OPERATOR_IF || tree->arguments[1]->head == OPERATOR_IF;
+    if (tree->head == OPERATOR_PLUS)
+        return tree->arguments[0]->head == OPERATOR_IF && tree->arguments[1]->head == OPERATOR_IF;
     if (tree->head != OPERATOR_IF)
         return false;
     int one = tree_sort(specification, tree->arguments[1]), other = tree_sort(specification, tree->arguments[2]);
     return !sort_within(specification, one, other) && !sort_within(specification, other, one);
 }
 
-/* The value of a variable is shared, and all else is new. */
+static bool is_identity(const Rewriter *rewriter, const Tree *tree, const Tree *argument)
+{
+    if (tree->head == OPERATOR_PLUS)
+        return argument->head == OPERATOR_NUMERAL && !argument->number;
+    return head_of(rewriter, tree)->identity && argument->head == head_of(rewriter, tree)->identity;
+}
+
+static Tree *drop_identity(const Rewriter *rewriter, Tree *tree)
+{
+    for (int i = 0; head_of(rewriter, tree)->arity == 2 && i < 2; i++)
+        if (is_identity(rewriter, tree, tree_current(tree->arguments[i])))
+            return tree->arguments[1 - i];
+    return NULL;
+}
+
+/* The value of a variable is shared, and all else is new. A goal has no `match`. */
 static Tree *instantiate(Rewriter *rewriter, const Tree *pattern, const Match *match)
 {
-    if (pattern->head == OPERATOR_VARIABLE)
+    if (match && pattern->head == OPERATOR_VARIABLE)
         return match->values[pattern->number];
     rewriter_spend(rewriter, true);
     Tree *tree = tree_new(rewriter->specification, pattern->head);
@@ -78,7 +96,9 @@ static Tree *instantiate(Rewriter *rewriter, const Tree *pattern, const Match *m
     for (int i = 0; i < head_of(rewriter, pattern)->arity; i++)
         tree->arguments[i] = instantiate(rewriter, pattern->arguments[i], match);
     rewriter->verdict.cafeobj_departs |= is_missorted(rewriter->specification, tree);
-    return tree;
+    /* CafeOBJ drops identities as it builds a right side, even from a part that is never reduced. */
+    Tree *rest = rewriter->imitating && match ? drop_identity(rewriter, tree) : NULL;
+    return rest ? rest : tree;
 }
 
 static Tree *copy_unreduced(Rewriter *rewriter, Tree *value)
@@ -191,15 +211,6 @@ static Tree *apply_equation(Rewriter *rewriter, const Equation *equation, Tree *
     return NULL;
 }
 
-static Tree *drop_identity(Rewriter *rewriter, Tree *tree)
-{
-    const Function *head = head_of(rewriter, tree);
-    for (int i = 0; head->identity && i < 2; i++)
-        if (tree_current(tree->arguments[i])->head == head->identity)
-            return tree->arguments[1 - i];
-    return NULL;
-}
-
 /* `idem` is the first equation of the module that declares the operator. */
 static Tree *apply_idempotence(Rewriter *rewriter, Tree *tree, const Typing *typing)
 {
@@ -235,16 +246,21 @@ static Tree *apply_declared(Rewriter *rewriter, Tree *tree, const Typing *typing
     return result;
 }
 
-/* What the tree rewrites to in one step at the top, or NULL. */
-static Tree *rewrite(Rewriter *rewriter, Tree *tree)
+/* What the tree rewrites to in one step at the top, or NULL. `entry` is its declaration before any argument was
+ * reduced. */
+static Tree *rewrite(Rewriter *rewriter, Tree *tree, const Typing *entry)
 {
     const Function *head = head_of(rewriter, tree);
-    /* CafeOBJ drops no identity from a term that has an error sort. */
+    /* CafeOBJ drops no identity from a term that has an error sort, and turns such a difference into a sum. */
     rewriter->verdict.cafeobj_departs |=
-        (head->identity || tree->head == OPERATOR_PLUS) && !tree_typing(rewriter->specification, tree);
+        (head->identity || tree->head == OPERATOR_PLUS || tree->head == OPERATOR_MINUS) &&
+        !tree_typing(rewriter->specification, tree);
     if (tree->head < OPERATOR_FIRST_FREE)
         return head->arity ? apply_built_in(rewriter, tree) : NULL;
     Tree *result = drop_identity(rewriter, tree);
+    /* CafeOBJ tries the equations of the declaration that a term started with before it looks for a narrower one. */
+    if (!result && rewriter->imitating && entry == &head->wide)
+        result = apply_declared(rewriter, tree, entry);
     if (!result && head->overloaded)
         result = apply_declared(rewriter, tree, &head->narrow);
     return result ? result : apply_declared(rewriter, tree, &head->wide);
@@ -301,6 +317,7 @@ static int strategy(const Rewriter *rewriter, Tree *tree, int *steps)
 static void advance(Rewriter *rewriter, Tree *tree)
 {
     int steps[MOST_STEPS + 1], count = strategy(rewriter, tree, steps);
+    const Typing *entry = tree_typing(rewriter->specification, tree);
     for (int i = 0; rewriter->remembering && head_of(rewriter, tree)->memo && i < head_of(rewriter, tree)->arity; i++)
         tree->arguments[i] = copy_unreduced(rewriter, tree->arguments[i]);
     for (int i = 0; i < count && !tree->replacement; i++) {
@@ -310,7 +327,7 @@ static void advance(Rewriter *rewriter, Tree *tree)
             tree->granted |= 1U << (-steps[i] - 1);
             tree_current(tree->arguments[-steps[i] - 1])->marked = true;
         } else {
-            tree->replacement = rewrite(rewriter, tree);
+            tree->replacement = rewrite(rewriter, tree, entry);
         }
         bound_size(rewriter, tree, &(int){0});
     }
@@ -336,7 +353,7 @@ static char *run(Rewriter *rewriter, const Tree *goal)
     rewriter->choices_made = rewriter->verdict.rewrites = 0;
     if (setjmp(rewriter->give_up))
         return NULL;
-    Tree *tree = instantiate(rewriter, goal, &(Match){0});
+    Tree *tree = instantiate(rewriter, goal, NULL);
     rewriter_reduce(rewriter, tree);
 
     char *printed;

@@ -175,8 +175,11 @@ static void solve(Rewriter *rewriter, const Task *task, Match match, Matches *ma
     Tree *pattern = task->pattern, *subject = tree_current(task->subject);
     const Function *head = &rewriter->specification->operators[pattern->head];
     if (pattern->head == OPERATOR_VARIABLE) {
-        /* In CafeOBJ a variable may fail to match an `if` that is not yet reduced. */
-        rewriter->verdict.cafeobj_departs |= subject->head == OPERATOR_IF && !subject->reduced;
+        /* In CafeOBJ a variable may fail to match an `if` that is not yet reduced, or has a numeral for a branch. */
+        rewriter->verdict.cafeobj_departs |=
+            subject->head == OPERATOR_IF &&
+            (!subject->reduced || tree_current(subject->arguments[1])->head == OPERATOR_NUMERAL ||
+             tree_current(subject->arguments[2])->head == OPERATOR_NUMERAL);
         Tree **value = &match.values[pattern->number];
         if (*value ? !trees_equal(rewriter, *value, subject)
                    : !sort_within(rewriter->specification, tree_sort(rewriter->specification, subject), pattern->sort))

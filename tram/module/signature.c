@@ -311,11 +311,8 @@ const Signature *signature_of(Module *module, const TramHost *host)
     if (extends) {
         const Signature *base = signature->base = module->base->signature;
         signature->depth = base->depth + 1;
-        signature->sorts = base->sorts;
-        signature->sort_ids = base->sort_ids;
-        signature->below = base->below;
-        signature->row_words = base->row_words;
         signature->retract = base->retract;
+        sort_order_share(signature, base);
     } else if (!sort_order_build(signature, host)) {
         return NULL;
     }

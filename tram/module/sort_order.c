@@ -39,11 +39,11 @@ static void qualify_namesakes(Signature *signature)
     Map counts = {0};
     EACH (info, signature->sorts)
         if (info.sort)
-            map_put_number(&counts, info.name, map_get_number(&counts, info.name) + 1);
+            map_put_number(&counts, info.sort->name, map_get_number(&counts, info.sort->name) + 1);
     EACH (info, signature->sorts)
-        if (info.sort && map_get_number(&counts, info.name) > 1)
+        if (info.sort && map_get_number(&counts, info.sort->name) > 1)
             signature->sorts.items[info_index].name =
-                format_string("%s.%s", info.name, qualifier(signature->module, info.sort->owner));
+                format_string("%s.%s", info.sort->name, qualifier(signature->module, info.sort->owner));
 }
 
 static SortId representative(SortId *parents, SortId sort)
@@ -99,6 +99,20 @@ static void add_kinds(Signature *signature, SortId *parents)
         put_below(signature, info_index, info_index);
         put_below(signature, info_index, SORT_UNIVERSAL);
     }
+}
+
+void sort_order_share(Signature *signature, const Signature *base)
+{
+    signature->sorts = base->sorts;
+    signature->sort_ids = base->sort_ids;
+    signature->below = base->below;
+    signature->row_words = base->row_words;
+    if (!base->module->parameters.count || base->module->dialect == DIALECT_OBJ3)
+        return;
+    /* To a passage, the parameters of its module are an imported module's. */
+    signature->sorts.items = duplicate(base->sorts.items, base->sorts.count * sizeof(SortInfo));
+    signature->sorts.capacity = base->sorts.count;
+    qualify_namesakes(signature);
 }
 
 bool sort_order_build(Signature *signature, const TramHost *host)

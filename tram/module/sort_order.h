@@ -4,3 +4,5 @@
 
 /* Fills in the sorts of `signature`. Returns false, and reports why, on a cycle or on too many sorts. */
 bool sort_order_build(Signature *signature, const TramHost *host);
+/* For a signature that adds no sorts to its base. */
+void sort_order_share(Signature *signature, const Signature *base);

@@ -69,3 +69,8 @@ static inline Name chart_token(const Chart *chart, size_t position)
 }
 
 bool pattern_equal(const Pattern *left, const Pattern *right);
+
+static inline const char *chart_sort_name(const Chart *chart, SortId sort)
+{
+    return chart->signature->sorts.items[sort].name;
+}

@@ -10,11 +10,6 @@
 
 enum { READING_LIMIT = 300, QUOTATION_LIMIT = 60, GLUED_LIMIT = 40, SORTS_LISTED = 4, CALL_REACH = 100 };
 
-static const char *sort_name(const Chart *chart, SortId sort)
-{
-    return chart->signature->sorts.items[sort].name;
-}
-
 /* The tokens from `start` up to `end`, as they were written, but on one line. */
 static const char *quote_tokens(const Chart *chart, size_t start, size_t end)
 {
@@ -151,6 +146,8 @@ static const char *module_for_literal(Term literal)
 static const char *advice_for(const Chart *chart, Name token)
 {
     const char *parted = spaced(chart, token);
+    if (parted && spells(parted, token))
+        return format_string(": write %s:Sort where it is first used", token);
     if (parted)
         return format_string(": put spaces in it, as in '%s'", parted);
     if (token[strlen(token) - 1] == '.')
@@ -248,7 +245,7 @@ static const char *sorts_wanted(const Chart *chart, const Misfit *misfit)
     }
     Text text = {0};
     EACH (sort, sorts)
-        text_format(&text, "%s%s", sort_index ? " or " : "", sort_name(chart, sort));
+        text_format(&text, "%s%s", sort_index ? " or " : "", chart_sort_name(chart, sort));
     return text_string(&text);
 }
 
@@ -257,7 +254,7 @@ static void explain_misfit(const Chart *chart, const Misfit *misfit)
     report_error(chart->scope->host, phrase_place(chart->phrase, misfit->start),
                  "argument %u of '%s' must be of sort %s, but '%s' is of sort %s", misfit->argument + 1,
                  notation_spelling(misfit->symbol->notation), sorts_wanted(chart, misfit),
-                 quote_tokens(chart, misfit->start, misfit->end), sort_name(chart, misfit->sort));
+                 quote_tokens(chart, misfit->start, misfit->end), chart_sort_name(chart, misfit->sort));
 }
 
 static void explain_stop(const Chart *chart)
@@ -275,11 +272,11 @@ static void explain_stop(const Chart *chart)
     else if (!stop->symbol && keyword && keyword->following.count && !spells(token, "="))
         report_error(host, place,
                      "'%s' cannot take the term before it, of sort %s: check its sorts, or add parentheses", token,
-                     sort_name(chart, stop->sort));
+                     chart_sort_name(chart, stop->sort));
     else if (!stop->symbol)
         report_error(host, place, "expected an operator or %s after a term of sort %s, but %s",
-                     stop->expected ? format_string("'%s'", stop->expected) : "the end", sort_name(chart, stop->sort),
-                     found);
+                     stop->expected ? format_string("'%s'", stop->expected) : "the end",
+                     chart_sort_name(chart, stop->sort), found);
     else
         report_error(host, place, "expected '%s', as in '%s', but %s", stop->expected,
                      notation_spelling(stop->symbol->notation), found);

@@ -47,6 +47,25 @@ Strategy read_strategy(Reader *reader, size_t arity)
     return (Strategy){steps.items, steps.count - 1};
 }
 
+bool set_plain_attribute(Attributes *attributes, Name word)
+{
+    unsigned theory = is_one_of(word, "assoc associative")  ? THEORY_ASSOC
+                      : is_one_of(word, "comm commutative") ? THEORY_COMM
+                      : is_one_of(word, "idem idempotent")  ? THEORY_IDEM
+                                                            : 0;
+    attributes->theory |= theory;
+    attributes->memo |= spells(word, "memo");
+    return theory || spells(word, "memo");
+}
+
+void read_identity(Reader *reader, bool matches, PhraseEnd *ends, OperatorDraft *draft)
+{
+    draft->attributes.theory |= THEORY_DROPS_IDENTITY | (matches ? THEORY_MATCHES_IDENTITY : 0);
+    draft->identity = reader_phrase(reader, ends);
+    if (!draft->identity.tokens.count)
+        reader_expected(reader, "the identity");
+}
+
 /* The colon may touch a last underscore, as in `op -_: Int -> Int`. */
 static bool is_colon(Name name)
 {
@@ -148,6 +167,13 @@ void read_file_name(Reader *reader, Command *command)
         reader_fail(reader, command->keyword.place, "'%s' needs a name after it", command->keyword.name);
     else if (token.name[0] == '"' && token.name[1] && token.name[strlen(token.name) - 1] == '"')
         command->name.name = name_of_bytes(reader->lexer.names, token.name + 1, strlen(token.name) - 2);
+}
+
+void skip_display(Reader *reader, Command *command)
+{
+    if (!reader->failed)
+        report_warning(reader->host, command->keyword.place, "'%s' is skipped: it only displays information",
+                       command->keyword.name);
 }
 
 void read_primitive(Reader *reader, Attributes *attributes)

@@ -8,6 +8,10 @@ long read_number(Reader *reader, const char *what, long lowest, long highest);
 int read_precedence(Reader *reader);
 /* `(1 {2 3} 0)`, as written, with room for one more step. */
 Strategy read_strategy(Reader *reader, size_t arity);
+/* Whether the word names `assoc`, `comm`, `idem` or `memo`, which it then sets. */
+bool set_plain_attribute(Attributes *attributes, Name word);
+/* What follows `id:`, which `matches`, or `idr:`. */
+void read_identity(Reader *reader, bool matches, PhraseEnd *ends, OperatorDraft *draft);
 /* The names before the colon of `ops f g : S -> S`, and the colon. */
 Phrase read_operator_names(Reader *reader, Word keyword);
 /* Adds `draft` under the name or, if the keyword is a plural, under each of the names. */
@@ -16,6 +20,8 @@ void add_operator_drafts(Reader *reader, Word keyword, const Phrase *names, Oper
 Words read_variable_names(Reader *reader);
 /* The name after `in`, into `command->name`. */
 void read_file_name(Reader *reader, Command *command);
+/* Warns that the command is skipped. */
+void skip_display(Reader *reader, Command *command);
 
 /* Only in the standard modules: what follows `primitive:`, and `builtin-sort`, as in `Zero zero`. */
 void read_primitive(Reader *reader, Attributes *attributes);

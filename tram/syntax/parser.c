@@ -2,12 +2,8 @@
 
 #include "tram/syntax/chart.h"
 #include "tram/syntax/explain.h"
+#include "tram/syntax/reader.h"
 #include "tram/syntax/retract.h"
-
-static const char *sort_name(const Chart *chart, SortId sort)
-{
-    return chart->signature->sorts.items[sort].name;
-}
 
 /* The best so far of some readings of the same tokens. */
 typedef struct {
@@ -78,7 +74,7 @@ const Pattern *parse_term(const Scope *scope, const Phrase *phrase, const Sort *
     const Reading *other = choose_rest(&chart, 0, SORT_UNIVERSAL).reading;
     if (other && wanted)
         report_error(scope->host, phrase_place(phrase, 0), "a term of sort %s is needed here, but this is %s",
-                     wanted->name, sort_name(&chart, other->sort));
+                     wanted->name, chart_sort_name(&chart, other->sort));
     else
         explain_failure(&chart, NULL);
     return NULL;
@@ -149,14 +145,6 @@ static void try_cuts(Cutter *cutter)
     }
 }
 
-static size_t count_tokens(const Phrase *phrase, const char *spelling)
-{
-    size_t count = 0;
-    EACH (token, phrase->tokens)
-        count += spells(token.name, spelling);
-    return count;
-}
-
 static void explain_axiom(Cutter *cutter, const Clause *clause)
 {
     Chart *chart = &cutter->chart;
@@ -164,17 +152,17 @@ static void explain_axiom(Cutter *cutter, const Clause *clause)
     const Phrase *phrase = chart->phrase;
     const Cut *refused = &cutter->refused;
     Name stuck = chart_token(chart, chart->furthest);
-    if (!count_tokens(phrase, cutter->separator))
+    if (!phrase_count(phrase, cutter->separator))
         report_error(host, clause->place, "this axiom needs a '%s' between its sides", cutter->separator);
-    else if (clause->conditional && count_tokens(phrase, "if") == count_tokens(phrase, "fi"))
+    else if (clause->conditional && phrase_count(phrase, "if") == phrase_count(phrase, "fi"))
         report_error(host, clause->place, "this conditional axiom needs an 'if' and a condition");
     else if (refused->condition)
         report_error(host, phrase_place(phrase, refused->right->end + 1), "a condition must be Bool, but this is %s",
-                     sort_name(chart, refused->condition->sort));
+                     chart_sort_name(chart, refused->condition->sort));
     else if (refused->left)
         report_error(host, phrase_place(phrase, refused->left->end + 1),
-                     "the left side is of sort %s, but the right side is %s", sort_name(chart, refused->left->sort),
-                     sort_name(chart, refused->right->sort));
+                     "the left side is of sort %s, but the right side is %s",
+                     chart_sort_name(chart, refused->left->sort), chart_sort_name(chart, refused->right->sort));
     else if (!clause->conditional && stuck && spells(stuck, "if"))
         report_error(host, phrase_place(phrase, chart->furthest), "an axiom with a condition starts with '%s'",
                      clause->transition ? "ctrans" : "ceq");

@@ -38,6 +38,21 @@ static void print_obj3_float(Printer *printer, Term term)
         text_format(printer->text, "E%s", mark + 1);
 }
 
+/* In CafeOBJ, only a variable that is declared on the fly shows its sort. */
+static bool shows_sort(const Printer *printer, const Literal *variable)
+{
+    if (printer->style.variable_sorts || writes_obj3(printer))
+        return printer->style.variable_sorts;
+    for (const Module *layer = printer->signature->module; layer; layer = layer->base) {
+        for (size_t i = 0; i < layer->variables.capacity; i++) {
+            const Variable *declared = layer->variables.entries[i].value;
+            if (declared && spells(declared->name, variable->bytes))
+                return signature_sort(printer->signature, declared->sort) != variable->sort;
+        }
+    }
+    return true;
+}
+
 static void print_literal(Printer *printer, Term term)
 {
     if (writes_obj3(printer) && term_symbol(term) == SYMBOL_FLOAT)
@@ -46,7 +61,7 @@ static void print_literal(Printer *printer, Term term)
         text_add(printer->text, term_literal(term)->bytes);
     else
         literal_print(printer->text, term);
-    if (term_symbol(term) != SYMBOL_VARIABLE || (writes_obj3(printer) && !printer->style.variable_sorts))
+    if (term_symbol(term) != SYMBOL_VARIABLE || !shows_sort(printer, term_literal(term)))
         return;
     const char *sort = printer->signature->sorts.items[term_literal(term)->sort].name;
     size_t known = printer->variables.count;
@@ -244,6 +259,7 @@ static void print_side(Printer *printer, const char *before, const Pattern *side
 void print_axiom(Text *text, const Signature *signature, const Axiom *axiom)
 {
     Printer printer = {text, .signature = signature};
+    printer.style.variable_sorts = !writes_obj3(&printer);
     if (axiom->label && writes_obj3(&printer))
         text_format(text, "[%s] ", axiom->label);
     text_format(text, "%s%s%s", axiom->behavioural ? "b" : "", axiom->condition ? "c" : "",

@@ -181,6 +181,14 @@ Phrase reader_sentence_until(Reader *reader, PhraseEnd *ends)
     return phrase;
 }
 
+size_t phrase_count(const Phrase *phrase, const char *spelling)
+{
+    size_t count = 0;
+    EACH (token, phrase->tokens)
+        count += spells(token.name, spelling);
+    return count;
+}
+
 Phrase phrase_unwrapped(Phrase phrase)
 {
     size_t depth = 0, count = phrase.tokens.count;

@@ -47,6 +47,8 @@ Phrase reader_sentence_until(Reader *reader, PhraseEnd *ends);
 
 /* Whether `name`, which may be NULL, is one of the words in `list`, which spaces separate. */
 bool is_one_of(Name name, const char *list);
+/* How many of its tokens are spelt so. */
+size_t phrase_count(const Phrase *phrase, const char *spelling);
 /* The phrase, less parentheses around all of it. */
 Phrase phrase_unwrapped(Phrase phrase);
 /* The operator name that the tokens spell, less parentheses around all of it. */

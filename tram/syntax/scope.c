@@ -88,6 +88,8 @@ const char *scope_sort_advice(const Scope *scope, const char *name)
 {
     static const char *const homes[][2] = {{"Nat", "NAT"}, {"NzNat", "NAT"},   {"Int", "INT"},
                                            {"Rat", "RAT"}, {"Float", "FLOAT"}, {"String", "STRING"}};
+    if (*name && name[strlen(name) - 1] == '.')
+        return ": a final period needs a space before it";
     Speller speller = {.word = name};
     EACH (member, scope->module->closure)
         EACH (sort, member->sorts)

@@ -5,7 +5,6 @@
 #define COMMENT_MARKS "-- --> ** **> --- *** ***>"
 #define MODULE_KEYWORDS "mod mod! mod* module module! module* obj th view make"
 #define COMMAND_KEYWORDS MODULE_KEYWORDS " select open openr close red reduce exec execute bred parse why show set in"
-#define IMPORT_KEYWORDS "pr protecting ex extending inc including us using"
 #define NAMING_KEYWORDS "op ops bop bops pred preds var vars let sort sorts"
 #define DECLARATION_KEYWORDS NAMING_KEYWORDS " " IMPORT_KEYWORDS " eq ceq cq beq bceq trans ctrans subsort subsorts"
 #define END_KEYWORDS "endo jbo endth endv"

@@ -5,6 +5,8 @@
 #include "tram/syntax/draft.h"
 #include "tram/syntax/reader.h"
 
+#define IMPORT_KEYWORDS "pr protecting ex extending inc including us using"
+
 /* Takes the keyword that starts a statement. */
 Word reader_statement(Reader *reader);
 /* Notes that the word is now the name of an operator or a variable, or a part of one. */

@@ -116,9 +116,7 @@ static void read_check(Reader *reader, Command *command)
         reader_sentence(reader);
     else
         read_line(reader, "");
-    if (!reader->failed)
-        report_warning(reader->host, command->keyword.place, "'%s' is skipped: it only displays information",
-                       command->keyword.name);
+    skip_display(reader, command);
 }
 
 static const struct {

@@ -3,7 +3,6 @@
 #include "tram/syntax/cafeobj/cafeobj.h"
 #include "tram/syntax/statement.h"
 
-#define IMPORT_KEYWORDS "pr protecting ex extending us using inc including"
 #define COMMON_KEYWORDS "op ops bop pred var vars eq ceq trans ctrans let pr protecting extending including using"
 
 /* After the opening bracket. A chain such as `A B < C < D` puts each group below the next. */

@@ -14,19 +14,11 @@
     "btrans bctrans trns ctrns tr ctr rl crl rule crule let pr protecting ex extending us using inc including "        \
     "btr bctr brl bcrl brule bcrule signature sig axioms axiom axs imports red reduce exec parse close *"
 
-static size_t count_of(const Phrase *phrase, const char *spelling)
-{
-    size_t count = 0;
-    EACH (token, phrase->tokens)
-        count += spells(token.name, spelling);
-    return count;
-}
-
 static bool ends_identity(const Reader *reader, const Phrase *phrase, Name next)
 {
     (void)reader;
     if (spells(next, "}"))
-        return count_of(phrase, "{") == count_of(phrase, "}");
+        return phrase_count(phrase, "{") == phrase_count(phrase, "}");
     return phrase->tokens.count && is_one_of(next, ATTRIBUTE_KEYWORDS " -- **");
 }
 
@@ -35,17 +27,10 @@ static void read_attribute(Reader *reader, OperatorDraft *draft)
     Attributes *attributes = &draft->attributes;
     Word word = reader_name(reader, "an attribute or '}'");
     Name name = word.name;
-    if (is_one_of(name, "assoc associative")) {
-        attributes->theory |= THEORY_ASSOC;
-    } else if (is_one_of(name, "comm commutative")) {
-        attributes->theory |= THEORY_COMM;
-    } else if (is_one_of(name, "idem idempotent")) {
-        attributes->theory |= THEORY_IDEM;
-    } else if (is_one_of(name, "id: idr:")) {
-        attributes->theory |= THEORY_DROPS_IDENTITY | (spells(name, "id:") ? THEORY_MATCHES_IDENTITY : 0);
-        draft->identity = reader_phrase(reader, ends_identity);
-        if (!draft->identity.tokens.count)
-            reader_expected(reader, "the identity");
+    if (set_plain_attribute(attributes, name))
+        return;
+    if (is_one_of(name, "id: idr:")) {
+        read_identity(reader, spells(name, "id:"), ends_identity, draft);
     } else if (is_one_of(name, "prec: precedence: prec precedence")) {
         attributes->precedence = read_precedence(reader);
     } else if (is_one_of(name, "strat: strategy: strat strategy")) {
@@ -53,8 +38,6 @@ static void read_attribute(Reader *reader, OperatorDraft *draft)
         strategy_finish(&attributes->strategy);
     } else if (is_one_of(name, "l-assoc left-assoc r-assoc right-assoc")) {
         attributes->grouping = name[0] == 'l' ? GROUPING_LEFT : GROUPING_RIGHT;
-    } else if (spells(name, "memo")) {
-        attributes->memo = true;
     } else if (is_one_of(name, "constr ctor constructor")) {
         attributes->constructor = true;
     } else if (is_one_of(name, "coherent beh-coherent")) {

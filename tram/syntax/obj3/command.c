@@ -150,12 +150,6 @@ static void read_do(Reader *reader, Command *command)
     read_words(reader, command);
 }
 
-static void skip_display(Reader *reader, Command *command)
-{
-    report_warning(reader->host, command->keyword.place, "'%s' is skipped: it only displays information",
-                   command->keyword.name);
-}
-
 static const struct {
     const char *keywords;
     CommandKind kind;

@@ -180,9 +180,8 @@ static bool ends_after(const Reader *reader, const Phrase *phrase, Name next, co
 {
     if (!spells(next, "."))
         return false;
-    EACH (token, phrase->tokens)
-        if (spells(token.name, awaited))
-            return true;
+    if (phrase_count(phrase, awaited))
+        return true;
     Name after = reader_peek(reader).name;
     return !after || is_one_of(after, OBJ3_KEYWORDS);
 }

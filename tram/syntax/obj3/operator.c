@@ -32,25 +32,16 @@ static void read_attribute(Reader *reader, OperatorDraft *draft)
     Attributes *attributes = &draft->attributes;
     Word word = reader_name(reader, "an attribute or ']'");
     Name name = word.name;
-    if (is_one_of(name, "assoc associative")) {
-        attributes->theory |= THEORY_ASSOC;
-    } else if (is_one_of(name, "comm commutative")) {
-        attributes->theory |= THEORY_COMM;
-    } else if (is_one_of(name, "idem idempotent")) {
-        attributes->theory |= THEORY_IDEM;
-    } else if (is_one_of(name, "id: identity: idr: identity-rules:")) {
-        attributes->theory |= THEORY_DROPS_IDENTITY | (is_one_of(name, "id: identity:") ? THEORY_MATCHES_IDENTITY : 0);
-        draft->identity = reader_phrase(reader, ends_identity);
-        if (!draft->identity.tokens.count)
-            reader_expected(reader, "the identity");
+    if (set_plain_attribute(attributes, name))
+        return;
+    if (is_one_of(name, "id: identity: idr: identity-rules:")) {
+        read_identity(reader, is_one_of(name, "id: identity:"), ends_identity, draft);
     } else if (is_one_of(name, "prec precedence")) {
         attributes->precedence = read_precedence(reader);
     } else if (is_one_of(name, "gather gathering")) {
         attributes->gather = read_gather(reader, word, draft->arguments.count);
     } else if (is_one_of(name, "strat strategy")) {
         attributes->strategy = read_strategy(reader, draft->arguments.count);
-    } else if (spells(name, "memo")) {
-        attributes->memo = true;
     } else if (spells(name, "primitive:") && reader->lexer.source->standard) {
         read_primitive(reader, attributes);
     } else if (!spells(name, "intrinsic") && !obj3_refuses(reader, word)) {
