@@ -195,6 +195,8 @@ void __wrap_link_send(Link *link, RankId to, Parcel *parcel)
 void __wrap_link_broadcast(Link *link, Parcel *parcel)
 {
     pay();
+    if (parcel->message.kind == MESSAGE_STOP)
+        printf("simulated seconds %.6f\n", simgrid_get_clock() - start);
     __real_link_broadcast(link, parcel);
     for (RankId to = 0; to < link_world(link).size; to++)
         if (to != link_world(link).rank)
@@ -235,8 +237,6 @@ Parcel *__wrap_link_wait(Link *link)
 void __wrap_link_drain(Link *link)
 {
     pay();
-    if (link_world(link).rank == RANK_FRONT)
-        printf("simulated seconds %.6f\n", simgrid_get_clock() - start);
     MPI_Barrier(MPI_COMM_WORLD);
     __real_link_drain(link);
 }

@@ -16,6 +16,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Spans are claimed several at a time while a batch takes less than this, so that asking costs little. */
 #define BATCH_SECONDS 4e-3
@@ -203,7 +204,9 @@ static void observe(void *context, const TramEvent *event)
 static char *read_file(void *context, const char *path, size_t *length)
 {
     Worker *worker = context;
-    files_request(&worker->files, path);
+    /* Every rank starts with the same file, and a thousand requests for it would hold up the front rank. */
+    if (is_front(worker) || worker->job->separately || strcmp(path, worker->job->paths[0]) != 0)
+        files_request(&worker->files, path);
     while (!files_known(&worker->files, path)) {
         if (worker->stopping) {
             errno = ECANCELED;
