@@ -18,6 +18,7 @@
 #include <simgrid/semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 #define WRAP(name) __typeof__(name) __real_##name, __wrap_##name
@@ -170,6 +171,7 @@ static void read_rates(void)
 Link *__wrap_link_open(void)
 {
     read_rates();
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0); /* huge pages would cost a thousand ranks 4 GB */
 
     Link *link = __real_link_open();
     World world = link_world(link);

@@ -9,12 +9,14 @@
 
 #include <math.h>
 
-/* The heart beats fastest just after a grant, when others are likely to be idle still. */
+/* The heart beats fastest just after a grant, when others are likely to be idle still.
+ * A deputy's group that runs dry waits for donors in other groups, so there it never slows as far. */
 #define BEAT_LEAST_SECONDS 10e-6
 #define BEAT_MOST_SECONDS 100e-6
+#define BEAT_MOST_IN_GROUPS_SECONDS 30e-6
 #define BEAT_SHARE 0.05
 /* A call that is shorter than this earns no forks. */
-#define GRAIN_SECONDS 50e-6
+#define GRAIN_SECONDS 150e-6
 /* A shorter reduction is over before another rank could come to its help. */
 #define OPENING_SECONDS 50e-6
 
@@ -26,10 +28,12 @@
 #define WIRE_SHARE 0.125
 #define WORDS_FREE (size_t)(MESSAGES_SECONDS / WORD_SECONDS)
 
-static void set_pace(Part *part, double now)
+static void set_pace(Tasks *tasks, double now)
 {
+    Part *part = tasks->part;
     Offers *offers = &part->offers;
-    double beat = part->serves_many ? 0 : fmin(BEAT_MOST_SECONDS, BEAT_SHARE * (now - offers->last_grant));
+    double slowest = tasks->offices.hierarchy.group ? BEAT_MOST_IN_GROUPS_SECONDS : BEAT_MOST_SECONDS;
+    double beat = part->serves_many ? 0 : fmin(slowest, BEAT_SHARE * (now - offers->last_grant));
     offers->last_beat = now;
     offers->steps = machine_steps(part->machine);
     machine_pace(part->machine, (Pace){.beat = (uint64_t)(fmax(BEAT_LEAST_SECONDS, beat) * offers->rate),
@@ -42,13 +46,13 @@ void offers_begin(Tasks *tasks)
     double now = clock_seconds();
     /* Until the first beat has measured it, the rate is about the interpreter's. */
     part->offers = (Offers){.rate = 50e6, .last_grant = now, .next_offer = part->opened ? now : now + OPENING_SECONDS};
-    set_pace(part, now);
+    set_pace(tasks, now);
 }
 
 void offers_resume(Tasks *tasks)
 {
     tasks->part->offers.last_grant = clock_seconds();
-    set_pace(tasks->part, tasks->part->offers.last_grant);
+    set_pace(tasks, tasks->part->offers.last_grant);
 }
 
 static void restrain(Part *part, double since)
@@ -112,7 +116,7 @@ void offers_beat(Tasks *tasks)
     post_poll(tasks->post);
     offer_if_worthwhile(tasks);
     post_deliver_own(tasks->post);
-    set_pace(part, clock_seconds());
+    set_pace(tasks, clock_seconds());
 }
 
 void offers_ask(Tasks *tasks)
