@@ -6,22 +6,24 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sched.h>
-#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { CACHE_SIZE_LIMIT = 64 << 20, SOURCE_DESCRIPTOR = 3, CHECKSUM_DIGITS = 10 };
+enum { CACHE_SIZE_LIMIT = 64 << 20, SOURCE_DESCRIPTOR = 3, LEASH_DESCRIPTOR = 4, CHECKSUM_DIGITS = 10 };
 
-/* It runs detached, so that it can outlive tram. The entry's path is $1: it is never a part of the script. */
+/* It runs detached, so that it can outlive tram, but only a tram that has let it go: one that is killed
+ * takes it along. The entry's path is $1: it is never a part of the script. */
 static const char build_script[] =
-    "(trap 'rm -f \"$1.$$\" \"$1.c\"' EXIT; trap exit TERM; umask 077; ulimit -t 600; "
+    "(trap 'rm -f \"$1.$$\" \"$1.c\"; kill 0' EXIT; trap exit TERM; umask 077; ulimit -t 600; "
+    "(trap - EXIT TERM; read -r _ <&4 || kill 0) 3<&- & "
     "timeout --foreground 600 cc -O2 -w -pipe -shared -fPIC -ffreestanding -nostdlib -fno-strict-aliasing "
     "-fno-stack-protector "
     "-fno-asynchronous-unwind-tables -fno-tree-vectorize -x c - -o \"$1.$$\" <&3 && "
@@ -73,8 +75,16 @@ bool cache_open(Cache *cache)
     return cache->folder;
 }
 
+static void let_build_go(Cache *cache)
+{
+    if (cache->leashed)
+        send(cache->leash, "\n", 1, MSG_NOSIGNAL);
+    cache_abandon(cache);
+}
+
 void cache_close(Cache *cache)
 {
+    let_build_go(cache);
     EACH (handle, cache->loaded)
         dlclose(handle);
     *cache = (Cache){0};
@@ -191,17 +201,17 @@ static char **child_environment(void)
     return kept.items;
 }
 
-/* Returns the process group of the build, or 0. */
-static pid_t spawn_builder(int source, const char *entry)
+static bool spawn_builder(int source, int leash, const char *entry)
 {
     char *arguments[] = {"sh", "-c", (char *)build_script, "tram", (char *)entry, NULL},
          **environment = child_environment();
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, source, SOURCE_DESCRIPTOR);
+    posix_spawn_file_actions_adddup2(&files, leash, LEASH_DESCRIPTOR);
     for (int stream = 0; stream < SOURCE_DESCRIPTOR; stream++)
         posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDWR, 0);
-    posix_spawn_file_actions_addclosefrom_np(&files, SOURCE_DESCRIPTOR + 1);
+    posix_spawn_file_actions_addclosefrom_np(&files, LEASH_DESCRIPTOR + 1);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
@@ -211,15 +221,27 @@ static pid_t spawn_builder(int source, const char *entry)
     memset(&all, 0xff, sizeof all);
     bool unbound = sched_getaffinity(0, sizeof bound, &bound) == 0 && sched_setaffinity(0, sizeof all, &all) == 0;
     pid_t shell;
-    if (posix_spawn(&shell, "/bin/sh", &files, &attributes, arguments, environment) == 0)
+    bool spawned = posix_spawn(&shell, "/bin/sh", &files, &attributes, arguments, environment) == 0;
+    if (spawned)
         waitpid(shell, NULL, 0);
-    else
-        shell = 0;
     if (unbound)
         sched_setaffinity(0, sizeof bound, &bound);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
-    return shell;
+    return spawned;
+}
+
+static bool start_build(Cache *cache, int source, const char *entry)
+{
+    let_build_go(cache);
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    cache->leashed = true;
+    cache->leash = ends[0];
+    bool spawned = spawn_builder(source, ends[1], entry);
+    close(ends[1]);
+    return spawned;
 }
 
 void cache_build(Cache *cache, CacheKey key, const Text *source)
@@ -232,9 +254,7 @@ void cache_build(Cache *cache, CacheKey key, const Text *source)
     if (flock(file, LOCK_EX | LOCK_NB) == 0) {
         bool written =
             ftruncate(file, 0) == 0 && pwrite(file, source->bytes, source->length, 0) == (ssize_t)source->length;
-        cache->builder = written ? spawn_builder(file, path_of(cache, key, "")) : 0;
-        cache->building = key;
-        if (!cache->builder)
+        if (!written || !start_build(cache, file, path_of(cache, key, "")))
             unlink(path);
         prune(cache);
     }
@@ -253,7 +273,7 @@ bool cache_is_building(const Cache *cache, CacheKey key)
 
 void cache_abandon(Cache *cache)
 {
-    if (cache->builder && cache_is_building(cache, cache->building))
-        kill(-cache->builder, SIGTERM);
-    cache->builder = 0;
+    if (cache->leashed)
+        close(cache->leash);
+    cache->leashed = false;
 }

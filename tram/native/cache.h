@@ -6,8 +6,6 @@
 #pragma once
 #include "tram/support/text.h"
 
-#include <sys/types.h>
-
 typedef struct {
     char digits[33];
 } CacheKey;
@@ -18,8 +16,8 @@ typedef struct {
     const char *folder; /* NULL if there is no compiler, or no place that is safe to write to */
     uint64_t toolchain;
     VECTOR(void *) loaded;
-    pid_t builder;     /* the process group of the latest build, */
-    CacheKey building; /* and what it builds */
+    bool leashed;
+    int leash; /* a socket to the latest build, which stops if that is closed without a word */
 } Cache;
 
 /* Returns whether the cache can be used. */
