@@ -9,6 +9,8 @@
 json_t *json_text(const char *text)
 {
     size_t length = strlen(text), used = 0;
+    if (!u8_check((const uint8_t *)text, length))
+        return need(json_stringn_nocheck(text, length));
     uint8_t *clean = need(malloc(3 * length + 1));
     for (size_t at = 0; at < length;) {
         ucs4_t character;

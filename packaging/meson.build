@@ -15,4 +15,5 @@ install_data(completion, rename: 'tram', install_dir: get_option('datadir') / 'b
 documents = get_option('datadir') / 'doc/tram'
 install_data('../README.md', install_dir: documents)
 install_subdir('../docs', install_dir: documents)
+install_subdir('../examples', install_dir: documents)
 install_subdir('../specs', install_dir: documents, exclude_directories: 'standard')

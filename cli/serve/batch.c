@@ -11,16 +11,6 @@
 /* Small enough to balance the load, and large enough that a message carries many small queries. */
 enum { ERRANDS_PER_RANK = 16 };
 
-static int write_piece(const char *piece, size_t length, void *output)
-{
-    return fwrite_unlocked(piece, 1, length, output) == length ? 0 : -1;
-}
-
-void write_message(FILE *output, const json_t *value)
-{
-    json_dump_callback(value, write_piece, output, JSON_COMPACT);
-}
-
 /* The responses of a batch, as they are written. */
 typedef struct {
     FILE *output;

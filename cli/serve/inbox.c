@@ -1,6 +1,7 @@
 #include "cli/serve/inbox.h"
 
 #include "cli/json_text.h"
+#include "tram/support/clock.h"
 #include "worker/parcel.h"
 
 #include <errno.h>
@@ -11,7 +12,9 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-enum { READ_SIZE = 1 << 16 };
+#define WATCH_SECONDS 100e-6
+
+enum { READ_SIZE = 1 << 16, RESTS_MOST = 1024 };
 
 void inbox_open(Inbox *inbox)
 {
@@ -63,10 +66,32 @@ static void take_line(Inbox *inbox, const char *line)
     }
 }
 
+static bool has_input(const Inbox *inbox, bool wait)
+{
+    return poll(&(struct pollfd){inbox->descriptor, POLLIN, 0}, 1, wait ? -1 : 0) > 0;
+}
+
+/* To be woken takes longer than a small request does, so the next is watched for a moment first. Each time that none
+ * comes, as from a slow client or one that needs this core, twice as many waits go without. */
+static void watch_for_input(Inbox *inbox)
+{
+    if (inbox->rests_left) {
+        inbox->rests_left--;
+        return;
+    }
+    bool arrived = false;
+    for (double end = clock_seconds() + WATCH_SECONDS; !arrived && clock_seconds() < end;)
+        arrived = has_input(inbox, false);
+    inbox->rests = arrived ? inbox->rests / 2 : inbox->rests < RESTS_MOST ? 2 * inbox->rests + 1 : inbox->rests;
+    inbox->rests_left = arrived ? 0 : inbox->rests;
+}
+
 void inbox_fill(Inbox *inbox, bool wait)
 {
-    if (inbox->ended || (!wait && poll(&(struct pollfd){inbox->descriptor, POLLIN, 0}, 1, 0) <= 0))
+    if (inbox->ended || (!wait && !has_input(inbox, false)))
         return;
+    if (wait)
+        watch_for_input(inbox);
     if (inbox->capacity - inbox->length < READ_SIZE) {
         inbox->capacity = 2 * inbox->capacity + READ_SIZE;
         inbox->bytes = resize(inbox->bytes, inbox->capacity, 1);
@@ -74,7 +99,7 @@ void inbox_fill(Inbox *inbox, bool wait)
     char *line = inbox->bytes, *next = line + inbox->length;
     ssize_t count = read(inbox->descriptor, next, READ_SIZE);
     if (count < 0 && (errno == EINTR || errno == EAGAIN)) {
-        poll(&(struct pollfd){inbox->descriptor, POLLIN, 0}, 1, wait ? -1 : 0);
+        has_input(inbox, wait);
         return;
     }
     if (count <= 0) {

@@ -9,6 +9,7 @@ typedef struct {
     bool ended;
     char *bytes; /* the start of a line */
     size_t length, capacity;
+    unsigned rests, rests_left; /* waits that do not begin with a watch */
 
     json_t *queue; /* a line that is not JSON is in it as a string that says why */
     size_t taken;

@@ -1,5 +1,6 @@
 /* The command line of `tram serve`. */
 #include "cli/ending.h"
+#include "cli/serve/json.h"
 #include "cli/serve/serve.h"
 #include "cli/terminal.h"
 
@@ -48,6 +49,7 @@ int serve_main(Link *link, int count, char **arguments)
         exit(EXIT_USAGE);
     }
     settings.root = root;
+    recycle_json_blocks();
     if (!serve(link, &settings, STDIN_FILENO, stdout))
         errx(EXIT_MEMORY, "error: there is not enough memory to start");
     terminal_flush();

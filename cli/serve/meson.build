@@ -2,6 +2,7 @@ serve_sources = files(
   'batch.c',
   'define.c',
   'inbox.c',
+  'json.c',
   'main.c',
   'methods.c',
   'names.c',

@@ -2,7 +2,6 @@
 #include "cli/serve/server.h"
 
 #include "cli/json_text.h"
-#include "tram/support/clock.h"
 #include "worker/errands.h"
 
 #include <errno.h>
@@ -10,8 +9,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* While a request runs, the input is searched this often for a `cancel`. */
-#define LOOK_SECONDS 0.005
+/* While a request runs, the input is searched this often for a `cancel`. A small request is over before that. */
+enum { POLLS_PER_LOOK = 32 };
 
 static void write_transcript(void *context, const char *text, size_t length)
 {
@@ -83,11 +82,8 @@ static char *read_file(void *context, const char *path, size_t *length)
 static bool poll_input(void *context)
 {
     Server *server = context;
-    double now = clock_seconds();
-    if (server->next_look && now > server->next_look)
+    if (++server->exchange.polls % POLLS_PER_LOOK == 0)
         inbox_fill(&server->inbox, false);
-    if (!server->next_look || now > server->next_look)
-        server->next_look = now + LOOK_SECONDS;
     return inbox_cancels(&server->inbox, server->exchange.id);
 }
 
@@ -104,7 +100,6 @@ static void answer_all(void *context)
             fflush(server->output);
         } else {
             inbox_fill(&server->inbox, true);
-            server->next_look = 0;
         }
     }
 }

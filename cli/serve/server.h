@@ -1,6 +1,7 @@
 /* The server's state, and what its parts ask of one another. */
 #pragma once
 #include "cli/serve/inbox.h"
+#include "cli/serve/json.h"
 #include "cli/serve/serve.h"
 
 /* The first four are JSON-RPC's own. An engine's failure has its TramStatus as its code. */
@@ -9,6 +10,7 @@ enum { CODE_PARSE = -32700, CODE_REQUEST = -32600, CODE_METHOD = -32601, CODE_PA
 /* A request that is being answered. */
 typedef struct {
     const json_t *id, *parameters;
+    unsigned polls;
     int code; /* of the first error, or 0 */
     json_t *message, *diagnostics;
     FILE *transcript; /* these two are for `load` */
@@ -26,7 +28,6 @@ typedef struct {
     Link *link;
     Inbox inbox;
     FILE *output;
-    double next_look; /* at the input, while a request runs */
     Tram *tram;
     Exchange exchange;
 
@@ -78,7 +79,6 @@ void answer_message(Server *server, const json_t *message);
 void share_request(Server *server, const json_t *request);
 /* A Runner for errands. */
 char *run_errand(void *context, const char *request);
-void write_message(FILE *output, const json_t *value);
 
 /* methods.c, and solutions.c and define.c for theirs */
 extern const Method methods[];

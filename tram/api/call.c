@@ -62,7 +62,8 @@ const Pattern *call_pattern(const Call *call, size_t index)
 
 Reader call_reader(const Call *call, const char *name, const char *text)
 {
-    const Source *source = NEW(Source, name, format_string("%s", text), .length = strlen(text),
+    size_t length = strlen(text);
+    const Source *source = NEW(Source, name, memcpy(allocate_bytes(length + 1), text, length + 1), length,
                                .dialect = call->module ? call->module->dialect : DIALECT_CAFEOBJ);
     return (Reader){.host = &call->tram->host, .lexer = lexer_open(&call->tram->library.names, source)};
 }

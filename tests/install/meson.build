@@ -1,0 +1,13 @@
+# A sanitized library cannot be linked into a plain host, and holds on to memory that is freed.
+if get_option('b_sanitize') == 'none'
+  installed = [tram, shared_tram, static_tram, manual]
+  test('installed', find_program('run'), args: meson.project_build_root(), depends: installed, timeout: 120)
+  endurance = executable(
+    'endurance',
+    'endurance.c',
+    include_directories: root,
+    link_with: shared_tram,
+    dependencies: dependency('threads'),
+  )
+  test('endurance', endurance, timeout: 300)
+endif
