@@ -108,12 +108,33 @@ static Term monomial_of(const Atoms *atoms, const uint64_t *bits)
     return monomial ? monomial : TERM_TRUE;
 }
 
+/* The product of two monomials. It costs log n for each atom of the shorter. */
+static Term monomial_union(Store *store, Term longer, Term shorter)
+{
+    const Symbol *times = store->conjunction;
+    size_t length = sequence_length(times, longer), count = sequence_length(times, shorter);
+    if (length < count)
+        return monomial_union(store, shorter, longer);
+    Term *lacking = store->heap.top;
+    for (size_t i = 0; i < count; i++) {
+        Term atom = sequence_at(times, shorter, i);
+        size_t place = sequence_find(store, times, longer, atom);
+        if (place == length || term_compare(store, sequence_at(times, longer, place), atom) != 0)
+            heap_root(&store->heap, atom);
+    }
+    Term rest = sequence_of(store, times, lacking, (size_t)(store->heap.top - lacking));
+    store->heap.top = lacking;
+    return sequence_merge(store, times, longer, rest, false);
+}
+
 static Term product(Store *store, Term left, Term right)
 {
     if (!left || right == TERM_TRUE)
         return left;
     if (!right || left == TERM_TRUE)
         return right;
+    if (!term_has_top(left, store->exclusive_or) && !term_has_top(right, store->exclusive_or))
+        return monomial_union(store, left, right);
     Atoms atoms = {.store = store};
     visit_atoms(&atoms, left, NULL);
     visit_atoms(&atoms, right, NULL);
