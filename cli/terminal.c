@@ -172,7 +172,13 @@ static void show_excerpt(const TramDiagnostic *diagnostic)
     const char *start = skip_characters(line, line_end, hidden);
     const char *caret = skip_characters(start, line_end, before - hidden);
     const char *end = skip_characters(caret, line_end, EXCERPT_REACH);
-    fprintf(stderr, "%s%.*s%s\n", hidden ? "..." : "", (int)(end - start), start, end < line_end ? "..." : "");
+    char *shown = strndup(start, (size_t)(end - start));
+    /* A terminal would obey a control character. */
+    for (char *next = shown; next && *next; next++)
+        if (iscntrl((unsigned char)*next) && *next != '\t')
+            *next = '?';
+    fprintf(stderr, "%s%s%s\n", hidden ? "..." : "", shown ? shown : "", end < line_end ? "..." : "");
+    free(shown);
 
     char margin[EXCERPT_REACH + 1] = {0};
     for (char *next = margin; start < caret; start = skip_characters(start, caret, 1))

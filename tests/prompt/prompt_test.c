@@ -82,6 +82,13 @@ Test(prompt, a_module_that_fails_leaves_the_earlier_one)
     exchange("red in M : a .", "\n(a):S", "tram> ");
 }
 
+Test(prompt, a_closing_brace_shows_a_missing_period_at_once)
+{
+    start_empty();
+    exchange("mod M { [S] ops a b : -> S eq a = b", "\n", "... ");
+    exchange("}", "it needs a final ' .' here", "tram> ");
+}
+
 Test(prompt, a_term_goes_on_until_its_period_or_an_empty_line)
 {
     start_empty();

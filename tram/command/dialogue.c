@@ -69,7 +69,8 @@ static void read_through(void *argument)
     if (!reader.failed)
         question->awaits_more = reader.looping;
     else if (command.kind == COMMAND_MODULE || command.kind == COMMAND_VIEW)
-        question->awaits_more = reader.starved || is_unfinished_module(reader.lexer, command.keyword);
+        question->awaits_more =
+            (reader.starved && !reader.run_on.run_on) || is_unfinished_module(reader.lexer, command.keyword);
     else
         question->awaits_more = reader.starved && (reader.lexer.fault || !is_given_up(source));
 }
