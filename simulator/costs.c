@@ -236,10 +236,13 @@ Parcel *__wrap_link_wait(Link *link)
     return __real_link_wait(link);
 }
 
+/* The real one makes a sum for which SimGrid sends a message between every two ranks. */
 void __wrap_link_drain(Link *link)
 {
     pay();
     MPI_Barrier(MPI_COMM_WORLD);
-    __real_link_drain(link);
+    while (!sg_sem_would_block(bells[link_world(link).rank]))
+        free(__wrap_link_wait(link));
+    MPI_Barrier(MPI_COMM_WORLD);
 }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -16,3 +16,9 @@ anywhere = ['--allow-run-as-root', '--oversubscribe', '--bind-to', 'none']
 errands_check = executable('errands_check', 'errands_check.c', dependencies: [worker, mpi_link])
 test('errands alone', errands_check)
 test('errands on three ranks', mpirun, args: anywhere + ['-n', '3', errands_check])
+
+# A sanitizer's allocator would copy and keep the gigabytes several times over.
+if get_option('b_sanitize') == 'none'
+  large_check = executable('large_check', 'large_check.c', dependencies: [worker, mpi_link])
+  test('a term of 2 GiB', mpirun, args: anywhere + ['-n', '2', large_check], timeout: 120, is_parallel: false)
+endif

@@ -37,7 +37,7 @@ static Runs expect_same_as_alone(const Job *job, const TestFile *files)
 {
     Runs runs = {.alone = run_shuffled(job, files, 1, 0)};
     for (int seed = 1; seed <= SEEDS; seed++) {
-        RankId ranks = 2 + seed % 4;
+        RankId ranks = (job->scheduling.masters ? RANKS_MOST - 3 : 2) + seed % 4;
         Outcome outcome = run_shuffled(job, files, ranks, seed);
         cr_assert_str_eq(outcome.output, runs.alone.output, "seed %d gave\n%s", seed, outcome.output);
         cr_assert_eq(outcome.succeeded, runs.alone.succeeded, "seed %d", seed);
@@ -56,9 +56,16 @@ static Runs expect_same_as_alone(const Job *job, const TestFile *files)
     return runs;
 }
 
+static Runs expect_scheduled_same_as_alone(Scheduling scheduling, const char *text)
+{
+    Job job = main_job;
+    job.scheduling = scheduling;
+    return expect_same_as_alone(&job, (TestFile[]){{"main.cafe", text}, {0}});
+}
+
 static Runs expect_text_same_as_alone(const char *text)
 {
-    return expect_same_as_alone(&main_job, (TestFile[]){{"main.cafe", text}, {0}});
+    return expect_scheduled_same_as_alone((Scheduling){0}, text);
 }
 
 static void expect_output(const Runs *runs, bool succeeded, const char *part)
@@ -75,6 +82,40 @@ Test(protocol, forks_are_answered_in_any_order_of_messages)
     cr_expect_gt(runs.tasks, SEEDS);
     cr_expect_gt(runs.sent[MESSAGE_WAITING], 0);
     cr_expect_gt(runs.sent[MESSAGE_BOUNCE], 0);
+}
+
+Test(protocol, the_papers_policy_asks_and_never_offers)
+{
+    Runs runs = expect_scheduled_same_as_alone((Scheduling){.policy = POLICY_PAPER}, WORK "red fib(22) .");
+
+    expect_output(&runs, true, "(17711):NzNat");
+    cr_expect_gt(runs.tasks, SEEDS);
+    cr_expect_gt(runs.sent[MESSAGE_ASK], 0);
+    cr_expect_eq(runs.sent[MESSAGE_OFFER], 0);
+}
+
+Test(protocol, deputies_pass_offers_between_groups_whichever_rank_leads)
+{
+    Runs runs = expect_scheduled_same_as_alone((Scheduling){.masters = 3}, WORK "red fib(25) .\nred fib(26) .");
+
+    expect_output(&runs, true, "(121393):NzNat");
+    cr_expect_gt(runs.tasks, SEEDS);
+    cr_expect_gt(runs.sent[MESSAGE_PASS], 0);
+}
+
+#define UNMARKED                                                                                                       \
+    "mod! UNMARKED { pr(INT) op fib : Int -> Int {strat: (1 0)}\n"                                                     \
+    "  eq fib(N:Int) = if N < 2 then N else fib(N - 1) + fib(N - 2) fi . }\n"                                          \
+    "red in UNMARKED : fib(24) ."
+
+Test(protocol, arguments_fork_without_braces_unless_that_is_turned_off)
+{
+    Runs automatic = expect_text_same_as_alone(UNMARKED);
+    Runs marked = expect_scheduled_same_as_alone((Scheduling){.only_marked_forks = true}, UNMARKED);
+
+    expect_output(&automatic, true, "(46368):NzNat");
+    cr_expect_gt(automatic.tasks, SEEDS);
+    cr_expect_eq(marked.sent[MESSAGE_OPEN], 0);
 }
 
 Test(protocol, lists_and_big_numbers_come_back_from_tasks)
