@@ -316,11 +316,10 @@ bool stack_is_suspended(const Stack *stack)
     return stack->host && stack != current;
 }
 
-void stack_visit_roots(void (*see)(void *context, void *const *start, void *const *end), void *context)
+void stack_visit_roots(bool own, void (*see)(void *context, void *const *start, void *const *end), void *context)
 {
-    see(context, __builtin_frame_address(0), (void *const *)(current->base + current->size));
     for (const RootRange *range = collector.ranges; range; range = range->next)
-        if (range->owner == current->owner)
+        if ((range->owner == current->owner) == own)
             see(context, range->base, *range->top);
 }
 

@@ -69,8 +69,8 @@ void stack_free(Stack *stack);
 Fault stack_run(Stack *stack, void (*body)(void *), void *argument);
 /* Whether the work on it is waiting for work on another. */
 bool stack_is_suspended(const Stack *stack);
-/* The current stack itself, and the ranges that it owns. Call it with the collector's lock. */
-void stack_visit_roots(void (*see)(void *context, void *const *start, void *const *end), void *context);
+/* The ranges that the current stack owns, or else all the others. Call it with the collector's lock. */
+void stack_visit_roots(bool own, void (*see)(void *context, void *const *start, void *const *end), void *context);
 /* Leaves the current stack as it is: the call that ran it returns FAULT_PAUSED. */
 void stack_pause(void);
 /* Goes on from the pause, and returns as stack_run does. */
