@@ -81,8 +81,9 @@ static unsigned char paste(EditLine *line, int key)
 static void bind_keys(EditLine *line)
 {
     el_set(line, EL_EDITOR, "emacs");
-    el_set(line, EL_ADDFN, "tram-complete", "complete a command, module or operator", complete);
-    el_set(line, EL_ADDFN, "tram-paste", "insert what is being pasted", paste);
+    /* The narrow form of these two calls leaks its copies of the strings. */
+    el_wset(line, EL_ADDFN, L"tram-complete", L"complete a command, module or operator", complete);
+    el_wset(line, EL_ADDFN, L"tram-paste", L"insert what is being pasted", paste);
     el_set(line, EL_BIND, "^I", "tram-complete", NULL);
     el_set(line, EL_BIND, PASTE_START, "tram-paste", NULL);
     el_set(line, EL_BIND, "^R", "em-inc-search-prev", NULL);

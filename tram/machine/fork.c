@@ -15,36 +15,39 @@ enum {
 
 /* The survey. It may find forks that the compiler does not make, which costs only some allowance. */
 
-static bool holds_work(const Plan *plan, const Pattern *pattern)
+typedef struct {
+    bool holds_work, may_fork;
+} Prospect;
+
+static bool may_fork_argument(const Plan *plan, const Symbol *symbol, unsigned argument)
 {
-    if (pattern->kind != PATTERN_APPLICATION)
-        return false;
-    stack_check();
-    bool found = plan->callees[pattern->symbol->id].recurses;
-    for (size_t i = 0; !found && i < pattern->count; i++)
-        found = holds_work(plan, pattern->arguments[i]);
-    return found;
+    Strategy entry = plan_entry(plan, symbol);
+    for (size_t i = 0; i < entry.count; i++)
+        if (entry.steps[i].argument == argument && (plan->forks == FORKS_AUTOMATIC || entry.steps[i].group))
+            return true;
+    return false;
 }
 
-static bool is_site(const Plan *plan, const Pattern *application)
+static Prospect prospect_of(const Plan *plan, const Pattern *pattern)
 {
-    Strategy entry = plan_entry(plan, application->symbol);
+    if (!pattern || pattern->kind != PATTERN_APPLICATION)
+        return (Prospect){0};
+    stack_check();
+    const Callee *callee = &plan->callees[pattern->symbol->id];
+    Prospect whole = {callee->recurses, callee->forks};
     unsigned heavy = 0;
-    for (size_t i = 0; entry.count > 1 && i < entry.count; i++)
-        heavy += (plan->forks == FORKS_AUTOMATIC || entry.steps[i].group) &&
-                 holds_work(plan, application->arguments[entry.steps[i].argument]);
-    return heavy > 1;
+    for (unsigned i = 0; i < pattern->count; i++) {
+        Prospect part = prospect_of(plan, pattern->arguments[i]);
+        heavy += part.holds_work && may_fork_argument(plan, pattern->symbol, i);
+        whole.holds_work |= part.holds_work;
+        whole.may_fork |= part.may_fork || heavy > 1;
+    }
+    return whole;
 }
 
 static bool may_fork(const Plan *plan, const Pattern *pattern)
 {
-    if (!pattern || pattern->kind != PATTERN_APPLICATION)
-        return false;
-    stack_check();
-    bool found = plan->callees[pattern->symbol->id].forks || is_site(plan, pattern);
-    for (size_t i = 0; !found && i < pattern->count; i++)
-        found = may_fork(plan, pattern->arguments[i]);
-    return found;
+    return prospect_of(plan, pattern).may_fork;
 }
 
 static bool learn_forks(Plan *plan, const Operator *callee)

@@ -385,6 +385,9 @@ Fault fault_catch(void (*body)(void *), void *argument)
 
 void fault_raise(Fault fault)
 {
+    /* AddressSanitizer clears the marks of abandoned frames itself only up to 64 MB. */
+    ASAN_UNPOISON_MEMORY_REGION(__builtin_frame_address(0),
+                                (char *)current->catcher - (char *)__builtin_frame_address(0));
     current->fault = fault;
     longjmp(*current->catcher, 1);
 }
