@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define FIELD(name) offsetof(Options, name)
@@ -51,7 +52,7 @@ static const Usage run_usage = {
                "       tram serve [OPTION]...\n"
                "       tram --cafeobj-backend [OPTION]...\n"
                "Run CafeOBJ, OBJ3 and REC files in order, until the first error. The FILE - is standard input.\n"
-               "With no FILE, give a prompt on a terminal. 'check' reports every error, and reduces nothing.\n",
+               "With no FILE, read a pipe or give a prompt. 'check' reports every error, and reduces nothing.\n",
     .options = run_options,
     .closing = "Exit status: 0 if every command ran, 1 after an error, 2 for a wrong command line;\n"
                "3, 4 and 5 at the limits on rewrites, time and memory; 6 if the output could not be written;\n"
@@ -69,6 +70,13 @@ static const char *prompt_conflict(const Options *options, World world)
     return options->statistics ? "--stats" : options->timeline_path ? "--timeline" : NULL;
 }
 
+/* As in `tram < proof.cafe`. Under mpirun standard input is a pipe whatever the user did. */
+static bool is_fed(World world)
+{
+    struct stat input;
+    return world.size == 1 && fstat(STDIN_FILENO, &input) == 0 && (S_ISREG(input.st_mode) || S_ISFIFO(input.st_mode));
+}
+
 Request options_read(Options *options, int count, char **arguments, World world)
 {
     bool speak = world.rank == RANK_FRONT;
@@ -83,8 +91,13 @@ Request options_read(Options *options, int count, char **arguments, World world)
     const char *conflict = options->interactive ? prompt_conflict(options, world) : NULL;
     if (conflict)
         return usage_refuse(&run_usage, speak, "the prompt cannot be used with %s", conflict);
-    if (first == count && !options->interactive)
-        return usage_refuse(&run_usage, speak, "no file to run; give - to read standard input");
+    if (first == count && !options->interactive) {
+        static const char *const input[] = {STANDARD_INPUT_PATH};
+        options->job.paths = input;
+        options->job.path_count = 1;
+        return is_fed(world) ? REQUEST_RUN
+                             : usage_refuse(&run_usage, speak, "no file to run; give - to read standard input");
+    }
 
     for (int i = first; i < count; i++)
         if (strcmp(arguments[i], "-") == 0)
