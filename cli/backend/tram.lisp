@@ -126,7 +126,8 @@
 (defun tram-supplies (method)
   (let ((module (method-module method)))
     (and (not (module-is-user-module module))
-         (member (module-name module) '("TRUTH" "EQL" "BOOL" "NZNAT" "NAT" "INT" "RAT" "FLOAT" "CHARACTER" "STRING" "QID")
+         (member (module-name module)
+                 '("TRUTH" "EQL" "BOOL" "NZNAT" "NAT" "INT" "RAT" "FLOAT" "CHARACTER" "STRING" "QID")
                  :test #'equal))))
 
 (tram-wrap make-tram-rule (original axiom trs)

@@ -30,7 +30,8 @@ class Protocol(unittest.TestCase):
     def test_an_exchange(self):
         two = f"(|tick/1?Count.TALLY| (|tick/1?Count.TALLY| {NONE}))"
         self.assertEqual(
-            answers(TALLY), ['"compiled"', '"(4 rules)"', two, '"(2 rewrites)"', "(:builtin-value -1 |NzInt.INT-VALUE|)"]
+            answers(TALLY),
+            ['"compiled"', '"(4 rules)"', two, '"(2 rewrites)"', "(:builtin-value -1 |NzInt.INT-VALUE|)"],
         )
 
     def test_literals_make_the_round_trip(self):

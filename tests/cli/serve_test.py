@@ -181,6 +181,15 @@ class Failing(unittest.TestCase):
         cancel = {"jsonrpc": "2.0", "method": "cancel", "params": {"id": 7}}
         self.assertEqual(outcomes(reduce("spin(1)", 7), reduce("f(1)", 8), cancel), [5, "2"])
 
+    def test_cancel_reaches_a_request_that_was_read_before_it(self):
+        cancel = {"jsonrpc": "2.0", "method": "cancel", "params": {"id": 7}}
+        more_than_one_read = b" " * 500000
+        self.assertEqual(outcomes(reduce("spin(1)", 7), more_than_one_read, cancel), [5])
+
+    def test_strings_and_ids_are_written_as_json(self):
+        ids = [0, -1, 2**63 - 1, 1.5, "", 'a"\\\n\x01é']
+        self.assertEqual([reply["id"] for reply in serve(*(reduce("a", id) for id in ids))], ids)
+
     def test_lines_as_people_write_them_are_read(self):
         line = json.dumps(reduce("f(1)")).encode()
         self.assertEqual(outcomes(b"\xef\xbb\xbf" + line + b"\r", b"", b" \r", line), ["2", "2"])

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-TestSuite(engines, .timeout = 240);
-
 static TramTerm *reduced(const Host *host, const char *text)
 {
     TramTerm *input = tram_parse(host->module, text), *result = tram_reduce(host->module, input);

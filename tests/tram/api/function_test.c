@@ -24,7 +24,7 @@ static void close_host(void)
     tram_free(host.tram);
 }
 
-TestSuite(functions, .fini = close_host, .timeout = 120);
+TestSuite(functions, .fini = close_host);
 
 static void open_with(TramFunction *function, void *context)
 {

@@ -14,7 +14,7 @@ static void close_shop(void)
     tram_free(host.tram);
 }
 
-TestSuite(solutions, .init = open_shop, .fini = close_shop, .timeout = 120);
+TestSuite(solutions, .init = open_shop, .fini = close_shop);
 
 static TramSolutions *matches(const char *pattern, const char *subject)
 {

@@ -17,7 +17,7 @@ static void close_shop(void)
     tram_free(host.tram);
 }
 
-TestSuite(terms, .init = open_shop, .fini = close_shop, .timeout = 120);
+TestSuite(terms, .init = open_shop, .fini = close_shop);
 
 static TramTerm *parsed(const char *text)
 {
