@@ -9,7 +9,7 @@ protocol_test = executable(
   dependencies: [worker, criterion],
 )
 test('protocol', protocol_test, timeout: 120)
-test('hosts', find_program('hosts-test'), args: tram, timeout: 120)
+test('hosts', find_program('hosts-test'), args: [tram, files('tree.cafe'), '--interpret'], timeout: 120)
 
 mpirun = find_program('mpirun')
 anywhere = ['--allow-run-as-root', '--oversubscribe', '--bind-to', 'none']
