@@ -32,6 +32,20 @@ static bool launched_with_others(void)
     return size ? strcmp(size, "1") != 0 : getenv("PMIX_RANK") || getenv("PMI_RANK");
 }
 
+/* Asking MPI makes every rank spin until all have had a turn on a core, so mpirun's own count comes first. */
+static unsigned count_neighbours(void)
+{
+    const char *told = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+    int count = told ? (int)strtol(told, NULL, 10) : 0;
+    if (count > 0)
+        return (unsigned)count;
+    MPI_Comm host;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    MPI_Comm_size(host, &count);
+    MPI_Comm_free(&host);
+    return (unsigned)count;
+}
+
 Link *link_open(void)
 {
     Link *link = resize(NULL, 1, sizeof *link);
@@ -39,17 +53,16 @@ Link *link_open(void)
     if (!link->started)
         return link;
 
+    /* With more ranks than cores Open MPI gives up the processor at every probe, and so at every heartbeat,
+     * which on a busy machine leaves a rank almost no time. A rank with nothing to do sleeps anyway. */
+    setenv("OMPI_MCA_mpi_yield_when_idle", "0", false);
+
     /* The collector and the native compiler may have threads, but only this one calls MPI. */
-    int provided, neighbours;
+    int provided;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &link->world.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &link->world.size);
-
-    MPI_Comm host;
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
-    MPI_Comm_size(host, &neighbours);
-    MPI_Comm_free(&host);
-    link->world.neighbours = (unsigned)neighbours;
+    link->world.neighbours = count_neighbours();
     return link;
 }
 
