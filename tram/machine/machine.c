@@ -76,6 +76,12 @@ static void account(Machine *machine)
     *(machine->plan->optimised ? &machine->plan->work : &machine->program->work) += entries;
 }
 
+static void accelerate(Machine *machine, bool wait)
+{
+    if (machine->plan->optimised && machine->accelerator.poll)
+        machine->accelerator.poll(machine->accelerator.context, machine, wait);
+}
+
 void machine_poll(Machine *machine)
 {
     Heap *heap = &machine->store.heap;
@@ -91,8 +97,7 @@ void machine_poll(Machine *machine)
     sentry_check(0);
     if (machine->scheduler.heartbeat && machine->entries >= machine->next_beat)
         machine->scheduler.heartbeat(machine->scheduler.context);
-    if (machine->plan->optimised && machine->accelerator.poll)
-        machine->accelerator.poll(machine->accelerator.context, machine, false);
+    accelerate(machine, false);
     if (!machine->plan->optimised && machine->restartable && machine->program->work >= OPTIMISE_AFTER)
         fault_raise(FAULT_RESTART);
 }
@@ -107,8 +112,8 @@ static void optimise(Machine *machine, const Pattern *input)
     program->optimised = plan_optimised(program, &machine->store, input, forks);
     program->work = 0;
     adopt(machine, program->optimised);
-    if (machine->haste == HASTE_NATIVE && machine->accelerator.poll)
-        machine->accelerator.poll(machine->accelerator.context, machine, true);
+    if (machine->haste == HASTE_NATIVE)
+        accelerate(machine, true);
 }
 
 static void choose_plan(Machine *machine, const Pattern *input, bool hot)
@@ -167,6 +172,9 @@ Term machine_reduce(Machine *machine, const Pattern *input)
     machine->reports_made = 0;
     for (bool again = false;; again = true) {
         choose_plan(machine, input, again);
+        /* Reductions that are each too short to poll may still be hot together. */
+        if (machine->plan->work >= QUANTUM)
+            accelerate(machine, false);
         if (heap->next > heap->limit)
             heap_make_room(heap);
         machine->reports = 0;
