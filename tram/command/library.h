@@ -81,8 +81,5 @@ const View *evaluate_argument(Library *library, const ViewDraft *draft, Module *
 
 /* view.c */
 
-/* The declarations of that name in sight, less those that the selector rules out. Nothing is reported. */
-Declarations select_operators(const Scope *scope, Name name, const Selector *selector);
-
 /* What the maps leave out is matched by name, and failing that by being the only candidate. */
 View *build_view(Library *library, const ViewDraft *draft, Module *theory, Module *target);

@@ -42,7 +42,7 @@ static bool is_selected(const Scope *scope, const Declaration *declaration, cons
     return !qualifier || has_sort_named(scope, declaration->result, qualifier);
 }
 
-Declarations select_operators(const Scope *scope, Name name, const Selector *selector)
+static Declarations select_operators(const Scope *scope, Name name, const Selector *selector)
 {
     Declarations namesakes = module_find_declarations(scope->module, name), found = {0};
     EACH (declaration, namesakes)

@@ -54,7 +54,8 @@ static bool is_declared(const Reader *reader, Name name)
     return reader->declared && map_get(reader->declared, name);
 }
 
-bool is_statement_keyword(Name name)
+/* Whether the word could start a statement, wherever it stands. */
+static bool is_statement_keyword(Name name)
 {
     return is_one_of(name, COMMAND_KEYWORDS " " DECLARATION_KEYWORDS " " END_KEYWORDS);
 }

@@ -15,8 +15,6 @@ void reader_declare_phrase(Reader *reader, const Phrase *phrase);
 
 /* Whether the word is a common keyword of either language, at the start of a line. */
 bool starts_statement(const Reader *reader, Word word);
-/* Whether the word could start a statement, wherever it stands. */
-bool is_statement_keyword(Name name);
 /* Whether the word, which comes next, shows that the sentence should have ended before it. */
 bool sentence_runs_on(const Reader *reader, const Phrase *sentence, Word word);
 /* Reports that the sentence should have had its period before the token at `index`, which is not 0. */
