@@ -11,23 +11,10 @@
 /* Small enough to balance the load, and large enough that a message carries many small queries. */
 enum { ERRANDS_PER_RANK = 16 };
 
-/* The responses of a batch, as they are written. */
-typedef struct {
-    FILE *output;
-    const char *before; /* the next one */
-} Responses;
-
 static void answer_range(Server *server, const json_t *batch, size_t start, size_t end, Responses *responses)
 {
-    for (size_t i = start; i < end; i++) {
-        json_t *response = answer(server, json_array_get(batch, i));
-        if (!response)
-            continue;
-        fputs_unlocked(responses->before, responses->output);
-        responses->before = ",";
-        write_message(responses->output, response);
-        json_decref(response);
-    }
+    for (size_t i = start; i < end; i++)
+        answer(server, json_array_get(batch, i), responses);
 }
 
 static bool is_front(const Server *server)
@@ -55,7 +42,7 @@ char *run_errand(void *context, const char *request)
     return need(fclose(responses.output) == 0 ? reply : NULL);
 }
 
-void share_request(Server *server, const json_t *request)
+void share_request(Server *server, const Method *method)
 {
     /* Where a limit struck depends on the rank. */
     server->alone |= server->exchange.code > TRAM_FAILED;
@@ -65,8 +52,7 @@ void share_request(Server *server, const json_t *request)
         json_is_object(server->exchange.parameters) ? json_copy((json_t *)server->exchange.parameters) : json_object());
     if (server->exchange.files)
         json_object_set(parameters, "files", server->exchange.files);
-    json_t *batch =
-        json_pack("[{sssOso}]", "jsonrpc", "2.0", "method", json_object_get(request, "method"), "params", parameters);
+    json_t *batch = json_pack("[{ssssso}]", "jsonrpc", "2.0", "method", method->name, "params", parameters);
     char *text = need(json_dumps(batch, JSON_COMPACT));
     errands_tell(server->link, text);
     free(text);
@@ -106,7 +92,7 @@ static void spread_range(Server *server, const json_t *batch, size_t start, size
 
 static bool is_query(const json_t *request)
 {
-    const Method *method = method_of(request);
+    const Method *method = method_named(json_string_value(json_object_get(request, "method")));
     return method && method->scope == SCOPE_QUERY;
 }
 
@@ -136,11 +122,11 @@ void answer_message(Server *server, const json_t *message)
         answer_batch(server, message);
         return;
     }
-    json_t *response = json_is_string(message) ? error_response(NULL, CODE_PARSE, json_incref((json_t *)message))
-                                               : answer(server, message);
-    if (response) {
-        write_message(server->output, response);
-        fputc('\n', server->output);
-    }
-    json_decref(response);
+    Responses responses = {server->output, ""};
+    if (json_is_string(message))
+        respond_with_error(&responses, NULL, CODE_PARSE, json_incref((json_t *)message), NULL);
+    else
+        answer(server, message, &responses);
+    if (*responses.before)
+        putc_unlocked('\n', server->output);
 }

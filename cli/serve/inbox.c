@@ -71,19 +71,19 @@ static bool has_input(const Inbox *inbox, bool wait)
     return poll(&(struct pollfd){inbox->descriptor, POLLIN, 0}, 1, wait ? -1 : 0) > 0;
 }
 
-/* To be woken takes longer than a small request does, so the next is watched for a moment first. Each time that none
- * comes, as from a slow client or one that needs this core, twice as many waits go without. */
+/* To be woken takes longer than a small request does, so the next is watched for a moment first. Each time that this
+ * saves nothing, as with a slow client or one that shares this core, twice as many waits go without. */
 static void watch_for_input(Inbox *inbox)
 {
     if (inbox->rests_left) {
         inbox->rests_left--;
         return;
     }
-    bool arrived = false;
-    for (double end = clock_seconds() + WATCH_SECONDS; !arrived && clock_seconds() < end;)
-        arrived = has_input(inbox, false);
-    inbox->rests = arrived ? inbox->rests / 2 : inbox->rests < RESTS_MOST ? 2 * inbox->rests + 1 : inbox->rests;
-    inbox->rests_left = arrived ? 0 : inbox->rests;
+    bool early = has_input(inbox, false), paid = false;
+    for (double end = clock_seconds() + WATCH_SECONDS; !early && !paid && clock_seconds() < end;)
+        paid = has_input(inbox, false);
+    inbox->rests = paid ? inbox->rests / 2 : inbox->rests < RESTS_MOST ? 2 * inbox->rests + 1 : inbox->rests;
+    inbox->rests_left = paid ? 0 : inbox->rests;
 }
 
 void inbox_fill(Inbox *inbox, bool wait)

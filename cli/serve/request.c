@@ -2,6 +2,7 @@
 #include "cli/serve/server.h"
 
 #include "cli/json_text.h"
+#include "cli/terminal.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -9,6 +10,16 @@
 #define BUDGET_PARAMETERS "max_rewrites timeout "
 
 enum { MESSAGE_SIZE = 1024 };
+
+typedef struct {
+    const char *version, *method;
+    json_t *id, *parameters;
+} Envelope;
+
+static bool is_word(const char *text, const char *word)
+{
+    return text[0] == word[0] && strcmp(text, word) == 0;
+}
 
 void *refuse(Server *server, int code, const char *format, ...)
 {
@@ -39,8 +50,17 @@ void release_held(Server *server, size_t kept)
         tram_release(server->held[--server->held_count]);
 }
 
+/* A bit for the first two letters. */
+static uint64_t initial_of(const char *name)
+{
+    return (uint64_t)1 << (name[0] + 3 * name[1]) % 64;
+}
+
 const json_t *parameter(const Server *server, const char *name)
 {
+    /* Most that are asked for are absent. */
+    if (!(server->exchange.initials & initial_of(name)))
+        return NULL;
     const json_t *value = json_object_get(server->exchange.parameters, name);
     return json_is_null(value) ? NULL : value;
 }
@@ -92,27 +112,25 @@ static bool is_listed(const char *name, const char *list)
 {
     size_t length = strlen(name);
     for (; *list; list = strchr(list, ' ') + 1)
-        if (strncmp(list, name, length) == 0 && list[length] == ' ')
+        if (*list == *name && strncmp(list, name, length) == 0 && list[length] == ' ')
             return !strchr(name, ' ');
     return false;
 }
 
-const Method *method_of(const json_t *request)
+const Method *method_named(const char *name)
 {
-    const char *name = json_string_value(json_object_get(request, "method"));
     for (const Method *method = methods; name && method->name; method++)
         if (strcmp(method->name, name) == 0)
             return method;
     return NULL;
 }
 
-static json_t *run_method(Server *server, const json_t *request)
+static json_t *run_method(Server *server, const Envelope *envelope)
 {
-    const Method *method = method_of(request);
-    json_t *parameters = json_object_get(request, "params");
+    const Method *method = method_named(envelope->method);
+    json_t *parameters = envelope->parameters;
     if (!method)
-        return refuse(server, CODE_METHOD, "there is no method '%s'",
-                      json_string_value(json_object_get(request, "method")));
+        return refuse(server, CODE_METHOD, "there is no method '%s'", envelope->method);
     if (json_array_size(parameters))
         return refuse(server, CODE_PARAMETERS, "parameters go by name, in an object");
     /* A misspelt limit must not pass for no limit. */
@@ -120,6 +138,7 @@ static json_t *run_method(Server *server, const json_t *request)
         const char *name = json_object_iter_key(entry);
         if (!is_listed(name, method->parameters) && !is_listed(name, BUDGET_PARAMETERS))
             return refuse(server, CODE_PARAMETERS, "'%s' has no parameter '%s'", method->name, name);
+        server->exchange.initials |= initial_of(name);
     }
     server->exchange.parameters = parameters;
     tram_set_budget(server->tram, read_budget(server));
@@ -127,22 +146,27 @@ static json_t *run_method(Server *server, const json_t *request)
         return NULL;
     json_t *result = method->run(server);
     if (method->scope == SCOPE_SHARED)
-        share_request(server, request);
+        share_request(server, method);
     return result;
 }
 
-static json_t *response_with(const json_t *id, const char *key, json_t *value)
+/* Takes over `value`. `key` has its punctuation. */
+static void respond(Responses *responses, const json_t *id, const char *key, json_t *value)
 {
-    json_t *response = json_object();
-    json_object_set_new_nocheck(response, "jsonrpc", json_string_nocheck("2.0"));
-    json_object_set_nocheck(response, "id", id ? (json_t *)id : json_null());
-    json_object_set_new_nocheck(response, key, value);
-    return response;
+    FILE *output = responses->output;
+    fputs_unlocked(responses->before, output);
+    responses->before = ",";
+    fputs_unlocked("{\"jsonrpc\":\"2.0\",\"id\":", output);
+    write_message(output, id ? id : json_null());
+    fputs_unlocked(key, output);
+    write_message(output, need(value));
+    putc_unlocked('}', output);
+    json_decref(value);
 }
 
-json_t *error_response(const json_t *id, int code, json_t *message)
+void respond_with_error(Responses *responses, const json_t *id, int code, json_t *message, json_t *data)
 {
-    return response_with(id, "error", json_pack("{siso}", "code", code, "message", message));
+    respond(responses, id, ",\"error\":", json_pack("{sisoso*}", "code", code, "message", message, "data", data));
 }
 
 static bool is_id(const json_t *id)
@@ -150,30 +174,48 @@ static bool is_id(const json_t *id)
     return json_is_string(id) || json_is_number(id) || json_is_null(id);
 }
 
-static const char *flaw_of(const json_t *request)
+static Envelope envelope_of(const json_t *request)
 {
-    const json_t *id = json_object_get(request, "id"), *parameters = json_object_get(request, "params");
-    const char *version = json_string_value(json_object_get(request, "jsonrpc"));
-    if (!json_is_object(request))
-        return "a request must be an object";
-    if (!version || strcmp(version, "2.0") != 0)
-        return "a request must have \"jsonrpc\": \"2.0\"";
-    if (!json_is_string(json_object_get(request, "method")))
-        return "a request must have a 'method', as a string";
-    if (parameters && !json_is_object(parameters) && !json_is_array(parameters))
-        return "'params' must be an object";
-    return id && !is_id(id) ? "an 'id' must be a string or a number" : NULL;
+    Envelope envelope = {0};
+    for (void *entry = json_object_iter((json_t *)request); entry;
+         entry = json_object_iter_next((json_t *)request, entry)) {
+        const char *key = json_object_iter_key(entry);
+        json_t *value = json_object_iter_value(entry);
+        if (is_word(key, "jsonrpc"))
+            envelope.version = json_string_value(value);
+        else if (is_word(key, "id"))
+            envelope.id = value;
+        else if (is_word(key, "method"))
+            envelope.method = json_string_value(value);
+        else if (is_word(key, "params"))
+            envelope.parameters = value;
+    }
+    return envelope;
 }
 
-json_t *answer(Server *server, const json_t *request)
+static const char *flaw_of(const Envelope *envelope)
 {
-    const json_t *id = json_object_get(request, "id");
-    const char *flaw = flaw_of(request);
-    if (flaw)
-        return error_response(is_id(id) ? id : NULL, CODE_REQUEST, json_string(flaw));
+    if (!envelope->version || !is_word(envelope->version, "2.0"))
+        return "a request must have \"jsonrpc\": \"2.0\"";
+    if (!envelope->method)
+        return "a request must have a 'method', as a string";
+    if (envelope->parameters && !json_is_object(envelope->parameters) && !json_is_array(envelope->parameters))
+        return "'params' must be an object";
+    return envelope->id && !is_id(envelope->id) ? "an 'id' must be a string or a number" : NULL;
+}
+
+void answer(Server *server, const json_t *request, Responses *responses)
+{
+    Envelope envelope = envelope_of(request);
+    const json_t *id = envelope.id;
+    const char *flaw = json_is_object(request) ? flaw_of(&envelope) : "a request must be an object";
+    if (flaw) {
+        respond_with_error(responses, is_id(id) ? id : NULL, CODE_REQUEST, json_string(flaw), NULL);
+        return;
+    }
 
     server->exchange = (Exchange){.id = id};
-    json_t *result = run_method(server, request);
+    json_t *result = run_method(server, &envelope);
     if (!result)
         refuse(server, TRAM_OUT_OF_MEMORY, "out of memory");
     release_held(server, 0);
@@ -183,12 +225,12 @@ json_t *answer(Server *server, const json_t *request)
     if (exchange->diagnostics)
         json_object_set_new(result ? result : (result = json_object()), "diagnostics", exchange->diagnostics);
     json_decref(exchange->files);
-    json_t *response =
-        exchange->code ? error_response(id, exchange->code, exchange->message) : response_with(id, "result", result);
-    if (exchange->code && result)
-        json_object_set_new(json_object_get(response, "error"), "data", result);
-    if (id)
-        return response;
-    json_decref(response);
-    return NULL;
+    if (!id) {
+        json_decref(exchange->message);
+        json_decref(result);
+    } else if (exchange->code) {
+        respond_with_error(responses, id, exchange->code, exchange->message, result);
+    } else {
+        respond(responses, id, ",\"result\":", result);
+    }
 }

@@ -10,6 +10,7 @@ enum { CODE_PARSE = -32700, CODE_REQUEST = -32600, CODE_METHOD = -32601, CODE_PA
 /* A request that is being answered. */
 typedef struct {
     const json_t *id, *parameters;
+    uint64_t initials; /* a filter of the parameters' names */
     unsigned polls;
     int code; /* of the first error, or 0 */
     json_t *message, *diagnostics;
@@ -54,12 +55,19 @@ typedef struct {
     const char *parameters; /* each with a space after it */
 } Method;
 
+/* The responses to one message, as they are written. */
+typedef struct {
+    FILE *output;
+    const char *before; /* the next one: a comma, after the first */
+} Responses;
+
 /* request.c */
-/* The method that a request names, or NULL. */
-const Method *method_of(const json_t *request);
-/* Runs one request. Returns its response, which is NULL for a notification. */
-json_t *answer(Server *server, const json_t *request);
-json_t *error_response(const json_t *id, int code, json_t *message);
+/* NULL if there is none, or no name. */
+const Method *method_named(const char *name);
+/* Runs one request, and writes its response unless it is a notification. */
+void answer(Server *server, const json_t *request, Responses *responses);
+/* Takes over `message`, and `data`, which may be NULL. */
+void respond_with_error(Responses *responses, const json_t *id, int code, json_t *message, json_t *data);
 /* Fails the request. Returns NULL. */
 __attribute__((format(printf, 3, 4))) void *refuse(Server *server, int code, const char *format, ...);
 /* Has the handle, which may be NULL, released when the request ends. Returns it. */
@@ -76,7 +84,7 @@ bool flag_parameter(Server *server, const char *name);
 /* Answers a message of any kind, and writes the line. */
 void answer_message(Server *server, const json_t *message);
 /* Has the other ranks do what the request that is ending did. */
-void share_request(Server *server, const json_t *request);
+void share_request(Server *server, const Method *method);
 /* A Runner for errands. */
 char *run_errand(void *context, const char *request);
 

@@ -1,6 +1,7 @@
 /* Handles: what a host holds. They live outside the collector's heap, and are its roots until they are released. */
 #pragma once
 #include "tram/module/module.h"
+#include "tram/syntax/lexer.h"
 
 typedef struct Handle {
     Tram *tram;
@@ -19,6 +20,7 @@ typedef struct {
     Handle *free;
     const void *latest;            /* what the latest call made, until a handle holds it */
     Map spellings, operator_names; /* from an operator's Name to its spelling, and back */
+    Lexer lexer;                   /* as each begins, but for its source */
 } Handles;
 
 /* NULL, after a report, if there is no memory. */
