@@ -38,12 +38,14 @@ void post_poll(Post *post)
 {
     for (Parcel *parcel; (parcel = post->own.first ? queue_pop(&post->own) : link_poll(post->link));)
         post->receive(post->context, parcel);
+    post->attend(post->context, false);
 }
 
 void post_wait(Post *post, State state)
 {
     Parcel *parcel = queue_pop(&post->own);
     if (!parcel) {
+        post->attend(post->context, true);
         double since = clock_seconds();
         parcel = link_wait(post->link);
         statistics_add_wait(post->statistics, since, state);

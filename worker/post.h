@@ -10,6 +10,7 @@ typedef struct {
     World world;
     Statistics *statistics;
     void (*receive)(void *context, Parcel *parcel); /* takes the parcel */
+    void (*attend)(void *context, bool waits);      /* called at each poll, and before each wait */
     void *context;
     ParcelQueue own; /* from this rank to itself */
 } Post;

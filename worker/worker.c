@@ -20,7 +20,9 @@
 
 /* Spans are claimed several at a time while a batch takes less than this, so that asking costs little. */
 #define BATCH_SECONDS 4e-3
-enum { BATCH_MOST = 16 };
+enum { BATCH_MOST = 64 };
+/* Each flush wakes mpirun, which takes longer than a short passage. A busy front rank leaves this long between two. */
+#define FLUSH_SECONDS 5e-3
 
 #define SECTION_NONE UINT32_MAX
 
@@ -48,6 +50,8 @@ typedef struct {
 
     /* On the front rank. */
     Transcript transcript;
+    bool flush_owed;
+    double last_flush;
     uint32_t undealt;      /* the first span that no rank has */
     uint32_t last_section; /* SECTION_NONE until the first pass has found it */
 } Worker;
@@ -84,15 +88,20 @@ static void stop(Worker *worker)
     tasks_cancel(worker->tasks);
 }
 
-static void flush_transcript(const Worker *worker)
+static void flush_if_due(void *context, bool at_once)
 {
+    Worker *worker = context;
     const TramHost *host = worker->transcript.host;
-    if (host->flush)
-        host->flush(host->context);
+    if (!worker->flush_owed || !host->flush || (!at_once && clock_seconds() < worker->last_flush + FLUSH_SECONDS))
+        return;
+    host->flush(host->context);
+    worker->flush_owed = false;
+    worker->last_flush = clock_seconds();
 }
 
 static void record(Worker *worker, Parcel *parcel)
 {
+    worker->flush_owed |= parcel->message.position.section <= worker->transcript.head;
     transcript_add(&worker->transcript, parcel);
     if (worker->transcript.failed || worker->transcript.head > worker->last_section)
         stop(worker);
@@ -118,11 +127,7 @@ static void receive(void *context, Parcel *parcel)
     case MESSAGE_DIAGNOSTIC:
     case MESSAGE_EVENT:
     case MESSAGE_DONE:
-    case MESSAGE_FAILED:
-        record(worker, parcel);
-        if (section <= worker->transcript.head)
-            flush_transcript(worker);
-        return;
+    case MESSAGE_FAILED: record(worker, parcel); return;
     case MESSAGE_OPEN: openings_add(&worker->openings, parcel_new(message, NULL, 0)); break;
     case MESSAGE_CLOSE: openings_remove(&worker->openings, message.position); break;
     case MESSAGE_CLAIM: deal(worker, &message); break;
@@ -176,8 +181,7 @@ static void write_text(void *context, const char *text, size_t length)
 
 static void flush_text(void *context)
 {
-    if (is_front(context))
-        flush_transcript(context);
+    flush_if_due(context, false);
 }
 
 static void diagnose(void *context, const TramDiagnostic *diagnostic)
@@ -380,7 +384,6 @@ static bool run_together(Worker *worker, const TramHost *host)
     worker->last_section = SECTION_NONE;
 
     run_first_pass(worker);
-    flush_text(worker);
     while (await_target(worker)) {
         run_pass(worker);
         /* A target that the pass failed to reach would fail it again. */
@@ -388,6 +391,7 @@ static bool run_together(Worker *worker, const TramHost *host)
         if (target && position_compare(target->message.position, worker->position) > 0)
             openings_remove(&worker->openings, target->message.position);
     }
+    flush_if_due(worker, true);
     if (is_front(worker))
         post_broadcast(&worker->post, parcel_new((Message){.kind = MESSAGE_STOP}, NULL, 0));
     double since = clock_seconds();
@@ -405,8 +409,12 @@ static bool run_together(Worker *worker, const TramHost *host)
 bool worker_run(Link *link, const TramHost *host, const Job *job, Statistics *statistics)
 {
     Worker worker = {.job = job, .host = *host, .statistics = statistics, .first_pass = true};
-    worker.post = (Post){
-        .link = link, .world = link_world(link), .statistics = statistics, .receive = receive, .context = &worker};
+    worker.post = (Post){.link = link,
+                         .world = link_world(link),
+                         .statistics = statistics,
+                         .receive = receive,
+                         .attend = flush_if_due,
+                         .context = &worker};
     statistics_begin(statistics, job->timeline);
     bool succeeded = is_alone(&worker) ? run_pass(&worker) : run_together(&worker, host);
     statistics_end(statistics);
