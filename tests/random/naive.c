@@ -70,17 +70,18 @@ static bool is_missorted(const Specification *specification, Tree *tree)
     return !sort_within(specification, one, other) && !sort_within(specification, other, one);
 }
 
-static bool is_identity(const Rewriter *rewriter, const Tree *tree, const Tree *argument)
+bool is_identity_of(const Rewriter *rewriter, int head, const Tree *tree)
 {
-    if (tree->head == OPERATOR_PLUS)
-        return argument->head == OPERATOR_NUMERAL && !argument->number;
-    return head_of(rewriter, tree)->identity && argument->head == head_of(rewriter, tree)->identity;
+    if (head == OPERATOR_PLUS)
+        return tree->head == OPERATOR_NUMERAL && !tree->number;
+    int identity = rewriter->specification->operators[head].identity;
+    return identity && tree->head == identity;
 }
 
-static Tree *drop_identity(const Rewriter *rewriter, Tree *tree)
+Tree *drop_identity(const Rewriter *rewriter, Tree *tree)
 {
     for (int i = 0; head_of(rewriter, tree)->arity == 2 && i < 2; i++)
-        if (is_identity(rewriter, tree, tree_current(tree->arguments[i])))
+        if (is_identity_of(rewriter, tree->head, tree_current(tree->arguments[i])))
             return tree->arguments[1 - i];
     return NULL;
 }

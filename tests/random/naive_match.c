@@ -17,14 +17,25 @@ typedef struct Task {
     bool on_demand;
 } Task;
 
+/* Only a term that is not yet reduced can still hold an identity. CafeOBJ takes that for an element like any other. */
+static Tree *without_identities(Rewriter *rewriter, Tree *tree)
+{
+    for (Tree *rest; (rest = drop_identity(rewriter, tree_current(tree))); tree = rest)
+        rewriter->verdict.cafeobj_departs = true;
+    return tree_current(tree);
+}
+
 static void add_elements(Rewriter *rewriter, Elements *elements, int head, Tree *tree, bool split)
 {
     tree = tree_current(tree);
+    bool assoc = rewriter->specification->operators[head].assoc;
     if (tree->head == head && split) {
         for (int i = 0; i < 2; i++)
-            add_elements(rewriter, elements, head, tree->arguments[i], rewriter->specification->operators[head].assoc);
+            add_elements(rewriter, elements, head, tree->arguments[i], assoc);
         return;
     }
+    if (assoc && is_identity_of(rewriter, head, tree))
+        return;
     rewriter_spend(rewriter, elements->count < MOST_ELEMENTS);
     elements->items[elements->count++] = tree;
 }
@@ -54,8 +65,8 @@ bool trees_equal(Rewriter *rewriter, Tree *left, Tree *right)
 {
     if (!left || !right)
         return left == right;
-    left = tree_current(left);
-    right = tree_current(right);
+    left = without_identities(rewriter, left);
+    right = without_identities(rewriter, right);
     if (left->head != right->head || left->number != right->number)
         return false;
     const Function *head = &rewriter->specification->operators[left->head];
@@ -89,7 +100,7 @@ static void solve(Rewriter *rewriter, const Task *task, Match match, Matches *ma
 typedef struct {
     const Task *task;
     Elements patterns, subjects;
-    bool extends;
+    bool top, extends;
     int hands[MOST_ELEMENTS]; /* who gets each element of the subject */
 } Deal;
 
@@ -100,9 +111,11 @@ static void solve_dealt(Rewriter *rewriter, const Deal *deal, Match match, Match
     Tree *hands[MOST_ELEMENTS + 2] = {0};
     for (int i = deal->subjects.count; i-- > 0;) {
         Tree **hand = &hands[deal->hands[i]];
-        if (*hand && !declared->assoc)
+        /* Without assoc only the whole subject is both elements. At the top of an equation that would never end. */
+        if (*hand && !declared->assoc && deal->top)
             return;
-        *hand = rewriter_join(rewriter, head, deal->subjects.items[i], *hand);
+        *hand = *hand && !declared->assoc ? deal->task->subject
+                                          : rewriter_join(rewriter, head, deal->subjects.items[i], *hand);
     }
     if (deal->extends) {
         match.before = hands[0];
@@ -136,11 +149,12 @@ static void deal_from(Rewriter *rewriter, Deal *deal, int element, const Match *
     }
 }
 
-static void solve_modulo(Rewriter *rewriter, const Task *task, bool extends, const Match *match, Matches *matches)
+static void solve_modulo(Rewriter *rewriter, const Task *task, bool top, const Match *match, Matches *matches)
 {
     int head = task->pattern->head;
-    Deal deal = {
-        task, elements_of(rewriter, head, task->pattern), elements_of(rewriter, head, task->subject), extends, {0}};
+    Deal deal = {task, elements_of(rewriter, head, task->pattern), elements_of(rewriter, head, task->subject), top,
+                 .extends = top && rewriter->specification->operators[head].assoc};
+    rewriter->verdict.cafeobj_departs |= drop_identity(rewriter, tree_current(task->subject)) && !top;
     if (tree_current(task->subject)->head == rewriter->specification->operators[head].identity)
         deal.subjects.count = 0;
     deal_from(rewriter, &deal, 0, match, matches);
@@ -164,6 +178,27 @@ static void solve_free(Rewriter *rewriter, const Task *task, unsigned demanded, 
     for (int i = rewriter->specification->operators[pattern->head].arity; i-- > 0; next = &tasks[i])
         tasks[i] = (Task){pattern->arguments[i], subject->arguments[i], next, demanded >> i & 1};
     solve(rewriter, next, *match, matches);
+}
+
+static bool has_theory(const Function *head)
+{
+    return head->assoc || head->comm || head->matches_identity;
+}
+
+/* Whether the subject need not be reduced on demand. Under a theory its top is enough. */
+static bool will_do(Rewriter *rewriter, const Task *task, const Match *match)
+{
+    const Function *head = &rewriter->specification->operators[task->pattern->head];
+    if (has_theory(head) && tree_current(task->subject)->head == task->pattern->head)
+        return true;
+    Matches matches;
+    matches.count = 0;
+    Task alone = {task->pattern, .subject = task->subject};
+    if (has_theory(head))
+        solve_modulo(rewriter, &alone, false, match, &matches);
+    else
+        solve_free(rewriter, &alone, demanded_arguments(head), match, &matches);
+    return matches.count;
 }
 
 static void solve(Rewriter *rewriter, const Task *task, Match match, Matches *matches)
@@ -190,7 +225,7 @@ static void solve(Rewriter *rewriter, const Task *task, Match match, Matches *ma
     }
     /* CafeOBJ marks the term, where tram goes by the place that it stands in. */
     if ((rewriter->imitating ? subject->marked : task->on_demand) && !subject->reduced &&
-        subject->head != pattern->head) {
+        !will_do(rewriter, task, &match)) {
         if (rewriter->peeking) {
             solve(rewriter, task->next, match, matches);
             return;
@@ -199,7 +234,7 @@ static void solve(Rewriter *rewriter, const Task *task, Match match, Matches *ma
         rewriter->verdict.cafeobj_departs |= pattern->head == OPERATOR_NUMERAL;
         rewriter_reduce(rewriter, subject);
     }
-    if (head->assoc || head->comm || head->matches_identity)
+    if (has_theory(head))
         solve_modulo(rewriter, task, false, &match, matches);
     else
         solve_free(rewriter, task, demanded_arguments(head), &match, matches);
@@ -210,8 +245,8 @@ static void solve_top(Rewriter *rewriter, Tree *left, Tree *subject, Matches *ma
     const Function *head = &rewriter->specification->operators[left->head];
     Task task = {left, .subject = subject};
     matches->count = 0;
-    if (head->assoc || head->comm || head->matches_identity)
-        solve_modulo(rewriter, &task, head->assoc, &(Match){0}, matches);
+    if (has_theory(head))
+        solve_modulo(rewriter, &task, true, &(Match){0}, matches);
     else
         solve_free(rewriter, &task, subject->granted, &(Match){0}, matches);
 }

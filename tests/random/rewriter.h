@@ -40,8 +40,11 @@ void rewriter_spend(Rewriter *rewriter, bool within_bounds);
 /* An application of a binary operator; if either side is NULL, the other. */
 Tree *rewriter_join(Rewriter *rewriter, int head, Tree *left, Tree *right);
 void rewriter_reduce(Rewriter *rewriter, Tree *tree);
+bool is_identity_of(const Rewriter *rewriter, int head, const Tree *tree);
+/* The other argument if one is the identity, else NULL. */
+Tree *drop_identity(const Rewriter *rewriter, Tree *tree);
 
-/* Modulo assoc and comm. */
+/* Modulo assoc, comm and identities. */
 bool trees_equal(Rewriter *rewriter, Tree *left, Tree *right);
 /* Every distinct way in which a left side matches the subject or, under assoc, a part of it. */
 void find_matches(Rewriter *rewriter, Tree *left, Tree *subject, Matches *matches);

@@ -139,14 +139,30 @@ static void print_term(FILE *stream, const Specification *specification, Tree *t
     }
 }
 
+enum { ZERO = 1, POSITIVE = 2, NEGATIVE = 4, ANY_SIGN = 7 };
+
+/* What the least sort of a well-sorted integer term allows. Elsewhere all of them are just Int. */
+static unsigned signs_of(Tree *tree)
+{
+    tree = tree_current(tree);
+    if (tree->head == OPERATOR_NUMERAL)
+        return tree->number > 0 ? POSITIVE : tree->number < 0 ? NEGATIVE : ZERO;
+    if (tree->head == OPERATOR_IF)
+        return signs_of(tree->arguments[1]) | signs_of(tree->arguments[2]);
+    unsigned signs =
+        tree->head == OPERATOR_PLUS ? signs_of(tree->arguments[0]) | signs_of(tree->arguments[1]) : ANY_SIGN;
+    return signs == POSITIVE ? POSITIVE : signs & NEGATIVE ? ANY_SIGN : ZERO | POSITIVE;
+}
+
 void print_answer(FILE *stream, const Specification *specification, Tree *tree)
 {
     tree = tree_current(tree);
     fputs("(", stream);
     print_term(stream, specification, tree);
     int sort = tree_sort(specification, tree);
-    if (tree->head == OPERATOR_NUMERAL)
-        fprintf(stream, "):%s", tree->number > 0 ? "NzNat" : tree->number < 0 ? "NzInt" : "Zero");
+    static const char *const by_signs[] = {NULL, "Zero", "NzNat", "Nat", "NzInt", "Int", "NzInt", "Int"};
+    if (sort == NUMBER_SORT)
+        fprintf(stream, "):%s", by_signs[signs_of(tree)]);
     else if (sort == (TRUTH_SORT | ILL_SORTED))
         fputs("):?*Condition*", stream);
     else

@@ -169,8 +169,8 @@ static bool resume_share(Matcher *matcher, const Next *self)
     }
 
     const Shape *variable = bag->shape->arguments[share->index];
-    if (matcher->bindings[variable->slot])
-        return subtract_bound(matcher, share, matcher->bindings[variable->slot]);
+    if (match_binding(matcher, variable))
+        return subtract_bound(matcher, share, match_binding(matcher, variable));
     bool last = share->index + 1 == bag->shape->count, exact = last && !bag->extension;
     if (length && exact && variable->multiplicity == 1)
         return share_on(matcher, share, match_part(store, symbol, *share->rest, bag->ripeness), TERM_NONE);

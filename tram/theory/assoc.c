@@ -111,7 +111,7 @@ static bool collect(Matcher *matcher, Stretch stretch)
     size_t room = list->length - stretch.position - reserved;
     size_t least = !variable->takes_none, most = variable->takes_several || room < 1 ? room : 1;
 
-    Term bound = matcher->bindings[variable->slot];
+    Term bound = match_binding(matcher, variable);
     if (bound || (last && !list->open_end)) {
         size_t count = bound ? length_of_value(matcher, shape->symbol, bound) : room;
         return count >= least && count <= most && take(matcher, stretch, count);

@@ -35,11 +35,11 @@ static bool match_simple(Matcher *matcher, const Shape *shape, Term subject)
     return true;
 }
 
-bool match(Matcher *matcher, const Shape *shape, Term subject, const Next *next)
+static inline bool match_as_it_stands(Matcher *matcher, const Shape *shape, Term subject, const Next *next)
 {
     Heap *heap = &matcher->store->heap;
     size_t trail_length = matcher->trail_length;
-    Term *top = heap->top, *kept = shape->on_demand ? heap_root(heap, subject) : NULL;
+    Term *top = heap->top;
     bool found;
     if (shape->simple || shape->kind == SHAPE_LITERAL) {
         found = match_simple(matcher, shape, subject) && resume(matcher, next);
@@ -49,10 +49,40 @@ bool match(Matcher *matcher, const Shape *shape, Term subject, const Next *next)
     }
     if (!found)
         undo(matcher, trail_length);
-    if (!found && kept && term_is_unreduced(term_follow(*kept)))
-        found = match(matcher, shape, matcher->force(matcher->store, *kept), next);
     heap->top = top;
     return found;
+}
+
+typedef struct {
+    Next next;
+    bool *matched;
+    const Next *then;
+} Witness;
+
+static bool resume_witness(Matcher *matcher, const Next *self)
+{
+    const Witness *witness = (const Witness *)self;
+    *witness->matched = true;
+    return resume(matcher, witness->then);
+}
+
+/* As in CafeOBJ, a pattern of a theory demands nothing of a subject that has its symbol on top. */
+static bool match_on_demand(Matcher *matcher, const Shape *shape, Term subject, const Next *next)
+{
+    Term *kept = heap_root(&matcher->store->heap, subject);
+    bool enough =
+        shape->symbol && symbol_has_theory(shape->symbol) && term_has_top(term_follow(subject), shape->symbol);
+    bool found = match_as_it_stands(matcher, shape, subject, &(Witness){{resume_witness}, &enough, next}.next);
+    if (!enough && term_is_unreduced(term_follow(*kept)))
+        found = match_as_it_stands(matcher, shape, matcher->force(matcher->store, *kept), next);
+    matcher->store->heap.top = kept;
+    return found;
+}
+
+bool match(Matcher *matcher, const Shape *shape, Term subject, const Next *next)
+{
+    return shape->on_demand ? match_on_demand(matcher, shape, subject, next)
+                            : match_as_it_stands(matcher, shape, subject, next);
 }
 
 typedef struct {

@@ -15,8 +15,8 @@ struct Shape {
     bool on_demand; /* the subject is reduced if it does not match as it stands */
 
     unsigned slot;
-    SortId sort;
-    /* The rest describes a variable right under an assoc symbol. */
+    SortId sort; /* universal, unless it is a variable */
+    /* These describe a variable right under an assoc symbol, or an application that identities may collapse to one. */
     bool takes_several, takes_none;
     bool deferred;         /* any part will do, and nothing looks at it until the match is accepted */
     unsigned multiplicity; /* of one that collects, under an AC symbol */
@@ -67,6 +67,11 @@ bool match_arguments(Matcher *matcher, const Shape *shape, const Term *arguments
 static inline bool resume(Matcher *matcher, const Next *next)
 {
     return next->resume(matcher, next);
+}
+
+static inline Term match_binding(const Matcher *matcher, const Shape *shape)
+{
+    return shape->kind == SHAPE_VARIABLE ? matcher->bindings[shape->slot] : TERM_NONE;
 }
 
 /* How a part of an assoc subject is to be handed on. */

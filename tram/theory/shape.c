@@ -20,20 +20,41 @@ static void count_uses(Preparation *preparation, const Pattern *pattern)
 
 static Shape *prepare(Preparation *preparation, const Pattern *pattern, bool extended);
 
-static void classify_variable(Preparation *preparation, const Symbol *symbol, const Pattern *pattern, Shape *shape)
+/* Notes whether `source`, which is the argument or what it may collapse to, can be several elements or none. */
+static void classify(Store *store, const Symbol *symbol, const Shape *source, Shape *argument)
+{
+    bool has_identity = symbol->theory & THEORY_MATCHES_IDENTITY;
+    Term identity = has_identity ? theory_identity(store, symbol) : TERM_NONE;
+    if (source->kind == SHAPE_VARIABLE) {
+        EACH (rank, symbol->ranks)
+            argument->takes_several |= sort_at_most(store->signature, rank.result, source->sort);
+        argument->takes_none |= identity && store_fits(store, identity, source->sort);
+    } else if (source->symbol == symbol) {
+        argument->takes_several = true;
+        argument->takes_none |= has_identity;
+    } else if (source->symbol && source->symbol->theory & THEORY_MATCHES_IDENTITY) {
+        stack_check();
+        size_t firm = 0;
+        for (size_t i = 0; i < source->count; i++)
+            firm += !source->arguments[i]->takes_none;
+        for (size_t i = 0; i < source->count; i++)
+            if (firm == !source->arguments[i]->takes_none)
+                classify(store, symbol, source->arguments[i], argument);
+    } else if (!source->count) {
+        argument->takes_none |= identity == (source->symbol ? TERM_CONSTANT(source->symbol->id) : source->literal);
+    }
+}
+
+static bool can_be_deferred(const Preparation *preparation, const Symbol *symbol, const Pattern *variable)
 {
     const Signature *signature = preparation->store->signature;
-    bool takes_all = true;
-    EACH (rank, symbol->ranks) {
-        shape->takes_several |= sort_at_most(signature, rank.result, shape->sort);
-        takes_all &= sort_at_most(signature, rank.result, shape->sort) &&
-                     sort_at_most(signature, rank.arguments[0], shape->sort) &&
-                     sort_at_most(signature, rank.arguments[1], shape->sort);
-    }
-    shape->takes_none = symbol->theory & THEORY_MATCHES_IDENTITY &&
-                        store_fits(preparation->store, theory_identity(preparation->store, symbol), shape->sort);
-    shape->deferred = takes_all && preparation->uses[shape->slot] == 1 &&
-                      !(preparation->condition && pattern_mentions(preparation->condition, pattern->variable));
+    EACH (rank, symbol->ranks)
+        if (!sort_at_most(signature, rank.result, variable->sort) ||
+            !sort_at_most(signature, rank.arguments[0], variable->sort) ||
+            !sort_at_most(signature, rank.arguments[1], variable->sort))
+            return false;
+    return preparation->uses[variable->slot] == 1 &&
+           !(preparation->condition && pattern_mentions(preparation->condition, variable->variable));
 }
 
 static bool is_identity(Store *store, const Symbol *symbol, const Pattern *pattern)
@@ -50,9 +71,10 @@ static void flatten(Preparation *preparation, const Symbol *symbol, const Patter
         flatten(preparation, symbol, pattern->arguments[0], shapes);
         flatten(preparation, symbol, pattern->arguments[1], shapes);
     } else if (!is_identity(preparation->store, symbol, pattern)) {
-        PUSH(*shapes, prepare(preparation, pattern, false));
-        if (LAST(*shapes)->kind == SHAPE_VARIABLE)
-            classify_variable(preparation, symbol, pattern, LAST(*shapes));
+        Shape *shape = prepare(preparation, pattern, false);
+        classify(preparation->store, symbol, shape, shape);
+        shape->deferred = shape->kind == SHAPE_VARIABLE && can_be_deferred(preparation, symbol, pattern);
+        PUSH(*shapes, shape);
     }
 }
 
@@ -70,7 +92,9 @@ static Shapes order_for_bag(Preparation *preparation, Shape *shape, Shapes argum
     Shapes ordered = {0};
     EACH (argument, arguments) {
         if (argument->kind != SHAPE_VARIABLE) {
-            PUSH(ordered, argument);
+            argument->multiplicity = 1;
+            if (!shape_collects(argument))
+                PUSH(ordered, argument);
             continue;
         }
         argument->multiplicity = count_slot(arguments, arguments.count, argument->slot);
@@ -86,7 +110,7 @@ static Shapes order_for_bag(Preparation *preparation, Shape *shape, Shapes argum
     for (int deferred = 0; deferred < 2; deferred++)
         EACH (argument, arguments)
             if (shape_collects(argument) && argument->deferred == deferred &&
-                !count_slot(arguments, argument_index, argument->slot))
+                (argument->kind != SHAPE_VARIABLE || !count_slot(arguments, argument_index, argument->slot)))
                 PUSH(ordered, argument);
     return ordered;
 }
@@ -117,6 +141,8 @@ static Shape *prepare(Preparation *preparation, const Pattern *pattern, bool ext
     } else {
         for (unsigned i = 0; i < symbol->arity; i++) {
             Shape *argument = prepare(preparation, pattern->arguments[i], false);
+            if (symbol->theory & THEORY_MATCHES_IDENTITY)
+                classify(preparation->store, symbol, argument, argument);
             argument->on_demand = argument->kind != SHAPE_VARIABLE && demands(symbol, i);
             argument->simple &= !argument->on_demand;
             shape->simple &= argument->simple;
