@@ -37,7 +37,7 @@ typedef enum {
     OP_UNLESS,   /* jump if it is not */
     OP_SWITCH,   /* jump to the case for the key of a, if there is one, else to `jump` */
     OP_JUMP,
-    OP_TAIL,  /* return symbol(operands), reduced */
+    OP_TAIL,  /* return symbol(operands), reduced; with no symbol, the Fragment in `data` (only in a careful plan) */
     OP_RETURN /* return a */
 } Opcode;
 

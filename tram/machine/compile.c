@@ -1,6 +1,8 @@
 /* Compiles an operator's strategy list to its routine. */
 #include "tram/machine/probe.h"
 
+enum { VARIANT_LIMIT = 16 };
+
 typedef struct {
     Compiler *compiler;
     const Operator *callee;
@@ -186,28 +188,43 @@ Routine *plan_compile_forking(Plan *plan, const Symbol *symbol)
     return compiler_close(&compiler);
 }
 
-/* The routine of the program below, if all that it assumed still holds. */
-static Routine *inherited(const Plan *plan, const Operator *callee)
+static bool assumptions_hold(const Plan *plan, const Routine *routine)
 {
-    Program *base = plan->program->base;
-    const Symbol *symbol = callee->symbol;
-    if (plan->optimised || plan->watched || !base || symbol->id >= base->module->signature->symbol_count ||
-        base->operators[symbol->id] != callee)
-        return NULL;
-    Routine *routine = plan_compile(plan_careful(base, plan->store), symbol);
     EACH (assumed, routine->assumptions)
         if (!operators_alike(assumed, plan_operator(plan, assumed->symbol)))
-            return NULL;
+            return false;
+    return true;
+}
+
+/* One that another careful plan compiled, and that serves for this one too. */
+static Routine *find_variant(const Plan *plan, const Variants *variants)
+{
+    EACH (routine, *variants)
+        if (assumptions_hold(plan, routine))
+            return routine;
+    return NULL;
+}
+
+/* Each keeps alive the operators that it assumed, so there is a limit. */
+static Routine *keep_variant(const Variants *variants, Routine *routine)
+{
+    if (variants->count < VARIANT_LIMIT)
+        PUSH(*(Variants *)variants, routine);
     return routine;
+}
+
+static Routine *routine_for(Plan *plan, const Operator *callee)
+{
+    if (plan->optimised || plan->watched)
+        return compile_operator(plan, callee, NULL);
+    Routine *routine = find_variant(plan, &callee->variants);
+    return routine ? routine : keep_variant(&callee->variants, compile_operator(plan, callee, NULL));
 }
 
 Routine *plan_compile(Plan *plan, const Symbol *symbol)
 {
-    if (!plan->routines[symbol->id]) {
-        const Operator *callee = plan_operator(plan, symbol);
-        Routine *routine = inherited(plan, callee);
-        plan->routines[symbol->id] = routine ? routine : compile_operator(plan, callee, NULL);
-    }
+    if (!plan->routines[symbol->id])
+        plan->routines[symbol->id] = routine_for(plan, plan_operator(plan, symbol));
     return plan->routines[symbol->id];
 }
 
@@ -226,6 +243,19 @@ static Routine *compile_term(Plan *plan, const Pattern *pattern, unsigned slot_c
     }
     emit_return(&compiler, term);
     return compiler_close(&compiler);
+}
+
+const Routine *plan_compile_fragment(Plan *plan, const Fragment *fragment)
+{
+    Routine *routine = map_get(&plan->fragments, fragment);
+    if (routine)
+        return routine;
+    routine = find_variant(plan, &fragment->variants);
+    if (!routine)
+        routine =
+            keep_variant(&fragment->variants, compile_term(plan, fragment->term, fragment->slot_count, NULL, NULL));
+    map_put(&plan->fragments, fragment, routine);
+    return routine;
 }
 
 Routine *plan_compile_forking_term(Plan *plan, const Pattern *pattern)

@@ -120,7 +120,8 @@ enter:
         case OP_SWITCH: next = code + choose(at, term_key(r[at->a])); continue;
         case OP_JUMP: next = code + at->jump; continue;
         case OP_TAIL:
-            routine = machine_routine(machine, at->symbol);
+            routine =
+                at->symbol ? machine_routine(machine, at->symbol) : plan_compile_fragment(machine->plan, at->data);
             pass(heap->top, r, at);
             for (uint32_t i = 0; i < at->count; i++)
                 r[i] = heap->top[i];

@@ -39,6 +39,11 @@ static Term key_of(Demand demand)
     return pattern->kind == PATTERN_LITERAL && !term_is_node(pattern->literal) ? pattern->literal : TERM_NONE;
 }
 
+static Row row_with_room(const Rule *rule, bool swapped, size_t room)
+{
+    return (Row){rule, swapped, .demands = {room ? NEW_ARRAY(Demand, room) : NULL, .capacity = room}};
+}
+
 static void demand_arguments(Row *row, const Pattern *pattern, Expression *const *places, bool swapped)
 {
     for (unsigned i = 0; i < pattern->count; i++) {
@@ -69,10 +74,11 @@ Register *emit_operands(Compiler *compiler, Expression *const *arguments, unsign
 
 static Expression **unpack(Compiler *compiler, Register node, unsigned width)
 {
-    Expression **places = NEW_ARRAY(Expression *, width + 1);
+    if (!width)
+        return NULL;
+    Expression **places = NEW_ARRAY(Expression *, width);
     Register first = new_registers(compiler, width);
-    if (width)
-        emit(compiler, (Instruction){OP_UNPACK, .target = first, OPERANDS(node), .width = width});
+    emit(compiler, (Instruction){OP_UNPACK, .target = first, OPERANDS(node), .width = width});
     for (unsigned i = 0; i < width; i++)
         places[i] = expression_in(compiler, first + i, false);
     return places;
@@ -83,8 +89,27 @@ static void require(Compiler *compiler, Instruction test, Label failure)
     emit_test(compiler, OP_UNLESS, emit_value(compiler, test), TERM_TRUE, failure);
 }
 
-static void emit_plain_rule(Compiler *compiler, const Row *row, Label failure)
+/* A passage reaches few of an operator's rules, and may share their code with the passages before it. */
+static bool takes_fragments(const Net *net)
 {
+    const Plan *plan = net->compiler->plan;
+    return net->callee->fleeting && !plan->optimised && !plan_is_profiled(plan);
+}
+
+static void emit_fragments(Compiler *compiler, const Rule *rule, Expression *const *slots, Label failure)
+{
+    const Register *operands = emit_operands(compiler, slots, rule->slot_count);
+    if (rule->condition)
+        emit_test(compiler, OP_UNLESS,
+                  emit_perform(compiler, service_fragment, rule->condition_fragment, operands, rule->slot_count),
+                  TERM_TRUE, failure);
+    emit(compiler,
+         (Instruction){OP_TAIL, .data = rule->right_fragment, .operands = operands, .count = rule->slot_count});
+}
+
+static void emit_plain_rule(const Net *net, const Row *row, Label failure)
+{
+    Compiler *compiler = net->compiler;
     const Rule *rule = row->rule;
     Expression **slots = NEW_ARRAY(Expression *, rule->slot_count + 1);
     EACH (demand, row->demands) {
@@ -98,6 +123,10 @@ static void emit_plain_rule(Compiler *compiler, const Row *row, Label failure)
             Register expected = emit_unreduced(compiler, expression_of(compiler, pattern, slots));
             require(compiler, (Instruction){OP_EQUAL, OPERANDS(subject, expected)}, failure);
         }
+    }
+    if (takes_fragments(net)) {
+        emit_fragments(compiler, rule, slots, failure);
+        return;
     }
     Expression *condition = rule->condition ? expression_of(compiler, rule->condition, slots) : NULL;
     Expression *right = expression_of(compiler, rule->right, slots);
@@ -167,18 +196,18 @@ static void emit_case(const Net *net, const Rows *rows, Expression *place, Regis
             know(compiler, &expression_applying(compiler, symbol, places)->value, subject);
     }
 
-    Rows narrowed = {0};
+    Row *narrowed = NEW_ARRAY(Row, rows->count);
     EACH (row, *rows) {
-        Row rest = {.rule = row.rule, .swapped = row.swapped};
+        Row rest = row_with_room(row.rule, row.swapped, row.demands.count - 1 + (symbol ? symbol->arity : 0));
         EACH (demand, row.demands) {
             if (demand.place == place)
                 demand_arguments(&rest, demand.pattern, places, false);
             else
                 PUSH(rest.demands, demand);
         }
-        PUSH(narrowed, rest);
+        narrowed[row_index] = rest;
     }
-    emit_rows(net, narrowed.items, narrowed.count, failure);
+    emit_rows(net, narrowed, rows->count, failure);
 }
 
 static int compare_cases(const void *left, const void *right)
@@ -245,7 +274,7 @@ static void emit_rows(const Net *net, const Row *rows, size_t count, Label failu
         else if (rows->rule->general)
             emit_general_rule(net, rows, next);
         else
-            emit_plain_rule(compiler, rows, next);
+            emit_plain_rule(net, rows, next);
         if (next == failure)
             emit_jump(compiler, failure);
         else if (!place_label(compiler, next))
@@ -291,12 +320,13 @@ void emit_try(Compiler *compiler, const Operator *callee, Expression *const *arg
         emit_watched_try(compiler, callee, arguments, combined);
         return;
     }
-    Rows rows = {0};
+    size_t room = 1 + callee->rules.count * (1 + symbol_only_commutes(callee->symbol));
+    Rows rows = {NEW_ARRAY(Row, room), .capacity = room};
     for (size_t i = 0; i <= callee->rules.count; i++) {
         if (callee->primitive && !combined && i == callee->primitive_place)
             PUSH(rows, (Row){0});
         for (int swapped = 0; i < callee->rules.count && swapped <= symbol_only_commutes(callee->symbol); swapped++) {
-            Row row = {.rule = callee->rules.items[i], .swapped = swapped};
+            Row row = row_with_room(callee->rules.items[i], swapped, callee->symbol->arity);
             if (!combined)
                 demand_arguments(&row, row.rule->left, arguments, swapped);
             PUSH(rows, row);

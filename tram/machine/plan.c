@@ -191,7 +191,7 @@ Plan *plan_optimised(Program *program, Store *store, const Pattern *input, Forks
 {
     const Signature *signature = program->module->signature;
     Plan *plan =
-        NEW(Plan, program, store, NEW_ARRAY(Routine *, signature->symbol_count), .optimised = true,
+        NEW(Plan, program, store, .routines = NEW_ARRAY(Routine *, signature->symbol_count), .optimised = true,
             .callees = NEW_ARRAY(Callee, signature->symbol_count), .erring = NEW_ARRAY(bool, signature->sorts.count),
             .rising = NEW_ARRAY(bool, signature->sorts.count), .optimistic = !program->undecided, .forks = forks);
     /* A module's terms may take turns, so what the last plan reached stays in. */

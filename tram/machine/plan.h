@@ -20,6 +20,7 @@ struct Plan {
     Program *program;
     Store *store;
     Routine **routines; /* by symbol */
+    Map fragments;      /* to their routines */
     bool optimised;
     bool watched; /* it is careful, and tells of each step: see watch.h */
 

@@ -205,7 +205,8 @@ static bool compares(const Operator *callee)
 static const Operator *operator_of(const Program *program, Store *store, const Symbol *symbol)
 {
     const Signature *signature = store->signature;
-    Operator *callee = NEW(Operator, symbol, .strategies = NEW_ARRAY(Strategy, symbol->ranks.count));
+    Operator *callee =
+        NEW(Operator, symbol, .strategies = NEW_ARRAY(Strategy, symbol->ranks.count), .fleeting = program->base);
     find_rules(program, store, callee);
     for (size_t i = 0; i < symbol->ranks.count; i++) {
         const Rank *rank = &symbol->ranks.items[i];

@@ -22,6 +22,8 @@ typedef struct {
     bool observes;        /* whether its hidden arguments are under an observation matters */
     bool inert;           /* it only builds a term */
     bool inlined;         /* its primitive is all that a caller needs to know */
+    bool fleeting;        /* a passage made it, so it is soon gone */
+    Variants variants;
 } Operator;
 
 typedef struct Program {

@@ -137,6 +137,8 @@ const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavi
     }
     number(&slots, rule->right);
     rule->slot_count = (unsigned)slots.count;
+    rule->condition_fragment = rule->condition ? NEW(Fragment, rule->condition, .slot_count = rule->slot_count) : NULL;
+    rule->right_fragment = NEW(Fragment, rule->right, .slot_count = rule->slot_count);
     return rule;
 }
 

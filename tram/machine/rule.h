@@ -8,11 +8,22 @@ typedef struct {
     const Shape *shape;
 } Conjunct;
 
+/* What careful plans have compiled for one thing, each under other assumptions. */
+typedef VECTOR(struct Routine *) Variants;
+
+/* A condition or a right side that is compiled apart, and only if it is reached. */
+typedef struct {
+    const Pattern *term;
+    unsigned slot_count;
+    Variants variants;
+} Fragment;
+
 typedef struct {
     const Axiom *axiom;
     const Pattern *left, *right, *condition;
     VECTOR(Conjunct) conjuncts;
     const Shape *shape;
+    const Fragment *condition_fragment, *right_fragment;
     unsigned slot_count;
     bool general;  /* it needs the general matcher: a discrimination net will not do */
     bool standard; /* a standard module states it */

@@ -20,6 +20,11 @@ Term service_apply(Machine *machine, const Instruction *instruction, Term *opera
     return symbol->primitive->apply(&machine->store, operands);
 }
 
+Term service_fragment(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    return machine_call(machine, plan_compile_fragment(machine->plan, instruction->data), operands);
+}
+
 Term service_combine(Machine *machine, const Instruction *instruction, Term *operands)
 {
     return machine_value(machine, theory_combine(&machine->store, instruction->data, operands[0], operands[1]));

@@ -19,6 +19,8 @@ Service service_settle;
 /* A node that holds the rule's slots and what is left before and after the match, or TERM_NONE. Attempt.
  * The operands are the arguments and then, if the symbol combines them, their canonical form. */
 Service service_match;
+/* The value of a condition. Fragment. */
+Service service_fragment;
 /* Pattern. */
 Service service_instantiate;
 /* The index of the declaration that the arguments pick. Symbol. */

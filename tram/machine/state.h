@@ -58,6 +58,7 @@ Term machine_instantiate(Machine *machine, const Pattern *template, const Term *
 
 /* In compile.c. */
 Routine *plan_compile(Plan *plan, const Symbol *symbol);
+const Routine *plan_compile_fragment(Plan *plan, const Fragment *fragment);
 
 static inline const Routine *machine_routine(Machine *machine, const Symbol *symbol)
 {
