@@ -256,6 +256,7 @@ static char *read_file(void *context, const char *path, size_t *length)
 TramHost terminal_host(void)
 {
     /* Under mpirun standard output always looks like a terminal, which would cost a write for each line. */
-    setvbuf(stdout, NULL, _IOFBF, 0);
+    static char buffer[1 << 16];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     return (TramHost){.write = write_transcript, .flush = flush_transcript, .diagnose = diagnose, .read = read_file};
 }

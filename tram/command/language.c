@@ -25,6 +25,7 @@ static bool run_text(Tram *tram, const Source *source, Command (*read)(Reader *)
     for (bool ended = false; good && !ended && !tram->quit;) {
         tram->place = (Place){source, reader.lexer.offset};
         reader.run_on.run_on = 0;
+        reader.skims = spans_skip_passage(tram);
         Command command = read(&reader);
         tram->place = command.keyword.place;
         if (command.echo.length && !tram->host.quiet)

@@ -58,6 +58,11 @@ static bool is_passing(const Tram *tram)
     return tram->passage.open && !tram->passage.lasting;
 }
 
+bool spans_skip_passage(const Tram *tram)
+{
+    return tram->dealer.role == ROLE_SKIP && is_passing(tram);
+}
+
 static bool is_left_out(const Tram *tram, CommandKind kind)
 {
     if (kind == COMMAND_SHOW || kind == COMMAND_WHY || kind == COMMAND_START || kind == COMMAND_APPLY)

@@ -152,6 +152,7 @@ bool run_show(Tram *tram, const Command *command);
 
 /* span.c */
 void spans_notice_source(Tram *tram, const Source *source);
+bool spans_skip_passage(const Tram *tram);
 bool run_command_in_role(Tram *tram, const Command *command);
 
 /* switch.c */

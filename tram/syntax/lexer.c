@@ -113,6 +113,11 @@ static Token take(Lexer *lexer, size_t length, bool verbatim)
     return token;
 }
 
+static size_t word_or_string_length(const Lexer *lexer, const char *text)
+{
+    return *text == '"' && !reads_obj3(lexer) ? string_length(text) : qualified_word_length(lexer, text);
+}
+
 Token lexer_next(Lexer *lexer)
 {
     skip_space(lexer);
@@ -121,10 +126,25 @@ Token lexer_next(Lexer *lexer)
         return take(lexer, 0, true);
     if (is_terminator(lexer, *next))
         return (Token){lexer->terminators[strchr(TERMINATORS, *next) - TERMINATORS], lexer->offset++};
-    size_t length = *next == '"' && !reads_obj3(lexer) ? string_length(next) : qualified_word_length(lexer, next);
+    size_t length = word_or_string_length(lexer, next);
     if (!length)
         lexer->fault = *next == '"' ? "this string has no closing quote" : "a control character: is this a text file?";
     return take(lexer, length, *next == '"');
+}
+
+bool lexer_skip_sentence(Lexer *lexer)
+{
+    for (size_t depth = 0;;) {
+        skip_space(lexer);
+        const char *next = lexer->source->text + lexer->offset;
+        size_t length = is_terminator(lexer, *next) ? 1 : word_or_string_length(lexer, next);
+        if (!length || lexer->fault || (*next == ')' && !depth--))
+            return false;
+        lexer->offset += length;
+        depth += *next == '(';
+        if (!depth && *next == '.' && length == 1)
+            return true;
+    }
 }
 
 static bool starts_comment(const Lexer *lexer, const char *text)

@@ -37,6 +37,8 @@ typedef struct {
 
 Lexer lexer_open(Names *names, const Source *source);
 Token lexer_next(Lexer *lexer);
+/* Moves past the next period outside parentheses, and makes no names. False if the text goes wrong before that. */
+bool lexer_skip_sentence(Lexer *lexer);
 /* Moves to the next token that starts no comment. Comments that ask to be echoed go to `echo`, unless it is NULL. */
 void lexer_skip_comments(Lexer *lexer, Text *echo);
 /* The next run of characters without white space on this line. It has no name if only a comment, or nothing, is left.

@@ -13,6 +13,7 @@ typedef struct {
     bool failed;
     bool starved;   /* it failed for want of more text */
     bool recovers;  /* it goes on after a wrong statement: see statement.h */
+    bool skims;     /* nobody will use the equations and reductions here, so it may leave them out */
     Map *declared;  /* the words of the operators and variables read so far; may be NULL */
     Word statement; /* the latest keyword */
     Phrase run_on;  /* the command's first sentence that seems to lack its period, to blame if reading fails */

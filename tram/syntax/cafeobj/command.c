@@ -177,6 +177,11 @@ bool cafeobj_refuse(Reader *reader, Word keyword)
 
 static void read_rest(Reader *reader, Command *command)
 {
+    /* Most statements of a proof score are equations, so these are tried first. */
+    if (cafeobj_read_declaration(reader, command->keyword, &command->module)) {
+        command->kind = COMMAND_DECLARE;
+        return;
+    }
     for (size_t i = 0; i < LENGTH(commands); i++) {
         if (is_one_of(command->keyword.name, commands[i].keywords)) {
             command->kind = commands[i].kind;
@@ -187,15 +192,26 @@ static void read_rest(Reader *reader, Command *command)
     }
     if (command->keyword.name[0] == '"')
         command->kind = COMMAND_NOTHING;
-    else if (cafeobj_read_declaration(reader, command->keyword, &command->module))
-        command->kind = COMMAND_DECLARE;
     else if (!cafeobj_refuse(reader, command->keyword))
         reader_fail(reader, command->keyword.place, "'%s' is not a command%s", command->keyword.name,
                     keyword_advice(command->keyword, COMMON_KEYWORDS));
 }
 
+/* Every rank reads every passage, so this bounds a proof score's speed-up. Only bare sentences are skipped. */
+static void skim(Reader *reader)
+{
+    for (Reader ahead = *reader;; reader->lexer = ahead.lexer) {
+        lexer_skip_comments(&ahead.lexer, NULL);
+        if (!is_one_of(lexer_next(&ahead.lexer).name, "eq ceq red") || is_one_of(reader_peek(&ahead).name, "[ in") ||
+            !lexer_skip_sentence(&ahead.lexer))
+            return;
+    }
+}
+
 Command cafeobj_read_command(Reader *reader)
 {
+    if (reader->skims)
+        skim(reader);
     Command command = {COMMAND_END, .keyword = reader_statement(reader)};
     if (command.keyword.name)
         read_rest(reader, &command);
