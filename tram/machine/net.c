@@ -180,10 +180,18 @@ static void emit_general_rule(const Net *net, const Row *row, Label failure)
 
 static void emit_rows(const Net *net, const Row *rows, size_t count, Label failure);
 
-/* `rows` are those that want the key at this place. */
-static void emit_case(const Net *net, const Rows *rows, Expression *place, Register subject, Term key, Label failure)
+/* One for each row of a switch. It links the rows that want one key; the rest is filled in only for the first of them.
+ */
+typedef struct {
+    Case entry;
+    uint32_t count, last, next;
+} Branch;
+
+static void emit_case(const Net *net, const Row *rows, const Branch *branches, uint32_t first, Expression *place,
+                      Register subject, Label failure)
 {
     Compiler *compiler = net->compiler;
+    Term key = branches[first].entry.key;
     const Symbol *symbol = term_is_small(key) ? NULL : compiler->plan->store->signature->symbols[term_symbol(key)];
     Expression **places = unpack(compiler, subject, symbol ? symbol->arity : 0);
     if (symbol && symbol->arity && place->value != REGISTER_NONE) {
@@ -196,8 +204,10 @@ static void emit_case(const Net *net, const Rows *rows, Expression *place, Regis
             know(compiler, &expression_applying(compiler, symbol, places)->value, subject);
     }
 
-    Row *narrowed = NEW_ARRAY(Row, rows->count);
-    EACH (row, *rows) {
+    size_t count = branches[first].count;
+    Row *narrowed = NEW_ARRAY(Row, count);
+    for (size_t i = 0, next = first; i < count; i++, next = branches[next].next) {
+        Row row = rows[next];
         Row rest = row_with_room(row.rule, row.swapped, row.demands.count - 1 + (symbol ? symbol->arity : 0));
         EACH (demand, row.demands) {
             if (demand.place == place)
@@ -205,9 +215,9 @@ static void emit_case(const Net *net, const Rows *rows, Expression *place, Regis
             else
                 PUSH(rest.demands, demand);
         }
-        narrowed[row_index] = rest;
+        narrowed[i] = rest;
     }
-    emit_rows(net, narrowed, rows->count, failure);
+    emit_rows(net, narrowed, count, failure);
 }
 
 static int compare_cases(const void *left, const void *right)
@@ -221,25 +231,32 @@ static void emit_switch(const Net *net, const Row *rows, size_t count, Expressio
     Register subject = place->value;
     if (subject == REGISTER_NONE)
         subject = emit_value(compiler, (Instruction){OP_FOLLOW, OPERANDS(place->held)});
-    VECTOR(Case) cases = {0};
-    Map rows_by_key = {0};
-    for (size_t i = 0; i < count; i++) {
+    Branch *branches = allocate_bytes(count * sizeof(Branch));
+    Case *cases = allocate_bytes(count * sizeof(Case));
+    uint32_t width = 0;
+    Map by_key = map_with_room(count);
+    for (uint32_t i = 0; i < count; i++) {
         Term key = key_at(&rows[i], place);
-        Rows *alike = map_get(&rows_by_key, (void *)key);
-        if (!alike) {
-            PUSH(cases, (Case){key, jump_to(compiler, new_label(compiler))});
-            map_put(&rows_by_key, (void *)key, alike = NEW_ARRAY(Rows, 1));
+        Branch *first = map_get(&by_key, (void *)key);
+        if (first) {
+            first->last = branches[first->last].next = i;
+            first->count++;
+            branches[i] = (Branch){0};
+        } else {
+            cases[width] = (Case){key, jump_to(compiler, new_label(compiler))};
+            branches[i] = (Branch){cases[width++], .count = 1, .last = i};
+            map_put(&by_key, (void *)key, &branches[i]);
         }
-        PUSH(*alike, rows[i]);
     }
-    Case *sorted = duplicate(cases.items, cases.count * sizeof(Case));
-    qsort(sorted, cases.count, sizeof(Case), compare_cases);
+    qsort(cases, width, sizeof(Case), compare_cases);
     emit(compiler,
          (Instruction){OP_SWITCH, .flags = place->value == REGISTER_NONE ? NODE_UNREDUCED : 0, OPERANDS(subject),
-                       .cases = sorted, .width = (uint32_t)cases.count, .jump = jump_to(compiler, failure)});
-    EACH (entry, cases) {
-        place_label(compiler, entry.jump);
-        emit_case(net, map_get(&rows_by_key, (void *)entry.key), place, subject, entry.key, failure);
+                       .cases = cases, .width = width, .jump = jump_to(compiler, failure)});
+    for (uint32_t i = 0; i < count; i++) {
+        if (branches[i].count) {
+            place_label(compiler, branches[i].entry.jump);
+            emit_case(net, rows, branches, i, place, subject, failure);
+        }
     }
 }
 

@@ -24,7 +24,7 @@ enum {
     CHECKS_PER_SENTRY = 1024,
     HUGE_PAGE = 2 << 20,
     STACK_MARGIN = 8 << 20,      /* room for the calls between two checks */
-    COLLECTION_MINIMUM = 8 << 20 /* bytes allocated between two collections, at least */
+    COLLECTION_MINIMUM = 4 << 20 /* bytes allocated between two collections, at least */
 };
 
 struct Stack {

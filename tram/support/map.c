@@ -10,6 +10,14 @@ static MapEntry *find(const Map *map, const void *key)
     }
 }
 
+Map map_with_room(size_t count)
+{
+    size_t capacity = 2;
+    while (capacity < 2 * count)
+        capacity *= 2;
+    return (Map){.entries = NEW_ARRAY(MapEntry, capacity), .capacity = capacity};
+}
+
 void *map_get(const Map *map, const void *key)
 {
     return map->count ? find(map, key)->value : NULL;

@@ -12,6 +12,8 @@ typedef struct {
     size_t count, capacity;
 } Map;
 
+/* An empty map that takes so many keys without growing. */
+Map map_with_room(size_t count);
 /* NULL if the key is absent. */
 void *map_get(const Map *map, const void *key);
 void map_put(Map *map, const void *key, const void *value);

@@ -30,7 +30,8 @@ void *duplicate(const void *block, size_t size)
 
 void *enlarge(const void *items, size_t *capacity, size_t item_size)
 {
-    size_t larger = *capacity ? 2 * *capacity : 4;
+    /* An array of large items, such as the drafts of one statement, seldom gets a second. */
+    size_t larger = *capacity ? 2 * *capacity : item_size > 128 ? 1 : 4;
     void *copy = allocate(larger * item_size);
     if (items)
         memcpy(copy, items, *capacity * item_size);

@@ -116,6 +116,8 @@ static void read_body(Reader *reader, ModuleDraft *module)
 
 bool cafeobj_read_declaration(Reader *reader, Word keyword, ModuleDraft *module)
 {
+    if (read_axiom(reader, keyword, module))
+        return true;
     Name name = keyword.name;
     if (is_one_of(name, "op ops bop bops " PREDICATE_KEYWORDS))
         cafeobj_read_operators(reader, keyword, module);
@@ -132,7 +134,7 @@ bool cafeobj_read_declaration(Reader *reader, Word keyword, ModuleDraft *module)
     else if (spells(name, "builtin-sort") && reader->lexer.source->standard)
         read_builtin_sort(reader, module);
     else
-        return read_axiom(reader, keyword, module);
+        return false;
     return true;
 }
 
