@@ -11,12 +11,25 @@ struct Fact {
     Register *place, before;
 };
 
+/* Passages compile all the time, so one compiler leaves its arrays to the next. */
+static Compiler **spare_of(const Plan *plan)
+{
+    Program *program = plan->program->base ? plan->program->base : plan->program;
+    return &program->spare;
+}
+
 Compiler compiler_open(Plan *plan, const Symbol *symbol, unsigned arity, Routine *whole)
 {
     Routine *routine = NEW(Routine, .arity = arity, .registers = arity, .symbol = symbol);
     if (whole)
         PUSH(whole->parts, routine);
     Compiler compiler = {plan, routine, whole ? whole : routine, .registers = arity, .reachable = true};
+    Compiler *spare = *spare_of(plan);
+    if (spare) {
+        compiler.code = spare->code;
+        compiler.labels = spare->labels;
+        *spare = (Compiler){0};
+    }
     /* An instruction that does not jump names this label. */
     new_label(&compiler);
     return compiler;
@@ -25,13 +38,19 @@ Compiler compiler_open(Plan *plan, const Symbol *symbol, unsigned arity, Routine
 Routine *compiler_close(Compiler *compiler)
 {
     Routine *routine = compiler->routine;
-    routine->code = compiler->code.items;
+    Instruction *code = duplicate(compiler->code.items, compiler->code.count * sizeof *code);
+    routine->code = code;
     routine->length = (uint32_t)compiler->code.count;
-    for (Instruction *at = compiler->code.items; at < routine->code + routine->length; at++) {
+    for (Instruction *at = code; at < code + routine->length; at++) {
         at->jump = compiler->labels.items[at->jump].position;
         for (uint32_t i = 0; at->opcode == OP_SWITCH && i < at->width; i++)
             ((Case *)at->cases)[i].jump = compiler->labels.items[at->cases[i].jump].position;
     }
+    Compiler **spare = spare_of(compiler->plan);
+    if (!*spare)
+        *spare = NEW_ARRAY(Compiler, 1);
+    compiler->code.count = compiler->labels.count = 0;
+    **spare = (Compiler){.code = compiler->code, .labels = compiler->labels};
     return routine;
 }
 

@@ -29,7 +29,7 @@ typedef struct {
 
 typedef uint32_t Label;
 
-typedef struct {
+typedef struct Compiler {
     Plan *plan;
     Routine *routine;
     Routine *whole; /* that which records the assumptions: this routine, or the one that it is a part of */

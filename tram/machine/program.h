@@ -41,6 +41,7 @@ typedef struct Program {
     VECTOR(const Pattern *) supplied; /* terms of the host's that took a plan by surprise */
     bool undecided;                   /* a test of `if`, `and-also` or `or-else` has been neither true nor false */
     TermTable memo;
+    struct Compiler *spare; /* holds only arrays to use again */
 } Program;
 
 Program *program_of(Module *module, Mode mode);
