@@ -79,7 +79,7 @@ void emit(Compiler *compiler, Instruction instruction)
         instruction.b = instruction.operands[instruction.count > 1];
     }
     PUSH(compiler->code, instruction);
-    compiler->reachable = instruction.opcode < OP_SWITCH;
+    compiler->reachable = instruction_goes_on(&instruction);
 }
 
 Register emit_value(Compiler *compiler, Instruction instruction)

@@ -69,6 +69,28 @@ static inline bool instruction_calls(const Instruction *instruction)
     return instruction->opcode == OP_CALL || instruction->opcode == OP_TAIL;
 }
 
+/* How many registers, from its target on. */
+static inline uint32_t instruction_writes(const Instruction *at)
+{
+    return at->opcode == OP_UNPACK ? at->width : at->opcode <= OP_PERFORM;
+}
+
+static inline bool instruction_goes_on(const Instruction *at)
+{
+    return at->opcode < OP_SWITCH;
+}
+
+/* How many places it may jump to. */
+static inline uint32_t instruction_jumps(const Instruction *at)
+{
+    return at->opcode == OP_SWITCH ? 1 + at->width : at->opcode >= OP_JOIN && at->opcode <= OP_JUMP;
+}
+
+static inline uint32_t instruction_jump(const Instruction *at, uint32_t index)
+{
+    return index ? at->cases[index - 1].jump : at->jump;
+}
+
 typedef struct Routine {
     /* Set once there is native code. The arguments are read before anything else is done. */
     Term (*native)(Machine *machine, const Term *arguments);
@@ -76,6 +98,7 @@ typedef struct Routine {
     uint32_t length, arity, registers;
     uint64_t entries;                     /* in the interpreter */
     const Symbol *symbol;                 /* NULL for a part of another routine */
+    const struct Liveness *liveness;      /* of a forking twin only */
     VECTOR(struct Routine *) parts;       /* those that its services call */
     VECTOR(const Operator *) assumptions; /* the operators as they were when it was compiled */
 } Routine;

@@ -1,4 +1,5 @@
 /* Compiles an operator's strategy list to its routine. */
+#include "tram/machine/liveness.h"
 #include "tram/machine/probe.h"
 
 enum { VARIANT_LIMIT = 16 };
@@ -185,7 +186,9 @@ Routine *plan_compile_forking(Plan *plan, const Symbol *symbol)
     emit(&compiler, (Instruction){.opcode = OP_TWIN});
     Body body = body_of(&compiler, plan_operator(plan, symbol));
     emit_body(&body);
-    return compiler_close(&compiler);
+    Routine *twin = compiler_close(&compiler);
+    twin->liveness = liveness_of(twin);
+    return twin;
 }
 
 static bool assumptions_hold(const Plan *plan, const Routine *routine)

@@ -1,4 +1,5 @@
 /* The interpreter. A routine's registers are root slots, so the collector needs no map of them. */
+#include "tram/machine/liveness.h"
 #include "tram/machine/state.h"
 
 static inline void pass(Term *arguments, const Term *registers, const Instruction *instruction)
@@ -26,12 +27,22 @@ static inline Term call(Machine *machine, const Instruction *instruction, const 
     return machine_run(machine, callee);
 }
 
-static inline Term perform(Machine *machine, const Instruction *instruction, const Term *registers)
+/* A twin's frame lasts long, and would keep alive large terms that native code lets go of. */
+static void clear_dead_registers(const Routine *twin, const Instruction *instruction, Term *registers)
+{
+    for (Register holder = 0; holder < twin->registers; holder++)
+        if (!is_live(twin->liveness, (size_t)(instruction - twin->code), holder))
+            registers[holder] = TERM_NONE;
+}
+
+static inline Term perform(Machine *machine, const Routine *routine, const Instruction *instruction, Term *registers)
 {
     Heap *heap = &machine->store.heap;
     Term *operands = heap->top;
     pass(operands, registers, instruction);
     heap->top += instruction->count;
+    if (routine->liveness)
+        clear_dead_registers(routine, instruction, registers);
     Term result = instruction->service(machine, instruction, operands);
     heap->top = operands;
     return result;
@@ -136,7 +147,7 @@ enter:
             break;
         case OP_FORCE: result = machine_value(machine, r[at->a]); break;
         case OP_CALL: result = call(machine, at, r); break;
-        case OP_PERFORM: result = perform(machine, at, r); break;
+        case OP_PERFORM: result = perform(machine, routine, at, r); break;
         default: __builtin_unreachable();
         }
         r[at->target] = result;

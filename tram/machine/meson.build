@@ -5,6 +5,7 @@ engine_sources += files(
   'expression.c',
   'fork.c',
   'interpret.c',
+  'liveness.c',
   'machine.c',
   'net.c',
   'plan.c',

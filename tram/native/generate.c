@@ -62,7 +62,7 @@ static void write_spill(Writer *writer)
 {
     unsigned slot = 0;
     for (Register holder = 0; holder < writer->unit->routine->registers; holder++)
-        if (flow_is_live(&writer->flow, writer->index, holder))
+        if (is_live(writer->flow.liveness, writer->index, holder))
             WRITE("top[%u] = r%u; ", slot++, holder);
     if (slot)
         WRITE("top += %u; ", slot);
@@ -72,7 +72,7 @@ static void write_reload(Writer *writer)
 {
     unsigned slot = 0;
     for (Register holder = writer->unit->routine->registers; holder-- > 0;)
-        if (flow_is_live(&writer->flow, writer->index, holder))
+        if (is_live(writer->flow.liveness, writer->index, holder))
             WRITE(" r%u = top[-%u];", holder, ++slot);
     if (slot)
         WRITE(" top -= %u;", slot);
