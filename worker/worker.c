@@ -19,10 +19,12 @@
 #include <string.h>
 
 /* Spans are claimed several at a time while a batch takes less than this, so that asking costs little. */
-#define BATCH_SECONDS 4e-3
-enum { BATCH_MOST = 64 };
+#define BATCH_SECONDS 8e-3
+enum { BATCH_MOST = 128 };
 /* Each flush wakes mpirun, which takes longer than a short passage. A busy front rank leaves this long between two. */
 #define FLUSH_SECONDS 5e-3
+/* To look for messages after every command would take a tenth of a proof score's time. */
+#define POLL_SECONDS 50e-6
 
 #define SECTION_NONE UINT32_MAX
 
@@ -43,7 +45,7 @@ typedef struct {
     bool stopping;
 
     Position position;
-    double section_start;
+    double section_start, last_poll;
     bool first_pass;
     Batch batch;
     Openings openings;
@@ -97,6 +99,15 @@ static void flush_if_due(void *context, bool at_once)
     host->flush(host->context);
     worker->flush_owed = false;
     worker->last_flush = clock_seconds();
+}
+
+static void poll_if_due(Worker *worker)
+{
+    double now = clock_seconds();
+    if (now < worker->last_poll + POLL_SECONDS)
+        return;
+    worker->last_poll = now;
+    post_poll(&worker->post);
 }
 
 static void record(Worker *worker, Parcel *parcel)
@@ -176,7 +187,7 @@ static void write_text(void *context, const char *text, size_t length)
         report(worker, parcel_new((Message){.kind = MESSAGE_TEXT, .position = worker->position}, text, length));
     /* Others may be waiting for this rank, but within a reduction only a safe point may answer them. */
     if (!tasks_active(worker->tasks))
-        post_poll(&worker->post);
+        poll_if_due(worker);
 }
 
 static void flush_text(void *context)
@@ -262,7 +273,7 @@ static SectionRole next_section(void *context)
     uint32_t section = worker->position.section + 1;
     worker->position = (Position){.section = section};
 
-    post_poll(&worker->post);
+    poll_if_due(worker);
     if (worker->first_pass && is_span(section) && section >= worker->batch.end)
         claim_spans(worker);
     worker->section_start = clock_seconds();
