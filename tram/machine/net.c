@@ -286,7 +286,7 @@ static void emit_rows(const Net *net, const Row *rows, size_t count, Label failu
         Label next = length < count ? new_label(compiler) : failure;
         if (place)
             emit_switch(net, rows, length, place, next);
-        else if (!rows->rule)
+        else if (net->callee->primitive && !rows->rule)
             emit_primitive(compiler, net->callee, net->arguments);
         else if (rows->rule->general)
             emit_general_rule(net, rows, next);
