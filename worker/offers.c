@@ -25,7 +25,7 @@
 #define WORD_SECONDS 10e-9
 #define RESTRAINT 32
 /* A fork may turn out to hold no work, so encoding it may take only this share of its age. */
-#define WIRE_SHARE 0.125
+#define WIRE_SHARE 0.0625
 #define WORDS_FREE (size_t)(MESSAGES_SECONDS / WORD_SECONDS)
 
 static void set_pace(Tasks *tasks, double now)
