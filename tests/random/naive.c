@@ -329,6 +329,7 @@ static void advance(Rewriter *rewriter, Tree *tree)
             tree_current(tree->arguments[-steps[i] - 1])->marked = true;
         } else {
             tree->replacement = rewrite(rewriter, tree, entry);
+            rewriter->steps += tree->replacement != NULL;
         }
         bound_size(rewriter, tree, &(int){0});
     }

@@ -258,7 +258,7 @@ void find_matches(Rewriter *rewriter, Tree *left, Tree *subject, Matches *matche
     solve_top(rewriter, left, subject, matches);
     rewriter->peeking = false;
     bool hopeless = !matches->count;
-    int rewrites = rewriter->verdict.rewrites;
+    long steps = rewriter->steps;
     solve_top(rewriter, left, subject, matches);
-    rewriter_spend(rewriter, !hopeless || rewrites == rewriter->verdict.rewrites);
+    rewriter_spend(rewriter, !hopeless || steps == rewriter->steps);
 }

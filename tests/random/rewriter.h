@@ -11,6 +11,7 @@ typedef struct {
     Layer layer;
     Verdict verdict;
     long fuel;
+    long steps; /* by equations, built-in operators and identities alike */
     int depth;
     jmp_buf give_up;
     bool imitating;   /* make CafeOBJ's known departures, to learn whether they show */
