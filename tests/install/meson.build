@@ -1,5 +1,5 @@
-# A sanitized library cannot be linked into a plain host, and holds on to memory that is freed.
-if get_option('b_sanitize') == 'none'
+# An instrumented library cannot be linked into a plain host, and a sanitized one holds on to memory that is freed.
+if get_option('b_sanitize') == 'none' and not get_option('b_coverage')
   installed = [tram, shared_tram, static_tram, manual]
   test('installed', find_program('run'), args: meson.project_build_root(), depends: installed, timeout: 120)
   endurance = executable(
