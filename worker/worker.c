@@ -23,7 +23,7 @@
 enum { BATCH_MOST = 128 };
 /* Each flush wakes mpirun, which takes longer than a short passage. A busy front rank leaves this long between two. */
 #define FLUSH_SECONDS 5e-3
-/* To look for messages after every command would take a tenth of a proof score's time. */
+/* To look for messages after every command would take a twentieth of a proof score's time. */
 #define POLL_SECONDS 50e-6
 
 #define SECTION_NONE UINT32_MAX
