@@ -67,8 +67,9 @@ static bool is_left_out(const Tram *tram, CommandKind kind)
 {
     if (kind == COMMAND_SHOW || kind == COMMAND_WHY || kind == COMMAND_START || kind == COMMAND_APPLY)
         return tram->dealer.role != ROLE_OWN;
-    return tram->dealer.role == ROLE_SKIP &&
-           (is_reduction(kind) || kind == COMMAND_PARSE || (kind == COMMAND_DECLARE && is_passing(tram)));
+    if (kind == COMMAND_DECLARE)
+        return spans_skip_passage(tram);
+    return tram->dealer.role == ROLE_SKIP && (is_reduction(kind) || kind == COMMAND_PARSE);
 }
 
 bool run_command_in_role(Tram *tram, const Command *command)

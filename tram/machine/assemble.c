@@ -12,10 +12,12 @@ struct Fact {
 };
 
 /* Passages compile all the time, so one compiler leaves its arrays to the next. */
-static Compiler **spare_of(const Plan *plan)
+static Compiler *spare_of(const Plan *plan)
 {
     Program *program = plan->program->base ? plan->program->base : plan->program;
-    return &program->spare;
+    if (!program->spare)
+        program->spare = NEW_ARRAY(Compiler, 1);
+    return program->spare;
 }
 
 Compiler compiler_open(Plan *plan, const Symbol *symbol, unsigned arity, Routine *whole)
@@ -24,12 +26,10 @@ Compiler compiler_open(Plan *plan, const Symbol *symbol, unsigned arity, Routine
     if (whole)
         PUSH(whole->parts, routine);
     Compiler compiler = {plan, routine, whole ? whole : routine, .registers = arity, .reachable = true};
-    Compiler *spare = *spare_of(plan);
-    if (spare) {
-        compiler.code = spare->code;
-        compiler.labels = spare->labels;
-        *spare = (Compiler){0};
-    }
+    Compiler *spare = spare_of(plan);
+    compiler.code = spare->code;
+    compiler.labels = spare->labels;
+    *spare = (Compiler){0};
     /* An instruction that does not jump names this label. */
     new_label(&compiler);
     return compiler;
@@ -46,11 +46,8 @@ Routine *compiler_close(Compiler *compiler)
         for (uint32_t i = 0; at->opcode == OP_SWITCH && i < at->width; i++)
             ((Case *)at->cases)[i].jump = compiler->labels.items[at->cases[i].jump].position;
     }
-    Compiler **spare = spare_of(compiler->plan);
-    if (!*spare)
-        *spare = NEW_ARRAY(Compiler, 1);
     compiler->code.count = compiler->labels.count = 0;
-    **spare = (Compiler){.code = compiler->code, .labels = compiler->labels};
+    *spare_of(compiler->plan) = (Compiler){.code = compiler->code, .labels = compiler->labels};
     return routine;
 }
 
