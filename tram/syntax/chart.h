@@ -38,6 +38,8 @@ typedef struct {
     SortId sort;          /* of that term */
 } Stop;
 
+enum { CHART_ROOM = 128 };
+
 typedef struct {
     const Scope *scope;
     const Signature *signature;
@@ -52,10 +54,13 @@ typedef struct {
     size_t furthest;   /* the last token that some reading came up to */
     Misfit misfit;
     Stop stop;
+
+    size_t room_used;
+    void *room[CHART_ROOM]; /* for its first records: a short phrase then needs none from the collector */
 } Chart;
 
 /* The scope's module must have its signature. */
-Chart chart_open(const Scope *scope, const Phrase *phrase);
+void chart_open(Chart *chart, const Scope *scope, const Phrase *phrase);
 /* Forgets all readings. */
 void chart_restart(Chart *chart, bool lenient);
 /* The readings that start at `start`, and stop at the end or before `closer`, which may be NULL. */

@@ -124,8 +124,12 @@ Token lexer_next(Lexer *lexer)
     const char *next = lexer->source->text + lexer->offset;
     if (lexer->fault || lexer->offset == lexer->source->length)
         return take(lexer, 0, true);
-    if (is_terminator(lexer, *next))
-        return (Token){lexer->terminators[strchr(TERMINATORS, *next) - TERMINATORS], lexer->offset++};
+    if (is_terminator(lexer, *next)) {
+        size_t index = 0;
+        while (TERMINATORS[index] != *next)
+            index++;
+        return (Token){lexer->terminators[index], lexer->offset++};
+    }
     size_t length = word_or_string_length(lexer, next);
     if (!length)
         lexer->fault = *next == '"' ? "this string has no closing quote" : "a control character: is this a text file?";

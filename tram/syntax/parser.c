@@ -53,7 +53,8 @@ static const Pattern *pattern_of(const Chart *chart, const Reading *reading, Sor
 
 const Pattern *parse_term(const Scope *scope, const Phrase *phrase, const Sort *wanted)
 {
-    Chart chart = chart_open(scope, phrase);
+    Chart chart;
+    chart_open(&chart, scope, phrase);
     Choice choice = {0};
     for (int pass = 0; pass < 2 && !choice.reading && (!pass || chart.steps_left); pass++) {
         chart_restart(&chart, pass);
@@ -172,9 +173,9 @@ static void explain_axiom(Cutter *cutter, const Clause *clause)
 
 Axiom *parse_axiom(const Scope *scope, const Clause *clause)
 {
-    Cutter cutter = {.chart = chart_open(scope, &clause->phrase),
-                     .separator = name_of(scope->names, clause->transition ? "=>" : "="),
+    Cutter cutter = {.separator = name_of(scope->names, clause->transition ? "=>" : "="),
                      .condition_mark = clause->conditional ? name_of(scope->names, "if") : NULL};
+    chart_open(&cutter.chart, scope, &clause->phrase);
     const Cut *best = &cutter.best;
     for (int pass = 0; pass < 2 && !best->left && (!pass || cutter.chart.steps_left); pass++) {
         chart_restart(&cutter.chart, pass);

@@ -2,6 +2,9 @@
 
 #include "tram/syntax/statement.h"
 
+/* A phrase starts with room for so many. */
+enum { USUAL_TOKENS = 16 };
+
 bool is_one_of(Name name, const char *list)
 {
     if (!name || !*name)
@@ -128,6 +131,7 @@ static void suspect(Reader *reader, Phrase *sentence)
 static Phrase read_phrase(Reader *reader, PhraseEnd *ends, bool sentence)
 {
     Phrase phrase = {.source = reader->lexer.source, .statement = reader->statement};
+    phrase.tokens.items = NEW_ARRAY(Token, phrase.tokens.capacity = USUAL_TOKENS);
     size_t depth = 0;
     Place opening = {0};
     for (;;) {

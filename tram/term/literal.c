@@ -224,8 +224,22 @@ static void print_float(Text *text, double value)
         text_format(text, "%.*s.%sd0", exponent + 1, digits, digits + exponent + 1);
 }
 
+static void print_small(Text *text, int64_t number)
+{
+    char digits[24], *end = digits + sizeof digits, *first = end;
+    for (int64_t rest = llabs(number); first == end || rest; rest /= 10)
+        *--first = (char)('0' + rest % 10);
+    if (number < 0)
+        *--first = '-';
+    text_append(text, first, (size_t)(end - first));
+}
+
 static void print_rational(Text *text, Term term)
 {
+    if (term_is_small(term)) {
+        print_small(text, term_small(term));
+        return;
+    }
     RationalView view;
     mpq_srcptr value = literal_rational(term, &view);
     size_t size = mpz_sizeinbase(mpq_numref(value), 10) + mpz_sizeinbase(mpq_denref(value), 10) + 3;
