@@ -3,6 +3,7 @@
  * Every rank runs each request that changes an engine. The queries between two such requests are cut into errands. */
 #include "cli/serve/server.h"
 
+#include "cli/json_text.h"
 #include "cli/terminal.h"
 #include "worker/errands.h"
 
@@ -10,12 +11,6 @@
 
 /* Small enough to balance the load, and large enough that a message carries many small queries. */
 enum { ERRANDS_PER_RANK = 16 };
-
-static void answer_range(Server *server, const json_t *batch, size_t start, size_t end, Responses *responses)
-{
-    for (size_t i = start; i < end; i++)
-        answer(server, json_array_get(batch, i), responses);
-}
 
 static bool is_front(const Server *server)
 {
@@ -37,7 +32,8 @@ char *run_errand(void *context, const char *request)
     size_t length;
     json_t *batch = need(json_loads(request, 0, NULL));
     Responses responses = {need(open_memstream(&reply, &length)), ""};
-    answer_range(server, batch, 0, json_array_size(batch), &responses);
+    for (size_t i = 0; i < json_array_size(batch); i++)
+        answer(server, json_array_get(batch, i), &responses);
     json_decref(batch);
     return need(fclose(responses.output) == 0 ? reply : NULL);
 }
@@ -59,17 +55,17 @@ void share_request(Server *server, const Method *method)
     json_decref(batch);
 }
 
-static char *errand_of(const json_t *batch, size_t start, size_t end)
+static char *errand_of(const Feed *batch, size_t start, size_t end)
 {
     json_t *part = json_array();
     for (size_t i = start; i < end; i++)
-        json_array_append(part, json_array_get(batch, i));
+        json_array_append(part, batch->requests[i]);
     char *text = need(json_dumps(part, JSON_COMPACT));
     json_decref(part);
     return text;
 }
 
-static void spread_range(Server *server, const json_t *batch, size_t start, size_t end, Responses *responses)
+static void spread_range(Server *server, const Feed *batch, size_t start, size_t end, Responses *responses)
 {
     size_t most = ERRANDS_PER_RANK * (size_t)link_world(server->link).size, size = end - start;
     size_t count = size < most ? size : most;
@@ -96,37 +92,70 @@ static bool is_query(const json_t *request)
     return method && method->scope == SCOPE_QUERY;
 }
 
-static void answer_batch(Server *server, const json_t *batch)
+/* A batch that is not JSON must do nothing. So until it has all been read only queries run, which leave no trace
+ * unless they call the client. */
+static void answer_requests(Server *server, Feed *batch, Responses *responses)
+{
+    const json_t *request;
+    for (size_t start = 0, end; (request = feed_request(batch, start)); start = end) {
+        if ((has_help(server) || server->definitions || !is_query(request)) && !feed_finish(batch))
+            return;
+        for (end = start; has_help(server) && is_query(feed_request(batch, end));)
+            end++;
+        if (end > start + 1) {
+            spread_range(server, batch, start, end, responses);
+        } else {
+            answer(server, request, responses);
+            end = start + 1;
+        }
+    }
+}
+
+/* False, with nothing written, if the line is no batch. */
+static bool answer_batch(Server *server, const json_t *line)
 {
     /* While a batch runs the server may have to call the client, so the response is kept back until it is whole. */
     char *text;
     size_t length;
     Responses responses = {need(open_memstream(&text, &length)), "["};
-    for (size_t start = 0, end; start < json_array_size(batch); start = end) {
-        for (end = start; has_help(server) && is_query(json_array_get(batch, end));)
-            end++;
-        if (end > start + 1)
-            spread_range(server, batch, start, end, &responses);
-        else
-            answer_range(server, batch, start, end = start + 1, &responses);
-    }
+    Feed batch;
+    feed_open(&batch, json_string_value(line), json_string_length(line));
+    server->feed = &batch;
+    answer_requests(server, &batch, &responses);
+    server->feed = NULL;
     need(fclose(responses.output) == 0 ? text : NULL);
-    fwrite(text, 1, length, server->output);
-    fputs(length ? "]\n" : "", server->output);
+    bool whole = feed_finish(&batch);
+    if (whole && length) {
+        fwrite(text, 1, length, server->output);
+        fputs("]\n", server->output);
+        fflush(server->output);
+    }
+    feed_close(&batch);
     free(text);
+    return whole;
+}
+
+static void refuse_line(const json_t *line, Responses *responses)
+{
+    json_error_t error;
+    json_t *empty = json_loadb(json_string_value(line), json_string_length(line), JSON_DECODE_ANY, &error);
+    if (empty) {
+        respond_with_error(responses, NULL, CODE_REQUEST, json_string("a batch must have a request"));
+        json_decref(empty);
+        return;
+    }
+    char why[sizeof error.text + 32];
+    snprintf(why, sizeof why, "%s, at column %d", error.text, error.column);
+    respond_with_error(responses, NULL, CODE_PARSE, json_text(why));
 }
 
 void answer_message(Server *server, const json_t *message)
 {
-    if (json_array_size(message)) {
-        answer_batch(server, message);
-        return;
-    }
     Responses responses = {server->output, ""};
-    if (json_is_string(message))
-        respond_with_error(&responses, NULL, CODE_PARSE, json_incref((json_t *)message), NULL);
-    else
+    if (!json_is_string(message))
         answer(server, message, &responses);
+    else if (!answer_batch(server, message))
+        refuse_line(message, &responses);
     if (*responses.before)
         putc_unlocked('\n', server->output);
 }

@@ -56,18 +56,18 @@ static TramTerm *call_client(void *context, const TramModule *module, size_t cou
     return term;
 }
 
-json_t *method_define(Server *server)
+bool method_define(Server *server)
 {
     const char *module = text_parameter(server, "module", true), *name = text_parameter(server, "operator", true);
     bool as_tree = flag_parameter(server, "tree");
     if (server->exchange.code)
-        return NULL;
+        return false;
     Definition *definition = need(malloc(sizeof *definition));
     *definition = (Definition){server->definitions, server, json_string(module), json_string(name), as_tree};
     server->definitions = definition;
     /* Only the front rank can reach the client. */
     server->alone = true;
-    return tram_define(server->tram, module, name, call_client, definition) ? json_object() : NULL;
+    return tram_define(server->tram, module, name, call_client, definition);
 }
 
 void definitions_free(Server *server)

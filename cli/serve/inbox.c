@@ -1,6 +1,5 @@
 #include "cli/serve/inbox.h"
 
-#include "cli/json_text.h"
 #include "tram/support/clock.h"
 #include "worker/parcel.h"
 
@@ -46,21 +45,19 @@ static void take_line(Inbox *inbox, const char *line)
 {
     size_t length = (size_t)((const char *)rawmemchr(line, '\n') - line);
     size_t mark = strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
-    if (mark + strspn(line + mark, " \t\r") == length)
+    size_t first = mark + strspn(line + mark, " \t\r");
+    if (first == length)
         return;
-    json_error_t error;
-    json_t *message = json_loadb(line + mark, length - mark, JSON_DECODE_ANY, &error);
+    json_t *message = line[first] == '[' ? NULL : json_loadb(line + mark, length - mark, JSON_DECODE_ANY, NULL);
     if (!message) {
-        char why[sizeof error.text + 32];
-        snprintf(why, sizeof why, "%s, at column %d", error.text, error.column);
-        json_array_append_new(inbox->queue, json_text(why));
+        json_array_append_new(inbox->queue, json_stringn_nocheck(line + mark, length - mark));
     } else if (is_response(message)) {
         json_decref(inbox->answer);
         inbox->answer = message;
     } else {
         if (id_cancelled_by(message))
             json_array_append(inbox->cancelled, id_cancelled_by(message));
-        /* A string stands for an error here, and is no more a request than null is. */
+        /* A string stands for a line here, and is no more a request than null is. */
         json_array_append(inbox->queue, json_is_string(message) ? json_null() : message);
         json_decref(message);
     }

@@ -11,7 +11,7 @@ typedef struct {
     size_t length, capacity;
     unsigned rests, rests_left; /* waits that do not begin with a watch */
 
-    json_t *queue; /* a line that is not JSON is in it as a string that says why */
+    json_t *queue; /* a batch, or a line that is not JSON, is in it unread, as a string */
     size_t taken;
     json_t *cancelled; /* the ids that the `cancel` requests in the queue name */
     json_t *answer;    /* the client's latest response to a request of the server's */

@@ -1,9 +1,14 @@
-/* Jansson at the pace of small requests, where its allocations and its writer would cost more than the rewriting. */
+/* Writes messages. For a small response, an object and a writer of Jansson's would cost as much as the rewriting. */
 #pragma once
 #include <jansson.h>
 #include <stdio.h>
 
-/* From now on Jansson keeps the small blocks that it frees, for its next values. For a process with one thread. */
-void recycle_json_blocks(void);
-/* Compactly, with no newline. No key may need an escape. */
+typedef struct {
+    const char *key;
+    json_t *value;
+} Member;
+
+/* As an object. No key may need an escape. Takes over the values. */
+void write_members(FILE *output, const Member *members, size_t count);
+/* Compactly, with no newline. */
 void write_message(FILE *output, const json_t *value);

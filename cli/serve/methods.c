@@ -47,7 +47,7 @@ static json_t *read_files(Server *server)
     return files ? json_copy(files) : json_object();
 }
 
-static json_t *method_load(Server *server)
+static bool method_load(Server *server)
 {
     Exchange *exchange = &server->exchange;
     const char *text = text_parameter(server, "text", false), *path = text_parameter(server, "file", false);
@@ -58,7 +58,7 @@ static json_t *method_load(Server *server)
     if (path && !server->settings->root && !json_object_get(exchange->files, path))
         refuse(server, TRAM_FAILED, "cannot read '%s': the server was started without --root", path);
     if (exchange->code)
-        return NULL;
+        return false;
 
     char *transcript;
     size_t length;
@@ -70,30 +70,30 @@ static json_t *method_load(Server *server)
         tram_run_file(server->tram, path);
     need(fclose(exchange->transcript) == 0 ? transcript : NULL);
     exchange->transcript = NULL;
-    json_t *result = json_pack("{so}", "transcript", json_text(transcript));
+    json_t *written = json_text(transcript);
     free(transcript);
-    return result;
+    return give(server, "transcript", written);
 }
 
-static json_t *method_open(Server *server)
+static bool method_open(Server *server)
 {
     const char *text = text_parameter(server, "text", false), *name = text_parameter(server, "name", false);
     TramModule *passage = tram_open(requested_module(server), text ? text : "");
     if (!passage)
-        return NULL;
+        return false;
     json_t *title = name ? json_string(name) : json_sprintf("%%%" JSON_INTEGER_FORMAT, ++server->passage_count);
     names_add(&server->passages, json_string_value(need(title)), passage);
-    return json_pack("{so}", "module", title);
+    return give(server, "module", title);
 }
 
-static json_t *method_close(Server *server)
+static bool method_close(Server *server)
 {
     const char *passage = text_parameter(server, "module", false), *cursor = text_parameter(server, "cursor", false);
     if (!passage == !cursor)
         return refuse(server, CODE_PARAMETERS, "'close' needs either 'module' or 'cursor'");
     if (passage ? !names_remove(&server->passages, passage) : !names_remove(&server->cursors, cursor))
         return refuse(server, TRAM_FAILED, "'%s' is not open", passage ? passage : cursor);
-    return json_object();
+    return true;
 }
 
 static json_t *write_names(const char *const *names, size_t count)
@@ -104,7 +104,7 @@ static json_t *write_names(const char *const *names, size_t count)
     return array;
 }
 
-static json_t *method_sorts(Server *server)
+static bool method_sorts(Server *server)
 {
     TramModule *module = requested_module(server);
     json_t *sorts = json_array();
@@ -112,7 +112,7 @@ static json_t *method_sorts(Server *server)
         json_array_append_new(
             sorts, need(json_pack("{sososo}", "name", json_text(sort->name), "module", json_text(sort->module),
                                   "supersorts", write_names(sort->supersorts, sort->supersort_count))));
-    return json_pack("{so}", "sorts", sorts);
+    return give(server, "sorts", sorts);
 }
 
 static json_t *write_operator(const TramOperator *declared)
@@ -127,72 +127,66 @@ static json_t *write_operator(const TramOperator *declared)
                      json_text(declared->result), "attributes", attributes);
 }
 
-static json_t *method_operators(Server *server)
+static bool method_operators(Server *server)
 {
     TramModule *module = requested_module(server);
     json_t *operators = json_array();
     for (const TramOperator *declared; (declared = tram_operator_at(module, json_array_size(operators)));)
         json_array_append_new(operators, need(write_operator(declared)));
-    return json_pack("{so}", "operators", operators);
+    return give(server, "operators", operators);
 }
 
-static json_t *term_result(Server *server, const TramTerm *term, bool as_tree)
+static bool term_result(Server *server, const TramTerm *term, bool as_tree)
 {
-    json_t *written = term ? write_term(server, term, as_tree) : NULL;
-    if (!written)
-        return NULL;
-    json_t *result = json_object();
-    json_object_set_new_nocheck(result, "term", written);
-    json_object_set_new_nocheck(result, "sort", json_text(tram_sort(term)));
-    return result;
+    return term && give(server, "term", write_term(server, term, as_tree)) &&
+           give(server, "sort", json_text(tram_sort(term)));
 }
 
-static json_t *method_parse(Server *server)
+static bool method_parse(Server *server)
 {
     bool as_tree = flag_parameter(server, "tree");
     return term_result(server, term_parameter(server, requested_module(server), "term"), as_tree);
 }
 
-static json_t *rewrite(Server *server, TramTerm *(*how)(const TramModule *module, const TramTerm *term))
+static bool rewrite(Server *server, TramTerm *(*how)(const TramModule *module, const TramTerm *term))
 {
     bool as_tree = flag_parameter(server, "tree");
     TramModule *module = requested_module(server);
     TramTerm *input = term_parameter(server, module, "term");
     uint64_t before = tram_rewrites(server->tram);
-    json_t *result = term_result(server, hold(server, how(module, input)), as_tree);
-    if (result)
-        json_object_set_new_nocheck(result, "rewrites",
-                                    json_integer((json_int_t)(tram_rewrites(server->tram) - before)));
-    return result;
+    return term_result(server, hold(server, how(module, input)), as_tree) &&
+           give(server, "rewrites", json_integer((json_int_t)(tram_rewrites(server->tram) - before)));
 }
 
-static json_t *method_reduce(Server *server)
+static bool method_reduce(Server *server)
 {
     return rewrite(server, tram_reduce);
 }
 
-static json_t *method_execute(Server *server)
+static bool method_execute(Server *server)
 {
     return rewrite(server, tram_execute);
 }
 
-static json_t *method_compare(Server *server)
+static bool method_compare(Server *server)
 {
     TramModule *module = requested_module(server);
     TramTerm *left = term_parameter(server, module, "left"), *right = term_parameter(server, module, "right");
     int order;
-    return tram_compare(module, left, right, &order) ? json_pack("{sbsi}", "equal", !order, "order", order) : NULL;
+    return tram_compare(module, left, right, &order) && give(server, "equal", json_boolean(!order)) &&
+           give(server, "order", json_integer(order));
 }
 
 /* The inbox has acted on it already. */
-static json_t *method_cancel(Server *server)
+static bool method_cancel(Server *server)
 {
-    return parameter(server, "id") ? json_object() : refuse(server, CODE_PARAMETERS, "'id' must be given");
+    return parameter(server, "id") || refuse(server, CODE_PARAMETERS, "'id' must be given");
 }
 
-static json_t *method_version(Server *server)
+static bool method_version(Server *server)
 {
-    return json_pack("{sssi}", "version", tram_version(), "ranks", link_world(server->link).size);
+    return give(server, "version", json_string(tram_version())) &&
+           give(server, "ranks", json_integer(link_world(server->link).size));
 }
 
 const Method methods[] = {

@@ -4,6 +4,7 @@
 #include "cli/json_text.h"
 #include "cli/terminal.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -125,7 +126,7 @@ const Method *method_named(const char *name)
     return NULL;
 }
 
-static json_t *run_method(Server *server, const Envelope *envelope)
+static bool run_method(Server *server, const Envelope *envelope)
 {
     const Method *method = method_named(envelope->method);
     json_t *parameters = envelope->parameters;
@@ -143,30 +144,44 @@ static json_t *run_method(Server *server, const Envelope *envelope)
     server->exchange.parameters = parameters;
     tram_set_budget(server->tram, read_budget(server));
     if (server->exchange.code)
-        return NULL;
-    json_t *result = method->run(server);
+        return false;
+    bool done = method->run(server);
     if (method->scope == SCOPE_SHARED)
         share_request(server, method);
-    return result;
+    return done;
 }
 
-/* Takes over `value`. `key` has its punctuation. */
-static void respond(Responses *responses, const json_t *id, const char *key, json_t *value)
+bool give(Server *server, const char *key, json_t *value)
+{
+    assert(server->exchange.member_count < MEMBER_LIMIT);
+    if (value)
+        server->exchange.result[server->exchange.member_count++] = (Member){key, value};
+    return value;
+}
+
+static void respond(Responses *responses, const Exchange *exchange)
 {
     FILE *output = responses->output;
     fputs_unlocked(responses->before, output);
     responses->before = ",";
     fputs_unlocked("{\"jsonrpc\":\"2.0\",\"id\":", output);
-    write_message(output, id ? id : json_null());
-    fputs_unlocked(key, output);
-    write_message(output, need(value));
-    putc_unlocked('}', output);
-    json_decref(value);
+    write_message(output, exchange->id ? exchange->id : json_null());
+    if (exchange->code) {
+        fprintf(output, ",\"error\":{\"code\":%d,\"message\":", exchange->code);
+        write_message(output, need(exchange->message));
+        json_decref(exchange->message);
+    }
+    /* What a failed request achieved goes with its error. */
+    if (!exchange->code || exchange->member_count) {
+        fputs_unlocked(exchange->code ? ",\"data\":" : ",\"result\":", output);
+        write_members(output, exchange->result, exchange->member_count);
+    }
+    fputs_unlocked(exchange->code ? "}}" : "}", output);
 }
 
-void respond_with_error(Responses *responses, const json_t *id, int code, json_t *message, json_t *data)
+void respond_with_error(Responses *responses, const json_t *id, int code, json_t *message)
 {
-    respond(responses, id, ",\"error\":", json_pack("{sisoso*}", "code", code, "message", message, "data", data));
+    respond(responses, &(Exchange){.id = id, .code = code, .message = message});
 }
 
 static bool is_id(const json_t *id)
@@ -210,27 +225,23 @@ void answer(Server *server, const json_t *request, Responses *responses)
     const json_t *id = envelope.id;
     const char *flaw = json_is_object(request) ? flaw_of(&envelope) : "a request must be an object";
     if (flaw) {
-        respond_with_error(responses, is_id(id) ? id : NULL, CODE_REQUEST, json_string(flaw), NULL);
+        respond_with_error(responses, is_id(id) ? id : NULL, CODE_REQUEST, json_string(flaw));
         return;
     }
 
     server->exchange = (Exchange){.id = id};
-    json_t *result = run_method(server, &envelope);
-    if (!result)
+    if (!run_method(server, &envelope))
         refuse(server, TRAM_OUT_OF_MEMORY, "out of memory");
     release_held(server, 0);
 
-    /* What a failed request achieved goes with its error. */
     Exchange *exchange = &server->exchange;
-    if (exchange->diagnostics)
-        json_object_set_new(result ? result : (result = json_object()), "diagnostics", exchange->diagnostics);
+    give(server, "diagnostics", exchange->diagnostics);
     json_decref(exchange->files);
-    if (!id) {
-        json_decref(exchange->message);
-        json_decref(result);
-    } else if (exchange->code) {
-        respond_with_error(responses, id, exchange->code, exchange->message, result);
-    } else {
-        respond(responses, id, ",\"result\":", result);
+    if (id) {
+        respond(responses, exchange);
+        return;
     }
+    json_decref(exchange->message);
+    for (size_t i = 0; i < exchange->member_count; i++)
+        json_decref(exchange->result[i].value);
 }

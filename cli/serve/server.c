@@ -84,7 +84,7 @@ static bool poll_input(void *context)
     Server *server = context;
     if (++server->exchange.polls % POLLS_PER_LOOK == 0)
         inbox_fill(&server->inbox, false);
-    return inbox_cancels(&server->inbox, server->exchange.id);
+    return inbox_cancels(&server->inbox, server->exchange.id) || (server->feed && server->feed->state == FEED_FLAWED);
 }
 
 static void answer_all(void *context)
@@ -124,6 +124,7 @@ bool serve(Link *link, const ServeSettings *settings, int input, FILE *output)
     if (!server.tram)
         return false;
 
+    feed_prepare();
     inbox_open(&server.inbox);
     if (front) {
         tram_within(server.tram, answer_all, &server);

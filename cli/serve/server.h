@@ -1,11 +1,14 @@
 /* The server's state, and what its parts ask of one another. */
 #pragma once
+#include "cli/serve/feed.h"
 #include "cli/serve/inbox.h"
 #include "cli/serve/json.h"
 #include "cli/serve/serve.h"
 
 /* The first four are JSON-RPC's own. An engine's failure has its TramStatus as its code. */
 enum { CODE_PARSE = -32700, CODE_REQUEST = -32600, CODE_METHOD = -32601, CODE_PARAMETERS = -32602 };
+
+enum { MEMBER_LIMIT = 4 };
 
 /* A request that is being answered. */
 typedef struct {
@@ -14,6 +17,8 @@ typedef struct {
     unsigned polls;
     int code; /* of the first error, or 0 */
     json_t *message, *diagnostics;
+    Member result[MEMBER_LIMIT]; /* or the data of its error */
+    size_t member_count;
     FILE *transcript; /* these two are for `load` */
     json_t *files;
 } Exchange;
@@ -31,6 +36,7 @@ typedef struct {
     FILE *output;
     Tram *tram;
     Exchange exchange;
+    const Feed *feed; /* of the batch that is being answered, if any */
 
     void **held; /* handles to release when the request ends */
     size_t held_count, held_capacity;
@@ -50,7 +56,7 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    json_t *(*run)(Server *server); /* NULL if it failed */
+    bool (*run)(Server *server); /* false if it failed */
     MethodScope scope;
     const char *parameters; /* each with a space after it */
 } Method;
@@ -66,8 +72,10 @@ typedef struct {
 const Method *method_named(const char *name);
 /* Runs one request, and writes its response unless it is a notification. */
 void answer(Server *server, const json_t *request, Responses *responses);
-/* Takes over `message`, and `data`, which may be NULL. */
-void respond_with_error(Responses *responses, const json_t *id, int code, json_t *message, json_t *data);
+/* For what is no request. Takes over `message`. */
+void respond_with_error(Responses *responses, const json_t *id, int code, json_t *message);
+/* Adds a member to the result, and takes over `value`. False if that is NULL. */
+bool give(Server *server, const char *key, json_t *value);
 /* Fails the request. Returns NULL. */
 __attribute__((format(printf, 3, 4))) void *refuse(Server *server, int code, const char *format, ...);
 /* Has the handle, which may be NULL, released when the request ends. Returns it. */
@@ -92,10 +100,10 @@ char *run_errand(void *context, const char *request);
 extern const Method methods[];
 /* The module that the request names, with what it assumes. */
 TramModule *requested_module(Server *server);
-json_t *method_match(Server *server);
-json_t *method_search(Server *server);
-json_t *method_next(Server *server);
-json_t *method_define(Server *server);
+bool method_match(Server *server);
+bool method_search(Server *server);
+bool method_next(Server *server);
+bool method_define(Server *server);
 void definitions_free(Server *server);
 
 /* names.c: a tree owns its handles */

@@ -23,7 +23,7 @@ static json_t *write_solution(Server *server, const TramSolutions *solutions, bo
 }
 
 /* The cursor stays open after an error, whose data has the solutions before it. */
-static json_t *advance(Server *server, const char *cursor, size_t limit, bool as_tree)
+static bool advance(Server *server, const char *cursor, size_t limit, bool as_tree)
 {
     TramSolutions *solutions = names_find(&server->cursors, cursor);
     json_t *found = json_array();
@@ -31,19 +31,19 @@ static json_t *advance(Server *server, const char *cursor, size_t limit, bool as
     while (!server->exchange.code && json_array_size(found) < limit && (more = tram_next(solutions)))
         json_array_append_new(found, write_solution(server, solutions, as_tree));
     more |= server->exchange.code != 0;
-    json_t *result = json_pack("{soss?}", "solutions", found, "cursor", more ? cursor : NULL);
+    bool given = give(server, "solutions", found) && give(server, "cursor", more ? json_string(cursor) : json_null());
     if (!more)
         names_remove(&server->cursors, cursor);
-    return result;
+    return given;
 }
 
-static json_t *begin(Server *server, TramSolutions *solutions)
+static bool begin(Server *server, TramSolutions *solutions)
 {
     size_t limit = count_parameter(server, "limit", DEFAULT_LIMIT);
     bool as_tree = flag_parameter(server, "tree");
     if (server->exchange.code || !solutions) {
         tram_release(solutions);
-        return NULL;
+        return false;
     }
     char cursor[32];
     snprintf(cursor, sizeof cursor, "#%" JSON_INTEGER_FORMAT, ++server->cursor_count);
@@ -51,7 +51,7 @@ static json_t *begin(Server *server, TramSolutions *solutions)
     return advance(server, cursor, limit, as_tree);
 }
 
-json_t *method_match(Server *server)
+bool method_match(Server *server)
 {
     TramModule *module = requested_module(server);
     TramTerm *pattern = term_parameter(server, module, "pattern");
@@ -70,7 +70,7 @@ static TramReach read_arrow(Server *server)
     return TRAM_ALL_STATES;
 }
 
-json_t *method_search(Server *server)
+bool method_search(Server *server)
 {
     TramReach reach = read_arrow(server);
     size_t depth = count_parameter(server, "depth", SIZE_MAX);
@@ -78,15 +78,15 @@ json_t *method_search(Server *server)
     TramTerm *start = term_parameter(server, module, "term"), *pattern = term_parameter(server, module, "pattern");
     TramTerm *condition = parameter(server, "condition") ? term_parameter(server, module, "condition")
                                                          : hold(server, tram_apply(module, "true", "Bool", 0, NULL));
-    return server->exchange.code ? NULL : begin(server, tram_search(module, start, reach, depth, pattern, condition));
+    return !server->exchange.code && begin(server, tram_search(module, start, reach, depth, pattern, condition));
 }
 
-json_t *method_next(Server *server)
+bool method_next(Server *server)
 {
     const char *cursor = text_parameter(server, "cursor", true);
     size_t limit = count_parameter(server, "limit", DEFAULT_LIMIT);
     bool as_tree = flag_parameter(server, "tree");
     if (cursor && !names_find(&server->cursors, cursor))
         refuse(server, TRAM_FAILED, "'%s' is not open", cursor);
-    return server->exchange.code ? NULL : advance(server, cursor, limit, as_tree);
+    return !server->exchange.code && advance(server, cursor, limit, as_tree);
 }

@@ -231,5 +231,19 @@ class Batches(unittest.TestCase):
     def test_a_batch_is_answered_alike_by_several_ranks(self):
         self.check(RANKS)
 
+    def test_a_batch_is_read_as_json_whatever_its_spacing(self):
+        one = json.dumps(reduce("f(1)")).encode()
+        for padding in [b"", b" " * 5000]:
+            line = b"\t[ " + one + b' ,7,"]",null,[[]],' + padding + one + b" ] \r"
+            self.assertEqual(outcomes(line), [["2", -32600, -32600, -32600, -32600, "2"]])
+
+    def test_a_batch_that_is_not_json_gets_one_error_and_does_nothing(self):
+        passage = request("open", module="M", name="P")
+        filler = [reduce("f(1)")] * 3000
+        for requests in [[passage], [passage, *filler], [*filler, passage], [reduce("spin(1)"), *filler]]:
+            start = json.dumps(requests).encode()[:-1]
+            lines = [start + end for end in [b"", b",]", b"]]", b" 1]", b",{]", b"]\0"]]
+            self.assertEqual(outcomes(*lines, reduce("a", module="P")), [-32700] * len(lines) + [1])
+
 
 unittest.main()
