@@ -52,14 +52,6 @@ size_t strategy_group_end(Strategy strategy, size_t start)
     return end;
 }
 
-bool strategy_is_parallel(Strategy strategy)
-{
-    for (size_t i = 0; i < strategy.count; i++)
-        if (strategy_group_end(strategy, i) > i + 1)
-            return true;
-    return false;
-}
-
 static bool has_step(Strategy strategy, size_t end, StepKind kind, unsigned argument)
 {
     for (size_t i = 0; i < end; i++)

@@ -37,7 +37,6 @@ bool strategy_equal(Strategy left, Strategy right);
 size_t strategy_first_top(Strategy strategy);
 /* The index after the parallel group that starts at `start`, or after that step if it is in none. */
 size_t strategy_group_end(Strategy strategy, size_t start);
-bool strategy_is_parallel(Strategy strategy);
 /* Whether the argument is certain to be reduced once the steps before `end` are done. */
 bool strategy_reduces(Strategy strategy, size_t end, unsigned argument);
 bool strategy_demands(Strategy strategy, unsigned argument);

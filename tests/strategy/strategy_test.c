@@ -64,13 +64,6 @@ Test(strategy, neighbouring_groups_stay_apart)
     cr_expect_eq(strategy_group_end(strategy, 4), 5);
 }
 
-Test(strategy, a_group_of_one_is_not_parallel)
-{
-    cr_expect(strategy_is_parallel(LIST("1 0 {2 3} 0")));
-    cr_expect_not(strategy_is_parallel(LIST("{1} {2} 0")));
-    cr_expect_not(strategy_is_parallel(LIST("1 2 0")));
-}
-
 Test(strategy, an_argument_is_certain_to_be_reduced_only_after_its_step)
 {
     Strategy strategy = LIST("2 -3 0 1 0");

@@ -1,8 +1,8 @@
 /* The ways in which a host makes a term. */
 #include "tram/api/call.h"
-#include "tram/api/value.h"
 #include "tram/syntax/parser.h"
 #include "tram/syntax/printer.h"
+#include "tram/theory/value.h"
 
 #include <math.h>
 
@@ -57,9 +57,9 @@ static bool takes(const Signature *signature, const Symbol *symbol, const Patter
 
 static const Pattern *applied(const Signature *signature, const Symbol *symbol, const Pattern **arguments, size_t count)
 {
-    const Pattern *result = value_application(signature, symbol, arguments + count - symbol->arity);
+    const Pattern *result = pattern_apply(signature, symbol, arguments + count - symbol->arity);
     for (size_t i = count - symbol->arity; i-- > 0;)
-        result = value_application(signature, symbol, (const Pattern *[]){arguments[i], result});
+        result = pattern_apply(signature, symbol, (const Pattern *[]){arguments[i], result});
     return result;
 }
 
@@ -120,7 +120,7 @@ static const void *make_variable(const Call *call)
     Name name = lexer_next(&lexer).name;
     if (!name || !spells(name, call->text) || strpbrk(name, ":\"(),[]{}"))
         return call_fail(call, "'%s' cannot name a variable", call->text);
-    return sort ? value_variable(call->module->signature, name, sort) : NULL;
+    return sort ? pattern_of_variable(call->module->signature, NEW(Variable, name, sort)) : NULL;
 }
 
 TramTerm *tram_variable(const TramModule *module, const char *name, const char *sort)
@@ -130,7 +130,7 @@ TramTerm *tram_variable(const TramModule *module, const char *name, const char *
 
 static const Pattern *admitted(const Call *call, Term literal, const char *home)
 {
-    const Pattern *pattern = value_literal(literal);
+    const Pattern *pattern = pattern_of_literal(literal);
     if (call->module->signature->sorts.items[pattern->sort].sort)
         return pattern;
     return call_fail(call, "%s has no such literal: it would have to import %s", call->module->title, home);

@@ -1,7 +1,7 @@
 /* The ways in which a host looks at a term. */
 #include "tram/api/call.h"
-#include "tram/api/value.h"
 #include "tram/syntax/printer.h"
+#include "tram/theory/value.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* Reductions that a host asks for, and the operators that it computes for them. */
 #include "tram/api/call.h"
-#include "tram/api/value.h"
 #include "tram/syntax/printer.h"
 #include "tram/theory/primitive.h"
+#include "tram/theory/value.h"
 
 static const void *reduce(const Call *call)
 {

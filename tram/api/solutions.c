@@ -4,9 +4,9 @@
  * runs its problem again, passes over what it has given, and looks ahead for as much work again as that took.
  * The runs grow geometrically, so all of them together cost a few times the last. */
 #include "tram/api/call.h"
-#include "tram/api/value.h"
 #include "tram/machine/service.h"
 #include "tram/syntax/printer.h"
+#include "tram/theory/value.h"
 
 enum { LOOKAHEAD_LEAST = 64 };
 
@@ -43,7 +43,7 @@ static size_t slot_named(const Problem *problem, const char *name, SortId sort)
 static const Pattern *with_slots(Problem *problem, const Pattern *pattern)
 {
     stack_check();
-    Pattern *copy = duplicate(pattern, sizeof(Pattern) + pattern->count * sizeof(Pattern *));
+    Pattern *copy = pattern_copy(pattern);
     for (size_t i = 0; i < pattern->count; i++)
         copy->arguments[i] = with_slots(problem, pattern->arguments[i]);
     if (pattern->kind == PATTERN_VARIABLE && problem->variables.count <= RULE_SLOT_LIMIT) {
@@ -242,12 +242,12 @@ static const void *pose_search(const Call *call)
     problem->mark = literal_of_string("", 0);
     const Pattern *arguments[] = {
         problem->subject,
-        value_literal(term_of_small(SMALL_MAX)),
-        value_literal(term_of_small(bounds->depth < SMALL_MAX ? (int64_t)bounds->depth : SMALL_MAX)),
+        pattern_of_literal(term_of_small(SMALL_MAX)),
+        pattern_of_literal(term_of_small(bounds->depth < SMALL_MAX ? (int64_t)bounds->depth : SMALL_MAX)),
         call_pattern(call, 0),
         condition,
-        value_literal(problem->mark)};
-    problem->subject = value_application(signature, predicate, arguments);
+        pattern_of_literal(problem->mark)};
+    problem->subject = pattern_apply(signature, predicate, arguments);
     return problem;
 }
 

@@ -1,6 +1,7 @@
 /* OBJ3's `start` and `apply`: a term that its user rewrites by hand, a step at a time. */
 #include "tram/command/state.h"
 #include "tram/command/step.h"
+#include "tram/module/pattern.h"
 #include "tram/syntax/parser.h"
 #include "tram/syntax/retract.h"
 #include "tram/syntax/step_draft.h"
@@ -16,8 +17,6 @@ typedef struct {
     const Pattern *condition; /* what must be shown before the step counts */
     bool applied;
 } Stepper;
-
-typedef VECTOR(const Pattern *) Patterns;
 
 static void print_pattern(Tram *tram, const char *lead, const Signature *signature, const Pattern *term)
 {
@@ -82,9 +81,9 @@ static const Pattern **pick_elements(const Signature *signature, const Pick *pic
     const Pattern *before = NULL, *picked = NULL, *after = NULL;
     for (size_t i = elements.count; i > 0; i--) {
         const Pattern **part = is_picked(pick, i) ? &picked : picked && pick->kind == PICK_RUN ? &before : &after;
-        *part = step_join(signature, symbol, elements.items[i - 1], *part);
+        *part = pattern_join(signature, symbol, elements.items[i - 1], *part);
     }
-    *place = step_join(signature, symbol, before, step_join(signature, symbol, picked, after));
+    *place = pattern_join(signature, symbol, before, pattern_join(signature, symbol, picked, after));
     place = before ? argument_of(place, 1) : place;
     return !picked ? NULL : after ? argument_of(place, 0) : place;
 }
@@ -194,9 +193,10 @@ static bool is_truth(const Pattern *term, SymbolId truth)
 static const Pattern *rewritten(Stepper *stepper, const Pattern *term)
 {
     Machine *machine = stepper->tram->machine;
-    Outcome outcome = step_rewrite(machine, &stepper->equation, term);
+    Outcome outcome = step_rewrite(machine, stepper->scope.names, &stepper->equation, term);
     if (outcome.condition && stepper->tram->reduces_conditions)
-        return is_truth(step_reduce(machine, outcome.condition), SYMBOL_TRUE) ? outcome.result : NULL;
+        return is_truth(step_reduce(machine, stepper->scope.names, outcome.condition), SYMBOL_TRUE) ? outcome.result
+                                                                                                    : NULL;
     stepper->condition = outcome.condition;
     return outcome.result;
 }
@@ -241,7 +241,7 @@ static bool act(Stepper *stepper, const Pattern **place)
     if (action == ACTION_RULE && !choose_equation(stepper))
         return false;
     if (action == ACTION_REDUCE) {
-        *place = step_reduce(stepper->tram->machine, *place);
+        *place = step_reduce(stepper->tram->machine, stepper->scope.names, *place);
         stepper->applied = true;
     } else {
         rewrite_at(stepper, place);
@@ -285,7 +285,7 @@ static bool resume_calculation(Tram *tram, const Command *command)
     calculation->module = module;
     calculation->term = signature_import(module->signature, calculation->term);
     if (command->term.tokens.count)
-        calculation->term = step_reduce(tram->machine, calculation->term);
+        calculation->term = step_reduce(tram->machine, &tram->library.names, calculation->term);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "tram/command/library.h"
 #include "tram/machine/machine.h"
 #include "tram/machine/rule.h"
+#include "tram/module/pattern.h"
 #include "tram/syntax/parser.h"
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"
@@ -180,21 +181,15 @@ static bool is_ground(const Pattern *pattern)
 
 static const Pattern *new_variable(Builder *builder, const char *name, const Sort *sort)
 {
-    Pattern *variable = pattern_new(PATTERN_VARIABLE, 0);
-    variable->variable = NEW(Variable, name_of(&builder->library->names, name), sort);
-    variable->sort = signature_sort(builder->module->signature, sort);
-    return variable;
+    return pattern_of_variable(builder->module->signature,
+                               NEW(Variable, name_of(&builder->library->names, name), sort));
 }
 
 static const Pattern *new_pair(Builder *builder, const Declaration *declaration, const Pattern *left,
                                const Pattern *right)
 {
-    Pattern *pair = pattern_new(PATTERN_APPLICATION, 2);
-    pair->symbol = signature_symbol(builder->module->signature, declaration);
-    pair->arguments[0] = left;
-    pair->arguments[1] = right;
-    signature_resolve(builder->module->signature, pair);
-    return pair;
+    const Signature *signature = builder->module->signature;
+    return pattern_join(signature, signature_symbol(signature, declaration), left, right);
 }
 
 /* f(X, X) = X */

@@ -25,12 +25,6 @@ static const char *pattern_text(const Store *store, const Pattern *pattern)
     return term_text(store, term_of_pattern(pattern));
 }
 
-static bool accept(Matcher *matcher, const Next *self)
-{
-    (void)matcher, (void)self;
-    return true;
-}
-
 /* Left sides. */
 
 static void fault(Comparison *comparison, const char *reason)
@@ -42,7 +36,7 @@ static void fault(Comparison *comparison, const char *reason)
 static bool matches(Comparison *comparison, const Pattern *pattern, Term subject)
 {
     Matcher *matcher = &comparison->matcher;
-    return match(matcher, shape_of(matcher->store, pattern, NULL, false), subject, &(Next){accept});
+    return match_once(matcher, shape_of(matcher->store, pattern, NULL, false), subject);
 }
 
 static unsigned weight_of(const Pattern *pattern)
@@ -77,12 +71,6 @@ static void blame_top(Comparison *comparison, const Pattern *pattern, Term subje
 
 static void compare(Comparison *comparison, const Pattern *pattern, Term term);
 
-static void forget_bindings(Matcher *matcher, size_t trail_length)
-{
-    while (matcher->trail_length > trail_length)
-        matcher->bindings[matcher->trail[--matcher->trail_length]] = TERM_NONE;
-}
-
 static bool is_nearer(Miss one, Miss other)
 {
     return one.faults != other.faults ? one.faults < other.faults : one.fits > other.fits;
@@ -97,7 +85,7 @@ static Miss try_out(Comparison *comparison, const Pattern *pattern, Term term)
     compare(comparison, pattern, term);
     Miss miss = comparison->miss;
     comparison->miss = before;
-    forget_bindings(&comparison->matcher, trail_length);
+    match_undo(&comparison->matcher, trail_length);
     return miss;
 }
 
@@ -201,8 +189,7 @@ typedef struct {
 
 static Term value_of(Matcher *matcher, const Pattern *pattern)
 {
-    Machine *machine = (Machine *)matcher->store;
-    return machine_value(machine, machine_instantiate(machine, pattern, matcher->bindings));
+    return machine_evaluate(machine_of(matcher->store), pattern, matcher->bindings);
 }
 
 static bool is_conjunction(const Store *store, const Pattern *pattern)
@@ -273,9 +260,7 @@ static const char *inquire(Matcher *matcher, const Rule *rule, const Term *subje
     Inquiry inquiry = {.rule = rule};
     Term *rest = matcher->bindings + rule->slot_count;
     matcher->exhaustive = true;
-    theory_of(rule->shape->symbol)
-        ->match(matcher, rule->shape, *subject, &(Extension){.settled = true, .before = rest, .after = rest + 1},
-                &(Trial){{resume_trial}, &inquiry, 0}.next);
+    match_anywhere(matcher, rule->shape, *subject, rest, &(Trial){{resume_trial}, &inquiry, 0}.next);
     return inquiry.reason;
 }
 

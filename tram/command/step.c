@@ -1,86 +1,27 @@
 #include "tram/command/step.h"
 
 #include "tram/machine/service.h"
-#include "tram/theory/sequence.h"
+#include "tram/theory/value.h"
 
-const Pattern *step_join(const Signature *signature, const Symbol *symbol, const Pattern *left, const Pattern *right)
+const Pattern *step_reduce(Machine *machine, Names *names, const Pattern *subject)
 {
-    if (!left || !right)
-        return left ? left : right;
-    Pattern *pair = pattern_new(PATTERN_APPLICATION, 2);
-    pair->symbol = symbol;
-    pair->arguments[0] = left;
-    pair->arguments[1] = right;
-    signature_resolve(signature, pair);
-    return pair;
-}
-
-static const Pattern *leaf_of(const Signature *signature, Term literal)
-{
-    Pattern *leaf = pattern_new(PATTERN_LITERAL, 0);
-    leaf->sort = term_sort(signature, literal);
-    leaf->literal = literal;
-    if (term_symbol(literal) == SYMBOL_VARIABLE) {
-        leaf->kind = PATTERN_VARIABLE;
-        leaf->variable =
-            NEW(Variable, format_string("%s", term_literal(literal)->bytes), signature->sorts.items[leaf->sort].sort);
-    } else if (term_symbol(literal) == SYMBOL_SORT_NAME) {
-        leaf->kind = PATTERN_SORT_NAME;
-        leaf->named_sort = signature->sorts.items[leaf->sort].sort;
-    }
-    return leaf;
-}
-
-/* NULL for TERM_NONE. */
-static const Pattern *pattern_of_term(const Signature *signature, Term term)
-{
-    if (term == TERM_NONE)
-        return NULL;
-    stack_check();
-    term = term_follow(term);
-    if (symbol_is_literal(term_symbol(term)))
-        return leaf_of(signature, term);
-    const Symbol *symbol = signature->symbols[term_symbol(term)];
-    if (symbol->theory & THEORY_ASSOC) {
-        const Pattern *chain = NULL;
-        for (size_t i = sequence_length(symbol, term); i-- > 0;)
-            chain = step_join(signature, symbol, pattern_of_term(signature, sequence_at(symbol, term, i)), chain);
-        return chain;
-    }
-    Pattern *pattern = pattern_new(PATTERN_APPLICATION, symbol->arity);
-    pattern->symbol = symbol;
-    for (unsigned i = 0; i < symbol->arity; i++)
-        pattern->arguments[i] = pattern_of_term(signature, term_node(term)->arguments[i]);
-    signature_resolve(signature, pattern);
-    return pattern;
-}
-
-const Pattern *step_reduce(Machine *machine, const Pattern *subject)
-{
-    return pattern_of_term(machine_store(machine)->signature, machine_reduce(machine, subject));
+    return value_export(machine_store(machine), names, machine_reduce(machine, subject));
 }
 
 typedef struct {
     Next next;
     const Equation *equation;
+    Names *names;
     const Pattern *left; /* with slots */
     Map slots;           /* by variable, counting from 1 */
     Term *rest;          /* what is left of a chain, before and after the match */
     Outcome *outcome;
 } Match;
 
-static const Pattern *with_slots(Map *slots, const Pattern *pattern)
+/* NULL for TERM_NONE. */
+static const Pattern *exported(const Matcher *matcher, const Match *found, Term term)
 {
-    stack_check();
-    Pattern *copy = duplicate(pattern, sizeof(Pattern) + pattern->count * sizeof(Pattern *));
-    if (pattern->kind == PATTERN_VARIABLE) {
-        if (!map_get(slots, pattern->variable) && slots->count < RULE_SLOT_LIMIT)
-            map_put_number(slots, pattern->variable, slots->count + 1);
-        copy->slot = (uint8_t)(map_get_number(slots, pattern->variable) - 1);
-    }
-    for (size_t i = 0; i < pattern->count; i++)
-        copy->arguments[i] = with_slots(slots, pattern->arguments[i]);
-    return copy;
+    return term ? value_export(matcher->store, found->names, term) : NULL;
 }
 
 /* A variable that is neither given nor matched stays as it is. */
@@ -90,12 +31,12 @@ static const Pattern *instance_of(const Matcher *matcher, const Match *found, co
     if (pattern && pattern->kind == PATTERN_VARIABLE) {
         const Pattern *given = map_get(&found->equation->givens, pattern->variable->name);
         size_t slot = map_get_number(&found->slots, pattern->variable);
-        return given ? given : slot ? pattern_of_term(signature, matcher->bindings[slot - 1]) : pattern;
+        return given ? given : slot ? exported(matcher, found, matcher->bindings[slot - 1]) : pattern;
     }
     if (!pattern || !pattern->count)
         return pattern;
     stack_check();
-    Pattern *copy = duplicate(pattern, sizeof(Pattern) + pattern->count * sizeof(Pattern *));
+    Pattern *copy = pattern_copy(pattern);
     for (size_t i = 0; i < pattern->count; i++)
         copy->arguments[i] = instance_of(matcher, found, pattern->arguments[i]);
     signature_resolve(signature, copy);
@@ -124,18 +65,18 @@ static bool accept_match(Matcher *matcher, const Next *self)
     const Signature *signature = matcher->store->signature;
     const Symbol *symbol = found->left->symbol;
     const Pattern *result = instance_of(matcher, found, found->equation->right);
-    result = step_join(signature, symbol, result, pattern_of_term(signature, found->rest[1]));
-    *found->outcome = (Outcome){step_join(signature, symbol, pattern_of_term(signature, found->rest[0]), result),
+    result = pattern_join(signature, symbol, result, exported(matcher, found, found->rest[1]));
+    *found->outcome = (Outcome){pattern_join(signature, symbol, exported(matcher, found, found->rest[0]), result),
                                 instance_of(matcher, found, found->equation->condition)};
     return true;
 }
 
-Outcome step_rewrite(Machine *machine, const Equation *equation, const Pattern *subject)
+Outcome step_rewrite(Machine *machine, Names *names, const Equation *equation, const Pattern *subject)
 {
     Store *store = machine_store(machine);
     Outcome outcome = {0};
-    Match found = {{accept_match}, equation, .outcome = &outcome};
-    found.left = with_slots(&found.slots, equation->left);
+    Match found = {{accept_match}, equation, names, .outcome = &outcome};
+    found.left = pattern_with_slots(store->signature, equation->left, &found.slots);
     Matcher matcher = machine_matcher(machine, (unsigned)found.slots.count + 2);
     matcher.exhaustive = true;
     found.rest = matcher.bindings + found.slots.count;
@@ -147,9 +88,7 @@ Outcome step_rewrite(Machine *machine, const Equation *equation, const Pattern *
     /* A match of the whole is tried before one of a part. */
     if (!match(&matcher, shape_of(store, found.left, NULL, false), term, &found.next) && extends &&
         term_symbol(term) == symbol->id)
-        theory_of(symbol)->match(&matcher, shape, term,
-                                 &(Extension){.settled = true, .before = found.rest, .after = found.rest + 1},
-                                 &found.next);
+        match_anywhere(&matcher, shape, term, found.rest, &found.next);
     store->heap.top = matcher.bindings;
     return outcome;
 }

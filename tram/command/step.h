@@ -16,7 +16,5 @@ typedef struct {
 } Outcome;
 
 /* The outcome has no result if the left side does not match. */
-Outcome step_rewrite(Machine *machine, const Equation *equation, const Pattern *subject);
-const Pattern *step_reduce(Machine *machine, const Pattern *subject);
-/* An application of a binary symbol. If one argument is NULL, the other. */
-const Pattern *step_join(const Signature *signature, const Symbol *symbol, const Pattern *left, const Pattern *right);
+Outcome step_rewrite(Machine *machine, Names *names, const Equation *equation, const Pattern *subject);
+const Pattern *step_reduce(Machine *machine, Names *names, const Pattern *subject);

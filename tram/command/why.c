@@ -84,7 +84,7 @@ static bool find_stuck(Survey *survey, Term term, bool top)
         return known - 1;
     stack_check();
     const Symbol *symbol = store_symbol(&survey->machine->store, term);
-    bool sequence = symbol->theory & THEORY_ASSOC && !term_is_raw(term), found = false;
+    bool sequence = term_is_sequence(symbol, term), found = false;
     size_t count = sequence ? sequence_length(symbol, term) : symbol->arity;
     for (size_t i = 0; i < count; i++)
         found |= find_stuck(survey, sequence ? sequence_at(symbol, term, i) : term_node(term)->arguments[i], false);

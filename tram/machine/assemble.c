@@ -4,7 +4,8 @@
 struct LabelState {
     uint32_t position;
     bool used;
-    Scope scope;
+    size_t facts; /* as many of these, and of the registers, as every jump to it has */
+    Register registers;
 };
 
 struct Fact {
@@ -102,10 +103,10 @@ Label new_label(Compiler *compiler)
 Label jump_to(Compiler *compiler, Label label)
 {
     struct LabelState *state = &compiler->labels.items[label];
-    if (!state->used || compiler->trail.count < state->scope.facts)
-        state->scope.facts = compiler->trail.count;
-    if (!state->used || compiler->registers < state->scope.registers)
-        state->scope.registers = compiler->registers;
+    if (!state->used || compiler->trail.count < state->facts)
+        state->facts = compiler->trail.count;
+    if (!state->used || compiler->registers < state->registers)
+        state->registers = compiler->registers;
     state->used = true;
     return label;
 }
@@ -121,14 +122,25 @@ void emit_jump(Compiler *compiler, Label label)
         emit(compiler, (Instruction){OP_JUMP, .jump = jump_to(compiler, label)});
 }
 
+void emit_return_if_any(Compiler *compiler, Register result)
+{
+    Label none = new_label(compiler);
+    emit_test(compiler, OP_IF, result, TERM_NONE, none);
+    emit(compiler, (Instruction){OP_RETURN, OPERANDS(result)});
+    place_label(compiler, none);
+}
+
 bool place_label(Compiler *compiler, Label label)
 {
     if (compiler->reachable)
         jump_to(compiler, label);
     struct LabelState *state = &compiler->labels.items[label];
     state->position = (uint32_t)compiler->code.count;
-    if (state->used)
-        scope_restore(compiler, state->scope);
+    if (state->used) {
+        for (; compiler->trail.count > state->facts; compiler->trail.count--)
+            *LAST(compiler->trail).place = LAST(compiler->trail).before;
+        compiler->registers = state->registers;
+    }
     return compiler->reachable = state->used;
 }
 
@@ -136,16 +148,4 @@ Register know(Compiler *compiler, Register *fact, Register holder)
 {
     PUSH(compiler->trail, (struct Fact){fact, *fact});
     return *fact = holder;
-}
-
-Scope scope_now(const Compiler *compiler)
-{
-    return (Scope){compiler->trail.count, compiler->registers};
-}
-
-void scope_restore(Compiler *compiler, Scope scope)
-{
-    for (; compiler->trail.count > scope.facts; compiler->trail.count--)
-        *LAST(compiler->trail).place = LAST(compiler->trail).before;
-    compiler->registers = scope.registers;
 }

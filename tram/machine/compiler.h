@@ -22,11 +22,6 @@ typedef struct Expression {
     struct Expression *arguments[];
 } Expression;
 
-typedef struct {
-    size_t facts;
-    Register registers;
-} Scope;
-
 typedef uint32_t Label;
 
 typedef struct Compiler {
@@ -71,13 +66,13 @@ Label jump_to(Compiler *compiler, Label label);
 /* OP_IF or OP_UNLESS. */
 void emit_test(Compiler *compiler, Opcode opcode, Register subject, Term constant, Label label);
 void emit_jump(Compiler *compiler, Label label);
+/* Goes on if the result is TERM_NONE. */
+void emit_return_if_any(Compiler *compiler, Register result);
 /* Returns whether anything comes here. */
 bool place_label(Compiler *compiler, Label label);
 
 /* Sets an expression's `held` or `value`, for as long as the code that follows can rely on it. */
 Register know(Compiler *compiler, Register *fact, Register holder);
-Scope scope_now(const Compiler *compiler);
-void scope_restore(Compiler *compiler, Scope scope);
 
 /* In expression.c. */
 

@@ -160,7 +160,7 @@ static void attempt(void *argument)
     else if (forks_begin(machine, reduction->input) && is_small(reduction->input, &(size_t){1000}))
         reduction->result = machine_run(machine, plan_compile_forking_term(machine->plan, reduction->input));
     else
-        reduction->result = machine_value(machine, machine_instantiate(machine, reduction->input, NULL));
+        reduction->result = machine_evaluate(machine, reduction->input, NULL);
 }
 
 Term machine_reduce(Machine *machine, const Pattern *input)
@@ -201,7 +201,7 @@ Term machine_reduce_supplied(Machine *machine, const Pattern *term)
         PUSH(machine->program->supplied, term);
         fault_raise(FAULT_RESTART);
     }
-    return machine_value(machine, machine_instantiate(machine, term, NULL));
+    return machine_evaluate(machine, term, NULL);
 }
 
 void machine_recover(Machine *machine)

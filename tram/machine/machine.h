@@ -22,6 +22,8 @@ Store *machine_store(Machine *machine);
 void machine_enter(Machine *machine, Module *module, Mode mode);
 /* The normal form of a term that was read in the module. */
 Term machine_reduce(Machine *machine, const Pattern *input);
+/* The same from within a reduction, for a term that a primitive has come up with. */
+Term machine_reduce_supplied(Machine *machine, const Pattern *term);
 /* Since the machine was made. */
 uint64_t machine_rewrites(const Machine *machine);
 /* Adds rewrites that other ranks did for this one. */
@@ -134,8 +136,6 @@ typedef uint32_t Doubts;
 Doubts machine_doubts(const Machine *machine);
 /* Takes effect when a plan is next chosen. */
 void machine_share_doubts(Machine *machine, Doubts doubts);
-/* The same from within a reduction, for a term that a primitive has come up with. */
-Term machine_reduce_supplied(Machine *machine, const Pattern *term);
 /* Readies the machine for what another forks from this term. */
 void machine_prepare(Machine *machine, const Pattern *input, Doubts doubts);
 /* The normal form of another machine's fork. It may be called from a Scheduler's `join`. */

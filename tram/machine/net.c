@@ -322,13 +322,8 @@ void emit_primitive(Compiler *compiler, const Operator *callee, Expression *cons
         return;
     }
     const Symbol *symbol = callee->symbol;
-    Service *service = role == ROLE_SEARCH ? service_search : role == ROLE_MATCH ? service_matches : service_apply;
-    Register result =
-        emit_perform(compiler, service, symbol, emit_operands(compiler, arguments, symbol->arity), symbol->arity);
-    Label none = new_label(compiler);
-    emit_test(compiler, OP_IF, result, TERM_NONE, none);
-    emit(compiler, (Instruction){OP_RETURN, OPERANDS(result)});
-    place_label(compiler, none);
+    const Register *operands = emit_operands(compiler, arguments, symbol->arity);
+    emit_return_if_any(compiler, emit_perform(compiler, service_for(role), symbol, operands, symbol->arity));
 }
 
 void emit_try(Compiler *compiler, const Operator *callee, Expression *const *arguments, Expression *combined)

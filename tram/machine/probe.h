@@ -14,10 +14,9 @@ void emit_watched_try(Compiler *compiler, const Operator *callee, Expression *co
 void emit_watched_primitive(Compiler *compiler, const Operator *callee, Expression *const *arguments);
 const Attempt *watched_attempt(Plan *plan, const Rule *rule);
 
-/* A machine starts with its store. */
 static inline bool plan_is_profiled(const Plan *plan)
 {
-    return ((const Machine *)plan->store)->profile;
+    return machine_of(plan->store)->profile;
 }
 
 /* Each emits nothing unless the plan is profiled. */

@@ -74,7 +74,7 @@ static void emit_mark(Compiler *compiler, const Symbol *symbol, const Axiom *axi
 {
     if (!plan_is_profiled(compiler->plan) || !compiler->reachable)
         return;
-    Profile *profile = ((Machine *)compiler->plan->store)->profile;
+    Profile *profile = machine_of(compiler->plan->store)->profile;
     const Declaration *widest = LAST(symbol->ranks).declaration;
     Mark *mark = NEW(Mark, cost_of(profile, axiom, widest), cost_of(profile, NULL, widest), counts);
     emit_perform(compiler, service_mark, mark, NULL, 0);

@@ -1,9 +1,8 @@
 #include "tram/machine/rule.h"
 
 #include "tram/machine/machine.h"
+#include "tram/module/pattern.h"
 #include "tram/theory/primitive.h"
-
-typedef VECTOR(const Pattern *) Patterns;
 
 static const Primitive *primitive_of(const Pattern *pattern)
 {
@@ -97,6 +96,12 @@ static const Pattern *number(const Map *slots, const Pattern *pattern)
     return pattern;
 }
 
+const Pattern *pattern_with_slots(const Signature *signature, const Pattern *pattern, Map *slots)
+{
+    bind(slots, pattern);
+    return number(slots, signature_import(signature, pattern));
+}
+
 static bool suits_a_net(const Shape *shape)
 {
     if (symbol_only_commutes(shape->symbol))
@@ -109,8 +114,7 @@ const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavi
     const Signature *signature = store->signature;
     Rule *rule = NEW(Rule, .axiom = axiom, .standard = standard);
     Map slots = {0};
-    bind(&slots, axiom->left);
-    rule->left = number(&slots, signature_import(signature, axiom->left));
+    rule->left = pattern_with_slots(signature, axiom->left, &slots);
     rule->condition = signature_import(signature, axiom->condition);
     rule->shape = shape_of(store, rule->left, rule->condition, true);
     rule->hidden = behavioural && signature->sorts.items[rule->left->sort].hidden;
@@ -190,7 +194,7 @@ static const Pattern *vanish(const Collapse *collapse, const Pattern *pattern)
     if (!pattern || !pattern->count)
         return pattern;
     stack_check();
-    Pattern *copy = duplicate(pattern, sizeof(Pattern) + pattern->count * sizeof(Pattern *));
+    Pattern *copy = pattern_copy(pattern);
     for (size_t i = 0; i < pattern->count; i++)
         copy->arguments[i] = vanish(collapse, pattern->arguments[i]);
     for (int i = 0; i < 2 && pattern->symbol == collapse->symbol; i++)
@@ -199,19 +203,9 @@ static const Pattern *vanish(const Collapse *collapse, const Pattern *pattern)
     return copy;
 }
 
-static bool same_pattern(const Pattern *left, const Pattern *right)
-{
-    stack_check();
-    bool same =
-        left->kind == right->kind && (left->symbol ? left->symbol == right->symbol : left->literal == right->literal);
-    for (size_t i = 0; same && i < left->count; i++)
-        same = same_pattern(left->arguments[i], right->arguments[i]);
-    return same;
-}
-
 static bool contains(const Pattern *pattern, const Pattern *part)
 {
-    bool found = same_pattern(pattern, part);
+    bool found = pattern_equal(pattern, part);
     for (size_t i = 0; !found && i < pattern->count; i++)
         found = contains(pattern->arguments[i], part);
     return found;

@@ -35,6 +35,8 @@ typedef VECTOR(const Rule *) Rules;
 /* Two more slots hold what an extension leaves. */
 enum { RULE_SLOT_LIMIT = SLOT_NONE - 2 };
 
+/* A copy in which each variable has a slot. `slots` gets them, by variable, counting from 1. */
+const Pattern *pattern_with_slots(const Signature *signature, const Pattern *pattern, Map *slots);
 /* `behavioural` says whether the program has behavioural axioms. */
 const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavioural);
 /* Whether the rule is to be left out: its left side is only a variable once identities are dropped, or it is

@@ -2,6 +2,7 @@
  *
  * Their arguments arrive as terms in which variables are literals, and are made patterns here. */
 #include "tram/machine/compiler.h"
+#include "tram/module/pattern.h"
 #include "tram/theory/sequence.h"
 
 typedef struct {
@@ -49,15 +50,12 @@ static const Pattern *pattern_of(Store *store, Term term, Variables *variables)
             return variable;
         }
     }
-    if (symbol_is_literal(id)) {
-        Pattern *literal = pattern_new(PATTERN_LITERAL, 0);
-        literal->literal = term;
-        return literal;
-    }
+    if (symbol_is_literal(id))
+        return pattern_of_literal(term);
     const Symbol *symbol = store_symbol(store, term);
     Pattern *application = pattern_new(PATTERN_APPLICATION, symbol->arity);
     application->symbol = symbol;
-    bool flattened = symbol->theory & THEORY_ASSOC && !term_is_raw(term);
+    bool flattened = term_is_sequence(symbol, term);
     for (unsigned i = 0; i < symbol->arity; i++) {
         Term argument = !flattened ? term_node(term)->arguments[i]
                                    : sequence_slice(store, symbol, term, i, i ? sequence_length(symbol, term) : 1);
@@ -66,20 +64,13 @@ static const Pattern *pattern_of(Store *store, Term term, Variables *variables)
     return application;
 }
 
-static bool accept(Matcher *matcher, const Next *self)
-{
-    (void)matcher;
-    (void)self;
-    return true;
-}
-
 Term service_matches(Machine *machine, const Instruction *instruction, Term *operands)
 {
     (void)instruction;
     Variables variables = {0};
     const Shape *shape = shape_of(&machine->store, pattern_of(&machine->store, operands[0], &variables), NULL, false);
     Matcher matcher = machine_matcher(machine, (unsigned)variables.count);
-    return term_of_truth(match(&matcher, shape, operands[1], &(Next){accept}));
+    return term_of_truth(match_once(&matcher, shape, operands[1]));
 }
 
 /* An attempt that is begun again must not repeat what it has already shown. */
@@ -109,7 +100,7 @@ static void report(const Goal *goal, const Term *slots)
     Machine *machine = search->machine;
     Solution solution = {search->number, .state = goal->state, .assignment_count = search->target_variable_count};
     if (search->remark)
-        solution.remark = machine_value(machine, machine_instantiate(machine, search->remark, slots));
+        solution.remark = machine_evaluate(machine, search->remark, slots);
     if (!is_news(machine))
         return;
     Assignment *assignments = NEW_ARRAY(Assignment, solution.assignment_count + 1);
@@ -131,8 +122,7 @@ static bool resume_goal(Matcher *matcher, const Next *self)
         slots[i] = search->variables.items[i];
     if (search->premise && search->premise->kind == PATTERN_VARIABLE)
         slots[search->premise->slot] = *goal->premise;
-    if (search->such_that &&
-        machine_value(machine, machine_instantiate(machine, search->such_that, slots)) != TERM_TRUE)
+    if (search->such_that && machine_evaluate(machine, search->such_that, slots) != TERM_TRUE)
         return false;
     report(goal, slots);
     /* A search that asks for the conditions wants to see every case. */
@@ -156,7 +146,7 @@ static size_t find_equivalent(Search *search, const Term *term)
     for (; state < search->states.count; state++) {
         Term *slots = heap_root(&machine->store.heap, term_of_state(search, state));
         heap_root(&machine->store.heap, *term);
-        Term same = machine_value(machine, machine_instantiate(machine, search->state_equality, slots));
+        Term same = machine_evaluate(machine, search->state_equality, slots);
         machine->store.heap.top = slots;
         if (same == TERM_TRUE)
             break;
@@ -195,30 +185,20 @@ typedef struct Position {
     const struct Position *outer;
 } Position;
 
-static Term suspend_pair(Store *store, const Symbol *symbol, Term left, Term right)
-{
-    return left && right ? store_node(store, symbol, (Term[]){left, right}, NODE_UNREDUCED) : left | right;
-}
-
-static bool is_sequence(const Store *store, Term term)
-{
-    return store_symbol(store, term)->theory & THEORY_ASSOC && !term_is_raw(term);
-}
-
 static Term replace(Store *store, const Position *position, Term term)
 {
     Term parent = *position->parent;
     const Symbol *symbol = store_symbol(store, parent);
-    if (!is_sequence(store, parent)) {
+    if (!term_is_sequence(symbol, parent)) {
         Term *arguments = memcpy(store->heap.top, term_node(parent)->arguments, symbol->arity * sizeof(Term));
         arguments[position->index] = term;
         return store_node(store, symbol, arguments, NODE_UNREDUCED);
     }
     if (symbol->theory & THEORY_COMM)
-        return suspend_pair(store, symbol, term, sequence_remove(store, symbol, parent, position->index));
+        return store_suspend_pair(store, symbol, term, sequence_remove(store, symbol, parent, position->index));
     Term after = sequence_slice(store, symbol, parent, position->index + 1, sequence_length(symbol, parent));
-    return suspend_pair(store, symbol, sequence_slice(store, symbol, parent, 0, position->index),
-                        suspend_pair(store, symbol, term, after));
+    return store_suspend_pair(store, symbol, sequence_slice(store, symbol, parent, 0, position->index),
+                              store_suspend_pair(store, symbol, term, after));
 }
 
 typedef struct {
@@ -239,8 +219,9 @@ static bool resume_move(Matcher *matcher, const Next *self)
     Term *premise = heap_root(&store->heap, search->premise && rule->condition
                                                 ? machine_instantiate(machine, rule->condition, slots)
                                                 : TERM_TRUE);
-    Term successor = suspend_pair(store, rule->left->symbol, machine_instantiate(machine, rule->right, slots), rest[1]);
-    successor = suspend_pair(store, rule->left->symbol, rest[0], successor);
+    Term successor =
+        store_suspend_pair(store, rule->left->symbol, machine_instantiate(machine, rule->right, slots), rest[1]);
+    successor = store_suspend_pair(store, rule->left->symbol, rest[0], successor);
     for (const Position *position = move->position; position; position = position->outer)
         successor = replace(store, position, successor);
 
@@ -267,10 +248,7 @@ static bool try_transition(Search *search, const Rule *rule, const Term *subject
     Guard guard = guard_of(attempt, &move.next);
     bool unconditional = search->premise && rule->conjuncts.count == 1 && !rule->conjuncts.items[0].pattern;
     Term *rest = matcher.bindings + rule->slot_count;
-    bool over =
-        theory_of(rule->shape->symbol)
-            ->match(&matcher, rule->shape, *subject, &(Extension){.settled = true, .before = rest, .after = rest + 1},
-                    unconditional ? &move.next : &guard.next);
+    bool over = match_anywhere(&matcher, rule->shape, *subject, rest, unconditional ? &move.next : &guard.next);
     machine->store.heap.top = matcher.bindings;
     return over;
 }
@@ -285,7 +263,7 @@ static bool explore(Search *search, Term term, const Position *position)
     Store *store = &search->machine->store;
     const Symbol *symbol = store_symbol(store, term);
     Term *subject = heap_root(&store->heap, term);
-    bool over = false, sequence = is_sequence(store, term);
+    bool over = false, sequence = term_is_sequence(symbol, term);
     EACH (rule, plan_operator(search->machine->plan, symbol)->transitions)
         over = over || try_transition(search, rule, subject, position);
     size_t count = sequence ? sequence_length(symbol, *subject) : symbol->arity;

@@ -38,10 +38,9 @@ Term service_settle(Machine *machine, const Instruction *instruction, Term *oper
     return term;
 }
 
-/* A machine starts with its store. */
 static Term force_on_demand(Store *store, Term suspension)
 {
-    return machine_value((Machine *)store, suspension);
+    return machine_value(machine_of(store), suspension);
 }
 
 Matcher machine_matcher(Machine *machine, unsigned slot_count)
@@ -64,7 +63,7 @@ static bool resume_guard(Matcher *matcher, const Next *self)
     if (rest.index == rule->conjuncts.count)
         return !rest.then || resume(matcher, rest.then);
     const Shape *shape = rule->conjuncts.items[rest.index].shape;
-    Term value = machine_call((Machine *)matcher->store, rest.attempt->conjuncts[rest.index++], matcher->bindings);
+    Term value = machine_call(machine_of(matcher->store), rest.attempt->conjuncts[rest.index++], matcher->bindings);
     return shape ? match(matcher, shape, value, &rest.next) : value == TERM_TRUE && resume_guard(matcher, &rest.next);
 }
 
@@ -82,7 +81,7 @@ typedef struct {
 static bool resume_gatherer(Matcher *matcher, const Next *self)
 {
     const Gatherer *gatherer = (const Gatherer *)self;
-    Term joined = machine_call((Machine *)matcher->store, gatherer->attempt->conjuncts[0], matcher->bindings);
+    Term joined = machine_call(machine_of(matcher->store), gatherer->attempt->conjuncts[0], matcher->bindings);
     matcher->bindings[gatherer->attempt->rule->right->slot] = joined;
     *gatherer->matched = true;
     return false;

@@ -36,6 +36,12 @@ Service service_undecided;
 Service service_search;
 Service service_matches;
 
+/* For a primitive that does not branch. */
+static inline Service *service_for(Role role)
+{
+    return role == ROLE_SEARCH ? service_search : role == ROLE_MATCH ? service_matches : service_apply;
+}
+
 Matcher machine_matcher(Machine *machine, unsigned slot_count);
 
 /* The continuation of a match: the conjuncts of a rule from `index` on, and then `then` if that is not NULL. */

@@ -73,3 +73,14 @@ static inline Term machine_value(Machine *machine, Term term)
 {
     return term_is_unreduced(term) ? machine_force_node(machine, term) : term;
 }
+
+static inline Term machine_evaluate(Machine *machine, const Pattern *template, const Term *slots)
+{
+    return machine_value(machine, machine_instantiate(machine, template, slots));
+}
+
+/* A machine starts with its store. */
+static inline Machine *machine_of(Store *store)
+{
+    return (Machine *)store;
+}

@@ -169,11 +169,6 @@ static Term service_conjunct(Machine *machine, const Instruction *instruction, T
     return value;
 }
 
-static Term join(Store *store, const Symbol *symbol, Term left, Term right)
-{
-    return left && right ? store_node(store, symbol, (Term[]){left, right}, NODE_UNREDUCED) : left | right;
-}
-
 /* The result of a rule, or TERM_NONE. It is given what service_match is. */
 static Term service_rule(Machine *machine, const Instruction *instruction, Term *operands)
 {
@@ -185,9 +180,9 @@ static Term service_rule(Machine *machine, const Instruction *instruction, Term 
     Store *store = &machine->store;
     const Term *slots = term_node(found)->arguments, *rest = slots + rule->slot_count;
     Term before = symbol_combines(symbol) ? operands[2] : store_node(store, symbol, operands, NODE_RAW);
-    Term after = join(store, symbol, machine_instantiate(machine, rule->right, slots), rest[1]);
+    Term after = store_suspend_pair(store, symbol, machine_instantiate(machine, rule->right, slots), rest[1]);
     return rewrite(machine, (Sight){SIGHT_REWRITE, .axiom = rule->axiom, .assignments = rule_assignments(rule, slots),
-                                    .before = before, .after = join(store, symbol, rest[0], after)});
+                                    .before = before, .after = store_suspend_pair(store, symbol, rest[0], after)});
 }
 
 static Term choose_branch(Machine *machine, Role role, const Term *operands)
@@ -203,10 +198,9 @@ static Term service_primitive(Machine *machine, const Instruction *instruction, 
 {
     const Symbol *symbol = instruction->data;
     Role role = symbol->primitive->role;
-    Service *service = role == ROLE_SEARCH ? service_search : role == ROLE_MATCH ? service_matches : service_apply;
     Term result = operator_branches(plan_operator(machine->plan, symbol))
                       ? choose_branch(machine, role, operands)
-                      : unframed(machine, service, instruction, operands);
+                      : unframed(machine, service_for(role), instruction, operands);
     if (!result)
         return TERM_NONE;
     Term before = store_node(&machine->store, symbol, operands, NODE_RAW);
@@ -232,14 +226,6 @@ Plan *plan_watched(Machine *machine)
 Register emit_watched_argument(Compiler *compiler, Register argument, const Symbol *observer)
 {
     return emit_perform(compiler, service_argument, observer, &argument, 1);
-}
-
-static void emit_return_if_any(Compiler *compiler, Register result)
-{
-    Label none = new_label(compiler);
-    emit_test(compiler, OP_IF, result, TERM_NONE, none);
-    emit(compiler, (Instruction){OP_RETURN, OPERANDS(result)});
-    place_label(compiler, none);
 }
 
 void emit_watched_primitive(Compiler *compiler, const Operator *callee, Expression *const *arguments)

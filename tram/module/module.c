@@ -163,6 +163,11 @@ Pattern *pattern_new(PatternKind kind, size_t count)
     return pattern;
 }
 
+Pattern *pattern_copy(const Pattern *pattern)
+{
+    return duplicate(pattern, sizeof(Pattern) + pattern->count * sizeof(Pattern *));
+}
+
 bool pattern_mentions(const Pattern *pattern, const Variable *variable)
 {
     stack_check();

@@ -177,4 +177,6 @@ Notation notation_of(Names *names, const Name *words, size_t count);
 int declaration_precedence(const Declaration *declaration);
 
 Pattern *pattern_new(PatternKind kind, size_t count);
+/* Of the top alone. */
+Pattern *pattern_copy(const Pattern *pattern);
 bool pattern_mentions(const Pattern *pattern, const Variable *variable);

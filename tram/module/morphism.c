@@ -29,18 +29,13 @@ static const Variable *translate_variable(Translation *translation, const Variab
     return image;
 }
 
-static Pattern *shallow_copy(const Pattern *pattern)
-{
-    stack_check();
-    return duplicate(pattern, sizeof(Pattern) + pattern->count * sizeof(Pattern *));
-}
-
 static const Pattern *expand(const Image *image, const Pattern *term, const Pattern *application)
 {
     for (size_t i = 0; term->kind == PATTERN_VARIABLE && i < application->count; i++)
         if (image->parameters[i]->name == term->variable->name)
             return application->arguments[i];
-    Pattern *copy = shallow_copy(term);
+    stack_check();
+    Pattern *copy = pattern_copy(term);
     for (size_t i = 0; i < term->count; i++)
         copy->arguments[i] = expand(image, term->arguments[i], application);
     return copy;
@@ -50,7 +45,8 @@ static const Pattern *translate_pattern(Translation *translation, const Pattern 
 {
     if (!pattern || pattern->kind == PATTERN_LITERAL)
         return pattern;
-    Pattern *copy = shallow_copy(pattern);
+    stack_check();
+    Pattern *copy = pattern_copy(pattern);
     for (size_t i = 0; i < pattern->count; i++)
         copy->arguments[i] = translate_pattern(translation, pattern->arguments[i]);
     if (pattern->kind == PATTERN_VARIABLE) {

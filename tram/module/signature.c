@@ -96,7 +96,7 @@ const Pattern *signature_import(const Signature *signature, const Pattern *patte
     if (!pattern || pattern->kind == PATTERN_LITERAL)
         return pattern;
     stack_check();
-    Pattern *copy = duplicate(pattern, sizeof(Pattern) + pattern->count * sizeof(Pattern *));
+    Pattern *copy = pattern_copy(pattern);
     for (size_t i = 0; i < pattern->count; i++)
         copy->arguments[i] = signature_import(signature, pattern->arguments[i]);
     if (pattern->kind == PATTERN_APPLICATION) {

@@ -40,24 +40,6 @@ typedef struct Taken {
 
 static const Reading *readings_at(Chart *chart, size_t position, Context *context);
 
-bool pattern_equal(const Pattern *left, const Pattern *right)
-{
-    if (left == right)
-        return true;
-    if (left->kind != right->kind || left->symbol != right->symbol)
-        return false;
-    if (left->kind == PATTERN_LITERAL)
-        return term_symbol(left->literal) == term_symbol(right->literal) &&
-               literal_compare(left->literal, right->literal) == 0;
-    if (left->kind != PATTERN_APPLICATION)
-        return left->kind == PATTERN_VARIABLE ? left->variable == right->variable : left->sort == right->sort;
-    stack_check();
-    for (size_t i = 0; i < left->count; i++)
-        if (!pattern_equal(left->arguments[i], right->arguments[i]))
-            return false;
-    return true;
-}
-
 /* Not zeroed, and valid only as long as the chart is. */
 static void *record_new(Chart *chart, size_t size)
 {
@@ -262,9 +244,7 @@ __attribute__((noinline)) static const Reading *sort_names_at(const Chart *chart
     Reading *readings = NULL;
     Sorts sorts = chart_token(chart, position) ? scope_sorts(chart->scope, chart_token(chart, position)) : (Sorts){0};
     EACH (sort, sorts) {
-        Pattern *pattern = pattern_new(PATTERN_SORT_NAME, 0);
-        pattern->named_sort = sort;
-        pattern->sort = signature_sort(chart->signature, sort);
+        const Pattern *pattern = pattern_of_sort(chart->signature, sort);
         readings = NEW(Reading, readings, pattern, .end = (uint32_t)position + 1, .sort = pattern->sort);
     }
     return readings;
@@ -386,12 +366,8 @@ __attribute__((noinline)) static void offer_leaves(Search *search)
 {
     const Chart *chart = search->chart;
     const Variable *variable = variable_at(chart, search->start);
-    if (variable) {
-        Pattern *pattern = pattern_new(PATTERN_VARIABLE, 0);
-        pattern->variable = variable;
-        pattern->sort = signature_sort(chart->signature, variable->sort);
-        offer_leaf(search, pattern);
-    }
+    if (variable)
+        offer_leaf(search, pattern_of_variable(chart->signature, variable));
     const Pattern *literal = leaf_literal(chart->signature, chart_token(chart, search->start));
     if (literal)
         offer_leaf(search, literal);

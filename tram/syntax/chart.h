@@ -4,6 +4,7 @@
  * which makes long chains linear. Of the readings with one extent, sort and
  * precedence only the cheapest stays, with a note if another was as cheap. */
 #pragma once
+#include "tram/module/pattern.h"
 #include "tram/syntax/grammar.h"
 #include "tram/syntax/scope.h"
 
@@ -72,8 +73,6 @@ static inline Name chart_token(const Chart *chart, size_t position)
 {
     return position < chart->phrase->tokens.count ? chart->phrase->tokens.items[position].name : NULL;
 }
-
-bool pattern_equal(const Pattern *left, const Pattern *right);
 
 static inline const char *chart_sort_name(const Chart *chart, SortId sort)
 {

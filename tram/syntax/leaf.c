@@ -1,5 +1,6 @@
 #include "tram/syntax/leaf.h"
 
+#include "tram/module/pattern.h"
 #include "tram/term/literal.h"
 
 static bool has_sort(const Signature *signature, SortId sort)
@@ -9,12 +10,7 @@ static bool has_sort(const Signature *signature, SortId sort)
 
 static const Pattern *if_in_sight(const Signature *signature, Term literal)
 {
-    if (!literal || !has_sort(signature, term_sort(signature, literal)))
-        return NULL;
-    Pattern *pattern = pattern_new(PATTERN_LITERAL, 0);
-    pattern->literal = literal;
-    pattern->sort = term_sort(signature, literal);
-    return pattern;
+    return literal && has_sort(signature, term_sort(signature, literal)) ? pattern_of_literal(literal) : NULL;
 }
 
 const Pattern *leaf_literal(const Signature *signature, Name token)

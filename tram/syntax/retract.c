@@ -1,26 +1,19 @@
 #include "tram/syntax/retract.h"
 
+#include "tram/module/pattern.h"
 #include "tram/support/collector.h"
 
 /* An error sort has no declaration of its own, so it goes by that of a sort below it. */
 static const Pattern *sort_name(const Signature *signature, SortId sort, SortId relative)
 {
-    Pattern *name = pattern_new(PATTERN_SORT_NAME, 0);
     const Sort *declared = signature->sorts.items[sort].sort;
-    name->named_sort = declared ? declared : signature->sorts.items[relative].sort->error;
-    name->sort = signature_sort(signature, name->named_sort);
-    return name;
+    return pattern_of_sort(signature, declared ? declared : signature->sorts.items[relative].sort->error);
 }
 
 const Pattern *retract_of(const Signature *signature, const Pattern *term, SortId from, SortId to)
 {
-    Pattern *retract = pattern_new(PATTERN_APPLICATION, 3);
-    retract->symbol = signature->retract;
-    retract->arguments[0] = term;
-    retract->arguments[1] = sort_name(signature, from, to);
-    retract->arguments[2] = sort_name(signature, to, to);
-    signature_resolve(signature, retract);
-    return retract;
+    const Pattern *arguments[] = {term, sort_name(signature, from, to), sort_name(signature, to, to)};
+    return pattern_apply(signature, signature->retract, arguments);
 }
 
 /* Whether some term of the sort could come to fit `wide`, but never `narrow`. */
@@ -82,7 +75,7 @@ const Pattern *retracts_inserted(const Signature *signature, const Pattern *term
     if (!term->count)
         return narrowed(signature, term, wanted);
     stack_check();
-    Pattern *copy = duplicate(term, sizeof(Pattern) + term->count * sizeof(Pattern *));
+    Pattern *copy = pattern_copy(term);
     for (size_t i = 0; i < term->count; i++)
         copy->arguments[i] = retracts_inserted(signature, term->arguments[i], SORT_UNIVERSAL);
     narrow_arguments(signature, copy);

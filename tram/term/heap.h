@@ -58,7 +58,7 @@ bool heap_open(Heap *heap, size_t memory_limit);
 void heap_close(Heap *heap);
 /* Empties the nursery. */
 void heap_make_room(Heap *heap);
-/* Makes every term that is in use a lasting one. */
+/* For tests: makes every term that is in use a lasting one. */
 void heap_collect(Heap *heap);
 /* Forgets every term that may move, after a fault. A remembered node that was made before must not be read again. */
 void heap_reset(Heap *heap);

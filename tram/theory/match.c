@@ -3,7 +3,7 @@
 
 #include "tram/theory/sequence.h"
 
-static void undo(Matcher *matcher, size_t trail_length)
+void match_undo(Matcher *matcher, size_t trail_length)
 {
     while (matcher->trail_length > trail_length)
         matcher->bindings[matcher->trail[--matcher->trail_length]] = TERM_NONE;
@@ -48,7 +48,7 @@ static inline bool match_as_it_stands(Matcher *matcher, const Shape *shape, Term
         found = theory_of(shape->symbol)->match(matcher, shape, term_follow(subject), NULL, next);
     }
     if (!found)
-        undo(matcher, trail_length);
+        match_undo(matcher, trail_length);
     heap->top = top;
     return found;
 }
@@ -113,8 +113,25 @@ bool match_arguments(Matcher *matcher, const Shape *shape, const Term *arguments
         found = !shape->arguments[i]->simple || match_simple(matcher, shape->arguments[i], arguments[i]);
     if (found && resume_arguments(matcher, &(Arguments){{resume_arguments}, shape, arguments, 0, next}.next))
         return true;
-    undo(matcher, trail_length);
+    match_undo(matcher, trail_length);
     return false;
+}
+
+bool match_anywhere(Matcher *matcher, const Shape *shape, Term subject, Term *rest, const Next *next)
+{
+    Extension extension = {.settled = true, .before = rest, .after = rest + 1};
+    return theory_of(shape->symbol)->match(matcher, shape, subject, &extension, next);
+}
+
+static bool resume_any(Matcher *matcher, const Next *self)
+{
+    (void)matcher, (void)self;
+    return true;
+}
+
+bool match_once(Matcher *matcher, const Shape *shape, Term subject)
+{
+    return match(matcher, shape, subject, &(Next){resume_any});
 }
 
 static bool match_free(Matcher *matcher, const Shape *shape, Term subject, Extension *extension, const Next *next)

@@ -61,6 +61,12 @@ struct Extension {
 bool match(Matcher *matcher, const Shape *shape, Term subject, const Next *next);
 /* Matches the arguments of `shape` with terms in root slots. */
 bool match_arguments(Matcher *matcher, const Shape *shape, const Term *arguments, const Next *next);
+/* Matches a normal form or, under an assoc symbol, a part of it. Two root slots, from `rest` on, get what is left. */
+bool match_anywhere(Matcher *matcher, const Shape *shape, Term subject, Term *rest, const Next *next);
+/* Takes the first match, and keeps its bindings. */
+bool match_once(Matcher *matcher, const Shape *shape, Term subject);
+/* Forgets the bindings that were made since the trail had this length. */
+void match_undo(Matcher *matcher, size_t trail_length);
 
 /* The rest is for the theories. */
 

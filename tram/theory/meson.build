@@ -10,4 +10,5 @@ engine_sources += files(
   'store.c',
   'string.c',
   'theory.c',
+  'value.c',
 )

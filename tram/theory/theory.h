@@ -44,6 +44,12 @@ static inline bool term_is_raw(Term term)
     return term_is_node(term) && term_node(term)->flags & (NODE_UNREDUCED | NODE_RAW);
 }
 
+/* Whether an application of the symbol is held as sequence.h says. */
+static inline bool term_is_sequence(const Symbol *symbol, Term term)
+{
+    return symbol->theory & THEORY_ASSOC && !term_is_raw(term);
+}
+
 Term theory_view_raw(Store *store, Term term);
 
 /* The term as it stands, with its top made canonical. It is only for looking at: it may have lost a suspension. */

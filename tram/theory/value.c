@@ -1,4 +1,4 @@
-#include "tram/api/value.h"
+#include "tram/theory/value.h"
 
 #include "tram/theory/sequence.h"
 #include "tram/theory/theory.h"
@@ -12,31 +12,6 @@ typedef struct {
     size_t nodes;
     Map done;
 } Conversion;
-
-const Pattern *value_application(const Signature *signature, const Symbol *symbol, const Pattern *const *arguments)
-{
-    Pattern *application = pattern_new(PATTERN_APPLICATION, symbol->arity);
-    application->symbol = symbol;
-    memcpy(application->arguments, arguments, symbol->arity * sizeof(Pattern *));
-    signature_resolve(signature, application);
-    return application;
-}
-
-const Pattern *value_literal(Term literal)
-{
-    Pattern *pattern = pattern_new(PATTERN_LITERAL, 0);
-    pattern->literal = literal;
-    pattern->sort = term_is_small(literal) ? small_sort(literal) : term_literal(literal)->sort;
-    return pattern;
-}
-
-const Pattern *value_variable(const Signature *signature, Name name, const Sort *sort)
-{
-    Pattern *pattern = pattern_new(PATTERN_VARIABLE, 0);
-    pattern->variable = NEW(Variable, name, sort);
-    pattern->sort = signature_sort(signature, sort);
-    return pattern;
-}
 
 static const Sort *sort_numbered(const Signature *signature, SortId id)
 {
@@ -55,13 +30,10 @@ static const Pattern *export_leaf(const Conversion *conversion, Term leaf)
     const Sort *sort =
         id == SYMBOL_VARIABLE || id == SYMBOL_SORT_NAME ? sort_numbered(signature, term_literal(leaf)->sort) : NULL;
     if (!sort)
-        return value_literal(leaf);
-    if (id == SYMBOL_VARIABLE)
-        return value_variable(signature, name_of(conversion->names, term_literal(leaf)->bytes), sort);
-    Pattern *name = pattern_new(PATTERN_SORT_NAME, 0);
-    name->named_sort = sort;
-    name->sort = term_literal(leaf)->sort;
-    return name;
+        return pattern_of_literal(leaf);
+    if (id == SYMBOL_SORT_NAME)
+        return pattern_of_sort(signature, sort);
+    return pattern_of_variable(signature, NEW(Variable, name_of(conversion->names, term_literal(leaf)->bytes), sort));
 }
 
 static const Pattern *export(Conversion *conversion, Term term);
@@ -80,8 +52,7 @@ static Pattern *export_application(Conversion *conversion, const Symbol *symbol,
     size_t index = sequence_length(symbol, term) - 1;
     const Pattern *rest = export(conversion, sequence_at(symbol, term, index));
     while (index-- > 0)
-        rest = value_application(signature, symbol,
-                                 (const Pattern *[]){export(conversion, sequence_at(symbol, term, index)), rest});
+        rest = pattern_join(signature, symbol, export(conversion, sequence_at(symbol, term, index)), rest);
     return (Pattern *)rest;
 }
 
