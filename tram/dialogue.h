@@ -2,8 +2,7 @@
 #pragma once
 #include "tram/tram.h"
 
-/* From now on the engine reduces nothing, and goes on after an error. Only its diagnostics tell whether there was one.
- */
+/* From now on the engine reduces nothing, and goes on after an error. Only diagnostics tell of one. */
 void tram_only_check(Tram *tram);
 
 /* These are for between two commands, and change nothing for a later one. */

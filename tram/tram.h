@@ -186,8 +186,7 @@ typedef struct {
 const TramSort *tram_sort_at(TramModule *module, size_t index);
 const TramOperator *tram_operator_at(TramModule *module, size_t index);
 
-/* Terms. A term never changes. It can be used in the module that it was made in, and in any that imports or opens it.
- */
+/* Terms. A term never changes. It can be used in its own module, and in any that imports or opens that. */
 
 TramTerm *tram_parse(const TramModule *module, const char *text);
 /* `name` is as declared: "_+_". `sort`, which may be NULL, chooses among operators that differ only in their result.

@@ -38,12 +38,10 @@ TramTerm *call_for_term(const TramModule *module, Call call, const void *(*body)
 
 void *call_fail(const Call *call, const char *format, ...)
 {
-    Text message = {0};
     va_list arguments;
     va_start(arguments, format);
-    text_format_list(&message, format, arguments);
+    report_error_list(&call->tram->host, (Place){0}, format, arguments);
     va_end(arguments);
-    report_error(&call->tram->host, (Place){0}, "%s", text_string(&message));
     return NULL;
 }
 

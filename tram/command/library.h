@@ -34,8 +34,8 @@ typedef struct {
 
 /* A standard module, loaded if need be. NULL, without a report, if there is none of that name. */
 Module *library_standard(Library *library, const char *name, Dialect dialect);
-/* The same, but the user's modules come first. One that uses a module since redefined is built again, which may fail.
- */
+/* The same, but the user's modules come first. One that uses a module since redefined is built again,
+ * which may fail. */
 Module *library_find(Library *library, Name name, Dialect dialect);
 typedef VECTOR(Name) ModuleNames;
 /* Of the user's modules and the standard ones. */

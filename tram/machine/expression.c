@@ -1,5 +1,4 @@
-/* Compiles right sides and conditions. A subterm that is certain to be reduced becomes a call; any other, a suspension.
- */
+/* Compiles right sides and conditions. A subterm that is certain to be reduced is a call; any other, a suspension. */
 #include "tram/machine/compiler.h"
 
 typedef VECTOR(Register) Registers;

@@ -40,8 +40,8 @@ struct Plan {
     Forks forks;
     Routine **forking; /* by symbol, once forks have been surveyed: its twin if it has one, else its routine */
     uint64_t work;
-    struct Library *library; /* its native code, */
-    void **links;            /* and the addresses that this needs */
+    struct Partition *partition; /* its native code, */
+    void **links;                /* and the addresses that this needs */
 };
 
 Plan *plan_careful(Program *program, Store *store);

@@ -2,9 +2,9 @@
 #include "tram/native/flow.h"
 
 /* A call that does not poll counts as a word at least, so that a bound on words is a bound on time. */
-static size_t words_from(const Library *library, const Unit *unit, const Instruction *at, size_t after)
+static size_t words_from(const Partition *partition, const Unit *unit, const Instruction *at, size_t after)
 {
-    const Unit *callee = instruction_calls(at) ? library_callee(library, at) : NULL;
+    const Unit *callee = instruction_calls(at) ? partition_callee(partition, at) : NULL;
     /* A routine may call a copy of itself, which does not poll. */
     if (callee == unit && at->opcode == OP_CALL)
         return 1;
@@ -13,7 +13,7 @@ static size_t words_from(const Library *library, const Unit *unit, const Instruc
     return at->opcode == OP_PERFORM ? 0 : after + (instruction_builds(at) ? node_words(at->count) : 0);
 }
 
-Flow flow_of(const Library *library, const Unit *unit)
+Flow flow_of(const Partition *partition, const Unit *unit)
 {
     const Routine *routine = unit->routine;
     size_t count = routine->length + 1, *allocates_from = NEW_ARRAY(size_t, count);
@@ -28,7 +28,7 @@ Flow flow_of(const Library *library, const Unit *unit)
                 after = allocates_from[to];
         }
         flow.allocates[index] = after;
-        allocates_from[index] = words_from(library, unit, at, after);
+        allocates_from[index] = words_from(partition, unit, at, after);
     }
     flow.entry_words = allocates_from[0];
     return flow;

@@ -1,7 +1,7 @@
 /* What lies ahead of each instruction of a routine: the registers still to be read, and allocation. */
 #pragma once
 #include "tram/machine/liveness.h"
-#include "tram/native/library.h"
+#include "tram/native/partition.h"
 
 typedef struct {
     const Liveness *liveness;
@@ -15,4 +15,4 @@ static inline bool instruction_builds(const Instruction *at)
     return at->opcode == OP_BUILD || (at->opcode == OP_SHORTCUT && at->flags);
 }
 
-Flow flow_of(const Library *library, const Unit *unit);
+Flow flow_of(const Partition *partition, const Unit *unit);

@@ -13,7 +13,7 @@ enum { UNCHECKED_WORDS = NURSERY_SLACK_WORDS / QUANTUM / 2 };
 enum { UNROLLED_DEPTH = 2, UNROLLED_SIZE = 150 };
 
 typedef struct {
-    const Library *library;
+    const Partition *partition;
     const Signature *signature;
     Text *text;
     const Unit *unit;
@@ -162,7 +162,7 @@ static void write_application(Writer *writer, const Unit *callee, const Instruct
 
 static void write_call(Writer *writer, const Instruction *at)
 {
-    const Unit *callee = library_callee(writer->library, at);
+    const Unit *callee = partition_callee(writer->partition, at);
     bool safe_point = !unit_calls_leaf(writer->unit, callee);
     if (safe_point)
         write_spill(writer);
@@ -176,7 +176,7 @@ static void write_call(Writer *writer, const Instruction *at)
 
 static void write_tail_call(Writer *writer, const Instruction *at)
 {
-    const Unit *callee = library_callee(writer->library, at);
+    const Unit *callee = partition_callee(writer->partition, at);
     if (callee != writer->unit || writer->copy) {
         WRITE("return ");
         write_application(writer, callee, at);
@@ -323,7 +323,7 @@ static unsigned copies_of(const Routine *routine)
 static void write_unit(Writer *writer, const Unit *unit)
 {
     writer->unit = unit;
-    writer->flow = flow_of(writer->library, unit);
+    writer->flow = flow_of(writer->partition, unit);
     writer->copies = copies_of(unit->routine);
     for (writer->copy = writer->copies + 1; writer->copy-- > 0;)
         write_function(writer, unit);
@@ -357,16 +357,16 @@ static void write_preamble(Writer *writer)
         text_add(writer->text, file->text);
 }
 
-void generate_piece(const Library *library, const Piece *piece, Text *source)
+void generate_piece(const Partition *partition, const Piece *piece, Text *source)
 {
-    Writer *writer = &(Writer){library, library->plan->program->module->signature, .text = source};
+    Writer *writer = &(Writer){partition, partition->plan->program->module->signature, .text = source};
     write_preamble(writer);
     Map stubs = {0};
     EACH (unit, piece->units) {
         write_prototype(writer, unit, 0);
         WRITE(";\n");
         for (const Instruction *at = unit->routine->code; at < unit->routine->code + unit->routine->length; at++) {
-            const Unit *callee = instruction_calls(at) ? library_callee(library, at) : NULL;
+            const Unit *callee = instruction_calls(at) ? partition_callee(partition, at) : NULL;
             if (callee && callee->piece != piece && !map_get(&stubs, callee)) {
                 map_put(&stubs, callee, callee);
                 write_stub(writer, callee);

@@ -2,8 +2,8 @@ engine_sources += files(
   'cache.c',
   'flow.c',
   'generate.c',
-  'library.c',
   'native.c',
+  'partition.c',
   'polls.c',
   'runtime.c',
 )

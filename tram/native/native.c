@@ -1,7 +1,7 @@
 /* Decides, at each poll, which piece to look up, build or load. */
 #include "tram/native/native.h"
 
-#include "tram/native/library.h"
+#include "tram/native/partition.h"
 #include "tram/support/clock.h"
 
 #include <gc.h>
@@ -25,51 +25,51 @@ static uint64_t heat_of(const Piece *piece)
     return heat;
 }
 
-static void finish(Library *library, Piece *piece)
+static void finish(Partition *partition, Piece *piece)
 {
     piece->state = PIECE_DONE;
     piece->source = (Text){0};
-    library->unfinished--;
+    partition->unfinished--;
 }
 
-static bool load(Native *native, Library *library, Piece *piece)
+static bool load(Native *native, Partition *partition, Piece *piece)
 {
     void *const *exports = cache_load(&native->cache, piece->key, "tram_exports");
     if (!exports)
         return false;
     EACH (unit, piece->units) {
         unit->routine->native = (Term(*)(Machine *, const Term *)) * exports++;
-        library->plan->links[unit->link + UNIT_FUNCTION] = *exports++;
+        partition->plan->links[unit->link + UNIT_FUNCTION] = *exports++;
     }
-    finish(library, piece);
+    finish(partition, piece);
     return true;
 }
 
-static void look_up(Native *native, Library *library, Piece *piece)
+static void look_up(Native *native, Partition *partition, Piece *piece)
 {
-    generate_piece(library, piece, &piece->source);
+    generate_piece(partition, piece, &piece->source);
     piece->key = cache_key(&native->cache, &piece->source);
     piece->state = PIECE_ABSENT;
-    load(native, library, piece);
+    load(native, partition, piece);
 }
 
 /* One piece is built at a time, the hottest first. `eager` treats them all as hot. */
-static void advance(Native *native, Library *library, bool eager)
+static void advance(Native *native, Partition *partition, bool eager)
 {
     Piece *hottest = NULL;
     bool building = false;
-    EACH (piece, library->pieces) {
+    EACH (piece, partition->pieces) {
         if (piece->state == PIECE_UNSEEN && (eager || heat_of(piece) >= WORTH_LOOKING_UP))
-            look_up(native, library, piece);
+            look_up(native, partition, piece);
         /* A build that failed is not tried again. */
         if (piece->state == PIECE_BUILDING && !cache_is_building(&native->cache, piece->key) &&
-            !load(native, library, piece))
-            finish(library, piece);
+            !load(native, partition, piece))
+            finish(partition, piece);
         building |= piece->state == PIECE_BUILDING;
         if (piece->state == PIECE_ABSENT && (!hottest || heat_of(piece) > heat_of(hottest)))
             hottest = piece;
     }
-    if (building || !hottest || !(eager || heat_of(hottest) >= WORTH_BUILDING) || load(native, library, hottest))
+    if (building || !hottest || !(eager || heat_of(hottest) >= WORTH_BUILDING) || load(native, partition, hottest))
         return;
     cache_build(&native->cache, hottest->key, &hottest->source);
     hottest->state = PIECE_BUILDING;
@@ -79,17 +79,17 @@ static void poll(void *context, Machine *machine, bool wait)
 {
     Native *native = context;
     Plan *plan = machine->plan;
-    if (plan->library ? !plan->library->unfinished : !cache_open(&native->cache))
+    if (plan->partition ? !plan->partition->unfinished : !cache_open(&native->cache))
         return;
-    if (plan->library && !wait && clock_seconds() < native->next_check)
+    if (plan->partition && !wait && clock_seconds() < native->next_check)
         return;
-    if (!plan->library)
-        plan->library = library_of(plan);
+    if (!plan->partition)
+        plan->partition = partition_of(plan);
     machine->links = plan->links;
-    advance(native, plan->library, wait);
-    while (wait && plan->library->unfinished) {
+    advance(native, plan->partition, wait);
+    while (wait && plan->partition->unfinished) {
         usleep((useconds_t)(CHECK_INTERVAL * 1e6));
-        advance(native, plan->library, true);
+        advance(native, plan->partition, true);
     }
     native->next_check = clock_seconds() + CHECK_INTERVAL;
 }

@@ -46,14 +46,14 @@ static bool only_returns(const Instruction *at)
 }
 
 /* The units of its cycle have yet to be measured. In a loop, nothing is allocated but on the way out. */
-static bool is_leaf(const Library *library, const Unit *unit, bool loop)
+static bool is_leaf(const Partition *partition, const Unit *unit, bool loop)
 {
     const Routine *routine = unit->routine;
     Origin *origins = allocate_bytes((routine->registers + 1) * sizeof(Origin));
     for (unsigned i = 0; i < routine->arity; i++)
         origins[i] = (Origin){i, false};
     for (const Instruction *at = routine->code; at < routine->code + routine->length; at++) {
-        const Unit *callee = instruction_calls(at) ? library_callee(library, at) : NULL;
+        const Unit *callee = instruction_calls(at) ? partition_callee(partition, at) : NULL;
         if (callee && !(callee->measured ? unit_calls_leaf(unit, callee) : descends(at, origins)))
             return false;
         if (at->opcode == OP_FORCE || at->opcode == OP_PERFORM || (at->opcode == OP_SHORTCUT && !at->flags))
@@ -65,13 +65,13 @@ static bool is_leaf(const Library *library, const Unit *unit, bool loop)
     return unit->piece;
 }
 
-static bool measure_leaves(const Library *library, Unit *const *units, size_t count)
+static bool measure_leaves(const Partition *partition, Unit *const *units, size_t count)
 {
     size_t words = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!is_leaf(library, units[i], units[count - 1]->closes_cycle))
+        if (!is_leaf(partition, units[i], units[count - 1]->closes_cycle))
             return false;
-        size_t own = flow_of(library, units[i]).entry_words;
+        size_t own = flow_of(partition, units[i]).entry_words;
         words = own > words ? own : words;
     }
     for (size_t i = 0; i < count; i++) {
@@ -81,14 +81,14 @@ static bool measure_leaves(const Library *library, Unit *const *units, size_t co
     return words <= UNPOLLED_WORDS_LIMIT;
 }
 
-void measure_cycle(const Library *library, Unit *const *units, size_t count)
+void measure_cycle(const Partition *partition, Unit *const *units, size_t count)
 {
-    bool leaves = measure_leaves(library, units, count);
+    bool leaves = measure_leaves(partition, units, count);
     for (size_t i = 0; !leaves && i < count; i++)
         units[i]->polls = units[i]->closes_cycle || !units[i]->piece;
     for (size_t i = 0; i < count; i++) {
         if (!leaves && units[i]->piece)
-            units[i]->words = flow_of(library, units[i]).entry_words;
+            units[i]->words = flow_of(partition, units[i]).entry_words;
         units[i]->polls |= units[i]->words > UNPOLLED_WORDS_LIMIT;
         units[i]->measured = true;
     }

@@ -1,6 +1,6 @@
 /* The calls that native code makes into the library. Operands lie just above the roots. */
-#include "tram/native/library.h"
 #include "tram/native/links.h"
+#include "tram/native/partition.h"
 
 static Term poll(Machine *machine, Term kept)
 {

@@ -3,6 +3,7 @@
  * A stray word may point into another engine's terms. So the walk leaves out the C stack, where earlier calls have left
  * many, and an engine that seems to hold too much is counted again, less all that the others reach. */
 #include "tram/support/collector.h"
+#include "tram/support/pages.h"
 
 #include <gc.h>
 #include <gc/gc_inline.h>

@@ -1,5 +1,7 @@
 #include "tram/support/collector.h"
 
+#include "tram/support/pages.h"
+
 #define GC_THREADS
 #define GC_NO_THREAD_REDIRECTS
 #include <gc.h>
@@ -9,7 +11,6 @@
 #include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <ucontext.h>
 
 #ifdef __SANITIZE_ADDRESS__
@@ -22,7 +23,6 @@
 
 enum {
     CHECKS_PER_SENTRY = 1024,
-    HUGE_PAGE = 2 << 20,
     STACK_MARGIN = 8 << 20,      /* room for the calls between two checks */
     COLLECTION_MINIMUM = 4 << 20 /* bytes allocated between two collections, at least */
 };
@@ -66,13 +66,6 @@ static void push_roots(void)
     GC_set_max_retries(collector.sharers > 1);
     if (collector.push_threads)
         collector.push_threads();
-}
-
-static void advise_huge_pages(char *start, size_t size)
-{
-    size_t lead = -(uintptr_t)start % HUGE_PAGE;
-    if (size > lead)
-        madvise(start + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }
 
 /* Page faults would be a third of a short proof score's time. A block is the only way to learn where the heap lies. */
@@ -171,28 +164,6 @@ void collector_wait(void)
 size_t collector_collections(void)
 {
     return GC_get_gc_no();
-}
-
-void *reserve_pages(size_t size)
-{
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (pages == MAP_FAILED)
-        return NULL;
-    /* Huge pages save most of a large job's page faults. A small job stays at either end, and touches none. */
-    if (size > 2 * (size_t)HUGE_PAGE)
-        madvise((char *)pages + HUGE_PAGE, size - 2 * (size_t)HUGE_PAGE, MADV_HUGEPAGE);
-    return pages;
-}
-
-void discard_pages(void *pages, size_t size)
-{
-    madvise(pages, size, MADV_DONTNEED);
-}
-
-void release_pages(void *pages, size_t size)
-{
-    if (pages)
-        munmap(pages, size);
 }
 
 Stack *stack_new(size_t size)

@@ -55,12 +55,6 @@ void collector_remove_roots(RootRange *range);
 /* Since the process began. */
 size_t collector_collections(void);
 
-/* Address space that costs memory only where it is touched. NULL if there is none. */
-void *reserve_pages(size_t size);
-/* Gives the memory back, and keeps the addresses. */
-void discard_pages(void *pages, size_t size);
-void release_pages(void *pages, size_t size);
-
 Stack *stack_new(size_t size);
 /* With the size and the sentry of the current one. */
 Stack *stack_new_alike(void);

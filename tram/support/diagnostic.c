@@ -35,6 +35,7 @@ Location place_locate(Place place)
                       column_of(source->text + source->lines.items[line], source->text + place.offset)};
 }
 
+/* As place_locate, but without the table of lines, which there may be no memory for. */
 static void locate(TramDiagnostic *diagnostic, Place place)
 {
     const char *at = place.source->text + place.offset, *line = place.source->text;
@@ -74,6 +75,11 @@ bool report_error(const TramHost *host, Place place, const char *format, ...)
 {
     REPORT(TRAM_ERROR, .status = TRAM_FAILED);
     return false;
+}
+
+void report_error_list(const TramHost *host, Place place, const char *format, va_list arguments)
+{
+    report(host, (TramDiagnostic){TRAM_ERROR, .status = TRAM_FAILED}, place, format, arguments);
 }
 
 void report_warning(const TramHost *host, Place place, const char *format, ...)

@@ -30,6 +30,8 @@ Location place_locate(Place place);
 
 /* Returns false, so that a reader can report and give up in one statement. */
 __attribute__((format(printf, 3, 4))) bool report_error(const TramHost *host, Place place, const char *format, ...);
+__attribute__((format(printf, 3, 0))) void report_error_list(const TramHost *host, Place place, const char *format,
+                                                             va_list arguments);
 __attribute__((format(printf, 3, 4))) void report_warning(const TramHost *host, Place place, const char *format, ...);
 __attribute__((format(printf, 3, 4))) void report_note(const TramHost *host, Place place, const char *format, ...);
 /* An error that is not the input's fault. Returns `status`. */

@@ -1,4 +1,4 @@
-/* Files that the build compiles into the library, with scripts/embed. Each table ends with a NULL name. */
+/* Files that the build compiles into the program, with scripts/embed. Each table ends with a NULL name. */
 #pragma once
 
 typedef struct {
@@ -9,5 +9,3 @@ typedef struct {
 extern const EmbeddedFile standard_modules[];
 /* What generated C starts with. */
 extern const EmbeddedFile native_preamble[];
-/* The style sheet of the page that `tram bench` writes. It is in the command, not the library. */
-extern const EmbeddedFile page_style[];

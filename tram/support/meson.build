@@ -4,6 +4,7 @@ engine_sources += files(
   'diagnostic.c',
   'map.c',
   'memory.c',
+  'pages.c',
   'spelling.c',
   'text.c',
 )

@@ -50,8 +50,7 @@ Name name_of(Names *names, const char *string);
 /* One name for a word, whether its accents are typed as part of their letters or after them. */
 Name name_of_word(Names *names, const char *bytes, size_t length);
 
-/* The bytes of the space outside ASCII, such as a no-break space or a byte order mark, that `text` starts with; or 0.
- */
+/* Of the space outside ASCII, such as a no-break space or a byte order mark, that `text` starts with; or 0. */
 size_t wide_space_length(const char *text);
 
 static inline bool spells(const char *name, const char *string)

@@ -213,3 +213,57 @@ size_t phrase_open_brackets(const Phrase *phrase)
     }
     return depth;
 }
+
+const Expression *read_sum(Reader *reader, ExpressionReader *read_operand)
+{
+    const Expression *sum = read_operand(reader);
+    while (reader_sees(reader, "+")) {
+        Word plus = reader_next(reader);
+        sum = NEW(Expression, EXPRESSION_SUM, plus, sum, .right = read_operand(reader));
+    }
+    return sum;
+}
+
+void read_parameters(Reader *reader, ModuleDraft *module, ExpressionReader *read_theory, const char *modes,
+                     const char *closer)
+{
+    do {
+        Words names = {0};
+        if (is_one_of(reader_peek(reader).name, modes))
+            reader_next(reader);
+        do
+            PUSH(names, reader_name(reader, names.count ? "'::' and a theory" : "a parameter"));
+        while (reader_until(reader, "::"));
+        const Expression *theory = read_theory(reader);
+        EACH (name, names)
+            PUSH(module->parameters, (ParameterDraft){name, theory});
+    } while (reader_accept(reader, ","));
+    reader_expect(reader, closer);
+}
+
+const CommandForm *form_of_command(const CommandForm *forms, Name keyword)
+{
+    while (forms->keywords && !is_one_of(keyword, forms->keywords))
+        forms++;
+    return forms->keywords ? forms : NULL;
+}
+
+bool read_command_form(Reader *reader, const CommandForm *forms, Command *command)
+{
+    const CommandForm *form = form_of_command(forms, command->keyword.name);
+    if (!form)
+        return false;
+    command->kind = form->kind;
+    if (form->read)
+        form->read(reader, command);
+    return true;
+}
+
+bool refuse_keyword(Reader *reader, const Refusal *refusals, Word keyword)
+{
+    while (refusals->keywords && !is_one_of(keyword.name, refusals->keywords))
+        refusals++;
+    if (refusals->keywords)
+        reader_fail(reader, keyword.place, "'%s' %s, which is not supported", keyword.name, refusals->reason);
+    return refusals->keywords;
+}

@@ -18,6 +18,31 @@ Phrase read_operator_names(Reader *reader, Word keyword);
 void add_operator_drafts(Reader *reader, Word keyword, const Phrase *names, OperatorDraft draft, ModuleDraft *module);
 /* The names before the colon of `vars X Y : S`, and the colon. */
 Words read_variable_names(Reader *reader);
+typedef const Expression *ExpressionReader(Reader *reader);
+/* Operands with `+` between them. */
+const Expression *read_sum(Reader *reader, ExpressionReader *read_operand);
+/* After the opening bracket: `X Y :: TRIV, Z :: ORDER`, and `closer`. Each group may start with one of `modes`. */
+void read_parameters(Reader *reader, ModuleDraft *module, ExpressionReader *read_theory, const char *modes,
+                     const char *closer);
+
+/* Each table of these two ends with NULL keywords. */
+typedef struct {
+    const char *keywords;
+    CommandKind kind;
+    void (*read)(Reader *reader, Command *command); /* what follows the keyword; may be NULL */
+} CommandForm;
+
+typedef struct {
+    const char *keywords, *reason;
+} Refusal;
+
+/* NULL if no form has the keyword. */
+const CommandForm *form_of_command(const CommandForm *forms, Name keyword);
+/* Returns false, having read nothing, if no form has the command's keyword. */
+bool read_command_form(Reader *reader, const CommandForm *forms, Command *command);
+/* Fails, and returns true, if the table has the keyword. */
+bool refuse_keyword(Reader *reader, const Refusal *refusals, Word keyword);
+
 /* The name after `in`, into `command->name`. */
 void read_file_name(Reader *reader, Command *command);
 /* Warns that the command is skipped. */

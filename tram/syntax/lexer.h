@@ -41,8 +41,7 @@ Token lexer_next(Lexer *lexer);
 bool lexer_skip_sentence(Lexer *lexer);
 /* Moves to the next token that starts no comment. Comments that ask to be echoed go to `echo`, unless it is NULL. */
 void lexer_skip_comments(Lexer *lexer, Text *echo);
-/* The next run of characters without white space on this line. It has no name if only a comment, or nothing, is left.
- */
+/* The next run of characters without white space on this line. It has no name if at most a comment is left. */
 Token lexer_next_on_line(Lexer *lexer);
 
 static inline Place phrase_place(const Phrase *phrase, size_t index)

@@ -30,12 +30,10 @@ void reader_fail(Reader *reader, Place place, const char *format, ...)
         report_missing_period(reader->host, &reader->run_on, reader->run_on.run_on);
         return;
     }
-    Text message = {0};
     va_list arguments;
     va_start(arguments, format);
-    text_format_list(&message, format, arguments);
+    report_error_list(reader->host, place, format, arguments);
     va_end(arguments);
-    report_error(reader->host, place, "%s", text_string(&message));
 }
 
 static Word word_of(const Reader *reader, Token token)

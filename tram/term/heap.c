@@ -1,5 +1,7 @@
 #include "tram/term/heap.h"
 
+#include "tram/support/pages.h"
+
 #include <gc.h>
 #include <string.h>
 

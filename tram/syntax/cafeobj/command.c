@@ -6,9 +6,7 @@
     "mod mod! mod* module view select open close red reduce exec why parse show set input quit op ops var vars eq ceq"
 
 /* Leaving one of these out could change an answer, so each is refused by name. */
-static const struct {
-    const char *keywords, *reason;
-} refusals[] = {
+static const Refusal refusals[] = {
     {"ev evq lisp lispq eval bsort hbsort", "runs Lisp"},
     {"!", "needs a shell"},
     {"#define", "defines a macro"},
@@ -22,6 +20,7 @@ static const struct {
     {"save restore save-system prelude", "works on CafeOBJ's own state"},
     {"cbred", "needs circular coinduction"},
     {"regularize", "changes a signature"},
+    {0},
 };
 
 static bool starts_command(Name name);
@@ -119,11 +118,7 @@ static void read_check(Reader *reader, Command *command)
     skip_display(reader, command);
 }
 
-static const struct {
-    const char *keywords;
-    CommandKind kind;
-    void (*read)(Reader *reader, Command *command);
-} commands[] = {
+static const CommandForm commands[] = {
     {".", COMMAND_NOTHING, NULL},
     {"red reduce", COMMAND_REDUCE, read_term},
     {"open", COMMAND_OPEN, read_subject},
@@ -154,25 +149,19 @@ static const struct {
     {"check look names name inspect inspect-term gendoc ls pwd dirs ? ?? ?ex ?example ?ap ?apropos ?com ?command com "
      "command commands version match unify find binspect bgrind bshow bresolve bg bguess",
      COMMAND_NOTHING, read_check},
+    {0},
 };
 
 static bool starts_command(Name name)
 {
-    for (size_t i = 0; i < LENGTH(commands); i++)
-        if (is_one_of(name, commands[i].keywords))
-            return true;
-    return false;
+    return form_of_command(commands, name);
 }
 
 bool cafeobj_refuse(Reader *reader, Word keyword)
 {
-    const char *reason = keyword.name[0] == ':' && keyword.name[1] ? "belongs to CITP" : NULL;
-    for (size_t i = 0; i < LENGTH(refusals); i++)
-        if (is_one_of(keyword.name, refusals[i].keywords))
-            reason = refusals[i].reason;
-    if (reason)
-        reader_fail(reader, keyword.place, "'%s' %s, which is not supported", keyword.name, reason);
-    return reason;
+    if (keyword.name[0] == ':' && keyword.name[1])
+        return refuse_keyword(reader, (Refusal[]){{keyword.name, "belongs to CITP"}, {0}}, keyword);
+    return refuse_keyword(reader, refusals, keyword);
 }
 
 static void read_rest(Reader *reader, Command *command)
@@ -182,14 +171,8 @@ static void read_rest(Reader *reader, Command *command)
         command->kind = COMMAND_DECLARE;
         return;
     }
-    for (size_t i = 0; i < LENGTH(commands); i++) {
-        if (is_one_of(command->keyword.name, commands[i].keywords)) {
-            command->kind = commands[i].kind;
-            if (commands[i].read)
-                commands[i].read(reader, command);
-            return;
-        }
-    }
+    if (read_command_form(reader, commands, command))
+        return;
     if (command->keyword.name[0] == '"')
         command->kind = COMMAND_NOTHING;
     else if (!cafeobj_refuse(reader, command->keyword))

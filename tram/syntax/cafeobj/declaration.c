@@ -138,23 +138,6 @@ bool cafeobj_read_declaration(Reader *reader, Word keyword, ModuleDraft *module)
     return true;
 }
 
-/* After the opening parenthesis: `X Y :: TRIV, ex Z :: ORDER)`. */
-static void read_parameters(Reader *reader, ModuleDraft *module, const char *closer)
-{
-    do {
-        Words names = {0};
-        if (is_one_of(reader_peek(reader).name, IMPORT_KEYWORDS))
-            reader_next(reader);
-        do
-            PUSH(names, reader_name(reader, names.count ? "'::' and a theory" : "a parameter"));
-        while (reader_until(reader, "::"));
-        const Expression *theory = cafeobj_read_expression(reader);
-        EACH (name, names)
-            PUSH(module->parameters, (ParameterDraft){name, theory});
-    } while (reader_accept(reader, ","));
-    reader_expect(reader, closer);
-}
-
 ModuleDraft cafeobj_read_module(Reader *reader, Word keyword)
 {
     char mark = keyword.name[strlen(keyword.name) - 1];
@@ -163,7 +146,8 @@ ModuleDraft cafeobj_read_module(Reader *reader, Word keyword)
                                      : mark == '*' ? "module*"
                                                    : "module"};
     if (is_one_of(reader_peek(reader).name, "( ["))
-        read_parameters(reader, &module, spells(reader_next(reader).name, "(") ? ")" : "]");
+        read_parameters(reader, &module, cafeobj_read_expression, IMPORT_KEYWORDS,
+                        spells(reader_next(reader).name, "(") ? ")" : "]");
     if (is_one_of(reader_peek(reader).name, "principal-sort p-sort psort")) {
         reader_next(reader);
         module.principal_sort = reader_name(reader, "a sort");

@@ -132,10 +132,5 @@ static const Expression *read_operand(Reader *reader)
 
 const Expression *cafeobj_read_expression(Reader *reader)
 {
-    const Expression *sum = read_operand(reader);
-    while (reader_sees(reader, "+")) {
-        Word plus = reader_next(reader);
-        sum = NEW(Expression, EXPRESSION_SUM, plus, sum, .right = read_operand(reader));
-    }
-    return sum;
+    return read_sum(reader, read_operand);
 }

@@ -6,18 +6,15 @@
 #define ASPECTS "abbrev all eqs mod name ops params principal-sort psort rules select sign sorts subs vars"
 
 /* Leaving one of these out could change an answer, so each is refused by name. */
-static const struct {
-    const char *keywords, *reason;
-} refusals[] = {
+static const Refusal refusals[] = {
     {"ev eval evq eval-quiet bsort bq beq cbq cbeq poly polymorphic", "needs Lisp"},
     {"save restore", "works on OBJ3's own state"},
+    {0},
 };
 
 bool obj3_refuses(Reader *reader, Word keyword)
 {
-    for (size_t i = 0; i < LENGTH(refusals); i++)
-        if (is_one_of(keyword.name, refusals[i].keywords))
-            reader_fail(reader, keyword.place, "'%s' %s, which is not supported", keyword.name, refusals[i].reason);
+    refuse_keyword(reader, refusals, keyword);
     if (is_one_of(keyword.name, "-- ** --> **>"))
         reader_fail(reader, keyword.place, "'%s' starts no comment in OBJ3: write '%c%s'", keyword.name,
                     keyword.name[0], keyword.name);
@@ -150,11 +147,7 @@ static void read_do(Reader *reader, Command *command)
     read_words(reader, command);
 }
 
-static const struct {
-    const char *keywords;
-    CommandKind kind;
-    void (*read)(Reader *reader, Command *command);
-} commands[] = {
+static const CommandForm commands[] = {
     {".", COMMAND_NOTHING, NULL},
     {"red reduce", COMMAND_REDUCE, read_term},
     {"open openr", COMMAND_OPEN, read_open},
@@ -177,19 +170,14 @@ static const struct {
     {"eof", COMMAND_END, NULL},
     {"quit q", COMMAND_QUIT, NULL},
     {"ls pwd ?", COMMAND_NOTHING, skip_display},
+    {0},
 };
 
 static void read_rest(Reader *reader, Command *command)
 {
     Word keyword = command->keyword;
-    for (size_t i = 0; i < LENGTH(commands); i++) {
-        if (is_one_of(keyword.name, commands[i].keywords)) {
-            command->kind = commands[i].kind;
-            if (commands[i].read)
-                commands[i].read(reader, command);
-            return;
-        }
-    }
+    if (read_command_form(reader, commands, command))
+        return;
     if (obj3_read_declaration(reader, keyword, &command->module))
         command->kind = COMMAND_DECLARE;
     else if (!obj3_refuses(reader, keyword))

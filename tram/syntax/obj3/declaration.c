@@ -259,21 +259,6 @@ bool obj3_read_declaration(Reader *reader, Word keyword, ModuleDraft *module)
     return true;
 }
 
-/* After the opening bracket: `X Y :: TRIV, Z :: ORDER]`. */
-static void read_parameters(Reader *reader, ModuleDraft *module)
-{
-    do {
-        Words names = {0};
-        do
-            PUSH(names, reader_name(reader, names.count ? "'::' and a theory" : "a parameter"));
-        while (reader_until(reader, "::"));
-        const Expression *theory = obj3_read_expression(reader);
-        EACH (name, names)
-            PUSH(module->parameters, (ParameterDraft){name, theory});
-    } while (reader_accept(reader, ","));
-    reader_expect(reader, "]");
-}
-
 static void read_body(Reader *reader, const char *end, ModuleDraft *module)
 {
     while (!reader->failed && !is_one_of(reader_peek(reader).name, MODULE_ENDS)) {
@@ -297,7 +282,7 @@ ModuleDraft obj3_read_module(Reader *reader, Word keyword)
     bool theory = keyword.name[0] == 't';
     ModuleDraft module = {.name = reader_name(reader, "the module's name"), .keyword = theory ? "th" : "obj"};
     if (reader_accept(reader, "["))
-        read_parameters(reader, &module);
+        read_parameters(reader, &module, obj3_read_expression, "", "]");
     reader_expect(reader, "is");
     if (!spells(keyword.name, "make")) {
         read_body(reader, theory ? "endth" : "endo", &module);

@@ -238,12 +238,7 @@ static const Expression *read_operand(Reader *reader)
 
 const Expression *obj3_read_expression(Reader *reader)
 {
-    const Expression *sum = read_operand(reader);
-    while (reader_sees(reader, "+")) {
-        Word plus = reader_next(reader);
-        sum = NEW(Expression, EXPRESSION_SUM, plus, sum, .right = read_operand(reader));
-    }
-    return sum;
+    return read_sum(reader, read_operand);
 }
 
 const Expression *obj3_read_named_expression(Reader *reader)

@@ -1,4 +1,4 @@
-#include "tram/native/library.h"
+#include "tram/native/partition.h"
 
 #include "tram/native/links.h"
 
@@ -9,7 +9,7 @@ enum {
 };
 
 typedef struct {
-    Library *library;
+    Partition *partition;
     VECTOR(Unit *) all, pending;
     unsigned links;
 } Cut;
@@ -17,10 +17,10 @@ typedef struct {
 /* Puts the units from `first` on, which call one another, into one piece. */
 static void place_cycle(Cut *cut, size_t first)
 {
-    Library *library = cut->library;
-    if (!library->pieces.count || LAST(library->pieces)->size >= PIECE_SIZE)
-        PUSH(library->pieces, NEW_ARRAY(Piece, 1));
-    Piece *piece = LAST(library->pieces);
+    Partition *partition = cut->partition;
+    if (!partition->pieces.count || LAST(partition->pieces)->size >= PIECE_SIZE)
+        PUSH(partition->pieces, NEW_ARRAY(Piece, 1));
+    Piece *piece = LAST(partition->pieces);
     for (size_t i = first; i < cut->pending.count; i++) {
         Unit *unit = cut->pending.items[i];
         if (unit->routine->length <= ROUTINE_SIZE_LIMIT && unit->routine->registers <= REGISTER_LIMIT) {
@@ -29,14 +29,14 @@ static void place_cycle(Cut *cut, size_t first)
             PUSH(piece->units, unit);
         }
     }
-    measure_cycle(library, cut->pending.items + first, cut->pending.count - first);
+    measure_cycle(partition, cut->pending.items + first, cut->pending.count - first);
     cut->pending.count = first;
 }
 
 /* Tarjan's algorithm. Returns the earliest pending unit that the routine reaches. */
 static unsigned visit(Cut *cut, Routine *routine)
 {
-    Unit *unit = map_get(&cut->library->units, routine);
+    Unit *unit = map_get(&cut->partition->units, routine);
     if (unit) {
         unit->closes_cycle |= !unit->visited;
         return unit->measured ? UINT32_MAX : unit->order;
@@ -45,12 +45,12 @@ static unsigned visit(Cut *cut, Routine *routine)
     unsigned order = (unsigned)cut->all.count, low = order;
     unit = NEW(Unit, routine, .link = cut->links, .order = order);
     cut->links += UNIT_INSTRUCTIONS + routine->length;
-    map_put(&cut->library->units, routine, unit);
+    map_put(&cut->partition->units, routine, unit);
     size_t first = cut->pending.count;
     PUSH(cut->all, unit);
 
     for (const Instruction *at = routine->code; at < routine->code + routine->length; at++) {
-        unsigned reached = instruction_calls(at) ? visit(cut, plan_compile(cut->library->plan, at->symbol)) : low;
+        unsigned reached = instruction_calls(at) ? visit(cut, plan_compile(cut->partition->plan, at->symbol)) : low;
         low = reached < low ? reached : low;
     }
     EACH (part, routine->parts) {
@@ -64,9 +64,9 @@ static unsigned visit(Cut *cut, Routine *routine)
     return low;
 }
 
-Library *library_of(Plan *plan)
+Partition *partition_of(Plan *plan)
 {
-    Cut cut = {NEW(Library, .plan = plan), .links = LINK_FIRST_FREE};
+    Cut cut = {NEW(Partition, .plan = plan), .links = LINK_FIRST_FREE};
     EACH (callee, plan->reached)
         if (callee->rules.count && !callee->inlined)
             visit(&cut, plan_compile(plan, callee->symbol));
@@ -81,6 +81,6 @@ Library *library_of(Plan *plan)
             links[UNIT_INSTRUCTIONS + i] = at->opcode == OP_CONSTANT ? (void *)at->constant : (void *)at;
         }
     }
-    cut.library->unfinished = cut.library->pieces.count;
-    return cut.library;
+    cut.partition->unfinished = cut.partition->pieces.count;
+    return cut.partition;
 }

@@ -35,19 +35,19 @@ struct Piece {
     CacheKey key;
 };
 
-typedef struct Library {
+typedef struct Partition {
     Plan *plan;
     Map units; /* Routine to Unit */
     VECTOR(Piece *) pieces;
     size_t unfinished;
-} Library;
+} Partition;
 
 /* Sets the plan's links. */
-Library *library_of(Plan *plan);
+Partition *partition_of(Plan *plan);
 
-static inline Unit *library_callee(const Library *library, const Instruction *call)
+static inline Unit *partition_callee(const Partition *partition, const Instruction *call)
 {
-    return map_get(&library->units, library->plan->routines[call->symbol->id]);
+    return map_get(&partition->units, partition->plan->routines[call->symbol->id]);
 }
 
 /* A leaf of another piece may still be in the interpreter, where every entry is a safe point. */
@@ -58,8 +58,8 @@ static inline bool unit_calls_leaf(const Unit *caller, const Unit *callee)
 
 /* In polls.c. The units call one another, or there is only one. Each comes after its callees, bar those that close a
  * cycle. */
-void measure_cycle(const Library *library, Unit *const *units, size_t count);
+void measure_cycle(const Partition *partition, Unit *const *units, size_t count);
 /* In generate.c. The source defines `tram_exports`: for each unit, its entry and then its function. */
-void generate_piece(const Library *library, const Piece *piece, Text *source);
+void generate_piece(const Partition *partition, const Piece *piece, Text *source);
 /* In runtime.c. Fills in the links below LINK_FIRST_FREE. */
 void link_runtime(void **links, const Signature *signature);
