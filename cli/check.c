@@ -1,6 +1,7 @@
 #include "cli/check.h"
 
 #include "cli/ending.h"
+#include "cli/memory.h"
 #include "cli/terminal.h"
 #include "tram/dialogue.h"
 
@@ -16,7 +17,7 @@ typedef struct {
 } Check;
 
 static const Option check_options[] = {
-    {"language", "NAME", option_text, offsetof(Check, host.language),
+    {"language", "NAME", option_language, offsetof(Check, host.language),
      "read - and files of other suffixes as cafeobj, obj3 or rec"},
     {"separately", NULL, option_flag, offsetof(Check, separately), "give each file modules of its own"},
     {"quiet", NULL, option_flag, offsetof(Check, quiet), "leave out the count of errors and warnings"},
@@ -31,11 +32,6 @@ static const Usage check_usage = {
     .options = check_options,
     .closing = "Exit status: 0 if there is no error, 1 if there is one, 2 for a wrong command line.\n",
 };
-
-static void discard(void *context, const char *text, size_t length)
-{
-    (void)context, (void)text, (void)length;
-}
 
 static void count_and_show(void *context, const TramDiagnostic *diagnostic)
 {
@@ -56,12 +52,10 @@ static void check_files(const TramHost *host, char *const *paths, int count)
 
 int check_main(Link *link, int count, char **arguments)
 {
-    bool front = link_world(link).rank == RANK_FRONT;
+    bool front = link_is_front(link);
     Check check = {.host = terminal_host()};
     int first;
     Request request = usage_read(&check_usage, &check, count, arguments, front, &first);
-    if (request == REQUEST_RUN && check.host.language && !tram_reads_language(check.host.language))
-        request = usage_refuse(&check_usage, front, "--language must be cafeobj, obj3 or rec");
     if (request == REQUEST_RUN && first == count)
         request = usage_refuse(&check_usage, front, "no file to check; give - to read standard input");
     if (request != REQUEST_RUN || !front)
@@ -71,7 +65,7 @@ int check_main(Link *link, int count, char **arguments)
     check.show = check.host.diagnose;
     check.host.context = &check;
     check.host.diagnose = count_and_show;
-    check.host.write = discard;
+    check.host.write = NULL;
     check.host.interpret = true;
     for (int step = check.separately ? 1 : count - first; first < count; first += step)
         check_files(&check.host, arguments + first, step);

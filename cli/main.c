@@ -46,7 +46,7 @@ static int run(Link *link, Options *options)
 
 static int run_main(Link *link, int count, char **arguments)
 {
-    bool front = link_world(link).rank == RANK_FRONT;
+    bool front = link_is_front(link);
     Options options;
     Request request = options_read(&options, count, arguments, link_world(link));
     if (request != REQUEST_RUN)

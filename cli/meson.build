@@ -3,6 +3,7 @@ cli_sources = files(
   'ending.c',
   'json_text.c',
   'main.c',
+  'memory.c',
   'options.c',
   'prompt/completion.c',
   'prompt/editor.c',

@@ -19,7 +19,7 @@ static const char *option_policy(void *field, const char *argument)
 static const Option run_options[] = {
     {"i", NULL, option_flag, FIELD(interactive), "run the files, and then give the prompt"},
     {"interpret", NULL, option_flag, FIELD(host.interpret), "never build native code"},
-    {"language", "NAME", option_text, FIELD(host.language),
+    {"language", "NAME", option_language, FIELD(host.language),
      "read - and files of other suffixes as cafeobj, obj3 or rec"},
     {"no-auto-fork", NULL, option_flag, FIELD(job.scheduling.only_marked_forks),
      "fork only where a strategy has braces"},
@@ -85,8 +85,6 @@ Request options_read(Options *options, int count, char **arguments, World world)
     Request request = usage_read(&run_usage, options, count, arguments, speak, &first);
     if (request != REQUEST_RUN || options->version)
         return request;
-    if (options->host.language && !tram_reads_language(options->host.language))
-        return usage_refuse(&run_usage, speak, "--language must be cafeobj, obj3 or rec");
     options->interactive |= first == count && isatty(STDIN_FILENO);
     const char *conflict = options->interactive ? prompt_conflict(options, world) : NULL;
     if (conflict)

@@ -5,14 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_front(const Link *link)
-{
-    return link_world(link).rank == RANK_FRONT;
-}
-
 void ranks_show_statistics(Link *link, const Statistics *own)
 {
-    if (is_front(link))
+    if (link_is_front(link))
         fprintf(stderr, "%4s %14s %7s %7s %12s %11s %9s %9s %9s\n", "rank", "rewrites", "spans", "tasks", "bytes sent",
                 "collections", "busy s", "waiting s", "idle s");
     ParcelQueue all = link_gather(link, parcel_new((Message){0}, own, sizeof *own));
@@ -87,8 +82,8 @@ static bool refuse(const char *path)
 
 bool ranks_open_timeline(Link *link, const char *path, FILE **file)
 {
-    *file = is_front(link) ? fopen(path, "we") : NULL;
-    return link_agree(link, *file || !is_front(link) || refuse(path));
+    *file = link_is_front(link) ? fopen(path, "we") : NULL;
+    return link_agree(link, *file || !link_is_front(link) || refuse(path));
 }
 
 bool ranks_write_timeline(Link *link, const Statistics *own, const char *path, FILE *file)
@@ -96,7 +91,7 @@ bool ranks_write_timeline(Link *link, const Statistics *own, const char *path, F
     const double *seconds = own->seconds;
     Message length = {.count = microseconds(seconds[STATE_BUSY] + seconds[STATE_WAITING] + seconds[STATE_IDLE])};
     ParcelQueue all = link_gather(link, parcel_new(length, own->intervals, own->count * sizeof(Interval)));
-    if (!is_front(link))
+    if (!link_is_front(link))
         return true;
 
     fputs("{\"version\":1,\"traceEvents\":[", file);

@@ -3,7 +3,6 @@
 #include "cli/ending.h"
 
 #include <ctype.h>
-#include <err.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -24,13 +23,6 @@ static const char *const colours[] = {
 static TramStatus failure = TRAM_FAILED;
 static bool colour_output, colour_errors;
 static bool status_shown, within_line;
-
-void *need(void *block)
-{
-    if (!block)
-        errx(EXIT_MEMORY, "error: out of memory");
-    return block;
-}
 
 const char *option_when(void *field, const char *argument)
 {
@@ -155,6 +147,19 @@ int terminal_fitting(const char *text, size_t limit)
     return (int)length;
 }
 
+const char *scale_rate(double *rate)
+{
+    size_t steps = 0;
+    for (; steps < 3 && *rate >= 1e3; steps++)
+        *rate /= 1e3;
+    return (const char *[]){"", "k", "M", "G"}[steps];
+}
+
+const char *severity_name(TramSeverity severity)
+{
+    return (const char *[]){[TRAM_ERROR] = "error", [TRAM_WARNING] = "warning", [TRAM_NOTE] = "note"}[severity];
+}
+
 static const char *skip_characters(const char *at, const char *end, size_t count)
 {
     for (; count && at < end; count--)
@@ -189,10 +194,9 @@ static void show_excerpt(const TramDiagnostic *diagnostic)
 
 static void diagnose(void *context, const TramDiagnostic *diagnostic)
 {
-    static const char *const severities[] = {[TRAM_ERROR] = "error", [TRAM_WARNING] = "warning", [TRAM_NOTE] = "note"};
     static const Colour shades[] = {
         [TRAM_ERROR] = COLOUR_BAD, [TRAM_WARNING] = COLOUR_DOUBTFUL, [TRAM_NOTE] = COLOUR_STRONG};
-    const char *severity = severities[diagnostic->severity], *file = diagnostic->file ? diagnostic->file : "tram";
+    const char *severity = severity_name(diagnostic->severity), *file = diagnostic->file ? diagnostic->file : "tram";
 
     /* The answers before it come first, where the two streams are one. */
     flush_transcript(context);

@@ -33,5 +33,7 @@ const char *terminal_colour(Colour colour);
 void terminal_show_status(const char *line);
 /* How many bytes of the text, in whole characters, are within the limit. */
 int terminal_fitting(const char *text, size_t limit);
-/* Returns what an allocation gave. If that is NULL, it reports so and ends the process. */
-void *need(void *block);
+/* Divides the rate by thousands, and returns its unit: "", "k", "M" or "G". */
+const char *scale_rate(double *rate);
+/* "error", "warning" or "note". */
+const char *severity_name(TramSeverity severity);

@@ -10,6 +10,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 enum { OPTION_LIMIT = 64, FIRST_CODE = 256, HELP_COLUMN = 26 };
 
@@ -35,6 +37,23 @@ const char *option_count(void *field, const char *argument)
         return "a positive whole number";
     *(uint64_t *)field = count;
     return NULL;
+}
+
+const char *option_language(void *field, const char *argument)
+{
+    return tram_reads_language(argument) ? option_text(field, argument) : "cafeobj, obj3 or rec";
+}
+
+bool has_suffix(const char *path, const char *suffix)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, suffix) == 0;
+}
+
+bool is_specification(const char *path)
+{
+    return has_suffix(path, ".cafe") || has_suffix(path, ".mod") || has_suffix(path, ".obj") ||
+           has_suffix(path, ".rec");
 }
 
 static const char *dashes(const Option *option)

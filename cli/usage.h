@@ -8,9 +8,14 @@ enum { EXIT_USAGE = 2 };
 /* Stores an option's argument in its field. Returns NULL, or what the argument should have been. */
 typedef const char *OptionReader(void *field, const char *argument);
 
-OptionReader option_flag;  /* bool */
-OptionReader option_text;  /* const char * */
-OptionReader option_count; /* uint64_t, at least 1 */
+OptionReader option_flag;     /* bool */
+OptionReader option_text;     /* const char * */
+OptionReader option_count;    /* uint64_t, at least 1 */
+OptionReader option_language; /* const char * */
+
+/* Both go by the name alone, in either case. */
+bool has_suffix(const char *path, const char *suffix);
+bool is_specification(const char *path);
 
 typedef struct {
     const char *name;     /* with no dashes; a single letter is a short option */

@@ -57,7 +57,7 @@ Link *link_open(void)
      * which on a busy machine leaves a rank almost no time. A rank with nothing to do sleeps anyway. */
     setenv("OMPI_MCA_mpi_yield_when_idle", "0", false);
 
-    /* The collector and the native compiler may have threads, but only this one calls MPI. */
+    /* There may be other threads, but only this one calls MPI. */
     int provided;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &link->world.rank);

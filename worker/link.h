@@ -18,6 +18,11 @@ Link *link_open(void);
 void link_close(Link *link);
 World link_world(const Link *link);
 
+static inline bool link_is_front(const Link *link)
+{
+    return link_world(link).rank == RANK_FRONT;
+}
+
 /* Both take the parcel. `to` is another rank, and a broadcast goes to every other. */
 void link_send(Link *link, RankId to, Parcel *parcel);
 void link_broadcast(Link *link, Parcel *parcel);

@@ -3,7 +3,7 @@
 
 #include "cli/backend/translation.h"
 #include "cli/json_text.h"
-#include "cli/terminal.h"
+#include "cli/memory.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -55,11 +55,9 @@ static TramTerm *refuse(void *context, const TramModule *module, size_t count, T
 static void forget_compiled(Translation *translation)
 {
     tram_release(translation->module);
-    json_t *tables[] = {translation->sorts,        translation->operators,        translation->sort_constants,
-                        translation->answer_sorts, translation->answer_operators, translation->standard_operators,
-                        translation->with_identity};
-    for (size_t i = 0; i < sizeof tables / sizeof(json_t *); i++)
-        json_decref(tables[i]);
+    json_t **tables[] = {TABLES_OF(translation)};
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
+        json_decref(*tables[i]);
     *translation = (Translation){translation->tram, .messages = translation->messages};
 }
 

@@ -1,7 +1,7 @@
 #include "cli/backend/datum.h"
 
 #include "cli/json_text.h"
-#include "cli/terminal.h"
+#include "cli/memory.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -71,9 +71,8 @@ static bool copy_character(FILE *input, FILE *output)
 
 static json_t *read_atom(int first, FILE *input)
 {
-    char *text;
-    size_t length;
-    FILE *copy = need(open_memstream(&text, &length));
+    Buffer buffer;
+    FILE *copy = buffer_open(&buffer);
     int second = first == '#' ? getc(input) : EOF;
     const char *kind = first == '"' ? "string" : second == '\\' ? "character" : NULL;
     if (!kind && first == '#')
@@ -81,7 +80,7 @@ static json_t *read_atom(int first, FILE *input)
     if (!kind)
         ungetc(first == '#' ? second : first, input);
     bool whole = (first == '"' ? copy_string : kind ? copy_character : copy_token)(input, copy);
-    need(fclose(copy) == 0 ? text : NULL);
+    char *text = buffer_close(&buffer, true);
 
     json_t *atom = NULL;
     if (whole && kind)

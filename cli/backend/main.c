@@ -22,7 +22,7 @@ static const Usage backend_usage = {
 
 int backend_main(Link *link, int count, char **arguments)
 {
-    bool front = link_world(link).rank == RANK_FRONT;
+    bool front = link_is_front(link);
     TramHost settings = {0};
     int first;
     Request request = usage_read(&backend_usage, &settings, count, arguments, front, &first);

@@ -1,5 +1,6 @@
 /* Translates the rules, less those that tram has already. */
 #include "cli/backend/translation.h"
+#include "cli/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,11 +49,10 @@ static bool may_be_implied(const Translation *translation, const json_t *rule)
 static char *translate_conditions(Translation *translation, const json_t *rule)
 {
     const json_t *conditions = json_array_get(rule, CONDITIONS), *variables = json_array_get(rule, VARIABLES);
-    Draft draft;
-    FILE *text = draft_open(&draft);
+    Buffer buffer;
+    FILE *text = buffer_open(&buffer);
     bool good = true;
-    EACH_DATUM(pair, conditions, 0)
-    {
+    EACH_DATUM (pair, conditions, 0) {
         char *left = translate_term(translation, json_array_get(pair, 0), variables);
         char *right = translate_term(translation, json_array_get(pair, 1), variables);
         good = good && left && right;
@@ -63,7 +63,7 @@ static char *translate_conditions(Translation *translation, const json_t *rule)
         free(left);
         free(right);
     }
-    return draft_close(&draft, good);
+    return buffer_close(&buffer, good);
 }
 
 static bool write_rule(Translation *translation, const TramModule *signature, const json_t *rule, FILE *text)
@@ -90,17 +90,16 @@ static bool write_rule(Translation *translation, const TramModule *signature, co
 
 TramModule *translate_rules(Translation *translation, const TramModule *signature)
 {
-    Draft draft;
-    FILE *text = draft_open(&draft);
+    Buffer buffer;
+    FILE *text = buffer_open(&buffer);
     bool good = true;
-    EACH_DATUM(message, translation->messages, 0)
-    {
+    EACH_DATUM (message, translation->messages, 0) {
         if (!datum_starts(message, "RULE"))
             continue;
         translation->rule_count++;
         good = good && (is_generated(message) || write_rule(translation, signature, message, text));
     }
-    char *equations = draft_close(&draft, good);
+    char *equations = buffer_close(&buffer, good);
     TramModule *module = equations ? tram_open(signature, equations) : NULL;
     free(equations);
     return module;

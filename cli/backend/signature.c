@@ -1,7 +1,6 @@
 /* Translates the imports, sorts and operators. */
 #include "cli/backend/translation.h"
-
-#include "cli/terminal.h"
+#include "cli/memory.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -15,12 +14,12 @@ json_t *spelling_of(const char *name)
     while (end && isdigit((unsigned char)name[end - 1]))
         end--;
     bool numbered = end > 1 && end < length && name[end - 1] == '/' && !memchr(name, '_', length);
-    Draft draft;
-    FILE *text = draft_open(&draft);
+    Buffer buffer;
+    FILE *text = buffer_open(&buffer);
     for (size_t i = 0; i < (numbered ? end - 1 : length); i++)
         if (name[i] != '\\' || !name[i + 1] || !strchr("()[]{},", name[i + 1]))
             fputc(name[i], text);
-    char *plain = draft_close(&draft, true);
+    char *plain = buffer_close(&buffer, true);
     json_t *spelling = need(json_string_nocheck(plain));
     free(plain);
     return spelling;
@@ -49,26 +48,25 @@ static const char *import_for(const json_t *message)
         has_spelling(json_array_get(message, 3), "_xor_"))
         return "BOOL";
     if (datum_starts(message, "SORT"))
-        EACH_DATUM(sort, message, 1)
-    if (strcmp(datum_symbol(message, sort_index), "Qid.QID") == 0)
-        return "QID";
+        EACH_DATUM (sort, message, 1)
+            if (strcmp(datum_symbol(message, sort_index), "Qid.QID") == 0)
+                return "QID";
     return NULL;
 }
 
 static TramModule *open_imports(Translation *translation)
 {
-    Draft draft;
-    FILE *text = draft_open(&draft);
+    Buffer buffer;
+    FILE *text = buffer_open(&buffer);
     bool good = true;
-    EACH_DATUM(message, translation->messages, 0)
-    {
+    EACH_DATUM (message, translation->messages, 0) {
         const char *name = import_for(message);
         if (name && (!*name || name[strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-")]))
             good = complain(translation, "there is no built-in module '%s'", name);
         else if (name)
             fprintf(text, "pr(%s)\n", name);
     }
-    char *imports = draft_close(&draft, good);
+    char *imports = buffer_close(&buffer, good);
     TramModule *base = imports ? tram_module(translation->tram, REFUSAL_MODULE) : NULL;
     TramModule *module = tram_open(base, imports);
     tram_release(base);
@@ -111,8 +109,7 @@ static void enter_standard(Translation *translation, TramModule *standard)
 
 static void declare_sorts(Translation *translation, const json_t *message, FILE *text)
 {
-    EACH_DATUM(sort, message, 1)
-    {
+    EACH_DATUM (sort, message, 1) {
         const char *name = datum_symbol(message, sort_index);
         if (name[0] == '?' || strcmp(name, SORT_OF_SORTS) == 0 || json_object_get(translation->sorts, name))
             continue;
@@ -126,8 +123,7 @@ static void declare_sorts(Translation *translation, const json_t *message, FILE 
 /* An error sort is known only by what lies below it. */
 static void declare_order(Translation *translation, const json_t *message, FILE *text)
 {
-    EACH_DATUM(pair, message, 1)
-    {
+    EACH_DATUM (pair, message, 1) {
         const char *lower = table_get(translation->sorts, datum_symbol(pair, 0)), *name = datum_symbol(pair, 1);
         const char *upper = table_get(translation->sorts, name);
         if (lower && lower[0] != '?' && name[0] == '?' && !upper)
@@ -156,18 +152,18 @@ static json_t *rank_of(const Translation *translation, const json_t *message)
 static bool is_standard_rank(const Translation *translation, const json_t *spelling, const json_t *rank)
 {
     const json_t *ranks = json_object_get(translation->standard_operators, json_string_value(spelling));
-    EACH_DATUM(known, ranks, 0)
-    if (json_equal(known, rank))
-        return true;
+    EACH_DATUM (known, ranks, 0)
+        if (json_equal(known, rank))
+            return true;
     return false;
 }
 
 /* CafeOBJ declares each operator again on the error sorts, which tram does unasked. */
 static bool is_on_error_sorts(const json_t *rank)
 {
-    EACH_DATUM(sort, rank, 0)
-    if (json_string_value(sort)[0] != '?')
-        return false;
+    EACH_DATUM (sort, rank, 0)
+        if (json_string_value(sort)[0] != '?')
+            return false;
     return json_array_size(rank) > 1;
 }
 
@@ -209,16 +205,15 @@ static bool write_attributes(Translation *translation, const json_t *message, FI
 {
     const json_t *strategy = json_array_get(message, 4), *attributes = json_array_get(message, 5);
     size_t steps = json_array_size(strategy);
-    EACH_DATUM(attribute, attributes, 0)
-    if (steps && strcmp(datum_symbol(attributes, attribute_index), ":NO-FINAL-0") == 0)
-        steps--;
+    EACH_DATUM (attribute, attributes, 0)
+        if (steps && strcmp(datum_symbol(attributes, attribute_index), ":NO-FINAL-0") == 0)
+            steps--;
     for (size_t i = 0; i < steps; i++)
         fprintf(text, "%s%ld%s", i ? "" : " strat: (", strtol(datum_symbol(strategy, i), NULL, 10),
                 i + 1 < steps ? " " : ")");
 
     /* `:idem` comes with its equation, and the rest do not bear on a reduction. */
-    EACH_DATUM(attribute, attributes, 0)
-    {
+    EACH_DATUM (attribute, attributes, 0) {
         const char *name = datum_symbol(attributes, attribute_index);
         if (strcmp(name, ":ASSOC") == 0 || strcmp(name, ":COMM") == 0 || strcmp(name, ":MEMO") == 0)
             fputs(name[1] == 'A' ? " assoc" : name[1] == 'C' ? " comm" : " memo", text);
@@ -246,8 +241,8 @@ static bool declare_operator(Translation *translation, const json_t *message, js
     if (ours && !is_left_out(rank, spelling) && !generated && !is_standard_rank(translation, ours, rank)) {
         json_object_set(declared, name, ours);
         fprintf(text, "op (%s) :", spelling);
-        EACH_DATUM(sort, rank, 0)
-        fprintf(text, sort_index + 1 < json_array_size(rank) ? " %s" : " -> %s {", json_string_value(sort));
+        EACH_DATUM (sort, rank, 0)
+            fprintf(text, sort_index + 1 < json_array_size(rank) ? " %s" : " -> %s {", json_string_value(sort));
         good = write_attributes(translation, message, text);
         fputs(" } .\n", text);
     }
@@ -257,36 +252,33 @@ static bool declare_operator(Translation *translation, const json_t *message, js
 
 static bool declare_all(Translation *translation, FILE *text)
 {
-    EACH_DATUM(message, translation->messages, 0)
-    {
+    EACH_DATUM (message, translation->messages, 0) {
         if (datum_starts(message, "SORT"))
             declare_sorts(translation, message, text);
         else if (!datum_starts(message, "SORT-ORDER") && !datum_starts(message, "OP") &&
                  !datum_starts(message, "RULE") && !datum_starts(message, "USE"))
             return complain(translation, "the protocol has no message '%s'", datum_symbol(message, 0));
     }
-    EACH_DATUM(message, translation->messages, 0)
-    if (datum_starts(message, "SORT-ORDER"))
-        declare_order(translation, message, text);
+    EACH_DATUM (message, translation->messages, 0)
+        if (datum_starts(message, "SORT-ORDER"))
+            declare_order(translation, message, text);
     /* Any one of a name's declarations may show it to be standard. */
     for (int pass = 0; pass < 2; pass++)
-        EACH_DATUM(message, translation->messages, 0)
-    if (datum_starts(message, "OP"))
-        name_operator(translation, message, pass == 0);
+        EACH_DATUM (message, translation->messages, 0)
+            if (datum_starts(message, "OP"))
+                name_operator(translation, message, pass == 0);
 
     json_t *declared = need(json_object());
     bool good = true;
-    EACH_DATUM(message, translation->messages, 0)
-    good = good && (!datum_starts(message, "OP") || declare_operator(translation, message, declared, text));
+    EACH_DATUM (message, translation->messages, 0)
+        good = good && (!datum_starts(message, "OP") || declare_operator(translation, message, declared, text));
     json_decref(declared);
     return good;
 }
 
 TramModule *translate_signature(Translation *translation)
 {
-    json_t **tables[] = {&translation->sorts,        &translation->operators,        &translation->sort_constants,
-                         &translation->answer_sorts, &translation->answer_operators, &translation->standard_operators,
-                         &translation->with_identity};
+    json_t **tables[] = {TABLES_OF(translation)};
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
         *tables[i] = need(json_object());
     TramModule *standard = open_imports(translation);
@@ -294,9 +286,9 @@ TramModule *translate_signature(Translation *translation)
         return NULL;
     enter_standard(translation, standard);
 
-    Draft draft;
-    bool good = declare_all(translation, draft_open(&draft));
-    char *declarations = draft_close(&draft, good);
+    Buffer buffer;
+    bool good = declare_all(translation, buffer_open(&buffer));
+    char *declarations = buffer_close(&buffer, good);
     TramModule *signature = declarations ? tram_open(standard, declarations) : NULL;
     free(declarations);
     tram_release(standard);

@@ -1,26 +1,12 @@
 /* Translates terms: from CafeOBJ's data to tram's text, and from tram's terms to data. */
 #include "cli/backend/translation.h"
-
-#include "cli/terminal.h"
+#include "cli/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* A term with shared parts may stand for a tree that no memory holds. */
 enum { ANSWER_NODE_LIMIT = 1 << 22 };
-
-FILE *draft_open(Draft *draft)
-{
-    return draft->stream = need(open_memstream(&draft->text, &draft->length));
-}
-
-char *draft_close(Draft *draft, bool wanted)
-{
-    need(fclose(draft->stream) == 0 ? draft->text : NULL);
-    if (!wanted)
-        free(draft->text);
-    return wanted ? draft->text : NULL;
-}
 
 typedef struct {
     Translation *translation;
@@ -65,9 +51,9 @@ static bool write_variable(const Writer *writer, unsigned long number, const jso
 
 static bool write_rule_variable(const Writer *writer, const json_t *name)
 {
-    EACH_DATUM(pair, writer->variables, 0)
-    if (json_equal(json_array_get(pair, 0), name))
-        return write_variable(writer, pair_index, json_array_get(pair, 1));
+    EACH_DATUM (pair, writer->variables, 0)
+        if (json_equal(json_array_get(pair, 0), name))
+            return write_variable(writer, pair_index, json_array_get(pair, 1));
     return complain(writer->translation, "the variable %s has no sort", json_string_value(name));
 }
 
@@ -135,10 +121,10 @@ static bool write_term(const Writer *writer, const json_t *term)
 
 char *translate_term(Translation *translation, const json_t *term, const json_t *variables)
 {
-    Draft draft;
+    Buffer buffer;
     translation->met_unknown_operator = false;
-    bool good = write_term(&(Writer){translation, draft_open(&draft), .variables = variables}, term);
-    return draft_close(&draft, good);
+    bool good = write_term(&(Writer){translation, buffer_open(&buffer), .variables = variables}, term);
+    return buffer_close(&buffer, good);
 }
 
 static bool answer_literal(const Writer *writer, const TramTerm *term)
@@ -202,7 +188,7 @@ static bool answer_term(Writer *writer, const TramTerm *term, unsigned depth)
 
 char *translate_answer(Translation *translation, const TramTerm *term)
 {
-    Draft draft;
-    bool good = answer_term(&(Writer){translation, .output = draft_open(&draft)}, term, 1);
-    return draft_close(&draft, good);
+    Buffer buffer;
+    bool good = answer_term(&(Writer){translation, .output = buffer_open(&buffer)}, term, 1);
+    return buffer_close(&buffer, good);
 }

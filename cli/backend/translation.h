@@ -29,6 +29,12 @@ typedef struct {
     json_t *answer_sorts, *answer_operators; /* from tram's name to CafeOBJ's */
 } Translation;
 
+/* For an initialiser of pointers to them. */
+#define TABLES_OF(translation)                                                                                         \
+    &(translation)->sorts, &(translation)->operators, &(translation)->sort_constants,                                  \
+        &(translation)->standard_operators, &(translation)->with_identity, &(translation)->answer_sorts,               \
+        &(translation)->answer_operators
+
 /* backend.c: returns false */
 __attribute__((format(printf, 2, 3))) bool complain(Translation *translation, const char *format, ...);
 
@@ -47,17 +53,6 @@ TramModule *translate_rules(Translation *translation, const TramModule *signatur
 char *translate_term(Translation *translation, const json_t *term, const json_t *variables);
 /* Returns the datum as text, from malloc, or NULL after a complaint. */
 char *translate_answer(Translation *translation, const TramTerm *term);
-
-/* A text that is being written. */
-typedef struct {
-    FILE *stream;
-    char *text;
-    size_t length;
-} Draft;
-
-FILE *draft_open(Draft *draft);
-/* The text, from malloc. If it is not `wanted`, NULL. */
-char *draft_close(Draft *draft, bool wanted);
 
 static inline const char *table_get(const json_t *table, const char *key)
 {

@@ -1,6 +1,7 @@
 /* Two answers are the same if their tokens are. A long one is recorded as a digest, so all are compared that way. */
 #include "cli/bench/answers.h"
 
+#include "cli/memory.h"
 #include "cli/terminal.h"
 
 #include <ctype.h>

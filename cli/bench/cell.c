@@ -4,10 +4,6 @@
 
 #include <inttypes.h>
 #include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unictype.h>
-#include <unistr.h>
 
 const char *column_heading(const Batch *batch, Column column)
 {
@@ -35,10 +31,8 @@ __attribute__((format(printf, 1, 2))) static Cell format_cell(const char *format
 
 static Cell format_rate(double rate)
 {
-    const char *unit = (const char *[]){"", " k", " M", " G"}[(rate >= 1e3) + (rate >= 1e6) + (rate >= 1e9)];
-    for (int i = 0; i < 3 && rate >= 1e3; i++)
-        rate /= 1e3;
-    return format_cell("%.*f%s", *unit != '\0', rate, unit);
+    const char *unit = scale_rate(&rate);
+    return format_cell(*unit ? "%.1f %s" : "%.0f%s", rate, unit);
 }
 
 Cell cell_of(const Row *row, Column column)
@@ -76,16 +70,4 @@ void write_summary(FILE *stream, const Batch *batch)
         fprintf(stream, "; %zu regressed of %zu in the baseline", regressions, compared);
     if (!batch->complete)
         fputs("; interrupted", stream);
-}
-
-char *printable(const char *text)
-{
-    size_t length = strlen(text), used = 0;
-    uint8_t *clean = need(calloc(3 * length + 1, 1));
-    for (size_t at = 0; at < length;) {
-        ucs4_t character;
-        at += (size_t)u8_mbtouc(&character, (const uint8_t *)text + at, length - at);
-        used += (size_t)u8_uctomb(clean + used, uc_is_cntrl(character) ? 0xfffd : character, 4);
-    }
-    return (char *)clean;
 }

@@ -25,5 +25,3 @@ Cell cell_of(const Row *row, Column column);
 
 /* One line that counts the outcomes, with no newline. */
 void write_summary(FILE *stream, const Batch *batch);
-/* A copy, which the caller frees, in which control characters and bytes that are not UTF-8 are U+FFFD. */
-char *printable(const char *text);

@@ -1,53 +1,25 @@
 #include "cli/bench/files.h"
 
-#include "cli/terminal.h"
+#include "cli/memory.h"
+#include "cli/usage.h"
+#include "tram/tram.h"
 
-#include <errno.h>
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-
-char *read_stream(FILE *stream)
-{
-    static const char mark[] = "\xef\xbb\xbf";
-    char *text, block[BUFSIZ];
-    size_t length;
-    FILE *copy = need(open_memstream(&text, &length));
-    rewind(stream);
-    for (size_t size; (size = fread(block, 1, sizeof block, stream));)
-        fwrite(block, 1, size, copy);
-    if (fclose(copy) != 0 || ferror(stream)) {
-        free(text);
-        return NULL;
-    }
-    if (strncmp(text, mark, strlen(mark)) == 0)
-        memmove(text, text + strlen(mark), length - strlen(mark) + 1);
-    return text;
-}
 
 char *read_path(const char *path)
 {
-    FILE *stream = fopen(path, "re");
-    if (!stream)
+    static const char mark[] = "\xef\xbb\xbf";
+    size_t length;
+    char *text = tram_read_file(NULL, path, &length);
+    if (!text)
         return NULL;
-    char *text = read_stream(stream);
-    int cause = errno;
-    fclose(stream);
-    errno = cause;
+    text = need(realloc(text, length + 1));
+    text[length] = '\0';
+    if (strncmp(text, mark, strlen(mark)) == 0)
+        memmove(text, text + strlen(mark), length - strlen(mark) + 1);
     return text;
-}
-
-static bool has_suffix(const char *path, const char *suffix)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, suffix) == 0;
-}
-
-bool is_specification(const char *path)
-{
-    return has_suffix(path, ".cafe") || has_suffix(path, ".mod") || has_suffix(path, ".obj") ||
-           has_suffix(path, ".rec");
 }
 
 /* A REC file with no header is there to be included, and cannot run. */

@@ -4,6 +4,7 @@
 #include "cli/bench/cell.h"
 #include "cli/bench/process.h"
 #include "cli/ending.h"
+#include "cli/memory.h"
 #include "cli/terminal.h"
 
 #include <err.h>
@@ -60,11 +61,10 @@ static void draw_progress(void *context)
 static Process run_once(Measurer *measurer)
 {
     const Row *row = measurer->row;
-    char ranks[sizeof "4294967295"], *path;
+    char ranks[sizeof "4294967295"];
     snprintf(ranks, sizeof ranks, "%u", row->ranks);
     /* Either program would give a meaning of its own to a path that starts so. */
-    if (asprintf(&path, "%s%s", *row->file == '-' || *row->file == ':' ? "./" : "", row->file) < 0)
-        need(NULL);
+    char *path = formatted("%s%s", *row->file == '-' || *row->file == ':' ? "./" : "", row->file);
 
     char *launcher[] = {"mpirun", "--quiet", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
                         "-n",     ranks};
@@ -112,9 +112,7 @@ static Outcome judge(const Process *process, const char *expected, double time_l
 static char *read_expected(Row *row)
 {
     const char *dot = strrchr(basename(row->file), '.');
-    char *path;
-    if (asprintf(&path, "%.*s.expected", (int)(dot ? (size_t)(dot - row->file) : strlen(row->file)), row->file) < 0)
-        need(NULL);
+    char *path = formatted("%.*s.expected", (int)(dot ? (size_t)(dot - row->file) : strlen(row->file)), row->file);
     char *expected = read_path(path);
     if (!expected && errno != ENOENT) {
         row->outcome = OUTCOME_FAILED;

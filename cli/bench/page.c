@@ -1,10 +1,13 @@
 /* The batch as one HTML page, which needs no script and no other file. */
 #include "cli/bench/cell.h"
+#include "cli/memory.h"
 #include "tram/support/embedded.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+extern const EmbeddedFile page_style[];
 
 /* The plot of a speed-up, in pixels. */
 enum { CURVE_WIDTH = 260, CURVE_HEIGHT = 190, CURVE_MARGIN = 32 };

@@ -2,7 +2,7 @@
 
 #include "cli/bench/files.h"
 #include "cli/ending.h"
-#include "cli/terminal.h"
+#include "cli/memory.h"
 #include "tram/support/clock.h"
 
 #include <err.h>
@@ -43,7 +43,8 @@ static FILE *open_capture(void)
 
 static char *close_capture(FILE *stream)
 {
-    char *text = need(read_stream(stream));
+    char *path = formatted("/proc/self/fd/%d", fileno(stream)), *text = need(read_path(path));
+    free(path);
     fclose(stream);
     return text;
 }

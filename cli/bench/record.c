@@ -2,7 +2,7 @@
 
 #include "cli/bench/files.h"
 #include "cli/json_text.h"
-#include "cli/terminal.h"
+#include "cli/memory.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -82,8 +82,7 @@ static void write_csv_line(FILE *stream, const Row *row, bool headings)
 {
     json_t *fields = fields_of(row), *value;
     const char *key, *separator = "";
-    json_object_foreach(fields, key, value)
-    {
+    json_object_foreach (fields, key, value) {
         fputs(separator, stream);
         separator = ",";
         if (headings)

@@ -1,5 +1,6 @@
 /* The batch as a table for the terminal. */
 #include "cli/bench/cell.h"
+#include "cli/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 #include "cli/prompt/completion.h"
 
+#include "cli/memory.h"
 #include "cli/prompt/help.h"
 #include "cli/prompt/prompt.h"
 #include "cli/terminal.h"
@@ -28,7 +29,7 @@ static void take(void *context, const char *name)
     Completion *completion = context;
     if (strncmp(name, completion->word, strlen(completion->word)) != 0)
         return;
-    completion->names = resize(completion->names, completion->count + 1, sizeof(char *));
+    completion->names = need(reallocarray(completion->names, completion->count + 1, sizeof(char *)));
     completion->names[completion->count++] = need(strdup(name));
 }
 
@@ -42,10 +43,8 @@ static void take_each(Completion *completion, const char *list)
 
 static void take_files(Completion *completion)
 {
-    char *pattern;
     glob_t found;
-    if (asprintf(&pattern, "%s*", completion->word) < 0)
-        need(NULL);
+    char *pattern = formatted("%s*", completion->word);
     if (glob(pattern, GLOB_MARK, NULL, &found) == 0)
         for (size_t i = 0; i < found.gl_pathc; i++)
             take(completion, found.gl_pathv[i]);
@@ -152,8 +151,7 @@ Completion completion_of(Tram *tram, const char *text)
     while (first[shared] && first[shared] == last[shared])
         shared++;
     bool whole = completion.count == 1 && !(shared && first[shared - 1] == '/');
-    if (asprintf(&completion.addition, "%.*s%s", terminal_fitting(first, shared), first, whole ? " " : "") < 0)
-        need(NULL);
+    completion.addition = formatted("%.*s%s", terminal_fitting(first, shared), first, whole ? " " : "");
     return completion;
 }
 

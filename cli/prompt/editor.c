@@ -1,5 +1,6 @@
 #include "cli/prompt/editor.h"
 
+#include "cli/memory.h"
 #include "cli/prompt/completion.h"
 #include "cli/prompt/history.h"
 #include "cli/terminal.h"
@@ -38,12 +39,6 @@ static const char *prompt_of(EditLine *line)
     return editor_of(line)->prompt;
 }
 
-static char *joined(const char *first, const char *second, size_t second_length)
-{
-    char *text;
-    return need(asprintf(&text, "%s%.*s", first, (int)second_length, second) < 0 ? NULL : text);
-}
-
 static unsigned char complete(EditLine *line, int key)
 {
     (void)key;
@@ -52,7 +47,7 @@ static unsigned char complete(EditLine *line, int key)
     if (typed->buffer + strspn(typed->buffer, " \t") >= typed->cursor && *editor->entry)
         return el_insertstr(line, "  ") ? CC_ERROR : CC_REFRESH;
 
-    char *text = joined(editor->entry, typed->buffer, (size_t)(typed->cursor - typed->buffer));
+    char *text = formatted("%s%.*s", editor->entry, (int)(typed->cursor - typed->buffer), typed->buffer);
     Completion completion = completion_of(editor->tram, text);
     unsigned char outcome = completion.count ? CC_REFRESH : CC_ERROR;
     if (*completion.addition) {
@@ -140,7 +135,7 @@ LineEnd editor_read_line(Editor *editor, const char *prompt)
     /* Pasted text often ends with a line end of its own. */
     size_t size = strlen(line);
     size -= size > 1 && line[size - 1] == '\n' && line[size - 2] == '\n';
-    char *longer = joined(editor->entry, line, size);
+    char *longer = formatted("%s%.*s", editor->entry, (int)size, line);
     free(editor->entry);
     editor->entry = longer;
     return LINE_READ;

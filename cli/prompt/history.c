@@ -1,6 +1,6 @@
 #include "cli/prompt/history.h"
 
-#include "cli/terminal.h"
+#include "cli/memory.h"
 
 #include <ctype.h>
 #include <limits.h>

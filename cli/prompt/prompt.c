@@ -1,6 +1,7 @@
 #include "cli/prompt/prompt.h"
 
 #include "cli/ending.h"
+#include "cli/memory.h"
 #include "cli/prompt/editor.h"
 #include "cli/prompt/help.h"
 #include "cli/report/report.h"
@@ -58,8 +59,8 @@ static bool obey(Tram *tram, const char *entry)
 /* The prompt speaks the language of the last file, unless it has been told another. */
 static const char *language_for(const TramHost *host, const Job *job)
 {
-    const char *suffix = job->path_count ? strrchr(job->paths[job->path_count - 1], '.') : NULL;
-    return !host->language && suffix && strcasecmp(suffix, ".obj") == 0 ? "obj3" : host->language;
+    bool obj3 = job->path_count && has_suffix(job->paths[job->path_count - 1], ".obj");
+    return !host->language && obj3 ? "obj3" : host->language;
 }
 
 void prompt_run(const TramHost *host, const Job *job)

@@ -1,4 +1,5 @@
 /* --expect: lists and counts the reductions that gave something else. */
+#include "cli/memory.h"
 #include "cli/report/report.h"
 
 #include <stdio.h>
@@ -10,15 +11,13 @@ enum { RESULT_SHOWN = 200 }; /* bytes */
 static struct {
     const char *expected;
     size_t reductions, misses;
-    FILE *stream; /* writes the list */
-    char *list;
-    size_t list_length;
+    Buffer list;
 } tally;
 
 void expect_open(const char *expected)
 {
     tally.expected = expected;
-    tally.stream = need(open_memstream(&tally.list, &tally.list_length));
+    buffer_open(&tally.list);
 }
 
 static void observe(const TramEvent *event)
@@ -28,15 +27,15 @@ static void observe(const TramEvent *event)
         return;
     tally.misses++;
     int shown = terminal_fitting(event->term, RESULT_SHOWN);
-    fprintf(tally.stream, "%s:%u:%u: expected %s, but got (%.*s%s):%s\n", event->file, event->line, event->column,
+    fprintf(tally.list.stream, "%s:%u:%u: expected %s, but got (%.*s%s):%s\n", event->file, event->line, event->column,
             tally.expected, shown, event->term, event->term[shown] ? "..." : "", event->sort);
 }
 
 static int finish(void)
 {
-    fclose(tally.stream);
-    fputs(tally.list, stderr);
-    free(tally.list);
+    char *list = buffer_close(&tally.list, true);
+    fputs(list, stderr);
+    free(list);
     fprintf(stderr, "%s%zu of %zu reduction%s gave something other than %s%s\n",
             terminal_colour(tally.misses ? COLOUR_BAD : COLOUR_GOOD), tally.misses, tally.reductions,
             tally.reductions == 1 ? "" : "s", tally.expected, terminal_colour(COLOUR_PLAIN));

@@ -22,12 +22,7 @@ static struct {
 /* `tram --dot a.cafe b.cafe` must not destroy a.cafe. */
 const char *option_graph(void *field, const char *argument)
 {
-    static const char *const suffixes[] = {".cafe", ".mod", ".obj", ".rec"};
-    const char *suffix = strrchr(argument, '.');
-    for (size_t i = 0; suffix && i < sizeof suffixes / sizeof *suffixes; i++)
-        if (strcasecmp(suffix, suffixes[i]) == 0)
-            return "a file to write, such as states.dot";
-    return option_text(field, argument);
+    return is_specification(argument) ? "a file to write, such as states.dot" : option_text(field, argument);
 }
 
 void graph_open(const char *path)

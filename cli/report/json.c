@@ -1,5 +1,6 @@
 /* --json: a line of JSON for each result. */
 #include "cli/json_text.h"
+#include "cli/memory.h"
 #include "cli/report/report.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 /* --profile: sums the costs of all reductions, and lists the equations and operators where the time went. */
+#include "cli/memory.h"
 #include "cli/report/report.h"
 
 #include <inttypes.h>
@@ -41,17 +42,16 @@ static int compare_costs(const void *left, const void *right)
 static Row *row_of(Table *table, const TramEvent *event)
 {
     Row key = {.subject = (char *)event->subject};
-    if (asprintf(&key.place, "%s:%u", event->file, event->line) < 0)
-        need(NULL);
+    key.place = formatted("%s:%u", event->file, event->line);
     Row **known = tfind(&key, &table->tree, compare_names);
     if (known) {
         free(key.place);
         return *known;
     }
-    Row *row = resize(NULL, 1, sizeof *row);
+    Row *row = need(reallocarray(NULL, 1, sizeof *row));
     *row = (Row){key.place, .subject = need(strdup(event->subject))};
     need(tsearch(row, &table->tree, compare_names));
-    table->rows = resize(table->rows, table->count + 1, sizeof(Row *));
+    table->rows = need(reallocarray(table->rows, table->count + 1, sizeof(Row *)));
     return table->rows[table->count++] = row;
 }
 

@@ -1,12 +1,13 @@
 /* The progress line: passages done of the total, rewrites a second, memory and busy ranks. */
+#include "cli/memory.h"
 #include "cli/report/report.h"
+#include "tram/support/clock.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 
 #define FIRST_SECONDS 1.0
 #define REDRAW_SECONDS 0.25
@@ -29,13 +30,6 @@ static struct {
     unsigned ranks;
     double start, next_draw;
 } progress;
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 /* An estimate that needs no reader: the lines that start with `open`. */
 static void count_passages(const char *text, size_t length)
@@ -93,16 +87,8 @@ void progress_open(TramHost *host, const Job *job, unsigned ranks)
 
 void progress_restart(void)
 {
-    progress.start = now();
+    progress.start = clock_seconds();
     progress.next_draw = progress.start + FIRST_SECONDS;
-}
-
-static void write_rate(FILE *line, double rate)
-{
-    const char *unit = rate >= 1e9 ? "G" : rate >= 1e6 ? "M" : rate >= 1e3 ? "k" : "";
-    while (rate >= 1e3)
-        rate /= 1e3;
-    fprintf(line, ", %.*f%s rewrites/s", *unit != '\0', rate, unit);
 }
 
 static void draw(double time)
@@ -125,7 +111,8 @@ static void draw(double time)
     fprintf(line, "%.0f s", time - progress.start);
     if (total)
         fprintf(line, ", %zu/%zu passages", done, total);
-    write_rate(line, rate);
+    const char *unit = scale_rate(&rate);
+    fprintf(line, ", %.*f%s rewrites/s", *unit != '\0', rate, unit);
     fprintf(line, ", %zu MB, %u/%u ranks busy", memory >> 20, busy, progress.ranks);
     fclose(line);
     terminal_show_status(text);
@@ -137,7 +124,7 @@ static void observe(const TramEvent *event)
         progress.passages_done++;
         return;
     }
-    double time = now();
+    double time = clock_seconds();
     Pulse *pulse = &progress.pulses[event->origin];
     /* Pulses that were held up arrive together, and say nothing of the rate. */
     if (time - pulse->heard > REDRAW_SECONDS / 2) {

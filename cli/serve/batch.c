@@ -4,18 +4,13 @@
 #include "cli/serve/server.h"
 
 #include "cli/json_text.h"
-#include "cli/terminal.h"
+#include "cli/memory.h"
 #include "worker/errands.h"
 
 #include <stdlib.h>
 
 /* Small enough to balance the load, and large enough that a message carries many small queries. */
 enum { ERRANDS_PER_RANK = 16 };
-
-static bool is_front(const Server *server)
-{
-    return link_world(server->link).rank == RANK_FRONT;
-}
 
 static bool has_help(const Server *server)
 {
@@ -26,23 +21,22 @@ static bool has_help(const Server *server)
 char *run_errand(void *context, const char *request)
 {
     Server *server = context;
-    if (server->alone && !is_front(server))
+    if (server->alone && !link_is_front(server->link))
         return NULL;
-    char *reply;
-    size_t length;
+    Buffer reply;
     json_t *batch = need(json_loads(request, 0, NULL));
-    Responses responses = {need(open_memstream(&reply, &length)), ""};
+    Responses responses = {buffer_open(&reply), ""};
     for (size_t i = 0; i < json_array_size(batch); i++)
         answer(server, json_array_get(batch, i), &responses);
     json_decref(batch);
-    return need(fclose(responses.output) == 0 ? reply : NULL);
+    return buffer_close(&reply, true);
 }
 
 void share_request(Server *server, const Method *method)
 {
     /* Where a limit struck depends on the rank. */
     server->alone |= server->exchange.code > TRAM_FAILED;
-    if (!is_front(server) || !has_help(server))
+    if (!link_is_front(server->link) || !has_help(server))
         return;
     json_t *parameters = need(
         json_is_object(server->exchange.parameters) ? json_copy((json_t *)server->exchange.parameters) : json_object());
@@ -69,7 +63,7 @@ static void spread_range(Server *server, const Feed *batch, size_t start, size_t
 {
     size_t most = ERRANDS_PER_RANK * (size_t)link_world(server->link).size, size = end - start;
     size_t count = size < most ? size : most;
-    char **errands = resize(NULL, 2 * count, sizeof *errands), **replies = errands + count;
+    char **errands = need(reallocarray(NULL, 2 * count, sizeof *errands)), **replies = errands + count;
     for (size_t i = 0; i < count; i++)
         errands[i] = errand_of(batch, start + size * i / count, start + size * (i + 1) / count);
     errands_spread(server->link, (Runner){server, run_errand}, count, (const char *const *)errands, replies);
@@ -115,18 +109,17 @@ static void answer_requests(Server *server, Feed *batch, Responses *responses)
 static bool answer_batch(Server *server, const json_t *line)
 {
     /* While a batch runs the server may have to call the client, so the response is kept back until it is whole. */
-    char *text;
-    size_t length;
-    Responses responses = {need(open_memstream(&text, &length)), "["};
+    Buffer reply;
+    Responses responses = {buffer_open(&reply), "["};
     Feed batch;
     feed_open(&batch, json_string_value(line), json_string_length(line));
     server->feed = &batch;
     answer_requests(server, &batch, &responses);
     server->feed = NULL;
-    need(fclose(responses.output) == 0 ? text : NULL);
+    char *text = buffer_close(&reply, true);
     bool whole = feed_finish(&batch);
-    if (whole && length) {
-        fwrite(text, 1, length, server->output);
+    if (whole && reply.length) {
+        fwrite(text, 1, reply.length, server->output);
         fputs("]\n", server->output);
         fflush(server->output);
     }

@@ -1,7 +1,6 @@
 /* Operators that the client computes: the server sends it a `call`, and waits for the response. */
+#include "cli/memory.h"
 #include "cli/serve/server.h"
-
-#include "cli/terminal.h"
 
 #include <stdlib.h>
 

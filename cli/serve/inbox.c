@@ -1,7 +1,7 @@
 #include "cli/serve/inbox.h"
 
+#include "cli/memory.h"
 #include "tram/support/clock.h"
-#include "worker/parcel.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -91,7 +91,7 @@ void inbox_fill(Inbox *inbox, bool wait)
         watch_for_input(inbox);
     if (inbox->capacity - inbox->length < READ_SIZE) {
         inbox->capacity = 2 * inbox->capacity + READ_SIZE;
-        inbox->bytes = resize(inbox->bytes, inbox->capacity, 1);
+        inbox->bytes = need(reallocarray(inbox->bytes, inbox->capacity, 1));
     }
     char *line = inbox->bytes, *next = line + inbox->length;
     ssize_t count = read(inbox->descriptor, next, READ_SIZE);

@@ -18,7 +18,8 @@ enum { PIPE_SIZE = 256 << 10, SPARE_MEMORY = 4 << 20 };
 static const Option serve_options[] = {
     {"root", "FOLDER", option_text, FIELD(root), "let requests read the files below FOLDER"},
     {"interpret", NULL, option_flag, FIELD(host.interpret), "never build native code"},
-    {"language", "NAME", option_text, FIELD(host.language), "read text as cafeobj, obj3 or rec, unless its name tells"},
+    {"language", "NAME", option_language, FIELD(host.language),
+     "read text as cafeobj, obj3 or rec, unless its name tells"},
     LIMIT_OPTIONS(FIELD(host)),
     {0},
 };
@@ -51,8 +52,6 @@ int serve_main(Link *link, int count, char **arguments)
     Request request = usage_read(&serve_usage, &settings, count, arguments, front, &first);
     if (request == REQUEST_RUN && first < count)
         request = usage_refuse(&serve_usage, front, "unexpected '%s': files are loaded by requests", arguments[first]);
-    if (request == REQUEST_RUN && settings.host.language && !tram_reads_language(settings.host.language))
-        request = usage_refuse(&serve_usage, front, "--language must be cafeobj, obj3 or rec");
     if (request != REQUEST_RUN)
         return usage_status(request);
 

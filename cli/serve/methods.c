@@ -2,7 +2,7 @@
 #include "cli/serve/server.h"
 
 #include "cli/json_text.h"
-#include "cli/terminal.h"
+#include "cli/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,15 +60,14 @@ static bool method_load(Server *server)
     if (exchange->code)
         return false;
 
-    char *transcript;
-    size_t length;
-    exchange->transcript = need(open_memstream(&transcript, &length));
+    Buffer buffer;
+    exchange->transcript = buffer_open(&buffer);
     forget_recent(server);
     if (text)
         tram_run_text(server->tram, name, text, strlen(text));
     else
         tram_run_file(server->tram, path);
-    need(fclose(exchange->transcript) == 0 ? transcript : NULL);
+    char *transcript = buffer_close(&buffer, true);
     exchange->transcript = NULL;
     json_t *written = json_text(transcript);
     free(transcript);

@@ -1,7 +1,6 @@
 /* The passages and cursors that a client has open, by name. */
+#include "cli/memory.h"
 #include "cli/serve/server.h"
-
-#include "cli/terminal.h"
 
 #include <search.h>
 #include <stdlib.h>

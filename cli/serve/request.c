@@ -2,7 +2,7 @@
 #include "cli/serve/server.h"
 
 #include "cli/json_text.h"
-#include "cli/terminal.h"
+#include "cli/memory.h"
 
 #include <assert.h>
 #include <stdarg.h>
@@ -40,7 +40,7 @@ void *hold(Server *server, void *handle)
 {
     if (server->held_count == server->held_capacity) {
         server->held_capacity = 2 * server->held_capacity + 16;
-        server->held = resize(server->held, server->held_capacity, sizeof *server->held);
+        server->held = need(reallocarray(server->held, server->held_capacity, sizeof *server->held));
     }
     return server->held[server->held_count++] = handle;
 }

@@ -2,6 +2,8 @@
 #include "cli/serve/server.h"
 
 #include "cli/json_text.h"
+#include "cli/memory.h"
+#include "cli/terminal.h"
 #include "worker/errands.h"
 
 #include <errno.h>
@@ -21,11 +23,10 @@ static void write_transcript(void *context, const char *text, size_t length)
 
 static void diagnose(void *context, const TramDiagnostic *diagnostic)
 {
-    static const char *const severities[] = {[TRAM_ERROR] = "error", [TRAM_WARNING] = "warning", [TRAM_NOTE] = "note"};
     Server *server = context;
     Exchange *exchange = &server->exchange;
     json_t *entry =
-        json_pack("{ssso}", "severity", severities[diagnostic->severity], "message", json_text(diagnostic->message));
+        json_pack("{ssso}", "severity", severity_name(diagnostic->severity), "message", json_text(diagnostic->message));
     if (diagnostic->line)
         json_object_update_new(entry,
                                json_pack("{sosIsI}", "file", json_text(diagnostic->file), "line",
@@ -46,9 +47,7 @@ static bool is_below(const char *path, const char *folder)
 /* A file outside the root is as absent as one that does not exist, so a client learns nothing of it. */
 static char *read_below(const char *root, const char *path, size_t *length)
 {
-    char *joined, *bytes = NULL;
-    if (asprintf(&joined, "%s/%s", path[0] == '/' ? "" : root, path) < 0)
-        return NULL;
+    char *joined = formatted("%s/%s", path[0] == '/' ? "" : root, path), *bytes = NULL;
     char *real = realpath(joined, NULL);
     struct stat status;
     int cause = ENOENT;
@@ -112,7 +111,7 @@ static void help_front(void *context)
 
 bool serve(Link *link, const ServeSettings *settings, int input, FILE *output)
 {
-    bool front = link_world(link).rank == RANK_FRONT;
+    bool front = link_is_front(link);
     Server server = {settings, link, {.descriptor = input, .ended = !front}, .output = output};
     TramHost host = settings->host;
     host.context = &server;

@@ -2,6 +2,7 @@
 #include "cli/serve/server.h"
 
 #include "cli/json_text.h"
+#include "cli/memory.h"
 
 #include <stdlib.h>
 
@@ -25,7 +26,7 @@ static TramTerm *read_application(Server *server, const TramModule *module, cons
     if (subtrees && !json_is_array(subtrees))
         return refuse(server, CODE_PARAMETERS, "a tree's 'args' must be an array");
     size_t count = json_array_size(subtrees), done = 0;
-    TramTerm **arguments = resize(NULL, count + 1, sizeof *arguments);
+    TramTerm **arguments = need(reallocarray(NULL, count + 1, sizeof *arguments));
     while (done < count && (arguments[done] = read_term(server, module, json_array_get(subtrees, done))))
         done++;
     const char *name = json_string_value(json_object_get(tree, "op"));

@@ -1,5 +1,8 @@
 # With -Dfuzz=true these are libFuzzer's programs, for scripts/fuzz. Otherwise each is a test that replays its seeds.
-host_sources = files('../../cli/ending.c', '../../cli/json_text.c', '../../cli/terminal.c', '../../cli/usage.c')
+host_sources = []
+foreach name : ['ending', 'json_text', 'memory', 'terminal', 'usage']
+  host_sources += files('../../cli' / name + '.c')
+endforeach
 fuzz_targets = {
   'cafeobj': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.cafe"'},
   'obj3': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.obj"'},

@@ -1,0 +1,24 @@
+/* Blocks and strings from malloc, which the caller frees. If there is no memory, each reports so and ends the process.
+ */
+#pragma once
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Returns what an allocation gave. */
+void *need(void *block);
+__attribute__((format(printf, 1, 2))) char *formatted(const char *format, ...);
+/* A copy in which each byte that is not UTF-8 is U+FFFD. */
+char *as_unicode(const char *text);
+/* The same, and so is each control character. */
+char *printable(const char *text);
+
+/* A text that is being written. It must stay where it is while it is open. */
+typedef struct {
+    FILE *stream;
+    char *text;
+    size_t length;
+} Buffer;
+
+FILE *buffer_open(Buffer *buffer);
+/* The text. If it is not `wanted`, NULL. */
+char *buffer_close(Buffer *buffer, bool wanted);
