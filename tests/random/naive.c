@@ -239,8 +239,7 @@ static Tree *apply_layer(Rewriter *rewriter, Tree *tree, const Typing *typing, L
 static Tree *apply_declared(Rewriter *rewriter, Tree *tree, const Typing *typing)
 {
     Tree *result = NULL;
-    /* For a term of a narrower declaration, CafeOBJ tries the wider one's imported equations before the module's own.
-     */
+    /* For a term of a narrower declaration, CafeOBJ tries the wider one's imported equations first. */
     bool swapped = rewriter->imitating && tree_typing(rewriter->specification, tree) != typing;
     for (int layer = rewriter->layer; !result && layer >= 0; layer--)
         result = apply_layer(rewriter, tree, typing, swapped && layer <= LAYER_MODULE ? LAYER_MODULE - layer : layer);

@@ -10,11 +10,10 @@
 enum { MEMORY_LIMIT = 128 << 20, SECONDS_LIMIT = 60, REWRITE_LIMIT = 10 * 1000 * 1000, MOST_FORKS = 64 };
 
 typedef struct {
-    const Tier *tier;
     Machine *machine;
     TierResult result;
     Parcel *sent[MOST_FORKS]; /* by entry */
-} Session;
+} Trial;
 
 static void write_text(void *stream, const char *text, size_t length)
 {
@@ -30,35 +29,35 @@ static void diagnose(void *stream, const TramDiagnostic *diagnostic)
 /* Sends each fork as soon as it is made, if the wire takes it. */
 static void forked(void *context)
 {
-    Session *session = context;
+    Trial *trial = context;
     uint32_t entry = 0;
-    while (entry < MOST_FORKS && session->sent[entry])
+    while (entry < MOST_FORKS && trial->sent[entry])
         entry++;
     ForkView fork = {0};
-    if (entry == MOST_FORKS || !machine_next_fork(session->machine, &fork))
+    if (entry == MOST_FORKS || !machine_next_fork(trial->machine, &fork))
         return;
-    session->sent[entry] = wire_encode_within((Message){0}, machine_fork_term(session->machine, fork),
-                                              (WireBounds){fork.operands, fork.operand_count, SIZE_MAX});
-    if (session->sent[entry])
-        machine_fork_leaves(session->machine, fork, entry);
+    trial->sent[entry] = wire_encode_within((Message){0}, machine_fork_term(trial->machine, fork),
+                                            (WireBounds){fork.operands, fork.operand_count, SIZE_MAX});
+    if (trial->sent[entry])
+        machine_fork_leaves(trial->machine, fork, entry);
     else
-        machine_fork_stays(session->machine, fork);
-    session->result.forks_sent += session->sent[entry] != NULL;
+        machine_fork_stays(trial->machine, fork);
+    trial->result.forks_sent += trial->sent[entry] != NULL;
 }
 
-static Term receive(Session *session, Parcel *parcel)
+static Term receive(Trial *trial, Parcel *parcel)
 {
-    Term term = wire_decode(&machine_store(session->machine)->heap, parcel);
+    Term term = wire_decode(&machine_store(trial->machine)->heap, parcel);
     free(parcel);
     return term;
 }
 
 static Term join(void *context, uint32_t entry)
 {
-    Session *session = context;
-    Term task = receive(session, session->sent[entry]);
-    session->sent[entry] = NULL;
-    return receive(session, wire_encode((Message){0}, machine_run_fork(session->machine, task)));
+    Trial *trial = context;
+    Term task = receive(trial, trial->sent[entry]);
+    trial->sent[entry] = NULL;
+    return receive(trial, wire_encode((Message){0}, machine_run_fork(trial->machine, task)));
 }
 
 static bool has_native_code(Machine *machine)
@@ -71,17 +70,17 @@ static bool has_native_code(Machine *machine)
 
 static Term reduce(void *context, Machine *machine, const Pattern *input)
 {
-    Session *session = context;
+    Trial *trial = context;
     Term result = machine_reduce(machine, input);
-    session->result.native_goals += has_native_code(machine);
+    trial->result.native_goals += has_native_code(machine);
     return result;
 }
 
 TierResult tier_run(const Tier *tier, const char *text)
 {
-    Session session = {.tier = tier};
+    Trial trial = {0};
     size_t size;
-    FILE *stream = open_memstream(&session.result.output, &size);
+    FILE *stream = open_memstream(&trial.result.output, &size);
     Tram *tram = tram_new(&(TramHost){.context = stream,
                                       .write = write_text,
                                       .diagnose = diagnose,
@@ -90,19 +89,19 @@ TierResult tier_run(const Tier *tier, const char *text)
                                       .budget = {REWRITE_LIMIT, SECONDS_LIMIT}});
     if (!tram)
         abort();
-    session.machine = tram_machine(tram);
-    machine_hurry(session.machine, tier->haste);
-    machine_store(session.machine)->heap.stress = tier->stress;
+    trial.machine = tram_machine(tram);
+    machine_hurry(trial.machine, tier->haste);
+    machine_store(trial.machine)->heap.stress = tier->stress;
     if (tier->forks)
-        machine_schedule(session.machine,
-                         (Scheduler){.context = &session, .forked = forked, .join = join, .automatic = true});
-    tram_set_reducer(tram, (Reducer){.context = &session, .reduce = reduce});
+        machine_schedule(trial.machine,
+                         (Scheduler){.context = &trial, .forked = forked, .join = join, .automatic = true});
+    tram_set_reducer(tram, (Reducer){.context = &trial, .reduce = reduce});
 
-    session.result.succeeded = tram_run_text(tram, "random.cafe", text, strlen(text));
+    trial.result.succeeded = tram_run_text(tram, "random.cafe", text, strlen(text));
     tram_free(tram);
     fclose(stream);
     /* A reduction that starts again leaves its forks unjoined. */
     for (size_t entry = 0; entry < MOST_FORKS; entry++)
-        free(session.sent[entry]);
-    return session.result;
+        free(trial.sent[entry]);
+    return trial.result;
 }

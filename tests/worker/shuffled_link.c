@@ -3,7 +3,6 @@
 #include "tests/fixture/random.h"
 #include "tram/machine/machine.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -155,14 +154,7 @@ static char *read_file(void *context, const char *path, size_t *length)
 {
     (void)context;
     network->outcome.reads++;
-    for (const TestFile *file = network->files; file->path; file++) {
-        if (strcmp(file->path, path) == 0) {
-            *length = strlen(file->text);
-            return strdup(file->text);
-        }
-    }
-    errno = ENOENT;
-    return NULL;
+    return test_file_read(network->files, path, length);
 }
 
 static void keep_output(Outcome *outcome, char *output)

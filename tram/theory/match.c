@@ -70,8 +70,8 @@ static bool resume_witness(Matcher *matcher, const Next *self)
 static bool match_on_demand(Matcher *matcher, const Shape *shape, Term subject, const Next *next)
 {
     Term *kept = heap_root(&matcher->store->heap, subject);
-    bool enough =
-        shape->symbol && symbol_has_theory(shape->symbol) && term_has_top(term_follow(subject), shape->symbol);
+    bool enough = shape->kind == SHAPE_APPLICATION && symbol_has_theory(shape->symbol) &&
+                  term_has_top(term_follow(subject), shape->symbol);
     bool found = match_as_it_stands(matcher, shape, subject, &(Witness){{resume_witness}, &enough, next}.next);
     if (!enough && term_is_unreduced(term_follow(*kept)))
         found = match_as_it_stands(matcher, shape, matcher->force(matcher->store, *kept), next);

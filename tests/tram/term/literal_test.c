@@ -25,6 +25,8 @@ StackTest(literal, a_number_has_one_form_and_its_least_sort)
     expect_reads_as("007", "7", SORT_POSITIVE);
     expect_reads_as("-0", "0", SORT_ZERO);
     expect_reads_as("-3", "-3", SORT_NEGATIVE);
+    expect_reads_as("4611686018427387903", "4611686018427387903", SORT_POSITIVE);
+    expect_reads_as("-4611686018427387904", "-4611686018427387904", SORT_NEGATIVE);
     expect_reads_as("6/3", "2", SORT_POSITIVE);
     expect_reads_as("-4/6", "-2/3", SORT_FRACTION);
     expect_reads_as("-123456789012345678901234567890", "-123456789012345678901234567890", SORT_NEGATIVE);
