@@ -83,7 +83,8 @@ static bool start_on_another_core(Feed *feed)
 
 void feed_open(Feed *feed, const char *text, size_t length)
 {
-    *feed = (Feed){text, length, .requests = need(reallocarray(NULL, length / 2 + 1, sizeof(json_t *)))};
+    *feed =
+        (Feed){.text = text, .length = length, .requests = need(reallocarray(NULL, length / 2 + 1, sizeof(json_t *)))};
     obstack_specify_allocation(&feed->memory, CHUNK_SIZE, 0, take_chunk, free);
     feed->threaded = length >= THREAD_LENGTH && start_on_another_core(feed);
     if (!feed->threaded)

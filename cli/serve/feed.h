@@ -9,17 +9,18 @@
 
 typedef enum { FEED_READING, FEED_WHOLE, FEED_FLAWED } FeedState;
 
-/* The two threads write to different cache lines. */
+/* What the reader writes at each request has cache lines of its own. */
 typedef struct {
+    _Alignas(64) atomic_size_t count;
+    struct obstack memory;
+
+    _Alignas(64) _Atomic FeedState state;
+    bool threaded;
+    pthread_t thread;
     const char *text;
     size_t length;
     json_t **requests;
     size_t seen; /* the count, when it was last looked at */
-    bool threaded;
-    pthread_t thread;
-    _Alignas(64) _Atomic FeedState state;
-    _Alignas(64) atomic_size_t count;
-    _Alignas(64) struct obstack memory;
 } Feed;
 
 /* Has Jansson allocate through this file. Call it before any feed is opened. */

@@ -195,10 +195,10 @@ static Term replace(Store *store, const Position *position, Term term)
         return store_node(store, symbol, arguments, NODE_UNREDUCED);
     }
     if (symbol->theory & THEORY_COMM)
-        return store_suspend_pair(store, symbol, term, sequence_remove(store, symbol, parent, position->index));
+        return suspend_pair(store, symbol, term, sequence_remove(store, symbol, parent, position->index));
     Term after = sequence_slice(store, symbol, parent, position->index + 1, sequence_length(symbol, parent));
-    return store_suspend_pair(store, symbol, sequence_slice(store, symbol, parent, 0, position->index),
-                              store_suspend_pair(store, symbol, term, after));
+    return suspend_pair(store, symbol, sequence_slice(store, symbol, parent, 0, position->index),
+                        suspend_pair(store, symbol, term, after));
 }
 
 typedef struct {
@@ -219,9 +219,8 @@ static bool resume_move(Matcher *matcher, const Next *self)
     Term *premise = heap_root(&store->heap, search->premise && rule->condition
                                                 ? machine_instantiate(machine, rule->condition, slots)
                                                 : TERM_TRUE);
-    Term successor =
-        store_suspend_pair(store, rule->left->symbol, machine_instantiate(machine, rule->right, slots), rest[1]);
-    successor = store_suspend_pair(store, rule->left->symbol, rest[0], successor);
+    Term successor = suspend_pair(store, rule->left->symbol, machine_instantiate(machine, rule->right, slots), rest[1]);
+    successor = suspend_pair(store, rule->left->symbol, rest[0], successor);
     for (const Position *position = move->position; position; position = position->outer)
         successor = replace(store, position, successor);
 

@@ -55,6 +55,8 @@ Term machine_call(Machine *machine, const Routine *routine, const Term *argument
 Term machine_force_node(Machine *machine, Term suspension);
 /* A template with its slots filled, unreduced. */
 Term machine_instantiate(Machine *machine, const Pattern *template, const Term *slots);
+/* A suspension of a binary symbol. If one argument is TERM_NONE, the other. */
+Term suspend_pair(Store *store, const Symbol *symbol, Term left, Term right);
 
 /* In compile.c. */
 Routine *plan_compile(Plan *plan, const Symbol *symbol);

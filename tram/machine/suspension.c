@@ -21,6 +21,11 @@ Term machine_instantiate(Machine *machine, const Pattern *template, const Term *
     return term;
 }
 
+Term suspend_pair(Store *store, const Symbol *symbol, Term left, Term right)
+{
+    return left && right ? store_node(store, symbol, (Term[]){left, right}, NODE_UNREDUCED) : left | right;
+}
+
 Term machine_force_node(Machine *machine, Term suspension)
 {
     Node *node = term_node(suspension);

@@ -180,9 +180,9 @@ static Term service_rule(Machine *machine, const Instruction *instruction, Term 
     Store *store = &machine->store;
     const Term *slots = term_node(found)->arguments, *rest = slots + rule->slot_count;
     Term before = symbol_combines(symbol) ? operands[2] : store_node(store, symbol, operands, NODE_RAW);
-    Term after = store_suspend_pair(store, symbol, machine_instantiate(machine, rule->right, slots), rest[1]);
+    Term after = suspend_pair(store, symbol, machine_instantiate(machine, rule->right, slots), rest[1]);
     return rewrite(machine, (Sight){SIGHT_REWRITE, .axiom = rule->axiom, .assignments = rule_assignments(rule, slots),
-                                    .before = before, .after = store_suspend_pair(store, symbol, rest[0], after)});
+                                    .before = before, .after = suspend_pair(store, symbol, rest[0], after)});
 }
 
 static Term choose_branch(Machine *machine, Role role, const Term *operands)

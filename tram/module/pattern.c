@@ -31,8 +31,8 @@ const Pattern *pattern_apply(const Signature *signature, const Symbol *symbol, c
 {
     Pattern *pattern = pattern_new(PATTERN_APPLICATION, symbol->arity);
     pattern->symbol = symbol;
-    for (unsigned i = 0; i < symbol->arity; i++)
-        pattern->arguments[i] = arguments[i];
+    if (symbol->arity)
+        memcpy(pattern->arguments, arguments, symbol->arity * sizeof(Pattern *));
     signature_resolve(signature, pattern);
     return pattern;
 }

@@ -22,11 +22,6 @@ Term store_node(Store *store, const Symbol *symbol, const Term *arguments, uint8
     return (Term)node;
 }
 
-Term store_suspend_pair(Store *store, const Symbol *symbol, Term left, Term right)
-{
-    return left && right ? store_node(store, symbol, (Term[]){left, right}, NODE_UNREDUCED) : left | right;
-}
-
 Term store_leaf(const Pattern *pattern)
 {
     if (pattern->kind == PATTERN_LITERAL)

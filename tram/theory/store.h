@@ -29,8 +29,6 @@ static inline bool store_fits(const Store *store, Term term, SortId sort)
 
 /* A node with exactly these arguments and flags, and the least sort that they allow. */
 Term store_node(Store *store, const Symbol *symbol, const Term *arguments, uint8_t flags);
-/* A suspension of a binary symbol. If one argument is TERM_NONE, the other. */
-Term store_suspend_pair(Store *store, const Symbol *symbol, Term left, Term right);
 /* What a leaf of a pattern stands for: a literal, a sort's name, or a variable as a constant. */
 Term store_leaf(const Pattern *pattern);
 /* A copy that the collector never moves. */

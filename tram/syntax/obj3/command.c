@@ -14,8 +14,7 @@ static const Refusal refusals[] = {
 
 bool obj3_refuses(Reader *reader, Word keyword)
 {
-    refuse_keyword(reader, refusals, keyword);
-    if (is_one_of(keyword.name, "-- ** --> **>"))
+    if (keyword.name && !refuse_keyword(reader, refusals, keyword) && is_one_of(keyword.name, "-- ** --> **>"))
         reader_fail(reader, keyword.place, "'%s' starts no comment in OBJ3: write '%c%s'", keyword.name,
                     keyword.name[0], keyword.name);
     return reader->failed;
