@@ -5,15 +5,11 @@
 
 #include <err.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define FIELD(name) offsetof(ServeSettings, name)
-
-enum { PIPE_SIZE = 256 << 10, SPARE_MEMORY = 4 << 20 };
 
 static const Option serve_options[] = {
     {"root", "FOLDER", option_text, FIELD(root), "let requests read the files below FOLDER"},
@@ -31,17 +27,6 @@ static const Usage serve_usage = {
     .options = serve_options,
     .closing = "A limit ends only the request that passes it. Under mpirun a batch spreads over the ranks.\n",
 };
-
-/* So that one write passes a whole batch or its response, and the next batch finds its memory mapped. Only speed
- * depends on these, which may well fail. */
-static void make_room_for_batches(void)
-{
-    static char buffer[PIPE_SIZE];
-    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
-    fcntl(STDIN_FILENO, F_SETPIPE_SZ, PIPE_SIZE);
-    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_SIZE);
-    mallopt(M_TOP_PAD, SPARE_MEMORY);
-}
 
 int serve_main(Link *link, int count, char **arguments)
 {
@@ -62,7 +47,6 @@ int serve_main(Link *link, int count, char **arguments)
         exit(EXIT_USAGE);
     }
     settings.root = root;
-    make_room_for_batches();
     if (!serve(link, &settings, STDIN_FILENO, stdout))
         errx(EXIT_MEMORY, "error: there is not enough memory to start");
     terminal_flush();
