@@ -6,7 +6,7 @@
 enum { QUALIFIER_LIMIT = 1000 };
 
 /* Of the white space that `text` starts with, up to the end of the line unless `lines` says otherwise. */
-static size_t space_length(const char *text, bool lines)
+static inline size_t space_length(const char *text, bool lines)
 {
     for (const char *next = text;;) {
         if (*next == ' ' || *next == '\t' || (lines && *next > '\t' && *next <= '\r'))
@@ -24,7 +24,7 @@ static bool reads_obj3(const Lexer *lexer)
 }
 
 /* A semicolon is one in CafeOBJ alone. */
-static bool is_terminator(const Lexer *lexer, char byte)
+static inline bool is_terminator(const Lexer *lexer, char byte)
 {
     return byte == '(' || byte == ')' || byte == ',' || byte == '[' || byte == ']' || byte == '{' || byte == '}' ||
            (byte == ';' && !reads_obj3(lexer));
@@ -38,7 +38,8 @@ static bool is_visible(const char *text)
 static size_t word_length(const Lexer *lexer, const char *text)
 {
     size_t length = 0;
-    while (is_visible(text + length) && !is_terminator(lexer, text[length]))
+    while ((text[length] >= 'a' && text[length] <= 'z') ||
+           (is_visible(text + length) && !is_terminator(lexer, text[length])))
         length++;
     return length;
 }
@@ -52,7 +53,7 @@ Lexer lexer_open(Names *names, const Source *source)
 }
 
 /* CafeOBJ's block comments count as space. */
-static void skip_space(Lexer *lexer)
+static inline void skip_space(Lexer *lexer)
 {
     const char *text = lexer->source->text;
     for (;;) {
@@ -93,7 +94,7 @@ static size_t group_length(const char *text, size_t limit)
 }
 
 /* In OBJ3 a module expression may qualify a sort or a term, as in `List.(LIST[NAT])`. It is part of the word. */
-static size_t qualified_word_length(const Lexer *lexer, const char *text)
+static inline size_t qualified_word_length(const Lexer *lexer, const char *text)
 {
     size_t length = word_length(lexer, text);
     if (!reads_obj3(lexer) || !length || text[length - 1] != '.' || text[length] != '(')

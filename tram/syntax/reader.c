@@ -46,7 +46,7 @@ static Word word_of(const Reader *reader, Token token)
     return (Word){reader->failed ? NULL : token.name, {source, token.offset}};
 }
 
-static Word take(Reader *reader)
+static inline Word take(Reader *reader)
 {
     Word word = word_of(reader, lexer_next(&reader->lexer));
     reader->starved |= !word.name && !reader->failed;
