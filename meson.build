@@ -8,6 +8,8 @@ project(
 
 compiler = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-DTRAM_VERSION="@0@"'.format(meson.project_version()), language: 'c')
+# A small reduction spends much of its time in calls to shared libraries.
+add_project_arguments(compiler.get_supported_arguments('-fno-plt'), language: 'c')
 root = include_directories('.')
 embed = find_program('scripts/embed')
 
