@@ -1,5 +1,7 @@
 #include "tram/term/literal.h"
 
+#include "tram/support/collector.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <locale.h>
@@ -52,11 +54,28 @@ Term literal_of_integer(mpz_srcptr value)
     return of_limbs(SYMBOL_BIG_INTEGER, mpz_sgn(value) > 0 ? SORT_POSITIVE : SORT_NEGATIVE, value, NULL);
 }
 
-Term literal_of_rational(mpq_srcptr value)
+typedef struct {
+    mpq_srcptr value;
+    Term term;
+} Conversion;
+
+static void convert(void *context)
 {
-    if (mpz_cmp_ui(mpq_denref(value), 1) == 0)
-        return literal_of_integer(mpq_numref(value));
-    return of_limbs(SYMBOL_FRACTION, SORT_FRACTION, mpq_numref(value), mpq_denref(value));
+    Conversion *conversion = context;
+    mpz_srcptr numerator = mpq_numref(conversion->value), denominator = mpq_denref(conversion->value);
+    conversion->term = mpz_cmp_ui(denominator, 1) == 0
+                           ? literal_of_integer(numerator)
+                           : of_limbs(SYMBOL_FRACTION, SORT_FRACTION, numerator, denominator);
+}
+
+Term literal_take_rational(mpq_ptr value)
+{
+    Conversion conversion = {value, TERM_NONE};
+    Fault fault = fault_catch(convert, &conversion);
+    mpq_clear(value);
+    if (fault)
+        fault_raise(fault);
+    return conversion.term;
 }
 
 Term literal_of_float(double value)
@@ -144,13 +163,12 @@ static Term read_rational(const char *token)
 {
     mpq_t value;
     mpq_init(value);
-    Term term = TERM_NONE;
     if (mpq_set_str(value, token, 10) == 0 && mpz_sgn(mpq_denref(value))) {
         mpq_canonicalize(value);
-        term = literal_of_rational(value);
+        return literal_take_rational(value);
     }
     mpq_clear(value);
-    return term;
+    return TERM_NONE;
 }
 
 static double parse_double(const char *digits)

@@ -38,7 +38,8 @@ static inline bool term_is_rational(Term term)
 
 Term literal_new(SymbolId symbol, SortId sort, const void *bytes, size_t length);
 Term literal_of_integer(mpz_srcptr value);
-Term literal_of_rational(mpq_srcptr value);
+/* Clears `value`, even if there is no memory for the term. */
+Term literal_take_rational(mpq_ptr value);
 Term literal_of_float(double value);
 Term literal_of_character(uint32_t code);
 Term literal_of_string(const char *bytes, size_t length);

@@ -32,9 +32,7 @@ static Term exactly(Operation *operation, Term left, Term right)
     mpq_t result;
     mpq_init(result);
     operation(result, one, other);
-    Term term = literal_of_rational(result);
-    mpq_clear(result);
-    return term;
+    return literal_take_rational(result);
 }
 
 static Term of_float(double value)

@@ -4,6 +4,7 @@
 #include "tests/fixture/stack.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static const char *printed(Term term)
 {
@@ -101,4 +102,32 @@ StackTest(literal, numbers_are_ordered_by_value_and_strings_by_bytes)
     cr_expect_lt(literal_compare(literal_read("-2.0"), literal_read("1.0")), 0);
     cr_expect_lt(literal_compare(literal_read("\"ab\""), literal_read("\"abc\"")), 0);
     cr_expect_eq(literal_compare(literal_read("\"ab\""), literal_read("\"ab\"")), 0);
+}
+
+enum { LARGE_SIZE = 32 << 20 };
+static size_t bytes_freed;
+
+static void count_and_free(void *block, size_t size)
+{
+    bytes_freed += size;
+    free(block);
+}
+
+static void take_large_number(void *unused)
+{
+    (void)unused;
+    mpq_t value;
+    mpq_init(value);
+    mpz_setbit(mpq_numref(value), 8ul * LARGE_SIZE);
+    literal_take_rational(value);
+}
+
+StackTest(literal, a_number_for_which_there_is_no_room_is_freed)
+{
+    size_t withheld = TEST_MEMORY_LIMIT - LARGE_SIZE / 2;
+    mp_set_memory_functions(NULL, NULL, count_and_free);
+    collector_stop(withheld);
+    cr_expect_eq(fault_catch(take_large_number, NULL), FAULT_MEMORY);
+    collector_start(withheld);
+    cr_expect_geq(bytes_freed, LARGE_SIZE);
 }
