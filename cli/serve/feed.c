@@ -3,6 +3,7 @@
 #include "cli/memory.h"
 
 #include <sched.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,17 +13,28 @@ enum {
     CHUNK_SIZE = 60 << 10
 };
 
-/* Where this thread's values go while it reads a batch. Jansson gives its allocator no context. */
-static _Thread_local struct obstack *memory;
+typedef struct Chunk {
+    struct Chunk *next;
+    max_align_t blocks[];
+} Chunk;
 
-static void *take_chunk(size_t size)
-{
-    return need(malloc(size));
-}
+/* Where this thread's values go while it reads a batch. Jansson gives its allocator no context. */
+static _Thread_local Region *memory;
 
 static void *take_block(size_t size)
 {
-    return memory ? obstack_alloc(memory, size) : malloc(size);
+    if (!memory)
+        return malloc(size);
+    size += -size % _Alignof(max_align_t);
+    if (size > memory->left) {
+        size_t room = size > CHUNK_SIZE ? size : CHUNK_SIZE;
+        Chunk *chunk = need(malloc(sizeof *chunk + room));
+        chunk->next = memory->chunks;
+        *memory = (Region){chunk, (char *)chunk->blocks, room};
+    }
+    memory->left -= size;
+    memory->next += size;
+    return memory->next - size;
 }
 
 static void give_block(void *block)
@@ -85,7 +97,6 @@ void feed_open(Feed *feed, const char *text, size_t length)
 {
     *feed =
         (Feed){.text = text, .length = length, .requests = need(reallocarray(NULL, length / 2 + 1, sizeof(json_t *)))};
-    obstack_specify_allocation(&feed->memory, CHUNK_SIZE, 0, take_chunk, free);
     feed->threaded = length >= THREAD_LENGTH && start_on_another_core(feed);
     if (!feed->threaded)
         read_batch(feed);
@@ -102,7 +113,10 @@ bool feed_finish(Feed *feed)
 void feed_close(Feed *feed)
 {
     feed_finish(feed);
-    obstack_free(&feed->memory, NULL);
+    for (Chunk *chunk = feed->memory.chunks, *next; chunk; chunk = next) {
+        next = chunk->next;
+        free(chunk);
+    }
     free(feed->requests);
 }
 

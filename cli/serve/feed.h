@@ -2,17 +2,23 @@
  * To read a small request takes as long as to answer it. */
 #pragma once
 #include <jansson.h>
-#include <obstack.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 
 typedef enum { FEED_READING, FEED_WHOLE, FEED_FLAWED } FeedState;
 
+/* Blocks that are freed together. */
+typedef struct {
+    struct Chunk *chunks;
+    char *next;
+    size_t left;
+} Region;
+
 /* What the reader writes at each request has cache lines of its own. */
 typedef struct {
     _Alignas(64) atomic_size_t count;
-    struct obstack memory;
+    Region memory;
 
     _Alignas(64) _Atomic FeedState state;
     bool threaded;
