@@ -1,5 +1,4 @@
-/* Blocks and strings from malloc, which the caller frees. If there is no memory, each reports so and ends the process.
- */
+/* Blocks and strings from malloc, which the caller frees. Without memory, each says so and ends the process. */
 #pragma once
 #include <stdbool.h>
 #include <stdio.h>

@@ -38,6 +38,7 @@ static bool is_visible(const char *text)
 static size_t word_length(const Lexer *lexer, const char *text)
 {
     size_t length = 0;
+    /* Most bytes are small letters, which the full test would pass more slowly. */
     while ((text[length] >= 'a' && text[length] <= 'z') ||
            (is_visible(text + length) && !is_terminator(lexer, text[length])))
         length++;
@@ -126,6 +127,7 @@ Token lexer_next(Lexer *lexer)
     if (lexer->fault || lexer->offset == lexer->source->length)
         return take(lexer, 0, true);
     if (is_terminator(lexer, *next)) {
+        /* Among so few, this is faster than a call to strchr. */
         size_t index = 0;
         while (TERMINATORS[index] != *next)
             index++;
