@@ -1,7 +1,7 @@
 /* OBJ3's `start` and `apply`: a term that its user rewrites by hand, a step at a time. */
 #include "tram/command/state.h"
-#include "tram/command/step.h"
 #include "tram/module/pattern.h"
+#include "tram/stepper/step.h"
 #include "tram/syntax/parser.h"
 #include "tram/syntax/retract.h"
 #include "tram/syntax/step_draft.h"

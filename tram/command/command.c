@@ -26,7 +26,7 @@ bool choose_subject(Tram *tram, const Command *command, Selection *subject)
 {
     if (!flush_passage(tram))
         return false;
-    const Expression *expression = command->subject;
+    const ModuleExpression *expression = command->subject;
     if (expression && !(expression->kind == EXPRESSION_NAME && tram->passage.open &&
                         (spells(expression->word.name, "%") || spells(expression->word.name, tram->current.title)))) {
         subject->module = evaluate_expression(&tram->library, expression, tram->current.module);

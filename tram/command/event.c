@@ -1,7 +1,7 @@
 /* Tells the host of what it has asked to observe. */
-#include "tram/command/describe.h"
 #include "tram/command/state.h"
 #include "tram/machine/profile.h"
+#include "tram/stepper/describe.h"
 #include "tram/support/clock.h"
 #include "tram/syntax/printer.h"
 

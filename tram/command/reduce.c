@@ -1,6 +1,6 @@
 /* Runs reductions, and writes them and their searches into the transcript as their language does. */
-#include "tram/command/describe.h"
 #include "tram/command/state.h"
+#include "tram/stepper/describe.h"
 #include "tram/support/clock.h"
 #include "tram/syntax/parser.h"
 #include "tram/syntax/printer.h"

@@ -1,7 +1,7 @@
 /* `show` and `describe`: modules, their parts, and the path that a search took. */
-#include "tram/command/describe.h"
 #include "tram/command/state.h"
-#include "tram/machine/program.h"
+#include "tram/program/program.h"
+#include "tram/stepper/describe.h"
 #include "tram/support/spelling.h"
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"

@@ -5,8 +5,8 @@
 #pragma once
 #include "tram/command/engine.h"
 #include "tram/command/handles.h"
-#include "tram/command/library.h"
 #include "tram/command/meter.h"
+#include "tram/elaborate/library.h"
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"
 

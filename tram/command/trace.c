@@ -1,6 +1,6 @@
 /* `set trace on` and `set trace whole on`: writes each step of a reduction into the transcript. */
-#include "tram/command/describe.h"
 #include "tram/command/state.h"
+#include "tram/stepper/describe.h"
 #include "tram/syntax/printer.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* `why TERM .`: reduces the term, and says of each part that is stuck which equations came closest. */
-#include "tram/command/describe.h"
-#include "tram/command/miss.h"
 #include "tram/command/state.h"
+#include "tram/stepper/describe.h"
+#include "tram/stepper/miss.h"
 #include "tram/syntax/printer.h"
 #include "tram/theory/sequence.h"
 

@@ -5,7 +5,7 @@
  * and is a safe point, and so is any instruction that may call one. */
 #pragma once
 #include "tram/machine/machine.h"
-#include "tram/machine/program.h"
+#include "tram/program/program.h"
 
 typedef uint32_t Register;
 typedef struct Instruction Instruction;

@@ -8,7 +8,8 @@
  * Invariant: forks are joined in the reverse of the order in which they were
  * made, and the machine's routines are the forking ones whenever that happens. */
 #pragma once
-#include "tram/machine/plan.h"
+#include "tram/machine/code.h"
+#include "tram/program/plan.h"
 
 /* A place in a routine that forks. */
 typedef struct {

@@ -3,11 +3,10 @@
  * Every call but machine_new and machine_free is made inside stack_run, and may raise a fault.
  * A term that a call returns stays where it is until the machine next reduces something. */
 #pragma once
+#include "tram/program/mode.h"
 #include "tram/theory/store.h"
 
 typedef struct Machine Machine;
-
-typedef enum { MODE_REDUCE, MODE_EXECUTE, MODE_BEHAVIOURAL } Mode;
 
 /* Of the host's memory limit, which must not be 0, these shares go to the C stack and to the collector's heap. */
 #define STACK_SHARE 0.3
@@ -34,9 +33,6 @@ void machine_recover(Machine *machine);
 /* For tests: optimise every program at once, or that and wait for its native code. */
 typedef enum { HASTE_NONE, HASTE_OPTIMISE, HASTE_NATIVE } Haste;
 void machine_hurry(Machine *machine, Haste haste);
-
-/* Whether a rule can be made of the axiom: the variable that nothing binds, or NULL if there is none. */
-const Variable *axiom_unbound_variable(const Axiom *axiom);
 
 /* Searches. A variable is a literal here; see store_leaf. */
 

@@ -4,7 +4,7 @@
  * this file. No other plan holds any of it, so watching costs nothing when off. */
 #pragma once
 #include "tram/machine/machine.h"
-#include "tram/machine/rule.h"
+#include "tram/program/rule.h"
 
 typedef VECTOR(Assignment) Assignments;
 

@@ -6,7 +6,7 @@
 #include "tram/module/module.h"
 #include "tram/syntax/lexer.h"
 
-typedef struct Expression Expression;
+typedef struct ModuleExpression ModuleExpression;
 
 typedef struct {
     Word name, sort;
@@ -37,8 +37,8 @@ typedef struct {
 
 typedef struct {
     Place place;
-    const Expression *theory; /* NULL in an argument, where the parameter tells */
-    const Expression *target; /* in an argument, it may be the name of a view */
+    const ModuleExpression *theory; /* NULL in an argument, where the parameter tells */
+    const ModuleExpression *target; /* in an argument, it may be the name of a view */
     Maps maps;
     /* In OBJ3, a sort or an operator may stand for a view. Then `target` may be NULL. */
     Word sort;
@@ -59,10 +59,10 @@ typedef enum {
     EXPRESSION_NAMING
 } ExpressionKind;
 
-struct Expression {
+struct ModuleExpression {
     ExpressionKind kind;
     Word word; /* the name, or the token that makes the compound */
-    const Expression *left, *right;
+    const ModuleExpression *left, *right;
     Maps renaming;
     VECTOR(Argument) arguments;
     bool used; /* of an import: see Module */
@@ -70,7 +70,7 @@ struct Expression {
 
 typedef struct {
     Word name;
-    const Expression *theory;
+    const ModuleExpression *theory;
 } ParameterDraft;
 
 /* It declares the sort unless one of that name is in sight. */
@@ -103,7 +103,7 @@ typedef struct {
     Phrase phrase;
     bool conditional, transition, behavioural, executable;
     Place place;
-    const Expression *owner; /* whose variables to take; NULL for the module that is open */
+    const ModuleExpression *owner; /* whose variables to take; NULL for the module that is open */
 } Clause;
 
 typedef struct ModuleDraft {
@@ -114,7 +114,7 @@ typedef struct ModuleDraft {
     const struct ModuleDraft *earlier; /* a part of the same module that is built first */
     VECTOR(ParameterDraft) parameters;
     Word principal_sort;
-    VECTOR(const Expression *) imports;
+    VECTOR(const ModuleExpression *) imports;
     VECTOR(SortDraft) sorts;
     VECTOR(SubsortDraft) subsorts;
     VECTOR(OperatorDraft) operators;
@@ -156,7 +156,7 @@ typedef struct {
     ModuleDraft module;
     Word name; /* of a view or a file */
     ViewDraft view;
-    const Expression *subject; /* the module that it is about, or NULL for the current one */
+    const ModuleExpression *subject; /* the module that it is about, or NULL for the current one */
     Phrase term;
     Phrase expected; /* what a test expects of the reduction */
     const struct StepDraft *step;

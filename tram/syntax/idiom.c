@@ -214,12 +214,12 @@ size_t phrase_open_brackets(const Phrase *phrase)
     return depth;
 }
 
-const Expression *read_sum(Reader *reader, ExpressionReader *read_operand)
+const ModuleExpression *read_sum(Reader *reader, ExpressionReader *read_operand)
 {
-    const Expression *sum = read_operand(reader);
+    const ModuleExpression *sum = read_operand(reader);
     while (reader_sees(reader, "+")) {
         Word plus = reader_next(reader);
-        sum = NEW(Expression, EXPRESSION_SUM, plus, sum, .right = read_operand(reader));
+        sum = NEW(ModuleExpression, EXPRESSION_SUM, plus, sum, .right = read_operand(reader));
     }
     return sum;
 }
@@ -234,7 +234,7 @@ void read_parameters(Reader *reader, ModuleDraft *module, ExpressionReader *read
         do
             PUSH(names, reader_name(reader, names.count ? "'::' and a theory" : "a parameter"));
         while (reader_until(reader, "::"));
-        const Expression *theory = read_theory(reader);
+        const ModuleExpression *theory = read_theory(reader);
         EACH (name, names)
             PUSH(module->parameters, (ParameterDraft){name, theory});
     } while (reader_accept(reader, ","));

@@ -18,9 +18,9 @@ Phrase read_operator_names(Reader *reader, Word keyword);
 void add_operator_drafts(Reader *reader, Word keyword, const Phrase *names, OperatorDraft draft, ModuleDraft *module);
 /* The names before the colon of `vars X Y : S`, and the colon. */
 Words read_variable_names(Reader *reader);
-typedef const Expression *ExpressionReader(Reader *reader);
+typedef const ModuleExpression *ExpressionReader(Reader *reader);
 /* Operands with `+` between them. */
-const Expression *read_sum(Reader *reader, ExpressionReader *read_operand);
+const ModuleExpression *read_sum(Reader *reader, ExpressionReader *read_operand);
 /* After the opening bracket: `X Y :: TRIV, Z :: ORDER`, and `closer`. Each group may start with one of `modes`. */
 void read_parameters(Reader *reader, ModuleDraft *module, ExpressionReader *read_theory, const char *modes,
                      const char *closer);

@@ -11,7 +11,7 @@ Command cafeobj_read_command(Reader *reader);
 
 /* Fails, and returns true, if the keyword is one of CafeOBJ's that is not supported. */
 bool cafeobj_refuse(Reader *reader, Word keyword);
-const Expression *cafeobj_read_expression(Reader *reader);
+const ModuleExpression *cafeobj_read_expression(Reader *reader);
 /* From `from` or `to` on. */
 ViewDraft cafeobj_read_view(Reader *reader);
 /* Returns false, having read nothing, if the keyword starts no declaration. */

@@ -97,28 +97,29 @@ static bool sees_renaming(const Reader *reader)
 }
 
 /* `LIST[NAT]`. After a space the bracket declares sorts, as in `open LIST [Key]`. */
-static bool sees_bracketed_arguments(const Reader *reader, const Expression *operand)
+static bool sees_bracketed_arguments(const Reader *reader, const ModuleExpression *operand)
 {
     return operand->kind == EXPRESSION_NAME && reader_sees(reader, "[") &&
            reader_peek(reader).place.offset == reader->lexer.offset;
 }
 
-static const Expression *read_operand(Reader *reader)
+static const ModuleExpression *read_operand(Reader *reader)
 {
     stack_check();
-    const Expression *operand;
+    const ModuleExpression *operand;
     if (reader_accept(reader, "(")) {
         operand = cafeobj_read_expression(reader);
         reader_expect(reader, ")");
     } else {
-        operand = NEW(Expression, EXPRESSION_NAME, .word = reader_name(reader, "a module"));
+        operand = NEW(ModuleExpression, EXPRESSION_NAME, .word = reader_name(reader, "a module"));
     }
     for (;;) {
         if (sees_renaming(reader)) {
             Word star = reader_next(reader);
-            operand = NEW(Expression, EXPRESSION_RENAMING, star, operand, .renaming = read_maps(reader));
+            operand = NEW(ModuleExpression, EXPRESSION_RENAMING, star, operand, .renaming = read_maps(reader));
         } else if (reader_sees(reader, "(") || sees_bracketed_arguments(reader, operand)) {
-            Expression *instance = NEW(Expression, EXPRESSION_INSTANCE, reader_next(reader), .left = operand);
+            ModuleExpression *instance =
+                NEW(ModuleExpression, EXPRESSION_INSTANCE, reader_next(reader), .left = operand);
             do
                 PUSH(instance->arguments, read_argument(reader));
             while (reader_accept(reader, ","));
@@ -130,7 +131,7 @@ static const Expression *read_operand(Reader *reader)
     }
 }
 
-const Expression *cafeobj_read_expression(Reader *reader)
+const ModuleExpression *cafeobj_read_expression(Reader *reader)
 {
     return read_sum(reader, read_operand);
 }

@@ -86,7 +86,7 @@ static void read_test(Reader *reader, Command *command)
 static void read_loop(Reader *reader, Command *command)
 {
     if (!reader_accept(reader, "."))
-        command->subject = NEW(Expression, EXPRESSION_NAME, .word = reader_name(reader, "a module or '.'"));
+        command->subject = NEW(ModuleExpression, EXPRESSION_NAME, .word = reader_name(reader, "a module or '.'"));
     reader->looping = true;
 }
 

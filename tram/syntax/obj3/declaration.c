@@ -77,7 +77,7 @@ static void read_literal_sort(Reader *reader, ModuleDraft *module)
     reader_expect(reader, ".");
 }
 
-static bool has_arguments(const Expression *expression)
+static bool has_arguments(const ModuleExpression *expression)
 {
     for (; expression; expression = expression->left)
         if (expression->arguments.count || (expression->right && has_arguments(expression->right)))
@@ -86,7 +86,7 @@ static bool has_arguments(const Expression *expression)
 }
 
 /* An argument may be a sort or an operator of the module itself. */
-static void add_import(ModuleDraft *module, const Expression *expression)
+static void add_import(ModuleDraft *module, const ModuleExpression *expression)
 {
     if (has_arguments(expression) && (module->sorts.count || module->operators.count))
         start_part(module);
@@ -103,7 +103,7 @@ static void read_import(Reader *reader, ModuleDraft *module)
 static void read_using(Reader *reader, ModuleDraft *module)
 {
     for (const char *link = "with";; link = "and") {
-        Expression *used = duplicate(obj3_read_named_expression(reader), sizeof *used);
+        ModuleExpression *used = duplicate(obj3_read_named_expression(reader), sizeof *used);
         used->used = true;
         add_import(module, used);
         if (!reader_accept(reader, link))
@@ -116,7 +116,7 @@ static void read_define(Reader *reader, ModuleDraft *module)
 {
     Word sort = obj3_read_sort(reader, "a sort");
     reader_expect(reader, "is");
-    Expression *renamed = NEW(Expression, EXPRESSION_RENAMING, sort, .left = obj3_read_expression(reader));
+    ModuleExpression *renamed = NEW(ModuleExpression, EXPRESSION_RENAMING, sort, .left = obj3_read_expression(reader));
     PUSH(renamed->renaming.sorts, (SortMap){.from.place = sort.place, .to = sort});
     add_import(module, renamed);
     introduce(module, sort);
@@ -134,7 +134,7 @@ static void read_variables(Reader *reader, ModuleDraft *module)
 
 static void read_variables_of(Reader *reader, ModuleDraft *module)
 {
-    const Expression *owner = reader_sees(reader, ".") ? NULL : obj3_read_expression(reader);
+    const ModuleExpression *owner = reader_sees(reader, ".") ? NULL : obj3_read_expression(reader);
     PUSH(module->clauses, (Clause){CLAUSE_VARIABLES_OF, .owner = owner});
     reader_expect(reader, ".");
 }

@@ -174,14 +174,14 @@ static bool ends_argument(const Reader *reader, const Phrase *phrase, Name next)
 }
 
 /* The qualifier is one token, but here it may be a whole expression, so it is read again as one. */
-static const Expression *read_qualifier(Reader *reader, Word qualifier)
+static const ModuleExpression *read_qualifier(Reader *reader, Word qualifier)
 {
     if (qualifier.name[0] != '(')
-        return NEW(Expression, EXPRESSION_NAME,
+        return NEW(ModuleExpression, EXPRESSION_NAME,
                    .word = {name_of(reader->lexer.names, qualifier.name), qualifier.place});
     size_t offset = reader->lexer.offset;
     reader->lexer.offset = qualifier.place.offset + strlen(".(");
-    const Expression *expression = obj3_read_expression(reader);
+    const ModuleExpression *expression = obj3_read_expression(reader);
     reader_expect(reader, ")");
     reader->lexer.offset = offset;
     return expression;
@@ -206,10 +206,10 @@ static ViewDraft read_argument(Reader *reader)
     return view;
 }
 
-static const Expression *read_operand(Reader *reader)
+static const ModuleExpression *read_operand(Reader *reader)
 {
     stack_check();
-    const Expression *operand;
+    const ModuleExpression *operand;
     if (reader_accept(reader, "(")) {
         operand = obj3_read_named_expression(reader);
         reader_expect(reader, ")");
@@ -217,14 +217,15 @@ static const Expression *read_operand(Reader *reader)
         Word name = reader_name(reader, "a module");
         if (*name.name && name.name[strlen(name.name) - 1] == '.')
             reader_fail(reader, name.place, "a final period needs a space before it");
-        operand = NEW(Expression, EXPRESSION_NAME, .word = name);
+        operand = NEW(ModuleExpression, EXPRESSION_NAME, .word = name);
     }
     for (;;) {
         if (reader_sees(reader, "*")) {
             Word star = reader_next(reader);
-            operand = NEW(Expression, EXPRESSION_RENAMING, star, operand, .renaming = read_renaming(reader));
+            operand = NEW(ModuleExpression, EXPRESSION_RENAMING, star, operand, .renaming = read_renaming(reader));
         } else if (reader_sees(reader, "[")) {
-            Expression *instance = NEW(Expression, EXPRESSION_INSTANCE, reader_next(reader), .left = operand);
+            ModuleExpression *instance =
+                NEW(ModuleExpression, EXPRESSION_INSTANCE, reader_next(reader), .left = operand);
             do
                 PUSH(instance->arguments, (Argument){.view = read_argument(reader)});
             while (reader_accept(reader, ","));
@@ -236,15 +237,15 @@ static const Expression *read_operand(Reader *reader)
     }
 }
 
-const Expression *obj3_read_expression(Reader *reader)
+const ModuleExpression *obj3_read_expression(Reader *reader)
 {
     return read_sum(reader, read_operand);
 }
 
-const Expression *obj3_read_named_expression(Reader *reader)
+const ModuleExpression *obj3_read_named_expression(Reader *reader)
 {
-    const Expression *expression = obj3_read_expression(reader);
+    const ModuleExpression *expression = obj3_read_expression(reader);
     if (expression->kind != EXPRESSION_NAME || !reader_accept(reader, "is"))
         return expression;
-    return NEW(Expression, EXPRESSION_NAMING, expression->word, .left = obj3_read_expression(reader));
+    return NEW(ModuleExpression, EXPRESSION_NAMING, expression->word, .left = obj3_read_expression(reader));
 }

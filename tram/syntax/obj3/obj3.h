@@ -13,9 +13,9 @@ Command obj3_read_command(Reader *reader);
     "sort sorts subsort subsorts op ops var vars eq cq ceq let pr protecting ex extending inc including us using "     \
     "dfn define endo jbo endth endv obj th red reduce open openr close"
 
-const Expression *obj3_read_expression(Reader *reader);
+const ModuleExpression *obj3_read_expression(Reader *reader);
 /* An expression that may also give itself a name: `N is M`. */
-const Expression *obj3_read_named_expression(Reader *reader);
+const ModuleExpression *obj3_read_named_expression(Reader *reader);
 /* From `from`, `of` or `to`, up to and with `endv`. */
 ViewDraft obj3_read_view(Reader *reader);
 

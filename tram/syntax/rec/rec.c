@@ -157,9 +157,9 @@ static bool read_rule(RecReader *reader)
 
 /* Commands. */
 
-static const Expression *module_named(Word name)
+static const ModuleExpression *module_named(Word name)
 {
-    return NEW(Expression, EXPRESSION_NAME, .word = name);
+    return NEW(ModuleExpression, EXPRESSION_NAME, .word = name);
 }
 
 static bool run_goal(const RecReader *reader, Phrase goal)

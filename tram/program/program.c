@@ -1,4 +1,4 @@
-#include "tram/machine/program.h"
+#include "tram/program/program.h"
 
 typedef struct {
     const Axiom *axiom;

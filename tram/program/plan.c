@@ -1,5 +1,5 @@
 /* The survey: finds what a term can reach, and the ways in which laziness and sorts could be seen there. */
-#include "tram/machine/plan.h"
+#include "tram/program/plan.h"
 
 static const Signature *signature_in(const Plan *plan)
 {

@@ -1,4 +1,4 @@
-#include "tram/command/step.h"
+#include "tram/stepper/step.h"
 
 #include "tram/machine/service.h"
 #include "tram/theory/value.h"

@@ -4,8 +4,9 @@
  * optimised one has surveyed all that a term can reach, and reorders or shares
  * work only where no pattern and no result could show it. */
 #pragma once
-#include "tram/machine/code.h"
-#include "tram/machine/program.h"
+#include "tram/program/program.h"
+
+typedef struct Routine Routine;
 
 typedef struct {
     bool reached;

@@ -4,7 +4,7 @@
  * An attribute is a `bop` with a visible result, and a method one with a hidden result. As in CafeOBJ, only the
  * module's own count, and a proof that needs an assoc and comm operator, as one about several attributes does, is
  * accepted only after `set accept =*= proof on`. */
-#include "tram/command/library.h"
+#include "tram/elaborate/library.h"
 
 typedef struct {
     Library *library;

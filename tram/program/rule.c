@@ -1,6 +1,5 @@
-#include "tram/machine/rule.h"
+#include "tram/program/rule.h"
 
-#include "tram/machine/machine.h"
 #include "tram/module/pattern.h"
 #include "tram/theory/primitive.h"
 

@@ -1,6 +1,6 @@
-#include "tram/command/miss.h"
+#include "tram/stepper/miss.h"
 
-#include "tram/command/describe.h"
+#include "tram/stepper/describe.h"
 #include "tram/syntax/printer.h"
 #include "tram/theory/sequence.h"
 

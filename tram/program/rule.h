@@ -37,6 +37,8 @@ enum { RULE_SLOT_LIMIT = SLOT_NONE - 2 };
 
 /* A copy in which each variable has a slot. `slots` gets them, by variable, counting from 1. */
 const Pattern *pattern_with_slots(const Signature *signature, const Pattern *pattern, Map *slots);
+/* Whether a rule can be made of the axiom: the variable that nothing binds, or NULL if there is none. */
+const Variable *axiom_unbound_variable(const Axiom *axiom);
 /* `behavioural` says whether the program has behavioural axioms. */
 const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavioural);
 /* Whether the rule is to be left out: its left side is only a variable once identities are dropped, or it is

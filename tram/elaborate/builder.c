@@ -1,8 +1,8 @@
 /* Builds a module from its draft, in phases, so that the order of declarations does not matter. */
-#include "tram/command/library.h"
+#include "tram/elaborate/library.h"
 #include "tram/machine/machine.h"
-#include "tram/machine/rule.h"
 #include "tram/module/pattern.h"
+#include "tram/program/rule.h"
 #include "tram/syntax/parser.h"
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"

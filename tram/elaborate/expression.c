@@ -1,5 +1,5 @@
 /* Evaluates module expressions. */
-#include "tram/command/library.h"
+#include "tram/elaborate/library.h"
 #include "tram/support/collector.h"
 #include "tram/support/spelling.h"
 #include "tram/syntax/printer.h"
@@ -128,7 +128,7 @@ static Module *choose_parameter(Library *library, Module *module, const Argument
     return parameter;
 }
 
-static Module *evaluate_instance(Library *library, const Expression *expression, Module *module, Module *context)
+static Module *evaluate_instance(Library *library, const ModuleExpression *expression, Module *module, Module *context)
 {
     VECTOR(Binding) bindings = {0};
     EACH (argument, expression->arguments) {
@@ -161,7 +161,7 @@ static Module *evaluate_naming(Library *library, Name name, Module *module)
     return named;
 }
 
-Module *evaluate_expression(Library *library, const Expression *expression, Module *context)
+Module *evaluate_expression(Library *library, const ModuleExpression *expression, Module *context)
 {
     if (expression->kind == EXPRESSION_NAME)
         return evaluate_name(library, expression->word, context);

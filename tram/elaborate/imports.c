@@ -1,5 +1,5 @@
 /* Gives a module its parameters and imports. */
-#include "tram/command/library.h"
+#include "tram/elaborate/library.h"
 
 static bool has_transitions(const ModuleDraft *draft)
 {

@@ -2,7 +2,7 @@
  *
  * Each starts from the boldest claim and gives up what a rule refutes. That is
  * sound: a claim that only a loop supports is about a call that never returns. */
-#include "tram/machine/plan.h"
+#include "tram/program/plan.h"
 
 /* Whether reducing the pattern is certain to reduce the variable. */
 static bool reduces(const Plan *plan, const Pattern *pattern, unsigned slot)

@@ -1,4 +1,4 @@
-#include "tram/machine/table.h"
+#include "tram/program/table.h"
 
 Term term_snapshot(Store *store, Term term)
 {

@@ -3,9 +3,9 @@
  * A passage that only adds operators and axioms has a program that overlays the
  * one below: it shares every operator to which it gives no axiom. */
 #pragma once
-#include "tram/machine/machine.h"
-#include "tram/machine/rule.h"
-#include "tram/machine/table.h"
+#include "tram/program/mode.h"
+#include "tram/program/rule.h"
+#include "tram/program/table.h"
 #include "tram/theory/primitive.h"
 
 typedef struct Plan Plan;

@@ -70,7 +70,7 @@ void derive_equivalence(Library *library, Module *module);
 /* expression.c */
 
 /* The expression sees the parameters of `context`, which may be NULL. */
-Module *evaluate_expression(Library *library, const Expression *expression, Module *context);
+Module *evaluate_expression(Library *library, const ModuleExpression *expression, Module *context);
 
 /* NULL, without a report, if the context has none of that name. */
 Module *find_parameter(Library *library, Module *context, Name name);

@@ -1,5 +1,5 @@
 /* Evaluates the argument of an instance: a view, a module or, in OBJ3, a sort or an operator. */
-#include "tram/command/library.h"
+#include "tram/elaborate/library.h"
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"
 

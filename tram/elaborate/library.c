@@ -1,4 +1,4 @@
-#include "tram/command/library.h"
+#include "tram/elaborate/library.h"
 
 #include "tram/module/signature.h"
 #include "tram/support/embedded.h"

@@ -1,4 +1,4 @@
-#include "tram/command/describe.h"
+#include "tram/stepper/describe.h"
 
 #include "tram/syntax/printer.h"
 

@@ -1,0 +1,22 @@
+engine_sources += files(
+  'argument.c',
+  'builder.c',
+  'equivalence.c',
+  'expression.c',
+  'host_operator.c',
+  'imports.c',
+  'library.c',
+  'view.c',
+)
+
+standard_modules = files('../../specs/standard/prelude.obj')
+foreach name : ['bool', 'number', 'text', 'tuple', 'search', 'rec']
+  standard_modules += files('../../specs/standard' / name + '.cafe')
+endforeach
+engine_sources += custom_target(
+  'standard_modules',
+  input: standard_modules,
+  output: 'standard_modules.c',
+  command: [embed, 'standard_modules', '@INPUT@'],
+  capture: true,
+)

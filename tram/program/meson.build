@@ -1,0 +1,7 @@
+engine_sources += files(
+  'plan.c',
+  'program.c',
+  'rule.c',
+  'strictness.c',
+  'table.c',
+)

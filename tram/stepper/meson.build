@@ -1,0 +1,5 @@
+engine_sources += files(
+  'describe.c',
+  'miss.c',
+  'step.c',
+)
