@@ -26,7 +26,7 @@ enum { BATCH_MOST = 128 };
 /* To look for messages after every command would take a twentieth of a proof score's time. */
 #define POLL_SECONDS 50e-6
 
-#define SECTION_NONE UINT32_MAX
+#define NO_SECTION UINT32_MAX
 
 /* The spans that a rank has been dealt, as sections from `first` up to `end`. */
 typedef struct {
@@ -55,7 +55,7 @@ typedef struct {
     bool flush_owed;
     double last_flush;
     uint32_t undealt;      /* the first span that no rank has */
-    uint32_t last_section; /* SECTION_NONE until the first pass has found it */
+    uint32_t last_section; /* NO_SECTION until the first pass has found it */
 } Worker;
 
 static bool is_front(const Worker *worker)
@@ -176,7 +176,7 @@ static uint32_t section_at_fault(const Worker *worker)
     if (is_owner(worker))
         return section;
     if (!worker->first_pass || next_span >= worker->batch.end)
-        return SECTION_NONE;
+        return NO_SECTION;
     return next_span > worker->batch.first ? next_span : worker->batch.first;
 }
 
@@ -199,7 +199,7 @@ static void diagnose(void *context, const TramDiagnostic *diagnostic)
 {
     Worker *worker = context;
     uint32_t section = section_at_fault(worker);
-    if (is_owner(worker) || (diagnostic->severity == TRAM_ERROR && section != SECTION_NONE))
+    if (is_owner(worker) || (diagnostic->severity == TRAM_ERROR && section != NO_SECTION))
         report(worker, diagnostic_parcel(section, diagnostic));
 }
 
@@ -255,15 +255,15 @@ static const Message *await_target(Worker *worker)
     return worker->stopping ? NULL : &worker->openings.target->message;
 }
 
-static SectionRole current_role(Worker *worker)
+static SectionAction current_action(Worker *worker)
 {
     if (worker->first_pass)
-        return is_owner(worker) && !worker->stopping ? ROLE_OWN : ROLE_SKIP;
+        return is_owner(worker) && !worker->stopping ? SECTION_RUN : SECTION_SKIP;
     const Message *target = await_target(worker);
-    return target && target->position.section == worker->position.section ? ROLE_FOLLOW : ROLE_SKIP;
+    return target && target->position.section == worker->position.section ? SECTION_FOLLOW : SECTION_SKIP;
 }
 
-static SectionRole next_section(void *context)
+static SectionAction next_section(void *context)
 {
     Worker *worker = context;
     if (is_owner(worker) && is_span(worker->position.section))
@@ -277,7 +277,7 @@ static SectionRole next_section(void *context)
     if (worker->first_pass && is_span(section) && section >= worker->batch.end)
         claim_spans(worker);
     worker->section_start = clock_seconds();
-    return current_role(worker);
+    return current_action(worker);
 }
 
 /* Helps with the reduction here if it is the target. Returns when the target lies further on. */
@@ -315,7 +315,7 @@ static bool is_alone(const Worker *worker)
     return worker->post.world.size == 1;
 }
 
-static bool run_files(Worker *worker, const char *const *paths, size_t count, Dealer dealer)
+static bool run_files(Worker *worker, const char *const *paths, size_t count, SpanHooks hooks)
 {
     Tram *tram = worker->engine = tram_new(&worker->host);
     if (!tram) {
@@ -326,7 +326,7 @@ static bool run_files(Worker *worker, const char *const *paths, size_t count, De
     }
     if (!is_alone(worker)) {
         machine_schedule(tram_machine(tram), tasks_scheduler(worker->tasks));
-        tram_set_dealer(tram, dealer);
+        tram_set_span_hooks(tram, hooks);
         tram_set_reducer(tram, (Reducer){.context = worker, .reduce = reduce});
     }
 
@@ -343,8 +343,8 @@ static bool run_separately(Worker *worker)
 {
     const Job *job = worker->job;
     for (size_t i = 0; i < job->path_count; i++) {
-        SectionRole role = is_alone(worker) ? ROLE_OWN : next_section(worker);
-        if (role != ROLE_SKIP && !run_files(worker, &job->paths[i], 1, (Dealer){.role = role}))
+        SectionAction action = is_alone(worker) ? SECTION_RUN : next_section(worker);
+        if (action != SECTION_SKIP && !run_files(worker, &job->paths[i], 1, (SpanHooks){.action = action}))
             return false;
         if (!is_alone(worker))
             next_section(worker);
@@ -358,8 +358,8 @@ static bool run_pass(Worker *worker)
     worker->position = (Position){0};
     if (job->separately)
         return run_separately(worker);
-    Dealer dealer = {.role = current_role(worker), .context = worker, .next_section = next_section};
-    return run_files(worker, job->paths, job->path_count, dealer);
+    SpanHooks hooks = {.action = current_action(worker), .context = worker, .next_section = next_section};
+    return run_files(worker, job->paths, job->path_count, hooks);
 }
 
 static void run_first_pass(Worker *worker)
@@ -375,7 +375,7 @@ static void run_first_pass(Worker *worker)
     if (succeeded && is_front(worker)) {
         worker->last_section = worker->position.section;
         report_end(worker, worker->last_section, true);
-    } else if (!succeeded && section_at_fault(worker) != SECTION_NONE) {
+    } else if (!succeeded && section_at_fault(worker) != NO_SECTION) {
         report_end(worker, section_at_fault(worker), false);
     }
     worker->first_pass = false;
@@ -392,7 +392,7 @@ static bool run_together(Worker *worker, const TramHost *host)
     worker->tasks = tasks_new(&worker->post, worker->job->scheduling);
     worker->files = (Files){.post = &worker->post, .host = host, .broadcast = !worker->job->separately};
     worker->transcript = (Transcript){.host = host};
-    worker->last_section = SECTION_NONE;
+    worker->last_section = NO_SECTION;
 
     run_first_pass(worker);
     while (await_target(worker)) {

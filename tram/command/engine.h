@@ -11,20 +11,20 @@ typedef struct {
 
 /* What an engine does with a section of the text: a span (see span.c), or what lies between two spans. */
 typedef enum {
-    ROLE_OWN,    /* runs it */
-    ROLE_FOLLOW, /* runs what it takes to call the reducer for each reduction */
-    ROLE_SKIP    /* runs only what later sections depend on */
-} SectionRole;
+    SECTION_RUN,    /* runs it */
+    SECTION_FOLLOW, /* runs what it takes to call the reducer for each reduction */
+    SECTION_SKIP    /* runs only what later sections depend on */
+} SectionAction;
 
 typedef struct {
-    SectionRole role; /* in the current section */
+    SectionAction action; /* in the current section */
     void *context;
     /* Called as each span begins and ends, with the transcript written up to there. If NULL there are no spans. */
-    SectionRole (*next_section)(void *context);
-} Dealer;
+    SectionAction (*next_section)(void *context);
+} SpanHooks;
 
 Machine *tram_machine(Tram *tram);
 void tram_set_reducer(Tram *tram, Reducer reducer);
-void tram_set_dealer(Tram *tram, Dealer dealer);
+void tram_set_span_hooks(Tram *tram, SpanHooks hooks);
 /* Gives the command under way its whole budget, from now on. */
 void meter_start(Tram *tram);

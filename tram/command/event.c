@@ -92,7 +92,7 @@ void event_costs(Tram *tram)
 
 void event_passage(Tram *tram)
 {
-    if (tram->dealer.role == ROLE_OWN)
+    if (tram->span_hooks.action == SECTION_RUN)
         tell(tram, (TramEvent){.kind = TRAM_EVENT_PASSAGE}, (Place){0});
 }
 

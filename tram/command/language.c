@@ -39,7 +39,7 @@ static bool run_text(Tram *tram, const Source *source, Command (*read)(Reader *)
 
 static bool run_cafeobj(Tram *tram, const Source *source)
 {
-    return run_text(tram, source, cafeobj_read_command, run_command_in_role);
+    return run_text(tram, source, cafeobj_read_command, run_command_in_section);
 }
 
 static bool run_obj3(Tram *tram, const Source *source)
@@ -56,7 +56,7 @@ static bool run_for_rec(void *context, const Command *command)
 {
     Tram *tram = context;
     tram->place = command->keyword.place;
-    bool good = obey(tram, command, run_command_in_role);
+    bool good = obey(tram, command, run_command_in_section);
     text_flush(&tram->transcript);
     return good;
 }

@@ -68,7 +68,7 @@ static void adjust_passage(Tram *tram, bool lasting)
 bool run_obj3_command(Tram *tram, const Command *read)
 {
     Command command = *read;
-    if (!prepare(tram, &command) || !run_command_in_role(tram, &command))
+    if (!prepare(tram, &command) || !run_command_in_section(tram, &command))
         return false;
     if (command.kind == COMMAND_OPEN)
         adjust_passage(tram, command.lasting);

@@ -7,9 +7,9 @@
 
 #include <ctype.h>
 
-void tram_set_dealer(Tram *tram, Dealer dealer)
+void tram_set_span_hooks(Tram *tram, SpanHooks hooks)
 {
-    tram->dealer = dealer;
+    tram->span_hooks = hooks;
 }
 
 static bool ends_with(const char *start, const char *end, const char *word)
@@ -35,7 +35,7 @@ static bool may_show_path(const Source *source)
 /* Only the engine that made a search can show its path, and any reduction may search. */
 void spans_notice_source(Tram *tram, const Source *source)
 {
-    if (tram->dealer.next_section && may_show_path(source))
+    if (tram->span_hooks.next_section && may_show_path(source))
         tram->spans.ended = true;
 }
 
@@ -44,7 +44,7 @@ static void next_section(Tram *tram)
     text_flush(&tram->transcript);
     tram->spans.inside = !tram->spans.inside;
     tram->spans.search_elsewhere = true;
-    tram->dealer.role = tram->dealer.next_section(tram->dealer.context);
+    tram->span_hooks.action = tram->span_hooks.next_section(tram->span_hooks.context);
 }
 
 static bool is_reduction(CommandKind kind)
@@ -60,22 +60,22 @@ static bool is_passing(const Tram *tram)
 
 bool spans_skip_passage(const Tram *tram)
 {
-    return tram->dealer.role == ROLE_SKIP && is_passing(tram);
+    return tram->span_hooks.action == SECTION_SKIP && is_passing(tram);
 }
 
 static bool is_left_out(const Tram *tram, CommandKind kind)
 {
     if (kind == COMMAND_SHOW || kind == COMMAND_WHY || kind == COMMAND_START || kind == COMMAND_APPLY)
-        return tram->dealer.role != ROLE_OWN;
+        return tram->span_hooks.action != SECTION_RUN;
     if (kind == COMMAND_DECLARE)
         return spans_skip_passage(tram);
-    return tram->dealer.role == ROLE_SKIP && (is_reduction(kind) || kind == COMMAND_PARSE);
+    return tram->span_hooks.action == SECTION_SKIP && (is_reduction(kind) || kind == COMMAND_PARSE);
 }
 
-bool run_command_in_role(Tram *tram, const Command *command)
+bool run_command_in_section(Tram *tram, const Command *command)
 {
     bool begins_span = (command->kind == COMMAND_OPEN && !command->lasting) || is_reduction(command->kind);
-    if (begins_span && tram->dealer.next_section && !tram->spans.inside && !tram->spans.ended)
+    if (begins_span && tram->span_hooks.next_section && !tram->spans.inside && !tram->spans.ended)
         next_section(tram);
     if (!is_left_out(tram, command->kind) && !run_command(tram, command))
         return false;

@@ -54,7 +54,7 @@ struct Tram {
     Fault deferred; /* raised while a function of the host's was running, and again when that returns */
     Handles handles;
     Reducer reducer;
-    Dealer dealer;
+    SpanHooks span_hooks;
     Spans spans;
 
     Library library;
@@ -153,7 +153,7 @@ bool run_show(Tram *tram, const Command *command);
 /* span.c */
 void spans_notice_source(Tram *tram, const Source *source);
 bool spans_skip_passage(const Tram *tram);
-bool run_command_in_role(Tram *tram, const Command *command);
+bool run_command_in_section(Tram *tram, const Command *command);
 
 /* switch.c */
 bool run_set(Tram *tram, const Command *command);
