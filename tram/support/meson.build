@@ -1,6 +1,7 @@
 engine_sources += files(
   'census.c',
   'collector.c',
+  'control_group.c',
   'diagnostic.c',
   'map.c',
   'memory.c',
