@@ -46,6 +46,8 @@ typedef enum {
     MESSAGE_TEXT,       /* what follows belongs to the transcript of a section */
     MESSAGE_DIAGNOSTIC, /* so does this */
     MESSAGE_EVENT,      /* and this, unless it is urgent */
+    MESSAGE_SEARCHED,   /* at this point of the section I made a search */
+    MESSAGE_PATH,       /* at this point comes the answer to `show path` number `count` */
     MESSAGE_DONE,       /* the section is complete */
     MESSAGE_FAILED,     /* the section ended in an error */
     MESSAGE_REPLY,      /* the text that follows answers errand number `count` */
@@ -86,6 +88,9 @@ typedef struct {
     RankId rank;
     uint32_t entry;
     uint32_t doubts;
+    /* If not 0, a TEXT, DIAGNOSTIC, DONE or FAILED belongs to no section, but to the sender's answer to the `show path`
+     * of this number. */
+    uint32_t path;
     /* Numbers a worker's IDLE and WAITING messages. A GRANT, TASK or BOUNCE names the one that it used up. */
     uint64_t ticket;
     uint64_t count;

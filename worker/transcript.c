@@ -2,6 +2,7 @@
 
 #include "worker/event.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,37 +74,67 @@ static void show(Transcript *transcript, Parcel *parcel)
     case MESSAGE_TEXT: host->write(host->context, parcel_bytes(parcel), parcel->length); break;
     case MESSAGE_DIAGNOSTIC: show_diagnostic(host, parcel); break;
     case MESSAGE_EVENT: show_event(host, parcel); break;
-    case MESSAGE_DONE: transcript->head++; break;
-    default: transcript->failed = true; break;
+    case MESSAGE_SEARCHED: transcript->searcher = parcel->message.from; break;
+    case MESSAGE_PATH: transcript->path = (uint32_t)parcel->message.count; break;
+    case MESSAGE_DONE:
+        if (transcript->path)
+            transcript->path = 0;
+        else
+            transcript->head++;
+        break;
+    default:
+        assert(parcel->message.kind == MESSAGE_FAILED);
+        transcript->failed = true;
+        break;
     }
     free(parcel);
 }
 
-static ParcelQueue *queue_of(Transcript *transcript, uint32_t section)
+static ParcelQueue *queue_at(ParcelQueues *all, size_t index)
 {
-    if (section >= transcript->capacity) {
-        size_t capacity = 2 * (size_t)section + 16;
-        transcript->held = resize(transcript->held, capacity, sizeof *transcript->held);
-        while (transcript->capacity < capacity)
-            transcript->held[transcript->capacity++] = (ParcelQueue){0};
+    if (index >= all->capacity) {
+        size_t capacity = 2 * index + 16;
+        all->queues = resize(all->queues, capacity, sizeof *all->queues);
+        while (all->capacity < capacity)
+            all->queues[all->capacity++] = (ParcelQueue){0};
     }
-    return &transcript->held[section];
+    return &all->queues[index];
+}
+
+/* NULL if it has not arrived. */
+static Parcel *next_to_show(Transcript *transcript)
+{
+    if (!transcript->path)
+        return queue_pop(queue_at(&transcript->sections, transcript->head));
+    ParcelQueue *answers = queue_at(&transcript->path_answers, (size_t)transcript->searcher);
+    while (answers->first && answers->first->message.path < transcript->path)
+        free(queue_pop(answers));
+    return queue_pop(answers);
 }
 
 void transcript_add(Transcript *transcript, Parcel *parcel)
 {
-    if (parcel->message.kind == MESSAGE_EVENT && event_is_urgent(event_in(parcel).kind)) {
+    const Message *message = &parcel->message;
+    if (message->kind == MESSAGE_EVENT && event_is_urgent(event_in(parcel).kind))
         show(transcript, parcel);
-        return;
-    }
-    queue_push(queue_of(transcript, parcel->message.position.section), parcel);
-    while (!transcript->failed && (parcel = queue_pop(queue_of(transcript, transcript->head))))
+    else if (message->path)
+        queue_push(queue_at(&transcript->path_answers, (size_t)message->from), parcel);
+    else
+        queue_push(queue_at(&transcript->sections, message->position.section), parcel);
+
+    while (!transcript->failed && (parcel = next_to_show(transcript)))
         show(transcript, parcel);
+}
+
+static void free_queues(ParcelQueues *all)
+{
+    for (size_t i = 0; i < all->capacity; i++)
+        queue_clear(&all->queues[i]);
+    free(all->queues);
 }
 
 void transcript_free(Transcript *transcript)
 {
-    for (size_t section = 0; section < transcript->capacity; section++)
-        queue_clear(&transcript->held[section]);
-    free(transcript->held);
+    free_queues(&transcript->sections);
+    free_queues(&transcript->path_answers);
 }

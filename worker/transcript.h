@@ -1,22 +1,42 @@
 /* The transcript: puts the output of all sections in source order, on the front rank.
  *
+ * Each section has a queue, and the first that is not done is passed to the host as its parcels arrive.
+ *
+ * A `show path` needs the latest search before it, and only here, in source order, is it known which rank made that.
+ * So the section holds only a PATH, each rank that has searched sends an answer of its own, and one of those is chosen:
+ *
+ *     section 1, from rank 0:   TEXT SEARCHED TEXT DONE
+ *     section 3, from rank 1:   TEXT SEARCHED TEXT DONE
+ *     section 4, from rank 0:   PATH DONE                    shows rank 1's answer, and drops rank 0's
+ *
  * Invariant: the host gets nothing of a section until every earlier one is
  * done, and nothing at all after the first that failed. */
 #pragma once
 #include "tram/tram.h"
 #include "worker/parcel.h"
 
+/* As a message's `path`: its sender has failed, and this stands for each answer that it has not given. */
+#define EVERY_LATER_PATH UINT32_MAX
+
+/* An array of queues that grows on demand. */
+typedef struct {
+    ParcelQueue *queues;
+    size_t capacity;
+} ParcelQueues;
+
 /* Set `host`, and zero the rest. */
 typedef struct {
     const TramHost *host;
     uint32_t head; /* the first section that is not done */
     bool failed;
-    ParcelQueue *held; /* by section */
-    size_t capacity;
+    ParcelQueues sections;
+    ParcelQueues path_answers; /* by rank */
+    RankId searcher;           /* made the latest search that has been shown; the front rank before the first */
+    uint32_t path;             /* the number of the `show path` that is being shown, or 0 */
 } Transcript;
 
 Parcel *diagnostic_parcel(uint32_t section, const TramDiagnostic *diagnostic);
 
-/* Takes a TEXT, DIAGNOSTIC, EVENT, DONE or FAILED parcel. Those of one section must come in order. */
+/* Takes a TEXT, DIAGNOSTIC, EVENT, SEARCHED, PATH, DONE or FAILED parcel. Those of one section must come in order. */
 void transcript_add(Transcript *transcript, Parcel *parcel);
 void transcript_free(Transcript *transcript);

@@ -50,6 +50,10 @@ typedef struct {
     Batch batch;
     Openings openings;
 
+    bool has_searched;
+    uint32_t paths_met;     /* the `show path` commands that the first pass has come to */
+    uint32_t path_answered; /* the number of the one that this rank is answering, or 0 */
+
     /* On the front rank. */
     Transcript transcript;
     bool flush_owed;
@@ -137,6 +141,8 @@ static void receive(void *context, Parcel *parcel)
     case MESSAGE_TEXT:
     case MESSAGE_DIAGNOSTIC:
     case MESSAGE_EVENT:
+    case MESSAGE_SEARCHED:
+    case MESSAGE_PATH:
     case MESSAGE_DONE:
     case MESSAGE_FAILED: record(worker, parcel); return;
     case MESSAGE_OPEN: openings_add(&worker->openings, parcel_new(message, NULL, 0)); break;
@@ -168,6 +174,19 @@ static void report_end(Worker *worker, uint32_t section, bool succeeded)
     report(worker, parcel_new(end, NULL, 0));
 }
 
+static void report_path_part(Worker *worker, uint32_t path, Parcel *parcel)
+{
+    parcel->message.position = worker->position;
+    parcel->message.path = path;
+    report(worker, parcel);
+}
+
+/* Whether a later `show path` may need this rank, so that an error which ends its first pass must fail that too. */
+static bool may_owe_paths(const Worker *worker)
+{
+    return worker->first_pass && (worker->has_searched || is_front(worker));
+}
+
 /* Where an error belongs. One in text that another rank owns is normally met by that rank too,
  * which hides this one. If it is not, it keeps this rank from its next span, and so fails that. */
 static uint32_t section_at_fault(const Worker *worker)
@@ -183,7 +202,9 @@ static uint32_t section_at_fault(const Worker *worker)
 static void write_text(void *context, const char *text, size_t length)
 {
     Worker *worker = context;
-    if (is_owner(worker))
+    if (worker->path_answered)
+        report_path_part(worker, worker->path_answered, parcel_new((Message){.kind = MESSAGE_TEXT}, text, length));
+    else if (is_owner(worker))
         report(worker, parcel_new((Message){.kind = MESSAGE_TEXT, .position = worker->position}, text, length));
     /* Others may be waiting for this rank, but within a reduction only a safe point may answer them. */
     if (!tasks_active(worker->tasks))
@@ -198,6 +219,12 @@ static void flush_text(void *context)
 static void diagnose(void *context, const TramDiagnostic *diagnostic)
 {
     Worker *worker = context;
+    if (worker->path_answered) {
+        report_path_part(worker, worker->path_answered, diagnostic_parcel(0, diagnostic));
+        return;
+    }
+    if (diagnostic->severity == TRAM_ERROR && may_owe_paths(worker))
+        report_path_part(worker, EVERY_LATER_PATH, diagnostic_parcel(0, diagnostic));
     uint32_t section = section_at_fault(worker);
     if (is_owner(worker) || (diagnostic->severity == TRAM_ERROR && section != NO_SECTION))
         report(worker, diagnostic_parcel(section, diagnostic));
@@ -280,6 +307,38 @@ static SectionAction next_section(void *context)
     return current_action(worker);
 }
 
+static void searched(void *context)
+{
+    Worker *worker = context;
+    if (!is_owner(worker))
+        return;
+    worker->has_searched = true;
+    report(worker, parcel_new((Message){.kind = MESSAGE_SEARCHED, .position = worker->position}, NULL, 0));
+}
+
+static bool begin_path(void *context)
+{
+    Worker *worker = context;
+    if (!worker->first_pass)
+        return false;
+    uint32_t number = ++worker->paths_met;
+    if (is_owner(worker))
+        report(worker,
+               parcel_new((Message){.kind = MESSAGE_PATH, .position = worker->position, .count = number}, NULL, 0));
+    if (!may_owe_paths(worker))
+        return false;
+    worker->path_answered = number;
+    return true;
+}
+
+static void end_path(void *context, bool succeeded)
+{
+    Worker *worker = context;
+    Message end = {.kind = succeeded ? MESSAGE_DONE : MESSAGE_FAILED};
+    report_path_part(worker, worker->path_answered, parcel_new(end, NULL, 0));
+    worker->path_answered = 0;
+}
+
 /* Helps with the reduction here if it is the target. Returns when the target lies further on. */
 static void follow(Worker *worker, Machine *machine, const Pattern *input)
 {
@@ -358,7 +417,12 @@ static bool run_pass(Worker *worker)
     worker->position = (Position){0};
     if (job->separately)
         return run_separately(worker);
-    SpanHooks hooks = {.action = current_action(worker), .context = worker, .next_section = next_section};
+    SpanHooks hooks = {.action = current_action(worker),
+                       .context = worker,
+                       .next_section = next_section,
+                       .searched = searched,
+                       .begin_path = begin_path,
+                       .end_path = end_path};
     return run_files(worker, job->paths, job->path_count, hooks);
 }
 
@@ -378,6 +442,8 @@ static void run_first_pass(Worker *worker)
     } else if (!succeeded && section_at_fault(worker) != NO_SECTION) {
         report_end(worker, section_at_fault(worker), false);
     }
+    if (!succeeded && may_owe_paths(worker))
+        report_path_part(worker, EVERY_LATER_PATH, parcel_new((Message){.kind = MESSAGE_FAILED}, NULL, 0));
     worker->first_pass = false;
 }
 

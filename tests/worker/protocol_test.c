@@ -231,12 +231,42 @@ Test(protocol, a_path_is_shown_by_the_rank_that_searched)
     expect_output(&runs, true, "[state 0-1] (b):S");
 }
 
-Test(protocol, a_path_from_a_search_that_may_have_run_elsewhere_is_refused)
+Test(protocol, a_path_is_shown_in_a_later_file_and_in_one_that_is_read_by_in)
 {
+    const char *const paths[] = {"main.cafe", "path.cafe"};
     const TestFile files[] = {{"main.cafe", SEARCH "in path.cafe"}, {"path.cafe", "show path 2\n"}, {0}};
+    Runs runs = expect_same_as_alone(&(Job){.paths = paths, .path_count = 2}, files);
 
-    Outcome outcome = run_shuffled(&main_job, files, 3, 1);
+    expect_output(&runs, true, "[state 0-2] (c):S\n[state 0-0] (a):S");
+    cr_expect_geq(runs.spans, SEEDS);
+}
 
-    cr_expect_not(outcome.succeeded);
-    cr_expect(strstr(outcome.output, "path.cafe:1:1: on several ranks"), "%s", outcome.output);
+Test(protocol, a_path_is_from_the_latest_search_whichever_rank_made_it)
+{
+    Runs runs = expect_text_same_as_alone(SEARCH TIMES_4("open STEPS . op d : -> S . trans [da] : d => a .\n"
+                                                         "  red d =(1,*)=>* c . close\n"
+                                                         "red a .\nshow path labels 3\n"
+                                                         "red b =(1,*)=>* c .\n"
+                                                         "open STEPS . red a . show path 1\n"
+                                                         "  red a =(1,*)=>* c . sh path labels 2\nclose\n"));
+
+    expect_output(&runs, true, "[da]\n[ab]\n[bc]\n");
+    expect_output(&runs, true, "[state 0-0] (b):S");
+    cr_expect_gt(runs.spans, 2 * SEEDS);
+}
+
+Test(protocol, a_state_that_only_an_earlier_search_had_is_an_error)
+{
+    Runs in_span = expect_text_same_as_alone(SEARCH "red b =(1,*)=>* c .\nshow path 2\nred c .");
+    Runs between_spans = expect_text_same_as_alone(SEARCH "why b =(1,*)=>* c .\nshow path 2\nred c .");
+
+    expect_output(&in_span, false, "the latest search has no state 2");
+    expect_output(&between_spans, false, "the latest search has no state 2");
+}
+
+Test(protocol, a_path_with_no_search_before_it_is_an_error)
+{
+    Runs runs = expect_text_same_as_alone("red in BOOL : true .\nopen BOOL . show path 0\nclose");
+
+    expect_output(&runs, false, "the latest search has no state 0");
 }

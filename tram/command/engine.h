@@ -21,6 +21,12 @@ typedef struct {
     void *context;
     /* Called as each span begins and ends, with the transcript written up to there. If NULL there are no spans. */
     SectionAction (*next_section)(void *context);
+    /* Called when a search has ended. */
+    void (*searched)(void *context);
+    /* Called at each `show path`, in any section. Returns whether this engine is to answer it. If so, the text and the
+     * diagnostics from here to `end_path` are its answer. */
+    bool (*begin_path)(void *context);
+    void (*end_path)(void *context, bool succeeded);
 } SpanHooks;
 
 Machine *tram_machine(Tram *tram);

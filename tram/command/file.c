@@ -32,7 +32,6 @@ static bool run_commands(Tram *tram, Source *source, const Source *reader)
     const Language *language = language_of(tram, source->path, reader);
     source->dialect = language->dialect;
     PUSH(tram->reading, source);
-    spans_notice_source(tram, source);
     bool good = language->run(tram, source);
     tram->reading.count--;
     return good;

@@ -165,7 +165,7 @@ static void report_end(void *context, SearchEnd end, size_t bound)
 {
     Tram *tram = context;
     Text *transcript = &tram->transcript;
-    tram->spans.search_elsewhere = false;
+    spans_notice_search(tram);
     if (end == SEARCH_FOUND_ENOUGH)
         text_format(transcript, "\n-- found required number of solutions %zu.\n", bound);
     else if (end == SEARCH_REACHED_DEPTH)

@@ -149,6 +149,11 @@ static void print_module(Text *text, Machine *machine, Selection subject, bool i
     text_add(text, !obj3 ? "}\n" : module_is_theory(module) ? "endth\n" : "endo\n");
 }
 
+bool is_show_path(const Command *command)
+{
+    return command->kind == COMMAND_SHOW && command->words.count && spells(command->words.items[0].name, "path");
+}
+
 /* A state is `2`, or `0-2` as the search printed it. */
 static bool show_path(Tram *tram, const Command *command)
 {
@@ -158,9 +163,6 @@ static bool show_path(Tram *tram, const Command *command)
     size_t number = strtoul(digits, &end, 10);
     if (*end || end == digits)
         return report_error(&tram->host, state.place, "'show path' needs the number of a state");
-    if (tram->spans.search_elsewhere)
-        return report_error(&tram->host, command->keyword.place,
-                            "on several ranks, 'show path' needs a search before it in the same file");
     Path path = machine_path(tram->machine, number);
     if (!path.steps.count)
         return report_error(&tram->host, state.place, "the latest search has no state %s", state.name);
@@ -277,7 +279,7 @@ bool run_show(Tram *tram, const Command *command)
 {
     const Words *words = &command->words;
     Name first = words->count ? words->items[0].name : NULL;
-    if (is_one_of(first, "path"))
+    if (is_show_path(command))
         return show_path(tram, command);
     if (is_one_of(first, "modules")) {
         EACH (module, tram->library.defined)

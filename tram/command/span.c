@@ -1,49 +1,41 @@
 /* Spans: the parts of a text that only one engine of several has to run.
  *
- * A span is a passage, or a reduction outside one. Nothing after it depends on
- * its reductions, or on what it declares for its passage, so another engine can
- * leave those out. All else is run by every engine, wherever it stands. */
+ * A span is a passage, or a reduction outside one. Nothing after it depends on its reductions, or on what it declares
+ * for its passage, so another engine can leave those out. All else is run by every engine, wherever it stands. The
+ * spans cut the text into sections, which have the same numbers in every engine:
+ *
+ *     mod! M { ... }                                    section 0
+ *     open M . eq a = b . red f(a) . close              section 1, a span
+ *     select M .                                        section 2
+ *     red f(b) .                                        section 3, a span
+ *
+ * At each boundary the engine asks its SpanHooks what to do with the next section. worker/worker.c answers.
+ *
+ * `show path` does depend on an earlier span: the one with the latest search, which no engine can tell from the text.
+ * So each engine that has made a search answers it from its own latest, and worker/transcript.c keeps the right answer.
+ */
 #include "tram/command/state.h"
-
-#include <ctype.h>
 
 void tram_set_span_hooks(Tram *tram, SpanHooks hooks)
 {
     tram->span_hooks = hooks;
 }
 
-static bool ends_with(const char *start, const char *end, const char *word)
+static bool has_spans(const Tram *tram)
 {
-    size_t length = strlen(word);
-    return (size_t)(end - start) >= length && memcmp(end - length, word, length) == 0;
+    return tram->span_hooks.next_section;
 }
 
-static bool may_show_path(const Source *source)
+void spans_notice_search(Tram *tram)
 {
-    const char *text = source->text;
-    for (const char *path = strstr(text, "path"); path; path = strstr(path + 1, "path")) {
-        const char *end = path;
-        while (end > text && isblank((unsigned char)end[-1]))
-            end--;
-        if (end < path && (ends_with(text, end, "show") || ends_with(text, end, "sh") ||
-                           ends_with(text, end, "describe") || ends_with(text, end, "desc")))
-            return true;
-    }
-    return false;
-}
-
-/* Only the engine that made a search can show its path, and any reduction may search. */
-void spans_notice_source(Tram *tram, const Source *source)
-{
-    if (tram->span_hooks.next_section && may_show_path(source))
-        tram->spans.ended = true;
+    if (has_spans(tram))
+        tram->span_hooks.searched(tram->span_hooks.context);
 }
 
 static void next_section(Tram *tram)
 {
     text_flush(&tram->transcript);
     tram->spans.inside = !tram->spans.inside;
-    tram->spans.search_elsewhere = true;
     tram->span_hooks.action = tram->span_hooks.next_section(tram->span_hooks.context);
 }
 
@@ -72,12 +64,42 @@ static bool is_left_out(const Tram *tram, CommandKind kind)
     return tram->span_hooks.action == SECTION_SKIP && (is_reduction(kind) || kind == COMMAND_PARSE);
 }
 
+typedef struct {
+    Tram *tram;
+    const Command *command;
+    bool succeeded;
+} PathAnswer;
+
+static void write_path_answer(void *argument)
+{
+    PathAnswer *answer = argument;
+    answer->succeeded = run_command(answer->tram, answer->command);
+}
+
+/* This engine's answer may not be the one that counts, so it goes on even after an error or a fault. */
+static void answer_show_path(Tram *tram, const Command *command)
+{
+    const SpanHooks *hooks = &tram->span_hooks;
+    text_flush(&tram->transcript);
+    if (!hooks->begin_path(hooks->context))
+        return;
+    PathAnswer answer = {tram, command, .succeeded = false};
+    Fault fault = fault_catch(write_path_answer, &answer);
+    meter_stop(tram);
+    text_flush(&tram->transcript);
+    if (fault)
+        meter_report(tram, fault);
+    hooks->end_path(hooks->context, answer.succeeded);
+}
+
 bool run_command_in_section(Tram *tram, const Command *command)
 {
     bool begins_span = (command->kind == COMMAND_OPEN && !command->lasting) || is_reduction(command->kind);
-    if (begins_span && tram->span_hooks.next_section && !tram->spans.inside && !tram->spans.ended)
+    if (begins_span && has_spans(tram) && !tram->spans.inside)
         next_section(tram);
-    if (!is_left_out(tram, command->kind) && !run_command(tram, command))
+    if (has_spans(tram) && is_show_path(command))
+        answer_show_path(tram, command);
+    else if (!is_left_out(tram, command->kind) && !run_command(tram, command))
         return false;
     if (tram->spans.inside && !is_passing(tram))
         next_section(tram);

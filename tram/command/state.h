@@ -24,8 +24,6 @@ typedef struct {
 
 typedef struct {
     bool inside;
-    bool ended;            /* no more begin */
-    bool search_elsewhere; /* another engine may have made the latest search */
 } Spans;
 
 /* A conditional step, and the term as it is if the condition fails or holds. */
@@ -148,10 +146,11 @@ bool run_parse(Tram *tram, const Command *command);
 SearchObserver search_reporter(Tram *tram);
 
 /* show.c */
+bool is_show_path(const Command *command);
 bool run_show(Tram *tram, const Command *command);
 
 /* span.c */
-void spans_notice_source(Tram *tram, const Source *source);
+void spans_notice_search(Tram *tram);
 bool spans_skip_passage(const Tram *tram);
 bool run_command_in_section(Tram *tram, const Command *command);
 
