@@ -28,7 +28,7 @@ typedef struct Problem {
     size_t taken, given; /* from `ahead`, and in all */
     bool exhausted, has_current;
 
-    /* Of the run under way. Work is counted in calls of the sentry. */
+    /* Of the run under way. Work is counted in checks of the limits. */
     size_t seen, work, work_limit;
 } Problem;
 
@@ -57,7 +57,7 @@ static const Pattern *with_slots(Problem *problem, const Pattern *pattern)
 static void check_lookahead(void *context, size_t scratch)
 {
     Problem *problem = context;
-    Sentry meter = meter_sentry(problem->tram);
+    LimitCheck meter = meter_limit_check(problem->tram);
     meter.check(meter.context, scratch);
     if (++problem->work > problem->work_limit)
         fault_raise(FAULT_ENOUGH);
@@ -151,9 +151,9 @@ static const void *refill(const Call *call)
     Heap *heap = &machine_store(tram->machine)->heap;
     Term *top = heap->top;
     machine_enter(tram->machine, problem->module, MODE_REDUCE);
-    stack_post_sentry(tram->stack, (Sentry){problem, check_lookahead});
+    stack_set_limit_check(tram->stack, (LimitCheck){problem, check_lookahead});
     Fault fault = fault_catch(problem->run, problem);
-    stack_post_sentry(tram->stack, meter_sentry(tram));
+    stack_set_limit_check(tram->stack, meter_limit_check(tram));
     machine_observe(tram->machine, (SearchObserver){0});
 
     /* A limit that only the lookahead passed is not this call's to report. */

@@ -67,7 +67,7 @@ Tram *tram_new_sized(const TramHost *host, size_t size)
     tram->reducer.reduce = reduce_here;
     tram->transcript = (Text){.drain = tram->host.write, .context = tram->host.context};
     if (tram->stack)
-        stack_post_sentry(tram->stack, meter_sentry(tram));
+        stack_set_limit_check(tram->stack, meter_limit_check(tram));
     if (tram->stack && !stack_run(tram->stack, open_machine, tram))
         return tram;
     tram_free(tram);
@@ -134,9 +134,9 @@ static TramStatus call_afresh(Work *work)
     text_flush(&tram->transcript);
     tram->status = fault ? meter_report(tram, fault) : work->good ? TRAM_OK : TRAM_FAILED;
     if (fault) {
-        stack_post_sentry(tram->stack, (Sentry){0});
+        stack_set_limit_check(tram->stack, (LimitCheck){0});
         stack_run(tram->stack, recover, tram);
-        stack_post_sentry(tram->stack, meter_sentry(tram));
+        stack_set_limit_check(tram->stack, meter_limit_check(tram));
     }
     tram->activity = ACTIVITY_NONE;
     return tram->status;

@@ -22,7 +22,7 @@ void meter_start(Tram *tram)
     meter->running = true;
     meter->rewrites_before = machine_rewrites(tram->machine);
     meter->deadline = tram->host.budget.seconds > 0 ? clock_seconds() + tram->host.budget.seconds : 0;
-    sentry_check(0);
+    check_limits(0);
 }
 
 void meter_stop(Tram *tram)
@@ -67,9 +67,9 @@ static void check(void *context, size_t scratch)
         fault_raise(FAULT_TIME);
 }
 
-Sentry meter_sentry(Tram *tram)
+LimitCheck meter_limit_check(Tram *tram)
 {
-    return (Sentry){tram, check};
+    return (LimitCheck){tram, check};
 }
 
 TramStatus meter_report(Tram *tram, Fault fault)

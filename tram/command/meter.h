@@ -1,6 +1,6 @@
 /* The meter: holds a command to its budget, and hears a request to stop.
  *
- * It is the sentry of the engine's stack, so it runs every few thousand steps of any kind of work. */
+ * It is the limit check of the engine's stack, so it runs every few thousand steps of any kind of work. */
 #pragma once
 #include "tram/command/engine.h"
 
@@ -15,7 +15,7 @@ typedef struct {
     size_t heap_share, next_census;
 } Meter;
 
-Sentry meter_sentry(Tram *tram);
+LimitCheck meter_limit_check(Tram *tram);
 void meter_stop(Tram *tram);
 /* Raises a fault if the command has made too many rewrites. */
 void meter_check_rewrites(Tram *tram);

@@ -56,7 +56,7 @@ static void adopt(Machine *machine, Plan *plan)
 {
     machine->plan = plan;
     machine->routines = plan->routines;
-    machine->links = plan->links;
+    machine->addresses = plan->addresses;
 }
 
 void machine_enter(Machine *machine, Module *module, Mode mode)
@@ -94,7 +94,7 @@ void machine_poll(Machine *machine)
         return;
 
     account(machine);
-    sentry_check(0);
+    check_limits(0);
     if (machine->scheduler.heartbeat && machine->entries >= machine->next_beat)
         machine->scheduler.heartbeat(machine->scheduler.context);
     accelerate(machine, false);

@@ -23,7 +23,7 @@ struct Machine {
     uint64_t refunds; /* entries to routines that were no rewrite */
     uint64_t entries; /* as of the last poll */
     Routine **routines;
-    void *const *links; /* the addresses that the plan's native code needs */
+    void *const *addresses; /* the addresses that the plan's native code needs */
 
     Program *program;
     Plan *plan;

@@ -24,9 +24,9 @@ typedef struct {
 
 #define WRITE(...) text_format(writer->text, __VA_ARGS__)
 
-static unsigned link_here(const Writer *writer)
+static unsigned slot_here(const Writer *writer)
 {
-    return writer->unit->link + UNIT_INSTRUCTIONS + (unsigned)writer->index;
+    return writer->unit->slot + UNIT_INSTRUCTIONS + (unsigned)writer->index;
 }
 
 /* Writes `format` for each number below `count`, with commas between. The format may use the number twice. */
@@ -40,7 +40,7 @@ static void write_list(Writer *writer, const char *format, unsigned count, const
 
 static void write_name(Writer *writer, const Unit *unit, unsigned copy)
 {
-    WRITE(copy ? "f%u_%u(" : "f%u(", unit->link, copy);
+    WRITE(copy ? "f%u_%u(" : "f%u(", unit->slot, copy);
 }
 
 static void write_prototype(Writer *writer, const Unit *unit, unsigned copy)
@@ -117,7 +117,7 @@ static void write_build(Writer *writer, const Instruction *at)
     const Symbol *symbol = at->symbol;
     if (!at->sort && (at->opcode != OP_BUILD || !resolves_in_order(writer->signature, symbol))) {
         write_operands(writer, at);
-        WRITE("r%u = call_out(LINK_BUILD, LINK(%u));", at->target, link_here(writer));
+        WRITE("r%u = call_out(ADDRESS_BUILD, ADDRESS(%u));", at->target, slot_here(writer));
         return;
     }
     WRITE("next[0] = HEADER(%u, ", symbol->id);
@@ -146,7 +146,7 @@ static void write_shortcut(Writer *writer, const Instruction *at)
         write_build(writer, at);
     } else {
         write_spill(writer);
-        WRITE("r%u = apply_slowly(%u, r%u, r%u);", at->target, link_here(writer), at->a, at->b);
+        WRITE("r%u = apply_slowly(%u, r%u, r%u);", at->target, slot_here(writer), at->a, at->b);
         write_reload(writer);
     }
     WRITE(" } else r%u = t;", at->target);
@@ -224,7 +224,7 @@ static void write_call_out(Writer *writer, const Instruction *at)
         WRITE("r%u = force(r%u);", at->target, at->a);
     } else {
         write_operands(writer, at);
-        WRITE("r%u = call_out(LINK_PERFORM, LINK(%u));", at->target, link_here(writer));
+        WRITE("r%u = call_out(ADDRESS_PERFORM, ADDRESS(%u));", at->target, slot_here(writer));
     }
     write_reload(writer);
     WRITE(" }");
@@ -235,7 +235,7 @@ static void write_instruction(Writer *writer, const Instruction *at)
     switch ((Opcode)at->opcode) {
     case OP_CONSTANT:
         if (term_is_node(at->constant))
-            WRITE("r%u = (Term)LINK(%u);", at->target, link_here(writer));
+            WRITE("r%u = (Term)ADDRESS(%u);", at->target, slot_here(writer));
         else
             WRITE("r%u = %" PRIu64 "u;", at->target, at->constant);
         break;
@@ -327,7 +327,7 @@ static void write_unit(Writer *writer, const Unit *unit)
     writer->copies = copies_of(unit->routine);
     for (writer->copy = writer->copies + 1; writer->copy-- > 0;)
         write_function(writer, unit);
-    WRITE("ENTRY(e%u, f%u(", unit->link, unit->link);
+    WRITE("ENTRY(e%u, f%u(", unit->slot, unit->slot);
     write_list(writer, "arguments[%u]", unit->routine->arity, NULL);
     WRITE("))\n");
 }
@@ -337,12 +337,12 @@ static void write_stub(Writer *writer, const Unit *unit)
 {
     unsigned arity = unit->routine->arity;
     write_prototype(writer, unit, 0);
-    WRITE("\n{\nif (LINK(%u)) return ((__typeof__(&f%u))LINK(%u))(", unit->link, unit->link, unit->link);
+    WRITE("\n{\nif (ADDRESS(%u)) return ((__typeof__(&f%u))ADDRESS(%u))(", unit->slot, unit->slot, unit->slot);
     write_list(writer, "r%u", arity, NULL);
     WRITE(");\n");
     for (unsigned i = 0; i < arity; i++)
         WRITE("top[%u] = r%u; ", i, i);
-    WRITE("return call_out(LINK_RUN, LINK(%u));\n}\n", unit->link + UNIT_ROUTINE);
+    WRITE("return call_out(ADDRESS_RUN, ADDRESS(%u));\n}\n", unit->slot + UNIT_ROUTINE);
 }
 
 static void write_preamble(Writer *writer)
@@ -352,7 +352,7 @@ static void write_preamble(Writer *writer)
     WRITE("#define OFFSET_TOP %zu\n", offsetof(Machine, store.heap.top));
     WRITE("#define OFFSET_FUEL %zu\n", offsetof(Machine, fuel));
     WRITE("#define OFFSET_REFUNDS %zu\n", offsetof(Machine, refunds));
-    WRITE("#define OFFSET_LINKS %zu\n", offsetof(Machine, links));
+    WRITE("#define OFFSET_ADDRESSES %zu\n", offsetof(Machine, addresses));
     for (const EmbeddedFile *file = native_preamble; file->name; file++)
         text_add(writer->text, file->text);
 }
@@ -377,6 +377,6 @@ void generate_piece(const Partition *partition, const Piece *piece, Text *source
         write_unit(writer, unit);
     WRITE("void *const tram_exports[] = {\n");
     EACH (unit, piece->units)
-        WRITE("e%u, f%u,\n", unit->link, unit->link);
+        WRITE("e%u, f%u,\n", unit->slot, unit->slot);
     WRITE("0};\n");
 }

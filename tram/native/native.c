@@ -39,7 +39,7 @@ static bool load(Native *native, Partition *partition, Piece *piece)
         return false;
     EACH (unit, piece->units) {
         unit->routine->native = (Term(*)(Machine *, const Term *)) * exports++;
-        partition->plan->links[unit->link + UNIT_FUNCTION] = *exports++;
+        partition->plan->addresses[unit->slot + UNIT_FUNCTION] = *exports++;
     }
     finish(partition, piece);
     return true;
@@ -85,7 +85,7 @@ static void poll(void *context, Machine *machine, bool wait)
         return;
     if (!plan->partition)
         plan->partition = partition_of(plan);
-    machine->links = plan->links;
+    machine->addresses = plan->addresses;
     advance(native, plan->partition, wait);
     while (wait && plan->partition->unfinished) {
         usleep((useconds_t)(CHECK_INTERVAL * 1e6));

@@ -1,6 +1,6 @@
 #include "tram/native/partition.h"
 
-#include "tram/native/links.h"
+#include "tram/native/addresses.h"
 
 enum {
     PIECE_SIZE = 1500, /* instructions, which take the compiler about a second */
@@ -11,7 +11,7 @@ enum {
 typedef struct {
     Partition *partition;
     VECTOR(Unit *) all, pending;
-    unsigned links;
+    unsigned addresses;
 } Cut;
 
 /* Puts the units from `first` on, which call one another, into one piece. */
@@ -43,8 +43,8 @@ static unsigned visit(Cut *cut, Routine *routine)
     }
     stack_check();
     unsigned order = (unsigned)cut->all.count, low = order;
-    unit = NEW(Unit, routine, .link = cut->links, .order = order);
-    cut->links += UNIT_INSTRUCTIONS + routine->length;
+    unit = NEW(Unit, routine, .slot = cut->addresses, .order = order);
+    cut->addresses += UNIT_INSTRUCTIONS + routine->length;
     map_put(&cut->partition->units, routine, unit);
     size_t first = cut->pending.count;
     PUSH(cut->all, unit);
@@ -66,19 +66,19 @@ static unsigned visit(Cut *cut, Routine *routine)
 
 Partition *partition_of(Plan *plan)
 {
-    Cut cut = {NEW(Partition, .plan = plan), .links = LINK_FIRST_FREE};
+    Cut cut = {NEW(Partition, .plan = plan), .addresses = ADDRESS_FIRST_FREE};
     EACH (callee, plan->reached)
         if (callee->rules.count && !callee->inlined)
             visit(&cut, plan_compile(plan, callee->symbol));
 
-    plan->links = NEW_ARRAY(void *, cut.links);
-    link_runtime(plan->links, plan->program->module->signature);
+    plan->addresses = NEW_ARRAY(void *, cut.addresses);
+    runtime_addresses(plan->addresses, plan->program->module->signature);
     EACH (unit, cut.all) {
-        void **links = plan->links + unit->link;
-        links[UNIT_ROUTINE] = unit->routine;
+        void **addresses = plan->addresses + unit->slot;
+        addresses[UNIT_ROUTINE] = unit->routine;
         for (uint32_t i = 0; i < unit->routine->length; i++) {
             const Instruction *at = &unit->routine->code[i];
-            links[UNIT_INSTRUCTIONS + i] = at->opcode == OP_CONSTANT ? (void *)at->constant : (void *)at;
+            addresses[UNIT_INSTRUCTIONS + i] = at->opcode == OP_CONSTANT ? (void *)at->constant : (void *)at;
         }
     }
     cut.partition->unfinished = cut.partition->pieces.count;

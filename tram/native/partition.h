@@ -1,6 +1,6 @@
 /* A plan's routines, cut along the call graph into pieces that are built and loaded one at a time.
  *
- * Invariant: the pieces and the links depend only on the plan, never on timing,
+ * Invariant: the pieces and the addresses depend only on the plan, never on timing,
  * so the next run finds the same pieces in the cache. Routines that call one
  * another are in one piece, so that their tail calls stay tail calls. */
 #pragma once
@@ -12,8 +12,8 @@ typedef struct Piece Piece;
 typedef struct {
     Routine *routine;
     const Piece *piece; /* NULL if it is too large to be worth building */
-    /* The index of its links: its native function, the routine, and one for each instruction. */
-    unsigned link;
+    /* The index of its addresses: its native function, the routine, and one for each instruction. */
+    unsigned slot;
     bool leaf;    /* it reaches no safe point */
     bool polls;   /* its entry is one */
     size_t words; /* that it allocates at most, from its entry to the next poll */
@@ -42,7 +42,7 @@ typedef struct Partition {
     size_t unfinished;
 } Partition;
 
-/* Sets the plan's links. */
+/* Sets the plan's addresses. */
 Partition *partition_of(Plan *plan);
 
 static inline Unit *partition_callee(const Partition *partition, const Instruction *call)
@@ -61,5 +61,5 @@ static inline bool unit_calls_leaf(const Unit *caller, const Unit *callee)
 void measure_cycle(const Partition *partition, Unit *const *units, size_t count);
 /* In generate.c. The source defines `tram_exports`: for each unit, its entry and then its function. */
 void generate_piece(const Partition *partition, const Piece *piece, Text *source);
-/* In runtime.c. Fills in the links below LINK_FIRST_FREE. */
-void link_runtime(void **links, const Signature *signature);
+/* In runtime.c. Fills in the addresses below ADDRESS_FIRST_FREE. */
+void runtime_addresses(void **addresses, const Signature *signature);

@@ -1,4 +1,4 @@
-/* What generated C starts with, after term/term.h, links.h and the OFFSET_ macros. The library does not include it.
+/* What generated C starts with, after term/term.h, addresses.h and the OFFSET_ macros. The library does not include it.
  *
  * The machine's busiest fields live in registers while native code runs. They
  * are put back for each call into the library, and fetched again after it. */
@@ -18,7 +18,7 @@ PINNED(Term *top, "r14", "x27");
 PINNED(Term *next, "r15", "x28");
 
 #define FIELD(Type, name) (*(Type *)(machine + OFFSET_##name))
-#define LINK(index) (FIELD(void **, LINKS)[index])
+#define ADDRESS(index) (FIELD(void **, ADDRESSES)[index])
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 #define OFTEN(condition) __builtin_expect_with_probability(!!(condition), 1, 0.75)
 #ifdef __clang__
@@ -37,21 +37,21 @@ PINNED(Term *next, "r15", "x28");
 static __attribute__((noinline)) Term call_out(unsigned callee, const void *data)
 {
     SAVE();
-    Term result = ((Term(*)(char *, const void *))LINK(callee))(machine, data);
+    Term result = ((Term(*)(char *, const void *))ADDRESS(callee))(machine, data);
     FETCH();
     return result;
 }
 
 static __attribute__((noinline, cold)) Term safe_point(Term kept)
 {
-    return call_out(LINK_POLL, (void *)kept);
+    return call_out(ADDRESS_POLL, (void *)kept);
 }
 
 static __attribute__((noinline, cold)) Term apply_slowly(unsigned instruction, Term left, Term right)
 {
     top[0] = left;
     top[1] = right;
-    return call_out(LINK_APPLY, LINK(instruction));
+    return call_out(ADDRESS_APPLY, ADDRESS(instruction));
 }
 
 TERM_INLINE void refund(void)
@@ -61,7 +61,7 @@ TERM_INLINE void refund(void)
 
 TERM_INLINE Term force(Term term)
 {
-    return term_node(term)->symbol == SYMBOL_INDIRECTION ? ARGUMENT(term, 0) : call_out(LINK_FORCE, (void *)term);
+    return term_node(term)->symbol == SYMBOL_INDIRECTION ? ARGUMENT(term, 0) : call_out(ADDRESS_FORCE, (void *)term);
 }
 
 TERM_INLINE bool equal(Term left, Term right)
@@ -69,7 +69,7 @@ TERM_INLINE bool equal(Term left, Term right)
     if (left == right || !(term_is_node(left) || term_is_node(right)))
         return left == right;
     top[0] = left;
-    return call_out(LINK_EQUAL, (void *)right);
+    return call_out(ADDRESS_EQUAL, (void *)right);
 }
 
 TERM_INLINE unsigned sort_of(Term term)
@@ -77,13 +77,13 @@ TERM_INLINE unsigned sort_of(Term term)
     term = term_follow(term);
     if (term_is_node(term))
         return term_node(term)->sort;
-    return term_is_small(term) ? small_sort(term) : ((const SortId *)LINK(LINK_CONSTANT_SORTS))[term >> 3];
+    return term_is_small(term) ? small_sort(term) : ((const SortId *)ADDRESS(ADDRESS_CONSTANT_SORTS))[term >> 3];
 }
 
 /* `row` is where the upper sort's bits start. */
 TERM_INLINE bool sort_in_row(unsigned sort, unsigned row)
 {
-    return ((const uint64_t *)LINK(LINK_SORT_ORDER))[row + sort / 64] >> sort % 64 & 1;
+    return ((const uint64_t *)ADDRESS(ADDRESS_SORT_ORDER))[row + sort / 64] >> sort % 64 & 1;
 }
 
 /* The library's way into a routine. The pinned registers are its callers' too, so they are restored. */

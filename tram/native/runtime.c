@@ -1,5 +1,5 @@
 /* The calls that native code makes into the library. Operands lie just above the roots. */
-#include "tram/native/links.h"
+#include "tram/native/addresses.h"
 #include "tram/native/partition.h"
 
 static Term poll(Machine *machine, Term kept)
@@ -51,15 +51,15 @@ static Term perform(Machine *machine, const Instruction *instruction)
     return settled(machine, result);
 }
 
-void link_runtime(void **links, const Signature *signature)
+void runtime_addresses(void **addresses, const Signature *signature)
 {
-    links[LINK_POLL] = (void *)poll;
-    links[LINK_FORCE] = (void *)force;
-    links[LINK_EQUAL] = (void *)equal;
-    links[LINK_APPLY] = (void *)apply;
-    links[LINK_BUILD] = (void *)build;
-    links[LINK_PERFORM] = (void *)perform;
-    links[LINK_RUN] = (void *)machine_run;
-    links[LINK_CONSTANT_SORTS] = signature->constant_sorts;
-    links[LINK_SORT_ORDER] = signature->below;
+    addresses[ADDRESS_POLL] = (void *)poll;
+    addresses[ADDRESS_FORCE] = (void *)force;
+    addresses[ADDRESS_EQUAL] = (void *)equal;
+    addresses[ADDRESS_APPLY] = (void *)apply;
+    addresses[ADDRESS_BUILD] = (void *)build;
+    addresses[ADDRESS_PERFORM] = (void *)perform;
+    addresses[ADDRESS_RUN] = (void *)machine_run;
+    addresses[ADDRESS_CONSTANT_SORTS] = signature->constant_sorts;
+    addresses[ADDRESS_SORT_ORDER] = signature->below;
 }

@@ -42,7 +42,7 @@ struct Plan {
     Routine **forking; /* by symbol, once forks have been surveyed: its twin if it has one, else its routine */
     uint64_t work;
     struct Partition *partition; /* its native code, */
-    void **links;                /* and the addresses that this needs */
+    void **addresses;            /* and the addresses that this needs */
 };
 
 Plan *plan_careful(Program *program, Store *store);

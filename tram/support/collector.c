@@ -22,7 +22,7 @@
 #endif
 
 enum {
-    CHECKS_PER_SENTRY = 1024,
+    CALLS_PER_LIMIT_CHECK = 1024,
     STACK_MARGIN = 8 << 20,      /* room for the calls between two checks */
     COLLECTION_MINIMUM = 4 << 20 /* bytes allocated between two collections, at least */
 };
@@ -30,8 +30,8 @@ enum {
 struct Stack {
     char *base;
     size_t size;
-    int countdown; /* to the next call of the sentry */
-    Sentry sentry;
+    int countdown; /* to the next check of the limits */
+    LimitCheck limits;
     jmp_buf *catcher;
     void (*body)(void *);
     void *argument;
@@ -184,7 +184,7 @@ Stack *stack_new_alike(void)
 {
     Stack *stack = stack_new(current->size - STACK_MARGIN);
     if (stack) {
-        stack->sentry = current->sentry;
+        stack->limits = current->limits;
         stack->owner = current->owner;
     }
     return stack;
@@ -326,19 +326,19 @@ void stack_check(void)
     if ((char *)__builtin_frame_address(0) < stack->base + STACK_MARGIN)
         fault_raise(FAULT_DEPTH);
     if (--stack->countdown < 0)
-        sentry_check(0);
+        check_limits(0);
 }
 
-void stack_post_sentry(Stack *stack, Sentry sentry)
+void stack_set_limit_check(Stack *stack, LimitCheck limits)
 {
-    stack->sentry = sentry;
+    stack->limits = limits;
 }
 
-void sentry_check(size_t scratch)
+void check_limits(size_t scratch)
 {
-    current->countdown = CHECKS_PER_SENTRY;
-    if (current->sentry.check)
-        current->sentry.check(current->sentry.context, scratch);
+    current->countdown = CALLS_PER_LIMIT_CHECK;
+    if (current->limits.check)
+        current->limits.check(current->limits.context, scratch);
 }
 
 Fault fault_catch(void (*body)(void *), void *argument)

@@ -36,7 +36,7 @@ typedef struct RootRange {
 typedef struct {
     void *context;
     void (*check)(void *context, size_t scratch);
-} Sentry;
+} LimitCheck;
 
 /* May be called any number of times, on any thread. The heap grows to at most the sum of the shares. */
 void collector_start(size_t share);
@@ -56,7 +56,7 @@ void collector_remove_roots(RootRange *range);
 size_t collector_collections(void);
 
 Stack *stack_new(size_t size);
-/* With the size and the sentry of the current one. */
+/* With the size and the limit check of the current one. */
 Stack *stack_new_alike(void);
 void stack_free(Stack *stack);
 /* Runs `body` on `stack`, which must not be suspended, and returns the fault that ended it, if any. */
@@ -69,11 +69,11 @@ void stack_visit_roots(bool own, void (*see)(void *context, void *const *start, 
 void stack_pause(void);
 /* Goes on from the pause, and returns as stack_run does. */
 Fault stack_resume(Stack *stack);
-/* Raises FAULT_DEPTH unless several megabytes of the current stack are left. Now and then it asks the sentry. */
+/* Raises FAULT_DEPTH unless several megabytes of the current stack are left. Now and then it checks the limits. */
 void stack_check(void);
-void stack_post_sentry(Stack *stack, Sentry sentry);
-/* Asks the current stack's sentry, if it has one. */
-void sentry_check(size_t scratch);
+void stack_set_limit_check(Stack *stack, LimitCheck limits);
+/* Asks the current stack's limit check, if it has one. */
+void check_limits(size_t scratch);
 
 /* Runs `body` where it is, and returns the fault that ended it, if any. Only inside stack_run. */
 Fault fault_catch(void (*body)(void *), void *argument);

@@ -8,7 +8,7 @@
 
 /* GMP aborts when it cannot allocate, so it is never asked for a number of more limbs than this. */
 enum { LIMB_LIMIT = 1 << 24 };
-/* From this size on an operation takes long enough to ask the sentry. GMP needs a few times its operands' room. */
+/* From this size on an operation takes long enough to check the limits. GMP needs a few times its operands' room. */
 enum { LIMBS_WORTH_CHECKING = 256, SCRATCH_PER_LIMB = 4 * sizeof(mp_limb_t) };
 
 typedef void Operation(mpq_ptr result, mpq_srcptr left, mpq_srcptr right);
@@ -28,7 +28,7 @@ static Term exactly(Operation *operation, Term left, Term right)
     if (limbs > LIMB_LIMIT)
         fault_raise(FAULT_MEMORY);
     if (limbs > LIMBS_WORTH_CHECKING)
-        sentry_check(limbs * SCRATCH_PER_LIMB);
+        check_limits(limbs * SCRATCH_PER_LIMB);
     mpq_t result;
     mpq_init(result);
     operation(result, one, other);

@@ -1,0 +1,15 @@
+/* Native code holds no address, so that it can be cached: it finds them in a table, which starts with these. */
+#pragma once
+
+enum {
+    ADDRESS_POLL,
+    ADDRESS_FORCE,
+    ADDRESS_EQUAL,
+    ADDRESS_APPLY,
+    ADDRESS_BUILD,
+    ADDRESS_PERFORM,
+    ADDRESS_RUN,
+    ADDRESS_CONSTANT_SORTS,
+    ADDRESS_SORT_ORDER,
+    ADDRESS_FIRST_FREE
+};
