@@ -50,18 +50,18 @@ static void check_files(const TramHost *host, char *const *paths, int count)
     tram_free(tram);
 }
 
-int check_main(Link *link, int count, char **arguments)
+int check_main(Transport *transport, int count, char **arguments)
 {
-    bool front = link_is_front(link);
+    bool front = transport_is_front(transport);
     Check check = {.host = terminal_host()};
     int first;
-    Request request = usage_read(&check_usage, &check, count, arguments, front, &first);
-    if (request == REQUEST_RUN && first == count)
-        request = usage_refuse(&check_usage, front, "no file to check; give - to read standard input");
-    if (request != REQUEST_RUN || !front)
-        return usage_status(request);
+    UsageOutcome outcome = usage_read(&check_usage, &check, count, arguments, front, &first);
+    if (outcome == USAGE_RUN && first == count)
+        outcome = usage_refuse(&check_usage, front, "no file to check; give - to read standard input");
+    if (outcome != USAGE_RUN || !front)
+        return usage_status(outcome);
 
-    terminal_choose_colour(check.colour, link_world(link).size > 1);
+    terminal_choose_colour(check.colour, transport_world(transport).size > 1);
     check.show = check.host.diagnose;
     check.host.context = &check;
     check.host.diagnose = count_and_show;

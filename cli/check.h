@@ -1,5 +1,5 @@
 /* `tram check`: reports every error in some files, and reduces nothing. */
 #pragma once
-#include "worker/link.h"
+#include "worker/transport.h"
 
-int check_main(Link *link, int count, char **arguments);
+int check_main(Transport *transport, int count, char **arguments);

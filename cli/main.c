@@ -13,17 +13,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int run(Link *link, Options *options)
+static int run(Transport *transport, Options *options)
 {
     if (!options->host.memory_limit)
-        options->host.memory_limit = tram_default_memory_limit(link_world(link).neighbours);
+        options->host.memory_limit = tram_default_memory_limit(transport_world(transport).neighbours);
     FILE *timeline = NULL;
     options->job.timeline = options->timeline_path;
-    if (options->timeline_path && !ranks_open_timeline(link, options->timeline_path, &timeline))
+    if (options->timeline_path && !ranks_open_timeline(transport, options->timeline_path, &timeline))
         return EXIT_OUTPUT;
     options->host.stop = ending_catch_signals();
-    terminal_choose_colour(options->colour, link_world(link).size > 1);
-    reports_open(&options->reports, &options->host, &options->job, link_world(link));
+    terminal_choose_colour(options->colour, transport_world(transport).size > 1);
+    reports_open(&options->reports, &options->host, &options->job, transport_world(transport));
 
     if (options->interactive) {
         prompt_run(&options->host, &options->job);
@@ -32,27 +32,27 @@ static int run(Link *link, Options *options)
     }
 
     Statistics statistics;
-    bool succeeded = worker_run(link, &options->host, &options->job, &statistics);
+    bool succeeded = worker_run(transport, &options->host, &options->job, &statistics);
     terminal_flush();
     int verdict = reports_close();
     if (options->statistics)
-        ranks_show_statistics(link, &statistics);
-    if (options->timeline_path && !ranks_write_timeline(link, &statistics, options->timeline_path, timeline))
+        ranks_show_statistics(transport, &statistics);
+    if (options->timeline_path && !ranks_write_timeline(transport, &statistics, options->timeline_path, timeline))
         verdict = EXIT_OUTPUT;
     free(statistics.intervals);
     int status = ending_exit_status(succeeded ? TRAM_OK : terminal_failure());
     return status ? status : verdict;
 }
 
-static int run_main(Link *link, int count, char **arguments)
+static int run_main(Transport *transport, int count, char **arguments)
 {
-    bool front = link_is_front(link);
+    bool front = transport_is_front(transport);
     Options options;
-    Request request = options_read(&options, count, arguments, link_world(link));
-    if (request != REQUEST_RUN)
-        return usage_status(request);
+    UsageOutcome outcome = options_read(&options, count, arguments, transport_world(transport));
+    if (outcome != USAGE_RUN)
+        return usage_status(outcome);
     if (!options.version)
-        return run(link, &options);
+        return run(transport, &options);
 
     if (front)
         puts("tram " TRAM_VERSION);
@@ -63,7 +63,7 @@ static int run_main(Link *link, int count, char **arguments)
 /* Each is given the arguments from its own name on, and returns the exit status. */
 static const struct {
     const char *name;
-    int (*main)(Link *link, int count, char **arguments);
+    int (*main)(Transport *transport, int count, char **arguments);
 } subcommands[] = {
     {"bench", bench_main},
     {"check", check_main},
@@ -72,18 +72,18 @@ static const struct {
     {"--cafeobj-backend", backend_main},
 };
 
-static int dispatch(Link *link, int count, char **arguments)
+static int dispatch(Transport *transport, int count, char **arguments)
 {
     for (size_t i = 0; count > 1 && i < sizeof subcommands / sizeof *subcommands; i++)
         if (strcmp(arguments[1], subcommands[i].name) == 0)
-            return subcommands[i].main(link, count - 1, arguments + 1);
-    return run_main(link, count, arguments);
+            return subcommands[i].main(transport, count - 1, arguments + 1);
+    return run_main(transport, count, arguments);
 }
 
 int main(int count, char **arguments)
 {
-    Link *link = link_open();
-    int status = dispatch(link, count, arguments);
-    link_close(link);
+    Transport *transport = transport_open();
+    int status = dispatch(transport, count, arguments);
+    transport_close(transport);
     return status;
 }

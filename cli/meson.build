@@ -26,4 +26,4 @@ subdir('serve')
 cli_sources += [backend_sources, serve_sources]
 
 cli_dependencies = [worker, dependency('jansson'), dependency('libedit'), dependency('libmd')]
-tram = executable('tram', cli_sources, dependencies: [cli_dependencies, mpi_link], install: true)
+tram = executable('tram', cli_sources, dependencies: [cli_dependencies, mpi_transport], install: true)

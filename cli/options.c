@@ -77,14 +77,14 @@ static bool is_fed(World world)
     return world.size == 1 && fstat(STDIN_FILENO, &input) == 0 && (S_ISREG(input.st_mode) || S_ISFIFO(input.st_mode));
 }
 
-Request options_read(Options *options, int count, char **arguments, World world)
+UsageOutcome options_read(Options *options, int count, char **arguments, World world)
 {
     bool speak = world.rank == RANK_FRONT;
     *options = (Options){.host = terminal_host()};
     int first;
-    Request request = usage_read(&run_usage, options, count, arguments, speak, &first);
-    if (request != REQUEST_RUN || options->version)
-        return request;
+    UsageOutcome outcome = usage_read(&run_usage, options, count, arguments, speak, &first);
+    if (outcome != USAGE_RUN || options->version)
+        return outcome;
     options->interactive |= first == count && isatty(STDIN_FILENO);
     const char *conflict = options->interactive ? prompt_conflict(options, world) : NULL;
     if (conflict)
@@ -93,7 +93,7 @@ Request options_read(Options *options, int count, char **arguments, World world)
         static const char *const input[] = {STANDARD_INPUT_PATH};
         options->job.paths = input;
         options->job.path_count = 1;
-        return is_fed(world) ? REQUEST_RUN
+        return is_fed(world) ? USAGE_RUN
                              : usage_refuse(&run_usage, speak, "no file to run; give - to read standard input");
     }
 
@@ -102,5 +102,5 @@ Request options_read(Options *options, int count, char **arguments, World world)
             arguments[i] = STANDARD_INPUT_PATH;
     options->job.paths = (const char *const *)arguments + first;
     options->job.path_count = (size_t)(count - first);
-    return REQUEST_RUN;
+    return USAGE_RUN;
 }

@@ -16,4 +16,4 @@ typedef struct {
 } Options;
 
 /* The job's paths point into `arguments`. Only the front rank says anything. */
-Request options_read(Options *options, int count, char **arguments, World world);
+UsageOutcome options_read(Options *options, int count, char **arguments, World world);

@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-void ranks_show_statistics(Link *link, const Statistics *own)
+void ranks_show_statistics(Transport *transport, const Statistics *own)
 {
-    if (link_is_front(link))
+    if (transport_is_front(transport))
         fprintf(stderr, "%4s %14s %7s %7s %12s %11s %9s %9s %9s\n", "rank", "rewrites", "spans", "tasks", "bytes sent",
                 "collections", "busy s", "waiting s", "idle s");
-    ParcelQueue all = link_gather(link, parcel_new((Message){0}, own, sizeof *own));
+    PacketQueue all = transport_gather(transport, packet_new((Message){0}, own, sizeof *own));
     for (RankId rank = 0; all.first; rank++, free(queue_pop(&all))) {
         Statistics row;
         memcpy(&row, all.first->words, sizeof row);
@@ -55,14 +55,14 @@ static void write_work(FILE *file, RankId rank, const Interval *work, size_t id)
     }
 }
 
-static void write_rank(FILE *file, RankId rank, const Parcel *parcel)
+static void write_rank(FILE *file, RankId rank, const Packet *packet)
 {
     fprintf(file, "%s\n{\"name\":\"process_name\",\"ph\":\"M\",\"pid\":%d,\"args\":{\"name\":\"rank %d\"}}",
             rank == RANK_FRONT ? "" : ",", rank, rank);
     double busy_since = 0;
-    for (size_t i = 0; i < parcel->length / sizeof(Interval); i++) {
+    for (size_t i = 0; i < packet->length / sizeof(Interval); i++) {
         Interval interval;
-        memcpy(&interval, (const char *)parcel->words + i * sizeof interval, sizeof interval);
+        memcpy(&interval, (const char *)packet->words + i * sizeof interval, sizeof interval);
         if (interval.kind != INTERVAL_WAIT) {
             write_work(file, rank, &interval, i);
             continue;
@@ -71,7 +71,7 @@ static void write_rank(FILE *file, RankId rank, const Parcel *parcel)
         write_state(file, rank, interval.state, interval.start, interval.end);
         busy_since = interval.end;
     }
-    write_state(file, rank, STATE_BUSY, busy_since, (double)parcel->message.count * 1e-6);
+    write_state(file, rank, STATE_BUSY, busy_since, (double)packet->message.count * 1e-6);
 }
 
 static bool refuse(const char *path)
@@ -80,18 +80,18 @@ static bool refuse(const char *path)
     return false;
 }
 
-bool ranks_open_timeline(Link *link, const char *path, FILE **file)
+bool ranks_open_timeline(Transport *transport, const char *path, FILE **file)
 {
-    *file = link_is_front(link) ? fopen(path, "we") : NULL;
-    return link_agree(link, *file || !link_is_front(link) || refuse(path));
+    *file = transport_is_front(transport) ? fopen(path, "we") : NULL;
+    return transport_agree(transport, *file || !transport_is_front(transport) || refuse(path));
 }
 
-bool ranks_write_timeline(Link *link, const Statistics *own, const char *path, FILE *file)
+bool ranks_write_timeline(Transport *transport, const Statistics *own, const char *path, FILE *file)
 {
     const double *seconds = own->seconds;
     Message length = {.count = microseconds(seconds[STATE_BUSY] + seconds[STATE_WAITING] + seconds[STATE_IDLE])};
-    ParcelQueue all = link_gather(link, parcel_new(length, own->intervals, own->count * sizeof(Interval)));
-    if (!link_is_front(link))
+    PacketQueue all = transport_gather(transport, packet_new(length, own->intervals, own->count * sizeof(Interval)));
+    if (!transport_is_front(transport))
         return true;
 
     fputs("{\"version\":1,\"traceEvents\":[", file);

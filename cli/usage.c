@@ -88,14 +88,14 @@ static void show_help(const Usage *usage)
     terminal_flush();
 }
 
-static Request suggest_help(const Usage *usage, bool speak)
+static UsageOutcome suggest_help(const Usage *usage, bool speak)
 {
     if (speak)
         fprintf(stderr, "Try '%s --help'.\n", usage->command);
-    return REQUEST_INVALID;
+    return USAGE_INVALID;
 }
 
-Request usage_refuse(const Usage *usage, bool speak, const char *format, ...)
+UsageOutcome usage_refuse(const Usage *usage, bool speak, const char *format, ...)
 {
     if (speak) {
         va_list values;
@@ -108,7 +108,7 @@ Request usage_refuse(const Usage *usage, bool speak, const char *format, ...)
     return suggest_help(usage, speak);
 }
 
-Request usage_read(const Usage *usage, void *settings, int count, char **arguments, bool speak, int *first_operand)
+UsageOutcome usage_read(const Usage *usage, void *settings, int count, char **arguments, bool speak, int *first_operand)
 {
     struct option known[OPTION_LIMIT + 2] = {{"help", no_argument, NULL, 'h'}};
     for (int i = 0; usage->options[i].name; i++) {
@@ -124,7 +124,7 @@ Request usage_read(const Usage *usage, void *settings, int count, char **argumen
         if (code == 'h') {
             if (speak)
                 show_help(usage);
-            return REQUEST_HELP;
+            return USAGE_HELP;
         }
         if (code < FIRST_CODE)
             return suggest_help(usage, speak);
@@ -136,10 +136,10 @@ Request usage_read(const Usage *usage, void *settings, int count, char **argumen
                                 optarg);
     }
     *first_operand = optind;
-    return REQUEST_RUN;
+    return USAGE_RUN;
 }
 
-int usage_status(Request request)
+int usage_status(UsageOutcome outcome)
 {
-    return request == REQUEST_INVALID ? EXIT_USAGE : EXIT_SUCCESS;
+    return outcome == USAGE_INVALID ? EXIT_USAGE : EXIT_SUCCESS;
 }

@@ -31,12 +31,14 @@ typedef struct {
     const Option *options;         /* ends with {0}; -h and --help are implied */
 } Usage;
 
-typedef enum { REQUEST_RUN, REQUEST_HELP, REQUEST_INVALID } Request;
+typedef enum { USAGE_RUN, USAGE_HELP, USAGE_INVALID } UsageOutcome;
 
 /* Fills `settings` and leaves the operands from arguments[*first_operand] on. With `speak`, shows the help
  * if it is asked for, and says on standard error what makes a request invalid. */
-Request usage_read(const Usage *usage, void *settings, int count, char **arguments, bool speak, int *first_operand);
-/* For a fault that the table cannot see. Returns REQUEST_INVALID. */
-Request usage_refuse(const Usage *usage, bool speak, const char *format, ...) __attribute__((format(printf, 3, 4)));
-/* The exit status after a request that is not REQUEST_RUN. */
-int usage_status(Request request);
+UsageOutcome usage_read(const Usage *usage, void *settings, int count, char **arguments, bool speak,
+                        int *first_operand);
+/* For a fault that the table cannot see. Returns USAGE_INVALID. */
+UsageOutcome usage_refuse(const Usage *usage, bool speak, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+/* The exit status after a request that is not USAGE_RUN. */
+int usage_status(UsageOutcome outcome);

@@ -3,52 +3,52 @@
 #include <stdlib.h>
 
 /* A place on a circular list. One that is on no list is its own neighbour. */
-typedef struct Seat {
-    struct Seat *before, *after;
+typedef struct ListNode {
+    struct ListNode *before, *after;
     uint64_t ticket;
-} Seat;
+} ListNode;
 
 struct Master {
-    Seat idle_stack, wait_list, offers;
-    Seat workers[];
+    ListNode idle_stack, wait_list, offers;
+    ListNode workers[];
 };
 
-static void detach(Seat *seat)
+static void detach(ListNode *node)
 {
-    seat->before = seat->after = seat;
+    node->before = node->after = node;
 }
 
-static void leave(Seat *seat)
+static void leave(ListNode *node)
 {
-    seat->before->after = seat->after;
-    seat->after->before = seat->before;
-    detach(seat);
+    node->before->after = node->after;
+    node->after->before = node->before;
+    detach(node);
 }
 
-static void insert_after(Seat *place, Seat *seat)
+static void insert_after(ListNode *place, ListNode *node)
 {
-    seat->before = place;
-    seat->after = place->after;
-    place->after->before = seat;
-    place->after = seat;
+    node->before = place;
+    node->after = place->after;
+    place->after->before = node;
+    place->after = node;
 }
 
-static Seat *first(Seat *list)
+static ListNode *first(ListNode *list)
 {
     return list->after == list ? NULL : list->after;
 }
 
-static uint64_t length(const Seat *list)
+static uint64_t length(const ListNode *list)
 {
     uint64_t count = 0;
-    for (const Seat *seat = list->after; seat != list; seat = seat->after)
+    for (const ListNode *node = list->after; node != list; node = node->after)
         count++;
     return count;
 }
 
 Master *master_new(RankId workers)
 {
-    Master *master = calloc(1, sizeof *master + (size_t)workers * sizeof(Seat));
+    Master *master = calloc(1, sizeof *master + (size_t)workers * sizeof(ListNode));
     if (!master)
         return NULL;
     detach(&master->idle_stack);
@@ -81,16 +81,16 @@ bool master_lists(const Master *master, RankId worker)
 
 RankId master_withdraw_offer(Master *master)
 {
-    Seat *seat = master->offers.after;
-    leave(seat);
-    return (RankId)(seat - master->workers);
+    ListNode *node = master->offers.after;
+    leave(node);
+    return (RankId)(node - master->workers);
 }
 
 static Grant pair(Master *master)
 {
     /* An idle worker first: a waiting one may get its own result back at any moment. */
-    Seat *taker = first(&master->idle_stack) ? first(&master->idle_stack) : first(&master->wait_list);
-    Seat *donor = first(&master->offers);
+    ListNode *taker = first(&master->idle_stack) ? first(&master->idle_stack) : first(&master->wait_list);
+    ListNode *donor = first(&master->offers);
     if (!taker || !donor)
         return (Grant){.donor = RANK_NONE, .taker = RANK_NONE};
 
@@ -101,21 +101,21 @@ static Grant pair(Master *master)
 
 Grant master_step(Master *master, const Message *message)
 {
-    Seat *seat = &master->workers[message->from];
-    leave(seat);
-    seat->ticket = message->ticket;
+    ListNode *node = &master->workers[message->from];
+    leave(node);
+    node->ticket = message->ticket;
 
     /* The latest idle worker is the least likely to be asleep; the oldest offer is likely the largest fork. */
     if (message->kind == MESSAGE_IDLE)
-        insert_after(&master->idle_stack, seat);
+        insert_after(&master->idle_stack, node);
     else if (message->kind == MESSAGE_WAITING)
-        insert_after(master->wait_list.before, seat);
+        insert_after(master->wait_list.before, node);
     else if (message->kind == MESSAGE_OFFER || message->kind == MESSAGE_ASK)
-        insert_after(master->offers.before, seat);
+        insert_after(master->offers.before, node);
 
     Grant grant = pair(master);
     if (message->kind == MESSAGE_ASK && grant.donor == RANK_NONE) {
-        leave(seat);
+        leave(node);
         grant.donor = message->from;
     }
     return grant;

@@ -19,10 +19,10 @@ typedef enum {
     MESSAGE_OFFER,   /* I have a fork to give; the offer stands until it is granted */
     MESSAGE_ASK,     /* I have just made a fork; who takes it, if anyone? */
 
-    /* Between the deputies and the leader of a reduction. */
+    /* Between the submasters and the leader of a reduction. */
     MESSAGE_SHORTAGE, /* my group has `ticket` takers and no offers */
     MESSAGE_SURPLUS,  /* it has offers and no takers */
-    MESSAGE_SHARE,    /* pass at most `ticket` offers to the deputy `rank` */
+    MESSAGE_SHARE,    /* pass at most `ticket` offers to the submaster `rank` */
     MESSAGE_PASS,     /* take over the offer of `rank`, unless that is RANK_NONE; `count` more follow */
 
     /* From a worker to the leader. */
@@ -32,13 +32,13 @@ typedef enum {
     MESSAGE_GRANT, /* send a fork to `rank`; RANK_NONE refuses an ASK */
 
     /* From worker to worker. */
-    MESSAGE_TASK,   /* reduce the term that follows, for `entry` in the INFO table of `rank` */
+    MESSAGE_TASK,   /* reduce the term that follows, for `fork_id` in the INFO table of `rank` */
     MESSAGE_BOUNCE, /* the fork that you were granted is gone */
-    MESSAGE_RESULT, /* the term that follows answers `entry`, and took `count` rewrites */
+    MESSAGE_RESULT, /* the term that follows answers `fork_id`, and took `count` rewrites */
 
     /* From the leader of a reduction, `rank`, to everyone. */
-    MESSAGE_OPEN,  /* this reduction has forks, and its plan has `doubts` */
-    MESSAGE_CLOSE, /* it is over */
+    MESSAGE_INVITE,  /* this reduction has forks, and its plan has `doubts` */
+    MESSAGE_DISMISS, /* it is over */
 
     /* To the front rank. */
     MESSAGE_READ,       /* I need the file whose path follows */
@@ -50,13 +50,13 @@ typedef enum {
     MESSAGE_PATH,       /* at this point comes the answer to `show path` number `count` */
     MESSAGE_DONE,       /* the section is complete */
     MESSAGE_FAILED,     /* the section ended in an error */
-    MESSAGE_REPLY,      /* the text that follows answers errand number `count` */
+    MESSAGE_REPLY,      /* the text that follows answers item number `count` */
 
     /* From the front rank. */
-    MESSAGE_TELL,   /* run the text that follows */
-    MESSAGE_ERRAND, /* run it, and reply under the number `count` */
-    MESSAGE_FILE,   /* a path follows, then the file's bytes unless reading gave the error `count` */
-    MESSAGE_SPANS,  /* take `count` spans, from this section on */
+    MESSAGE_COMMON_ITEM, /* run the text that follows */
+    MESSAGE_ITEM,        /* run it, and reply under the number `count` */
+    MESSAGE_FILE,        /* a path follows, then the file's bytes unless reading gave the error `count` */
+    MESSAGE_SPANS,       /* take `count` spans, from this section on */
     MESSAGE_STOP
 } MessageKind;
 
@@ -86,7 +86,7 @@ typedef struct {
     RankId from;
     Position position;
     RankId rank;
-    uint32_t entry;
+    uint32_t fork_id;
     uint32_t doubts;
     /* If not 0, a TEXT, DIAGNOSTIC, DONE or FAILED belongs to no section, but to the sender's answer to the `show path`
      * of this number. */

@@ -26,10 +26,10 @@ static double time_word(Heap *heap)
         list = (Term)cell;
     }
     double start = clock_seconds();
-    Parcel *parcel = wire_encode((Message){0}, list);
-    wire_decode(heap, parcel);
-    double seconds = (clock_seconds() - start) / (2.0 * (double)parcel_words(parcel));
-    free(parcel);
+    Packet *packet = wire_encode((Message){0}, list);
+    wire_decode(heap, packet);
+    double seconds = (clock_seconds() - start) / (2.0 * (double)packet_words(packet));
+    free(packet);
     heap_reset(heap);
     return seconds;
 }
@@ -39,10 +39,10 @@ static double time_message(Master *master)
     double start = clock_seconds();
     for (int i = 0; i < MESSAGES; i++) {
         Message message = {.kind = i % 2 ? MESSAGE_IDLE : MESSAGE_OFFER, .from = i * 7 % WORKERS};
-        Parcel *parcel = parcel_new(message, NULL, 0);
-        if (master_step(master, &parcel->message).donor != RANK_NONE)
-            free(parcel_new((Message){.kind = MESSAGE_GRANT}, NULL, 0));
-        free(parcel);
+        Packet *packet = packet_new(message, NULL, 0);
+        if (master_step(master, &packet->message).donor != RANK_NONE)
+            free(packet_new((Message){.kind = MESSAGE_GRANT}, NULL, 0));
+        free(packet);
     }
     return (clock_seconds() - start) / MESSAGES;
 }

@@ -7,7 +7,7 @@
  * Invariant: what a rank owes is added to its clock before any other rank can
  * hear from it. SimGrid gives each rank its own copy of the variables here. */
 #include "tram/machine/state.h"
-#include "worker/link.h"
+#include "worker/transport.h"
 #include "worker/wire.h"
 
 #include <err.h>
@@ -30,12 +30,12 @@ WRAP(machine_credit);
 WRAP(wire_encode);
 WRAP(wire_encode_within);
 WRAP(wire_decode);
-WRAP(link_open);
-WRAP(link_send);
-WRAP(link_broadcast);
-WRAP(link_poll);
-WRAP(link_wait);
-WRAP(link_drain);
+WRAP(transport_open);
+WRAP(transport_send);
+WRAP(transport_broadcast);
+WRAP(transport_poll);
+WRAP(transport_wait);
+WRAP(transport_drain);
 
 #define TIMER_SLACK_SECONDS 50e-6 /* Linux's default */
 #define POLL_SECONDS 250e-9       /* Open MPI's two probes */
@@ -49,7 +49,7 @@ static uint64_t counted_rewrites, counted_entries;
 static const Plan *counted_plan;
 static double owed, start;
 
-/* By rank: counts the parcels on their way to it. Simulating each probe that finds none would take most of the time. */
+/* By rank: counts the packets on their way to it. Simulating each probe that finds none would take most of the time. */
 static sg_sem_t *bells;
 
 /* Forking twins are interpreted, which a lone process never pays for. */
@@ -128,32 +128,32 @@ void __wrap_machine_credit(Machine *machine, uint64_t rewrites)
 
 /* Terms on the wire. */
 
-static void count_words(const Parcel *parcel)
+static void count_words(const Packet *packet)
 {
-    owed += (double)parcel->length / sizeof(Term) * seconds_per.word;
+    owed += (double)packet->length / sizeof(Term) * seconds_per.word;
 }
 
-Parcel *__wrap_wire_encode(Message message, Term term)
+Packet *__wrap_wire_encode(Message message, Term term)
 {
-    Parcel *parcel = __real_wire_encode(message, term);
-    count_words(parcel);
-    return parcel;
+    Packet *packet = __real_wire_encode(message, term);
+    count_words(packet);
+    return packet;
 }
 
-Parcel *__wrap_wire_encode_within(Message message, Term term, WireBounds bounds)
+Packet *__wrap_wire_encode_within(Message message, Term term, WireBounds bounds)
 {
-    Parcel *parcel = __real_wire_encode_within(message, term, bounds);
-    if (parcel)
-        count_words(parcel);
+    Packet *packet = __real_wire_encode_within(message, term, bounds);
+    if (packet)
+        count_words(packet);
     else if (bounds.words != SIZE_MAX)
         owed += (double)bounds.words * seconds_per.word;
-    return parcel;
+    return packet;
 }
 
-Term __wrap_wire_decode(Heap *heap, const Parcel *parcel)
+Term __wrap_wire_decode(Heap *heap, const Packet *packet)
 {
-    count_words(parcel);
-    return __real_wire_decode(heap, parcel);
+    count_words(packet);
+    return __real_wire_decode(heap, packet);
 }
 
 /* Messages. SimGrid charges for the calls to MPI and for the network. */
@@ -168,13 +168,13 @@ static void read_rates(void)
             errx(EXIT_FAILURE, "error: RATES must hold five numbers above 0; see scripts/simulate");
 }
 
-Link *__wrap_link_open(void)
+Transport *__wrap_transport_open(void)
 {
     read_rates();
     prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0); /* huge pages would cost a thousand ranks 4 GB */
 
-    Link *link = __real_link_open();
-    World world = link_world(link);
+    Transport *transport = __real_transport_open();
+    World world = transport_world(transport);
     if (world.rank == RANK_FRONT) {
         bells = resize(NULL, (size_t)world.size, sizeof(sg_sem_t));
         for (RankId rank = 0; rank < world.size; rank++)
@@ -184,36 +184,36 @@ Link *__wrap_link_open(void)
     MPI_Barrier(MPI_COMM_WORLD);
     start = simgrid_get_clock();
     optind = 0; /* the C library is shared, and another rank has read its options already */
-    return link;
+    return transport;
 }
 
-void __wrap_link_send(Link *link, RankId to, Parcel *parcel)
+void __wrap_transport_send(Transport *transport, RankId to, Packet *packet)
 {
     pay();
-    __real_link_send(link, to, parcel);
+    __real_transport_send(transport, to, packet);
     sg_sem_release(bells[to]);
 }
 
-void __wrap_link_broadcast(Link *link, Parcel *parcel)
+void __wrap_transport_broadcast(Transport *transport, Packet *packet)
 {
     pay();
-    if (parcel->message.kind == MESSAGE_STOP)
+    if (packet->message.kind == MESSAGE_STOP)
         printf("simulated seconds %.6f\n", simgrid_get_clock() - start);
-    __real_link_broadcast(link, parcel);
-    for (RankId to = 0; to < link_world(link).size; to++)
-        if (to != link_world(link).rank)
+    __real_transport_broadcast(transport, packet);
+    for (RankId to = 0; to < transport_world(transport).size; to++)
+        if (to != transport_world(transport).rank)
             sg_sem_release(bells[to]);
 }
 
-Parcel *__wrap_link_poll(Link *link)
+Packet *__wrap_transport_poll(Transport *transport)
 {
     pay();
-    sg_sem_t bell = bells[link_world(link).rank];
-    Parcel *parcel = sg_sem_would_block(bell) ? NULL : __real_link_poll(link);
-    if (parcel)
+    sg_sem_t bell = bells[transport_world(transport).rank];
+    Packet *packet = sg_sem_would_block(bell) ? NULL : __real_transport_poll(transport);
+    if (packet)
         sg_sem_acquire(bell);
-    owed += parcel ? seconds_per.message : POLL_SECONDS;
-    return parcel;
+    owed += packet ? seconds_per.message : POLL_SECONDS;
+    return packet;
 }
 
 /* When a rank that has waited so long would next be awake. */
@@ -221,28 +221,28 @@ static double waking(double waited)
 {
     double time = 0;
     while (time < waited)
-        time += link_pause(time) > 0 ? link_pause(time) + TIMER_SLACK_SECONDS : POLL_SECONDS;
+        time += transport_pause(time) > 0 ? transport_pause(time) + TIMER_SLACK_SECONDS : POLL_SECONDS;
     return time;
 }
 
-Parcel *__wrap_link_wait(Link *link)
+Packet *__wrap_transport_wait(Transport *transport)
 {
     pay();
     double since = simgrid_get_clock();
-    sg_sem_acquire(bells[link_world(link).rank]);
+    sg_sem_acquire(bells[transport_world(transport).rank]);
     double waited = simgrid_get_clock() - since;
     owed += waking(waited) - waited + seconds_per.message;
     pay();
-    return __real_link_wait(link);
+    return __real_transport_wait(transport);
 }
 
 /* The real one makes a sum for which SimGrid sends a message between every two ranks. */
-void __wrap_link_drain(Link *link)
+void __wrap_transport_drain(Transport *transport)
 {
     pay();
     MPI_Barrier(MPI_COMM_WORLD);
-    while (!sg_sem_would_block(bells[link_world(link).rank]))
-        free(__wrap_link_wait(link));
+    while (!sg_sem_would_block(bells[transport_world(transport).rank]))
+        free(__wrap_transport_wait(transport));
     MPI_Barrier(MPI_COMM_WORLD);
 }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -1,7 +1,7 @@
 wrapped = [
   'clock_gettime', 'nanosleep', 'machine_new', 'machine_free', 'machine_credit',
   'wire_encode', 'wire_encode_within', 'wire_decode',
-  'link_open', 'link_send', 'link_broadcast', 'link_poll', 'link_wait', 'link_drain',
+  'transport_open', 'transport_send', 'transport_broadcast', 'transport_poll', 'transport_wait', 'transport_drain',
 ]
 wrap_arguments = []
 foreach name : wrapped
@@ -13,7 +13,7 @@ simgrid = dependency('simgrid')
 simulated = shared_module(
   'simulated',
   'costs.c',
-  link_source,
+  transport_source,
   cli_sources,
   name_prefix: '',
   c_args: ['-isystem', simgrid.get_variable('includedir') / 'smpi'],

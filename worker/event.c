@@ -12,26 +12,26 @@ static const char **string_of(TramEvent *event, size_t index)
     return (const char **)((char *)event + strings[index]);
 }
 
-Parcel *event_parcel(uint32_t section, const TramEvent *event)
+Packet *event_packet(uint32_t section, const TramEvent *event)
 {
     TramEvent copy = *event;
     size_t length = sizeof copy;
     for (size_t i = 0; i < STRING_COUNT; i++)
         if (*string_of(&copy, i))
             length += strlen(*string_of(&copy, i)) + 1;
-    Parcel *parcel = parcel_new((Message){.kind = MESSAGE_EVENT, .position.section = section}, NULL, length);
-    char *next = mempcpy(parcel_bytes(parcel), &copy, sizeof copy);
+    Packet *packet = packet_new((Message){.kind = MESSAGE_EVENT, .position.section = section}, NULL, length);
+    char *next = mempcpy(packet_bytes(packet), &copy, sizeof copy);
     for (size_t i = 0; i < STRING_COUNT; i++)
         if (*string_of(&copy, i))
             next = stpcpy(next, *string_of(&copy, i)) + 1;
-    return parcel;
+    return packet;
 }
 
-TramEvent event_in(Parcel *parcel)
+TramEvent event_in(Packet *packet)
 {
     TramEvent event;
-    memcpy(&event, parcel_bytes(parcel), sizeof event);
-    const char *next = parcel_bytes(parcel) + sizeof event;
+    memcpy(&event, packet_bytes(packet), sizeof event);
+    const char *next = packet_bytes(packet) + sizeof event;
     for (size_t i = 0; i < STRING_COUNT; i++) {
         if (*string_of(&event, i)) {
             *string_of(&event, i) = next;

@@ -1,25 +1,25 @@
-/* Files: the front rank reads them, and the others get them by post, so hosts need share no file system.
+/* Files: the front rank reads them, and the others get them by mailbox, so hosts need share no file system.
  *
  * Invariant: a path is read at most once in a job, so every rank, however often
  * it asks, sees the same bytes or the same error. */
 #pragma once
 #include "tram/tram.h"
-#include "worker/post.h"
+#include "worker/mailbox.h"
 
 /* Zero `known`, and set the rest. */
 typedef struct {
-    Post *post;
+    Mailbox *mailbox;
     const TramHost *host;
     bool broadcast; /* every rank needs every file, so all get it when it is first read */
-    ParcelQueue known;
+    PacketQueue known;
 } Files;
 
-/* Makes the path known: at once on the front rank, and by a later parcel on another. */
+/* Makes the path known: at once on the front rank, and by a later packet on another. */
 void files_request(Files *files, const char *path);
 bool files_known(const Files *files, const char *path);
 /* As TramHost's `read`, for a known path. */
 char *files_copy(const Files *files, const char *path, size_t *length);
 
-/* Takes a READ or FILE parcel. */
-void files_receive(Files *files, Parcel *parcel);
+/* Takes a READ or FILE packet. */
+void files_receive(Files *files, Packet *packet);
 void files_free(Files *files);

@@ -6,38 +6,38 @@ uint32_t info_add(Info *info)
 {
     if (info->first_free == info->capacity) {
         info->capacity = 2 * info->capacity + 16;
-        info->entries = resize(info->entries, info->capacity, sizeof *info->entries);
-        for (uint32_t entry = info->first_free; entry < info->capacity; entry++)
-            info->entries[entry] = (InfoEntry){.next_free = entry + 1};
+        info->records = resize(info->records, info->capacity, sizeof *info->records);
+        for (uint32_t fork_id = info->first_free; fork_id < info->capacity; fork_id++)
+            info->records[fork_id] = (InfoRecord){.next_free = fork_id + 1};
     }
-    uint32_t entry = info->first_free;
-    info->first_free = info->entries[entry].next_free;
-    info->entries[entry].used = true;
+    uint32_t fork_id = info->first_free;
+    info->first_free = info->records[fork_id].next_free;
+    info->records[fork_id].used = true;
     info->count++;
-    return entry;
+    return fork_id;
 }
 
-bool info_answer(Info *info, Parcel *result)
+bool info_answer(Info *info, Packet *result)
 {
-    uint32_t entry = result->message.entry;
-    if (entry >= info->capacity || !info->entries[entry].used || info->entries[entry].result)
+    uint32_t fork_id = result->message.fork_id;
+    if (fork_id >= info->capacity || !info->records[fork_id].used || info->records[fork_id].result)
         return false;
-    info->entries[entry].result = result;
+    info->records[fork_id].result = result;
     return true;
 }
 
-void info_remove(Info *info, uint32_t entry)
+void info_remove(Info *info, uint32_t fork_id)
 {
-    free(info->entries[entry].result);
-    info->entries[entry] = (InfoEntry){.next_free = info->first_free};
-    info->first_free = entry;
+    free(info->records[fork_id].result);
+    info->records[fork_id] = (InfoRecord){.next_free = info->first_free};
+    info->first_free = fork_id;
     info->count--;
 }
 
 void info_clear(Info *info)
 {
-    for (uint32_t entry = 0; entry < info->capacity; entry++)
-        free(info->entries[entry].result);
-    free(info->entries);
+    for (uint32_t fork_id = 0; fork_id < info->capacity; fork_id++)
+        free(info->records[fork_id].result);
+    free(info->records);
     *info = (Info){0};
 }

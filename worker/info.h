@@ -1,30 +1,30 @@
 /* The INFO table: an entry for each fork that has left this rank and is not yet joined.
  *
- * Invariant: it holds no term. A result stays in its parcel until the join, so
+ * Invariant: it holds no term. A result stays in its packet until the join, so
  * the collector need not know of the table. A zeroed Info is empty. */
 #pragma once
-#include "worker/parcel.h"
+#include "worker/packet.h"
 
 #include <stdbool.h>
 
 typedef struct {
     bool used;
     uint32_t next_free;
-    Parcel *result;            /* NULL until it has come */
+    Packet *result;            /* NULL until it has come */
     struct Standing *standing; /* of the site that made the fork, which its plan keeps alive */
     double encoding_seconds;
-} InfoEntry;
+} InfoRecord;
 
 typedef struct {
-    InfoEntry *entries;
+    InfoRecord *records;
     uint32_t count; /* of those in use */
     uint32_t capacity, first_free;
 } Info;
 
 /* Returns a new entry's number. It may move the others. */
 uint32_t info_add(Info *info);
-/* Keeps a RESULT under the entry that it names. False, and the caller keeps the parcel, if none awaits it. */
-bool info_answer(Info *info, Parcel *result);
+/* Keeps a RESULT under the entry that it names. False, and the caller keeps the packet, if none awaits it. */
+bool info_answer(Info *info, Packet *result);
 /* Frees the entry's result too. */
-void info_remove(Info *info, uint32_t entry);
+void info_remove(Info *info, uint32_t fork_id);
 void info_clear(Info *info);

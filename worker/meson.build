@@ -1,15 +1,15 @@
-# link.c stays out of the library, so that tests can put ranks on a link of their own.
+# transport.c stays out of the library, so that tests can put ranks on a transport of their own.
 worker_library = static_library(
   'worker',
-  'errands.c',
+  'farm.c',
   'event.c',
   'files.c',
   'info.c',
   'offers.c',
-  'offices.c',
-  'openings.c',
-  'parcel.c',
-  'post.c',
+  'matchmakers.c',
+  'invitations.c',
+  'packet.c',
+  'mailbox.c',
   'statistics.c',
   'tasks.c',
   'transcript.c',
@@ -18,5 +18,5 @@ worker_library = static_library(
   dependencies: [engine, master],
 )
 worker = declare_dependency(link_with: worker_library, dependencies: [engine, master])
-link_source = files('link.c')
-mpi_link = declare_dependency(sources: link_source, dependencies: dependency('ompi-c', include_type: 'system'))
+transport_source = files('transport.c')
+mpi_transport = declare_dependency(sources: transport_source, dependencies: dependency('ompi-c', include_type: 'system'))

@@ -2,7 +2,7 @@
  *
  * Whatever is spent on a fork in vain is followed by a rest many times as long,
  * so a job with no useful parallelism runs at nearly a lone process's speed. */
-#include "worker/part.h"
+#include "worker/reduction.h"
 
 #include "tram/support/clock.h"
 #include "worker/wire.h"
@@ -10,7 +10,7 @@
 #include <math.h>
 
 /* The heart beats fastest just after a grant, when others are likely to be idle still.
- * A deputy's group that runs dry waits for donors in other groups, so there it never slows as far. */
+ * A submaster's group that runs dry waits for donors in other groups, so there it never slows as far. */
 #define BEAT_LEAST_SECONDS 10e-6
 #define BEAT_MOST_SECONDS 100e-6
 #define BEAT_MOST_IN_GROUPS_SECONDS 30e-6
@@ -18,120 +18,121 @@
 /* A call that is shorter than this earns no forks. */
 #define GRAIN_SECONDS 150e-6
 /* A shorter reduction is over before another rank could come to its help. */
-#define OPENING_SECONDS 50e-6
+#define INVITATION_SECONDS 50e-6
 
 /* Roughly what a task's four messages cost, and what a word costs at each end. */
 #define MESSAGES_SECONDS 5e-6
 #define WORD_SECONDS 10e-9
-#define RESTRAINT 32
+#define BACK_OFF_FACTOR 32
 /* A fork may turn out to hold no work, so encoding it may take only this share of its age. */
 #define WIRE_SHARE 0.0625
 #define WORDS_FREE (size_t)(MESSAGES_SECONDS / WORD_SECONDS)
 
 static void set_pace(Tasks *tasks, double now)
 {
-    Part *part = tasks->part;
-    Offers *offers = &part->offers;
-    double slowest = tasks->offices.hierarchy.group ? BEAT_MOST_IN_GROUPS_SECONDS : BEAT_MOST_SECONDS;
-    double beat = part->serves_many ? 0 : fmin(slowest, BEAT_SHARE * (now - offers->last_grant));
+    SharedReduction *reduction = tasks->reduction;
+    Offers *offers = &reduction->offers;
+    double slowest = tasks->matchmakers.hierarchy.group ? BEAT_MOST_IN_GROUPS_SECONDS : BEAT_MOST_SECONDS;
+    double beat = reduction->serves_many ? 0 : fmin(slowest, BEAT_SHARE * (now - offers->last_grant));
     offers->last_beat = now;
-    offers->steps = machine_steps(part->machine);
-    machine_pace(part->machine, (Pace){.beat = (uint64_t)(fmax(BEAT_LEAST_SECONDS, beat) * offers->rate),
-                                       .grain = 1 + (uint64_t)(GRAIN_SECONDS * offers->rate)});
+    offers->steps = machine_steps(reduction->machine);
+    machine_pace(reduction->machine, (Pace){.beat = (uint64_t)(fmax(BEAT_LEAST_SECONDS, beat) * offers->rate),
+                                            .grain = 1 + (uint64_t)(GRAIN_SECONDS * offers->rate)});
 }
 
 void offers_begin(Tasks *tasks)
 {
-    Part *part = tasks->part;
+    SharedReduction *reduction = tasks->reduction;
     double now = clock_seconds();
     /* Until the first beat has measured it, the rate is about the interpreter's. */
-    part->offers = (Offers){.rate = 50e6, .last_grant = now, .next_offer = part->opened ? now : now + OPENING_SECONDS};
+    reduction->offers =
+        (Offers){.rate = 50e6, .last_grant = now, .next_offer = reduction->invited ? now : now + INVITATION_SECONDS};
     set_pace(tasks, now);
 }
 
 void offers_resume(Tasks *tasks)
 {
-    tasks->part->offers.last_grant = clock_seconds();
-    set_pace(tasks, tasks->part->offers.last_grant);
+    tasks->reduction->offers.last_grant = clock_seconds();
+    set_pace(tasks, tasks->reduction->offers.last_grant);
 }
 
-static void restrain(Part *part, double since)
+static void back_off(SharedReduction *reduction, double since)
 {
     double now = clock_seconds();
-    part->offers.next_offer = fmax(part->offers.next_offer, now + RESTRAINT * (now - since));
+    reduction->offers.next_offer = fmax(reduction->offers.next_offer, now + BACK_OFF_FACTOR * (now - since));
 }
 
-static double age_of(const Part *part, ForkView fork)
+static double age_of(const SharedReduction *reduction, ForkView fork)
 {
-    return (double)fork.age / part->offers.rate;
+    return (double)fork.age / reduction->offers.rate;
 }
 
 /* Work is saved only while both sides run, and a fork's age is the best guess at how long this side will. */
 static bool choose_fork(Tasks *tasks, ForkView *fork)
 {
-    Part *part = tasks->part;
+    SharedReduction *reduction = tasks->reduction;
     *fork = (ForkView){0};
     if (tasks->scheduling.policy == POLICY_PAPER)
-        return machine_next_fork(part->machine, fork);
+        return machine_next_fork(reduction->machine, fork);
 
     double now = clock_seconds();
-    while (machine_next_fork(part->machine, fork) && age_of(part, *fork) >= MESSAGES_SECONDS)
+    while (machine_next_fork(reduction->machine, fork) && age_of(reduction, *fork) >= MESSAGES_SECONDS)
         if (fork->standing->rests_until <= now)
             return true;
-    restrain(part, now);
+    back_off(reduction, now);
     return false;
 }
 
 static void offer(Tasks *tasks, MessageKind kind)
 {
-    Part *part = tasks->part;
-    if (!part->opened) {
-        Message opening = message_about(part, MESSAGE_OPEN);
-        opening.doubts = machine_doubts(part->machine);
-        offices_proclaim(&tasks->offices, opening);
+    SharedReduction *reduction = tasks->reduction;
+    if (!reduction->invited) {
+        Message invitation = message_about(reduction, MESSAGE_INVITE);
+        invitation.doubts = machine_doubts(reduction->machine);
+        matchmakers_broadcast(&tasks->matchmakers, invitation);
     }
-    tasks_tell_master(tasks, message_about(part, kind));
-    part->opened = part->offers.offered = true;
+    tasks_tell_master(tasks, message_about(reduction, kind));
+    reduction->invited = reduction->offers.offered = true;
 }
 
 static void offer_if_worthwhile(Tasks *tasks)
 {
-    Part *part = tasks->part;
+    SharedReduction *reduction = tasks->reduction;
     ForkView fork;
-    if (tasks->scheduling.policy == POLICY_HEARTBEAT && !part->offers.offered &&
-        clock_seconds() >= part->offers.next_offer && (part->inbox.first || choose_fork(tasks, &fork)))
+    if (tasks->scheduling.policy == POLICY_HEARTBEAT && !reduction->offers.offered &&
+        clock_seconds() >= reduction->offers.next_offer && (reduction->inbox.first || choose_fork(tasks, &fork)))
         offer(tasks, MESSAGE_OFFER);
 }
 
 void offers_beat(Tasks *tasks)
 {
-    Part *part = tasks->part;
-    Offers *offers = &part->offers;
+    SharedReduction *reduction = tasks->reduction;
+    Offers *offers = &reduction->offers;
     double now = clock_seconds();
     /* A collection, or another process, makes one beat slow, so the rate falls only by steps. */
     if (now > offers->last_beat)
-        offers->rate =
-            fmax(offers->rate / 2, (double)(machine_steps(part->machine) - offers->steps) / (now - offers->last_beat));
+        offers->rate = fmax(offers->rate / 2,
+                            (double)(machine_steps(reduction->machine) - offers->steps) / (now - offers->last_beat));
 
-    post_poll(tasks->post);
+    mailbox_poll(tasks->mailbox);
     offer_if_worthwhile(tasks);
-    post_deliver_own(tasks->post);
+    mailbox_deliver_own(tasks->mailbox);
     set_pace(tasks, clock_seconds());
 }
 
 void offers_ask(Tasks *tasks)
 {
-    post_poll(tasks->post);
-    if (!tasks->part->offers.offered) {
+    mailbox_poll(tasks->mailbox);
+    if (!tasks->reduction->offers.offered) {
         offer(tasks, MESSAGE_ASK);
-        post_deliver_own(tasks->post);
+        mailbox_deliver_own(tasks->mailbox);
     }
 }
 
 /* The oldest fork that is worth sending, as a TASK, or NULL. */
-static Parcel *pack_fork(Tasks *tasks)
+static Packet *pack_fork(Tasks *tasks)
 {
-    Part *part = tasks->part;
+    SharedReduction *reduction = tasks->reduction;
     ForkView fork;
     if (!choose_fork(tasks, &fork))
         return NULL;
@@ -139,55 +140,55 @@ static Parcel *pack_fork(Tasks *tasks)
     double start = clock_seconds();
     WireBounds bounds = {fork.operands, fork.operand_count, .words = SIZE_MAX};
     if (tasks->scheduling.policy == POLICY_HEARTBEAT)
-        bounds.words = (size_t)(WIRE_SHARE * age_of(part, fork) / WORD_SECONDS) + WORDS_FREE;
-    Message task = message_about(part, MESSAGE_TASK);
-    task.rank = tasks->post->world.rank;
-    Parcel *parcel = wire_encode_within(task, machine_fork_term(part->machine, fork), bounds);
-    if (!parcel) {
-        machine_fork_stays(part->machine, fork);
-        restrain(part, start);
+        bounds.words = (size_t)(WIRE_SHARE * age_of(reduction, fork) / WORD_SECONDS) + WORDS_FREE;
+    Message task = message_about(reduction, MESSAGE_TASK);
+    task.rank = tasks->mailbox->world.rank;
+    Packet *packet = wire_encode_within(task, machine_fork_term(reduction->machine, fork), bounds);
+    if (!packet) {
+        machine_fork_stays(reduction->machine, fork);
+        back_off(reduction, start);
         return NULL;
     }
 
-    uint32_t entry = parcel->message.entry = info_add(&part->info);
-    part->info.entries[entry].standing = fork.standing;
-    part->info.entries[entry].encoding_seconds = clock_seconds() - start;
-    machine_fork_leaves(part->machine, fork, entry);
-    return parcel;
+    uint32_t fork_id = packet->message.fork_id = info_add(&reduction->info);
+    reduction->info.records[fork_id].standing = fork.standing;
+    reduction->info.records[fork_id].encoding_seconds = clock_seconds() - start;
+    machine_fork_leaves(reduction->machine, fork, fork_id);
+    return packet;
 }
 
 void offers_answer_grant(Tasks *tasks, Message grant)
 {
-    Part *part = tasks->part;
-    bool offered = part->offers.offered;
-    part->offers.offered = false;
+    SharedReduction *reduction = tasks->reduction;
+    bool offered = reduction->offers.offered;
+    reduction->offers.offered = false;
     if (grant.rank == RANK_NONE)
         return;
 
     /* A task that came just as this rank resumed its own is passed on as it is. */
-    Parcel *parcel = queue_pop(&part->inbox);
-    if (!parcel && offered)
-        parcel = pack_fork(tasks);
-    if (!parcel)
-        parcel = parcel_new(message_about(part, MESSAGE_BOUNCE), NULL, 0);
-    parcel->message.ticket = grant.ticket;
-    post_send(tasks->post, grant.rank, parcel);
-    part->offers.last_grant = clock_seconds();
+    Packet *packet = queue_pop(&reduction->inbox);
+    if (!packet && offered)
+        packet = pack_fork(tasks);
+    if (!packet)
+        packet = packet_new(message_about(reduction, MESSAGE_BOUNCE), NULL, 0);
+    packet->message.ticket = grant.ticket;
+    mailbox_send(tasks->mailbox, grant.rank, packet);
+    reduction->offers.last_grant = clock_seconds();
     /* A master with much to answer may not get to its next heartbeat for a long time. */
     if (offered)
         offer_if_worthwhile(tasks);
 }
 
 /* A site backs off while its tasks cost more to send than to do. One loss may be bad luck, so it starts gently. */
-void offers_judge(Tasks *tasks, const InfoEntry *joined, double decoding_seconds)
+void offers_learn(Tasks *tasks, const InfoRecord *joined, double decoding_seconds)
 {
     Standing *standing = joined->standing;
     double cost = MESSAGES_SECONDS + joined->encoding_seconds + decoding_seconds;
-    double saved = (double)joined->result->message.count / tasks->part->offers.rate;
+    double saved = (double)joined->result->message.count / tasks->reduction->offers.rate;
     if (cost <= saved) {
         standing->losses /= 2;
         return;
     }
-    standing->losses = fmin(RESTRAINT, 2 * standing->losses + 1);
+    standing->losses = fmin(BACK_OFF_FACTOR, 2 * standing->losses + 1);
     standing->rests_until = clock_seconds() + standing->losses * cost;
 }

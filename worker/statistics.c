@@ -2,7 +2,7 @@
 
 #include "tram/support/clock.h"
 #include "tram/support/collector.h"
-#include "worker/parcel.h"
+#include "worker/packet.h"
 
 /* Two waits with no more than a message's handling between them are shown as one. */
 #define GAP_SECONDS 2e-6

@@ -1,4 +1,4 @@
-#include "worker/part.h"
+#include "worker/reduction.h"
 
 #include "tram/support/clock.h"
 #include "worker/wire.h"
@@ -20,51 +20,52 @@ static Hierarchy hierarchy_for(RankId size, Scheduling scheduling)
     return (Hierarchy){size, (RankId)(((uint64_t)size - 1) / masters + 1)};
 }
 
-Tasks *tasks_new(Post *post, Scheduling scheduling)
+Tasks *tasks_new(Mailbox *mailbox, Scheduling scheduling)
 {
     Tasks *tasks = resize(NULL, 1, sizeof *tasks);
-    *tasks = (Tasks){post, scheduling, .offices = {post, .hierarchy = hierarchy_for(post->world.size, scheduling)}};
+    *tasks = (Tasks){mailbox, scheduling,
+                     .matchmakers = {mailbox, .hierarchy = hierarchy_for(mailbox->world.size, scheduling)}};
     return tasks;
 }
 
 void tasks_free(Tasks *tasks)
 {
-    offices_clear(&tasks->offices);
+    matchmakers_clear(&tasks->matchmakers);
     free(tasks);
 }
 
 bool tasks_active(const Tasks *tasks)
 {
-    return tasks->part;
+    return tasks->reduction;
 }
 
 void tasks_cancel(Tasks *tasks)
 {
-    if (tasks->part)
-        tasks->part->fault = FAULT_CANCELLED;
+    if (tasks->reduction)
+        tasks->reduction->fault = FAULT_CANCELLED;
 }
 
 static RankId own_master(const Tasks *tasks)
 {
-    return master_of(tasks->offices.hierarchy, tasks->part->leader, tasks->post->world.rank);
+    return master_of(tasks->matchmakers.hierarchy, tasks->reduction->leader, tasks->mailbox->world.rank);
 }
 
 void tasks_tell_master(Tasks *tasks, Message message)
 {
-    post_say(tasks->post, own_master(tasks), message);
+    mailbox_send_message(tasks->mailbox, own_master(tasks), message);
 }
 
-static void check_fault(const Part *part)
+static void check_fault(const SharedReduction *reduction)
 {
-    if (part->fault == FAULT_RESTART)
-        machine_share_doubts(part->machine, part->doubts | machine_doubts(part->machine));
-    if (part->fault)
-        fault_raise(part->fault);
+    if (reduction->fault == FAULT_RESTART)
+        machine_share_doubts(reduction->machine, reduction->doubts | machine_doubts(reduction->machine));
+    if (reduction->fault)
+        fault_raise(reduction->fault);
 }
 
-static Term unpack(const Part *part, const Parcel *parcel)
+static Term unpack(const SharedReduction *reduction, const Packet *packet)
 {
-    Term term = wire_decode(&machine_store(part->machine)->heap, parcel);
+    Term term = wire_decode(&machine_store(reduction->machine)->heap, packet);
     assert(term);
     return term;
 }
@@ -72,70 +73,70 @@ static Term unpack(const Part *part, const Parcel *parcel)
 /* Running tasks. */
 
 /* Credits the task that was running with its rewrites, and returns it. */
-static Task *switch_to(Part *part, Task *task)
+static Task *switch_to(SharedReduction *reduction, Task *task)
 {
-    Task *before = part->running;
-    uint64_t rewrites = machine_rewrites(part->machine);
+    Task *before = reduction->running;
+    uint64_t rewrites = machine_rewrites(reduction->machine);
     if (before)
-        before->rewrites += rewrites - part->counted;
-    part->counted = rewrites;
-    part->running = task;
+        before->rewrites += rewrites - reduction->counted;
+    reduction->counted = rewrites;
+    reduction->running = task;
     return before;
 }
 
 static void run_task(void *argument)
 {
     Task *task = argument;
-    Post *post = task->tasks->post;
-    Part *part = task->tasks->part;
-    Message order = part->inbox.first->message, result = message_about(part, MESSAGE_RESULT);
+    Mailbox *mailbox = task->tasks->mailbox;
+    SharedReduction *reduction = task->tasks->reduction;
+    Message order = reduction->inbox.first->message, result = message_about(reduction, MESSAGE_RESULT);
     double start = clock_seconds();
-    Term term = unpack(part, part->inbox.first);
-    free(queue_pop(&part->inbox));
+    Term term = unpack(reduction, reduction->inbox.first);
+    free(queue_pop(&reduction->inbox));
 
-    part->under_way++;
+    reduction->under_way++;
     task->rewrites = 0;
-    term = machine_run_fork(part->machine, term);
-    switch_to(part, task);
-    part->under_way--;
+    term = machine_run_fork(reduction->machine, term);
+    switch_to(reduction, task);
+    reduction->under_way--;
 
     result.count = task->rewrites;
-    result.entry = order.entry;
-    post_send(post, order.rank, wire_encode(result, term));
-    statistics_add_task(post->statistics, start, order.rank, result.count);
+    result.fork_id = order.fork_id;
+    mailbox_send(mailbox, order.rank, wire_encode(result, term));
+    statistics_add_task(mailbox->statistics, start, order.rank, result.count);
 }
 
 /* Begins a task, or resumes one, and returns when it has ended or paused. */
-static void give_turn(Part *part, Task *task, bool begins)
+static void give_turn(SharedReduction *reduction, Task *task, bool begins)
 {
-    Task *before = switch_to(part, task);
+    Task *before = switch_to(reduction, task);
     if (task->strand) {
-        Task **list =
-            strand_run(part->machine, task->strand, begins ? run_task : NULL, task) ? &part->spare : &part->paused;
+        Task **list = strand_run(reduction->machine, task->strand, begins ? run_task : NULL, task) ? &reduction->spare
+                                                                                                   : &reduction->paused;
         task->next = *list;
         *list = task;
     } else {
         run_task(task);
     }
-    switch_to(part, before);
+    switch_to(reduction, before);
 }
 
 /* A waiting task must be able to go on before the new one is over, so the new one gets a strand if there is one. */
 static Task *new_task(Tasks *tasks)
 {
-    Part *part = tasks->part;
-    Task *task = part->spare;
-    if (!part->running || !task)
-        return NEW(Task, .tasks = tasks, .strand = part->running ? strand_new(part->machine) : NULL);
-    part->spare = task->next;
+    SharedReduction *reduction = tasks->reduction;
+    Task *task = reduction->spare;
+    if (!reduction->running || !task)
+        return NEW(Task, .tasks = tasks, .strand = reduction->running ? strand_new(reduction->machine) : NULL);
+    reduction->spare = task->next;
     return task;
 }
 
-static Task *take_answered(Part *part)
+static Task *take_answered(SharedReduction *reduction)
 {
-    for (Task **link = &part->paused, *task; (task = *link); link = &task->next) {
-        if (part->info.entries[task->awaited].result) {
-            *link = task->next;
+    for (Task **place = &reduction->paused, *task; (task = *place); place = &task->next) {
+        if (reduction->info.records[task->awaited].result) {
+            *place = task->next;
             return task;
         }
     }
@@ -146,14 +147,14 @@ static void announce(Tasks *tasks, State state)
 {
     static const MessageKind kinds[] = {
         [STATE_BUSY] = MESSAGE_RESUMED, [STATE_WAITING] = MESSAGE_WAITING, [STATE_IDLE] = MESSAGE_IDLE};
-    Part *part = tasks->part;
-    if (part->announced == state)
+    SharedReduction *reduction = tasks->reduction;
+    if (reduction->announced == state)
         return;
-    Message message = message_about(part, kinds[state]);
-    message.ticket = ++part->ticket;
+    Message message = message_about(reduction, kinds[state]);
+    message.ticket = ++reduction->ticket;
     tasks_tell_master(tasks, message);
-    part->announced = state;
-    part->offers.offered = false;
+    reduction->announced = state;
+    reduction->offers.offered = false;
 }
 
 static void become_busy(Tasks *tasks)
@@ -165,31 +166,31 @@ static void become_busy(Tasks *tasks)
 /* Runs a task if there is one, and else waits for a message. Only on the engine's own stack. */
 static void work_or_wait(Tasks *tasks)
 {
-    Part *part = tasks->part;
-    check_fault(part);
-    Task *answered = take_answered(part);
-    if (answered || part->inbox.first) {
+    SharedReduction *reduction = tasks->reduction;
+    check_fault(reduction);
+    Task *answered = take_answered(reduction);
+    if (answered || reduction->inbox.first) {
         become_busy(tasks);
-        give_turn(part, answered ? answered : new_task(tasks), !answered);
-        post_poll(tasks->post);
+        give_turn(reduction, answered ? answered : new_task(tasks), !answered);
+        mailbox_poll(tasks->mailbox);
         return;
     }
-    State state = part->running || part->paused ? STATE_WAITING : STATE_IDLE;
-    if (part->under_way < TASKS_MOST && !part->serves_many)
+    State state = reduction->running || reduction->paused ? STATE_WAITING : STATE_IDLE;
+    if (reduction->under_way < TASKS_MOST && !reduction->serves_many)
         announce(tasks, state);
-    post_wait(tasks->post, state);
+    mailbox_wait(tasks->mailbox, state);
 }
 
 /* What the machine calls. */
 
-static Term join(void *context, uint32_t entry)
+static Term join(void *context, uint32_t fork_id)
 {
     Tasks *tasks = context;
-    Part *part = tasks->part;
-    Task *task = part->running;
-    task->awaited = entry;
-    post_poll(tasks->post);
-    while (!part->info.entries[entry].result) {
+    SharedReduction *reduction = tasks->reduction;
+    Task *task = reduction->running;
+    task->awaited = fork_id;
+    mailbox_poll(tasks->mailbox);
+    while (!reduction->info.records[fork_id].result) {
         if (task->strand)
             stack_pause();
         else
@@ -198,72 +199,72 @@ static Term join(void *context, uint32_t entry)
     become_busy(tasks);
 
     double start = clock_seconds();
-    const InfoEntry *joined = &part->info.entries[entry];
-    Term term = unpack(part, joined->result);
-    offers_judge(tasks, joined, clock_seconds() - start);
+    const InfoRecord *joined = &reduction->info.records[fork_id];
+    Term term = unpack(reduction, joined->result);
+    offers_learn(tasks, joined, clock_seconds() - start);
     task->rewrites += joined->result->message.count;
-    info_remove(&part->info, entry);
+    info_remove(&reduction->info, fork_id);
     return term;
 }
 
 static void heartbeat(void *context)
 {
     Tasks *tasks = context;
-    if (!tasks->part) {
-        post_poll(tasks->post);
+    if (!tasks->reduction) {
+        mailbox_poll(tasks->mailbox);
         return;
     }
     offers_beat(tasks);
-    check_fault(tasks->part);
+    check_fault(tasks->reduction);
 }
 
 static void forked(void *context)
 {
     Tasks *tasks = context;
     offers_ask(tasks);
-    check_fault(tasks->part);
+    check_fault(tasks->reduction);
 }
 
 /* Taking part. */
 
-static void drop_tasks(Part *part)
+static void drop_tasks(SharedReduction *reduction)
 {
-    info_clear(&part->info);
-    queue_clear(&part->inbox);
-    strands_free(part->machine);
+    info_clear(&reduction->info);
+    queue_clear(&reduction->inbox);
+    strands_free(reduction->machine);
 }
 
 static void take_part(Tasks *tasks)
 {
-    Hierarchy hierarchy = tasks->offices.hierarchy;
-    RankId rank = tasks->post->world.rank;
-    tasks->part->serves_many = (rank == tasks->part->leader || rank == own_master(tasks)) &&
-                               (hierarchy.group ? hierarchy.group : hierarchy.size) > MASTER_WORKS;
+    Hierarchy hierarchy = tasks->matchmakers.hierarchy;
+    RankId rank = tasks->mailbox->world.rank;
+    tasks->reduction->serves_many = (rank == tasks->reduction->leader || rank == own_master(tasks)) &&
+                                    (hierarchy.group ? hierarchy.group : hierarchy.size) > MASTER_WORKS;
     offers_begin(tasks);
 }
 
 static void begin_attempt(Tasks *tasks, Position position)
 {
-    Part *part = tasks->part;
+    SharedReduction *reduction = tasks->reduction;
     tasks->whole = (Task){.tasks = tasks};
-    *part = (Part){part->machine, position, .leader = tasks->post->world.rank,
-                   .counted = machine_rewrites(part->machine), .running = &tasks->whole};
+    *reduction = (SharedReduction){reduction->machine, position, .leader = tasks->mailbox->world.rank,
+                                   .counted = machine_rewrites(reduction->machine), .running = &tasks->whole};
     take_part(tasks);
 }
 
 static void end_attempt(Tasks *tasks)
 {
-    if (tasks->part->opened)
-        offices_proclaim(&tasks->offices, message_about(tasks->part, MESSAGE_CLOSE));
-    drop_tasks(tasks->part);
+    if (tasks->reduction->invited)
+        matchmakers_broadcast(&tasks->matchmakers, message_about(tasks->reduction, MESSAGE_DISMISS));
+    drop_tasks(tasks->reduction);
 }
 
 static void restart(void *context)
 {
     Tasks *tasks = context;
-    if (!tasks->part)
+    if (!tasks->reduction)
         return;
-    Position position = tasks->part->position;
+    Position position = tasks->reduction->position;
     position.attempt++;
     end_attempt(tasks);
     begin_attempt(tasks, position);
@@ -279,75 +280,75 @@ typedef struct {
     Machine *machine;
     const Pattern *input;
     Term result;
-} Reduction;
+} RootCall;
 
 static void reduce(void *argument)
 {
-    Reduction *reduction = argument;
-    reduction->result = machine_reduce(reduction->machine, reduction->input);
+    RootCall *call = argument;
+    call->result = machine_reduce(call->machine, call->input);
 }
 
 Term tasks_lead(Tasks *tasks, Machine *machine, Position position, const Pattern *input)
 {
-    Part part = {.machine = machine};
-    tasks->part = &part;
+    SharedReduction reduction = {.machine = machine};
+    tasks->reduction = &reduction;
     begin_attempt(tasks, position);
     uint64_t before = machine_rewrites(machine);
-    Reduction reduction = {.machine = machine, .input = input};
-    Fault fault = fault_catch(reduce, &reduction);
-    assert(fault || (!part.info.count && !part.paused));
+    RootCall call = {.machine = machine, .input = input};
+    Fault fault = fault_catch(reduce, &call);
+    assert(fault || (!reduction.info.count && !reduction.paused));
     end_attempt(tasks);
-    tasks->part = NULL;
+    tasks->reduction = NULL;
     if (fault)
         fault_raise(fault);
 
-    switch_to(&part, NULL);
+    switch_to(&reduction, NULL);
     uint64_t credit = tasks->whole.rewrites - (machine_rewrites(machine) - before);
     machine_credit(machine, credit);
-    tasks->post->statistics->rewrites -= credit;
-    return reduction.result;
+    tasks->mailbox->statistics->rewrites -= credit;
+    return call.result;
 }
 
 static void serve(void *argument)
 {
     Tasks *tasks = argument;
-    while (!tasks->part->closed)
+    while (!tasks->reduction->dismissed)
         work_or_wait(tasks);
 }
 
-void tasks_help(Tasks *tasks, Machine *machine, const Pattern *input, Message opening)
+void tasks_help(Tasks *tasks, Machine *machine, const Pattern *input, Message invitation)
 {
-    machine_prepare(machine, input, opening.doubts);
-    Part part = {machine, opening.position, opening.rank, .opened = true};
-    tasks->part = &part;
+    machine_prepare(machine, input, invitation.doubts);
+    SharedReduction reduction = {machine, invitation.position, invitation.rank, .invited = true};
+    tasks->reduction = &reduction;
     take_part(tasks);
     Fault fault = fault_catch(serve, tasks);
-    if (fault && !part.closed) {
-        Message report = message_about(&part, MESSAGE_FAULT);
+    if (fault && !reduction.dismissed) {
+        Message report = message_about(&reduction, MESSAGE_FAULT);
         report.count = fault;
         report.doubts = machine_doubts(machine);
-        post_say(tasks->post, part.leader, report);
+        mailbox_send_message(tasks->mailbox, reduction.leader, report);
     }
-    drop_tasks(&part);
-    tasks->part = NULL;
+    drop_tasks(&reduction);
+    tasks->reduction = NULL;
     if (fault)
         fault_raise(fault);
 }
 
 /* Messages. */
 
-void tasks_receive(Tasks *tasks, Parcel *parcel)
+void tasks_receive(Tasks *tasks, Packet *packet)
 {
-    Part *part = tasks->part;
-    Message message = parcel->message;
-    if (message.kind <= MESSAGE_PASS || message.kind >= MESSAGE_OPEN)
-        offices_receive(&tasks->offices, &message);
+    SharedReduction *reduction = tasks->reduction;
+    Message message = packet->message;
+    if (message.kind <= MESSAGE_PASS || message.kind >= MESSAGE_INVITE)
+        matchmakers_receive(&tasks->matchmakers, &message);
 
-    bool current = part && position_equal(message.position, part->position);
+    bool current = reduction && position_equal(message.position, reduction->position);
     if (current && message.kind == MESSAGE_TASK)
-        queue_push(&part->inbox, parcel);
-    else if (!current || message.kind != MESSAGE_RESULT || !info_answer(&part->info, parcel))
-        free(parcel);
+        queue_push(&reduction->inbox, packet);
+    else if (!current || message.kind != MESSAGE_RESULT || !info_answer(&reduction->info, packet))
+        free(packet);
     if (!current)
         return;
 
@@ -356,18 +357,18 @@ void tasks_receive(Tasks *tasks, Parcel *parcel)
     case MESSAGE_TASK:
     case MESSAGE_BOUNCE:
         /* The grant took this rank off the master's lists, unless it has spoken again since. */
-        if (message.ticket == part->ticket)
-            part->announced = STATE_BUSY;
+        if (message.ticket == reduction->ticket)
+            reduction->announced = STATE_BUSY;
         break;
     case MESSAGE_FAULT:
-        if (!part->fault) {
-            part->fault = (Fault)message.count;
-            part->doubts = message.doubts;
+        if (!reduction->fault) {
+            reduction->fault = (Fault)message.count;
+            reduction->doubts = message.doubts;
         }
         break;
-    case MESSAGE_CLOSE:
+    case MESSAGE_DISMISS:
         /* A task that is still running belongs to an attempt that failed. */
-        part->closed = true;
+        reduction->dismissed = true;
         tasks_cancel(tasks);
         break;
     default: break;

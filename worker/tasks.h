@@ -8,23 +8,23 @@
  * there is no deadlock even where a new task has to run on top of a waiting one. */
 #pragma once
 #include "tram/machine/machine.h"
-#include "worker/post.h"
+#include "worker/mailbox.h"
 #include "worker/scheduling.h"
 
 typedef struct Tasks Tasks;
 
-Tasks *tasks_new(Post *post, Scheduling scheduling);
+Tasks *tasks_new(Mailbox *mailbox, Scheduling scheduling);
 void tasks_free(Tasks *tasks);
 Scheduler tasks_scheduler(Tasks *tasks);
 
 /* Does what machine_reduce does, with the help of any rank that comes. */
 Term tasks_lead(Tasks *tasks, Machine *machine, Position position, const Pattern *input);
-/* Takes tasks until the reduction that `opening` announced is closed. The machine must have entered its module. */
-void tasks_help(Tasks *tasks, Machine *machine, const Pattern *input, Message opening);
+/* Takes tasks until the reduction that `invitation` announced is closed. The machine must have entered its module. */
+void tasks_help(Tasks *tasks, Machine *machine, const Pattern *input, Message invitation);
 /* Whether one of those two calls is under way. */
 bool tasks_active(const Tasks *tasks);
 /* Makes it raise FAULT_CANCELLED at its next heartbeat or wait. */
 void tasks_cancel(Tasks *tasks);
 
-/* Takes a parcel of any kind up to MESSAGE_CLOSE. */
-void tasks_receive(Tasks *tasks, Parcel *parcel);
+/* Takes a packet of any kind up to MESSAGE_DISMISS. */
+void tasks_receive(Tasks *tasks, Packet *packet);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A diagnostic in a parcel. Its file, message and source line follow, each with a zero after it. */
+/* A diagnostic in a packet. Its file, message and source line follow, each with a zero after it. */
 typedef struct {
     TramSeverity severity;
     TramStatus status;
@@ -23,7 +23,7 @@ static char *pack_string(char *next, const char *string, size_t size)
     return next + size;
 }
 
-Parcel *diagnostic_parcel(uint32_t section, const TramDiagnostic *diagnostic)
+Packet *diagnostic_packet(uint32_t section, const TramDiagnostic *diagnostic)
 {
     PackedDiagnostic packed = {
         .severity = diagnostic->severity,
@@ -34,20 +34,20 @@ Parcel *diagnostic_parcel(uint32_t section, const TramDiagnostic *diagnostic)
         .message_size = strlen(diagnostic->message) + 1,
         .source_line_size = diagnostic->source_line ? diagnostic->source_line_length + 1 : 0,
     };
-    Parcel *parcel = parcel_new((Message){.kind = MESSAGE_DIAGNOSTIC, .position.section = section}, NULL,
+    Packet *packet = packet_new((Message){.kind = MESSAGE_DIAGNOSTIC, .position.section = section}, NULL,
                                 sizeof packed + packed.file_size + packed.message_size + packed.source_line_size);
-    char *next = mempcpy(parcel_bytes(parcel), &packed, sizeof packed);
+    char *next = mempcpy(packet_bytes(packet), &packed, sizeof packed);
     next = pack_string(next, diagnostic->file, packed.file_size);
     next = pack_string(next, diagnostic->message, packed.message_size);
     pack_string(next, diagnostic->source_line, packed.source_line_size);
-    return parcel;
+    return packet;
 }
 
-static void show_diagnostic(const TramHost *host, Parcel *parcel)
+static void show_diagnostic(const TramHost *host, Packet *packet)
 {
     PackedDiagnostic packed;
-    memcpy(&packed, parcel_bytes(parcel), sizeof packed);
-    const char *file = parcel_bytes(parcel) + sizeof packed, *message = file + packed.file_size;
+    memcpy(&packed, packet_bytes(packet), sizeof packed);
+    const char *file = packet_bytes(packet) + sizeof packed, *message = file + packed.file_size;
     TramDiagnostic diagnostic = {.severity = packed.severity,
                                  .status = packed.status,
                                  .file = packed.file_size ? file : NULL,
@@ -61,21 +61,21 @@ static void show_diagnostic(const TramHost *host, Parcel *parcel)
     host->diagnose(host->context, &diagnostic);
 }
 
-static void show_event(const TramHost *host, Parcel *parcel)
+static void show_event(const TramHost *host, Packet *packet)
 {
-    TramEvent event = event_in(parcel);
+    TramEvent event = event_in(packet);
     host->observe(host->context, &event);
 }
 
-static void show(Transcript *transcript, Parcel *parcel)
+static void show(Transcript *transcript, Packet *packet)
 {
     const TramHost *host = transcript->host;
-    switch (parcel->message.kind) {
-    case MESSAGE_TEXT: host->write(host->context, parcel_bytes(parcel), parcel->length); break;
-    case MESSAGE_DIAGNOSTIC: show_diagnostic(host, parcel); break;
-    case MESSAGE_EVENT: show_event(host, parcel); break;
-    case MESSAGE_SEARCHED: transcript->searcher = parcel->message.from; break;
-    case MESSAGE_PATH: transcript->path = (uint32_t)parcel->message.count; break;
+    switch (packet->message.kind) {
+    case MESSAGE_TEXT: host->write(host->context, packet_bytes(packet), packet->length); break;
+    case MESSAGE_DIAGNOSTIC: show_diagnostic(host, packet); break;
+    case MESSAGE_EVENT: show_event(host, packet); break;
+    case MESSAGE_SEARCHED: transcript->searcher = packet->message.from; break;
+    case MESSAGE_PATH: transcript->path = (uint32_t)packet->message.count; break;
     case MESSAGE_DONE:
         if (transcript->path)
             transcript->path = 0;
@@ -83,50 +83,50 @@ static void show(Transcript *transcript, Parcel *parcel)
             transcript->head++;
         break;
     default:
-        assert(parcel->message.kind == MESSAGE_FAILED);
+        assert(packet->message.kind == MESSAGE_FAILED);
         transcript->failed = true;
         break;
     }
-    free(parcel);
+    free(packet);
 }
 
-static ParcelQueue *queue_at(ParcelQueues *all, size_t index)
+static PacketQueue *queue_at(PacketQueues *all, size_t index)
 {
     if (index >= all->capacity) {
         size_t capacity = 2 * index + 16;
         all->queues = resize(all->queues, capacity, sizeof *all->queues);
         while (all->capacity < capacity)
-            all->queues[all->capacity++] = (ParcelQueue){0};
+            all->queues[all->capacity++] = (PacketQueue){0};
     }
     return &all->queues[index];
 }
 
 /* NULL if it has not arrived. */
-static Parcel *next_to_show(Transcript *transcript)
+static Packet *next_to_show(Transcript *transcript)
 {
     if (!transcript->path)
         return queue_pop(queue_at(&transcript->sections, transcript->head));
-    ParcelQueue *answers = queue_at(&transcript->path_answers, (size_t)transcript->searcher);
+    PacketQueue *answers = queue_at(&transcript->path_answers, (size_t)transcript->searcher);
     while (answers->first && answers->first->message.path < transcript->path)
         free(queue_pop(answers));
     return queue_pop(answers);
 }
 
-void transcript_add(Transcript *transcript, Parcel *parcel)
+void transcript_add(Transcript *transcript, Packet *packet)
 {
-    const Message *message = &parcel->message;
-    if (message->kind == MESSAGE_EVENT && event_is_urgent(event_in(parcel).kind))
-        show(transcript, parcel);
+    const Message *message = &packet->message;
+    if (message->kind == MESSAGE_EVENT && event_is_urgent(event_in(packet).kind))
+        show(transcript, packet);
     else if (message->path)
-        queue_push(queue_at(&transcript->path_answers, (size_t)message->from), parcel);
+        queue_push(queue_at(&transcript->path_answers, (size_t)message->from), packet);
     else
-        queue_push(queue_at(&transcript->sections, message->position.section), parcel);
+        queue_push(queue_at(&transcript->sections, message->position.section), packet);
 
-    while (!transcript->failed && (parcel = next_to_show(transcript)))
-        show(transcript, parcel);
+    while (!transcript->failed && (packet = next_to_show(transcript)))
+        show(transcript, packet);
 }
 
-static void free_queues(ParcelQueues *all)
+static void free_queues(PacketQueues *all)
 {
     for (size_t i = 0; i < all->capacity; i++)
         queue_clear(&all->queues[i]);

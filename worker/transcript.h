@@ -1,6 +1,6 @@
 /* The transcript: puts the output of all sections in source order, on the front rank.
  *
- * Each section has a queue, and the first that is not done is passed to the host as its parcels arrive.
+ * Each section has a queue, and the first that is not done is passed to the host as its packets arrive.
  *
  * A `show path` needs the latest search before it, and only here, in source order, is it known which rank made that.
  * So the section holds only a PATH, each rank that has searched sends an answer of its own, and one of those is chosen:
@@ -13,30 +13,30 @@
  * done, and nothing at all after the first that failed. */
 #pragma once
 #include "tram/tram.h"
-#include "worker/parcel.h"
+#include "worker/packet.h"
 
 /* As a message's `path`: its sender has failed, and this stands for each answer that it has not given. */
 #define EVERY_LATER_PATH UINT32_MAX
 
 /* An array of queues that grows on demand. */
 typedef struct {
-    ParcelQueue *queues;
+    PacketQueue *queues;
     size_t capacity;
-} ParcelQueues;
+} PacketQueues;
 
 /* Set `host`, and zero the rest. */
 typedef struct {
     const TramHost *host;
     uint32_t head; /* the first section that is not done */
     bool failed;
-    ParcelQueues sections;
-    ParcelQueues path_answers; /* by rank */
+    PacketQueues sections;
+    PacketQueues path_answers; /* by rank */
     RankId searcher;           /* made the latest search that has been shown; the front rank before the first */
     uint32_t path;             /* the number of the `show path` that is being shown, or 0 */
 } Transcript;
 
-Parcel *diagnostic_parcel(uint32_t section, const TramDiagnostic *diagnostic);
+Packet *diagnostic_packet(uint32_t section, const TramDiagnostic *diagnostic);
 
-/* Takes a TEXT, DIAGNOSTIC, EVENT, SEARCHED, PATH, DONE or FAILED parcel. Those of one section must come in order. */
-void transcript_add(Transcript *transcript, Parcel *parcel);
+/* Takes a TEXT, DIAGNOSTIC, EVENT, SEARCHED, PATH, DONE or FAILED packet. Those of one section must come in order. */
+void transcript_add(Transcript *transcript, Packet *packet);
 void transcript_free(Transcript *transcript);

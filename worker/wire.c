@@ -20,10 +20,10 @@ static void *with_room(void *block, size_t *capacity, size_t words)
     return resize(block, *capacity, WORD);
 }
 
-/* Nodes are copied breadth first, and the parcel is the queue. Meanwhile each original is marked
+/* Nodes are copied breadth first, and the packet is the queue. Meanwhile each original is marked
  * NODE_FORWARDED and holds its number in place of its symbol, which is several times faster than a hash table. */
 typedef struct {
-    Parcel *parcel;
+    Packet *packet;
     size_t used, scanned, capacity; /* in words */
     Node **originals;
     size_t count, room;
@@ -32,8 +32,8 @@ typedef struct {
 static uint64_t *append(Writer *writer, size_t words)
 {
     writer->used += words;
-    writer->parcel = with_room(writer->parcel, &writer->capacity, sizeof(Parcel) / WORD + writer->used);
-    return writer->parcel->words + writer->used - words;
+    writer->packet = with_room(writer->packet, &writer->capacity, sizeof(Packet) / WORD + writer->used);
+    return writer->packet->words + writer->used - words;
 }
 
 static void write_literal(Writer *writer, const Literal *literal)
@@ -70,7 +70,7 @@ static inline uint64_t word_of(Writer *writer, Term term)
 /* Reads the header of the copy at `*place`, and moves past that copy. */
 static inline Node pass_copy(const Writer *writer, size_t *place)
 {
-    const uint64_t *copy = writer->parcel->words + *place;
+    const uint64_t *copy = writer->packet->words + *place;
     Node header;
     memcpy(&header, copy, WORD);
     *place += symbol_is_literal(header.symbol) ? 2 + literal_words(copy[1]) : 1U + header.size;
@@ -86,8 +86,8 @@ static bool write_the_rest(Writer *writer, uint8_t forbidden_flags, size_t most_
         if (header.flags & forbidden_flags || writer->used > most_words)
             return false;
         for (size_t i = first; i < first + header.size; i++) {
-            uint64_t word = word_of(writer, writer->parcel->words[i]);
-            writer->parcel->words[i] = word;
+            uint64_t word = word_of(writer, writer->packet->words[i]);
+            writer->packet->words[i] = word;
         }
     }
     return true;
@@ -95,17 +95,17 @@ static bool write_the_rest(Writer *writer, uint8_t forbidden_flags, size_t most_
 
 static bool write_term(Writer *writer, Term term, WireBounds bounds)
 {
-    size_t most_words = bounds.words < PARCEL_WORDS_MOST ? bounds.words : PARCEL_WORDS_MOST;
+    size_t most_words = bounds.words < PACKET_WORDS_MOST ? bounds.words : PACKET_WORDS_MOST;
     for (size_t i = 0; i < bounds.shared_count; i++)
         word_of(writer, bounds.shared[i]);
     if (!write_the_rest(writer, NODE_UNREDUCED, most_words))
         return false;
     uint64_t word = word_of(writer, term);
-    writer->parcel->words[0] = word;
+    writer->packet->words[0] = word;
     return write_the_rest(writer, 0, most_words);
 }
 
-Parcel *wire_encode_within(Message message, Term term, WireBounds bounds)
+Packet *wire_encode_within(Message message, Term term, WireBounds bounds)
 {
     Writer writer = {.scanned = 1};
     append(&writer, 1);
@@ -114,19 +114,19 @@ Parcel *wire_encode_within(Message message, Term term, WireBounds bounds)
         *writer.originals[i] = pass_copy(&writer, &place);
     free(writer.originals);
     if (!fits) {
-        free(writer.parcel);
+        free(writer.packet);
         return NULL;
     }
-    *writer.parcel = (Parcel){.message = message, .length = writer.used * WORD};
-    return writer.parcel;
+    *writer.packet = (Packet){.message = message, .length = writer.used * WORD};
+    return writer.packet;
 }
 
-Parcel *wire_encode(Message message, Term term)
+Packet *wire_encode(Message message, Term term)
 {
-    Parcel *parcel = wire_encode_within(message, term, (WireBounds){.words = SIZE_MAX});
-    if (!parcel)
+    Packet *packet = wire_encode_within(message, term, (WireBounds){.words = SIZE_MAX});
+    if (!packet)
         fault_raise(FAULT_MEMORY);
-    return parcel;
+    return packet;
 }
 
 typedef struct {
@@ -201,12 +201,12 @@ static void read_term(void *argument)
     reader->term = term_of(reader, first);
 }
 
-Term wire_decode(Heap *heap, const Parcel *parcel)
+Term wire_decode(Heap *heap, const Packet *packet)
 {
-    size_t words = parcel->length / WORD;
+    size_t words = packet->length / WORD;
     if (!words)
         return TERM_NONE;
-    Reader reader = {heap, parcel->words, parcel->words + words, .top = resize(NULL, words, WORD)};
+    Reader reader = {heap, packet->words, packet->words + words, .top = resize(NULL, words, WORD)};
     reader.nodes = (RootRange){.base = reader.top, .top = (void **)&reader.top};
     collector_add_roots(&reader.nodes);
     Fault fault = fault_catch(read_term, &reader);

@@ -9,7 +9,7 @@
  * neither is a safe point. */
 #pragma once
 #include "tram/term/heap.h"
-#include "worker/parcel.h"
+#include "worker/packet.h"
 
 typedef struct {
     const Term *shared; /* parts of the term that this rank goes on using, which must reach no suspension */
@@ -17,8 +17,8 @@ typedef struct {
     size_t words;
 } WireBounds;
 
-Parcel *wire_encode(Message message, Term term);
+Packet *wire_encode(Message message, Term term);
 /* NULL if the term breaks the bounds, which takes at most as long as encoding that many words. */
-Parcel *wire_encode_within(Message message, Term term, WireBounds bounds);
+Packet *wire_encode_within(Message message, Term term, WireBounds bounds);
 /* TERM_NONE if the words are not in the form above. */
-Term wire_decode(Heap *heap, const Parcel *parcel);
+Term wire_decode(Heap *heap, const Packet *packet);

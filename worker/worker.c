@@ -10,7 +10,7 @@
 #include "tram/support/clock.h"
 #include "worker/event.h"
 #include "worker/files.h"
-#include "worker/openings.h"
+#include "worker/invitations.h"
 #include "worker/tasks.h"
 #include "worker/transcript.h"
 
@@ -18,9 +18,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Spans are claimed several at a time while a batch takes less than this, so that asking costs little. */
-#define BATCH_SECONDS 8e-3
-enum { BATCH_MOST = 128 };
+/* Spans are claimed several at a time while a chunk takes less than this, so that asking costs little. */
+#define CHUNK_SECONDS 8e-3
+enum { CHUNK_MOST = 128 };
 /* Each flush wakes mpirun, which takes longer than a short passage. A busy front rank leaves this long between two. */
 #define FLUSH_SECONDS 5e-3
 /* To look for messages after every command would take a twentieth of a proof score's time. */
@@ -32,13 +32,13 @@ enum { BATCH_MOST = 128 };
 typedef struct {
     uint32_t first, end;
     double since;
-} Batch;
+} Chunk;
 
 typedef struct {
     const Job *job;
     TramHost host; /* what this rank's engines see */
     Statistics *statistics;
-    Post post;
+    Mailbox mailbox;
     Tram *engine;
     Tasks *tasks;
     Files files;
@@ -47,8 +47,8 @@ typedef struct {
     Position position;
     double section_start, last_poll;
     bool first_pass;
-    Batch batch;
-    Openings openings;
+    Chunk chunk;
+    Invitations invitations;
 
     bool has_searched;
     uint32_t paths_met;     /* the `show path` commands that the first pass has come to */
@@ -64,7 +64,7 @@ typedef struct {
 
 static bool is_front(const Worker *worker)
 {
-    return worker->post.world.rank == RANK_FRONT;
+    return worker->mailbox.world.rank == RANK_FRONT;
 }
 
 static bool is_span(uint32_t section)
@@ -83,7 +83,7 @@ static bool is_owner(const Worker *worker)
     uint32_t section = worker->position.section;
     if (!worker->first_pass)
         return false;
-    return is_span(section) ? worker->batch.first <= section && section < worker->batch.end : is_front(worker);
+    return is_span(section) ? worker->chunk.first <= section && section < worker->chunk.end : is_front(worker);
 }
 
 /* Messages. */
@@ -111,13 +111,13 @@ static void poll_if_due(Worker *worker)
     if (now < worker->last_poll + POLL_SECONDS)
         return;
     worker->last_poll = now;
-    post_poll(&worker->post);
+    mailbox_poll(&worker->mailbox);
 }
 
-static void record(Worker *worker, Parcel *parcel)
+static void record(Worker *worker, Packet *packet)
 {
-    worker->flush_owed |= parcel->message.position.section <= worker->transcript.head;
-    transcript_add(&worker->transcript, parcel);
+    worker->flush_owed |= packet->message.position.section <= worker->transcript.head;
+    transcript_add(&worker->transcript, packet);
     if (worker->transcript.failed || worker->transcript.head > worker->last_section)
         stop(worker);
 }
@@ -127,58 +127,58 @@ static void deal(Worker *worker, const Message *claim)
     Message spans = {
         .kind = MESSAGE_SPANS, .position.section = section_of_span(worker->undealt), .count = claim->count};
     worker->undealt += (uint32_t)claim->count;
-    post_say(&worker->post, claim->from, spans);
+    mailbox_send_message(&worker->mailbox, claim->from, spans);
 }
 
-static void receive(void *context, Parcel *parcel)
+static void receive(void *context, Packet *packet)
 {
     Worker *worker = context;
-    Message message = parcel->message;
+    Message message = packet->message;
     uint32_t section = message.position.section;
     switch (message.kind) {
     case MESSAGE_READ:
-    case MESSAGE_FILE: files_receive(&worker->files, parcel); return;
+    case MESSAGE_FILE: files_receive(&worker->files, packet); return;
     case MESSAGE_TEXT:
     case MESSAGE_DIAGNOSTIC:
     case MESSAGE_EVENT:
     case MESSAGE_SEARCHED:
     case MESSAGE_PATH:
     case MESSAGE_DONE:
-    case MESSAGE_FAILED: record(worker, parcel); return;
-    case MESSAGE_OPEN: openings_add(&worker->openings, parcel_new(message, NULL, 0)); break;
-    case MESSAGE_CLOSE: openings_remove(&worker->openings, message.position); break;
+    case MESSAGE_FAILED: record(worker, packet); return;
+    case MESSAGE_INVITE: invitations_add(&worker->invitations, packet_new(message, NULL, 0)); break;
+    case MESSAGE_DISMISS: invitations_remove(&worker->invitations, message.position); break;
     case MESSAGE_CLAIM: deal(worker, &message); break;
-    case MESSAGE_SPANS: worker->batch = (Batch){section, section + 2 * (uint32_t)message.count, clock_seconds()}; break;
+    case MESSAGE_SPANS: worker->chunk = (Chunk){section, section + 2 * (uint32_t)message.count, clock_seconds()}; break;
     case MESSAGE_STOP: stop(worker); break;
     default: break;
     }
-    if (message.kind <= MESSAGE_CLOSE)
-        tasks_receive(worker->tasks, parcel);
+    if (message.kind <= MESSAGE_DISMISS)
+        tasks_receive(worker->tasks, packet);
     else
-        free(parcel);
+        free(packet);
 }
 
 /* The host that this rank's engines see. */
 
-static void report(Worker *worker, Parcel *parcel)
+static void report(Worker *worker, Packet *packet)
 {
     if (is_front(worker))
-        record(worker, parcel);
+        record(worker, packet);
     else
-        post_send(&worker->post, RANK_FRONT, parcel);
+        mailbox_send(&worker->mailbox, RANK_FRONT, packet);
 }
 
 static void report_end(Worker *worker, uint32_t section, bool succeeded)
 {
     Message end = {.kind = succeeded ? MESSAGE_DONE : MESSAGE_FAILED, .position.section = section};
-    report(worker, parcel_new(end, NULL, 0));
+    report(worker, packet_new(end, NULL, 0));
 }
 
-static void report_path_part(Worker *worker, uint32_t path, Parcel *parcel)
+static void report_path_part(Worker *worker, uint32_t path, Packet *packet)
 {
-    parcel->message.position = worker->position;
-    parcel->message.path = path;
-    report(worker, parcel);
+    packet->message.position = worker->position;
+    packet->message.path = path;
+    report(worker, packet);
 }
 
 /* Whether a later `show path` may need this rank, so that an error which ends its first pass must fail that too. */
@@ -194,18 +194,18 @@ static uint32_t section_at_fault(const Worker *worker)
     uint32_t section = worker->position.section, next_span = (section + 1) | 1;
     if (is_owner(worker))
         return section;
-    if (!worker->first_pass || next_span >= worker->batch.end)
+    if (!worker->first_pass || next_span >= worker->chunk.end)
         return NO_SECTION;
-    return next_span > worker->batch.first ? next_span : worker->batch.first;
+    return next_span > worker->chunk.first ? next_span : worker->chunk.first;
 }
 
 static void write_text(void *context, const char *text, size_t length)
 {
     Worker *worker = context;
     if (worker->path_answered)
-        report_path_part(worker, worker->path_answered, parcel_new((Message){.kind = MESSAGE_TEXT}, text, length));
+        report_path_part(worker, worker->path_answered, packet_new((Message){.kind = MESSAGE_TEXT}, text, length));
     else if (is_owner(worker))
-        report(worker, parcel_new((Message){.kind = MESSAGE_TEXT, .position = worker->position}, text, length));
+        report(worker, packet_new((Message){.kind = MESSAGE_TEXT, .position = worker->position}, text, length));
     /* Others may be waiting for this rank, but within a reduction only a safe point may answer them. */
     if (!tasks_active(worker->tasks))
         poll_if_due(worker);
@@ -220,14 +220,14 @@ static void diagnose(void *context, const TramDiagnostic *diagnostic)
 {
     Worker *worker = context;
     if (worker->path_answered) {
-        report_path_part(worker, worker->path_answered, diagnostic_parcel(0, diagnostic));
+        report_path_part(worker, worker->path_answered, diagnostic_packet(0, diagnostic));
         return;
     }
     if (diagnostic->severity == TRAM_ERROR && may_owe_paths(worker))
-        report_path_part(worker, EVERY_LATER_PATH, diagnostic_parcel(0, diagnostic));
+        report_path_part(worker, EVERY_LATER_PATH, diagnostic_packet(0, diagnostic));
     uint32_t section = section_at_fault(worker);
     if (is_owner(worker) || (diagnostic->severity == TRAM_ERROR && section != NO_SECTION))
-        report(worker, diagnostic_parcel(section, diagnostic));
+        report(worker, diagnostic_packet(section, diagnostic));
 }
 
 static void observe(void *context, const TramEvent *event)
@@ -236,11 +236,11 @@ static void observe(void *context, const TramEvent *event)
     TramEvent told = *event;
     /* On the front rank, a pulse gives the rewrites that its `origin`, a rank, has made itself. */
     if (told.kind == TRAM_EVENT_PULSE) {
-        told.origin = (size_t)worker->post.world.rank;
+        told.origin = (size_t)worker->mailbox.world.rank;
         told.count += worker->statistics->rewrites;
     }
     if (told.kind == TRAM_EVENT_PULSE ? !worker->stopping : is_owner(worker))
-        report(worker, event_parcel(worker->position.section, &told));
+        report(worker, event_packet(worker->position.section, &told));
 }
 
 static char *read_file(void *context, const char *path, size_t *length)
@@ -254,7 +254,7 @@ static char *read_file(void *context, const char *path, size_t *length)
             errno = ECANCELED;
             return NULL;
         }
-        post_wait(&worker->post, STATE_IDLE);
+        mailbox_wait(&worker->mailbox, STATE_IDLE);
     }
     return files_copy(&worker->files, path, length);
 }
@@ -263,23 +263,23 @@ static char *read_file(void *context, const char *path, size_t *length)
 
 static void claim_spans(Worker *worker)
 {
-    Batch last = worker->batch;
+    Chunk last = worker->chunk;
     uint32_t spans = (last.end - last.first) / 2;
-    if (clock_seconds() - last.since > BATCH_SECONDS)
+    if (clock_seconds() - last.since > CHUNK_SECONDS)
         spans = (spans + 1) / 2;
-    else if (spans < BATCH_MOST)
+    else if (spans < CHUNK_MOST)
         spans *= 2;
-    post_say(&worker->post, RANK_FRONT, (Message){.kind = MESSAGE_CLAIM, .count = spans});
-    while (!worker->stopping && worker->batch.end == last.end)
-        post_wait(&worker->post, STATE_IDLE);
+    mailbox_send_message(&worker->mailbox, RANK_FRONT, (Message){.kind = MESSAGE_CLAIM, .count = spans});
+    while (!worker->stopping && worker->chunk.end == last.end)
+        mailbox_wait(&worker->mailbox, STATE_IDLE);
 }
 
-/* Waits for a reduction to help with, and returns its OPEN message, or NULL if the job is over. */
+/* Waits for a reduction to help with, and returns its INVITE message, or NULL if the job is over. */
 static const Message *await_target(Worker *worker)
 {
-    while (!worker->stopping && !openings_choose(&worker->openings, (unsigned)worker->post.world.rank))
-        post_wait(&worker->post, STATE_IDLE);
-    return worker->stopping ? NULL : &worker->openings.target->message;
+    while (!worker->stopping && !invitations_choose(&worker->invitations, (unsigned)worker->mailbox.world.rank))
+        mailbox_wait(&worker->mailbox, STATE_IDLE);
+    return worker->stopping ? NULL : &worker->invitations.target->message;
 }
 
 static SectionAction current_action(Worker *worker)
@@ -301,7 +301,7 @@ static SectionAction next_section(void *context)
     worker->position = (Position){.section = section};
 
     poll_if_due(worker);
-    if (worker->first_pass && is_span(section) && section >= worker->batch.end)
+    if (worker->first_pass && is_span(section) && section >= worker->chunk.end)
         claim_spans(worker);
     worker->section_start = clock_seconds();
     return current_action(worker);
@@ -313,7 +313,7 @@ static void searched(void *context)
     if (!is_owner(worker))
         return;
     worker->has_searched = true;
-    report(worker, parcel_new((Message){.kind = MESSAGE_SEARCHED, .position = worker->position}, NULL, 0));
+    report(worker, packet_new((Message){.kind = MESSAGE_SEARCHED, .position = worker->position}, NULL, 0));
 }
 
 static bool begin_path(void *context)
@@ -324,7 +324,7 @@ static bool begin_path(void *context)
     uint32_t number = ++worker->paths_met;
     if (is_owner(worker))
         report(worker,
-               parcel_new((Message){.kind = MESSAGE_PATH, .position = worker->position, .count = number}, NULL, 0));
+               packet_new((Message){.kind = MESSAGE_PATH, .position = worker->position, .count = number}, NULL, 0));
     if (!may_owe_paths(worker))
         return false;
     worker->path_answered = number;
@@ -335,20 +335,20 @@ static void end_path(void *context, bool succeeded)
 {
     Worker *worker = context;
     Message end = {.kind = succeeded ? MESSAGE_DONE : MESSAGE_FAILED};
-    report_path_part(worker, worker->path_answered, parcel_new(end, NULL, 0));
+    report_path_part(worker, worker->path_answered, packet_new(end, NULL, 0));
     worker->path_answered = 0;
 }
 
 /* Helps with the reduction here if it is the target. Returns when the target lies further on. */
 static void follow(Worker *worker, Machine *machine, const Pattern *input)
 {
-    post_poll(&worker->post);
+    mailbox_poll(&worker->mailbox);
     const Message *target = await_target(worker);
     while (target && position_compare(target->position, worker->position) == 0) {
-        Message opening = *target;
-        openings_remove(&worker->openings, worker->position);
+        Message invitation = *target;
+        invitations_remove(&worker->invitations, worker->position);
         meter_start(worker->engine); /* the wait was no part of the reduction */
-        tasks_help(worker->tasks, machine, input, opening);
+        tasks_help(worker->tasks, machine, input, invitation);
         target = await_target(worker);
     }
     if (!target || position_compare(target->position, worker->position) < 0)
@@ -371,7 +371,7 @@ static Term reduce(void *context, Machine *machine, const Pattern *input)
 
 static bool is_alone(const Worker *worker)
 {
-    return worker->post.world.size == 1;
+    return worker->mailbox.world.size == 1;
 }
 
 static bool run_files(Worker *worker, const char *const *paths, size_t count, SpanHooks hooks)
@@ -429,9 +429,9 @@ static bool run_pass(Worker *worker)
 static void run_first_pass(Worker *worker)
 {
     /* Each rank starts with one span, so that nobody has to ask. */
-    uint32_t own = section_of_span((uint32_t)worker->post.world.rank);
-    worker->batch = (Batch){.first = own, .end = own + 2};
-    worker->undealt = (uint32_t)worker->post.world.size;
+    uint32_t own = section_of_span((uint32_t)worker->mailbox.world.rank);
+    worker->chunk = (Chunk){.first = own, .end = own + 2};
+    worker->undealt = (uint32_t)worker->mailbox.world.size;
 
     bool succeeded = run_pass(worker);
     if (succeeded && is_span(worker->position.section))
@@ -443,7 +443,7 @@ static void run_first_pass(Worker *worker)
         report_end(worker, section_at_fault(worker), false);
     }
     if (!succeeded && may_owe_paths(worker))
-        report_path_part(worker, EVERY_LATER_PATH, parcel_new((Message){.kind = MESSAGE_FAILED}, NULL, 0));
+        report_path_part(worker, EVERY_LATER_PATH, packet_new((Message){.kind = MESSAGE_FAILED}, NULL, 0));
     worker->first_pass = false;
 }
 
@@ -455,8 +455,8 @@ static bool run_together(Worker *worker, const TramHost *host)
     worker->host.diagnose = diagnose;
     worker->host.read = read_file;
     worker->host.observe = observe;
-    worker->tasks = tasks_new(&worker->post, worker->job->scheduling);
-    worker->files = (Files){.post = &worker->post, .host = host, .broadcast = !worker->job->separately};
+    worker->tasks = tasks_new(&worker->mailbox, worker->job->scheduling);
+    worker->files = (Files){.mailbox = &worker->mailbox, .host = host, .broadcast = !worker->job->separately};
     worker->transcript = (Transcript){.host = host};
     worker->last_section = NO_SECTION;
 
@@ -464,34 +464,34 @@ static bool run_together(Worker *worker, const TramHost *host)
     while (await_target(worker)) {
         run_pass(worker);
         /* A target that the pass failed to reach would fail it again. */
-        const Parcel *target = worker->openings.target;
+        const Packet *target = worker->invitations.target;
         if (target && position_compare(target->message.position, worker->position) > 0)
-            openings_remove(&worker->openings, target->message.position);
+            invitations_remove(&worker->invitations, target->message.position);
     }
     flush_if_due(worker, true);
     if (is_front(worker))
-        post_broadcast(&worker->post, parcel_new((Message){.kind = MESSAGE_STOP}, NULL, 0));
+        mailbox_broadcast(&worker->mailbox, packet_new((Message){.kind = MESSAGE_STOP}, NULL, 0));
     double since = clock_seconds();
-    link_drain(worker->post.link);
+    transport_drain(worker->mailbox.transport);
     statistics_add_wait(worker->statistics, since, STATE_IDLE);
 
-    openings_clear(&worker->openings);
-    queue_clear(&worker->post.own);
+    invitations_clear(&worker->invitations);
+    queue_clear(&worker->mailbox.own);
     transcript_free(&worker->transcript);
     files_free(&worker->files);
     tasks_free(worker->tasks);
     return !worker->transcript.failed;
 }
 
-bool worker_run(Link *link, const TramHost *host, const Job *job, Statistics *statistics)
+bool worker_run(Transport *transport, const TramHost *host, const Job *job, Statistics *statistics)
 {
     Worker worker = {.job = job, .host = *host, .statistics = statistics, .first_pass = true};
-    worker.post = (Post){.link = link,
-                         .world = link_world(link),
-                         .statistics = statistics,
-                         .receive = receive,
-                         .attend = flush_if_due,
-                         .context = &worker};
+    worker.mailbox = (Mailbox){.transport = transport,
+                               .world = transport_world(transport),
+                               .statistics = statistics,
+                               .receive = receive,
+                               .on_poll = flush_if_due,
+                               .context = &worker};
     statistics_begin(statistics, job->timeline);
     bool succeeded = is_alone(&worker) ? run_pass(&worker) : run_together(&worker, host);
     statistics_end(statistics);

@@ -4,9 +4,9 @@
  * order, at any number of ranks, times and rewrite counts aside. */
 #pragma once
 #include "tram/tram.h"
-#include "worker/link.h"
 #include "worker/scheduling.h"
 #include "worker/statistics.h"
+#include "worker/transport.h"
 
 typedef struct {
     const char *const *paths;
@@ -18,4 +18,4 @@ typedef struct {
 
 /* Every rank calls it with the same job; only the front rank's host is called back.
  * The front rank returns whether every command ran, and the others return true. */
-bool worker_run(Link *link, const TramHost *host, const Job *job, Statistics *statistics);
+bool worker_run(Transport *transport, const TramHost *host, const Job *job, Statistics *statistics);

@@ -20,16 +20,16 @@ static const Usage backend_usage = {
     .closing = "The shim share/tram/tram.lisp starts it, with the options in $TRAM_OPTIONS.\n",
 };
 
-int backend_main(Link *link, int count, char **arguments)
+int backend_main(Transport *transport, int count, char **arguments)
 {
-    bool front = link_is_front(link);
+    bool front = transport_is_front(transport);
     TramHost settings = {0};
     int first;
-    Request request = usage_read(&backend_usage, &settings, count, arguments, front, &first);
-    if (request == REQUEST_RUN && first < count)
-        request = usage_refuse(&backend_usage, front, "unexpected '%s': CafeOBJ sends the modules", arguments[first]);
-    if (request != REQUEST_RUN)
-        return usage_status(request);
+    UsageOutcome outcome = usage_read(&backend_usage, &settings, count, arguments, front, &first);
+    if (outcome == USAGE_RUN && first < count)
+        outcome = usage_refuse(&backend_usage, front, "unexpected '%s': CafeOBJ sends the modules", arguments[first]);
+    if (outcome != USAGE_RUN)
+        return usage_status(outcome);
     if (front && !backend_serve(&settings, stdin, stdout))
         errx(EXIT_MEMORY, "error: there is not enough memory to start");
     terminal_flush();

@@ -109,7 +109,7 @@ static const Usage bench_usage = {
                "a wrong answer; 2 for a wrong command line or baseline; 6 if the results could not be written.\n",
 };
 
-static Request gather(Paths *paths, char **operands, int count)
+static UsageOutcome gather(Paths *paths, char **operands, int count)
 {
     if (count == 0)
         return usage_refuse(&bench_usage, true, "no file or folder to time");
@@ -125,7 +125,7 @@ static Request gather(Paths *paths, char **operands, int count)
             return usage_refuse(&bench_usage, true, "%s is not a plain file, so it cannot be run again", *operand);
         paths_gather(paths, *operand);
     }
-    return paths->count ? REQUEST_RUN : usage_refuse(&bench_usage, true, "there is no .cafe, .mod, .obj or .rec file");
+    return paths->count ? USAGE_RUN : usage_refuse(&bench_usage, true, "there is no .cafe, .mod, .obj or .rec file");
 }
 
 static bool is_covered(const json_t *baseline, const Paths *paths, const RankCounts *ranks)
@@ -207,13 +207,13 @@ static int run_batch(Settings *settings, const Paths *paths, const json_t *basel
     return status ? status : verdict;
 }
 
-static Request read_settings(Settings *settings, World world, int count, char **arguments, int *first)
+static UsageOutcome read_settings(Settings *settings, World world, int count, char **arguments, int *first)
 {
     bool speak = world.rank == RANK_FRONT;
     *settings = (Settings){.method = {.warm_ups = 1, .repeats = 5, .time_limit = 60, {{1}, 1}, .tolerance = 0.1}};
-    Request request = usage_read(&bench_usage, settings, count, arguments, speak, first);
-    if (request != REQUEST_RUN)
-        return request;
+    UsageOutcome outcome = usage_read(&bench_usage, settings, count, arguments, speak, first);
+    if (outcome != USAGE_RUN)
+        return outcome;
     if (world.size > 1 || getenv("OMPI_COMM_WORLD_SIZE"))
         return usage_refuse(&bench_usage, speak, "this starts ranks of its own: leave out mpirun, and give --ranks");
     int shown = 0;
@@ -221,22 +221,22 @@ static Request read_settings(Settings *settings, World world, int count, char **
         shown += settings->outputs[format].wanted && !settings->outputs[format].path;
     if (shown > 1)
         return usage_refuse(&bench_usage, speak, "standard output takes one format; give the others as in --html=FILE");
-    return REQUEST_RUN;
+    return USAGE_RUN;
 }
 
-int bench_main(Link *link, int count, char **arguments)
+int bench_main(Transport *transport, int count, char **arguments)
 {
     Settings settings;
     Paths paths = {0};
     int first;
-    Request request = read_settings(&settings, link_world(link), count, arguments, &first);
-    if (request == REQUEST_RUN)
-        request = gather(&paths, arguments + first, count - first);
+    UsageOutcome outcome = read_settings(&settings, transport_world(transport), count, arguments, &first);
+    if (outcome == USAGE_RUN)
+        outcome = gather(&paths, arguments + first, count - first);
     json_t *baseline = NULL;
-    if (request == REQUEST_RUN && settings.baseline && !(baseline = baseline_read(settings.baseline)))
-        request = REQUEST_INVALID;
+    if (outcome == USAGE_RUN && settings.baseline && !(baseline = baseline_read(settings.baseline)))
+        outcome = USAGE_INVALID;
 
-    int status = request == REQUEST_RUN ? run_batch(&settings, &paths, baseline) : usage_status(request);
+    int status = outcome == USAGE_RUN ? run_batch(&settings, &paths, baseline) : usage_status(outcome);
     json_decref(baseline);
     paths_free(&paths);
     return status;

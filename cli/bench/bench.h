@@ -1,5 +1,5 @@
 /* `tram bench`: times specifications in a batch. */
 #pragma once
-#include "worker/link.h"
+#include "worker/transport.h"
 
-int bench_main(Link *link, int count, char **arguments);
+int bench_main(Transport *transport, int count, char **arguments);

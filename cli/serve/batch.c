@@ -1,27 +1,27 @@
 /* Messages and batches, and how the ranks share them.
  *
- * Every rank runs each request that changes an engine. The queries between two such requests are cut into errands. */
+ * Every rank runs each request that changes an engine. The queries between two such requests are cut into items. */
 #include "cli/serve/server.h"
 
 #include "cli/json_text.h"
 #include "cli/memory.h"
-#include "worker/errands.h"
+#include "worker/farm.h"
 
 #include <stdlib.h>
 
 /* Small enough to balance the load, and large enough that a message carries many small queries. */
-enum { ERRANDS_PER_RANK = 16 };
+enum { ITEMS_PER_RANK = 16 };
 
 static bool has_help(const Server *server)
 {
-    return link_world(server->link).size > 1 && !server->alone;
+    return transport_world(server->transport).size > 1 && !server->alone;
 }
 
-/* An errand is a batch. A rank whose engine has fallen out of step gives no reply. */
-char *run_errand(void *context, const char *request)
+/* An item is a batch. A rank whose engine has fallen out of step gives no reply. */
+char *run_item(void *context, const char *request)
 {
     Server *server = context;
-    if (server->alone && !link_is_front(server->link))
+    if (server->alone && !transport_is_front(server->transport))
         return NULL;
     Buffer reply;
     json_t *batch = need(json_loads(request, 0, NULL));
@@ -36,7 +36,7 @@ void share_request(Server *server, const Method *method)
 {
     /* Where a limit struck depends on the rank. */
     server->alone |= server->exchange.code > TRAM_FAILED;
-    if (!link_is_front(server->link) || !has_help(server))
+    if (!transport_is_front(server->transport) || !has_help(server))
         return;
     json_t *parameters = need(
         json_is_object(server->exchange.parameters) ? json_copy((json_t *)server->exchange.parameters) : json_object());
@@ -44,12 +44,12 @@ void share_request(Server *server, const Method *method)
         json_object_set(parameters, "files", server->exchange.files);
     json_t *batch = json_pack("[{ssssso}]", "jsonrpc", "2.0", "method", method->name, "params", parameters);
     char *text = need(json_dumps(batch, JSON_COMPACT));
-    errands_tell(server->link, text);
+    farm_broadcast(server->transport, text);
     free(text);
     json_decref(batch);
 }
 
-static char *errand_of(const Feed *batch, size_t start, size_t end)
+static char *item_of(const Feed *batch, size_t start, size_t end)
 {
     json_t *part = json_array();
     for (size_t i = start; i < end; i++)
@@ -61,23 +61,23 @@ static char *errand_of(const Feed *batch, size_t start, size_t end)
 
 static void spread_range(Server *server, const Feed *batch, size_t start, size_t end, Responses *responses)
 {
-    size_t most = ERRANDS_PER_RANK * (size_t)link_world(server->link).size, size = end - start;
+    size_t most = ITEMS_PER_RANK * (size_t)transport_world(server->transport).size, size = end - start;
     size_t count = size < most ? size : most;
-    char **errands = need(reallocarray(NULL, 2 * count, sizeof *errands)), **replies = errands + count;
+    char **items = need(reallocarray(NULL, 2 * count, sizeof *items)), **replies = items + count;
     for (size_t i = 0; i < count; i++)
-        errands[i] = errand_of(batch, start + size * i / count, start + size * (i + 1) / count);
-    errands_spread(server->link, (Runner){server, run_errand}, count, (const char *const *)errands, replies);
+        items[i] = item_of(batch, start + size * i / count, start + size * (i + 1) / count);
+    farm_map(server->transport, (FarmHandler){server, run_item}, count, (const char *const *)items, replies);
 
     for (size_t i = 0; i < count; i++) {
-        char *reply = replies[i] ? replies[i] : run_errand(server, errands[i]);
+        char *reply = replies[i] ? replies[i] : run_item(server, items[i]);
         if (*reply) {
             fprintf(responses->output, "%s%s", responses->before, reply);
             responses->before = ",";
         }
         free(reply);
-        free(errands[i]);
+        free(items[i]);
     }
-    free(errands);
+    free(items);
 }
 
 static bool is_query(const json_t *request)

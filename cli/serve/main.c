@@ -28,17 +28,17 @@ static const Usage serve_usage = {
     .closing = "A limit ends only the request that passes it. Under mpirun a batch spreads over the ranks.\n",
 };
 
-int serve_main(Link *link, int count, char **arguments)
+int serve_main(Transport *transport, int count, char **arguments)
 {
-    World world = link_world(link);
+    World world = transport_world(transport);
     bool front = world.rank == RANK_FRONT;
     ServeSettings settings = {.host.memory_limit = tram_default_memory_limit(world.neighbours)};
     int first;
-    Request request = usage_read(&serve_usage, &settings, count, arguments, front, &first);
-    if (request == REQUEST_RUN && first < count)
-        request = usage_refuse(&serve_usage, front, "unexpected '%s': files are loaded by requests", arguments[first]);
-    if (request != REQUEST_RUN)
-        return usage_status(request);
+    UsageOutcome outcome = usage_read(&serve_usage, &settings, count, arguments, front, &first);
+    if (outcome == USAGE_RUN && first < count)
+        outcome = usage_refuse(&serve_usage, front, "unexpected '%s': files are loaded by requests", arguments[first]);
+    if (outcome != USAGE_RUN)
+        return usage_status(outcome);
 
     /* The other ranks read no files, and may be on hosts that lack the folder. */
     char *root = front && settings.root ? realpath(settings.root, NULL) : NULL;
@@ -47,7 +47,7 @@ int serve_main(Link *link, int count, char **arguments)
         exit(EXIT_USAGE);
     }
     settings.root = root;
-    if (!serve(link, &settings, STDIN_FILENO, stdout))
+    if (!serve(transport, &settings, STDIN_FILENO, stdout))
         errx(EXIT_MEMORY, "error: there is not enough memory to start");
     terminal_flush();
     free(root);

@@ -185,7 +185,7 @@ static bool method_cancel(Server *server)
 static bool method_version(Server *server)
 {
     return give(server, "version", json_string(tram_version())) &&
-           give(server, "ranks", json_integer(link_world(server->link).size));
+           give(server, "ranks", json_integer(transport_world(server->transport).size));
 }
 
 const Method methods[] = {

@@ -1,7 +1,7 @@
 /* `tram serve`: JSON-RPC 2.0, a message a line. docs/embedding.md describes the methods. */
 #pragma once
 #include "tram/tram.h"
-#include "worker/link.h"
+#include "worker/transport.h"
 
 #include <stdio.h>
 
@@ -12,6 +12,6 @@ typedef struct {
 
 /* On the front rank, answers until the input ends or the output fails. Every other rank helps it until then.
  * Returns false if there is no memory for an engine. */
-bool serve(Link *link, const ServeSettings *settings, int input, FILE *output);
+bool serve(Transport *transport, const ServeSettings *settings, int input, FILE *output);
 
-int serve_main(Link *link, int count, char **arguments);
+int serve_main(Transport *transport, int count, char **arguments);

@@ -4,7 +4,7 @@
 #include "cli/json_text.h"
 #include "cli/memory.h"
 #include "cli/terminal.h"
-#include "worker/errands.h"
+#include "worker/farm.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -72,7 +72,7 @@ static char *read_file(void *context, const char *path, size_t *length)
     errno = ENOENT;
     char *bytes = server->settings->root ? read_below(server->settings->root, path, length) : NULL;
     /* The other ranks get the file with the request. JSON cannot carry one in a legacy encoding. */
-    if (bytes && link_world(server->link).size > 1)
+    if (bytes && transport_world(server->transport).size > 1)
         server->alone |= memchr(bytes, 0, *length) ||
                          json_object_set_new(server->exchange.files, path, json_stringn(bytes, *length)) != 0;
     return bytes;
@@ -106,13 +106,13 @@ static void answer_all(void *context)
 static void help_front(void *context)
 {
     Server *server = context;
-    errands_serve(server->link, (Runner){server, run_errand});
+    farm_serve(server->transport, (FarmHandler){server, run_item});
 }
 
-bool serve(Link *link, const ServeSettings *settings, int input, FILE *output)
+bool serve(Transport *transport, const ServeSettings *settings, int input, FILE *output)
 {
-    bool front = link_is_front(link);
-    Server server = {settings, link, {.descriptor = input, .ended = !front}, .output = output};
+    bool front = transport_is_front(transport);
+    Server server = {settings, transport, {.descriptor = input, .ended = !front}, .output = output};
     TramHost host = settings->host;
     host.context = &server;
     host.write = write_transcript;
@@ -127,7 +127,7 @@ bool serve(Link *link, const ServeSettings *settings, int input, FILE *output)
     inbox_open(&server.inbox);
     if (front) {
         tram_within(server.tram, answer_all, &server);
-        errands_dismiss(link);
+        farm_stop(transport);
     } else {
         tram_within(server.tram, help_front, &server);
     }

@@ -31,7 +31,7 @@ typedef struct {
 
 typedef struct {
     const ServeSettings *settings;
-    Link *link;
+    Transport *transport;
     Inbox inbox;
     FILE *output;
     Tram *tram;
@@ -93,8 +93,8 @@ bool flag_parameter(Server *server, const char *name);
 void answer_message(Server *server, const json_t *message);
 /* Has the other ranks do what the request that is ending did. */
 void share_request(Server *server, const Method *method);
-/* A Runner for errands. */
-char *run_errand(void *context, const char *request);
+/* A FarmHandler for items. */
+char *run_item(void *context, const char *request);
 
 /* methods.c, and solutions.c and define.c for theirs */
 extern const Method methods[];

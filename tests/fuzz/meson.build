@@ -8,8 +8,8 @@ fuzz_targets = {
   'obj3': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.obj"'},
   'rec': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.rec"'},
   'wire': {'sources': 'wire_fuzz.c', 'dependencies': worker},
-  'server': {'sources': ['server_fuzz.c', serve_sources, host_sources], 'dependencies': [cli_dependencies, mpi_link]},
-  'backend': {'sources': ['backend_fuzz.c', backend_sources, host_sources], 'dependencies': [cli_dependencies, mpi_link]},
+  'server': {'sources': ['server_fuzz.c', serve_sources, host_sources], 'dependencies': [cli_dependencies, mpi_transport]},
+  'backend': {'sources': ['backend_fuzz.c', backend_sources, host_sources], 'dependencies': [cli_dependencies, mpi_transport]},
 }
 
 fuzz_link_args = ['-Wl,--wrap=GC_malloc,--wrap=GC_malloc_atomic,--wrap=GC_malloc_many']

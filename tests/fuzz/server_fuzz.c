@@ -16,9 +16,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text;
     size_t length;
     FILE *output = open_memstream(&text, &length);
-    Link *link = link_open();
-    assert(serve(link, &(ServeSettings){.host = {FUZZ_LIMITS}}, input, output));
-    link_close(link);
+    Transport *transport = transport_open();
+    assert(serve(transport, &(ServeSettings){.host = {FUZZ_LIMITS}}, input, output));
+    transport_close(transport);
     fclose(output);
     close(input);
 

@@ -10,16 +10,16 @@ enum { MEMORY = 64 << 20 };
 
 static Heap heap;
 
-static void travel(void *parcel)
+static void travel(void *packet)
 {
-    Term term = wire_decode(&heap, parcel);
+    Term term = wire_decode(&heap, packet);
     if (!term)
         return;
-    Parcel *first = wire_encode((Message){0}, term);
+    Packet *first = wire_encode((Message){0}, term);
     const Term *copy = heap_root(&heap, wire_decode(&heap, first));
     assert(*copy);
     heap_collect(&heap);
-    Parcel *second = wire_encode((Message){0}, *copy);
+    Packet *second = wire_encode((Message){0}, *copy);
     assert(first->length == second->length && memcmp(first->words, second->words, first->length) == 0);
     free(first);
     free(second);
@@ -33,9 +33,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         stack = stack_new(MEMORY);
     }
     assert(stack && heap_open(&heap, MEMORY));
-    Parcel *parcel = parcel_new((Message){0}, data, size);
-    assert(stack_run(stack, travel, parcel) == FAULT_NONE);
-    free(parcel);
+    Packet *packet = packet_new((Message){0}, data, size);
+    assert(stack_run(stack, travel, packet) == FAULT_NONE);
+    free(packet);
     heap_close(&heap);
     arena_release();
     return 0;

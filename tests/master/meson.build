@@ -1,1 +1,1 @@
-test('master', executable('master_test', 'master_test.c', 'office_test.c', dependencies: [master, criterion]))
+test('master', executable('master_test', 'master_test.c', 'matchmaker_test.c', dependencies: [master, criterion]))

@@ -23,7 +23,7 @@ wrapped = ['clock_gettime', 'machine_new', 'machine_schedule']
 ranks_test = executable(
   'ranks_test',
   'ranks_test.c',
-  '../worker/shuffled_link.c',
+  '../worker/shuffled_transport.c',
   link_args: '-Wl,--wrap=' + ',--wrap='.join(wrapped),
   link_with: generator,
   dependencies: [worker, criterion],

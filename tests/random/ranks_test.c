@@ -1,6 +1,6 @@
 /* Random specifications on 1 to 4 ranks. The environment's SEEDS, such as "1 1000", gives a first seed and a count. */
 #include "tests/random/generate.h"
-#include "tests/worker/shuffled_link.h"
+#include "tests/worker/shuffled_transport.h"
 #include "tram/machine/machine.h"
 
 #include <inttypes.h>

@@ -12,7 +12,7 @@ enum { MEMORY_LIMIT = 128 << 20, SECONDS_LIMIT = 60, REWRITE_LIMIT = 10 * 1000 *
 typedef struct {
     Machine *machine;
     TierResult result;
-    Parcel *sent[MOST_FORKS]; /* by entry */
+    Packet *sent[MOST_FORKS]; /* by entry */
 } Trial;
 
 static void write_text(void *stream, const char *text, size_t length)
@@ -45,10 +45,10 @@ static void forked(void *context)
     trial->result.forks_sent += trial->sent[entry] != NULL;
 }
 
-static Term receive(Trial *trial, Parcel *parcel)
+static Term receive(Trial *trial, Packet *packet)
 {
-    Term term = wire_decode(&machine_store(trial->machine)->heap, parcel);
-    free(parcel);
+    Term term = wire_decode(&machine_store(trial->machine)->heap, packet);
+    free(packet);
     return term;
 }
 

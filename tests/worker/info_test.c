@@ -2,26 +2,26 @@
 
 #include <criterion/criterion.h>
 
-static Parcel *result_for(uint32_t entry)
+static Packet *result_for(uint32_t fork_id)
 {
-    return parcel_new((Message){.kind = MESSAGE_RESULT, .entry = entry}, NULL, 0);
+    return packet_new((Message){.kind = MESSAGE_RESULT, .fork_id = fork_id}, NULL, 0);
 }
 
 Test(info, results_find_their_entries_in_any_order)
 {
     enum { FORKS = 100 };
     Info info = {0};
-    uint32_t entries[FORKS];
-    Parcel *results[FORKS];
+    uint32_t records[FORKS];
+    Packet *results[FORKS];
     for (int i = 0; i < FORKS; i++)
-        entries[i] = info_add(&info);
+        records[i] = info_add(&info);
 
     for (int i = FORKS; i-- > 0;)
-        cr_expect(info_answer(&info, results[i] = result_for(entries[i])));
+        cr_expect(info_answer(&info, results[i] = result_for(records[i])));
 
     for (int i = 0; i < FORKS; i++) {
-        cr_expect_eq(info.entries[entries[i]].result, results[i]);
-        info_remove(&info, entries[i]);
+        cr_expect_eq(info.records[records[i]].result, results[i]);
+        info_remove(&info, records[i]);
     }
     cr_expect_eq(info.count, 0);
     info_clear(&info);
@@ -30,12 +30,12 @@ Test(info, results_find_their_entries_in_any_order)
 Test(info, a_result_that_nothing_awaits_is_refused)
 {
     Info info = {0};
-    uint32_t entry = info_add(&info);
-    cr_assert(info_answer(&info, result_for(entry)));
+    uint32_t fork_id = info_add(&info);
+    cr_assert(info_answer(&info, result_for(fork_id)));
 
-    const uint32_t answered_unused_absent[] = {entry, entry + 1, UINT32_MAX};
+    const uint32_t answered_unused_absent[] = {fork_id, fork_id + 1, UINT32_MAX};
     for (int i = 0; i < 3; i++) {
-        Parcel *result = result_for(answered_unused_absent[i]);
+        Packet *result = result_for(answered_unused_absent[i]);
         cr_expect_not(info_answer(&info, result));
         free(result);
     }

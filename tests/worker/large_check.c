@@ -1,7 +1,7 @@
 /* Sends a term of over 2 GiB from one rank to another, and fails unless it arrives whole. */
 #include "tram/term/literal.h"
 #include "tram/tram.h"
-#include "worker/link.h"
+#include "worker/transport.h"
 #include "worker/wire.h"
 
 #include <err.h>
@@ -11,13 +11,13 @@ enum { STRINGS = 9, STRING_LENGTH = 240 << 20, EXIT_SKIPPED = 77 };
 #define MEMORY_NEEDED ((size_t)6 << 30)
 
 typedef struct {
-    Link *link;
+    Transport *transport;
     Heap heap;
     bool right;
 } Check;
 
 /* The strings lie outside the heap, where the pages that are never written take no memory. */
-static Parcel *encode(Heap *heap)
+static Packet *encode(Heap *heap)
 {
     Node *node = heap_node(heap, SYMBOL_FIRST_FREE, SORT_FIRST_FREE, STRINGS);
     for (int i = 0; i < STRINGS; i++) {
@@ -44,27 +44,27 @@ static bool is_whole(Term term)
 static void send_or_receive(void *argument)
 {
     Check *check = argument;
-    if (link_world(check->link).rank == RANK_FRONT) {
-        link_send(check->link, RANK_FRONT + 1, encode(&check->heap));
-        link_drain(check->link);
+    if (transport_world(check->transport).rank == RANK_FRONT) {
+        transport_send(check->transport, RANK_FRONT + 1, encode(&check->heap));
+        transport_drain(check->transport);
         check->right = true;
         return;
     }
-    Parcel *parcel = link_wait(check->link);
-    link_drain(check->link);
-    check->right = parcel->length > INT32_MAX && is_whole(wire_decode(&check->heap, parcel));
-    free(parcel);
+    Packet *packet = transport_wait(check->transport);
+    transport_drain(check->transport);
+    check->right = packet->length > INT32_MAX && is_whole(wire_decode(&check->heap, packet));
+    free(packet);
 }
 
 int main(void)
 {
     if (tram_default_memory_limit(1) < MEMORY_NEEDED)
         errx(EXIT_SKIPPED, "skipped: this needs 8 GB of memory");
-    Check check = {.link = link_open()};
+    Check check = {.transport = transport_open()};
     collector_start(MEMORY_NEEDED);
     Stack *stack = stack_new(1 << 20);
     if (!stack || !heap_open(&check.heap, MEMORY_NEEDED) || stack_run(stack, send_or_receive, &check) || !check.right)
         errx(EXIT_FAILURE, "the term did not arrive whole");
-    link_close(check.link);
+    transport_close(check.transport);
     return EXIT_SUCCESS;
 }

@@ -4,7 +4,7 @@ test('worker', executable('worker_test', worker_tests, dependencies: [worker, fi
 protocol_test = executable(
   'protocol_test',
   'protocol_test.c',
-  'shuffled_link.c',
+  'shuffled_transport.c',
   link_args: ['-Wl,--wrap=clock_gettime', '-Wl,--wrap=machine_new'],
   dependencies: [worker, criterion],
 )
@@ -13,12 +13,12 @@ test('hosts', find_program('hosts-test'), args: [tram, files('tree.cafe'), '--in
 
 mpirun = find_program('mpirun')
 anywhere = ['--allow-run-as-root', '--oversubscribe', '--bind-to', 'none']
-errands_check = executable('errands_check', 'errands_check.c', dependencies: [worker, mpi_link])
-test('errands alone', errands_check)
-test('errands on three ranks', mpirun, args: anywhere + ['-n', '3', errands_check])
+farm_check = executable('farm_check', 'farm_check.c', dependencies: [worker, mpi_transport])
+test('farm alone', farm_check)
+test('farm on three ranks', mpirun, args: anywhere + ['-n', '3', farm_check])
 
 # A sanitizer's allocator would copy and keep the gigabytes several times over.
 if get_option('b_sanitize') == 'none'
-  large_check = executable('large_check', 'large_check.c', dependencies: [worker, mpi_link])
+  large_check = executable('large_check', 'large_check.c', dependencies: [worker, mpi_transport])
   test('a term of 2 GiB', mpirun, args: anywhere + ['-n', '2', large_check], timeout: 120, is_parallel: false)
 endif

@@ -1,4 +1,4 @@
-#include "tests/worker/shuffled_link.h"
+#include "tests/worker/shuffled_transport.h"
 
 enum { SEEDS = 12 };
 
@@ -94,7 +94,7 @@ Test(protocol, the_papers_policy_asks_and_never_offers)
     cr_expect_eq(runs.sent[MESSAGE_OFFER], 0);
 }
 
-Test(protocol, deputies_pass_offers_between_groups_whichever_rank_leads)
+Test(protocol, submasters_pass_offers_between_groups_whichever_rank_leads)
 {
     Runs runs = expect_scheduled_same_as_alone((Scheduling){.masters = 3}, WORK "red fib(25) .\nred fib(26) .");
 
@@ -115,7 +115,7 @@ Test(protocol, arguments_fork_without_braces_unless_that_is_turned_off)
 
     expect_output(&automatic, true, "(46368):NzNat");
     cr_expect_gt(automatic.tasks, SEEDS);
-    cr_expect_eq(marked.sent[MESSAGE_OPEN], 0);
+    cr_expect_eq(marked.sent[MESSAGE_INVITE], 0);
 }
 
 Test(protocol, lists_and_big_numbers_come_back_from_tasks)

@@ -32,7 +32,7 @@ TestSuite(transcript, .fini = tear_down);
 
 static void add(uint32_t section, MessageKind kind, const char *text)
 {
-    transcript_add(&transcript, parcel_new((Message){.kind = kind, .position.section = section}, text, strlen(text)));
+    transcript_add(&transcript, packet_new((Message){.kind = kind, .position.section = section}, text, strlen(text)));
 }
 
 Test(transcript, a_section_is_held_until_those_before_it_are_done)
@@ -66,8 +66,8 @@ Test(transcript, a_diagnostic_keeps_its_place)
     TramDiagnostic placed = {TRAM_WARNING, "a.cafe", 3, 7, "odd", "red x . -- more", 7, TRAM_OK};
     TramDiagnostic nowhere = {.severity = TRAM_ERROR, .message = "bad"};
 
-    transcript_add(&transcript, diagnostic_parcel(0, &placed));
-    transcript_add(&transcript, diagnostic_parcel(0, &nowhere));
+    transcript_add(&transcript, diagnostic_packet(0, &placed));
+    transcript_add(&transcript, diagnostic_packet(0, &nowhere));
 
     cr_expect_str_eq(shown, "[1 a.cafe:3:7 odd|red x .][0 none:0:0 bad|none]");
 }

@@ -27,9 +27,9 @@ static Term part(Term term, int index)
 
 static Term sent(Heap *heap, Term term)
 {
-    Parcel *parcel = wire_encode((Message){0}, term);
-    Term copy = wire_decode(heap, parcel);
-    free(parcel);
+    Packet *packet = wire_encode((Message){0}, term);
+    Term copy = wire_decode(heap, packet);
+    free(packet);
     cr_assert_neq(copy, TERM_NONE);
     return copy;
 }
@@ -128,17 +128,17 @@ StackTest(wire, a_term_deeper_than_any_stack_and_larger_than_the_nursery_survive
     heap_close(heap);
 }
 
-StackTest(wire, a_parcel_that_is_cut_short_is_refused)
+StackTest(wire, a_packet_that_is_cut_short_is_refused)
 {
     Heap *heap = new_heap();
     Term term = pair(heap, literal_of_string("some more bytes", 15), pair(heap, TERM_TRUE, TERM_FALSE, 0), 0);
-    Parcel *parcel = wire_encode((Message){0}, term);
+    Packet *packet = wire_encode((Message){0}, term);
 
-    while (parcel->length) {
-        parcel->length -= sizeof(uint64_t);
-        cr_expect_eq(wire_decode(heap, parcel), TERM_NONE, "at %d bytes", (int)parcel->length);
+    while (packet->length) {
+        packet->length -= sizeof(uint64_t);
+        cr_expect_eq(wire_decode(heap, packet), TERM_NONE, "at %d bytes", (int)packet->length);
     }
-    free(parcel);
+    free(packet);
     heap_close(heap);
 }
 
@@ -152,9 +152,9 @@ StackTest(wire, a_header_that_no_encoder_writes_is_refused)
     for (size_t i = 0; i < LENGTH(headers); i++) {
         uint64_t words[3] = {8};
         memcpy(&words[1], &headers[i], sizeof(Node));
-        Parcel *parcel = parcel_new((Message){0}, words, (headers[i].size + 2U) * sizeof *words);
-        cr_expect_eq(wire_decode(heap, parcel), TERM_NONE, "header %zu", i);
-        free(parcel);
+        Packet *packet = packet_new((Message){0}, words, (headers[i].size + 2U) * sizeof *words);
+        cr_expect_eq(wire_decode(heap, packet), TERM_NONE, "header %zu", i);
+        free(packet);
     }
     heap_close(heap);
 }

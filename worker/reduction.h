@@ -1,7 +1,7 @@
 /* One rank's part in one reduction: what tasks.c, which takes work, shares with offers.c, which gives it. */
 #pragma once
 #include "worker/info.h"
-#include "worker/offices.h"
+#include "worker/matchmakers.h"
 #include "worker/tasks.h"
 
 /* The reduction itself, or a fork of it that came from another rank. */
@@ -29,7 +29,7 @@ typedef struct {
     Position position;
     RankId leader;    /* the rank that began the reduction */
     bool serves_many; /* it is the master of so many that it must answer at once, and so takes no tasks */
-    bool opened, closed;
+    bool invited, dismissed;
     Fault fault;   /* to be raised at the next chance */
     Doubts doubts; /* that a helper met, with FAULT_RESTART */
 
@@ -38,23 +38,23 @@ typedef struct {
     Offers offers;
 
     Info info;
-    ParcelQueue inbox; /* tasks that have not begun */
+    PacketQueue inbox; /* tasks that have not begun */
     Task *running, *paused, *spare;
     unsigned under_way;
     uint64_t counted; /* the machine's rewrites that some task has been credited with */
-} Part;
+} SharedReduction;
 
 struct Tasks {
-    Post *post;
+    Mailbox *mailbox;
     Scheduling scheduling;
-    Offices offices;
-    Part *part; /* NULL between reductions */
-    Task whole; /* the reduction that this rank leads */
+    Matchmakers matchmakers;
+    SharedReduction *reduction; /* NULL between reductions */
+    Task whole;                 /* the reduction that this rank leads */
 };
 
-static inline Message message_about(const Part *part, MessageKind kind)
+static inline Message message_about(const SharedReduction *reduction, MessageKind kind)
 {
-    return (Message){.kind = kind, .position = part->position};
+    return (Message){.kind = kind, .position = reduction->position};
 }
 
 void tasks_tell_master(Tasks *tasks, Message message);
@@ -69,4 +69,4 @@ void offers_beat(Tasks *tasks);
 void offers_ask(Tasks *tasks);
 void offers_answer_grant(Tasks *tasks, Message grant);
 /* Learns from a fork that has been joined. */
-void offers_judge(Tasks *tasks, const InfoEntry *joined, double decoding_seconds);
+void offers_learn(Tasks *tasks, const InfoRecord *joined, double decoding_seconds);

@@ -1,6 +1,6 @@
-/* Runs a job on ranks whose turns, and the arrival of whose parcels, follow a seed.
+/* Runs a job on ranks whose turns, and the arrival of whose packets, follow a seed.
  *
- * Each rank is a process with the real worker and engine, on this link instead
+ * Each rank is a process with the real worker and engine, on this transport instead
  * of MPI, and collects its nursery at every safe point. One runs at a time, by
  * a clock that counts turns, so a seed always gives the same run. */
 #pragma once

@@ -1,5 +1,5 @@
-/* Spreads errands over however many ranks it is started on, and fails unless each reply is right. */
-#include "worker/errands.h"
+/* Spreads items over however many ranks it is started on, and fails unless each reply is right. */
+#include "worker/farm.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -26,7 +26,7 @@ static char *multiply(void *context, const char *request)
     return reply;
 }
 
-static void check(Link *link, Runner runner, const char *setting, long factor, size_t count)
+static void check(Transport *transport, FarmHandler handler, const char *setting, long factor, size_t count)
 {
     static char texts[COUNT][SIZE];
     const char *requests[COUNT];
@@ -35,35 +35,35 @@ static void check(Link *link, Runner runner, const char *setting, long factor, s
         snprintf(texts[i], SIZE, "%zu", i);
         requests[i] = i == 1 ? setting : texts[i];
     }
-    errands_tell(link, setting);
-    free(runner.run(runner.context, setting));
-    errands_spread(link, runner, count, requests, replies);
+    farm_broadcast(transport, setting);
+    free(handler.run(handler.context, setting));
+    farm_map(transport, handler, count, requests, replies);
 
     unsigned ranks = 0;
     for (size_t i = 0; i < count; i++) {
         char *rank = NULL;
         if (i == 1 ? replies[i] != NULL : strtol(replies[i], &rank, 10) != (long)i * factor)
-            errx(EXIT_FAILURE, "errand %zu got '%s'", i, replies[i]);
+            errx(EXIT_FAILURE, "item %zu got '%s'", i, replies[i]);
         ranks |= rank ? 1U << strtol(rank, NULL, 10) : 0;
         free(replies[i]);
     }
-    if (count == COUNT && ranks != (1U << link_world(link).size) - 1)
-        errx(EXIT_FAILURE, "some rank ran no errand");
+    if (count == COUNT && ranks != (1U << transport_world(transport).size) - 1)
+        errx(EXIT_FAILURE, "some rank ran no item");
 }
 
 int main(void)
 {
-    Link *link = link_open();
-    Multiplier multiplier = {.rank = link_world(link).rank};
-    Runner runner = {&multiplier, multiply};
+    Transport *transport = transport_open();
+    Multiplier multiplier = {.rank = transport_world(transport).rank};
+    FarmHandler handler = {&multiplier, multiply};
     if (multiplier.rank == RANK_FRONT) {
-        check(link, runner, "*3", 3, COUNT);
-        check(link, runner, "*5", 5, 0);
-        check(link, runner, "*7", 7, 3);
-        errands_dismiss(link);
+        check(transport, handler, "*3", 3, COUNT);
+        check(transport, handler, "*5", 5, 0);
+        check(transport, handler, "*7", 7, 3);
+        farm_stop(transport);
     } else {
-        errands_serve(link, runner);
+        farm_serve(transport, handler);
     }
-    link_close(link);
+    transport_close(transport);
     return EXIT_SUCCESS;
 }

@@ -1,4 +1,4 @@
-#include "tests/worker/shuffled_link.h"
+#include "tests/worker/shuffled_transport.h"
 
 #include "tests/fixture/random.h"
 #include "tram/machine/machine.h"
@@ -22,14 +22,14 @@ typedef struct {
     long nanoseconds;
     sem_t turns[RANKS_MOST];
     RankState states[RANKS_MOST];
-    ParcelQueue channels[RANKS_MOST][RANKS_MOST]; /* to, from */
+    PacketQueue channels[RANKS_MOST][RANKS_MOST]; /* to, from */
     const TestFile *files;
     Outcome outcome;
     size_t used;
     uint64_t arena[ARENA_WORDS];
 } Network;
 
-struct Link {
+struct Transport {
     RankId rank;
 };
 
@@ -58,10 +58,10 @@ int __wrap_clock_gettime(clockid_t clock, struct timespec *time)
 
 static bool can_run(RankId rank)
 {
-    bool has_parcel = false;
+    bool has_packet = false;
     for (RankId from = 0; from < network->size; from++)
-        has_parcel |= network->channels[rank][from].first != NULL;
-    return network->states[rank] == RANK_RUNNING || (network->states[rank] == RANK_BLOCKED && has_parcel);
+        has_packet |= network->channels[rank][from].first != NULL;
+    return network->states[rank] == RANK_RUNNING || (network->states[rank] == RANK_BLOCKED && has_packet);
 }
 
 static void pass_turn(void)
@@ -79,64 +79,65 @@ static void pass_turn(void)
         _exit(EXIT_DEADLOCK);
 }
 
-static void await_turn(const Link *link)
+static void await_turn(const Transport *transport)
 {
-    while (sem_wait(&network->turns[link->rank]) != 0)
+    while (sem_wait(&network->turns[transport->rank]) != 0)
         continue;
 }
 
-World link_world(const Link *link)
+World transport_world(const Transport *transport)
 {
-    return (World){.rank = link->rank, .size = network->size, .neighbours = 1};
+    return (World){.rank = transport->rank, .size = network->size, .neighbours = 1};
 }
 
-static void enqueue(const Link *link, RankId to, const Parcel *parcel)
+static void enqueue(const Transport *transport, RankId to, const Packet *packet)
 {
-    size_t size = sizeof *parcel + parcel->length;
+    size_t size = sizeof *packet + packet->length;
     uint64_t *room = &network->arena[network->used];
     network->used += size / sizeof *room + 1;
     if (network->used > ARENA_WORDS)
         _exit(EXIT_FULL);
-    queue_push(&network->channels[to][link->rank], memcpy(room, parcel, size));
-    network->outcome.sent[parcel->message.kind]++;
+    queue_push(&network->channels[to][transport->rank], memcpy(room, packet, size));
+    network->outcome.sent[packet->message.kind]++;
 }
 
-void link_send(Link *link, RankId to, Parcel *parcel)
+void transport_send(Transport *transport, RankId to, Packet *packet)
 {
-    enqueue(link, to, parcel);
-    free(parcel);
+    enqueue(transport, to, packet);
+    free(packet);
 }
 
-void link_broadcast(Link *link, Parcel *parcel)
+void transport_broadcast(Transport *transport, Packet *packet)
 {
     for (RankId to = 0; to < network->size; to++)
-        if (to != link->rank)
-            enqueue(link, to, parcel);
-    free(parcel);
+        if (to != transport->rank)
+            enqueue(transport, to, packet);
+    free(packet);
 }
 
-/* Looks at one channel only, so a parcel may be overtaken any number of times. */
-Parcel *link_poll(Link *link)
+/* Looks at one channel only, so a packet may be overtaken any number of times. */
+Packet *transport_poll(Transport *transport)
 {
     pass_turn();
-    await_turn(link);
-    const Parcel *parcel = queue_pop(&network->channels[link->rank][random_below(&network->random, network->size)]);
-    return parcel ? parcel_new(parcel->message, parcel->words, parcel->length) : NULL;
+    await_turn(transport);
+    const Packet *packet =
+        queue_pop(&network->channels[transport->rank][random_below(&network->random, network->size)]);
+    return packet ? packet_new(packet->message, packet->words, packet->length) : NULL;
 }
 
-Parcel *link_wait(Link *link)
+Packet *transport_wait(Transport *transport)
 {
-    network->states[link->rank] = RANK_BLOCKED;
-    Parcel *parcel = NULL;
-    while (!parcel)
-        parcel = link_poll(link);
-    network->states[link->rank] = RANK_RUNNING;
-    return parcel;
+    network->states[transport->rank] = RANK_BLOCKED;
+    Packet *packet = NULL;
+    while (!packet)
+        packet = transport_poll(transport);
+    network->states[transport->rank] = RANK_RUNNING;
+    return packet;
 }
 
-void link_drain(Link *link)
+void transport_drain(Transport *transport)
 {
-    (void)link;
+    (void)transport;
 }
 
 static void write_text(void *context, const char *text, size_t length)
@@ -171,7 +172,7 @@ static void keep_output(Outcome *outcome, char *output)
 
 static _Noreturn void be_rank(const Job *job, RankId rank)
 {
-    Link link = {rank};
+    Transport transport = {rank};
     char *output;
     size_t length;
     FILE *stream = open_memstream(&output, &length);
@@ -181,9 +182,9 @@ static _Noreturn void be_rank(const Job *job, RankId rank)
         host =
             (TramHost){stream, write_text, NULL, diagnose, read_file, .interpret = true, .memory_limit = MEMORY_LIMIT};
 
-    await_turn(&link);
+    await_turn(&transport);
     Outcome *outcome = &network->outcome;
-    bool succeeded = worker_run(&link, &host, job, &outcome->statistics[rank]);
+    bool succeeded = worker_run(&transport, &host, job, &outcome->statistics[rank]);
     fclose(stream);
     if (rank == RANK_FRONT) {
         outcome->succeeded = succeeded;

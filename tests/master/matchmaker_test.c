@@ -1,11 +1,11 @@
-#include "master/office.h"
+#include "master/matchmaker.h"
 
 #include <criterion/criterion.h>
 
 enum { GROUP = 8, LEADER = 1, OTHER_DEPUTY = 16, SENT_MOST = 16 };
 
-/* The office of deputy 8, and what it sent in its latest step. */
-static Office *office;
+/* The matchmaker of submaster 8, and what it sent in its latest step. */
+static Matchmaker *matchmaker;
 static struct {
     RankId to;
     Message message;
@@ -14,16 +14,16 @@ static unsigned sent_count;
 
 static void set_up(void)
 {
-    office = office_new((Hierarchy){3 * GROUP, GROUP}, LEADER);
-    cr_assert_not_null(office);
+    matchmaker = matchmaker_new((Hierarchy){3 * GROUP, GROUP}, LEADER);
+    cr_assert_not_null(matchmaker);
 }
 
 static void tear_down(void)
 {
-    office_free(office);
+    matchmaker_free(matchmaker);
 }
 
-TestSuite(office, .init = set_up, .fini = tear_down);
+TestSuite(matchmaker, .init = set_up, .fini = tear_down);
 
 static void keep(void *context, RankId to, Message message)
 {
@@ -37,7 +37,7 @@ static void keep(void *context, RankId to, Message message)
 static unsigned step(Message message)
 {
     sent_count = 0;
-    office_step(office, &message, (Outbox){NULL, keep});
+    matchmaker_step(matchmaker, &message, (Outbox){NULL, keep});
     return sent_count;
 }
 
@@ -51,14 +51,14 @@ static bool was_sent(unsigned index, RankId to, MessageKind kind, RankId rank)
     return sent[index].to == to && sent[index].message.kind == kind && sent[index].message.rank == rank;
 }
 
-Test(office, a_worker_reports_to_the_first_rank_of_its_group_or_else_to_the_leader)
+Test(matchmaker, a_worker_reports_to_the_first_rank_of_its_group_or_else_to_the_leader)
 {
     cr_expect_eq(master_of((Hierarchy){24, GROUP}, LEADER, 15), 8);
     cr_expect_eq(master_of((Hierarchy){24, GROUP}, LEADER, 16), 16);
     cr_expect_eq(master_of((Hierarchy){24, 0}, LEADER, 15), LEADER);
 }
 
-Test(office, the_leader_hears_of_a_shortage_once_and_not_of_pairs_within_the_group)
+Test(matchmaker, the_leader_hears_of_a_shortage_once_and_not_of_pairs_within_the_group)
 {
     cr_assert_eq(say(9, MESSAGE_IDLE), 1);
     cr_expect(was_sent(0, LEADER, MESSAGE_SHORTAGE, 0));
@@ -68,7 +68,7 @@ Test(office, the_leader_hears_of_a_shortage_once_and_not_of_pairs_within_the_gro
     cr_expect(was_sent(0, 11, MESSAGE_GRANT, 10));
 }
 
-Test(office, the_leader_tells_a_deputy_with_offers_to_share_with_one_that_has_takers)
+Test(matchmaker, the_leader_tells_a_submaster_with_offers_to_share_with_one_that_has_takers)
 {
     cr_expect_eq(step((Message){MESSAGE_SHORTAGE, OTHER_DEPUTY, .ticket = 5}), 0);
 
@@ -77,7 +77,7 @@ Test(office, the_leader_tells_a_deputy_with_offers_to_share_with_one_that_has_ta
     cr_expect_eq(sent[0].message.ticket, 5);
 }
 
-Test(office, a_deputy_shares_the_older_half_of_its_offers_and_says_that_it_has_more)
+Test(matchmaker, a_submaster_shares_the_older_half_of_its_offers_and_says_that_it_has_more)
 {
     for (RankId worker = 9; worker < 13; worker++)
         say(worker, MESSAGE_OFFER);
@@ -88,7 +88,7 @@ Test(office, a_deputy_shares_the_older_half_of_its_offers_and_says_that_it_has_m
     cr_expect(was_sent(2, LEADER, MESSAGE_SURPLUS, 0));
 }
 
-Test(office, an_order_that_comes_too_late_is_answered_so_that_the_shortage_is_told_again)
+Test(matchmaker, an_order_that_comes_too_late_is_answered_so_that_the_shortage_is_told_again)
 {
     cr_assert_eq(step((Message){MESSAGE_SHARE, LEADER, .rank = OTHER_DEPUTY, .ticket = 1}), 1);
     cr_expect(was_sent(0, OTHER_DEPUTY, MESSAGE_PASS, RANK_NONE));
@@ -98,7 +98,7 @@ Test(office, an_order_that_comes_too_late_is_answered_so_that_the_shortage_is_to
     cr_expect(was_sent(0, LEADER, MESSAGE_SHORTAGE, 0));
 }
 
-Test(office, a_passed_offer_is_granted_unless_its_worker_has_said_something_newer)
+Test(matchmaker, a_passed_offer_is_granted_unless_its_worker_has_said_something_newer)
 {
     say(9, MESSAGE_IDLE);
     cr_expect_eq(step((Message){MESSAGE_PASS, OTHER_DEPUTY, .rank = 9, .count = 1}), 0);

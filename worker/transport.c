@@ -1,4 +1,4 @@
-#include "worker/link.h"
+#include "worker/transport.h"
 
 #include "tram/support/clock.h"
 
@@ -11,19 +11,19 @@
 
 enum { TAG, TAG_GATHER };
 
-/* A parcel that MPI may still be reading. */
+/* A packet that MPI may still be reading. */
 typedef struct Sending {
     struct Sending *next;
-    Parcel *parcel;
+    Packet *packet;
     int count;
     MPI_Request requests[];
 } Sending;
 
-struct Link {
+struct Transport {
     World world;
     bool started;
     Sending *oldest, *newest;
-    int64_t balance; /* parcels sent less parcels received */
+    int64_t balance; /* packets sent less packets received */
 };
 
 static bool launched_with_others(void)
@@ -46,12 +46,12 @@ static unsigned count_neighbours(void)
     return (unsigned)count;
 }
 
-Link *link_open(void)
+Transport *transport_open(void)
 {
-    Link *link = resize(NULL, 1, sizeof *link);
-    *link = (Link){.world = {.size = 1, .neighbours = 1}, .started = launched_with_others()};
-    if (!link->started)
-        return link;
+    Transport *transport = resize(NULL, 1, sizeof *transport);
+    *transport = (Transport){.world = {.size = 1, .neighbours = 1}, .started = launched_with_others()};
+    if (!transport->started)
+        return transport;
 
     /* With more ranks than cores Open MPI gives up the processor at every probe, and so at every heartbeat,
      * which on a busy machine leaves a rank almost no time. A rank with nothing to do sleeps anyway. */
@@ -60,95 +60,95 @@ Link *link_open(void)
     /* There may be other threads, but only this one calls MPI. */
     int provided;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-    MPI_Comm_rank(MPI_COMM_WORLD, &link->world.rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &link->world.size);
-    link->world.neighbours = count_neighbours();
-    return link;
+    MPI_Comm_rank(MPI_COMM_WORLD, &transport->world.rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &transport->world.size);
+    transport->world.neighbours = count_neighbours();
+    return transport;
 }
 
-void link_close(Link *link)
+void transport_close(Transport *transport)
 {
-    if (link->started)
+    if (transport->started)
         MPI_Finalize();
-    free(link);
+    free(transport);
 }
 
-World link_world(const Link *link)
+World transport_world(const Transport *transport)
 {
-    return link->world;
+    return transport->world;
 }
 
-/* Frees the parcels that have left, oldest first, so that a call costs little however many are on their way. */
-static void reap(Link *link)
+/* Frees the packets that have left, oldest first, so that a call costs little however many are on their way. */
+static void reap(Transport *transport)
 {
-    while (link->oldest) {
-        Sending *sending = link->oldest;
+    while (transport->oldest) {
+        Sending *sending = transport->oldest;
         int finished;
         MPI_Testall(sending->count, sending->requests, &finished, MPI_STATUSES_IGNORE);
         if (!finished)
             return;
-        link->oldest = sending->next;
-        free(sending->parcel);
+        transport->oldest = sending->next;
+        free(sending->packet);
         free(sending);
     }
 }
 
-static int count_of(const Parcel *parcel)
+static int count_of(const Packet *packet)
 {
-    if (parcel_words(parcel) > INT_MAX)
+    if (packet_words(packet) > INT_MAX)
         errx(EXIT_FAILURE, "error: a message between ranks is larger than 16 GiB");
-    return (int)parcel_words(parcel);
+    return (int)packet_words(packet);
 }
 
-static Parcel *receive(MPI_Status *probed)
+static Packet *receive(MPI_Status *probed)
 {
     int words;
     MPI_Get_count(probed, MPI_UINT64_T, &words);
-    Parcel *parcel = parcel_blank((size_t)words);
-    MPI_Recv(&parcel->message, words, MPI_UINT64_T, probed->MPI_SOURCE, probed->MPI_TAG, MPI_COMM_WORLD,
+    Packet *packet = packet_blank((size_t)words);
+    MPI_Recv(&packet->message, words, MPI_UINT64_T, probed->MPI_SOURCE, probed->MPI_TAG, MPI_COMM_WORLD,
              MPI_STATUS_IGNORE);
-    return parcel;
+    return packet;
 }
 
 /* To every other rank from `first` up to but not including `end`. */
-static void send_to_range(Link *link, RankId first, RankId end, Parcel *parcel)
+static void send_to_range(Transport *transport, RankId first, RankId end, Packet *packet)
 {
-    int words = count_of(parcel);
+    int words = count_of(packet);
     Sending *sending = resize(NULL, 1, sizeof *sending + (size_t)(end - first) * sizeof(MPI_Request));
-    *sending = (Sending){.parcel = parcel};
+    *sending = (Sending){.packet = packet};
     for (RankId to = first; to < end; to++)
-        if (to != link->world.rank)
-            MPI_Isend(&parcel->message, words, MPI_UINT64_T, to, TAG, MPI_COMM_WORLD,
+        if (to != transport->world.rank)
+            MPI_Isend(&packet->message, words, MPI_UINT64_T, to, TAG, MPI_COMM_WORLD,
                       &sending->requests[sending->count++]);
-    link->balance += sending->count;
-    *(link->oldest ? &link->newest->next : &link->oldest) = sending;
-    link->newest = sending;
+    transport->balance += sending->count;
+    *(transport->oldest ? &transport->newest->next : &transport->oldest) = sending;
+    transport->newest = sending;
 }
 
-void link_send(Link *link, RankId to, Parcel *parcel)
+void transport_send(Transport *transport, RankId to, Packet *packet)
 {
-    send_to_range(link, to, to + 1, parcel);
+    send_to_range(transport, to, to + 1, packet);
 }
 
-void link_broadcast(Link *link, Parcel *parcel)
+void transport_broadcast(Transport *transport, Packet *packet)
 {
-    send_to_range(link, 0, link->world.size, parcel);
+    send_to_range(transport, 0, transport->world.size, packet);
 }
 
-Parcel *link_poll(Link *link)
+Packet *transport_poll(Transport *transport)
 {
-    reap(link);
+    reap(transport);
 
     /* Open MPI looks for a match before it makes progress, so a new message shows only on a second probe. */
     int arrived = 0;
     MPI_Status status;
     for (int probe = 0; probe < 2 && !arrived; probe++)
         MPI_Iprobe(MPI_ANY_SOURCE, TAG, MPI_COMM_WORLD, &arrived, &status);
-    link->balance -= arrived;
+    transport->balance -= arrived;
     return arrived ? receive(&status) : NULL;
 }
 
-double link_pause(double waited)
+double transport_pause(double waited)
 {
     /* A wait spins at first, since even a short sleep costs some 60 microseconds.
      * After that it sleeps for a share of the time it has waited, which bounds the delay that sleeping adds. */
@@ -158,55 +158,55 @@ double link_pause(double waited)
 
 static void back_off(double since)
 {
-    double pause = link_pause(clock_seconds() - since);
+    double pause = transport_pause(clock_seconds() - since);
     if (pause > 0)
         nanosleep(&(struct timespec){.tv_nsec = (long)(pause * 1e9)}, NULL);
 }
 
-Parcel *link_wait(Link *link)
+Packet *transport_wait(Transport *transport)
 {
-    Parcel *parcel;
-    for (double since = clock_seconds(); !(parcel = link_poll(link));)
+    Packet *packet;
+    for (double since = clock_seconds(); !(packet = transport_poll(transport));)
         back_off(since);
-    return parcel;
+    return packet;
 }
 
-static void discard_one(Link *link, double since)
+static void discard_one(Transport *transport, double since)
 {
-    Parcel *parcel = link_poll(link);
-    if (!parcel)
+    Packet *packet = transport_poll(transport);
+    if (!packet)
         back_off(since);
-    free(parcel);
+    free(packet);
 }
 
-void link_drain(Link *link)
+void transport_drain(Transport *transport)
 {
-    if (!link->started)
+    if (!transport->started)
         return;
 
     /* MPI_Finalize needs every message received. Nothing more is sent, so that holds once the balances sum to 0. */
     double since = clock_seconds();
     for (int64_t travelling = 1; travelling;) {
-        int64_t balance = link->balance;
+        int64_t balance = transport->balance;
         MPI_Request sum;
         MPI_Iallreduce(&balance, &travelling, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD, &sum);
         for (int finished = 0; !finished; MPI_Test(&sum, &finished, MPI_STATUS_IGNORE))
-            discard_one(link, since);
+            discard_one(transport, since);
     }
-    while (link->oldest)
-        reap(link);
+    while (transport->oldest)
+        reap(transport);
 }
 
-ParcelQueue link_gather(Link *link, Parcel *own)
+PacketQueue transport_gather(Transport *transport, Packet *own)
 {
-    ParcelQueue all = {0};
-    if (link->world.rank != RANK_FRONT) {
+    PacketQueue all = {0};
+    if (transport->world.rank != RANK_FRONT) {
         MPI_Send(&own->message, count_of(own), MPI_UINT64_T, RANK_FRONT, TAG_GATHER, MPI_COMM_WORLD);
         free(own);
         return all;
     }
     queue_push(&all, own);
-    for (RankId from = RANK_FRONT + 1; from < link->world.size; from++) {
+    for (RankId from = RANK_FRONT + 1; from < transport->world.size; from++) {
         MPI_Status status;
         MPI_Probe(from, TAG_GATHER, MPI_COMM_WORLD, &status);
         queue_push(&all, receive(&status));
@@ -214,10 +214,10 @@ ParcelQueue link_gather(Link *link, Parcel *own)
     return all;
 }
 
-bool link_agree(Link *link, bool yes)
+bool transport_agree(Transport *transport, bool yes)
 {
     int all = yes;
-    if (link->started)
+    if (transport->started)
         MPI_Allreduce(MPI_IN_PLACE, &all, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
     return all;
 }

@@ -1,4 +1,4 @@
-/* Parcels: a message and the bytes that follow it, in one block from malloc.
+/* Packets: a message and the bytes that follow it, in one block from malloc.
  *
  * They are kept out of the collector's heap, because MPI holds them where the
  * collector cannot see, and because a rank keeps talking after its heap is full. */
@@ -7,39 +7,39 @@
 
 #include <stddef.h>
 
-typedef struct Parcel {
-    struct Parcel *next;
+typedef struct Packet {
+    struct Packet *next;
     /* From here on it travels, in whole words. */
     Message message;
     uint64_t length; /* in bytes */
     uint64_t words[];
-} Parcel;
+} Packet;
 
 /* MPI counts them in an int, with the head. */
-enum { PARCEL_WORDS_MOST = INT32_MAX - sizeof(Parcel) };
+enum { PACKET_WORDS_MOST = INT32_MAX - sizeof(Packet) };
 
 /* First in, first out. A zeroed queue is empty. */
 typedef struct {
-    Parcel *first, *last;
-} ParcelQueue;
+    Packet *first, *last;
+} PacketQueue;
 
 /* Like reallocarray, but ends the process if there is no memory: a rank that cannot talk cannot even fail. */
 void *resize(void *block, size_t count, size_t size);
 
 /* If `bytes` is NULL the caller fills them in. */
-Parcel *parcel_new(Message message, const void *bytes, size_t length);
+Packet *packet_new(Message message, const void *bytes, size_t length);
 /* How many words travel, from `message` on. */
-size_t parcel_words(const Parcel *parcel);
+size_t packet_words(const Packet *packet);
 /* Room for that many words to arrive. */
-Parcel *parcel_blank(size_t words);
+Packet *packet_blank(size_t words);
 
-static inline char *parcel_bytes(Parcel *parcel)
+static inline char *packet_bytes(Packet *packet)
 {
-    return (char *)parcel->words;
+    return (char *)packet->words;
 }
 
-void queue_push(ParcelQueue *queue, Parcel *parcel);
+void queue_push(PacketQueue *queue, Packet *packet);
 /* NULL if the queue is empty. */
-Parcel *queue_pop(ParcelQueue *queue);
-/* Frees every parcel in it. */
-void queue_clear(ParcelQueue *queue);
+Packet *queue_pop(PacketQueue *queue);
+/* Frees every packet in it. */
+void queue_clear(PacketQueue *queue);
