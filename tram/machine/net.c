@@ -180,8 +180,7 @@ static void emit_general_rule(const Net *net, const Row *row, Label failure)
 
 static void emit_rows(const Net *net, const Row *rows, size_t count, Label failure);
 
-/* One for each row of a switch. It addresses the rows that want one key; only the first of them has the rest filled in.
- */
+/* One for each row of a switch. It links the rows that want one key; only the first of them has the rest filled in. */
 typedef struct {
     Case entry;
     uint32_t count, last, next;
