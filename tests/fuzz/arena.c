@@ -1,6 +1,7 @@
 /* Stands in for the collector's allocator, so that AddressSanitizer knows the bounds of each block. */
 #include "tests/fuzz/fuzz.h"
 
+#include <gc/gc_inline.h>
 #include <stdlib.h>
 
 enum { BLOCKS_MOST = 1 << 19, BYTES_MOST = 64 << 20 };
@@ -17,20 +18,15 @@ static void *take(size_t size, bool zeroed)
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap chooses these names
-void *__wrap_GC_malloc(size_t size)
+void *__wrap_GC_malloc_kind(size_t size, int kind)
 {
-    return take(size, true);
-}
-
-void *__wrap_GC_malloc_atomic(size_t size)
-{
-    return take(size, false);
+    return take(size, kind != GC_I_PTRFREE);
 }
 
 /* A list of one. */
-void *__wrap_GC_malloc_many(size_t size)
+void __wrap_GC_generic_malloc_many(size_t size, int kind, void **list)
 {
-    return take(size, true);
+    *list = take(size, kind != GC_I_PTRFREE);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 

@@ -12,7 +12,7 @@ fuzz_targets = {
   'backend': {'sources': ['backend_fuzz.c', backend_sources, host_sources], 'dependencies': [cli_dependencies, mpi_transport]},
 }
 
-fuzz_link_args = ['-Wl,--wrap=GC_malloc,--wrap=GC_malloc_atomic,--wrap=GC_malloc_many']
+fuzz_link_args = ['-Wl,--wrap=GC_malloc_kind,--wrap=GC_generic_malloc_many']
 foreach name, target : fuzz_targets
   program = executable(
     name + '_fuzz',

@@ -16,8 +16,10 @@ static void open_machine(void *argument)
 {
     Tram *tram = argument;
     tram->library.machine = tram->machine = machine_new(&tram->host);
-    if (!tram->machine || !(tram->host.interpret || native_attach(tram->machine)))
+    if (!tram->machine)
         fault_raise(FAULT_MEMORY);
+    if (!tram->host.interpret)
+        native_attach(tram->machine);
 }
 
 static void discard_text(void *context, const char *text, size_t length)
@@ -66,8 +68,10 @@ Tram *tram_new_sized(const TramHost *host, size_t size)
     tram->library.host = &tram->host;
     tram->reducer.reduce = reduce_here;
     tram->transcript = (Text){.drain = tram->host.write, .context = tram->host.context};
-    if (tram->stack)
+    if (tram->stack) {
         stack_set_limit_check(tram->stack, meter_limit_check(tram));
+        stack_set_heap_share(tram->stack, tram->meter.heap_share);
+    }
     if (tram->stack && !stack_run(tram->stack, open_machine, tram))
         return tram;
     tram_free(tram);

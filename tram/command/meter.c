@@ -58,7 +58,7 @@ static void check(void *context, size_t scratch)
         fault_raise(FAULT_CANCELLED);
     if ((double)scratch > SCRATCH_SHARE * (double)tram->host.memory_limit)
         fault_raise(FAULT_MEMORY);
-    collector_check_share(meter->heap_share, &meter->next_census);
+    collector_check_share(0);
     event_pulse(tram);
     if (!meter->running)
         return;

@@ -12,7 +12,7 @@ typedef struct {
     double deadline;
     uint64_t rewrites_before;
     uint64_t rewrite_switch; /* the limit that the text itself has set, or 0 */
-    size_t heap_share, next_census;
+    size_t heap_share;
 } Meter;
 
 LimitCheck meter_limit_check(Tram *tram);

@@ -2,6 +2,8 @@
 #include "tram/machine/liveness.h"
 #include "tram/machine/state.h"
 
+#include <stdatomic.h>
+
 static inline void pass(Term *arguments, const Term *registers, const Instruction *instruction)
 {
     for (uint32_t i = 0; i < instruction->count; i++)
@@ -137,7 +139,12 @@ enter:
             for (uint32_t i = 0; i < at->count; i++)
                 r[i] = heap->top[i];
             goto enter;
-        case OP_RETURN: heap->top = r; return r[at->a];
+        case OP_RETURN:
+            /* Read it while it is still a root, for another thread may collect at any instruction. */
+            result = r[at->a];
+            atomic_signal_fence(memory_order_seq_cst);
+            heap->top = r;
+            return result;
 
         /* The rest may take long, so a safe point follows. */
         case OP_JOIN:

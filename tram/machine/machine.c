@@ -1,16 +1,12 @@
 /* Takes a reduction from plan to plan: careful at first, optimised once it has run for a while. */
 #include "tram/machine/probe.h"
 
-#include <gc.h>
-
 /* Rewrites after which a program is worth a survey. */
 enum { OPTIMISE_AFTER = 5 * QUANTUM };
 
 Machine *machine_new(const TramHost *host)
 {
-    Machine *machine = GC_MALLOC(sizeof *machine);
-    if (!machine)
-        return NULL;
+    Machine *machine = allocate(sizeof *machine);
     machine->fuel = QUANTUM;
     if (heap_open(&machine->store.heap, host->memory_limit))
         return machine;

@@ -1,6 +1,6 @@
 /* The machine: reduces terms by a module's equations, in the interpreter or in native code.
  *
- * Every call but machine_new and machine_free is made inside stack_run, and may raise a fault.
+ * Every call but machine_free is made inside stack_run, and may raise a fault.
  * A term that a call returns stays where it is until the machine next reduces something. */
 #pragma once
 #include "tram/program/mode.h"

@@ -4,7 +4,6 @@
 #include "tram/native/partition.h"
 #include "tram/support/clock.h"
 
-#include <gc.h>
 #include <unistd.h>
 
 /* In entries to a piece's routines in the interpreter. A build costs as much as several million. */
@@ -104,10 +103,8 @@ static void close_native(void *context)
     cache_close(&((Native *)context)->cache);
 }
 
-bool native_attach(Machine *machine)
+void native_attach(Machine *machine)
 {
-    Native *native = GC_MALLOC(sizeof *native);
-    if (native)
-        machine->accelerator = (Accelerator){native, poll, abandon, close_native};
-    return native;
+    machine->accelerator =
+        (Accelerator){.context = NEW_ARRAY(Native, 1), .poll = poll, .abandon = abandon, .close = close_native};
 }

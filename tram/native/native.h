@@ -2,5 +2,4 @@
 #pragma once
 #include "tram/machine/machine.h"
 
-/* Returns false if there is no memory. */
-bool native_attach(Machine *machine);
+void native_attach(Machine *machine);

@@ -1,12 +1,15 @@
-/* Counts what one engine holds in a heap that several share, by a conservative walk from its roots.
+/* Counts what one engine holds in a heap that it shares with other engines or with the host.
  *
- * A stray word may point into another engine's terms. So the walk leaves out the C stack, where earlier calls have left
- * many, and an engine that seems to hold too much is counted again, less all that the others reach. */
+ * The count is a conservative walk from the engine's roots, as the collector's marking is, which stops at any block of
+ * the host's. A stray word may point into another engine's terms, so an engine that seems to hold too much is counted
+ * again, less all that the others reach.
+ *
+ * The C stack has many stray words, and the walk leaves it out when the heap has a cap, which bounds what only the
+ * stack holds, such as a parser's chart. A host's heap has no such cap. */
 #include "tram/support/collector.h"
 #include "tram/support/pages.h"
 
 #include <gc.h>
-#include <gc/gc_inline.h>
 #include <gc/gc_mark.h>
 #include <stdint.h>
 
@@ -29,27 +32,33 @@ static size_t granule_of(const void *address)
     return ((uintptr_t)address - (uintptr_t)GC_least_plausible_heap_addr) / GRANULE;
 }
 
-__attribute__((no_sanitize("address"))) static void visit(void *context, void *const *word, void *const *end)
+__attribute__((no_sanitize("address"))) static void visit(Census *census, void *const *word, void *const *end)
 {
-    Census *census = context;
     for (; word < end && census->bytes <= census->most; word++) {
         void *block = *word;
         size_t granule = granule_of(block), size;
         if (!is_block(block) || census->seen[granule / 8] >> granule % 8 & 1)
             continue;
         census->seen[granule / 8] |= (uint8_t)(1 << granule % 8);
-        if (GC_get_kind_and_size(block, &size) != GC_I_PTRFREE)
+        BlockKind kind = collector_block_kind(block, &size);
+        if (kind == BLOCK_POINTERS)
             census->pending[census->pending_count++] = block;
-        census->bytes += size;
+        if (kind != BLOCK_FOREIGN)
+            census->bytes += size;
     }
 }
 
-/* The bytes that no earlier walk has seen. It stops soon after `most`. */
+/* The bytes that the current engine reaches, or else the others, and that no earlier walk has seen.
+ * It stops soon after `most`. */
 static size_t walk(Census *census, bool own, size_t most)
 {
     census->most = most;
     census->bytes = census->pending_count = 0;
-    stack_visit_roots(own, visit, census);
+    for (const RootRange *range = collector_roots(); range; range = range->next)
+        if ((range->owner == stack_owner()) == own)
+            visit(census, range->base, *range->top);
+    if (own && collector_is_guest())
+        visit(census, __builtin_frame_address(0), stack_bottom());
     while (census->pending_count && census->bytes <= most) {
         void *const *block = census->pending[--census->pending_count];
         visit(census, block, block + GC_size(block) / sizeof *block);
@@ -57,7 +66,7 @@ static size_t walk(Census *census, bool own, size_t most)
     return census->bytes;
 }
 
-/* Takes the share, and leaves the count in its place. */
+/* `context` points to the bytes that are allowed, and gets the bytes that are held. */
 static void *count(void *context)
 {
     size_t *bytes = context, share = *bytes;
@@ -75,15 +84,21 @@ static void *count(void *context)
     return NULL;
 }
 
-void collector_check_share(size_t share, size_t *next_census)
+void collector_check_share(size_t wanted)
 {
-    /* An engine that has the heap to itself is held to its share by the collector. */
-    if (GC_get_heap_size() <= share || GC_get_total_bytes() < *next_census)
+    HeapShare *share = stack_heap_share();
+    /* A heap that is no larger than the share needs no count, as when one engine has a capped heap to itself. */
+    if (!share->bytes || GC_get_heap_size() + wanted <= share->bytes)
         return;
-    size_t bytes = share;
-    GC_call_with_alloc_lock(count, &bytes);
-    if (bytes > share)
+    if (wanted > share->bytes)
         fault_raise(FAULT_MEMORY);
-    size_t room = share - bytes;
-    *next_census = GC_get_total_bytes() + (room > share / 4 ? room : share / 4);
+    if (GC_get_total_bytes() + wanted < share->next_census)
+        return;
+    size_t allowed = share->bytes - wanted, held = allowed;
+    GC_call_with_alloc_lock(count, &held);
+    if (held > allowed)
+        fault_raise(FAULT_MEMORY);
+    /* An engine that stays near its share is counted no more often than every quarter of it. */
+    size_t room = share->bytes - held;
+    share->next_census = GC_get_total_bytes() + (room > share->bytes / 4 ? room : share->bytes / 4);
 }

@@ -1,81 +1,61 @@
-/* The one process-wide thing: Boehm's collector, the stacks that it must scan, and the way out when one is full.
+/* The one process-wide thing: Boehm's collector, and the roots that engines give it.
  *
- * An engine does all its work on a Stack of its own, a large mapping sized from
- * its memory limit. A recursive function calls stack_check, so depth is bounded
- * by memory and running out is a fault, not a crash.
+ * If nothing else in the process uses libgc, tram tunes the collector for itself, and caps its heap at the sum of the
+ * engines' shares. Otherwise tram is a guest: it leaves the host's settings alone, and holds each engine to its share
+ * by counting what that engine reaches (census.c).
  *
- * The collector knows a thread only while it is on a Stack: it neither pauses nor scans one that is elsewhere. */
+ * Invariant: a collection may stop an engine on another thread at any instruction, and still finds all that it holds.
+ */
 #pragma once
-#include <stdbool.h>
-#include <stddef.h>
+#include "tram/support/stack.h"
 
-typedef enum {
-    FAULT_NONE,
-    FAULT_MEMORY,
-    FAULT_DEPTH,
-    FAULT_CANCELLED,
-    FAULT_REWRITES,
-    FAULT_TIME,
-    FAULT_REPORTED, /* an error that has been reported already */
-    FAULT_ENOUGH,   /* whoever began the work wants no more of it */
-    FAULT_RESTART,  /* the machine's own: a reduction is to begin again under another plan */
-    FAULT_PAUSED    /* never raised: see stack_pause */
-} Fault;
-
-typedef struct Stack Stack;
-
-/* Words from `base` up to `*top` that the collector must treat as roots. */
+/* Words from `base` up to `*top` that the collector must treat as roots.
+ *
+ * Fast code writes past the top and stores the new top later, or keeps that in a register. Such a range has a
+ * `capacity`, and lies in memory that began as zeros. While its owner runs on another thread, the collector also scans
+ * its overrun: the words from the top up to the first long run of zeros. */
 typedef struct RootRange {
     void *base;
     void *const *top;
-    const Stack *owner; /* whose memory they count towards; the current one unless it is given */
+    const Stack *owner; /* whose memory they count towards; stack_owner() unless it is given */
+    size_t capacity;    /* in bytes from the base, or 0 if nothing that is in use ever lies past the top */
+    bool overrun_scanned;
     struct RootRange *next;
 } RootRange;
 
-/* Decides whether work may go on, and raises a fault if not. `scratch` is what it is about to take from malloc. */
-typedef struct {
-    void *context;
-    void (*check)(void *context, size_t scratch);
-} LimitCheck;
+typedef enum { BLOCK_POINTERS, BLOCK_BYTES, BLOCK_FOREIGN } BlockKind;
 
-/* May be called any number of times, on any thread. The heap grows to at most the sum of the shares. */
+/* May be called any number of times, on any thread. `share` is what one more engine may hold, in bytes. */
 void collector_start(size_t share);
 /* Gives a share back. */
 void collector_stop(size_t share);
-/* Raises FAULT_MEMORY if the current stack's roots hold more than `share`. Zero `next_census` at first. */
-void collector_check_share(size_t share, size_t *next_census);
+bool collector_is_guest(void);
 /* Only inside stack_run. */
 void collector_collect(void);
 /* Returns when no collection is under way. */
 void collector_wait(void);
-void collector_add_roots(RootRange *range);
-/* Changes both ends at once, for another thread may collect between the two. */
-void collector_move_roots(RootRange *range, void *base, void *top);
-void collector_remove_roots(RootRange *range);
 /* Since the process began. */
 size_t collector_collections(void);
 
-Stack *stack_new(size_t size);
-/* With the size and the limit check of the current one. */
-Stack *stack_new_alike(void);
-void stack_free(Stack *stack);
-/* Runs `body` on `stack`, which must not be suspended, and returns the fault that ended it, if any. */
-Fault stack_run(Stack *stack, void (*body)(void *), void *argument);
-/* Whether the work on it is waiting for work on another. */
-bool stack_is_suspended(const Stack *stack);
-/* The ranges that the current stack owns, or else all the others. Call it with the collector's lock. */
-void stack_visit_roots(bool own, void (*see)(void *context, void *const *start, void *const *end), void *context);
-/* Leaves the current stack as it is: the call that ran it returns FAULT_PAUSED. */
-void stack_pause(void);
-/* Goes on from the pause, and returns as stack_run does. */
-Fault stack_resume(Stack *stack);
-/* Raises FAULT_DEPTH unless several megabytes of the current stack are left. Now and then it checks the limits. */
-void stack_check(void);
-void stack_set_limit_check(Stack *stack, LimitCheck limits);
-/* Asks the current stack's limit check, if it has one. */
-void check_limits(size_t scratch);
+/* Both raise FAULT_MEMORY if there is no room. A block of pointers is zeroed. */
+void *collector_allocate(size_t size, BlockKind kind);
+/* Blocks of pointers, chained through their first words. `size` is a small multiple of 16. */
+void *collector_allocate_many(size_t size);
+/* Of the block that starts at `block`, with its size. It is foreign if the host allocated it. */
+BlockKind collector_block_kind(const void *block, size_t *size);
 
-/* Runs `body` where it is, and returns the fault that ended it, if any. Only inside stack_run. */
-Fault fault_catch(void (*body)(void *), void *argument);
-/* Native code has no cheaper way to fail than to be abandoned, so this jumps to the nearest fault_catch. */
-_Noreturn void fault_raise(Fault fault);
+void collector_add_roots(RootRange *range);
+void collector_remove_roots(RootRange *range);
+/* These two change all the ends at once, for another thread may collect between two stores. */
+void collector_move_roots(RootRange *range, void *base, void *top);
+void collector_swap_roots(RootRange *one, RootRange *other);
+/* Zeroes the overrun if it has been scanned, so that stale words there keep nothing alive. None may be in use. */
+void collector_clear_overrun(RootRange *range);
+/* The newest range. Follow the list only with the collector's lock. */
+const RootRange *collector_roots(void);
+
+/* In census.c. Raises FAULT_MEMORY if the current engine holds more than its share, or would with `wanted` bytes more.
+ */
+void collector_check_share(size_t wanted);
+/* In clients.c. Whether the program, or a library that is loaded, calls libgc for itself. */
+bool collector_has_other_clients(void);

@@ -2,24 +2,16 @@
 
 #include "tram/support/collector.h"
 
-#include <gc.h>
 #include <string.h>
-
-static void *checked(void *block)
-{
-    if (!block)
-        fault_raise(FAULT_MEMORY);
-    return block;
-}
 
 void *allocate(size_t size)
 {
-    return checked(GC_malloc(size));
+    return collector_allocate(size, BLOCK_POINTERS);
 }
 
 void *allocate_bytes(size_t size)
 {
-    return checked(GC_malloc_atomic(size));
+    return collector_allocate(size, BLOCK_BYTES);
 }
 
 void *duplicate(const void *block, size_t size)

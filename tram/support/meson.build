@@ -1,5 +1,6 @@
 engine_sources += files(
   'census.c',
+  'clients.c',
   'collector.c',
   'control_group.c',
   'diagnostic.c',
@@ -7,5 +8,6 @@ engine_sources += files(
   'memory.c',
   'pages.c',
   'spelling.c',
+  'stack.c',
   'text.c',
 )

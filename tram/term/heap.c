@@ -2,7 +2,8 @@
 
 #include "tram/support/pages.h"
 
-#include <gc.h>
+#include <assert.h>
+#include <stdatomic.h>
 #include <string.h>
 
 enum {
@@ -38,9 +39,11 @@ bool heap_open(Heap *heap, size_t memory_limit)
     heap->end = heap->nursery + nursery_words;
     heap->tenured = heap->tenured_next = heap->movable;
     heap->roots_end = heap->roots + words / 4;
-    heap->ranges[0] = (RootRange){.base = heap->tenured, .top = (void **)&heap->tenured_next};
-    heap->ranges[1] = (RootRange){.base = heap->nursery, .top = (void **)&heap->next};
-    heap->ranges[2] = (RootRange){.base = heap->roots, .top = (void **)&heap->top};
+    heap->ranges[RANGE_TENURED] = (RootRange){.base = heap->tenured, .top = (void **)&heap->tenured_next};
+    heap->ranges[RANGE_NURSERY] =
+        (RootRange){.base = heap->nursery, .top = (void **)&heap->next, .capacity = heap->nursery_size};
+    heap->ranges[RANGE_ROOTS] =
+        (RootRange){.base = heap->roots, .top = (void **)&heap->top, .capacity = heap->roots_size};
     heap_reset(heap);
     for (size_t i = 0; i < LENGTH(heap->ranges); i++)
         collector_add_roots(&heap->ranges[i]);
@@ -68,10 +71,11 @@ RootStack *heap_add_roots(Heap *heap)
 
 void heap_exchange_roots(Heap *heap, RootStack *other)
 {
-    Term *roots = other->roots, *top = other->top;
-    collector_move_roots(&other->range, other->roots = heap->roots, heap->top);
+    Term *roots = other->roots;
+    other->roots = heap->roots;
     heap->roots_end = roots + (heap->roots_end - heap->roots);
-    collector_move_roots(&heap->ranges[2], heap->roots = roots, top);
+    heap->roots = roots;
+    collector_swap_roots(&heap->ranges[RANGE_ROOTS], &other->range);
 }
 
 void heap_drop_roots(Heap *heap)
@@ -90,8 +94,12 @@ static void forget(Nodes *nodes)
 
 static void empty_nursery(Heap *heap)
 {
+    /* Boehm, on another thread, must learn of the copies before it loses sight of the originals. */
+    atomic_signal_fence(memory_order_seq_cst);
     forget(&heap->remembered);
     heap->next = heap->nursery;
+    collector_clear_overrun(&heap->ranges[RANGE_NURSERY]);
+    collector_clear_overrun(&heap->ranges[RANGE_ROOTS]);
 
     /* Every collection scans all the roots, so a deep stack earns a larger nursery. */
     size_t words = NURSERY_WORDS + (size_t)(heap->top - heap->roots) / 2;
@@ -103,11 +111,13 @@ static void empty_nursery(Heap *heap)
 /* Leaves the tenured space for one that is filled from `start` to `next`. */
 static void change_space(Heap *heap, Term *start, Term *next)
 {
-    size_t used = (size_t)(heap->tenured_next - heap->tenured);
-    if (used > 2 * (size_t)TENURE_LEAST_WORDS)
-        discard_pages(heap->tenured + TENURE_LEAST_WORDS, (used - TENURE_LEAST_WORDS) * sizeof(Term));
+    Term *old = heap->tenured;
+    size_t used = (size_t)(heap->tenured_next - old);
     heap->tenured = start;
-    collector_move_roots(&heap->ranges[0], start, next);
+    collector_move_roots(&heap->ranges[RANGE_TENURED], start, next);
+    /* Until that call, Boehm knew the literals of the tenured nodes only through the old space. */
+    if (used > 2 * (size_t)TENURE_LEAST_WORDS)
+        discard_pages(old + TENURE_LEAST_WORDS, (used - TENURE_LEAST_WORDS) * sizeof(Term));
     heap->tenure_limit = (heap->stress ? 0 : TENURE_LEAST_WORDS) + TENURE_GROWTH * (size_t)(next - start);
     heap->collections = collector_collections();
     forget(&heap->tenants);
@@ -142,11 +152,11 @@ static inline Term *allocate_lasting(Heap *heap, unsigned size)
     size_t pairs = size / 2 + 1;
     if (pairs >= FREE_LIST_COUNT)
         return allocate(node_words(size) * sizeof(Term));
-    void *block = heap->free_lists[pairs];
-    if (!block && !(block = GC_malloc_many(2 * pairs * sizeof(Term))))
-        fault_raise(FAULT_MEMORY);
-    heap->free_lists[pairs] = GC_NEXT(block);
-    return block;
+    void **block = heap->free_lists[pairs];
+    if (!block)
+        block = collector_allocate_many(2 * pairs * sizeof(Term));
+    heap->free_lists[pairs] = *block;
+    return (Term *)block;
 }
 
 /* What a collection empties, and where to: a bump pointer, or NULL for Boehm's heap. */

@@ -17,6 +17,9 @@ enum {
     FREE_LIST_COUNT = 12
 };
 
+/* What Boehm scans, to find the literals and lasting nodes that the rest of the heap holds. */
+enum { RANGE_TENURED, RANGE_NURSERY, RANGE_ROOTS, RANGE_COUNT };
+
 typedef VECTOR(Node *) Nodes;
 
 /* Root slots that are set aside while others are in use. */
@@ -48,7 +51,7 @@ typedef struct {
     Nodes tenants;    /* lasting nodes that may hold tenured ones */
     Nodes unscanned;
     void *free_lists[FREE_LIST_COUNT];
-    RootRange ranges[3];
+    RootRange ranges[RANGE_COUNT];
     size_t resets;
     bool stress; /* collect at every safe point, for tests */
 } Heap;

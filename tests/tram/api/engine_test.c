@@ -1,5 +1,7 @@
 #include "tests/tram/api/host.h"
 
+#define GC_THREADS
+#define GC_NO_THREAD_REDIRECTS
 #include <gc.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -176,4 +178,13 @@ Test(engines, a_host_built_for_an_earlier_release_gets_defaults_for_newer_fields
     expect_reduces(tram_module(tram, "NAT"), "1 + 1", "2");
     cr_expect_str_eq(tram_version(), TRAM_VERSION);
     tram_free(tram);
+}
+
+Test(engines, a_host_that_does_not_use_libgc_has_no_thread_registered_between_calls)
+{
+    Host host;
+    host_open_shop(&host);
+    cr_expect_not(GC_thread_is_registered());
+    cr_expect_not(GC_get_all_interior_pointers());
+    tram_free(host.tram);
 }

@@ -1,1 +1,2 @@
-test('term', executable('term_test', 'heap_test.c', 'literal_test.c', dependencies: fixture))
+term_tests = files('heap_test.c', 'literal_test.c', 'threads_test.c')
+test('term', executable('term_test', term_tests, dependencies: fixture, link_args: '-Wl,--wrap=madvise'))
