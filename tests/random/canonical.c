@@ -45,13 +45,19 @@ static bool starts_with(const char *word, const char *prefix)
     return strncmp(word, prefix, strlen(prefix)) == 0;
 }
 
+static bool is_one_of(const char *word, const char *const *words)
+{
+    while (*words && strcmp(word, *words) != 0)
+        words++;
+    return *words;
+}
+
 /* Turns `a bag1 b` into the call `bag1(a,b)`, flattened and sorted as far as the theory allows. */
 static Phrase arrange(Phrase group)
 {
     const char *word = group.count >= 3 && group.parts[1].word ? group.parts[1].word : "";
-    bool both = starts_with(word, "bag") || starts_with(word, "+") || starts_with(word, "and") ||
-                starts_with(word, "or") || starts_with(word, "xor");
-    bool assoc = both || starts_with(word, "list"), comm = both || starts_with(word, "swap");
+    bool both = starts_with(word, "bag") || is_one_of(word, (const char *[]){"+", "*", "and", "or", "xor", NULL});
+    bool assoc = both || starts_with(word, "list"), comm = both || starts_with(word, "swap") || strcmp(word, "=") == 0;
     if ((!assoc && !comm) || group.parts[1].count)
         return group;
 
@@ -75,18 +81,21 @@ static Phrase arrange(Phrase group)
 
 static Phrase read_group(const char **text);
 
-/* CafeOBJ may break a line between a name and its arguments, so only a name with a digit can be called. */
+/* CafeOBJ may break a line between a name and its arguments, so only `sd` and a name with a digit can be called. */
 static Phrase read_word(const char **text)
 {
     size_t length = strcspn(*text, SPACES "(),");
     Phrase phrase = {.word = strndup(*text, length)};
     *text += length;
-    bool callable = strchr("cfpm", *phrase.word) && strpbrk(phrase.word, "0123456789");
+    bool distance = strcmp(phrase.word, "sd") == 0;
+    bool callable = distance || (strchr("cfpm", *phrase.word) && strpbrk(phrase.word, "0123456789"));
     if (!callable || (*text)[strspn(*text, SPACES)] != '(')
         return phrase;
     *text += strspn(*text, SPACES);
     while (**text && *(*text)++ != ')')
         add_part(&phrase, read_group(text));
+    if (distance && phrase.parts)
+        qsort(phrase.parts, phrase.count, sizeof *phrase.parts, compare_phrases);
     return phrase;
 }
 
@@ -120,28 +129,71 @@ static void print_phrase(FILE *stream, Phrase phrase)
     fputs(phrase.count ? ")" : "", stream);
 }
 
-char *canonical_answer(const char *answer)
+static int compare_lines(const void *left, const void *right)
 {
-    char *canonical;
-    size_t size;
-    FILE *stream = open_memstream(&canonical, &size);
-    Phrase phrase = read_group(&answer);
-    print_phrase(stream, phrase);
-    phrase_free(phrase);
-    fclose(stream);
-    return canonical;
+    return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-char *canonical_next_answer(const char **transcript)
+static char *canonical_line(const char *answer)
 {
-    const char *header = strstr(*transcript, "-- reduce in "), *end = header ? strstr(header, " sec for parse") : NULL;
-    const char *start = end ? strstr(header, "\n(") : NULL;
-    if (!start)
-        return NULL;
-    *transcript = end;
-    while (*end != '\n' && end > start)
-        end--;
-    char *answer = strndup(start, (size_t)(end - start)), *canonical = canonical_answer(answer);
-    free(answer);
-    return canonical;
+    char *line;
+    size_t size;
+    FILE *stream = open_memstream(&line, &size);
+    Phrase phrase = read_group(&answer);
+    print_phrase(stream, phrase);
+    putc('\n', stream);
+    phrase_free(phrase);
+    fclose(stream);
+    return line;
+}
+
+char *canonical_outcome(char *const *answers, size_t count)
+{
+    if (count == 1)
+        return canonical_line(answers[0]);
+    char *outcome, *lines[count];
+    for (size_t i = 0; i < count; i++)
+        lines[i] = canonical_line(answers[i]);
+    qsort(lines + 1, count - 1, sizeof *lines, compare_lines);
+    size_t size;
+    FILE *stream = open_memstream(&outcome, &size);
+    for (size_t i = 0; i < count; i++) {
+        fputs(lines[i], stream);
+        free(lines[i]);
+    }
+    fclose(stream);
+    return outcome;
+}
+
+/* `(term):Sort`, which may run over several lines, from its opening parenthesis. */
+static char *copy_answer(const char *start)
+{
+    const char *end = strstr(start, "):");
+    return strndup(start, end ? (size_t)(end - start) + strcspn(end, SPACES) : strlen(start));
+}
+
+const char *printed_result(const char *printed)
+{
+    const char *result = printed;
+    for (const char *line = printed; (line = strstr(line, "\n("));)
+        result = ++line;
+    return result;
+}
+
+char *canonical_of_printed(const char *printed)
+{
+    static const char solution[] = "** Found [state ";
+    size_t count = 1;
+    for (const char *found = printed; (found = strstr(found, solution)); found++)
+        count++;
+    char *answers[count];
+    answers[0] = copy_answer(printed_result(printed));
+    for (size_t i = 1; i < count; i++) {
+        printed = strchr(strstr(printed, solution), ']');
+        answers[i] = copy_answer(printed + 1);
+    }
+    char *outcome = canonical_outcome(answers, count);
+    for (size_t i = 0; i < count; i++)
+        free(answers[i]);
+    return outcome;
 }

@@ -8,7 +8,9 @@
 #include "tests/random/canonical.h"
 #include "tests/random/generate.h"
 #include "tests/random/naive.h"
+#include "tests/random/print.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,8 +30,22 @@ static char *read_whole(const char *path)
     return text;
 }
 
-static const char *outcome(Specification *specification, Goal goal, Verdict verdict, const char *cafeobj,
-                           const char *tram)
+/* The canonical outcome of the next goal in a transcript, which `*transcript` then moves past, or NULL. */
+static char *next_outcome(const char **transcript)
+{
+    const char *header = strstr(*transcript, " in "), *end = header ? strstr(header, " sec for parse") : NULL;
+    if (!end)
+        return NULL;
+    *transcript = end;
+    while (*end != '\n' && end > header)
+        end--;
+    char *printed = strndup(header, (size_t)(end - header)), *outcome = canonical_of_printed(printed);
+    free(printed);
+    return outcome;
+}
+
+static const char *judgement(Specification *specification, const Goal *goal, Verdict verdict, const char *cafeobj,
+                             const char *tram)
 {
     if (!tram)
         return "tram-silent";
@@ -37,22 +53,33 @@ static const char *outcome(Specification *specification, Goal goal, Verdict verd
         return "cafeobj-silent";
     if (strcmp(cafeobj, tram) == 0)
         return "same";
-    if (!verdict.unmodelled && !naive_allows(specification, goal, tram))
+    if (!naive_allows(specification, goal, tram))
         return "different";
-    if (verdict.free_choice && (verdict.unmodelled || naive_allows(specification, goal, cafeobj)))
+    if (naive_allows(specification, goal, cafeobj))
         return "free-choice";
-    return verdict.cafeobj_departs ? "known-difference" : "different";
+    return naive_excuses_cafeobj(specification, goal, verdict) ? "known-difference" : "different";
+}
+
+static void print_field(const char *name, const char *outcome)
+{
+    printf("\t%s: ", name);
+    for (; *outcome; outcome++)
+        putchar(*outcome == '\n' ? ' ' : *outcome);
 }
 
 static void judge(Specification *specification, const char **cafeobj_transcript, const char **tram_transcript)
 {
     for (int i = 0; i < specification->goal_count; i++) {
-        Verdict verdict = naive_reduce(specification, specification->goals[i]);
-        char *cafeobj = canonical_next_answer(cafeobj_transcript), *tram = canonical_next_answer(tram_transcript);
-        const char *name = outcome(specification, specification->goals[i], verdict, cafeobj, tram);
-        printf("%s %lu %d", name, (unsigned long)specification->seed, i + 1);
-        if (cafeobj && tram && strcmp(cafeobj, tram) != 0)
-            printf("\tcafeobj: %s\ttram: %s\tnaive: %s", cafeobj, tram, verdict.unmodelled ? "?" : verdict.answer);
+        const Goal *goal = &specification->goals[i];
+        Verdict verdict = naive_reduce(specification, goal);
+        char *cafeobj = next_outcome(cafeobj_transcript), *tram = next_outcome(tram_transcript);
+        printf("%s %lu %d", judgement(specification, goal, verdict, cafeobj, tram), (unsigned long)specification->seed,
+               i + 1);
+        if (cafeobj && tram && strcmp(cafeobj, tram) != 0) {
+            print_field("cafeobj", cafeobj);
+            print_field("tram", tram);
+            print_field("naive", verdict.answer);
+        }
         putchar('\n');
         free(cafeobj);
         free(tram);
@@ -73,7 +100,7 @@ int main(int count, char **words)
     char *transcripts[] = {judging ? read_whole(words[5]) : NULL, judging ? read_whole(words[6]) : NULL};
     const char *cafeobj = transcripts[0], *tram = transcripts[1];
     for (uint64_t seed = first; seed < end; seed++) {
-        Specification *specification = generate(seed, features);
+        Specification *specification = generate(seed, features, USUAL_GOALS);
         char *text = judging ? NULL : specification_text(specification, NULL);
         if (text)
             fputs(text, stdout);

@@ -1,161 +1,164 @@
 /* Compares the naive rewriter and every tier of the engine on random specifications.
  *
- *     differential FIRST COUNT [native]
+ *     differential [--jobs N] [--native N] FIRST COUNT     tries these seeds, the first N of them in native code too
+ *     differential [--native 1] --shrink SEED              prints a small specification with the seed's finding
  *
- * Each seed has a process of its own, so a crash is reported with its seed like any other finding. */
-#include "tests/random/canonical.h"
+ * Seeds are tried in child processes, so a crash is reported with its seed like any other finding. */
 #include "tests/random/generate.h"
-#include "tests/random/naive.h"
-#include "tests/random/tier.h"
+#include "tests/random/print.h"
+#include "tests/random/shrink.h"
+#include "tests/random/trial.h"
 
+#include <getopt.h>
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const Tier tiers[] = {
-    {.name = "careful"},
-    {.name = "careful, collecting", .stress = true},
-    {.name = "restarted", .forks = true},
-    {.name = "optimised", .haste = HASTE_OPTIMISE},
-    {.name = "optimised, collecting", .haste = HASTE_OPTIMISE, .stress = true},
-    {.name = "optimised, collecting and forking", .haste = HASTE_OPTIMISE, .stress = true, .forks = true},
-    {.name = "native", .haste = HASTE_NATIVE},
-    {.name = "native, collecting", .haste = HASTE_NATIVE, .stress = true},
-    {.name = "native, collecting and forking", .haste = HASTE_NATIVE, .stress = true, .forks = true},
-};
+enum { MOST_JOBS = 256 };
 
 typedef struct {
-    uint64_t goals, judged, native_goals, forks, findings;
-} Totals;
+    pid_t process;
+    uint64_t seed; /* the one in hand */
+    Tally tally;
+    uint64_t failed_seeds;
+} Job;
 
+/* Shared by the processes. */
 typedef struct {
-    Specification *specification;
-    Totals *totals;
-    char *answers[MOST_GOALS];     /* of the first tier, canonical */
-    uint64_t rewrites[MOST_GOALS]; /* of the interpreter under an optimised plan */
-} Trial;
+    uint64_t first, count, native_count;
+    atomic_uint_fast64_t taken;
+    Job jobs[MOST_JOBS];
+} Run;
 
-static void report(const Trial *trial, int goal, const char *who, const char *found, const char *wanted)
+/* A run of `cc` costs as much as hundreds of goals, so a seed in native code has more of them. */
+static Specification *specification_for(uint64_t seed, bool native)
 {
-    printf("seed %" PRIu64 ", goal %d: %s gave %s, not %s\n", trial->specification->seed, goal + 1, who, found, wanted);
-    trial->totals->findings++;
+    return generate(seed, FEATURE_ALL, native ? MOST_GOALS : USUAL_GOALS);
 }
 
-static void compare_with_naive(const Trial *trial, int index)
+static void add_tally(Tally *sum, Tally part)
 {
-    Goal goal = trial->specification->goals[index];
-    Verdict verdict = naive_reduce(trial->specification, goal);
-    if (!verdict.unmodelled && !naive_allows(trial->specification, goal, trial->answers[index]))
-        report(trial, index, tiers[0].name, trial->answers[index], verdict.answer);
-    trial->totals->judged += !verdict.unmodelled;
-    trial->totals->goals++;
-    free(verdict.answer);
+    sum->goals += part.goals;
+    sum->agreed += part.agreed;
+    sum->judged += part.judged;
+    sum->searches += part.searches;
+    sum->executions += part.executions;
+    sum->native += part.native;
+    sum->forks += part.forks;
+    sum->restarts += part.restarts;
 }
 
-/* Native code does the very rewrites that the interpreter does under the same plan. */
-static void compare_rewrites(Trial *trial, const Tier *tier, int index, const char *statistics)
+static void start_job(Run *run, Job *job)
 {
-    uint64_t rewrites = strtoull(strstr(statistics + 1, " sec for ") + strlen(" sec for "), NULL, 10);
-    if (tier->haste == HASTE_OPTIMISE && !tier->forks)
-        trial->rewrites[index] = rewrites;
-    if (tier->haste == HASTE_NATIVE && !tier->forks && rewrites != trial->rewrites[index])
-        report(trial, index, tier->name, "another count of rewrites", "the interpreter's");
+    pid_t process = fork();
+    if (process < 0)
+        abort();
+    if (process) {
+        job->process = process;
+        return;
+    }
+    for (uint64_t index; (index = run->taken++) < run->count;) {
+        bool native = index < run->native_count;
+        Specification *specification = specification_for(job->seed = run->first + index, native);
+        Tally tally = run_trial(specification, native, stdout);
+        fflush(stdout);
+        add_tally(&job->tally, tally);
+        job->failed_seeds += tally.first_finding != NULL;
+        free(specification);
+    }
+    exit(EXIT_SUCCESS);
 }
 
-static void compare_answers(Trial *trial, const Tier *tier, const char *transcript)
+static void run_jobs(Run *run, int job_count)
 {
-    for (int i = 0; i < trial->specification->goal_count; i++) {
-        char *answer = canonical_next_answer(&transcript);
-        if (!trial->answers[i]) {
-            trial->answers[i] = answer;
-            compare_with_naive(trial, i);
-            continue;
+    for (int i = 0; i < job_count; i++)
+        start_job(run, &run->jobs[i]);
+    int status;
+    for (pid_t ended; (ended = wait(&status)) > 0;) {
+        for (Job *job = run->jobs; status && job < run->jobs + job_count; job++) {
+            if (job->process != ended)
+                continue;
+            printf("seed %" PRIu64 ": crashed\n", job->seed);
+            fflush(stdout);
+            job->failed_seeds++;
+            if (run->taken < run->count)
+                start_job(run, job);
         }
-        if (strcmp(answer, trial->answers[i]) != 0)
-            report(trial, i, tier->name, answer, trial->answers[i]);
-        compare_rewrites(trial, tier, i, transcript);
-        free(answer);
     }
 }
 
-/* Each answer, given to `parse` where its goal stood, must come back as it was. */
-static void read_answers_back(const Trial *trial, const char *transcript)
+static bool try_seeds(uint64_t first, uint64_t count, uint64_t native_count, int job_count)
 {
-    int count = trial->specification->goal_count;
-    char *commands[MOST_GOALS] = {0};
-    for (int i = 0; i < count; i++) {
-        transcript = strstr(strstr(transcript, "-- reduce in "), "\n(") + 1;
-        const char *colon = memrchr(transcript, ':', strcspn(transcript, "\n"));
-        if (asprintf(&commands[i], "parse %.*s .\n", (int)(colon - transcript), transcript) < 0)
-            abort();
+    Run *run = mmap(NULL, sizeof *run, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (run == MAP_FAILED)
+        abort();
+    run->first = first;
+    run->count = count;
+    run->native_count = native_count;
+    run_jobs(run, job_count);
+
+    Tally sum = {0};
+    uint64_t failed_seeds = 0;
+    for (int i = 0; i < job_count; i++) {
+        add_tally(&sum, run->jobs[i].tally);
+        failed_seeds += run->jobs[i].failed_seeds;
     }
-    char *text = specification_text(trial->specification, commands);
-    TierResult result = tier_run(&tiers[0], text);
-    char *rest = result.output;
-    for (int i = 0; i < count; i++) {
-        char *answer = canonical_answer(rest ? strsep(&rest, "\n") : "");
-        if (strcmp(answer, trial->answers[i]) != 0)
-            report(trial, i, "reading back", answer, trial->answers[i]);
-        free(answer);
-        free(commands[i]);
-    }
-    free(result.output);
-    free(text);
+    printf("%" PRIu64 " specifications, %" PRIu64 " with findings\n", count, failed_seeds);
+    printf("%" PRIu64 " of %" PRIu64 " goals agreed: %" PRIu64 " judged right by the naive rewriter, %" PRIu64
+           " in native code\n",
+           sum.agreed, sum.goals, sum.judged, sum.native);
+    printf("%" PRIu64 " searches, %" PRIu64 " executions, %" PRIu64 " forks, %" PRIu64 " restarts\n", sum.searches,
+           sum.executions, sum.forks, sum.restarts);
+    bool vacuous =
+        !sum.judged || !sum.searches || !sum.executions || !sum.forks || !sum.restarts || (native_count && !sum.native);
+    if (vacuous)
+        puts("a run proves too little if one of these counts is 0");
+    return !failed_seeds && !vacuous;
 }
 
-static void try_seed(uint64_t seed, bool native, Totals *totals)
+static bool shrink_seed(uint64_t seed, bool native)
 {
-    Trial trial = {generate(seed, FEATURE_ALL), .totals = totals};
-    char *text = specification_text(trial.specification, NULL);
-    bool succeeded = true;
-    for (const Tier *tier = tiers; succeeded && tier < tiers + LENGTH(tiers); tier++) {
-        if (tier->haste == HASTE_NATIVE && !native)
-            continue;
-        TierResult result = tier_run(tier, text);
-        succeeded = result.succeeded;
-        if (succeeded)
-            compare_answers(&trial, tier, result.output);
-        else
-            printf("seed %" PRIu64 ": %s failed:\n%s", seed, tier->name, result.output);
-        if (succeeded && tier == tiers)
-            read_answers_back(&trial, result.output);
-        totals->forks += result.forks_sent;
-        totals->native_goals += tier->stress ? 0 : result.native_goals;
-        free(result.output);
-    }
-    totals->findings += !succeeded;
-    for (int i = 0; i < MOST_GOALS; i++)
-        free(trial.answers[i]);
+    Specification *specification = specification_for(seed, native);
+    bool found = shrink(specification, native);
+    char *text = specification_text(specification, NULL);
+    fputs(found ? text : "that seed has no finding\n", stdout);
+    fflush(stdout);
+    if (found)
+        run_trial(specification, native, stdout);
     free(text);
-    free(trial.specification);
+    free(specification);
+    return found;
+}
+
+static int usage(void)
+{
+    fputs("usage: differential [--jobs N] [--native N] FIRST COUNT\n"
+          "       differential [--native 1] --shrink SEED\n",
+          stderr);
+    return 2;
 }
 
 int main(int count, char **words)
 {
-    bool native = count == 4 && strcmp(words[3], "native") == 0;
-    if (count != 3 + native) {
-        fputs("usage: differential FIRST COUNT [native]\n", stderr);
-        return 2;
-    }
-    uint64_t first = strtoull(words[1], NULL, 10), seeds = strtoull(words[2], NULL, 10);
-    Totals *totals = mmap(NULL, sizeof *totals, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    setlinebuf(stdout);
-    for (uint64_t seed = first; seed < first + seeds; seed++) {
-        pid_t child = fork();
-        if (child == 0) {
-            try_seed(seed, native, totals);
-            exit(EXIT_SUCCESS);
-        }
-        int status;
-        if (child < 0 || waitpid(child, &status, 0) < 0 || status) {
-            printf("seed %" PRIu64 ": crashed\n", seed);
-            totals->findings++;
+    static const struct option options[] = {
+        {"jobs", required_argument, NULL, 'j'}, {"native", required_argument, NULL, 'n'}, {"shrink", .val = 's'}, {0}};
+    uint64_t job_count = 1, native_count = 0;
+    bool shrinking = false;
+    for (int option; (option = getopt_long(count, words, "", options, NULL)) != -1;) {
+        switch (option) {
+        case 'j': job_count = strtoull(optarg, NULL, 10); break;
+        case 'n': native_count = strtoull(optarg, NULL, 10); break;
+        case 's': shrinking = true; break;
+        default: return usage();
         }
     }
-    printf("%" PRIu64 " specifications, %" PRIu64 " goals (%" PRIu64 " judged by the naive rewriter, %" PRIu64
-           " in native code), %" PRIu64 " forks, %" PRIu64 " findings\n",
-           seeds, totals->goals, totals->judged, totals->native_goals, totals->forks, totals->findings);
-    return totals->findings || !totals->judged || (native && !totals->native_goals);
+    if (count - optind != (shrinking ? 1 : 2) || job_count < 1 || job_count > MOST_JOBS)
+        return usage();
+    uint64_t first = strtoull(words[optind], NULL, 10);
+    if (shrinking)
+        return !shrink_seed(first, native_count);
+    return !try_seeds(first, strtoull(words[optind + 1], NULL, 10), native_count, (int)job_count);
 }

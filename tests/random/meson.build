@@ -2,24 +2,40 @@ generator = static_library(
   'generator',
   'canonical.c',
   'generate.c',
+  'generate_axiom.c',
+  'generate_signature.c',
+  'generate_term.c',
   'naive.c',
   'naive_match.c',
+  'naive_search.c',
+  'naive_standard.c',
+  'naive_strategy.c',
+  'naive_verdict.c',
+  'print.c',
   'specification.c',
+  'standard.c',
   include_directories: root,
 )
 executable('cases', 'cases.c', link_with: generator, include_directories: root)
 
-differential = executable('differential', 'differential.c', 'tier.c', link_with: generator, dependencies: worker)
-test('differential', differential, args: ['1', '200'], timeout: 120)
+differential = executable(
+  'differential',
+  'differential.c',
+  'shrink.c',
+  'tier.c',
+  'trial.c',
+  link_with: generator,
+  dependencies: worker,
+)
 test(
-  'differential-native',
+  'differential',
   differential,
-  args: ['1', '4', 'native'],
+  args: ['--native', '3', '1', '150'],
   env: {'XDG_CACHE_HOME': meson.current_build_dir() / 'cache'},
   timeout: 120,
 )
 
-wrapped = ['clock_gettime', 'machine_new', 'machine_schedule']
+wrapped = ['clock_gettime', 'machine_new', 'machine_reduce', 'machine_schedule']
 ranks_test = executable(
   'ranks_test',
   'ranks_test.c',

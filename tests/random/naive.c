@@ -1,46 +1,13 @@
-#include "tests/random/canonical.h"
+/* Reduction: follows strategies, and applies the specification's own equations. */
 #include "tests/random/rewriter.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-enum { FUEL = 20000, MOST_DEPTH = 100, MOST_RUNS = 100, MOST_ANSWER_SIZE = 300, TREES_KEPT_SPARE = 1000 };
-
-void rewriter_spend(Rewriter *rewriter, bool within_bounds)
-{
-    if (!within_bounds || --rewriter->fuel < 0 || rewriter->specification->tree_count > MOST_TREES - TREES_KEPT_SPARE)
-        longjmp(rewriter->give_up, 1);
-}
-
-static const Function *head_of(const Rewriter *rewriter, const Tree *tree)
-{
-    return &rewriter->specification->operators[tree->head];
-}
-
-static int choose(Rewriter *rewriter, int count)
-{
-    if (count < 2)
-        return 0;
-    rewriter_spend(rewriter, rewriter->choices_made < MOST_CHOICES);
-    if (rewriter->choices_made == rewriter->choices_planned)
-        rewriter->choices[rewriter->choices_planned++].taken = 0;
-    rewriter->choices[rewriter->choices_made].count = count;
-    return rewriter->choices[rewriter->choices_made++].taken;
-}
-
-static bool plan_next_run(Rewriter *rewriter)
-{
-    for (int last = rewriter->choices_planned - 1; last >= 0; last--, rewriter->choices_planned--)
-        if (++rewriter->choices[last].taken < rewriter->choices[last].count)
-            return true;
-    return false;
-}
+enum { MOST_DEPTH = 100, MOST_TREE_SIZE = 300 };
 
 /* Counts a shared part each time that it is reached, as printing and finding a sort do. */
 static void bound_size(Rewriter *rewriter, Tree *tree, int *size)
 {
     tree = tree_current(tree);
-    if (++*size > MOST_ANSWER_SIZE)
+    if (++*size > MOST_TREE_SIZE)
         rewriter_spend(rewriter, false);
     for (int i = 0; i < head_of(rewriter, tree)->arity; i++)
         bound_size(rewriter, tree->arguments[i], size);
@@ -50,10 +17,7 @@ Tree *rewriter_join(Rewriter *rewriter, int head, Tree *left, Tree *right)
 {
     if (!left || !right)
         return left ? left : right;
-    Tree *tree = tree_new(rewriter->specification, head);
-    tree->arguments[0] = left;
-    tree->arguments[1] = right;
-    return tree;
+    return tree_of(rewriter->specification, head, left, right);
 }
 
 /* CafeOBJ gives a wrong sort to an `if` with sibling branches, and leaves a difference of an `if` stuck, or a sum of
@@ -70,24 +34,7 @@ static bool is_missorted(const Specification *specification, Tree *tree)
     return !sort_within(specification, one, other) && !sort_within(specification, other, one);
 }
 
-bool is_identity_of(const Rewriter *rewriter, int head, const Tree *tree)
-{
-    if (head == OPERATOR_PLUS)
-        return tree->head == OPERATOR_NUMERAL && !tree->number;
-    int identity = rewriter->specification->operators[head].identity;
-    return identity && tree->head == identity;
-}
-
-Tree *drop_identity(const Rewriter *rewriter, Tree *tree)
-{
-    for (int i = 0; head_of(rewriter, tree)->arity == 2 && i < 2; i++)
-        if (is_identity_of(rewriter, tree->head, tree_current(tree->arguments[i])))
-            return tree->arguments[1 - i];
-    return NULL;
-}
-
-/* The value of a variable is shared, and all else is new. A goal has no `match`. */
-static Tree *instantiate(Rewriter *rewriter, const Tree *pattern, const Match *match)
+Tree *rewriter_instantiate(Rewriter *rewriter, const Tree *pattern, const Match *match)
 {
     if (match && pattern->head == OPERATOR_VARIABLE)
         return match->values[pattern->number];
@@ -95,10 +42,12 @@ static Tree *instantiate(Rewriter *rewriter, const Tree *pattern, const Match *m
     Tree *tree = tree_new(rewriter->specification, pattern->head);
     tree->number = pattern->number;
     for (int i = 0; i < head_of(rewriter, pattern)->arity; i++)
-        tree->arguments[i] = instantiate(rewriter, pattern->arguments[i], match);
+        tree->arguments[i] = rewriter_instantiate(rewriter, pattern->arguments[i], match);
+    if (!rewriter->imitating)
+        return tree;
     rewriter->verdict.cafeobj_departs |= is_missorted(rewriter->specification, tree);
     /* CafeOBJ drops identities as it builds a right side, even from a part that is never reduced. */
-    Tree *rest = rewriter->imitating && match ? drop_identity(rewriter, tree) : NULL;
+    Tree *rest = match ? drop_identity(rewriter, tree) : NULL;
     return rest ? rest : tree;
 }
 
@@ -116,7 +65,7 @@ static Tree *copy_unreduced(Rewriter *rewriter, Tree *value)
 }
 
 /* CafeOBJ copies the unreduced part of a value at each rewrite, which loses sharing and a failed condition's work. */
-static Tree *hand_on(Rewriter *rewriter, Tree *value)
+Tree *rewriter_hand_on(Rewriter *rewriter, Tree *value)
 {
     return rewriter->imitating ? copy_unreduced(rewriter, value) : tree_current(value);
 }
@@ -135,7 +84,7 @@ static bool is_reordered(const Rewriter *rewriter, int head)
     int count = 0, moved = 0;
     for (int i = 0; i < rewriter->specification->equation_count; i++) {
         const Equation *equation = &rewriter->specification->equations[i];
-        if (equation->left->head != head || equation->layer > rewriter->layer)
+        if (equation->left->head != head || equation->layer > rewriter->goal->layer)
             continue;
         count++;
         moved += has_ill_sorted_part(rewriter, equation->right) || has_ill_sorted_part(rewriter, equation->condition);
@@ -143,71 +92,35 @@ static bool is_reordered(const Rewriter *rewriter, int head)
     return moved && count > 1;
 }
 
-static Tree *truth(Rewriter *rewriter, bool value)
+bool rewriter_holds(Rewriter *rewriter, const Tree *condition, const Match *match)
 {
-    return tree_new(rewriter->specification, value ? OPERATOR_TRUE : OPERATOR_FALSE);
+    if (!condition)
+        return true;
+    Tree *instance = rewriter_instantiate(rewriter, condition, match);
+    rewriter_reduce(rewriter, instance);
+    return tree_current(instance)->head == OPERATOR_TRUE;
 }
 
-static Tree *numeral(Rewriter *rewriter, long value)
+Tree *rewriter_apply(Rewriter *rewriter, const Equation *equation, const Match *match)
 {
-    rewriter_spend(rewriter, labs(value) < 1L << 60);
-    Tree *tree = tree_new(rewriter->specification, OPERATOR_NUMERAL);
-    tree->number = value;
-    return tree;
-}
-
-/* The engine's canonical forms may decide a test that is stuck here. */
-static Tree *guess(Rewriter *rewriter, Tree *otherwise)
-{
-    int choice = rewriter->guessing && rewriter->verdict.unmodelled ? choose(rewriter, 3) : 0;
-    return choice ? truth(rewriter, choice == 1) : otherwise;
-}
-
-static Tree *apply_built_in(Rewriter *rewriter, Tree *tree)
-{
-    Tree *left = tree_current(tree->arguments[0]), *right = tree_current(tree->arguments[tree->head != OPERATOR_NOT]);
-    if (tree->head == OPERATOR_IF && left->head != OPERATOR_TRUE && left->head != OPERATOR_FALSE)
-        return NULL;
-    if (tree->head == OPERATOR_IF)
-        return hand_on(rewriter, tree->arguments[left->head == OPERATOR_TRUE ? 1 : 2]);
-    if (tree->head == OPERATOR_EQUAL || tree->head == OPERATOR_UNEQUAL)
-        return guess(rewriter, truth(rewriter, trees_equal(rewriter, left, right) == (tree->head == OPERATOR_EQUAL)));
-    if (left->head > OPERATOR_TRUE || right->head > OPERATOR_TRUE) {
-        rewriter->verdict.unmodelled = true;
-        return head_of(rewriter, tree)->wide.result == TRUTH_SORT ? guess(rewriter, NULL) : NULL;
-    }
-    switch (tree->head) {
-    case OPERATOR_NOT: return truth(rewriter, left->head == OPERATOR_FALSE);
-    case OPERATOR_AND: return left->head == OPERATOR_TRUE ? right : left;
-    case OPERATOR_OR: return left->head == OPERATOR_TRUE ? left : right;
-    case OPERATOR_PLUS: return numeral(rewriter, left->number + right->number);
-    case OPERATOR_MINUS: return numeral(rewriter, left->number - right->number);
-    default: return truth(rewriter, left->number < right->number);
-    }
-}
-
-static bool holds(Rewriter *rewriter, const Tree *pattern, const Match *match)
-{
-    Tree *condition = instantiate(rewriter, pattern, match);
-    rewriter_reduce(rewriter, condition);
-    return tree_current(condition)->head == OPERATOR_TRUE;
+    rewriter->verdict.rewrites++;
+    int head = equation->left->head;
+    Tree *right = rewriter_instantiate(rewriter, equation->right, match);
+    return rewriter_join(rewriter, head, match->before, rewriter_join(rewriter, head, right, match->after));
 }
 
 static Tree *apply_equation(Rewriter *rewriter, const Equation *equation, Tree *tree)
 {
     Matches matches;
     find_matches(rewriter, equation->left, tree, &matches);
-    int first = choose(rewriter, matches.count);
+    int first = rewriter_choose(rewriter, matches.count);
     for (int i = 0; i < matches.count; i++) {
         Match *match = &matches.items[(first + i) % matches.count];
         for (int k = 0; k < MOST_VARIABLES; k++)
-            match->values[k] = match->values[k] ? hand_on(rewriter, match->values[k]) : NULL;
-        rewriter->verdict.cafeobj_departs |= is_reordered(rewriter, tree->head);
-        if (equation->condition && !holds(rewriter, equation->condition, match))
-            continue;
-        rewriter->verdict.rewrites++;
-        Tree *right = rewriter_join(rewriter, tree->head, instantiate(rewriter, equation->right, match), match->after);
-        return rewriter_join(rewriter, tree->head, match->before, right);
+            match->values[k] = match->values[k] ? rewriter_hand_on(rewriter, match->values[k]) : NULL;
+        rewriter->verdict.cafeobj_departs |= rewriter->imitating && is_reordered(rewriter, tree->head);
+        if (rewriter_holds(rewriter, equation->condition, match))
+            return rewriter_apply(rewriter, equation, match);
     }
     return NULL;
 }
@@ -230,7 +143,7 @@ static Tree *apply_layer(Rewriter *rewriter, Tree *tree, const Typing *typing, L
     for (int i = 0; !result && i < specification->equation_count; i++) {
         const Equation *equation = &specification->equations[i];
         if (equation->layer == layer && equation->left->head == tree->head &&
-            tree_typing(specification, equation->left) == typing)
+            (!equation->transition || rewriter->goal->executes) && tree_typing(specification, equation->left) == typing)
             result = apply_equation(rewriter, equation, tree);
     }
     return result;
@@ -241,99 +154,94 @@ static Tree *apply_declared(Rewriter *rewriter, Tree *tree, const Typing *typing
     Tree *result = NULL;
     /* For a term of a narrower declaration, CafeOBJ tries the wider one's imported equations first. */
     bool swapped = rewriter->imitating && tree_typing(rewriter->specification, tree) != typing;
-    for (int layer = rewriter->layer; !result && layer >= 0; layer--)
+    for (int layer = rewriter->goal->layer; !result && layer >= 0; layer--)
         result = apply_layer(rewriter, tree, typing, swapped && layer <= LAYER_MODULE ? LAYER_MODULE - layer : layer);
     return result;
 }
 
-/* What the tree rewrites to in one step at the top, or NULL. `entry` is its declaration before any argument was
- * reduced. */
+/* What the tree rewrites to in one step at the top, or NULL. In an imitation of CafeOBJ, `entry` is its declaration
+ * before any argument was reduced. */
 static Tree *rewrite(Rewriter *rewriter, Tree *tree, const Typing *entry)
 {
     const Function *head = head_of(rewriter, tree);
     /* CafeOBJ drops no identity from a term that has an error sort, and turns such a difference into a sum. */
+    bool arithmetic = tree->head == OPERATOR_PLUS || tree->head == OPERATOR_MINUS || tree->head == OPERATOR_TIMES;
     rewriter->verdict.cafeobj_departs |=
-        (head->identity || tree->head == OPERATOR_PLUS || tree->head == OPERATOR_MINUS) &&
-        !tree_typing(rewriter->specification, tree);
+        rewriter->imitating && (head->identity || arithmetic) && !tree_typing(rewriter->specification, tree);
     if (tree->head < OPERATOR_FIRST_FREE)
-        return head->arity ? apply_built_in(rewriter, tree) : NULL;
+        return apply_built_in(rewriter, tree);
     Tree *result = drop_identity(rewriter, tree);
     /* CafeOBJ tries the equations of the declaration that a term started with before it looks for a narrower one. */
-    if (!result && rewriter->imitating && entry == &head->wide)
+    if (!result && entry)
         result = apply_declared(rewriter, tree, entry);
-    if (!result && head->overloaded)
-        result = apply_declared(rewriter, tree, &head->narrow);
-    return result ? result : apply_declared(rewriter, tree, &head->wide);
+    for (int i = head->typing_count; !result && i-- > 0;)
+        result = apply_declared(rewriter, tree, &head->typings[i]);
+    return result;
 }
 
-static int default_strategy(const Rewriter *rewriter, Tree *tree, int *steps)
+Tree *rewriter_settle(Rewriter *rewriter, Tree *tree)
 {
-    const Specification *specification = rewriter->specification;
-    const Function *head = head_of(rewriter, tree);
-    bool needed[MOST_ARGUMENTS] = {0}, defined = false;
-    for (int i = 0; i < specification->equation_count; i++) {
-        const Equation *equation = &specification->equations[i];
-        if (equation->layer > rewriter->layer || equation->left->head != tree->head ||
-            tree_typing(specification, equation->left) != &head->wide)
-            continue;
-        defined = true;
-        for (int k = 0; k < head->arity; k++) {
-            const Tree *argument = equation->left->arguments[k];
-            needed[k] |= argument->head != OPERATOR_VARIABLE || argument->sort != head->wide.arguments[k];
-        }
-    }
-    bool eager = !defined || head->assoc || head->comm || tree_typing(specification, tree) == &head->narrow;
-
-    int count = 0;
-    for (int k = 0; k < head->arity; k++)
-        if (eager || needed[k])
-            steps[count++] = k + 1;
-    if (count < head->arity)
-        steps[count++] = 0;
-    for (int k = 0; k < head->arity; k++)
-        if (!eager && !needed[k])
-            steps[count++] = k + 1;
-    steps[count++] = 0;
-    return count;
+    if (tree->reduced)
+        return tree;
+    for (int i = 0; i < head_of(rewriter, tree)->arity; i++)
+        rewriter_build(rewriter, tree->arguments[i]);
+    tree->built = false;
+    tree->sort = tree_sort(rewriter->specification, tree);
+    tree->built = tree->reduced = true;
+    return tree;
 }
 
-static int strategy(const Rewriter *rewriter, Tree *tree, int *steps)
+void rewriter_build(Rewriter *rewriter, Tree *tree)
 {
+    tree = tree_current(tree);
+    if (tree->built)
+        return;
     const Function *head = head_of(rewriter, tree);
-    /* CafeOBJ forgets the written list of a term that has an error sort. */
-    bool ill_sorted = tree->head >= OPERATOR_FIRST_FREE && !tree_typing(rewriter->specification, tree);
-    if (!head->step_count || (rewriter->imitating && ill_sorted))
-        return default_strategy(rewriter, tree, steps);
-    bool tries_top = false;
-    for (int i = 0; i < head->step_count; i++) {
-        steps[i] = head->steps[i];
-        tries_top |= steps[i] == 0;
-    }
-    steps[head->step_count] = 0;
-    return head->step_count + !tries_top;
+    for (int i = 0; i < head->arity; i++)
+        rewriter_build(rewriter, tree->arguments[i]);
+    tree->sort = tree_sort(rewriter->specification, tree);
+    tree->built = true;
+
+    /* With no equation to try and no argument left to reduce, it is reduced already. */
+    const Habits *habits = &rewriter->habits[tree->head];
+    tree->reduced = habits->inert && !rewriter->imitating;
+    for (int i = 0; i < habits->wide.count; i++)
+        if (habits->wide.steps[i] > 0)
+            tree->reduced &= tree_current(tree->arguments[habits->wide.steps[i] - 1])->reduced;
+}
+
+/* A right side's lazy arguments are built once the others are reduced. Branches are not built unless they are stuck. */
+static void build_arguments(Rewriter *rewriter, Tree *tree)
+{
+    for (int i = 0; tree->head >= OPERATOR_FIRST_FREE && i < head_of(rewriter, tree)->arity; i++)
+        rewriter_build(rewriter, tree->arguments[i]);
 }
 
 /* Follows the strategy up to the first rewrite at the top, or to its end. */
 static void advance(Rewriter *rewriter, Tree *tree)
 {
-    int steps[MOST_STEPS + 1], count = strategy(rewriter, tree, steps);
-    const Typing *entry = tree_typing(rewriter->specification, tree);
-    for (int i = 0; rewriter->remembering && head_of(rewriter, tree)->memo && i < head_of(rewriter, tree)->arity; i++)
-        tree->arguments[i] = copy_unreduced(rewriter, tree->arguments[i]);
-    for (int i = 0; i < count && !tree->replacement; i++) {
-        if (steps[i] > 0) {
-            rewriter_reduce(rewriter, tree->arguments[steps[i] - 1]);
-        } else if (steps[i] < 0) {
-            tree->granted |= 1U << (-steps[i] - 1);
-            tree_current(tree->arguments[-steps[i] - 1])->marked = true;
-        } else {
+    const Habits *habits = &rewriter->habits[tree->head];
+    if (habits->varies)
+        build_arguments(rewriter, tree);
+    const Steps *strategy = strategy_for(rewriter, tree);
+    const Typing *entry = rewriter->imitating ? tree_typing(rewriter->specification, tree) : NULL;
+    for (int i = 0; i < strategy->count && !tree->replacement; i++) {
+        int step = strategy->steps[i];
+        if (step > 0) {
+            rewriter_reduce(rewriter, tree->arguments[step - 1]);
+        } else if (step < 0) {
+            tree->granted |= 1U << (-step - 1);
+            tree_current(tree->arguments[-step - 1])->marked = true;
+        } else if (!habits->inert) {
+            build_arguments(rewriter, tree);
             tree->replacement = rewrite(rewriter, tree, entry);
             rewriter->steps += tree->replacement != NULL;
         }
-        bound_size(rewriter, tree, &(int){0});
     }
+    bound_size(rewriter, tree, &(int){0});
     /* CafeOBJ reduces a term again at each visit unless its list ends with a try. */
-    tree->reduced = !rewriter->imitating || !steps[count - 1];
+    if (!tree->replacement && (!rewriter->imitating || !strategy->steps[strategy->count - 1]))
+        rewriter_settle(rewriter, tree);
 }
 
 void rewriter_reduce(Rewriter *rewriter, Tree *tree)
@@ -346,77 +254,4 @@ void rewriter_reduce(Rewriter *rewriter, Tree *tree)
             break;
     }
     rewriter->depth--;
-}
-
-static char *run(Rewriter *rewriter, const Tree *goal)
-{
-    rewriter->fuel = FUEL;
-    rewriter->choices_made = rewriter->verdict.rewrites = 0;
-    if (setjmp(rewriter->give_up))
-        return NULL;
-    Tree *tree = instantiate(rewriter, goal, NULL);
-    rewriter_reduce(rewriter, tree);
-
-    char *printed;
-    size_t size;
-    FILE *stream = open_memstream(&printed, &size);
-    print_answer(stream, rewriter->specification, tree);
-    fclose(stream);
-    char *answer = canonical_answer(printed);
-    free(printed);
-    return answer;
-}
-
-static Verdict explore(Rewriter rewriter, Goal goal)
-{
-    Specification *specification = rewriter.specification;
-    rewriter.layer = goal.layer;
-    Verdict *verdict = &rewriter.verdict;
-    int tree_count = specification->tree_count, runs = 0;
-    do {
-        char *answer = ++runs <= MOST_RUNS ? run(&rewriter, goal.term) : NULL;
-        specification->tree_count = tree_count;
-        verdict->free_choice |= answer && verdict->answer && strcmp(answer, verdict->answer) != 0;
-        free(verdict->answer);
-        verdict->answer = answer;
-    } while (verdict->answer && plan_next_run(&rewriter));
-    return *verdict;
-}
-
-static bool agree(Verdict one, Verdict other)
-{
-    return other.answer && strcmp(one.answer, other.answer) == 0 && one.free_choice == other.free_choice;
-}
-
-Verdict naive_reduce(Specification *specification, Goal goal)
-{
-    Verdict verdict = explore((Rewriter){.specification = specification}, goal);
-    if (!verdict.answer)
-        return verdict;
-    Verdict imitated = explore((Rewriter){specification, .imitating = true}, goal);
-    Verdict remembered = explore((Rewriter){specification, .remembering = true}, goal);
-    Verdict guessed = verdict.unmodelled ? explore((Rewriter){specification, .guessing = true}, goal) : (Verdict){0};
-    verdict.cafeobj_departs |= imitated.cafeobj_departs || !agree(verdict, imitated);
-    if (!agree(verdict, remembered) || (verdict.unmodelled && !guessed.answer)) {
-        free(verdict.answer);
-        verdict.answer = NULL;
-    }
-    free(imitated.answer);
-    free(remembered.answer);
-    free(guessed.answer);
-    return verdict;
-}
-
-bool naive_allows(Specification *specification, Goal goal, const char *answer)
-{
-    Rewriter rewriter = {.specification = specification, .layer = goal.layer};
-    int tree_count = specification->tree_count;
-    bool allowed;
-    do {
-        char *found = run(&rewriter, goal.term);
-        specification->tree_count = tree_count;
-        allowed = found && strcmp(found, answer) == 0;
-        free(found);
-    } while (!allowed && plan_next_run(&rewriter));
-    return allowed;
 }

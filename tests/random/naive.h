@@ -5,15 +5,15 @@
 #include "tests/random/specification.h"
 
 typedef struct {
-    char *answer;         /* canonical, and the caller's to free; NULL if the goal is of no use as a test */
+    char *answer;         /* as canonical_outcome has it, and the caller's to free; NULL if the goal is of no use */
     bool free_choice;     /* another choice of match gives another answer */
-    bool unmodelled;      /* a connective or arithmetic was stuck, and its canonical form is not modelled here */
     bool cafeobj_departs; /* it met a case in which CafeOBJ is known to differ */
-    int rewrites;
+    int rewrites;         /* by the specification's own axioms */
 } Verdict;
 
-/* A goal is of no use if it does not end soon, or if its answer depends on the order of matching, or on what
- * a memo table happens to hold. */
-Verdict naive_reduce(Specification *specification, Goal goal);
-/* Whether some choice of matches gives this canonical answer. */
-bool naive_allows(Specification *specification, Goal goal, const char *answer);
+/* A goal is of no use if it does not end soon, or if what is reduced on demand depends on the order of matching. */
+Verdict naive_reduce(Specification *specification, const Goal *goal);
+/* Whether some choice of matches gives this canonical outcome. */
+bool naive_allows(Specification *specification, const Goal *goal, const char *outcome);
+/* Whether CafeOBJ's known departures could change the goal's verdict. */
+bool naive_excuses_cafeobj(Specification *specification, const Goal *goal, Verdict verdict);

@@ -1,21 +1,28 @@
 /* Matching by brute force: modulo a theory, try every way to deal the subject's elements out to the pattern's. */
 #include "tests/random/rewriter.h"
 
-#include <stddef.h>
-
-enum { MOST_ELEMENTS = 8 };
-
-typedef struct {
-    Tree *items[MOST_ELEMENTS];
-    int count;
-} Elements;
-
 /* A list of what is still to be matched. */
 typedef struct Task {
     Tree *pattern, *subject;
     const struct Task *next;
     bool on_demand;
 } Task;
+
+static bool is_identity_of(const Rewriter *rewriter, int head, const Tree *tree)
+{
+    if (head == OPERATOR_PLUS || head == OPERATOR_TIMES)
+        return tree->head == OPERATOR_NUMERAL && tree->number == (head == OPERATOR_TIMES);
+    int identity = rewriter->specification->operators[head].identity;
+    return identity && tree->head == identity;
+}
+
+Tree *drop_identity(const Rewriter *rewriter, Tree *tree)
+{
+    for (int i = 0; head_of(rewriter, tree)->arity == 2 && i < 2; i++)
+        if (is_identity_of(rewriter, tree->head, tree_current(tree->arguments[i])))
+            return tree->arguments[1 - i];
+    return NULL;
+}
 
 /* Only a term that is not yet reduced can still hold an identity. CafeOBJ takes that for an element like any other. */
 static Tree *without_identities(Rewriter *rewriter, Tree *tree)
@@ -40,7 +47,7 @@ static void add_elements(Rewriter *rewriter, Elements *elements, int head, Tree 
     elements->items[elements->count++] = tree;
 }
 
-static Elements elements_of(Rewriter *rewriter, int head, Tree *tree)
+Elements elements_of(Rewriter *rewriter, int head, Tree *tree)
 {
     Elements elements = {0};
     add_elements(rewriter, &elements, head, tree, true);
@@ -227,6 +234,7 @@ static void solve(Rewriter *rewriter, const Task *task, Match match, Matches *ma
     if ((rewriter->imitating ? subject->marked : task->on_demand) && !subject->reduced &&
         !will_do(rewriter, task, &match)) {
         if (rewriter->peeking) {
+            rewriter->peeked = true;
             solve(rewriter, task->next, match, matches);
             return;
         }
@@ -240,25 +248,38 @@ static void solve(Rewriter *rewriter, const Task *task, Match match, Matches *ma
         solve_free(rewriter, task, demanded_arguments(head), &match, matches);
 }
 
-static void solve_top(Rewriter *rewriter, Tree *left, Tree *subject, Matches *matches)
+static void solve_root(Rewriter *rewriter, const Task *task, bool left_side, Matches *matches)
 {
-    const Function *head = &rewriter->specification->operators[left->head];
-    Task task = {left, .subject = subject};
     matches->count = 0;
-    if (has_theory(head))
-        solve_modulo(rewriter, &task, true, &(Match){0}, matches);
+    if (!left_side)
+        solve(rewriter, task, (Match){0}, matches);
+    else if (has_theory(head_of(rewriter, task->pattern)))
+        solve_modulo(rewriter, task, true, &(Match){0}, matches);
     else
-        solve_free(rewriter, &task, subject->granted, &(Match){0}, matches);
+        solve_free(rewriter, task, task->subject->granted, &(Match){0}, matches);
 }
 
 /* Whether an argument is reduced for a pattern that fails elsewhere depends on the order of matching, which is free. */
-void find_matches(Rewriter *rewriter, Tree *left, Tree *subject, Matches *matches)
+static void find(Rewriter *rewriter, const Task *task, bool left_side, Matches *matches)
 {
     rewriter->peeking = true;
-    solve_top(rewriter, left, subject, matches);
+    rewriter->peeked = false;
+    solve_root(rewriter, task, left_side, matches);
     rewriter->peeking = false;
+    if (!rewriter->peeked)
+        return;
     bool hopeless = !matches->count;
     long steps = rewriter->steps;
-    solve_top(rewriter, left, subject, matches);
+    solve_root(rewriter, task, left_side, matches);
     rewriter_spend(rewriter, !hopeless || steps == rewriter->steps);
+}
+
+void find_matches(Rewriter *rewriter, Tree *left, Tree *subject, Matches *matches)
+{
+    find(rewriter, &(Task){left, .subject = subject}, true, matches);
+}
+
+void find_instances(Rewriter *rewriter, Tree *pattern, Tree *subject, Matches *matches)
+{
+    find(rewriter, &(Task){pattern, .subject = subject}, false, matches);
 }

@@ -1,5 +1,6 @@
 #include "tests/random/tier.h"
 
+#include "tests/random/print.h"
 #include "tram/command/engine.h"
 #include "tram/machine/state.h"
 #include "worker/wire.h"
@@ -7,101 +8,263 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MEMORY_LIMIT = 128 << 20, SECONDS_LIMIT = 60, REWRITE_LIMIT = 10 * 1000 * 1000, MOST_FORKS = 64 };
+enum { MEMORY_LIMIT = 128 << 20, SECONDS_LIMIT = 10, REWRITE_LIMIT = 1000 * 1000, MOST_FORKS = 64 };
 
-typedef struct {
+/* A goal in native code waits for `cc`. */
+enum { NATIVE_SECONDS_LIMIT = 100 };
+
+/* The text echoes one of these comments to say what the goals that follow are. */
+#define REHEARSAL "--> rehearsal\n"
+#define PERFORMANCE "--> performance\n"
+
+struct Runner {
+    Tram *tram;
     Machine *machine;
-    TierResult result;
-    Packet *sent[MOST_FORKS]; /* by entry */
-} Trial;
+    FILE *stream; /* takes what the engine prints, into `output` */
+    char *output;
+    size_t size;
 
-static void write_text(void *stream, const char *text, size_t length)
+    const Tier *tier;
+    TierResult *result;
+    bool rehearsing;
+    Packet *sent[MOST_FORKS]; /* by entry */
+};
+
+static void write_text(void *context, const char *text, size_t length)
 {
-    fwrite(text, 1, length, stream);
+    fwrite(text, 1, length, ((Runner *)context)->stream);
 }
 
-static void diagnose(void *stream, const TramDiagnostic *diagnostic)
+static void diagnose(void *context, const TramDiagnostic *diagnostic)
 {
     if (diagnostic->severity == TRAM_ERROR)
-        fprintf(stream, "%u:%u: error: %s\n", diagnostic->line, diagnostic->column, diagnostic->message);
+        fprintf(((Runner *)context)->stream, "%u:%u: error: %s\n", diagnostic->line, diagnostic->column,
+                diagnostic->message);
+}
+
+/* What was printed since the last call. */
+static char *take_output(Runner *runner)
+{
+    fflush(runner->stream);
+    char *output = strndup(runner->output, runner->size);
+    rewind(runner->stream);
+    return output;
 }
 
 /* Sends each fork as soon as it is made, if the wire takes it. */
 static void forked(void *context)
 {
-    Trial *trial = context;
+    Runner *runner = context;
     uint32_t entry = 0;
-    while (entry < MOST_FORKS && trial->sent[entry])
+    while (entry < MOST_FORKS && runner->sent[entry])
         entry++;
     ForkView fork = {0};
-    if (entry == MOST_FORKS || !machine_next_fork(trial->machine, &fork))
+    if (entry == MOST_FORKS || !machine_next_fork(runner->machine, &fork))
         return;
-    trial->sent[entry] = wire_encode_within((Message){0}, machine_fork_term(trial->machine, fork),
-                                            (WireBounds){fork.operands, fork.operand_count, SIZE_MAX});
-    if (trial->sent[entry])
-        machine_fork_leaves(trial->machine, fork, entry);
+    runner->sent[entry] = wire_encode_within((Message){0}, machine_fork_term(runner->machine, fork),
+                                             (WireBounds){fork.operands, fork.operand_count, SIZE_MAX});
+    if (runner->sent[entry])
+        machine_fork_leaves(runner->machine, fork, entry);
     else
-        machine_fork_stays(trial->machine, fork);
-    trial->result.forks_sent += trial->sent[entry] != NULL;
+        machine_fork_stays(runner->machine, fork);
+    runner->result->forks += runner->sent[entry] != NULL;
 }
 
-static Term receive(Trial *trial, Packet *packet)
+static Term receive(Runner *runner, Packet *packet)
 {
-    Term term = wire_decode(&machine_store(trial->machine)->heap, packet);
+    Term term = wire_decode(&machine_store(runner->machine)->heap, packet);
     free(packet);
     return term;
 }
 
 static Term join(void *context, uint32_t entry)
 {
-    Trial *trial = context;
-    Term task = receive(trial, trial->sent[entry]);
-    trial->sent[entry] = NULL;
-    return receive(trial, wire_encode((Message){0}, machine_run_fork(trial->machine, task)));
+    Runner *runner = context;
+    Term task = receive(runner, runner->sent[entry]);
+    runner->sent[entry] = NULL;
+    return receive(runner, wire_encode((Message){0}, machine_run_fork(runner->machine, task)));
 }
 
-static bool has_native_code(Machine *machine)
+static void forget_forks(Runner *runner)
 {
-    for (size_t i = 0; i < machine_store(machine)->signature->symbol_count; i++)
-        if (machine->routines[i] && machine->routines[i]->native)
-            return true;
-    return false;
+    for (size_t entry = 0; entry < MOST_FORKS; entry++) {
+        free(runner->sent[entry]);
+        runner->sent[entry] = NULL;
+    }
+}
+
+static void restart(void *context)
+{
+    Runner *runner = context;
+    runner->result->restarts += !runner->machine->plan->optimised;
+    forget_forks(runner);
+}
+
+/* With no fuel left, each safe point counts as thousands of rewrites, so a careful plan is soon given up. */
+static void burn_fuel(void *context)
+{
+    Machine *machine = ((Runner *)context)->machine;
+    if (!machine->plan->optimised)
+        machine->fuel = 0;
+}
+
+static bool is_native(const Plan *plan)
+{
+    bool any = false, all = true;
+    EACH (callee, plan->reached) {
+        if (!callee->rules.count || callee->inlined)
+            continue;
+        const Routine *routine = plan->routines[callee->symbol->id];
+        any = true;
+        all &= routine && routine->native;
+    }
+    return any && all;
+}
+
+/* All that was printed before a goal belongs to the one before it, but for the echoed comments. */
+static void finish_goal(Runner *runner)
+{
+    TierResult *result = runner->result;
+    char *output = take_output(runner), *comment = strstr(output, REHEARSAL);
+    if (comment)
+        runner->rehearsing = true;
+    else if ((comment = strstr(output, PERFORMANCE)))
+        runner->rehearsing = false;
+    if (comment)
+        *comment = '\0';
+    if (result->goal_count && !result->goals[result->goal_count - 1].printed)
+        result->goals[result->goal_count - 1].printed = output;
+    else
+        free(output);
 }
 
 static Term reduce(void *context, Machine *machine, const Pattern *input)
 {
-    Trial *trial = context;
+    Runner *runner = context;
+    Planning planning = runner->tier->planning;
+    Program *program = machine->program;
+    finish_goal(runner);
+    if (runner->rehearsing) {
+        /* Every plan of a program surveys the terms that were supplied to it. */
+        PUSH(program->supplied, input);
+        return TERM_NONE;
+    }
+    if (planning < PLANNING_KEPT) {
+        program->optimised = NULL;
+        program->undecided = false;
+        program->work = 0;
+    }
+    if (planning == PLANNING_RESTARTED)
+        machine->fuel = runner->result->goal_count % 4;
+
+    GoalResult *goal = &runner->result->goals[runner->result->goal_count++];
+    *goal = (GoalResult){0};
+    uint64_t rewrites = machine_rewrites(machine);
     Term result = machine_reduce(machine, input);
-    trial->result.native_goals += has_native_code(machine);
+    goal->rewrites = machine_rewrites(machine) - rewrites;
+    goal->native = is_native(machine->plan);
     return result;
 }
 
-TierResult tier_run(const Tier *tier, const char *text)
+Runner *runner_new(bool native)
 {
-    Trial trial = {0};
-    size_t size;
-    FILE *stream = open_memstream(&trial.result.output, &size);
-    Tram *tram = tram_new(&(TramHost){.context = stream,
-                                      .write = write_text,
-                                      .diagnose = diagnose,
-                                      .interpret = tier->haste != HASTE_NATIVE,
-                                      .memory_limit = MEMORY_LIMIT,
-                                      .budget = {REWRITE_LIMIT, SECONDS_LIMIT}});
-    if (!tram)
+    Runner *runner = calloc(1, sizeof *runner);
+    if (!runner)
         abort();
-    trial.machine = tram_machine(tram);
-    machine_hurry(trial.machine, tier->haste);
-    machine_store(trial.machine)->heap.stress = tier->stress;
-    if (tier->forks)
-        machine_schedule(trial.machine,
-                         (Scheduler){.context = &trial, .forked = forked, .join = join, .automatic = true});
-    tram_set_reducer(tram, (Reducer){.context = &trial, .reduce = reduce});
+    runner->stream = open_memstream(&runner->output, &runner->size);
+    runner->tram = tram_new(&(TramHost){.context = runner,
+                                        .write = write_text,
+                                        .diagnose = diagnose,
+                                        .quiet = true,
+                                        .interpret = !native,
+                                        .memory_limit = MEMORY_LIMIT,
+                                        .budget = {REWRITE_LIMIT, native ? NATIVE_SECONDS_LIMIT : SECONDS_LIMIT}});
+    if (!runner->tram)
+        abort();
+    runner->machine = tram_machine(runner->tram);
+    tram_set_reducer(runner->tram, (Reducer){.context = runner, .reduce = reduce});
+    return runner;
+}
 
-    trial.result.succeeded = tram_run_text(tram, "random.cafe", text, strlen(text));
-    tram_free(tram);
-    fclose(stream);
-    /* A reduction that starts again leaves its forks unjoined. */
-    for (size_t entry = 0; entry < MOST_FORKS; entry++)
-        free(trial.sent[entry]);
-    return trial.result;
+void runner_free(Runner *runner)
+{
+    tram_free(runner->tram);
+    forget_forks(runner);
+    fclose(runner->stream);
+    free(runner->output);
+    free(runner);
+}
+
+static void force_tier(Runner *runner, const Tier *tier)
+{
+    Machine *machine = runner->machine;
+    machine_hurry(machine, tier->native                          ? HASTE_NATIVE
+                           : tier->planning > PLANNING_RESTARTED ? HASTE_OPTIMISE
+                                                                 : HASTE_NONE);
+    Heap *heap = &machine_store(machine)->heap;
+    heap->stress = tier->collects;
+    /* The flag counts from the next collection on, so that has to come at once. */
+    heap->limit = heap->nursery;
+    machine_schedule(machine, (Scheduler){.context = runner,
+                                          .heartbeat = tier->planning == PLANNING_RESTARTED ? burn_fuel : NULL,
+                                          .forked = tier->forks ? forked : NULL,
+                                          .join = tier->forks ? join : NULL,
+                                          .restart = restart,
+                                          .automatic = true});
+}
+
+void runner_run(Runner *runner, const Tier *tier, const char *text, TierResult *result)
+{
+    *result = (TierResult){0};
+    runner->tier = tier;
+    runner->result = result;
+    force_tier(runner, tier);
+    if (tram_run_text(runner->tram, "random.cafe", text, strlen(text)))
+        finish_goal(runner);
+    else
+        result->error = take_output(runner);
+}
+
+char *runner_read(Runner *runner, const char *text)
+{
+    tram_run_text(runner->tram, "random.cafe", text, strlen(text));
+    return take_output(runner);
+}
+
+void tier_result_free(TierResult *result)
+{
+    for (int i = 0; i < result->goal_count; i++)
+        free(result->goals[i].printed);
+    free(result->error);
+}
+
+static void print_goal(FILE *stream, const Specification *specification, int index)
+{
+    char *text = goal_text(specification, &specification->goals[index]);
+    fputs(text, stream);
+    free(text);
+}
+
+char *rehearsed_text(const Specification *specification)
+{
+    char *commands[MOST_GOALS] = {0};
+    const Goal *goals = specification->goals;
+    unsigned rehearsed_layers = 0;
+    for (int i = 0; i < specification->goal_count; i++) {
+        FILE *stream = open_memstream(&commands[i], &(size_t){0});
+        if (!(rehearsed_layers >> goals[i].layer & 1)) {
+            fputs(REHEARSAL, stream);
+            for (int k = i; k < specification->goal_count; k++)
+                if (goals[k].layer == goals[i].layer)
+                    print_goal(stream, specification, k);
+            fputs(PERFORMANCE, stream);
+        }
+        rehearsed_layers |= 1U << goals[i].layer;
+        print_goal(stream, specification, i);
+        fclose(stream);
+    }
+    char *text = specification_text(specification, commands);
+    for (int i = 0; i < specification->goal_count; i++)
+        free(commands[i]);
+    return text;
 }
