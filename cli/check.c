@@ -4,8 +4,10 @@
 #include "cli/memory.h"
 #include "cli/terminal.h"
 #include "tram/dialogue.h"
+#include "worker/launcher.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -50,18 +52,19 @@ static void check_files(const TramHost *host, char *const *paths, int count)
     tram_free(tram);
 }
 
-int check_main(Transport *transport, int count, char **arguments)
+int check_main(int count, char **arguments)
 {
-    bool front = transport_is_front(transport);
     Check check = {.host = terminal_host()};
     int first;
-    UsageOutcome outcome = usage_read(&check_usage, &check, count, arguments, front, &first);
+    UsageOutcome outcome = usage_read(&check_usage, &check, count, arguments, &first);
     if (outcome == USAGE_RUN && first == count)
-        outcome = usage_refuse(&check_usage, front, "no file to check; give - to read standard input");
-    if (outcome != USAGE_RUN || !front)
+        outcome = usage_refuse(&check_usage, "no file to check; give - to read standard input");
+    if (launcher_made_spare_copy())
+        return EXIT_SUCCESS;
+    if (outcome != USAGE_RUN)
         return usage_status(outcome);
 
-    terminal_choose_colour(check.colour, transport_world(transport).size > 1);
+    terminal_choose_colour(check.colour);
     check.show = check.host.diagnose;
     check.host.context = &check;
     check.host.diagnose = count_and_show;

@@ -1,5 +1,4 @@
 /* `tram check`: reports every error in some files, and reduces nothing. */
 #pragma once
-#include "worker/transport.h"
 
-int check_main(Transport *transport, int count, char **arguments);
+int check_main(int count, char **arguments);

@@ -1,5 +1,7 @@
 #include "cli/ending.h"
 
+#include "tram/support/collector.h"
+
 #include <ctype.h>
 #include <err.h>
 #include <errno.h>
@@ -45,8 +47,15 @@ const char *option_memory(void *field, const char *argument)
     return NULL;
 }
 
+/* A signal handler may call it. To die of SIGXCPU would dump core, so that ends the process as a time limit does. */
 static void die_of(int number)
 {
+    if (number == SIGXCPU) {
+        static const char message[] = "tram: error: timeout: this process passed its limit on CPU time (ulimit -t)\n";
+        ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+        (void)written;
+        _exit(EXIT_TIME);
+    }
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -68,16 +77,26 @@ static void on_signal(int number)
     alarm(GRACE_SECONDS);
 }
 
+/* What nohup or a shell has turned off stays off. Without SA_RESTART a read or write that waits ends too. */
+static void catch_signal(int number, void (*handler)(int))
+{
+    struct sigaction before;
+    sigaction(number, NULL, &before);
+    if (before.sa_handler != SIG_IGN)
+        sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL);
+}
+
+void ending_catch_processor_limit(void)
+{
+    collector_leave_sigxcpu();
+    catch_signal(SIGXCPU, die_of);
+}
+
 const volatile sig_atomic_t *ending_catch_signals(void)
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        /* What nohup or a shell has turned off stays off. Without SA_RESTART a read or write that waits ends too. */
-        struct sigaction before;
-        sigaction(numbers[i], NULL, &before);
-        if (before.sa_handler != SIG_IGN)
-            sigaction(numbers[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
-    }
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGXCPU};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        catch_signal(numbers[i], on_signal);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     catching = true;

@@ -19,7 +19,9 @@ OptionReader option_memory;  /* size_t, from megabytes or a number with a unit *
      "memory for each rank, such as 512M or 4G"}
 // clang-format on
 
-/* From now on SIGINT, SIGTERM, SIGHUP and lost output set the flag that this returns, for TramHost.stop. */
+/* From now on the soft limit on CPU time ends the process with a message. Call it before the first engine is made. */
+void ending_catch_processor_limit(void);
+/* From now on that limit, SIGINT, SIGTERM, SIGHUP and lost output set the flag that this returns, for TramHost.stop. */
 const volatile sig_atomic_t *ending_catch_signals(void);
 /* From now on SIGINT only sets that flag, and ending_forget_interrupt clears it again. */
 void ending_survive_interrupts(void);
@@ -27,5 +29,5 @@ void ending_forget_interrupt(void);
 /* Standard output failed with this errno. Reports it and ends the run, at once unless signals are being caught. */
 void ending_lose_output(int cause);
 bool ending_stopping(void);
-/* The exit status of a run that ended so. After a signal it does not return: the process dies of that signal. */
+/* The exit status of a run that ended so. After a signal it does not return: the process ends of that signal. */
 int ending_exit_status(TramStatus status);

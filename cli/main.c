@@ -3,11 +3,13 @@
 #include "cli/bench/bench.h"
 #include "cli/check.h"
 #include "cli/ending.h"
+#include "cli/launch.h"
 #include "cli/options.h"
 #include "cli/prompt/prompt.h"
 #include "cli/ranks.h"
 #include "cli/serve/serve.h"
 #include "cli/terminal.h"
+#include "worker/launcher.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,7 +24,7 @@ static int run(Transport *transport, Options *options)
     if (options->timeline_path && !ranks_open_timeline(transport, options->timeline_path, &timeline))
         return EXIT_OUTPUT;
     options->host.stop = ending_catch_signals();
-    terminal_choose_colour(options->colour, transport_world(transport).size > 1);
+    terminal_choose_colour(options->colour);
     reports_open(&options->reports, &options->host, &options->job, transport_world(transport));
 
     if (options->interactive) {
@@ -44,26 +46,36 @@ static int run(Transport *transport, Options *options)
     return status ? status : verdict;
 }
 
-static int run_main(Transport *transport, int count, char **arguments)
+static int show_version(void)
 {
-    bool front = transport_is_front(transport);
-    Options options;
-    UsageOutcome outcome = options_read(&options, count, arguments, transport_world(transport));
-    if (outcome != USAGE_RUN)
-        return usage_status(outcome);
-    if (!options.version)
-        return run(transport, &options);
-
-    if (front)
+    if (!launcher_made_spare_copy())
         puts("tram " TRAM_VERSION);
     terminal_flush();
     return EXIT_SUCCESS;
 }
 
+static int run_main(int count, char **arguments)
+{
+    Options options;
+    UsageOutcome outcome = options_read(&options, count, arguments);
+    if (outcome == USAGE_HELP)
+        return EXIT_SUCCESS;
+    if (outcome == USAGE_RUN && options.version)
+        return show_version();
+
+    /* A rank with a wrong command line joins too. If it left now, mpirun might end rank 0 before that had said why. */
+    Transport *transport = launch_join(count, arguments);
+    if (outcome == USAGE_RUN)
+        outcome = options_choose_input(&options, transport_world(transport));
+    int status = outcome == USAGE_RUN ? run(transport, &options) : usage_status(outcome);
+    transport_close(transport);
+    return status;
+}
+
 /* Each is given the arguments from its own name on, and returns the exit status. */
 static const struct {
     const char *name;
-    int (*main)(Transport *transport, int count, char **arguments);
+    int (*main)(int count, char **arguments);
 } subcommands[] = {
     {"bench", bench_main},
     {"check", check_main},
@@ -72,18 +84,11 @@ static const struct {
     {"--cafeobj-backend", backend_main},
 };
 
-static int dispatch(Transport *transport, int count, char **arguments)
-{
-    for (size_t i = 0; count > 1 && i < sizeof subcommands / sizeof *subcommands; i++)
-        if (strcmp(arguments[1], subcommands[i].name) == 0)
-            return subcommands[i].main(transport, count - 1, arguments + 1);
-    return run_main(transport, count, arguments);
-}
-
 int main(int count, char **arguments)
 {
-    Transport *transport = transport_open();
-    int status = dispatch(transport, count, arguments);
-    transport_close(transport);
-    return status;
+    ending_catch_processor_limit();
+    for (size_t i = 0; count > 1 && i < sizeof subcommands / sizeof *subcommands; i++)
+        if (strcmp(arguments[1], subcommands[i].name) == 0)
+            return subcommands[i].main(count - 1, arguments + 1);
+    return run_main(count, arguments);
 }

@@ -6,10 +6,6 @@
 /* Returns what an allocation gave. */
 void *need(void *block);
 __attribute__((format(printf, 1, 2))) char *formatted(const char *format, ...);
-/* A copy in which each byte that is not UTF-8 is U+FFFD. */
-char *as_unicode(const char *text);
-/* The same, and so is each control character. */
-char *printable(const char *text);
 
 /* A text that is being written. It must stay where it is while it is open. */
 typedef struct {

@@ -2,6 +2,7 @@ cli_sources = files(
   'check.c',
   'ending.c',
   'json_text.c',
+  'launch.c',
   'main.c',
   'memory.c',
   'options.c',
@@ -18,6 +19,7 @@ cli_sources = files(
   'report/progress.c',
   'report/report.c',
   'terminal.c',
+  'unicode.c',
   'usage.c',
 )
 subdir('backend')

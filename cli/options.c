@@ -56,7 +56,7 @@ static const Usage run_usage = {
     .options = run_options,
     .closing = "Exit status: 0 if every command ran, 1 after an error, 2 for a wrong command line;\n"
                "3, 4 and 5 at the limits on rewrites, time and memory; 6 if the output could not be written;\n"
-               "7 if a result was not the one expected.\n",
+               "7 if a result was not the one expected, or there was none.\n",
 };
 
 static const char *prompt_conflict(const Options *options, World world)
@@ -77,30 +77,32 @@ static bool is_fed(World world)
     return world.size == 1 && fstat(STDIN_FILENO, &input) == 0 && (S_ISREG(input.st_mode) || S_ISFIFO(input.st_mode));
 }
 
-UsageOutcome options_read(Options *options, int count, char **arguments, World world)
+UsageOutcome options_read(Options *options, int count, char **arguments)
 {
-    bool speak = world.rank == RANK_FRONT;
     *options = (Options){.host = terminal_host()};
     int first;
-    UsageOutcome outcome = usage_read(&run_usage, options, count, arguments, speak, &first);
-    if (outcome != USAGE_RUN || options->version)
+    UsageOutcome outcome = usage_read(&run_usage, options, count, arguments, &first);
+    if (outcome != USAGE_RUN)
         return outcome;
-    options->interactive |= first == count && isatty(STDIN_FILENO);
-    const char *conflict = options->interactive ? prompt_conflict(options, world) : NULL;
-    if (conflict)
-        return usage_refuse(&run_usage, speak, "the prompt cannot be used with %s", conflict);
-    if (first == count && !options->interactive) {
-        static const char *const input[] = {STANDARD_INPUT_PATH};
-        options->job.paths = input;
-        options->job.path_count = 1;
-        return is_fed(world) ? USAGE_RUN
-                             : usage_refuse(&run_usage, speak, "no file to run; give - to read standard input");
-    }
-
     for (int i = first; i < count; i++)
         if (strcmp(arguments[i], "-") == 0)
             arguments[i] = STANDARD_INPUT_PATH;
     options->job.paths = (const char *const *)arguments + first;
     options->job.path_count = (size_t)(count - first);
     return USAGE_RUN;
+}
+
+UsageOutcome options_choose_input(Options *options, World world)
+{
+    options->interactive |= !options->job.path_count && isatty(STDIN_FILENO);
+    const char *conflict = options->interactive ? prompt_conflict(options, world) : NULL;
+    if (conflict)
+        return usage_refuse(&run_usage, "the prompt cannot be used with %s", conflict);
+    if (options->job.path_count || options->interactive)
+        return USAGE_RUN;
+
+    static const char *const input[] = {STANDARD_INPUT_PATH};
+    options->job.paths = input;
+    options->job.path_count = 1;
+    return is_fed(world) ? USAGE_RUN : usage_refuse(&run_usage, "no file to run; give - to read standard input");
 }

@@ -15,5 +15,7 @@ typedef struct {
     bool version;
 } Options;
 
-/* The job's paths point into `arguments`. Only the front rank says anything. */
-UsageOutcome options_read(Options *options, int count, char **arguments, World world);
+/* The job's paths point into `arguments`. */
+UsageOutcome options_read(Options *options, int count, char **arguments);
+/* Decides between the files, standard input and the prompt, which needs the number of ranks. */
+UsageOutcome options_choose_input(Options *options, World world);

@@ -1,7 +1,10 @@
 #include "cli/ranks.h"
 
+#include "cli/memory.h"
+
 #include <err.h>
 #include <inttypes.h>
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,43 +25,53 @@ void ranks_show_statistics(Transport *transport, const Statistics *own)
 
 /* The timeline, in Chrome's trace event format. A rank is a process there. */
 
-static uint64_t microseconds(double seconds)
+static json_int_t microseconds(double seconds)
 {
-    return (uint64_t)(seconds * 1e6);
+    return (json_int_t)(seconds * 1e6);
+}
+
+/* A long run has millions of events, so each is written as soon as it is made. Takes over the event. */
+static void write_event(FILE *file, const char *separator, json_t *event)
+{
+    fputs(separator, file);
+    json_dumpf(need(event), file, JSON_COMPACT);
+    json_decref(event);
 }
 
 static void write_state(FILE *file, RankId rank, State state, double start, double end)
 {
     static const char *const names[] = {[STATE_BUSY] = "busy", [STATE_WAITING] = "waiting", [STATE_IDLE] = "idle"};
-    if (microseconds(end) > microseconds(start))
-        fprintf(file,
-                ",\n{\"name\":\"%s\",\"cat\":\"state\",\"ph\":\"X\",\"pid\":%d,\"tid\":0,\"ts\":%" PRIu64
-                ",\"dur\":%" PRIu64 "}",
-                names[state], rank, microseconds(start), microseconds(end) - microseconds(start));
+    json_int_t duration = microseconds(end) - microseconds(start);
+    if (duration > 0)
+        write_event(file, ",\n",
+                    json_pack("{ss ss ss si si sI sI}", "name", names[state], "cat", "state", "ph", "X", "pid", rank,
+                              "tid", 0, "ts", microseconds(start), "dur", duration));
 }
 
-/* Tasks overlap without nesting, which only asynchronous events may. */
-static void write_work(FILE *file, RankId rank, const Interval *work, size_t id)
+/* Tasks overlap without nesting, which only asynchronous events may. Each has a phase "b" and a phase "e". */
+static json_t *work_event(RankId rank, const Interval *work, size_t id, const char *phase, double time)
 {
     const char *name = work->kind == INTERVAL_TASK ? "task" : "span";
-    for (int ending = 0; ending < 2; ending++) {
-        fprintf(file,
-                ",\n{\"name\":\"%s\",\"cat\":\"%s\",\"ph\":\"%c\",\"id2\":{\"local\":\"%zu\"},\"pid\":%d,\"tid\":0,"
-                "\"ts\":%" PRIu64,
-                name, name, "be"[ending], id, rank, microseconds(ending ? work->end : work->start));
-        if (ending)
-            fputs("}", file);
-        else if (work->kind == INTERVAL_TASK)
-            fprintf(file, ",\"args\":{\"from\":%d,\"rewrites\":%" PRIu64 "}}", work->donor, work->rewrites);
-        else
-            fprintf(file, ",\"args\":{\"number\":%" PRIu32 "}}", work->number);
-    }
+    return json_pack("{ss ss ss s{so} si si sI}", "name", name, "cat", name, "ph", phase, "id2", "local",
+                     json_sprintf("%zu", id), "pid", rank, "tid", 0, "ts", microseconds(time));
+}
+
+static void write_work(FILE *file, RankId rank, const Interval *work, size_t id)
+{
+    json_t *begin = work_event(rank, work, id, "b", work->start);
+    json_object_set_new(begin, "args",
+                        work->kind == INTERVAL_TASK
+                            ? json_pack("{si sI}", "from", work->donor, "rewrites", (json_int_t)work->rewrites)
+                            : json_pack("{sI}", "number", (json_int_t)work->number));
+    write_event(file, ",\n", begin);
+    write_event(file, ",\n", work_event(rank, work, id, "e", work->end));
 }
 
 static void write_rank(FILE *file, RankId rank, const Packet *packet)
 {
-    fprintf(file, "%s\n{\"name\":\"process_name\",\"ph\":\"M\",\"pid\":%d,\"args\":{\"name\":\"rank %d\"}}",
-            rank == RANK_FRONT ? "" : ",", rank, rank);
+    write_event(file, rank == RANK_FRONT ? "\n" : ",\n",
+                json_pack("{ss ss si s{so}}", "name", "process_name", "ph", "M", "pid", rank, "args", "name",
+                          json_sprintf("rank %d", rank)));
     double busy_since = 0;
     for (size_t i = 0; i < packet->length / sizeof(Interval); i++) {
         Interval interval;
@@ -89,7 +102,8 @@ bool ranks_open_timeline(Transport *transport, const char *path, FILE **file)
 bool ranks_write_timeline(Transport *transport, const Statistics *own, const char *path, FILE *file)
 {
     const double *seconds = own->seconds;
-    Message length = {.count = microseconds(seconds[STATE_BUSY] + seconds[STATE_WAITING] + seconds[STATE_IDLE])};
+    Message length = {.count =
+                          (uint64_t)microseconds(seconds[STATE_BUSY] + seconds[STATE_WAITING] + seconds[STATE_IDLE])};
     PacketQueue all = transport_gather(transport, packet_new(length, own->intervals, own->count * sizeof(Interval)));
     if (!transport_is_front(transport))
         return true;

@@ -1,6 +1,7 @@
 #include "cli/terminal.h"
 
 #include "cli/ending.h"
+#include "worker/launcher.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -27,7 +28,7 @@ static bool status_shown, within_line;
 const char *option_when(void *field, const char *argument)
 {
     static const char *const words[] = {[WHEN_AUTOMATIC] = "auto", [WHEN_ALWAYS] = "always", [WHEN_NEVER] = "never"};
-    for (When when = WHEN_AUTOMATIC; when <= WHEN_NEVER; when++) {
+    for (When when = 0; when < sizeof words / sizeof *words; when++) {
         if (strcmp(argument ? argument : "always", words[when]) == 0) {
             *(When *)field = when;
             return NULL;
@@ -42,12 +43,12 @@ bool terminal_is_at(int descriptor)
     return isatty(descriptor) && !(kind && strcmp(kind, "dumb") == 0);
 }
 
-void terminal_choose_colour(When when, bool launched)
+void terminal_choose_colour(When when)
 {
     const char *refusal = getenv("NO_COLOR");
     if (when == WHEN_NEVER || (refusal && *refusal))
         return;
-    launched |= getenv("OMPI_COMM_WORLD_SIZE") != NULL; /* of a lone rank too */
+    bool launched = launcher_read().rank_variable;
     colour_output = when == WHEN_ALWAYS || (!launched && terminal_is_at(STDOUT_FILENO));
     colour_errors = when == WHEN_ALWAYS || terminal_is_at(STDERR_FILENO);
 }

@@ -23,7 +23,7 @@ OptionReader option_when; /* When */
 /* Whether a person is there, at a terminal that can move its cursor. */
 bool terminal_is_at(int descriptor);
 /* Until this is called nothing is coloured. A launcher makes any output look like a terminal. */
-void terminal_choose_colour(When when, bool launched);
+void terminal_choose_colour(When when);
 
 typedef enum { COLOUR_PLAIN, COLOUR_STRONG, COLOUR_FAINT, COLOUR_BAD, COLOUR_DOUBTFUL, COLOUR_GOOD } Colour;
 /* What to write to standard error to change to the colour; perhaps nothing. */

@@ -1,6 +1,7 @@
 #include "cli/usage.h"
 
 #include "cli/terminal.h"
+#include "worker/launcher.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -13,7 +14,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { OPTION_LIMIT = 64, FIRST_CODE = 256, HELP_COLUMN = 26 };
+enum { OPTION_LIMIT = 64, ALONE_CODE = 256, FIRST_CODE, HELP_COLUMN = 26 };
 
 const char *option_flag(void *field, const char *argument)
 {
@@ -83,21 +84,22 @@ static void show_help(const Usage *usage)
     printf("%s\n", usage->opening);
     for (const Option *option = usage->options; option->name; option++)
         show_option(option);
+    show_option(&(Option){.name = "alone", .help = "ignore the variables of an MPI launcher, and run on one rank"});
     show_option(&(Option){.name = "help", .help = "show this help; also -h"});
     printf("\n%s", usage->closing);
     terminal_flush();
 }
 
-static UsageOutcome suggest_help(const Usage *usage, bool speak)
+static UsageOutcome suggest_help(const Usage *usage)
 {
-    if (speak)
+    if (!launcher_made_spare_copy())
         fprintf(stderr, "Try '%s --help'.\n", usage->command);
     return USAGE_INVALID;
 }
 
-UsageOutcome usage_refuse(const Usage *usage, bool speak, const char *format, ...)
+UsageOutcome usage_refuse(const Usage *usage, const char *format, ...)
 {
-    if (speak) {
+    if (!launcher_made_spare_copy()) {
         va_list values;
         va_start(values, format);
         fprintf(stderr, "%s: error: ", usage->command);
@@ -105,35 +107,48 @@ UsageOutcome usage_refuse(const Usage *usage, bool speak, const char *format, ..
         fputc('\n', stderr);
         va_end(values);
     }
-    return suggest_help(usage, speak);
+    return suggest_help(usage);
 }
 
-UsageOutcome usage_read(const Usage *usage, void *settings, int count, char **arguments, bool speak, int *first_operand)
+/* --alone decides who shows the help or an error, so it is looked for first, in a pass that changes nothing else. */
+static void notice_alone(int count, char **arguments, const struct option *known)
 {
-    struct option known[OPTION_LIMIT + 2] = {{"help", no_argument, NULL, 'h'}};
+    opterr = 0;
+    optind = 0;
+    for (int code; (code = getopt_long_only(count, arguments, "-h", known, NULL)) != -1;)
+        if (code == ALONE_CODE)
+            setenv(ALONE_VARIABLE, "1", true);
+}
+
+UsageOutcome usage_read(const Usage *usage, void *settings, int count, char **arguments, int *first_operand)
+{
+    struct option known[OPTION_LIMIT + 3] = {{"help", no_argument, NULL, 'h'},
+                                             {"alone", no_argument, NULL, ALONE_CODE}};
     for (int i = 0; usage->options[i].name; i++) {
         assert(i < OPTION_LIMIT);
-        known[i + 1] = (struct option){usage->options[i].name, argument_rule(&usage->options[i]), NULL, FIRST_CODE + i};
+        known[i + 2] = (struct option){usage->options[i].name, argument_rule(&usage->options[i]), NULL, FIRST_CODE + i};
     }
 
     arguments[0] = (char *)usage->command; /* getopt starts its messages with it */
-    opterr = speak;
+    notice_alone(count, arguments, known);
+    opterr = !launcher_made_spare_copy();
     optind = 0;
     /* CafeOBJ writes its long options with one dash. */
     for (int code; (code = getopt_long_only(count, arguments, "h", known, NULL)) != -1;) {
         if (code == 'h') {
-            if (speak)
+            if (!launcher_made_spare_copy())
                 show_help(usage);
             return USAGE_HELP;
         }
+        if (code == ALONE_CODE)
+            continue;
         if (code < FIRST_CODE)
-            return suggest_help(usage, speak);
+            return suggest_help(usage);
 
         const Option *option = &usage->options[code - FIRST_CODE];
         const char *expected = option->read ? option->read((char *)settings + option->field, optarg) : NULL;
         if (expected)
-            return usage_refuse(usage, speak, "%s%s takes %s, not '%s'", dashes(option), option->name, expected,
-                                optarg);
+            return usage_refuse(usage, "%s%s takes %s, not '%s'", dashes(option), option->name, expected, optarg);
     }
     *first_operand = optind;
     return USAGE_RUN;

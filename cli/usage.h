@@ -28,17 +28,15 @@ typedef struct {
 typedef struct {
     const char *command;           /* as typed: "tram bench" */
     const char *opening, *closing; /* the help, before and after the options */
-    const Option *options;         /* ends with {0}; -h and --help are implied */
+    const Option *options;         /* ends with {0}; -h, --help and --alone are implied */
 } Usage;
 
 typedef enum { USAGE_RUN, USAGE_HELP, USAGE_INVALID } UsageOutcome;
 
-/* Fills `settings` and leaves the operands from arguments[*first_operand] on. With `speak`, shows the help
- * if it is asked for, and says on standard error what makes a request invalid. */
-UsageOutcome usage_read(const Usage *usage, void *settings, int count, char **arguments, bool speak,
-                        int *first_operand);
+/* Fills `settings` and leaves the operands from arguments[*first_operand] on. It shows the help if that is asked for,
+ * and says on standard error what makes a command line invalid, except in a launcher's spare copy of the process. */
+UsageOutcome usage_read(const Usage *usage, void *settings, int count, char **arguments, int *first_operand);
 /* For a fault that the table cannot see. Returns USAGE_INVALID. */
-UsageOutcome usage_refuse(const Usage *usage, bool speak, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-/* The exit status after a request that is not USAGE_RUN. */
+UsageOutcome usage_refuse(const Usage *usage, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* The exit status after an outcome that is not USAGE_RUN. */
 int usage_status(UsageOutcome outcome);

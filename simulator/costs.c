@@ -7,11 +7,11 @@
  * Invariant: what a rank owes is added to its clock before any other rank can
  * hear from it. SimGrid gives each rank its own copy of the variables here. */
 #include "tram/machine/state.h"
+#include "worker/statistics.h"
 #include "worker/transport.h"
 #include "worker/wire.h"
 
 #include <err.h>
-#include <getopt.h>
 #include <mpi.h>
 #include <simgrid/actor.h>
 #include <simgrid/engine.h>
@@ -30,6 +30,7 @@ WRAP(machine_credit);
 WRAP(wire_encode);
 WRAP(wire_encode_within);
 WRAP(wire_decode);
+WRAP(statistics_begin);
 WRAP(transport_open);
 WRAP(transport_send);
 WRAP(transport_broadcast);
@@ -181,10 +182,16 @@ Transport *__wrap_transport_open(void)
             bells[rank] = sg_sem_init(0);
     }
     MPI_Bcast(&bells, sizeof bells, MPI_BYTE, RANK_FRONT, MPI_COMM_WORLD); /* the ranks share an address space */
+    return transport;
+}
+
+/* The job's time starts here, after the ranks have compared their arguments. */
+void __wrap_statistics_begin(Statistics *statistics, bool timed)
+{
+    pay();
     MPI_Barrier(MPI_COMM_WORLD);
     start = simgrid_get_clock();
-    optind = 0; /* the C library is shared, and another rank has read its options already */
-    return transport;
+    __real_statistics_begin(statistics, timed);
 }
 
 void __wrap_transport_send(Transport *transport, RankId to, Packet *packet)

@@ -45,6 +45,10 @@ typedef struct {
 
 enum { TRAM_MEMORY_LEAST = 32 << 20 };
 
+/* A string in a term may hold a NUL, which would end a C string. So tram_print and the events write these two bytes
+ * for it, as Java's modified UTF-8 does, and in any literal that the engine reads they mean a NUL. */
+#define TRAM_NUL "\xc0\x80"
+
 typedef enum { TRAM_ERROR, TRAM_WARNING, TRAM_NOTE } TramSeverity;
 
 /* Valid only during the call that delivers it. `line` is 0, and `source_line` NULL, when there is no place. */

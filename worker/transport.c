@@ -1,6 +1,7 @@
 #include "worker/transport.h"
 
 #include "tram/support/clock.h"
+#include "worker/launcher.h"
 
 #include <err.h>
 #include <limits.h>
@@ -26,12 +27,6 @@ struct Transport {
     int64_t balance; /* packets sent less packets received */
 };
 
-static bool launched_with_others(void)
-{
-    const char *size = getenv("OMPI_COMM_WORLD_SIZE");
-    return size ? strcmp(size, "1") != 0 : getenv("PMIX_RANK") || getenv("PMI_RANK");
-}
-
 /* Asking MPI makes every rank spin until all have had a turn on a core, so mpirun's own count comes first. */
 static unsigned count_neighbours(void)
 {
@@ -49,7 +44,7 @@ static unsigned count_neighbours(void)
 Transport *transport_open(void)
 {
     Transport *transport = resize(NULL, 1, sizeof *transport);
-    *transport = (Transport){.world = {.size = 1, .neighbours = 1}, .started = launched_with_others()};
+    *transport = (Transport){.world = {.size = 1, .neighbours = 1}, .started = launcher_read().size != 1};
     if (!transport->started)
         return transport;
 
@@ -220,4 +215,18 @@ bool transport_agree(Transport *transport, bool yes)
     if (transport->started)
         MPI_Allreduce(MPI_IN_PLACE, &all, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
     return all;
+}
+
+bool transport_all_same(Transport *transport, uint64_t value)
+{
+    if (!transport->started)
+        return true;
+    /* The greatest complement is that of the least value, so one reduction finds both ends. */
+    uint64_t own[] = {value, ~value}, greatest[2];
+    MPI_Request request;
+    MPI_Iallreduce(own, greatest, 2, MPI_UINT64_T, MPI_MAX, MPI_COMM_WORLD, &request);
+    double since = clock_seconds();
+    for (int finished = 0; !finished; MPI_Test(&request, &finished, MPI_STATUS_IGNORE))
+        back_off(since);
+    return greatest[0] == ~greatest[1];
 }

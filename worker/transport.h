@@ -40,3 +40,5 @@ void transport_drain(Transport *transport);
 PacketQueue transport_gather(Transport *transport, Packet *own);
 /* Every rank calls it, and gets whether all said yes. */
 bool transport_agree(Transport *transport, bool yes);
+/* Every rank calls it, and gets whether all gave the same value. */
+bool transport_all_same(Transport *transport, uint64_t value);

@@ -1,7 +1,6 @@
 /* `tram --cafeobj-backend`: the engine behind CafeOBJ's `tram` command. docs/embedding.md has the protocol. */
 #pragma once
 #include "tram/tram.h"
-#include "worker/transport.h"
 
 #include <stdio.h>
 
@@ -9,4 +8,4 @@
  * Returns false if there is no memory for an engine. */
 bool backend_serve(const TramHost *settings, FILE *input, FILE *output);
 
-int backend_main(Transport *transport, int count, char **arguments);
+int backend_main(int count, char **arguments);

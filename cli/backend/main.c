@@ -2,6 +2,7 @@
 #include "cli/backend/backend.h"
 #include "cli/ending.h"
 #include "cli/terminal.h"
+#include "worker/launcher.h"
 
 #include <err.h>
 #include <stdlib.h>
@@ -20,17 +21,18 @@ static const Usage backend_usage = {
     .closing = "The shim share/tram/tram.lisp starts it, with the options in $TRAM_OPTIONS.\n",
 };
 
-int backend_main(Transport *transport, int count, char **arguments)
+int backend_main(int count, char **arguments)
 {
-    bool front = transport_is_front(transport);
     TramHost settings = {0};
     int first;
-    UsageOutcome outcome = usage_read(&backend_usage, &settings, count, arguments, front, &first);
+    UsageOutcome outcome = usage_read(&backend_usage, &settings, count, arguments, &first);
     if (outcome == USAGE_RUN && first < count)
-        outcome = usage_refuse(&backend_usage, front, "unexpected '%s': CafeOBJ sends the modules", arguments[first]);
+        outcome = usage_refuse(&backend_usage, "unexpected '%s': CafeOBJ sends the modules", arguments[first]);
+    if (launcher_made_spare_copy())
+        return EXIT_SUCCESS;
     if (outcome != USAGE_RUN)
         return usage_status(outcome);
-    if (front && !backend_serve(&settings, stdin, stdout))
+    if (!backend_serve(&settings, stdin, stdout))
         errx(EXIT_MEMORY, "error: there is not enough memory to start");
     terminal_flush();
     return EXIT_SUCCESS;

@@ -131,7 +131,8 @@ static bool answer_literal(const Writer *writer, const TramTerm *term)
 {
     const char *sort = tram_sort(term), *theirs = table_get(writer->translation->answer_sorts, sort);
     char *text = tram_print(term);
-    bool good = text && theirs && (tram_kind(term) != TRAM_LITERAL || text[0] == '\'' || strchr(text, '/'));
+    bool good = text && theirs && !strstr(text, TRAM_NUL) &&
+                (tram_kind(term) != TRAM_LITERAL || text[0] == '\'' || strchr(text, '/'));
     if (good) {
         fputs("(:builtin-value ", writer->output);
         if (strcmp(sort, "Character") == 0)

@@ -4,6 +4,7 @@
 #include "cli/bench/record.h"
 #include "cli/ending.h"
 #include "cli/terminal.h"
+#include "worker/launcher.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -112,20 +113,20 @@ static const Usage bench_usage = {
 static UsageOutcome gather(Paths *paths, char **operands, int count)
 {
     if (count == 0)
-        return usage_refuse(&bench_usage, true, "no file or folder to time");
+        return usage_refuse(&bench_usage, "no file or folder to time");
     for (char **operand = operands; operand < operands + count; operand++) {
         const char *dot = strrchr(*operand, '.');
         struct stat status;
         bool exists = stat(*operand, &status) == 0, folder = exists && S_ISDIR(status.st_mode);
         for (Format format = 0; dot && !folder && format < FORMAT_COUNT; format++)
             if (strcmp(dot + 1, formats[format].name) == 0)
-                return usage_refuse(&bench_usage, true, "%s is not a specification; to write it, give --%s=%s",
-                                    *operand, dot + 1, *operand);
+                return usage_refuse(&bench_usage, "%s is not a specification; to write it, give --%s=%s", *operand,
+                                    dot + 1, *operand);
         if (strcmp(*operand, "-") == 0 || (exists && !folder && !S_ISREG(status.st_mode)))
-            return usage_refuse(&bench_usage, true, "%s is not a plain file, so it cannot be run again", *operand);
+            return usage_refuse(&bench_usage, "%s is not a plain file, so it cannot be run again", *operand);
         paths_gather(paths, *operand);
     }
-    return paths->count ? USAGE_RUN : usage_refuse(&bench_usage, true, "there is no .cafe, .mod, .obj or .rec file");
+    return paths->count ? USAGE_RUN : usage_refuse(&bench_usage, "there is no .cafe, .mod, .obj or .rec file");
 }
 
 static bool is_covered(const json_t *baseline, const Paths *paths, const RankCounts *ranks)
@@ -188,8 +189,8 @@ static int verdict_on(const Batch *batch)
 static int run_batch(Settings *settings, const Paths *paths, const json_t *baseline)
 {
     if (baseline && !is_covered(baseline, paths, &settings->method.ranks))
-        return usage_status(usage_refuse(&bench_usage, true, "%s has no time for any of these paths at these ranks",
-                                         settings->baseline));
+        return usage_status(
+            usage_refuse(&bench_usage, "%s has no time for any of these paths at these ranks", settings->baseline));
     if (!open_outputs(settings->outputs))
         return EXIT_OUTPUT;
 
@@ -207,29 +208,31 @@ static int run_batch(Settings *settings, const Paths *paths, const json_t *basel
     return status ? status : verdict;
 }
 
-static UsageOutcome read_settings(Settings *settings, World world, int count, char **arguments, int *first)
+static UsageOutcome read_settings(Settings *settings, int count, char **arguments, int *first)
 {
-    bool speak = world.rank == RANK_FRONT;
     *settings = (Settings){.method = {.warm_ups = 1, .repeats = 5, .time_limit = 60, {{1}, 1}, .tolerance = 0.1}};
-    UsageOutcome outcome = usage_read(&bench_usage, settings, count, arguments, speak, first);
+    UsageOutcome outcome = usage_read(&bench_usage, settings, count, arguments, first);
     if (outcome != USAGE_RUN)
         return outcome;
-    if (world.size > 1 || getenv("OMPI_COMM_WORLD_SIZE"))
-        return usage_refuse(&bench_usage, speak, "this starts ranks of its own: leave out mpirun, and give --ranks");
+    if (launcher_read().rank_variable)
+        return usage_refuse(&bench_usage, "this starts ranks of its own: leave out mpirun, and give --ranks");
+    launcher_clear_environment();
     int shown = 0;
     for (Format format = 0; format < FORMAT_COUNT; format++)
         shown += settings->outputs[format].wanted && !settings->outputs[format].path;
     if (shown > 1)
-        return usage_refuse(&bench_usage, speak, "standard output takes one format; give the others as in --html=FILE");
+        return usage_refuse(&bench_usage, "standard output takes one format; give the others as in --html=FILE");
     return USAGE_RUN;
 }
 
-int bench_main(Transport *transport, int count, char **arguments)
+int bench_main(int count, char **arguments)
 {
     Settings settings;
     Paths paths = {0};
     int first;
-    UsageOutcome outcome = read_settings(&settings, transport_world(transport), count, arguments, &first);
+    UsageOutcome outcome = read_settings(&settings, count, arguments, &first);
+    if (launcher_made_spare_copy())
+        return EXIT_SUCCESS;
     if (outcome == USAGE_RUN)
         outcome = gather(&paths, arguments + first, count - first);
     json_t *baseline = NULL;

@@ -6,6 +6,7 @@
 #include "cli/ending.h"
 #include "cli/memory.h"
 #include "cli/terminal.h"
+#include "cli/unicode.h"
 
 #include <err.h>
 #include <errno.h>

@@ -1,6 +1,7 @@
 /* The batch as one HTML page, which needs no script and no other file. */
 #include "cli/bench/cell.h"
 #include "cli/memory.h"
+#include "cli/unicode.h"
 #include "tram/support/embedded.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
 /* The batch as a table for the terminal. */
 #include "cli/bench/cell.h"
 #include "cli/memory.h"
+#include "cli/unicode.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -36,6 +36,12 @@ static int finish(void)
     char *list = buffer_close(&tally.list, true);
     fputs(list, stderr);
     free(list);
+    /* A proof whose reductions were all commented out, or left unread, has proved nothing. */
+    if (!tally.reductions) {
+        fprintf(stderr, "%sexpected %s, but nothing was reduced%s\n", terminal_colour(COLOUR_BAD), tally.expected,
+                terminal_colour(COLOUR_PLAIN));
+        return EXIT_UNEXPECTED;
+    }
     fprintf(stderr, "%s%zu of %zu reduction%s gave something other than %s%s\n",
             terminal_colour(tally.misses ? COLOUR_BAD : COLOUR_GOOD), tally.misses, tally.reductions,
             tally.reductions == 1 ? "" : "s", tally.expected, terminal_colour(COLOUR_PLAIN));

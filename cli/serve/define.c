@@ -1,4 +1,5 @@
 /* Operators that the client computes: the server sends it a `call`, and waits for the response. */
+#include "cli/json_text.h"
 #include "cli/memory.h"
 #include "cli/serve/server.h"
 
@@ -29,6 +30,7 @@ static TramTerm *call_client(void *context, const TramModule *module, size_t cou
 {
     const Definition *definition = context;
     Server *server = definition->server;
+    size_t result_size = server->exchange.result_size;
     json_t *written = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(written, write_term(server, arguments[i], definition->as_tree));
@@ -36,16 +38,17 @@ static TramTerm *call_client(void *context, const TramModule *module, size_t cou
         json_pack("{sssIsss{sOsOso}}", "jsonrpc", "2.0", "id", ++server->call_count, "method", "call", "params",
                   "module", definition->module, "operator", definition->name, "arguments", written);
     if (!server->exchange.code) {
-        write_message(server->output, call);
+        json_dumpf(need(call), server->output, JSON_COMPACT);
         fputc('\n', server->output);
         fflush(server->output);
     }
     json_decref(call);
+    server->exchange.result_size = result_size; /* the arguments are freed, and are no part of the result */
 
     /* Reading the result may take in more of the input. */
     json_t *answer = server->exchange.code ? NULL : json_incref(await_answer(server));
     const json_t *result = json_object_get(answer, "result");
-    const char *complaint = json_string_value(json_object_get(json_object_get(answer, "error"), "message"));
+    const char *complaint = text_of(server, json_object_get(json_object_get(answer, "error"), "message"));
     size_t held = server->held_count;
     TramTerm *term = result && !json_is_null(result) ? tram_keep(read_term(server, module, result)) : NULL;
     if (!term && !json_is_null(result))
@@ -62,10 +65,10 @@ bool method_define(Server *server)
     if (server->exchange.code)
         return false;
     Definition *definition = need(malloc(sizeof *definition));
-    *definition = (Definition){server->definitions, server, json_string(module), json_string(name), as_tree};
+    *definition = (Definition){server->definitions, server, json_text(module), json_text(name), as_tree};
     server->definitions = definition;
     /* Only the front rank can reach the client. */
-    server->alone = true;
+    server->diverged = true;
     return tram_define(server->tram, module, name, call_client, definition);
 }
 

@@ -1,7 +1,7 @@
 #include "cli/serve/inbox.h"
 
+#include "cli/json_text.h"
 #include "cli/memory.h"
-#include "tram/support/clock.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -11,28 +11,26 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-#define WATCH_SECONDS 100e-6
-
-enum { READ_SIZE = 1 << 16, RESTS_MOST = 1024 };
+enum { READ_SIZE = 1 << 16 };
 
 void inbox_open(Inbox *inbox)
 {
-    inbox->queue = json_array();
-    inbox->cancelled = json_array();
+    inbox->cancelled = need(json_array());
 }
 
 void inbox_close(Inbox *inbox)
 {
+    while (inbox->first)
+        line_free(inbox_take(inbox));
     free(inbox->bytes);
-    json_decref(inbox->queue);
     json_decref(inbox->cancelled);
     json_decref(inbox->answer);
 }
 
 static json_t *id_cancelled_by(const json_t *message)
 {
-    const char *method = json_string_value(json_object_get(message, "method"));
-    return method && strcmp(method, "cancel") == 0 ? json_object_get(json_object_get(message, "params"), "id") : NULL;
+    bool cancels = json_spells(json_object_get(message, "method"), "cancel");
+    return cancels ? json_object_get(json_object_get(message, "params"), "id") : NULL;
 }
 
 static bool is_response(const json_t *message)
@@ -41,25 +39,39 @@ static bool is_response(const json_t *message)
            (json_object_get(message, "result") || json_object_get(message, "error"));
 }
 
-static void take_line(Inbox *inbox, const char *line)
+static void enqueue(Inbox *inbox, Line value)
 {
-    size_t length = (size_t)((const char *)rawmemchr(line, '\n') - line);
-    size_t mark = strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
-    size_t first = mark + strspn(line + mark, " \t\r");
-    if (first == length)
+    Line *line = need(malloc(sizeof *line));
+    *line = value;
+    if (inbox->first)
+        inbox->last->next = line;
+    else
+        inbox->first = line;
+    inbox->last = line;
+}
+
+/* A newline follows the text. */
+static void take_line(Inbox *inbox, const char *text, size_t length)
+{
+    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
+        text += strlen(BYTE_ORDER_MARK);
+        length -= strlen(BYTE_ORDER_MARK);
+    }
+    if (strspn(text, " \t\r") == length)
         return;
-    json_t *message = line[first] == '[' ? NULL : json_loadb(line + mark, length - mark, JSON_DECODE_ANY, NULL);
+    json_error_t error;
+    json_t *message = json_loadb(text, length, READ_FLAGS, &error);
     if (!message) {
-        json_array_append_new(inbox->queue, json_stringn_nocheck(line + mark, length - mark));
+        char *why = formatted("%s, at column %d", error.text, error.column);
+        enqueue(inbox, (Line){.parse_error = json_text(why)});
+        free(why);
     } else if (is_response(message)) {
         json_decref(inbox->answer);
         inbox->answer = message;
     } else {
         if (id_cancelled_by(message))
             json_array_append(inbox->cancelled, id_cancelled_by(message));
-        /* A string stands for a line here, and is no more a request than null is. */
-        json_array_append(inbox->queue, json_is_string(message) ? json_null() : message);
-        json_decref(message);
+        enqueue(inbox, (Line){.message = message});
     }
 }
 
@@ -68,27 +80,10 @@ static bool has_input(const Inbox *inbox, bool wait)
     return poll(&(struct pollfd){inbox->descriptor, POLLIN, 0}, 1, wait ? -1 : 0) > 0;
 }
 
-/* To be woken takes longer than a small request does, so the next is watched for a moment first. Each time that this
- * saves nothing, as with a slow client or one that shares this core, twice as many waits go without. */
-static void watch_for_input(Inbox *inbox)
-{
-    if (inbox->rests_left) {
-        inbox->rests_left--;
-        return;
-    }
-    bool early = has_input(inbox, false), paid = false;
-    for (double end = clock_seconds() + WATCH_SECONDS; !early && !paid && clock_seconds() < end;)
-        paid = has_input(inbox, false);
-    inbox->rests = paid ? inbox->rests / 2 : inbox->rests < RESTS_MOST ? 2 * inbox->rests + 1 : inbox->rests;
-    inbox->rests_left = paid ? 0 : inbox->rests;
-}
-
 void inbox_fill(Inbox *inbox, bool wait)
 {
     if (inbox->ended || (!wait && !has_input(inbox, false)))
         return;
-    if (wait)
-        watch_for_input(inbox);
     if (inbox->capacity - inbox->length < READ_SIZE) {
         inbox->capacity = 2 * inbox->capacity + READ_SIZE;
         inbox->bytes = need(reallocarray(inbox->bytes, inbox->capacity, 1));
@@ -107,24 +102,28 @@ void inbox_fill(Inbox *inbox, bool wait)
     }
     char *end = next + count;
     for (; (next = memchr(next, '\n', (size_t)(end - next))); line = ++next)
-        take_line(inbox, line);
+        take_line(inbox, line, (size_t)(next - line));
     inbox->length = (size_t)(end - line);
     if (line != inbox->bytes)
         memmove(inbox->bytes, line, inbox->length);
 }
 
-json_t *inbox_take(Inbox *inbox)
+Line *inbox_take(Inbox *inbox)
 {
-    json_t *message = json_incref(json_array_get(inbox->queue, inbox->taken));
-    if (message)
-        json_array_set_new(inbox->queue, inbox->taken++, json_null());
-    if (inbox->taken == json_array_size(inbox->queue)) {
-        json_array_clear(inbox->queue);
-        inbox->taken = 0;
-    }
-    if (id_cancelled_by(message))
+    Line *line = inbox->first;
+    if (!line)
+        return NULL;
+    inbox->first = line->next;
+    if (id_cancelled_by(line->message))
         json_array_remove(inbox->cancelled, 0);
-    return message;
+    return line;
+}
+
+void line_free(Line *line)
+{
+    json_decref(line->message);
+    json_decref(line->parse_error);
+    free(line);
 }
 
 bool inbox_cancels(const Inbox *inbox, const json_t *id)

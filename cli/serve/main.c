@@ -1,5 +1,6 @@
 /* The command line of `tram serve`. */
 #include "cli/ending.h"
+#include "cli/launch.h"
 #include "cli/serve/serve.h"
 #include "cli/terminal.h"
 
@@ -28,22 +29,16 @@ static const Usage serve_usage = {
     .closing = "A limit ends only the request that passes it. Under mpirun a batch spreads over the ranks.\n",
 };
 
-int serve_main(Transport *transport, int count, char **arguments)
+static int serve_on(Transport *transport, ServeSettings settings)
 {
     World world = transport_world(transport);
-    bool front = world.rank == RANK_FRONT;
-    ServeSettings settings = {.host.memory_limit = tram_default_memory_limit(world.neighbours)};
-    int first;
-    UsageOutcome outcome = usage_read(&serve_usage, &settings, count, arguments, front, &first);
-    if (outcome == USAGE_RUN && first < count)
-        outcome = usage_refuse(&serve_usage, front, "unexpected '%s': files are loaded by requests", arguments[first]);
-    if (outcome != USAGE_RUN)
-        return usage_status(outcome);
+    if (!settings.host.memory_limit)
+        settings.host.memory_limit = tram_default_memory_limit(world.neighbours);
 
     /* The other ranks read no files, and may be on hosts that lack the folder. */
-    char *root = front && settings.root ? realpath(settings.root, NULL) : NULL;
-    if (front && settings.root && !root) {
-        usage_refuse(&serve_usage, true, "cannot use '%s' as the root: %s", settings.root, strerror(errno));
+    char *root = NULL;
+    if (world.rank == RANK_FRONT && settings.root && !(root = realpath(settings.root, NULL))) {
+        usage_refuse(&serve_usage, "cannot use '%s' as the root: %s", settings.root, strerror(errno));
         exit(EXIT_USAGE);
     }
     settings.root = root;
@@ -52,4 +47,20 @@ int serve_main(Transport *transport, int count, char **arguments)
     terminal_flush();
     free(root);
     return EXIT_SUCCESS;
+}
+
+int serve_main(int count, char **arguments)
+{
+    ServeSettings settings = {0};
+    int first;
+    UsageOutcome outcome = usage_read(&serve_usage, &settings, count, arguments, &first);
+    if (outcome == USAGE_HELP)
+        return EXIT_SUCCESS;
+    if (outcome == USAGE_RUN && first < count)
+        outcome = usage_refuse(&serve_usage, "unexpected '%s': files are loaded by requests", arguments[first]);
+
+    Transport *transport = launch_join(count, arguments);
+    int status = outcome == USAGE_RUN ? serve_on(transport, settings) : usage_status(outcome);
+    transport_close(transport);
+    return status;
 }

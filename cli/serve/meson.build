@@ -1,9 +1,7 @@
 serve_sources = files(
   'batch.c',
   'define.c',
-  'feed.c',
   'inbox.c',
-  'json.c',
   'main.c',
   'methods.c',
   'names.c',

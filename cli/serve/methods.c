@@ -40,8 +40,8 @@ static json_t *read_files(Server *server)
 {
     json_t *files = (json_t *)parameter(server, "files");
     bool good = !files || json_is_object(files);
-    for (void *entry = json_object_iter(files); entry; entry = json_object_iter_next(files, entry))
-        good &= json_is_string(json_object_iter_value(entry));
+    for (void *member = json_object_iter(files); member; member = json_object_iter_next(files, member))
+        good &= json_is_string(json_object_iter_value(member));
     if (!good)
         return refuse(server, CODE_PARAMETERS, "'files' must be an object that maps paths to texts");
     return files ? json_copy(files) : json_object();
@@ -69,7 +69,7 @@ static bool method_load(Server *server)
         tram_run_file(server->tram, path);
     char *transcript = buffer_close(&buffer, true);
     exchange->transcript = NULL;
-    json_t *written = json_text(transcript);
+    json_t *written = json_bytes(transcript, buffer.length);
     free(transcript);
     return give(server, "transcript", written);
 }
@@ -80,8 +80,8 @@ static bool method_open(Server *server)
     TramModule *passage = tram_open(requested_module(server), text ? text : "");
     if (!passage)
         return false;
-    json_t *title = name ? json_string(name) : json_sprintf("%%%" JSON_INTEGER_FORMAT, ++server->passage_count);
-    names_add(&server->passages, json_string_value(need(title)), passage);
+    json_t *title = name ? json_text(name) : json_sprintf("%%%" JSON_INTEGER_FORMAT, ++server->passage_count);
+    names_add(&server->passages, text_of(server, need(title)), passage);
     return give(server, "module", title);
 }
 
@@ -116,11 +116,15 @@ static bool method_sorts(Server *server)
 
 static json_t *write_operator(const TramOperator *declared)
 {
-    static const char *const names[] = {"assoc", "comm", "idem", "id", "constr", "memo"};
+    static const struct {
+        unsigned flag;
+        const char *name;
+    } known[] = {{TRAM_ASSOC, "assoc"}, {TRAM_COMM, "comm"},          {TRAM_IDEM, "idem"},
+                 {TRAM_IDENTITY, "id"}, {TRAM_CONSTRUCTOR, "constr"}, {TRAM_MEMO, "memo"}};
     json_t *attributes = json_array();
-    for (unsigned bit = 0; bit < sizeof names / sizeof *names; bit++)
-        if (declared->attributes >> bit & 1)
-            json_array_append_new(attributes, json_string(names[bit]));
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (declared->attributes & known[i].flag)
+            json_array_append_new(attributes, json_string(known[i].name));
     return json_pack("{sososososo}", "name", json_text(declared->name), "module", json_text(declared->module),
                      "arguments", write_names(declared->arguments, declared->arity), "result",
                      json_text(declared->result), "attributes", attributes);

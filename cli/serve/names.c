@@ -11,15 +11,15 @@ static int compare_names(const void *left, const void *right)
     return strcmp(((const Named *)left)->name, ((const Named *)right)->name);
 }
 
-static Named *entry_of(void *const *tree, const char *name)
+static Named *find_named(void *const *tree, const char *name)
 {
     Named *const *found = tfind(&(Named){.name = (char *)name}, tree, compare_names);
     return found ? *found : NULL;
 }
 
-static void free_entry(void *entry)
+static void free_named(void *node)
 {
-    Named *named = entry;
+    Named *named = node;
     tram_release(named->handle);
     free(named->name);
     free(named);
@@ -35,21 +35,21 @@ void names_add(void **tree, const char *name, void *handle)
 
 void *names_find(void *const *tree, const char *name)
 {
-    const Named *named = entry_of(tree, name);
+    const Named *named = find_named(tree, name);
     return named ? named->handle : NULL;
 }
 
 bool names_remove(void **tree, const char *name)
 {
-    Named *named = entry_of(tree, name);
+    Named *named = find_named(tree, name);
     if (!named)
         return false;
     tdelete(named, tree, compare_names);
-    free_entry(named);
+    free_named(named);
     return true;
 }
 
 void names_free(void *tree)
 {
-    tdestroy(tree, free_entry);
+    tdestroy(tree, free_named);
 }

@@ -4,23 +4,16 @@
 #include "cli/json_text.h"
 #include "cli/memory.h"
 
-#include <assert.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define BUDGET_PARAMETERS "max_rewrites timeout "
 
-enum { MESSAGE_SIZE = 1024 };
-
-typedef struct {
-    const char *version, *method;
-    json_t *id, *parameters;
-} Envelope;
-
-static bool is_word(const char *text, const char *word)
-{
-    return text[0] == word[0] && strcmp(text, word) == 0;
-}
+enum {
+    MESSAGE_SIZE = 1024,
+    TEXT_COPIES = 3 /* the engine's, a repaired one, and Jansson's */
+};
 
 void *refuse(Server *server, int code, const char *format, ...)
 {
@@ -51,17 +44,47 @@ void release_held(Server *server, size_t kept)
         tram_release(server->held[--server->held_count]);
 }
 
-/* A bit for the first two letters. */
-static uint64_t initial_of(const char *name)
+/* A small term with shared parts may stand for a result of any size. So that gets a limit beside the engine's. */
+static size_t result_limit(const Server *server)
 {
-    return (uint64_t)1 << (name[0] + 3 * name[1]) % 64;
+    return server->settings->host.memory_limit / 2;
+}
+
+bool is_result_too_large(const Server *server)
+{
+    return server->exchange.result_size > result_limit(server);
+}
+
+bool charge_result(Server *server, size_t bytes)
+{
+    server->exchange.result_size += bytes;
+    if (!is_result_too_large(server))
+        return true;
+    return refuse(server, TRAM_OUT_OF_MEMORY, "out of memory: this result is too large for the limit of %zu MB",
+                  server->settings->host.memory_limit >> 20);
+}
+
+bool charge_text(Server *server, size_t length)
+{
+    return charge_result(server, TEXT_COPIES * length);
+}
+
+const char *text_of(Server *server, const json_t *value)
+{
+    const char *bytes = json_string_value(value);
+    if (!bytes || strlen(bytes) == json_string_length(value))
+        return bytes;
+    char *text = json_to_text(value);
+    json_t *copy = need(json_string_nocheck(text));
+    free(text);
+    if (!server->exchange.texts)
+        server->exchange.texts = need(json_array());
+    json_array_append_new(server->exchange.texts, copy);
+    return json_string_value(copy);
 }
 
 const json_t *parameter(const Server *server, const char *name)
 {
-    /* Most that are asked for are absent. */
-    if (!(server->exchange.initials & initial_of(name)))
-        return NULL;
     const json_t *value = json_object_get(server->exchange.parameters, name);
     return json_is_null(value) ? NULL : value;
 }
@@ -71,7 +94,7 @@ const char *text_parameter(Server *server, const char *name, bool required)
     const json_t *value = parameter(server, name);
     if (value ? !json_is_string(value) : required)
         refuse(server, CODE_PARAMETERS, "'%s' must be given as a string", name);
-    return json_string_value(value);
+    return text_of(server, value);
 }
 
 size_t count_parameter(Server *server, const char *name, size_t otherwise)
@@ -113,33 +136,34 @@ static bool is_listed(const char *name, const char *list)
 {
     size_t length = strlen(name);
     for (; *list; list = strchr(list, ' ') + 1)
-        if (*list == *name && strncmp(list, name, length) == 0 && list[length] == ' ')
+        if (strncmp(list, name, length) == 0 && list[length] == ' ')
             return !strchr(name, ' ');
     return false;
 }
 
-const Method *method_named(const char *name)
+const Method *method_of(const json_t *request)
 {
-    for (const Method *method = methods; name && method->name; method++)
-        if (strcmp(method->name, name) == 0)
+    const json_t *name = json_object_get(request, "method");
+    for (const Method *method = methods; method->name; method++)
+        if (json_spells(name, method->name))
             return method;
     return NULL;
 }
 
-static bool run_method(Server *server, const Envelope *envelope)
+static bool run_method(Server *server, const json_t *request)
 {
-    const Method *method = method_named(envelope->method);
-    json_t *parameters = envelope->parameters;
+    const Method *method = method_of(request);
+    json_t *parameters = json_object_get(request, "params");
     if (!method)
-        return refuse(server, CODE_METHOD, "there is no method '%s'", envelope->method);
+        return refuse(server, CODE_METHOD, "there is no method '%s'",
+                      text_of(server, json_object_get(request, "method")));
     if (json_array_size(parameters))
         return refuse(server, CODE_PARAMETERS, "parameters go by name, in an object");
     /* A misspelt limit must not pass for no limit. */
-    for (void *entry = json_object_iter(parameters); entry; entry = json_object_iter_next(parameters, entry)) {
-        const char *name = json_object_iter_key(entry);
+    for (void *member = json_object_iter(parameters); member; member = json_object_iter_next(parameters, member)) {
+        const char *name = json_object_iter_key(member);
         if (!is_listed(name, method->parameters) && !is_listed(name, BUDGET_PARAMETERS))
             return refuse(server, CODE_PARAMETERS, "'%s' has no parameter '%s'", method->name, name);
-        server->exchange.initials |= initial_of(name);
     }
     server->exchange.parameters = parameters;
     tram_set_budget(server->tram, read_budget(server));
@@ -153,35 +177,39 @@ static bool run_method(Server *server, const Envelope *envelope)
 
 bool give(Server *server, const char *key, json_t *value)
 {
-    assert(server->exchange.member_count < MEMBER_LIMIT);
-    if (value)
-        server->exchange.result[server->exchange.member_count++] = (Member){key, value};
-    return value;
+    return json_object_set_new(server->exchange.result, key, value) == 0;
 }
 
-static void respond(Responses *responses, const Exchange *exchange)
+FILE *responses_next(Responses *responses)
 {
-    FILE *output = responses->output;
-    fputs_unlocked(responses->before, output);
-    responses->before = ",";
-    fputs_unlocked("{\"jsonrpc\":\"2.0\",\"id\":", output);
-    write_message(output, exchange->id ? exchange->id : json_null());
-    if (exchange->code) {
-        fprintf(output, ",\"error\":{\"code\":%d,\"message\":", exchange->code);
-        write_message(output, need(exchange->message));
-        json_decref(exchange->message);
-    }
-    /* What a failed request achieved goes with its error. */
-    if (!exchange->code || exchange->member_count) {
-        fputs_unlocked(exchange->code ? ",\"data\":" : ",\"result\":", output);
-        write_members(output, exchange->result, exchange->member_count);
-    }
-    fputs_unlocked(exchange->code ? "}}" : "}", output);
+    fputs(responses->started ? "," : responses->before, responses->output);
+    responses->started = true;
+    return responses->output;
+}
+
+/* `key` is "result" or "error". Takes over `value`. */
+static void respond(Responses *responses, const json_t *id, const char *key, json_t *value)
+{
+    json_t *response = need(json_pack("{ss sO? so}", "jsonrpc", "2.0", "id", id, key, value));
+    json_dumpf(response, responses_next(responses), JSON_COMPACT);
+    json_decref(response);
 }
 
 void respond_with_error(Responses *responses, const json_t *id, int code, json_t *message)
 {
-    respond(responses, &(Exchange){.id = id, .code = code, .message = message});
+    respond(responses, id, "error", json_pack("{si so}", "code", code, "message", message));
+}
+
+static void respond_to(Responses *responses, const Exchange *exchange)
+{
+    if (!exchange->code) {
+        respond(responses, exchange->id, "result", json_incref(exchange->result));
+        return;
+    }
+    /* What a failed request achieved goes with its error. */
+    json_t *data = json_object_size(exchange->result) ? exchange->result : NULL;
+    respond(responses, exchange->id, "error",
+            json_pack("{si sO sO*}", "code", exchange->code, "message", exchange->message, "data", data));
 }
 
 static bool is_id(const json_t *id)
@@ -189,59 +217,43 @@ static bool is_id(const json_t *id)
     return json_is_string(id) || json_is_number(id) || json_is_null(id);
 }
 
-static Envelope envelope_of(const json_t *request)
+/* Why it is no request, or NULL. */
+static const char *flaw_of(const json_t *request)
 {
-    Envelope envelope = {0};
-    for (void *entry = json_object_iter((json_t *)request); entry;
-         entry = json_object_iter_next((json_t *)request, entry)) {
-        const char *key = json_object_iter_key(entry);
-        json_t *value = json_object_iter_value(entry);
-        if (is_word(key, "jsonrpc"))
-            envelope.version = json_string_value(value);
-        else if (is_word(key, "id"))
-            envelope.id = value;
-        else if (is_word(key, "method"))
-            envelope.method = json_string_value(value);
-        else if (is_word(key, "params"))
-            envelope.parameters = value;
-    }
-    return envelope;
-}
-
-static const char *flaw_of(const Envelope *envelope)
-{
-    if (!envelope->version || !is_word(envelope->version, "2.0"))
+    const json_t *parameters = json_object_get(request, "params"), *id = json_object_get(request, "id");
+    if (!json_is_object(request))
+        return "a request must be an object";
+    if (!json_spells(json_object_get(request, "jsonrpc"), "2.0"))
         return "a request must have \"jsonrpc\": \"2.0\"";
-    if (!envelope->method)
+    if (!json_is_string(json_object_get(request, "method")))
         return "a request must have a 'method', as a string";
-    if (envelope->parameters && !json_is_object(envelope->parameters) && !json_is_array(envelope->parameters))
+    if (parameters && !json_is_object(parameters) && !json_is_array(parameters))
         return "'params' must be an object";
-    return envelope->id && !is_id(envelope->id) ? "an 'id' must be a string or a number" : NULL;
+    return id && !is_id(id) ? "an 'id' must be a string or a number" : NULL;
 }
 
 void answer(Server *server, const json_t *request, Responses *responses)
 {
-    Envelope envelope = envelope_of(request);
-    const json_t *id = envelope.id;
-    const char *flaw = json_is_object(request) ? flaw_of(&envelope) : "a request must be an object";
+    const json_t *id = json_object_get(request, "id");
+    const char *flaw = flaw_of(request);
     if (flaw) {
         respond_with_error(responses, is_id(id) ? id : NULL, CODE_REQUEST, json_string(flaw));
         return;
     }
 
-    server->exchange = (Exchange){.id = id};
-    if (!run_method(server, &envelope))
+    Exchange *exchange = &server->exchange;
+    *exchange = (Exchange){.id = id, .result = need(json_object())};
+    /* A method that fails for any other cause has said so already, and the first error stands. */
+    if (!run_method(server, request))
         refuse(server, TRAM_OUT_OF_MEMORY, "out of memory");
     release_held(server, 0);
-
-    Exchange *exchange = &server->exchange;
     give(server, "diagnostics", exchange->diagnostics);
-    json_decref(exchange->files);
-    if (id) {
-        respond(responses, exchange);
-        return;
-    }
+    if (id)
+        respond_to(responses, exchange);
+
+    json_decref(exchange->result);
     json_decref(exchange->message);
-    for (size_t i = 0; i < exchange->member_count; i++)
-        json_decref(exchange->result[i].value);
+    json_decref(exchange->files);
+    json_decref(exchange->texts);
+    *exchange = (Exchange){0};
 }

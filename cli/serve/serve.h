@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 typedef struct {
-    TramHost host;    /* its limits, and whether to interpret */
+    TramHost host;    /* its limits, of which that on memory must be set, and whether to interpret */
     const char *root; /* a real path below which files may be read, or NULL for none */
 } ServeSettings;
 
@@ -14,4 +14,4 @@ typedef struct {
  * Returns false if there is no memory for an engine. */
 bool serve(Transport *transport, const ServeSettings *settings, int input, FILE *output);
 
-int serve_main(Transport *transport, int count, char **arguments);
+int serve_main(int count, char **arguments);

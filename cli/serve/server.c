@@ -6,6 +6,7 @@
 #include "cli/terminal.h"
 #include "worker/farm.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,8 +17,8 @@ enum { POLLS_PER_LOOK = 32 };
 
 static void write_transcript(void *context, const char *text, size_t length)
 {
-    const Server *server = context;
-    if (server->exchange.transcript)
+    Server *server = context;
+    if (server->exchange.transcript && charge_text(server, length))
         fwrite(text, 1, length, server->exchange.transcript);
 }
 
@@ -25,15 +26,15 @@ static void diagnose(void *context, const TramDiagnostic *diagnostic)
 {
     Server *server = context;
     Exchange *exchange = &server->exchange;
-    json_t *entry =
+    json_t *object =
         json_pack("{ssso}", "severity", severity_name(diagnostic->severity), "message", json_text(diagnostic->message));
     if (diagnostic->line)
-        json_object_update_new(entry,
+        json_object_update_new(object,
                                json_pack("{sosIsI}", "file", json_text(diagnostic->file), "line",
                                          (json_int_t)diagnostic->line, "column", (json_int_t)diagnostic->column));
     if (!exchange->diagnostics)
         exchange->diagnostics = json_array();
-    json_array_append_new(exchange->diagnostics, entry);
+    json_array_append_new(exchange->diagnostics, object);
     if (diagnostic->severity == TRAM_ERROR)
         refuse(server, (int)diagnostic->status, "%s", diagnostic->message);
 }
@@ -66,15 +67,16 @@ static char *read_file(void *context, const char *path, size_t *length)
     Server *server = context;
     const json_t *given = json_object_get(server->exchange.files, path);
     if (given) {
-        *length = json_string_length(given);
-        return strdup(json_string_value(given));
+        char *text = json_to_text(given);
+        *length = strlen(text);
+        return text;
     }
     errno = ENOENT;
     char *bytes = server->settings->root ? read_below(server->settings->root, path, length) : NULL;
     /* The other ranks get the file with the request. JSON cannot carry one in a legacy encoding. */
     if (bytes && transport_world(server->transport).size > 1)
-        server->alone |= memchr(bytes, 0, *length) ||
-                         json_object_set_new(server->exchange.files, path, json_stringn(bytes, *length)) != 0;
+        server->diverged |= memchr(bytes, 0, *length) ||
+                            json_object_set_new(server->exchange.files, path, json_stringn(bytes, *length)) != 0;
     return bytes;
 }
 
@@ -83,20 +85,20 @@ static bool poll_input(void *context)
     Server *server = context;
     if (++server->exchange.polls % POLLS_PER_LOOK == 0)
         inbox_fill(&server->inbox, false);
-    return inbox_cancels(&server->inbox, server->exchange.id) || (server->feed && server->feed->state == FEED_FLAWED);
+    return inbox_cancels(&server->inbox, server->exchange.id) || is_result_too_large(server);
 }
 
 static void answer_all(void *context)
 {
     Server *server = context;
     while (!ferror(server->output)) {
-        json_t *message = inbox_take(&server->inbox);
-        if (!message && server->inbox.ended)
-            return;
-        if (message) {
-            answer_message(server, message);
-            json_decref(message);
+        Line *line = inbox_take(&server->inbox);
+        if (line) {
+            answer_line(server, line);
+            line_free(line);
             fflush(server->output);
+        } else if (server->inbox.ended) {
+            return;
         } else {
             inbox_fill(&server->inbox, true);
         }
@@ -111,6 +113,7 @@ static void help_front(void *context)
 
 bool serve(Transport *transport, const ServeSettings *settings, int input, FILE *output)
 {
+    assert(settings->host.memory_limit);
     bool front = transport_is_front(transport);
     Server server = {settings, transport, {.descriptor = input, .ended = !front}, .output = output};
     TramHost host = settings->host;
@@ -123,7 +126,6 @@ bool serve(Transport *transport, const ServeSettings *settings, int input, FILE 
     if (!server.tram)
         return false;
 
-    feed_prepare();
     inbox_open(&server.inbox);
     if (front) {
         tram_within(server.tram, answer_all, &server);

@@ -22,6 +22,18 @@ static json_t *write_solution(Server *server, const TramSolutions *solutions, bo
     return json_pack("{soso}", "term", state, "bindings", bindings);
 }
 
+/* A solution is written within a limit of its own, and then added to the result's size. So when many pass the limit
+ * together the request stops between two, and none is lost. */
+static void add_solution(Server *server, json_t *found, const TramSolutions *solutions, bool as_tree)
+{
+    size_t size_before = server->exchange.result_size;
+    server->exchange.result_size = 0;
+    json_t *solution = write_solution(server, solutions, as_tree);
+    size_t objects = 1 + json_array_size(json_object_get(solution, "bindings"));
+    json_array_append_new(found, solution);
+    charge_result(server, size_before + objects * OBJECT_SIZE);
+}
+
 /* The cursor stays open after an error, whose data has the solutions before it. */
 static bool advance(Server *server, const char *cursor, size_t limit, bool as_tree)
 {
@@ -29,7 +41,7 @@ static bool advance(Server *server, const char *cursor, size_t limit, bool as_tr
     json_t *found = json_array();
     bool more = true;
     while (!server->exchange.code && json_array_size(found) < limit && (more = tram_next(solutions)))
-        json_array_append_new(found, write_solution(server, solutions, as_tree));
+        add_solution(server, found, solutions, as_tree);
     more |= server->exchange.code != 0;
     bool given = give(server, "solutions", found) && give(server, "cursor", more ? json_string(cursor) : json_null());
     if (!more)

@@ -13,7 +13,7 @@ RANKS = ["mpirun", "-n", "3", "--oversubscribe"]
 os.environ |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 
 MODULE = """mod! M {
-  pr(RAT) pr(STRING) pr(FLOAT) [Item < Bag]
+  pr(RAT) pr(QID) pr(FLOAT) [Item < Bag]
   ops a b c : -> Item {constr}
   op __ : Bag Bag -> Bag {assoc comm}
   ops f spin : Int -> Int {strat: (1 0)}
@@ -23,6 +23,13 @@ MODULE = """mod! M {
   eq f(N) = N * 2 .
   eq spin(N) = spin(N) .
   eq nest(N) = if N == 0 then a else wrap(nest(N - 1)) fi .
+  op twice : Bag -> Item
+  op pair : Bag Bag -> Item
+  op dag : Int -> Item
+  eq twice(X:Bag) = pair(X, X) .
+  eq dag(N) = if N == 0 then a else twice(dag(N - 1)) fi .
+  op count : Int -> Item
+  trans count(N) => count(N + 1) .
   trans a => b . trans b => c .
 }"""
 
@@ -88,6 +95,34 @@ class Reducing(unittest.TestCase):
             outcomes(reduce({"op": "f", "args": [{"op": "_+_", "args": ["1", {"value": 2}]}]}, tree=True)),
             [{"value": 6, "sort": "NzNat"}],
         )
+
+    def test_a_nul_is_written_and_read_back(self):
+        string = '"a" ++ (string(code-char(0)) ++ "b")'
+        for term, text in [(string, '"a\0b"'), ("code-char(0)", "'\0'"), (f"qid({string})", "'a\0b")]:
+            written, tree = outcomes(reduce(term), reduce(term, tree=True))
+            self.assertEqual(written, text)
+            same = [reduce({"op": "_==_", "args": [term, back]}) for back in (written, tree)]
+            self.assertEqual(outcomes(*same), ["true", "true"])
+            self.assertEqual(outcomes(same, launcher=RANKS), [["true", "true"]])
+        self.assertEqual(outcomes(reduce(string, tree=True)), [{"value": "a\0b", "sort": "String"}])
+
+    def test_a_nul_survives_a_load_and_a_passage(self):
+        load = request("load", text="in nul", files={"nul": 'red in M : "a\0" ++ "b" .'})
+        self.assertIn('("a\0b"):String', outcomes(load, key="transcript")[0])
+        self.assertEqual(outcomes(reduce("length(s)", assume='op s : -> String . eq s = "\0\0" .')), ["2"])
+
+    def test_a_nul_does_not_cut_a_name_short(self):
+        self.assertEqual(outcomes(request("version\0x"), reduce("a", module="M\0x"), reduce("a\0x")), [-32601, 1, 1])
+
+    def test_every_character_in_a_string_is_read_back(self):
+        string = "".join(map(chr, [*range(0x300), 0x301, 0x2028, 0xFEFF, 0xFFFF, 0x10FFFF]))
+        (text,) = outcomes(reduce({"value": string}))
+        self.assertEqual(outcomes(reduce(text, tree=True)), [{"value": string, "sort": "String"}])
+
+    def test_a_number_that_json_cannot_carry_is_a_literal(self):
+        largest, beyond = outcomes(*(reduce(str(n), tree=True) for n in (2**63 - 1, 2**63)))
+        self.assertEqual((largest["value"], beyond["literal"]), (2**63 - 1, str(2**63)))
+        self.assertEqual(outcomes(reduce({"value": 2**63})), [-32700])
 
     def test_a_term_too_deep_for_a_tree_can_be_had_as_text(self):
         refused, text = outcomes(reduce("nest(5000)", tree=True), reduce("nest(5000)"))
@@ -174,6 +209,20 @@ class Failing(unittest.TestCase):
             [2, 3, 4, "2"],
         )
 
+    def test_a_result_is_held_to_the_memory_limit(self):
+        self.assertEqual(
+            outcomes(
+                reduce("dag(40)", tree=True),
+                reduce("dag(17)", tree=True),
+                reduce("dag(40)"),
+                request("load", text="red in M : dag(40) ."),
+                request("search", module="M", term="count(0)", pattern="X:Item", limit=10**9),
+                reduce("f(1)"),
+                options=["--max-memory", "64M"],
+            ),
+            [1, 4, 4, 4, 4, "2"],
+        )
+
     def test_a_request_cannot_widen_the_limits_of_the_command_line(self):
         self.assertEqual(outcomes(reduce("nest(99)", max_rewrites=10**6), options=["--max-rewrites", "50"]), [2])
 
@@ -230,6 +279,25 @@ class Batches(unittest.TestCase):
 
     def test_a_batch_is_answered_alike_by_several_ranks(self):
         self.check(RANKS)
+
+    def test_ranks_outlive_json_at_the_limit_of_nesting_and_past_it(self):
+        def nested(method, name, depth):
+            return json.dumps(request(method, **{name: "?"})).replace('"?"', "[" * depth + "]" * depth).encode()
+
+        def twice(line):
+            return b"[" + line + b"," + line + b"]"
+
+        lines = [twice(nested("sorts", "module", depth)) for depth in (2045, 2046)]
+        lines += [nested("load", "text", 2046), nested("load", "text", 2047), [reduce("f(1)")] * 2]
+        wanted = [[-32602] * 2, -32700, -32602, -32700, ["2"] * 2]
+        self.assertEqual(outcomes(*lines), wanted)
+        self.assertEqual(outcomes(*lines, launcher=RANKS), wanted)
+
+    def test_a_call_to_the_client_from_a_batch_has_a_line_of_its_own(self):
+        load = request("load", text="mod! H { pr(NAT) op g : Nat -> Nat }")
+        batch = [request("define", module="H", operator="g"), load, reduce("g(1)", module="H")]
+        call, replies = serve(batch, {"jsonrpc": "2.0", "id": 1, "result": "5"})
+        self.assertEqual((call["method"], outcome(replies)), ("call", [None, None, "5"]))
 
     def test_a_batch_is_read_as_json_whatever_its_spacing(self):
         one = json.dumps(reduce("f(1)")).encode()

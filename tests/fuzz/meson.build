@@ -1,6 +1,6 @@
 # With -Dfuzz=true these are libFuzzer's programs, for scripts/fuzz. Otherwise each is a test that replays its seeds.
 host_sources = []
-foreach name : ['ending', 'json_text', 'memory', 'terminal', 'usage']
+foreach name : ['ending', 'json_text', 'launch', 'memory', 'terminal', 'unicode', 'usage']
   host_sources += files('../../cli' / name + '.c')
 endforeach
 fuzz_targets = {

@@ -103,7 +103,7 @@ static const void *print(const Call *call)
     Text text = {0};
     print_styled(&text, call->module->signature, term_of_pattern(pattern_held(call->terms[0])),
                  (Style){.parentheses = true, .variable_sorts = true, .no_retracts = true});
-    char *copy = strdup(text_string(&text));
+    char *copy = strdup(text_for_host(&text));
     if (!copy)
         fault_raise(FAULT_MEMORY);
     return copy;

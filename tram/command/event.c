@@ -31,7 +31,7 @@ static const char *text_of(const Signature *signature, Term term)
 {
     Text text = {0};
     print_term(&text, signature, term);
-    return text_string(&text);
+    return text_for_host(&text);
 }
 
 static void tell_term(const Tram *tram, TramEvent event, Term term)
@@ -85,7 +85,7 @@ void event_costs(Tram *tram)
             text_add(&text, notation_spelling(&cost.declaration->notation));
         tell(tram,
              (TramEvent){cost.axiom ? TRAM_EVENT_EQUATION_COST : TRAM_EVENT_OPERATOR_COST,
-                         .subject = text_string(&text), .count = cost.count, .seconds = cost.seconds},
+                         .subject = text_for_host(&text), .count = cost.count, .seconds = cost.seconds},
              cost.axiom ? cost.axiom->place : cost.declaration->place);
     }
 }

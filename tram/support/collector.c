@@ -207,6 +207,11 @@ void collector_start(size_t share)
     GC_alloc_unlock();
 }
 
+void collector_leave_sigxcpu(void)
+{
+    GC_set_thr_restart_signal(SIGRTMIN);
+}
+
 void collector_stop(size_t share)
 {
     GC_alloc_lock();

@@ -27,6 +27,8 @@ typedef enum { BLOCK_POINTERS, BLOCK_BYTES, BLOCK_FOREIGN } BlockKind;
 
 /* May be called any number of times, on any thread. `share` is what one more engine may hold, in bytes. */
 void collector_start(size_t share);
+/* Before the first collector_start: makes the collector resume threads with a real-time signal in place of SIGXCPU. */
+void collector_leave_sigxcpu(void);
 /* Gives a share back. */
 void collector_stop(size_t share);
 bool collector_is_guest(void);

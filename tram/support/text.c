@@ -1,5 +1,7 @@
 #include "tram/support/text.h"
 
+#include "tram/tram.h"
+
 #include <stdio.h>
 #include <unictype.h>
 #include <uninorm.h>
@@ -39,6 +41,21 @@ const char *text_string(Text *text)
     text_reserve(text, 0);
     text->bytes[text->length] = '\0';
     return text->bytes;
+}
+
+const char *text_for_host(Text *text)
+{
+    const char *string = text_string(text);
+    if (strlen(string) == text->length)
+        return string;
+    Text copy = {0};
+    for (size_t i = 0; i < text->length; i++) {
+        if (string[i])
+            text_append(&copy, &string[i], 1);
+        else
+            text_add(&copy, TRAM_NUL);
+    }
+    return text_string(&copy);
 }
 
 const char *text_abridged(Text *text, size_t limit)

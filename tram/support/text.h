@@ -17,6 +17,8 @@ void text_reserve(Text *text, size_t more);
 void text_flush(Text *text);
 /* Terminated, and valid until the text changes. */
 const char *text_string(Text *text);
+/* For a host: as text_string, but with TRAM_NUL for each NUL within the text. */
+const char *text_for_host(Text *text);
 /* A copy of at most `limit` bytes, in whole characters, with `...` if there were more. */
 const char *text_abridged(Text *text, size_t limit);
 __attribute__((format(printf, 2, 3))) void text_format(Text *text, const char *format, ...);

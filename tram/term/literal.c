@@ -1,5 +1,7 @@
 #include "tram/term/literal.h"
 
+#include "tram/tram.h"
+
 #include "tram/support/collector.h"
 
 #include <ctype.h>
@@ -139,24 +141,36 @@ int literal_compare(Term left, Term right)
     return order ? order : ORDER(one->sort, other->sort);
 }
 
+/* Appends the byte at `next`, or a NUL for TRAM_NUL, and returns what follows it. */
+static const char *read_byte(Text *text, const char *next)
+{
+    bool nul = strncmp(next, TRAM_NUL, strlen(TRAM_NUL)) == 0;
+    text_append(text, nul ? "" : next, 1);
+    return next + (nul ? strlen(TRAM_NUL) : 1);
+}
+
 static Term read_string(const char *token)
 {
     Text text = {0};
     const char *next = token + 1;
-    for (; *next && *next != '"'; next++) {
+    while (*next && *next != '"') {
         next += *next == '\\' && next[1];
-        text_append(&text, next, 1);
+        next = read_byte(&text, next);
     }
     return *next && !next[1] ? literal_of_string(text.bytes, text.length) : TERM_NONE;
 }
 
 static Term read_quoted(const char *token)
 {
-    size_t length = strlen(token);
-    int first = u8_strmblen((const uint8_t *)token + 1);
-    if (first > 0 && length == (size_t)first + 2 && token[length - 1] == '\'')
-        return literal_new(SYMBOL_CHARACTER, SORT_CHARACTER, token + 1, (size_t)first);
-    return length > 1 ? literal_new(SYMBOL_IDENTIFIER, SORT_IDENTIFIER, token + 1, length - 1) : TERM_NONE;
+    Text text = {0};
+    for (const char *next = token + 1; *next;)
+        next = read_byte(&text, next);
+    if (!text.length)
+        return TERM_NONE;
+    int first = text.bytes[0] ? u8_mblen((const uint8_t *)text.bytes, text.length) : 1;
+    if (first > 0 && text.length == (size_t)first + 1 && text.bytes[first] == '\'')
+        return literal_new(SYMBOL_CHARACTER, SORT_CHARACTER, text.bytes, (size_t)first);
+    return literal_new(SYMBOL_IDENTIFIER, SORT_IDENTIFIER, text.bytes, text.length);
 }
 
 static Term read_rational(const char *token)
@@ -276,6 +290,13 @@ static void print_string(Text *text, const Literal *string)
     text_add(text, "\"");
 }
 
+static void print_quoted(Text *text, const Literal *literal, const char *closing)
+{
+    text_add(text, "'");
+    text_append(text, literal->bytes, literal->length);
+    text_add(text, closing);
+}
+
 void literal_print(Text *text, Term term)
 {
     switch (term_symbol(term)) {
@@ -283,8 +304,8 @@ void literal_print(Text *text, Term term)
     case SYMBOL_FRACTION: print_rational(text, term); break;
     case SYMBOL_FLOAT: print_float(text, literal_float(term)); break;
     case SYMBOL_STRING: print_string(text, term_literal(term)); break;
-    case SYMBOL_CHARACTER: text_format(text, "'%s'", term_literal(term)->bytes); break;
-    case SYMBOL_IDENTIFIER: text_format(text, "'%s", term_literal(term)->bytes); break;
+    case SYMBOL_CHARACTER: print_quoted(text, term_literal(term), "'"); break;
+    case SYMBOL_IDENTIFIER: print_quoted(text, term_literal(term), ""); break;
     default: text_add(text, term_literal(term)->bytes);
     }
 }
