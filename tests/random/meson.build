@@ -6,6 +6,7 @@ generator = static_library(
   'generate_signature.c',
   'generate_term.c',
   'naive.c',
+  'naive_collapse.c',
   'naive_match.c',
   'naive_search.c',
   'naive_standard.c',

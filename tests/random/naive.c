@@ -112,7 +112,7 @@ Tree *rewriter_apply(Rewriter *rewriter, const Equation *equation, const Match *
 static Tree *apply_equation(Rewriter *rewriter, const Equation *equation, Tree *tree)
 {
     Matches matches;
-    find_matches(rewriter, equation->left, tree, &matches);
+    find_matches(rewriter, equation, tree, &matches);
     int first = rewriter_choose(rewriter, matches.count);
     for (int i = 0; i < matches.count; i++) {
         Match *match = &matches.items[(first + i) % matches.count];

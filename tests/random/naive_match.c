@@ -131,7 +131,7 @@ static void solve_dealt(Rewriter *rewriter, const Deal *deal, Match match, Match
 
     Task tasks[MOST_ELEMENTS];
     for (int i = 0; i < count; i++) {
-        if (!hands[i + 1] && !declared->matches_identity)
+        if (!hands[i + 1] && (!declared->matches_identity || rewriter->as_written))
             return;
         /* CafeOBJ misses some of the matches that need the identity of an operator that is only comm. */
         rewriter->verdict.cafeobj_departs |= !hands[i + 1] && declared->comm && !declared->assoc;
@@ -231,7 +231,7 @@ static void solve(Rewriter *rewriter, const Task *task, Match match, Matches *ma
         return;
     }
     /* CafeOBJ marks the term, where tram goes by the place that it stands in. */
-    if ((rewriter->imitating ? subject->marked : task->on_demand) && !subject->reduced &&
+    if ((rewriter->imitating ? subject->marked : task->on_demand) && !subject->reduced && !rewriter->as_written &&
         !will_do(rewriter, task, &match)) {
         if (rewriter->peeking) {
             rewriter->peeked = true;
@@ -274,9 +274,19 @@ static void find(Rewriter *rewriter, const Task *task, bool left_side, Matches *
     rewriter_spend(rewriter, !hopeless || steps == rewriter->steps);
 }
 
-void find_matches(Rewriter *rewriter, Tree *left, Tree *subject, Matches *matches)
+void find_matches(Rewriter *rewriter, const Equation *equation, Tree *subject, Matches *matches)
 {
-    find(rewriter, &(Task){left, .subject = subject}, true, matches);
+    find(rewriter, &(Task){equation->left, .subject = subject}, true, matches);
+    drop_looping_matches(rewriter, equation, matches);
+}
+
+bool matches_as_written(Rewriter *rewriter, Tree *pattern, Tree *term)
+{
+    Matches matches;
+    rewriter->as_written = true;
+    solve_root(rewriter, &(Task){pattern, .subject = term}, false, &matches);
+    rewriter->as_written = false;
+    return matches.count;
 }
 
 void find_instances(Rewriter *rewriter, Tree *pattern, Tree *subject, Matches *matches)

@@ -97,7 +97,7 @@ static Tree *make_move(Rewriter *rewriter, Move *move, Tree *tree, int depth)
         return part ? replace(rewriter, tree, &parts, move->path[depth], part) : NULL;
     }
     Matches matches;
-    find_matches(rewriter, move->rule->left, tree, &matches);
+    find_matches(rewriter, move->rule, tree, &matches);
     move->match_count = matches.count;
     const Match *match = &matches.items[move->match];
     if (move->match >= matches.count || !rewriter_holds(rewriter, move->rule->condition, match))

@@ -65,6 +65,7 @@ static char *run_within_bounds(Rewriter *rewriter)
 static char *run(Rewriter *rewriter)
 {
     rewriter->fuel = FUEL;
+    rewriter->as_written = false;
     rewriter->choices_made = rewriter->verdict.rewrites = rewriter->depth = 0;
     int tree_count = rewriter->specification->tree_count;
     char *outcome = run_within_bounds(rewriter);

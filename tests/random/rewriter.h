@@ -27,9 +27,10 @@ typedef struct {
     long steps; /* by equations, built-in operators and identities alike */
     int depth;
     jmp_buf give_up;
-    bool imitating; /* make CafeOBJ's known departures, to learn whether they show */
-    bool peeking;   /* in a match, take whatever would be reduced on demand to fit */
-    bool peeked;    /* there was such a place */
+    bool imitating;  /* make CafeOBJ's known departures, to learn whether they show */
+    bool as_written; /* in a match, supply no identity and reduce nothing */
+    bool peeking;    /* in a match, take whatever would be reduced on demand to fit */
+    bool peeked;     /* there was such a place */
 
     Habits habits[MOST_OPERATORS];
 
@@ -102,10 +103,15 @@ Tree *drop_identity(const Rewriter *rewriter, Tree *tree);
 Elements elements_of(Rewriter *rewriter, int head, Tree *tree);
 /* Modulo assoc, comm and identities. */
 bool trees_equal(Rewriter *rewriter, Tree *left, Tree *right);
-/* Every distinct way in which a left side matches the subject or, under assoc, a part of it. */
-void find_matches(Rewriter *rewriter, Tree *left, Tree *subject, Matches *matches);
+/* Every distinct way in which an axiom's left side matches the subject or, under assoc, a part of it. */
+void find_matches(Rewriter *rewriter, const Equation *equation, Tree *subject, Matches *matches);
 /* Every distinct way in which any pattern matches the whole subject. */
 void find_instances(Rewriter *rewriter, Tree *pattern, Tree *subject, Matches *matches);
+/* Modulo assoc and comm alone, and with nothing reduced. The term's variables stand for themselves. */
+bool matches_as_written(Rewriter *rewriter, Tree *pattern, Tree *term);
+
+/* In naive_collapse.c. */
+void drop_looping_matches(Rewriter *rewriter, const Equation *equation, Matches *matches);
 
 /* In naive_search.c. The solutions of the goal's search, up to the end of the depth at which there are enough. */
 States search_from(Rewriter *rewriter, Tree *start);

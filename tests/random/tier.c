@@ -13,10 +13,6 @@ enum { MEMORY_LIMIT = 128 << 20, SECONDS_LIMIT = 10, REWRITE_LIMIT = 1000 * 1000
 /* A goal in native code waits for `cc`. */
 enum { NATIVE_SECONDS_LIMIT = 100 };
 
-/* The text echoes one of these comments to say what the goals that follow are. */
-#define REHEARSAL "--> rehearsal\n"
-#define PERFORMANCE "--> performance\n"
-
 struct Runner {
     Tram *tram;
     Machine *machine;
@@ -26,7 +22,8 @@ struct Runner {
 
     const Tier *tier;
     TierResult *result;
-    bool rehearsing;
+    const Specification *specification;
+    int rehearsed;            /* goals, since the last one that was reduced */
     Packet *sent[MOST_FORKS]; /* by entry */
 };
 
@@ -121,21 +118,29 @@ static bool is_native(const Plan *plan)
     return any && all;
 }
 
-/* All that was printed before a goal belongs to the one before it, but for the echoed comments. */
+/* All that was printed before a goal belongs to the one before it. */
 static void finish_goal(Runner *runner)
 {
     TierResult *result = runner->result;
-    char *output = take_output(runner), *comment = strstr(output, REHEARSAL);
-    if (comment)
-        runner->rehearsing = true;
-    else if ((comment = strstr(output, PERFORMANCE)))
-        runner->rehearsing = false;
-    if (comment)
-        *comment = '\0';
+    char *output = take_output(runner);
     if (result->goal_count && !result->goals[result->goal_count - 1].printed)
         result->goals[result->goal_count - 1].printed = output;
     else
         free(output);
+}
+
+/* How many goals are rehearsed just before this one: all of its layer, if it is the first of them. */
+static int rehearsals_before(const Specification *specification, int index)
+{
+    int count = 0;
+    for (int i = 0; i < specification->goal_count; i++) {
+        if (specification->goals[i].layer != specification->goals[index].layer)
+            continue;
+        if (i < index)
+            return 0;
+        count++;
+    }
+    return count;
 }
 
 static Term reduce(void *context, Machine *machine, const Pattern *input)
@@ -144,11 +149,13 @@ static Term reduce(void *context, Machine *machine, const Pattern *input)
     Planning planning = runner->tier->planning;
     Program *program = machine->program;
     finish_goal(runner);
-    if (runner->rehearsing) {
+    if (planning == PLANNING_ALL_GOALS &&
+        runner->rehearsed++ < rehearsals_before(runner->specification, runner->result->goal_count)) {
         /* Every plan of a program surveys the terms that were supplied to it. */
         PUSH(program->supplied, input);
         return TERM_NONE;
     }
+    runner->rehearsed = 0;
     if (planning < PLANNING_KEPT) {
         program->optimised = NULL;
         program->undecided = false;
@@ -166,11 +173,12 @@ static Term reduce(void *context, Machine *machine, const Pattern *input)
     return result;
 }
 
-Runner *runner_new(bool native)
+Runner *runner_new(const Specification *specification, bool native)
 {
     Runner *runner = calloc(1, sizeof *runner);
     if (!runner)
         abort();
+    runner->specification = specification;
     runner->stream = open_memstream(&runner->output, &runner->size);
     runner->tram = tram_new(&(TramHost){.context = runner,
                                         .write = write_text,
@@ -249,17 +257,12 @@ char *rehearsed_text(const Specification *specification)
 {
     char *commands[MOST_GOALS] = {0};
     const Goal *goals = specification->goals;
-    unsigned rehearsed_layers = 0;
     for (int i = 0; i < specification->goal_count; i++) {
         FILE *stream = open_memstream(&commands[i], &(size_t){0});
-        if (!(rehearsed_layers >> goals[i].layer & 1)) {
-            fputs(REHEARSAL, stream);
-            for (int k = i; k < specification->goal_count; k++)
-                if (goals[k].layer == goals[i].layer)
-                    print_goal(stream, specification, k);
-            fputs(PERFORMANCE, stream);
-        }
-        rehearsed_layers |= 1U << goals[i].layer;
+        bool rehearses = rehearsals_before(specification, i) > 0;
+        for (int k = i; rehearses && k < specification->goal_count; k++)
+            if (goals[k].layer == goals[i].layer)
+                print_goal(stream, specification, k);
         print_goal(stream, specification, i);
         fclose(stream);
     }

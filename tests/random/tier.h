@@ -33,10 +33,10 @@ typedef struct {
     unsigned forks, restarts;
 } TierResult;
 
-/* An engine that runs one text after another, so that it reads the standard modules only once. */
+/* An engine that runs one specification again and again, so that it reads the standard modules only once. */
 typedef struct Runner Runner;
 
-Runner *runner_new(bool native);
+Runner *runner_new(const Specification *specification, bool native);
 void runner_free(Runner *runner);
 /* Under PLANNING_ALL_GOALS the text must come from rehearsed_text. */
 void runner_run(Runner *runner, const Tier *tier, const char *text, TierResult *result);

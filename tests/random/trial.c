@@ -144,7 +144,7 @@ static void compare_rewrites(Trial *trial, const Tier *tier, const TierResult *n
 static void check_native_tiers(Trial *trial, Runner *interpreter)
 {
     char *text = rehearsed_text(trial->specification);
-    Runner *runner = runner_new(true);
+    Runner *runner = runner_new(trial->specification, true);
     TierResult interpreted, result;
     check_tier(trial, interpreter, &rehearsed, text, &interpreted);
     for (const Tier *tier = native_tiers; tier->name && !trial->stopped; tier++) {
@@ -177,7 +177,7 @@ Tally run_trial(Specification *specification, bool native, FILE *report)
 {
     Trial trial = {specification, .report = report};
     char *text = specification_text(specification, NULL);
-    Runner *runner = runner_new(false);
+    Runner *runner = runner_new(specification, false);
     check_careful_tier(&trial, runner, text);
     for (const Tier *tier = interpreted_tiers; tier->name && !trial.stopped; tier++) {
         TierResult result;
