@@ -178,3 +178,34 @@ Test(messages, a_module_of_the_other_language_is_refused_by_name)
     cr_expect_not_null(strstr(run->diagnostics, "2:8: error: PEANO is in another language"), "%s", run->diagnostics);
     run_free(run);
 }
+
+Test(messages, a_display_command_without_its_period_swallows_nothing)
+{
+    mistake("red double(0) .", "match N to 0", "14:13: error: this 'match' is left open");
+    mistake("red double(0) .\n", "bgrind true ", "14:12: error: this 'bgrind' is left open");
+    mistake("red double(0) .", "parse double(0)", "14:16: error: this 'parse' is left open");
+    obj3_mistake("red 0 + 0 .", "show op _+_", "8:12: error: this 'show' is left open");
+    obj3_mistake("red 0 + 0 .", "set trace on", "8:13: error: this 'set' is left open");
+    obj3_mistake("red 0 + 0 .", "parse 0", "8:8: error: this 'parse' is left open");
+}
+
+Test(messages, a_display_command_that_ends_with_its_line_needs_no_period)
+{
+    expect_answers("select NAT .\ncheck regularity\nlook up _+_\nshow sorts\nred 1 + 1 .\n", "(2):NzNat\n");
+}
+
+Test(messages, a_term_that_fails_by_precedence_says_so_at_the_loose_operator)
+{
+    const char *module = "mod! M { [S] op z : -> S  op -_ : S -> S {prec: 10}  op ~_ : S -> S {prec: 50}\n"
+                         "op _*_ : S S -> S {prec: 30}  op _! : S -> S {prec: 60}  op f : S -> S }\n";
+    const char *const cases[][2] = {
+        {"red in M : - ~ z .", "3:14: error: '~_' has precedence 50, but this argument of '-_' may have at most 10"},
+        {"red in M : f(z * ~ z) .", "3:18: error: '~_' has precedence 50, but this argument of '_*_'"},
+        {"red in M : z ! * z .", "3:14: error: '_!' has precedence 60, but this argument of '_*_'"},
+        {"open M . eq f(z) = - ~ z . close", "3:22: error: '~_' has precedence 50"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char text[512];
+        snprintf(text, sizeof text, "%s%s", module, cases[i][0]);
+        expect_error(text, cases[i][1]);
+    }
+}

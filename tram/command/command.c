@@ -22,6 +22,17 @@ bool flush_passage(Tram *tram)
     return layer;
 }
 
+bool refresh_selection(Tram *tram)
+{
+    Selection *current = &tram->current;
+    if (!current->stale)
+        return true;
+    Module *module = evaluate_expression(&tram->library, current->expression, current->module);
+    if (module)
+        *current = (Selection){module, module->title, .expression = current->expression};
+    return module;
+}
+
 bool choose_subject(Tram *tram, const Command *command, Selection *subject)
 {
     if (!flush_passage(tram))
@@ -29,12 +40,14 @@ bool choose_subject(Tram *tram, const Command *command, Selection *subject)
     const ModuleExpression *expression = command->subject;
     if (expression && !(expression->kind == EXPRESSION_NAME && tram->passage.open &&
                         (spells(expression->word.name, "%") || spells(expression->word.name, tram->current.title)))) {
-        subject->module = evaluate_expression(&tram->library, expression, tram->current.module);
-        subject->title = subject->module ? subject->module->title : NULL;
+        Module *module = evaluate_expression(&tram->library, expression, tram->current.module);
+        *subject = (Selection){module, module ? module->title : NULL, .expression = expression};
         if (subject->module && tram->auto_context && !tram->passage.open && command->kind != COMMAND_OPEN)
             tram->current = *subject;
         return subject->module;
     }
+    if (!refresh_selection(tram))
+        return false;
     *subject = tram->current;
     return subject->module ||
            report_error(&tram->host, command->keyword.place, "no module is selected: use 'select', 'open' or 'in M :'");
@@ -74,7 +87,7 @@ static bool run_open(Tram *tram, const Command *command)
     if (!close_unclosed(tram, command) || !choose_subject(tram, command, &subject))
         return false;
     tram->passage = (Passage){.open = true, .lasting = command->lasting, .before = tram->current};
-    tram->current = (Selection){subject.module, format_string("%%%s", subject.title)};
+    tram->current = (Selection){subject.module, .title = format_string("%%%s", subject.title)};
     return true;
 }
 
@@ -125,7 +138,7 @@ static bool run_declaration(Tram *tram, const Command *command)
     return true;
 }
 
-/* A module that is defined again stays selected, in its new form. */
+/* A module that is defined again stays selected, in its new form. So does, in CafeOBJ, one that uses it. */
 static bool run_module(Tram *tram, const Command *command)
 {
     Name name = command->module.name.name;
@@ -135,25 +148,16 @@ static bool run_module(Tram *tram, const Command *command)
     Module *module = map_get(&tram->library.modules, name);
     Selection *selection = tram->passage.open ? &tram->passage.before : &tram->current;
     if (tram->auto_context || (old && selection->module == old))
-        *selection = (Selection){module, module->title};
+        *selection = (Selection){module, module->title,
+                                 .expression = NEW(ModuleExpression, EXPRESSION_NAME, .word = command->module.name)};
+    else if (old && selection->expression && selection->module->dialect != DIALECT_OBJ3)
+        selection->stale |= module_uses(selection->module, name);
     return true;
 }
 
 static bool run_view(Tram *tram, const Command *command)
 {
-    Library *library = &tram->library;
-    Module *theory = evaluate_expression(library, command->view.theory, NULL);
-    Module *target = theory ? evaluate_expression(library, command->view.target, NULL) : NULL;
-    View *view = target ? build_view(library, &command->view, theory, target) : NULL;
-    if (!view)
-        return false;
-    if (!command->name.name)
-        return true;
-    if (map_get(&library->views, command->name.name))
-        report_warning(&tram->host, command->name.place, "redefining view %s", command->name.name);
-    view->title = command->name.name;
-    map_put(&library->views, command->name.name, view);
-    return true;
+    return library_define_view(&tram->library, command->name, &command->view);
 }
 
 /* `reset` restores the standard modules, which never change here. `full reset` forgets the user's too. */
@@ -163,9 +167,8 @@ static bool run_reset(Tram *tram, const Command *command)
         return true;
     if (spells(command->keyword.name, "full") && !(command->words.count && spells(LAST(command->words).name, "reset")))
         return report_error(&tram->host, command->keyword.place, "expected 'full reset'");
-    Library *library = &tram->library;
-    library->modules = library->definitions = library->views = tram->features = (Map){0};
-    library->defined = (Modules){0};
+    library_forget(&tram->library);
+    tram->features = (Map){0};
     tram->current = (Selection){0};
     tram->passage = (Passage){0};
     return true;

@@ -59,7 +59,7 @@ static bool prepare(Tram *tram, Command *command)
 static void adjust_passage(Tram *tram, bool lasting)
 {
     Passage *passage = &tram->passage;
-    passage->before = (Selection){tram->current.module, tram->current.module->title};
+    passage->before = (Selection){tram->current.module, .title = tram->current.module->title};
     passage->pending.hides_variables = !lasting;
     if (lasting)
         tram->current = passage->before;
@@ -74,7 +74,7 @@ bool run_obj3_command(Tram *tram, const Command *read)
         adjust_passage(tram, command.lasting);
     if (command.kind == COMMAND_MODULE) {
         Module *module = library_find(&tram->library, command.module.name.name, DIALECT_OBJ3);
-        *(tram->passage.open ? &tram->passage.before : &tram->current) = (Selection){module, module->title};
+        *(tram->passage.open ? &tram->passage.before : &tram->current) = (Selection){module, .title = module->title};
     }
     return command.kind != COMMAND_DECLARE || tram->passage.open || keep_additions(tram);
 }

@@ -294,7 +294,9 @@ bool run_show(Tram *tram, const Command *command)
     Module *named = first && !obj3 && !one_sort && !spells(first, "op")
                         ? library_find(&tram->library, LAST(*words).name, DIALECT_CAFEOBJ)
                         : NULL;
-    Selection subject = named ? (Selection){named, named->title} : tram->current;
+    if (!named && !command->subject && !refresh_selection(tram))
+        return false;
+    Selection subject = named ? (Selection){named, .title = named->title} : tram->current;
     if (command->subject && !choose_subject(tram, command, &subject))
         return false;
     if (subject.module && obj3 && show_fact(&tram->transcript, first, subject))

@@ -13,6 +13,8 @@
 typedef struct {
     Module *module; /* NULL if there is none */
     const char *title;
+    const ModuleExpression *expression; /* that gave it; may be NULL */
+    bool stale;                         /* it uses a module that has been defined again */
 } Selection;
 
 typedef struct {
@@ -94,6 +96,8 @@ bool check_query(Tram *tram, const Command *command);
 /* command.c */
 bool run_command(Tram *tram, const Command *command);
 bool flush_passage(Tram *tram);
+/* Evaluates a stale selection again. */
+bool refresh_selection(Tram *tram);
 /* The module that a command is about. */
 bool choose_subject(Tram *tram, const Command *command, Selection *subject);
 

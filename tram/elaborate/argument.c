@@ -3,14 +3,33 @@
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"
 
-/* A view from another module will do if that has all that the theory has, as an extension of it does. */
-static const View *check_named_view(Library *library, const View *view, const Module *theory, Place place)
+/* Whether the theory has the module, perhaps as that was before it was defined again. */
+static bool is_built_on(const Module *theory, const Module *module)
 {
-    if (module_includes(view->theory, theory))
+    EACH (member, theory->closure)
+        if (member->name == module->name)
+            return true;
+    return false;
+}
+
+/* A view from an extension of the theory will do as it is. One from a part of the theory says how to map that part,
+ * and the rest is mapped by default. */
+static const View *evaluate_named_view(Library *library, NamedView *named, Module *theory, Place place)
+{
+    const View *view = library_current_view(library, named);
+    if (!view || module_includes(view->theory, theory))
         return view;
-    report_error(library->host, place, "the view %s is from %s, but this parameter needs one from %s", view->title,
-                 view->theory->title, theory->title);
-    return NULL;
+    if (!is_built_on(theory, view->theory)) {
+        report_error(library->host, place, "the view %s is from %s, but this parameter needs one from %s", view->title,
+                     view->theory->title, theory->title);
+        return NULL;
+    }
+    ViewDraft draft = named->draft;
+    draft.place = place;
+    View *wider = build_view(library, &draft, theory, view->target);
+    if (wider)
+        wider->title = view->title;
+    return wider;
 }
 
 /* The most that can be looked into: of a module that is being built, its earlier part. */
@@ -101,9 +120,9 @@ const View *evaluate_argument(Library *library, const ViewDraft *draft, Module *
     Word name = draft->target->word;
     bool bare = draft->target->kind == EXPRESSION_NAME && !draft->maps.sorts.count && !draft->maps.operators.count;
     if (bare && !(context && find_parameter(library, context, name.name))) {
-        const View *named = draft->operation.tokens.count ? NULL : map_get(&library->views, name.name);
+        NamedView *named = draft->operation.tokens.count ? NULL : map_get(&library->views, name.name);
         if (named)
-            return check_named_view(library, named, theory, name.place);
+            return evaluate_named_view(library, named, theory, name.place);
         ViewDraft shorthand = *draft;
         /* What qualifies an operator may be a sort. */
         if (draft->operation.tokens.count)

@@ -250,15 +250,37 @@ static bool add_signature(Builder *builder)
     return signature && signature_of(module, builder->host);
 }
 
+/* `op __ : Card Pile -> Pile {id: bare}` says that `ace bare` is `ace`. A rewrite never leaves its kind, so Card
+ * becomes a subsort of Pile. As in CafeOBJ, such an identity is dropped from terms but not supplied to patterns. */
+static bool admit_one_sided_identity(Builder *builder, Declaration *declaration, const Sort *element)
+{
+    Module *module = builder->module;
+    const Sort *result = declaration->result;
+    if (element->proper || element->universal || result->proper)
+        return report_error(builder->host, declaration->place, "an identity on one side needs declared sorts");
+    PUSH(module->subsorts, (Subsort){element, result, declaration->place});
+    declaration->attributes.theory &= ~(unsigned)THEORY_MATCHES_IDENTITY;
+    module->signature = NULL;
+    module->grammar = NULL;
+    return signature_of(module, builder->host);
+}
+
 static bool add_theory(Builder *builder, Declaration *declaration, const Phrase *identity)
 {
-    unsigned theory = declaration->attributes.theory;
-    bool left_fits = is_like_result(builder->module->signature, declaration, 0);
-    if (theory & THEORY_IDEM)
-        PUSH(builder->module->axioms, idempotence(builder, declaration));
+    Module *module = builder->module;
+    if (declaration->attributes.theory & THEORY_IDEM)
+        PUSH(module->axioms, idempotence(builder, declaration));
     if (!identity->tokens.count)
         return true;
-    declaration->attributes.identity = parse_term(&builder->scope, identity, declaration->arguments[left_fits]);
+    /* What is left when the identity is dropped must be like the result, so the identity is the other argument. */
+    unsigned side = is_like_result(module->signature, declaration, 0) ? 1 : 0;
+    const Sort *wanted = declaration->arguments[side];
+    bool one_sided = !is_like_result(module->signature, declaration, side) &&
+                     !term_has_reading(&builder->scope, identity, wanted) &&
+                     term_has_reading(&builder->scope, identity, declaration->result);
+    if (one_sided && !admit_one_sided_identity(builder, declaration, wanted))
+        return false;
+    declaration->attributes.identity = parse_term(&builder->scope, identity, wanted);
     if (declaration->attributes.identity && !is_ground(declaration->attributes.identity))
         return report_error(builder->host, phrase_place(identity, 0), "an identity cannot have variables");
     return declaration->attributes.identity;

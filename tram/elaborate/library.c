@@ -65,16 +65,56 @@ Module *library_standard(Library *library, const char *name, Dialect dialect)
     return module;
 }
 
+static void add_values(Modules *modules, const Map *map)
+{
+    for (size_t i = 0; i < map->capacity; i++)
+        if (map->entries[i].key)
+            PUSH(*modules, map->entries[i].value);
+}
+
+/* What was made from a module that has lost its name must not keep that module alive. */
+static void prune_copies(Library *library)
+{
+    Modules roots = {0};
+    add_values(&roots, &library->modules);
+    for (size_t i = 0; i < LENGTH(library->standard); i++)
+        add_values(&roots, &library->standard[i]);
+    for (size_t i = 0; i < library->views.capacity; i++) {
+        const NamedView *named = library->views.entries[i].value;
+        if (named)
+            PUSH(roots, named->view->target);
+    }
+    copies_prune(&library->copies, roots);
+}
+
+static void outdate_views(Library *library, Name name)
+{
+    for (size_t i = 0; i < library->views.capacity; i++) {
+        NamedView *named = library->views.entries[i].value;
+        if (named && (module_uses(named->view->theory, name) || module_uses(named->view->target, name)))
+            named->stale = true;
+    }
+}
+
 void library_enter(Library *library, Module *module)
 {
-    if (map_get(&library->modules, module->name)) {
-        EACH (old, library->defined)
-            if (old->name == module->name)
-                library->defined.items[old_index] = module;
-    } else {
-        PUSH(library->defined, module);
-    }
+    bool again = map_get(&library->modules, module->name);
     map_put(&library->modules, module->name, module);
+    if (!again) {
+        PUSH(library->defined, module);
+        return;
+    }
+    EACH (old, library->defined)
+        if (old->name == module->name)
+            library->defined.items[old_index] = module;
+    outdate_views(library, module->name);
+}
+
+void library_forget(Library *library)
+{
+    library->modules = library->definitions = library->views = (Map){0};
+    library->defined = (Modules){0};
+    prune_copies(library);
 }
 
 typedef struct {
@@ -113,15 +153,6 @@ Module *library_find(Library *library, Name name, Dialect dialect)
     return module;
 }
 
-/* Instances and renamings keep the name of their original. */
-static bool uses(const Module *module, Name name)
-{
-    EACH (member, module->closure)
-        if (!member->standard && (member->parameter ? member->theory : member)->name == name)
-            return true;
-    return false;
-}
-
 bool library_define(Library *library, const ModuleDraft *draft)
 {
     Name name = draft->name.name;
@@ -136,9 +167,49 @@ bool library_define(Library *library, const ModuleDraft *draft)
     EACH (module, library->defined) {
         Definition *other = map_get(&library->definitions, module->name);
         if (module->dialect != DIALECT_OBJ3)
-            other->stale = other != definition && (other->stale || uses(module, name));
+            other->stale = other != definition && (other->stale || module_uses(module, name));
     }
+    prune_copies(library);
     return true;
+}
+
+static View *evaluate_view(Library *library, const ViewDraft *draft)
+{
+    Module *theory = evaluate_expression(library, draft->theory, NULL);
+    Module *target = theory ? evaluate_expression(library, draft->target, NULL) : NULL;
+    return target ? build_view(library, draft, theory, target) : NULL;
+}
+
+bool library_define_view(Library *library, Word name, const ViewDraft *draft)
+{
+    View *view = evaluate_view(library, draft);
+    if (!view || !name.name)
+        return view;
+    if (map_get(&library->views, name.name))
+        report_warning(library->host, name.place, "redefining view %s", name.name);
+    view->title = name.name;
+    map_put(&library->views, name.name, NEW(NamedView, *draft, .view = view));
+    return true;
+}
+
+const View *library_current_view(Library *library, NamedView *named)
+{
+    if (!named->stale)
+        return named->view;
+    stack_check();
+    /* Its target may have come to use the view itself. That use gets the view as it was. */
+    named->stale = false;
+    View *view = evaluate_view(library, &named->draft);
+    named->stale = !view;
+    if (!view) {
+        report_note(library->host, named->draft.place,
+                    "the view %s was being built again, because a module that it uses has been redefined",
+                    named->view->title);
+        return NULL;
+    }
+    view->title = named->view->title;
+    named->view = view;
+    return view;
 }
 
 bool library_scope(Library *library, Module *module, Scope *scope)

@@ -12,14 +12,22 @@ typedef struct {
     const Primitive *primitive;
 } HostOperator;
 
+/* A view that has a name. */
+typedef struct {
+    ViewDraft draft;
+    const View *view;
+    bool stale; /* its theory or its target uses a module that has been defined again */
+} NamedView;
+
 typedef struct {
     const TramHost *host;
     Machine *machine; /* for the proofs about `=*=` */
     Names names;
-    Map modules, views; /* the user's, by name */
-    Map definitions;    /* what each of the user's modules was built from */
-    Map standard[2];    /* by dialect: those that have been loaded */
-    Modules defined;    /* the user's, oldest first */
+    Map modules;     /* the user's, by name */
+    Map views;       /* name to NamedView */
+    Map definitions; /* what each of the user's modules was built from */
+    Map standard[2]; /* by dialect: those that have been loaded */
+    Modules defined; /* the user's, oldest first */
     Copies copies;
     VECTOR(HostOperator) host_operators;
     bool always_memo;         /* every operator of the user's has the attribute */
@@ -42,7 +50,13 @@ typedef VECTOR(Name) ModuleNames;
 ModuleNames library_names(Library *library, Dialect dialect);
 /* Makes the module known by its name, in place of any other. */
 void library_enter(Library *library, Module *module);
+/* Forgets the user's modules and views. */
+void library_forget(Library *library);
 bool library_define(Library *library, const ModuleDraft *draft);
+/* Builds the view and, if `name` has one, makes it known by that name. */
+bool library_define_view(Library *library, Word name, const ViewDraft *draft);
+/* The view as its modules now are, which may mean that it is built again. */
+const View *library_current_view(Library *library, NamedView *named);
 /* The module with its signature built, ready for parsing. */
 bool library_scope(Library *library, Module *module, Scope *scope);
 

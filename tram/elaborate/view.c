@@ -295,11 +295,31 @@ static const Image *identity_image(const Mapper *mapper, const Declaration *cons
     return NULL;
 }
 
+/* Whether some declaration of the image's operator takes all the arguments that this declaration does. */
+static bool takes_all_arguments(const Mapper *mapper, const Declaration *declaration, const Declaration *image)
+{
+    const Signature *signature = mapper->view->target->signature;
+    SortId sorts[ARITY_LIMIT];
+    for (unsigned i = 0; i < declaration->arity; i++)
+        sorts[i] = signature_sort(signature, mapping_sort(mapper->mapping, declaration->arguments[i]));
+    return symbol_rank(signature, signature_symbol(signature, image), sorts);
+}
+
+/* A namesake on narrower sorts, such as Nat's `_<_` when Nat < Word, gives way to the one operator that fits. */
+static const Image *namesake_image(const Mapper *mapper, const Declaration *declaration)
+{
+    const Image *namesake = image_named(mapper, declaration, declaration->notation.name, &(Selector){0});
+    if (!namesake || !namesake->declaration || takes_all_arguments(mapper, declaration, namesake->declaration))
+        return namesake;
+    const Image *only = only_image(mapper, declaration);
+    return only ? only : namesake;
+}
+
 /* A declaration that overloads a mapped one goes the same way. */
 static const Image *default_image(const Mapper *mapper, const Declaration *declaration)
 {
     const Symbol *symbol = signature_symbol(mapper->view->theory->signature, declaration);
-    const Image *image = image_named(mapper, declaration, declaration->notation.name, &(Selector){0});
+    const Image *image = namesake_image(mapper, declaration);
     EACH (rank, symbol->ranks)
         if (!image)
             image = map_get(&mapper->mapping->declarations, rank.declaration);

@@ -27,6 +27,14 @@ bool module_is_layer_of(const Module *member, const Module *module)
     return false;
 }
 
+bool module_uses(const Module *module, Name name)
+{
+    EACH (member, module->closure)
+        if (!member->standard && (member->theory ? member->theory : member)->name == name)
+            return true;
+    return false;
+}
+
 void module_import(Module *module, Module *imported)
 {
     bool first = module->imports.count == 0;

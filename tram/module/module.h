@@ -150,6 +150,8 @@ void module_import(Module *module, Module *imported);
 bool module_includes(const Module *module, const Module *other);
 /* Whether `member` is the module itself, or an earlier part that it adds to. */
 bool module_is_layer_of(const Module *member, const Module *module);
+/* Whether it is built from a module of the user's that has this name. Instances and renamings keep their original's. */
+bool module_uses(const Module *module, Name name);
 Sort *module_add_sort(Module *module, Name name);
 
 typedef VECTOR(const Sort *) Sorts;

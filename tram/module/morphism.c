@@ -1,13 +1,21 @@
 #include "tram/module/morphism.h"
 
 #include "tram/support/collector.h"
+#include "tram/term/literal.h"
+
+/* An entry of the table of copies. Its key spells out how it is made, partly in addresses. */
+typedef struct Copy {
+    Text key;
+    VECTOR(const void *) sources; /* the modules and entries that those addresses lie in, and so keep in use */
+    Module *module;               /* of a binding, the view's target; NULL until it is made */
+} Copy;
 
 typedef struct {
     Copies *copies;
     const Renaming *renaming;
     Mapping mapping;
     Map modules; /* each affected module to what stands for it */
-    Map keys;    /* each affected module to a name for how it was affected */
+    Map entries; /* each affected module to the Copy that says how it was affected */
     Map variables;
 } Translation;
 
@@ -156,56 +164,123 @@ static Module *copy_module(Translation *translation, const Module *module)
     return copy;
 }
 
-/* Keys hold addresses, so the table keeps what they point to alive, lest an address be used again. */
-static void add_to_key(Copies *copies, Text *key, const void *part)
+/* The table of copies. */
+
+static void add_address(Copy *entry, const void *address)
 {
-    text_append(key, &part, sizeof part);
-    if (part && !map_get(&copies->modules, part))
-        map_put(&copies->modules, part, part);
+    text_append(&entry->key, &address, sizeof address);
 }
 
-static Name finish_key(Copies *copies, const Text *key)
+static void add_source(Copy *entry, const void *source)
 {
-    return name_of_bytes(&copies->keys, key->bytes, key->length);
+    add_address(entry, source);
+    if (source)
+        PUSH(entry->sources, source);
 }
+
+static void add_term(Copy *entry, const Pattern *term)
+{
+    stack_check();
+    text_append(&entry->key, &term->kind, sizeof term->kind);
+    switch (term->kind) {
+    case PATTERN_APPLICATION: add_address(entry, term->declaration); break;
+    case PATTERN_VARIABLE: add_address(entry, term->variable->name); break;
+    case PATTERN_SORT_NAME: add_address(entry, term->named_sort); break;
+    default: literal_print(&entry->key, term->literal); add_address(entry, NULL);
+    }
+    for (size_t i = 0; i < term->count; i++)
+        add_term(entry, term->arguments[i]);
+}
+
+static void add_image(Copy *entry, const Image *image, unsigned arity)
+{
+    add_address(entry, image->declaration);
+    for (unsigned i = 0; image->parameters && i < arity; i++)
+        add_address(entry, image->parameters[i]->name);
+    if (image->term)
+        add_term(entry, image->term);
+}
+
+/* The table's entry with that key. If there is none, this one goes in. */
+static Copy *enter(Copies *copies, Copy *entry)
+{
+    Name key = name_of_bytes(&copies->keys, entry->key.bytes, entry->key.length);
+    Copy *known = map_get(&copies->by_key, key);
+    if (known)
+        return known;
+    map_put(&copies->by_key, key, entry);
+    PUSH(copies->all, entry);
+    return entry;
+}
+
+static void mark_in_use(Map *in_use, const Module *module)
+{
+    if (!module || map_get(in_use, module))
+        return;
+    stack_check();
+    map_put(in_use, module, module);
+    EACH (imported, module->imports)
+        mark_in_use(in_use, imported);
+}
+
+void copies_prune(Copies *copies, Modules roots)
+{
+    Map in_use = {0};
+    EACH (root, roots)
+        mark_in_use(&in_use, root);
+    Copies kept = {0};
+    /* An entry comes after its sources, so one pass will do. */
+    EACH (entry, copies->all) {
+        bool needed = true;
+        EACH (source, entry->sources)
+            needed = needed && map_get(&in_use, source);
+        if (!needed)
+            continue;
+        enter(&kept, entry);
+        map_put(&in_use, entry, entry);
+        mark_in_use(&in_use, entry->module);
+    }
+    *copies = kept;
+}
+
+/* Translating a module and all that it imports. */
 
 /* NULL if the translation leaves the module as it is. */
-static Name key_of(Translation *translation, const Module *module)
+static Copy *entry_for(Translation *translation, const Module *module)
 {
-    Text key = {0};
+    Copy entry = {0};
     bool affected = false;
-    add_to_key(translation->copies, &key, module);
+    add_source(&entry, module);
     EACH (imported, module->imports) {
-        Name part = map_get(&translation->keys, imported);
-        text_append(&key, &part, sizeof part);
+        const Copy *part = map_get(&translation->entries, imported);
+        add_source(&entry, part);
         affected |= part != NULL;
     }
     EACH (sort, module->sorts) {
         Name name = map_get(&translation->renaming->sorts, sort);
-        text_append(&key, &name, sizeof name);
+        add_address(&entry, name);
         affected |= name != NULL;
     }
     EACH (declaration, module->declarations) {
         const Notation *notation = map_get(&translation->renaming->declarations, declaration);
-        text_append(&key, notation ? &notation->name : &(Name){NULL}, sizeof(Name));
+        add_address(&entry, notation ? notation->name : NULL);
         affected |= notation != NULL;
     }
-    return affected ? finish_key(translation->copies, &key) : NULL;
+    return affected ? enter(translation->copies, duplicate(&entry, sizeof entry)) : NULL;
 }
 
 static Module *translate(Translation *translation, Module *root)
 {
     EACH (module, root->closure) {
-        Name key = map_get(&translation->modules, module) ? NULL : key_of(translation, module);
-        if (!key)
+        Copy *entry = map_get(&translation->modules, module) ? NULL : entry_for(translation, module);
+        if (!entry)
             continue;
-        Module *copy = map_get(&translation->copies->modules, key);
-        if (copy)
-            map_contents(&translation->mapping, module, copy);
+        if (entry->module)
+            map_contents(&translation->mapping, module, entry->module);
         else
-            map_put(&translation->copies->modules, key, copy = copy_module(translation, module));
-        map_put(&translation->modules, module, copy);
-        map_put(&translation->keys, module, key);
+            entry->module = copy_module(translation, module);
+        map_put(&translation->modules, module, entry->module);
+        map_put(&translation->entries, module, entry);
     }
     return translated(translation, root);
 }
@@ -240,15 +315,14 @@ static bool is_part(const Module *module, const Module *parameter)
 static void bind(Translation *translation, Binding binding)
 {
     const Mapping *view = &binding.view->mapping;
-    Text key = {0};
-    add_to_key(translation->copies, &key, binding.view->target);
+    Copy *entry = NEW(Copy, .module = binding.view->target);
+    add_source(entry, binding.view->target);
     EACH (module, binding.parameter->closure) {
-        const Module *source = module == binding.parameter          ? binding.view->theory
-                               : is_part(module, binding.parameter) ? module->theory
-                                                                    : module;
+        const Module *source =
+            module == binding.parameter || is_part(module, binding.parameter) ? module->theory : module;
         EACH (sort, source->sorts) {
             const Sort *image = map_get(&view->sorts, sort);
-            add_to_key(translation->copies, &key, image);
+            add_address(entry, image);
             if (image && sort_index < module->sorts.count)
                 map_put(&translation->mapping.sorts, module->sorts.items[sort_index], image);
         }
@@ -256,19 +330,15 @@ static void bind(Translation *translation, Binding binding)
             const Image *image = map_get(&view->declarations, declaration);
             if (!image || declaration_index >= module->declarations.count)
                 continue;
-            const Pattern *term = image->term;
-            if (term && term->kind == PATTERN_LITERAL && term_is_small(term->literal))
-                text_append(&key, &term->literal, sizeof term->literal);
-            else
-                add_to_key(translation->copies, &key, term ? (const void *)term : image->declaration);
+            add_image(entry, image, declaration->arity);
             map_put(&translation->mapping.declarations, module->declarations.items[declaration_index], image);
         }
     }
-    Name name = finish_key(translation->copies, &key);
+    entry = enter(translation->copies, entry);
     EACH (module, binding.parameter->closure) {
         if (module == binding.parameter || is_part(module, binding.parameter)) {
             map_put(&translation->modules, module, binding.view->target);
-            map_put(&translation->keys, module, name);
+            map_put(&translation->entries, module, entry);
         }
     }
 }
@@ -301,20 +371,19 @@ Module *module_rename(Copies *copies, Module *module, const Renaming *renaming)
 
 Module *module_sum(Copies *copies, Module *left, Module *right)
 {
-    Text text = {0};
-    text_add(&text, "+");
-    add_to_key(copies, &text, left);
-    add_to_key(copies, &text, right);
-    Name key = finish_key(copies, &text);
-    Module *sum = map_get(&copies->modules, key);
-    if (!sum) {
-        sum = module_new(format_string("%s + %s", left->title, right->title));
-        sum->dialect = left->dialect;
-        sum->keyword = left->dialect == DIALECT_OBJ3 ? left->keyword : sum->keyword;
-        module_import(sum, left);
-        module_import(sum, right);
-        sum->principal_sort = module_principal_sort(left);
-        map_put(&copies->modules, key, sum);
-    }
+    Copy *entry = NEW_ARRAY(Copy, 1);
+    text_add(&entry->key, "+");
+    add_source(entry, left);
+    add_source(entry, right);
+    entry = enter(copies, entry);
+    if (entry->module)
+        return entry->module;
+    Module *sum = module_new(format_string("%s + %s", left->title, right->title));
+    sum->dialect = left->dialect;
+    sum->keyword = left->dialect == DIALECT_OBJ3 ? left->keyword : sum->keyword;
+    module_import(sum, left);
+    module_import(sum, right);
+    sum->principal_sort = module_principal_sort(left);
+    entry->module = sum;
     return sum;
 }

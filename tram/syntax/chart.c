@@ -7,6 +7,8 @@
 
 /* A phrase may take this many steps, and so many more for each token. */
 enum { STEPS_AT_LEAST = 200 * 1000 * 1000, STEPS_PER_TOKEN = 1000 };
+/* Without precedence a long term has a great many readings, and an explanation is not worth a long wait. */
+enum { STEPS_TO_EXPLAIN = 2 * 1000 * 1000 };
 
 /* Where a term stands: between two tokens, or as the last argument of `form` in `outer`. */
 typedef struct Context {
@@ -36,6 +38,7 @@ typedef struct {
 typedef struct Taken {
     const struct Taken *before;
     const Reading *reading;
+    size_t start;
 } Taken;
 
 static const Reading *readings_at(Chart *chart, size_t position, Context *context);
@@ -86,9 +89,19 @@ static Context *at_right_edge(Chart *chart, Context *outer, const Form *form)
     return context;
 }
 
+static bool is_lenient(const Chart *chart)
+{
+    return chart->pass != PASS_STRICT;
+}
+
+static bool is_within(const Chart *chart, int precedence, int bound)
+{
+    return precedence <= bound || chart->pass == PASS_ANY_PRECEDENCE;
+}
+
 static bool fits(const Chart *chart, SortId sort, SortId wanted)
 {
-    return sort_at_most(chart->signature, sort, chart->lenient ? sort_kind(chart->signature, wanted) : wanted);
+    return sort_at_most(chart->signature, sort, is_lenient(chart) ? sort_kind(chart->signature, wanted) : wanted);
 }
 
 static bool accepts(const Chart *chart, const Symbol *symbol, unsigned argument, SortId sort)
@@ -102,7 +115,7 @@ static bool accepts(const Chart *chart, const Symbol *symbol, unsigned argument,
 
 static bool may_be_first_argument(const Chart *chart, const Form *inner, const Form *outer)
 {
-    if (inner->precedence > outer->left_bound)
+    if (!is_within(chart, inner->precedence, outer->left_bound))
         return false;
     EACH (rank, inner->symbol->ranks)
         if (rank.result == SORT_UNIVERSAL || accepts(chart, outer->symbol, 0, rank.result))
@@ -114,7 +127,8 @@ static bool may_continue(const Chart *chart, const Context *context, const Forms
 {
     EACH (form, *forms)
         for (const Context *link = context; link->form; link = link->outer)
-            if (form->precedence <= link->outer->bound && may_be_first_argument(chart, link->form, form))
+            if (is_within(chart, form->precedence, link->outer->bound) &&
+                may_be_first_argument(chart, link->form, form))
                 return true;
     return false;
 }
@@ -147,11 +161,22 @@ static void note_stop(Chart *chart, Stop stop)
         chart->stop = stop;
 }
 
-/* Such readings both stay, since a qualifier after them may choose. */
-static bool has_twin_on_top(const Pattern *one, const Pattern *other)
+/* Whether OBJ3's `).Qualifier` comes after the reading. */
+static bool precedes_qualifier(const Chart *chart, const Reading *reading)
 {
-    return one->symbol != other->symbol && one->symbol && other->symbol && one->symbol->twinned &&
-           other->symbol->twinned;
+    if (chart->scope->module->dialect != DIALECT_OBJ3)
+        return false;
+    Name qualifier = chart_token(chart, reading->end + 1);
+    return qualifier && qualifier[0] == '.' && spells(chart_token(chart, reading->end), ")");
+}
+
+/* Readings with different operators on top both stay if a qualifier after them may choose. */
+static bool stay_apart(const Chart *chart, const Reading *one, const Reading *other)
+{
+    const Symbol *first = one->pattern->symbol, *second = other->pattern->symbol;
+    if (first == second || !first || !second)
+        return false;
+    return (first->twinned && second->twinned) || precedes_qualifier(chart, one);
 }
 
 static void offer(Search *search, const Reading *reading)
@@ -162,11 +187,12 @@ static void offer(Search *search, const Reading *reading)
         Reading *known = *link;
         spend_step(search->chart);
         if (known->end != reading->end || known->sort != reading->sort || known->precedence != reading->precedence ||
-            has_twin_on_top(known->pattern, reading->pattern))
+            stay_apart(search->chart, known, reading))
             continue;
         if (reading->cost < known->cost) {
             known->pattern = reading->pattern;
             known->ambiguity = reading->ambiguity;
+            known->clash = reading->clash;
             known->cost = reading->cost;
         } else if (reading->cost == known->cost && !known->ambiguity) {
             known->ambiguity = pattern_equal(known->pattern, reading->pattern)
@@ -196,6 +222,38 @@ static SortId sort_wanted(const Symbol *symbol, unsigned argument, const Taken *
     return count == 1 ? wanted : SORT_UNIVERSAL;
 }
 
+/* The largest precedence of the argument at that part of the form. */
+static int bound_at(const Form *form, size_t part, unsigned argument)
+{
+    if (part == 0)
+        return form->left_bound;
+    if (part + 1 == form->parts.count)
+        return form->right_bound;
+    if (form->gather)
+        return gather_bound(form->gather[argument], form->precedence);
+    return form->parts.items[part + 1] ? PRECEDENCE_ANY : form->precedence;
+}
+
+/* Charges the reading for each argument that precedence would not allow, and notes the first such. */
+static void count_clashes(const Form *form, const Taken *taken, Reading *reading)
+{
+    unsigned argument = form->symbol->arity;
+    for (size_t part = form->parts.count; part-- > 0;) {
+        if (form->parts.items[part])
+            continue;
+        const Reading *inner = taken->reading;
+        int bound = bound_at(form, part, --argument);
+        if (inner->precedence > bound) {
+            reading->cost++;
+            reading->clash =
+                NEW(Clash, taken->start, inner->end, inner->pattern->symbol, form->symbol, inner->precedence, bound);
+        } else if (inner->clash) {
+            reading->clash = inner->clash;
+        }
+        taken = taken->before;
+    }
+}
+
 /* Kept out of line, as are the other leaves of the recursion, so that deep nesting needs little stack. */
 __attribute__((noinline)) static void complete(Search *search, const Form *form, size_t end, const Taken *taken)
 {
@@ -204,6 +262,8 @@ __attribute__((noinline)) static void complete(Search *search, const Form *form,
     const Symbol *symbol = form->symbol;
     Pattern *pattern = pattern_new(PATTERN_APPLICATION, symbol->arity);
     Reading reading = {.pattern = pattern, .end = (uint32_t)end, .precedence = form->precedence};
+    if (chart->pass == PASS_ANY_PRECEDENCE)
+        count_clashes(form, taken, &reading);
     SortId sorts[ARITY_LIMIT];
     for (unsigned i = symbol->arity; taken; taken = taken->before) {
         pattern->arguments[--i] = taken->reading->pattern;
@@ -214,7 +274,7 @@ __attribute__((noinline)) static void complete(Search *search, const Form *form,
     }
     const Rank *rank = symbol_rank(signature, symbol, sorts);
     bool takes = rank && form_takes(signature, form, sorts);
-    if ((!takes && !chart->lenient) || (symbol->narrower && symbol_rank(signature, symbol->narrower, sorts)))
+    if ((!takes && !is_lenient(chart)) || (symbol->narrower && symbol_rank(signature, symbol->narrower, sorts)))
         return;
     reading.cost += rank && !takes;
     if (!rank)
@@ -226,10 +286,10 @@ __attribute__((noinline)) static void complete(Search *search, const Form *form,
 }
 
 /* Whether the reading can be the next argument. If not, that may be why the phrase has no reading. */
-__attribute__((noinline)) static bool admit(Chart *chart, const Symbol *symbol, unsigned argument, size_t start,
-                                            const Taken *taken)
+__attribute__((noinline)) static bool admit(Chart *chart, const Symbol *symbol, unsigned argument, const Taken *taken)
 {
     const Reading *reading = taken->reading;
+    size_t start = taken->start;
     SortId wanted = sort_wanted(symbol, argument, taken->before);
     if (sorts_related(chart->signature, reading->sort, wanted) && accepts(chart, symbol, argument, reading->sort))
         return true;
@@ -281,9 +341,10 @@ static void follow(Search *search, const Form *form, size_t part, unsigned argum
     }
     for (const Reading *reading = arguments_at(search, form, part, position); reading && chart->steps_left;
          reading = reading->next) {
-        Taken more = {taken, reading};
-        bool gathers = !form->gather || reading->precedence <= gather_bound(form->gather[argument], form->precedence);
-        if (gathers && admit(chart, form->symbol, argument, position, &more))
+        Taken more = {taken, reading, position};
+        bool gathers = !form->gather ||
+                       is_within(chart, reading->precedence, gather_bound(form->gather[argument], form->precedence));
+        if (gathers && admit(chart, form->symbol, argument, &more))
             follow(search, form, part + 1, argument + 1, reading->end, &more);
     }
 }
@@ -292,11 +353,12 @@ static void extend(Search *search, const Reading *first, const Forms *forms)
 {
     for (size_t i = 0; i < forms->count; i++) {
         const Form *form = forms->items[i];
-        if (form->precedence > search->context->bound || first->precedence > form->left_bound)
+        if (!is_within(search->chart, form->precedence, search->context->bound) ||
+            !is_within(search->chart, first->precedence, form->left_bound))
             continue;
-        Taken taken = {NULL, first};
+        Taken taken = {NULL, first, search->start};
         /* With no token of its own, an operator was probably not meant, and is not to be blamed. */
-        if (form->parts.items[1] ? admit(search->chart, form->symbol, 0, search->start, &taken)
+        if (form->parts.items[1] ? admit(search->chart, form->symbol, 0, &taken)
                                  : accepts(search->chart, form->symbol, 0, first->sort))
             follow(search, form, 1, 1, first->end, &taken);
     }
@@ -342,11 +404,13 @@ __attribute__((noinline)) static void offer_parenthesised(Search *search, const 
         SortId wanted = signature_sort(signature, sort);
         if (sort_at_most(signature, inner->sort, wanted))
             offer(search, &reading);
-        else if (chart->lenient && signature->retract && sorts_related(signature, inner->sort, wanted))
+        else if (is_lenient(chart) && signature->retract && sorts_related(signature, inner->sort, wanted))
             offer_retracted(search, costlier, inner->sort, wanted);
     }
-    if (!sorts.count && signature->retract && qualifier_suits(chart->scope, qualifier, inner->pattern->symbol))
-        offer(search, &reading);
+    /* An operator that the module declares itself is likelier than one that it imports. */
+    const Symbol *top = inner->pattern->symbol;
+    if (!sorts.count && signature->retract && qualifier_suits(chart->scope, qualifier, top))
+        offer(search, !top || qualifier_declares(chart->scope, qualifier, top) ? &reading : &costlier);
 }
 
 static void offer_leaf(Search *search, const Pattern *pattern)
@@ -403,7 +467,7 @@ static Forms qualified_forms(const Chart *chart, Name token)
 static void start_forms(Search *search, const Forms *forms)
 {
     for (size_t i = 0; i < forms->count; i++)
-        if (forms->items[i]->precedence <= search->context->bound)
+        if (is_within(search->chart, forms->items[i]->precedence, search->context->bound))
             follow(search, forms->items[i], 1, 0, search->start + 1, NULL);
 }
 
@@ -417,7 +481,9 @@ static void offer_written_retract(Search *search, Name token)
         return;
     const Reading *inner = chart_readings(chart, search->start + 2, name_of(chart->scope->names, ")"));
     for (; inner; inner = inner->next) {
-        Reading whole = {NULL, inner->pattern, inner->ambiguity, inner->end + 1, .cost = inner->cost};
+        Reading whole = *inner;
+        whole.end++;
+        whole.precedence = 0;
         if (chart_token(chart, inner->end) && sorts_related(chart->signature, inner->sort, to))
             offer_retracted(search, whole, from, to);
     }
@@ -531,12 +597,12 @@ void chart_open(Chart *chart, const Scope *scope, const Phrase *phrase)
         declare_variables(chart);
 }
 
-void chart_restart(Chart *chart, bool lenient)
+void chart_restart(Chart *chart, Pass pass)
 {
     size_t count = chart->phrase->tokens.count, size = (count + 1) * sizeof(Memo *);
-    chart->lenient = lenient;
+    chart->pass = pass;
     chart->memos = memset(record_new(chart, size), 0, size);
-    chart->steps_left = STEPS_AT_LEAST + STEPS_PER_TOKEN * count;
+    chart->steps_left = (pass == PASS_ANY_PRECEDENCE ? STEPS_TO_EXPLAIN : STEPS_AT_LEAST) + STEPS_PER_TOKEN * count;
     chart->misfit = (Misfit){0};
 }
 

@@ -13,10 +13,18 @@ typedef struct {
     const Pattern *one, *other;
 } Ambiguity;
 
+/* An argument whose operator binds too loosely for its place. */
+typedef struct {
+    size_t start, end; /* of the argument */
+    const Symbol *inner, *outer;
+    int precedence, bound;
+} Clash;
+
 typedef struct Reading {
     struct Reading *next; /* by `end`, shortest first */
     const Pattern *pattern;
     const Ambiguity *ambiguity;
+    const Clash *clash; /* only in PASS_ANY_PRECEDENCE */
     uint32_t end;
     int precedence;
     unsigned cost; /* the arguments whose sort is too wide */
@@ -39,6 +47,13 @@ typedef struct {
     SortId sort;          /* of that term */
 } Stop;
 
+/* A phrase is read under ever weaker rules, until it has a reading. */
+typedef enum {
+    PASS_STRICT,
+    PASS_ANY_SORT,      /* arguments need only be of the right kind */
+    PASS_ANY_PRECEDENCE /* nor does precedence count. What this finds only serves to explain a failure. */
+} Pass;
+
 enum { CHART_ROOM = 128 };
 
 typedef struct {
@@ -47,7 +62,7 @@ typedef struct {
     const Grammar *grammar;
     const Phrase *phrase;
     const Variable **declared; /* by token: the variable that the phrase itself declared; may be NULL */
-    bool lenient;              /* arguments need only be of the right kind */
+    Pass pass;
 
     struct Memo **memos;
     Map contexts;
@@ -63,7 +78,7 @@ typedef struct {
 /* The scope's module must have its signature. */
 void chart_open(Chart *chart, const Scope *scope, const Phrase *phrase);
 /* Forgets all readings. */
-void chart_restart(Chart *chart, bool lenient);
+void chart_restart(Chart *chart, Pass pass);
 /* The readings that start at `start`, and stop at the end or before `closer`, which may be NULL. */
 const Reading *chart_readings(Chart *chart, size_t start, Name closer);
 /* Whether the token means anything at all. */

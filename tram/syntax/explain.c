@@ -257,6 +257,33 @@ static void explain_misfit(const Chart *chart, const Misfit *misfit)
                  quote_tokens(chart, misfit->start, misfit->end), chart_sort_name(chart, misfit->sort));
 }
 
+/* The first token of the argument's own operator, or failing that its start. */
+static size_t operator_position(const Chart *chart, const Clash *clash)
+{
+    Name keyword = NULL;
+    EACH (part, clash->inner->notation->parts)
+        if (!keyword)
+            keyword = part;
+    size_t depth = 0;
+    for (size_t position = clash->start; position < clash->end; position++) {
+        Name token = chart_token(chart, position);
+        if (!depth && token == keyword)
+            return position;
+        depth += spells(token, "(");
+        depth -= spells(token, ")");
+    }
+    return clash->start;
+}
+
+void explain_clash(const Chart *chart, const Clash *clash)
+{
+    report_error(chart->scope->host, phrase_place(chart->phrase, operator_position(chart, clash)),
+                 "'%s' has precedence %d, but this argument of '%s' may have at most %d: put '%s' in parentheses",
+                 notation_spelling(clash->inner->notation), clash->precedence,
+                 notation_spelling(clash->outer->notation), clash->bound,
+                 quote_tokens(chart, clash->start, clash->end));
+}
+
 static void explain_stop(const Chart *chart)
 {
     const TramHost *host = chart->scope->host;

@@ -70,3 +70,13 @@ bool qualifier_suits(const Scope *scope, const char *qualifier, const Symbol *sy
     }
     return false;
 }
+
+bool qualifier_declares(const Scope *scope, const char *qualifier, const Symbol *symbol)
+{
+    Modules modules = scope_qualifiers(scope, qualifier);
+    EACH (rank, symbol->ranks)
+        EACH (module, modules)
+            if (module == rank.declaration->owner)
+                return true;
+    return false;
+}

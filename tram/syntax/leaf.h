@@ -11,3 +11,5 @@ const Pattern *leaf_by_default(const Signature *signature, Name token);
 bool leaf_retract(const Scope *scope, Name token, SortId *from, SortId *to);
 /* Whether the qualifier names a module that has the operator or, in OBJ3, a sort that it gives. NULL is any leaf. */
 bool qualifier_suits(const Scope *scope, const char *qualifier, const Symbol *symbol);
+/* Whether it names a module that has declared the operator itself. */
+bool qualifier_declares(const Scope *scope, const char *qualifier, const Symbol *symbol);

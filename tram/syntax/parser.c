@@ -51,14 +51,43 @@ static const Pattern *pattern_of(const Chart *chart, const Reading *reading, Sor
                                               : retracts_inserted(chart->signature, reading->pattern, wanted);
 }
 
+bool term_has_reading(const Scope *scope, const Phrase *phrase, const Sort *wanted)
+{
+    Chart chart;
+    chart_open(&chart, scope, phrase);
+    chart_restart(&chart, PASS_STRICT);
+    return choose_rest(&chart, 0, signature_sort(chart.signature, wanted)).reading;
+}
+
+/* A second chart for a phrase that has no reading, which leaves what the first has found as it is. */
+static void open_without_precedence(Chart *chart, const Chart *failed)
+{
+    *chart = (Chart){failed->scope, failed->signature, failed->grammar, failed->phrase, .declared = failed->declared};
+    chart_restart(chart, PASS_ANY_PRECEDENCE);
+}
+
+/* Whether the term would have a reading but for precedence. If so, it reports that. */
+static bool blame_precedence_of_term(const Chart *failed, SortId wanted)
+{
+    Chart chart;
+    open_without_precedence(&chart, failed);
+    const Reading *reading = choose_rest(&chart, 0, wanted).reading;
+    if (!reading || !reading->clash)
+        return false;
+    explain_clash(&chart, reading->clash);
+    return true;
+}
+
 const Pattern *parse_term(const Scope *scope, const Phrase *phrase, const Sort *wanted)
 {
     Chart chart;
     chart_open(&chart, scope, phrase);
-    Choice choice = {0};
-    for (int pass = 0; pass < 2 && !choice.reading && (!pass || chart.steps_left); pass++) {
-        chart_restart(&chart, pass);
-        choice = choose_rest(&chart, 0, wanted ? signature_sort(chart.signature, wanted) : SORT_UNIVERSAL);
+    SortId kind = wanted ? signature_sort(chart.signature, wanted) : SORT_UNIVERSAL;
+    chart_restart(&chart, PASS_STRICT);
+    Choice choice = choose_rest(&chart, 0, kind);
+    if (!choice.reading && chart.steps_left) {
+        chart_restart(&chart, PASS_ANY_SORT);
+        choice = choose_rest(&chart, 0, kind);
     }
     if (choice.ambiguity && scope->module->dialect == DIALECT_OBJ3) {
         warn_of_ambiguity(&chart, choice.ambiguity);
@@ -76,7 +105,7 @@ const Pattern *parse_term(const Scope *scope, const Phrase *phrase, const Sort *
     if (other && wanted)
         report_error(scope->host, phrase_place(phrase, 0), "a term of sort %s is needed here, but this is %s",
                      wanted->name, chart_sort_name(&chart, other->sort));
-    else
+    else if (!chart.steps_left || !blame_precedence_of_term(&chart, kind))
         explain_failure(&chart, NULL);
     return NULL;
 }
@@ -146,6 +175,21 @@ static void try_cuts(Cutter *cutter)
     }
 }
 
+static bool blame_precedence_of_axiom(const Cutter *failed)
+{
+    Cutter cutter = {.separator = failed->separator, .condition_mark = failed->condition_mark};
+    open_without_precedence(&cutter.chart, &failed->chart);
+    try_cuts(&cutter);
+    const Reading *parts[] = {cutter.best.left, cutter.best.right, cutter.best.condition};
+    for (size_t i = 0; i < LENGTH(parts); i++) {
+        if (parts[i] && parts[i]->clash) {
+            explain_clash(&cutter.chart, parts[i]->clash);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void explain_axiom(Cutter *cutter, const Clause *clause)
 {
     Chart *chart = &cutter->chart;
@@ -167,7 +211,7 @@ static void explain_axiom(Cutter *cutter, const Clause *clause)
     else if (!clause->conditional && stuck && spells(stuck, "if"))
         report_error(host, phrase_place(phrase, chart->furthest), "an axiom with a condition starts with '%s'",
                      clause->transition ? "ctrans" : "ceq");
-    else
+    else if (!chart->steps_left || !blame_precedence_of_axiom(cutter))
         explain_failure(chart, cutter->separator);
 }
 
@@ -177,8 +221,10 @@ Axiom *parse_axiom(const Scope *scope, const Clause *clause)
                      .condition_mark = clause->conditional ? name_of(scope->names, "if") : NULL};
     chart_open(&cutter.chart, scope, &clause->phrase);
     const Cut *best = &cutter.best;
-    for (int pass = 0; pass < 2 && !best->left && (!pass || cutter.chart.steps_left); pass++) {
-        chart_restart(&cutter.chart, pass);
+    chart_restart(&cutter.chart, PASS_STRICT);
+    try_cuts(&cutter);
+    if (!best->left && cutter.chart.steps_left) {
+        chart_restart(&cutter.chart, PASS_ANY_SORT);
         try_cuts(&cutter);
     }
     if (!best->left || !cutter.chart.steps_left) {

@@ -49,7 +49,7 @@ void reader_declare_phrase(Reader *reader, const Phrase *phrase)
         reader_declare(reader, part);
 }
 
-static bool is_declared(const Reader *reader, Name name)
+bool reader_has_declared(const Reader *reader, Name name)
 {
     return reader->declared && map_get(reader->declared, name);
 }
@@ -62,7 +62,8 @@ static bool is_statement_keyword(Name name)
 
 bool starts_statement(const Reader *reader, Word word)
 {
-    if (!word.name || !starts_line(word.place) || !is_statement_keyword(word.name) || is_declared(reader, word.name))
+    if (!word.name || !starts_line(word.place) || !is_statement_keyword(word.name) ||
+        reader_has_declared(reader, word.name))
         return false;
     return word.place.source->text[end_of(word).offset] != '(' || is_one_of(word.name, IMPORT_KEYWORDS);
 }
@@ -89,9 +90,9 @@ static bool declares_on_the_fly(const Phrase *sentence, Name name)
 bool sentence_runs_on(const Reader *reader, const Phrase *sentence, Word word)
 {
     if (word.name[0] == '}')
-        return (!is_declared(reader, word.name) || starts_line(word.place)) && closes_module(sentence);
+        return (!reader_has_declared(reader, word.name) || starts_line(word.place)) && closes_module(sentence);
     if (word.name[0] == word.name[1] && is_one_of(word.name, COMMENT_MARKS))
-        return !is_declared(reader, word.name);
+        return !reader_has_declared(reader, word.name);
     return starts_statement(reader, word) && !declares_on_the_fly(sentence, word.name);
 }
 
@@ -127,6 +128,40 @@ void report_missing_period(const TramHost *host, const Phrase *sentence, size_t 
     else
         report_left_open(host, sentence->statement,
                          (Word){sentence->tokens.items[index - 1].name, phrase_place(sentence, index - 1)});
+}
+
+/* Where a statement starts in the middle of a line of the sentence, or 0. */
+static size_t statement_on_same_line(const Reader *reader, const Phrase *sentence)
+{
+    const Token *tokens = sentence->tokens.items;
+    for (size_t i = 1; i + 1 < sentence->tokens.count; i++)
+        if (is_one_of(tokens[i].name, "red exec eq ceq open close select mod! mod*") &&
+            !spells(tokens[i + 1].name, "(") && !reader_has_declared(reader, tokens[i].name) &&
+            !declares_on_the_fly(sentence, tokens[i].name))
+            return i;
+    return 0;
+}
+
+void reader_check_sentence(Reader *reader, const Phrase *sentence)
+{
+    size_t start = sentence->run_on ? sentence->run_on : statement_on_same_line(reader, sentence);
+    if (reader->failed || !start)
+        return;
+    reader->failed = true;
+    report_missing_period(reader->host, sentence, start);
+}
+
+Phrase reader_unparsed_sentence(Reader *reader)
+{
+    Phrase sentence = reader_sentence(reader);
+    reader_check_sentence(reader, &sentence);
+    return sentence;
+}
+
+bool statement_follows(const Reader *reader)
+{
+    Name next = reader_peek(reader).name;
+    return !next || ((is_statement_keyword(next) || is_one_of(next, "[ }")) && !reader_has_declared(reader, next));
 }
 
 /* Other faults that show only later. */

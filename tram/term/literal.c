@@ -193,13 +193,16 @@ static double parse_double(const char *digits)
     return value;
 }
 
-/* `rest` is what follows the whole part. */
+/* `rest` is what follows the whole part. The exponent's marker is Lisp's, and `f` and `s` ask for single precision. */
 static Term read_float(const char *token, const char *rest)
 {
-    if (*rest == '.' && isdigit((unsigned char)rest[1]))
+    bool has_point = *rest == '.' && rest[1];
+    if (has_point)
         rest += 1 + strspn(rest + 1, DIGITS);
     char *digits = duplicate(token, strlen(token) + 1);
-    if (*rest && strchr("deDE", *rest)) {
+    bool single = false;
+    if (*rest && strchr(has_point ? "deflsDEFLS" : "deDE", *rest)) {
+        single = strchr("fsFS", *rest);
         digits[rest - token] = 'e';
         rest += 1 + (rest[1] == '-' || rest[1] == '+');
         if (!isdigit((unsigned char)*rest))
@@ -207,6 +210,8 @@ static Term read_float(const char *token, const char *rest)
         rest += strspn(rest, DIGITS);
     }
     double value = parse_double(digits);
+    if (single)
+        value = (float)value;
     return *rest || !isfinite(value) ? TERM_NONE : literal_of_float(value);
 }
 
@@ -216,8 +221,10 @@ Term literal_read(const char *token)
         return read_string(token);
     if (*token == '\'')
         return read_quoted(token);
-    const char *digits = token + (*token == '-'), *rest = digits + strspn(digits, DIGITS);
+    const char *digits = token + (*token == '-' || *token == '+'), *rest = digits + strspn(digits, DIGITS);
     if (rest == digits && !(*rest == '.' && isdigit((unsigned char)rest[1])))
+        return TERM_NONE;
+    if (*token == '+' && *rest != '.')
         return TERM_NONE;
     if (!*rest && rest - digits < 18)
         return term_of_small(strtoll(token, NULL, 10));

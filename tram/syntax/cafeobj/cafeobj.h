@@ -12,6 +12,8 @@ Command cafeobj_read_command(Reader *reader);
 /* Fails, and returns true, if the keyword is one of CafeOBJ's that is not supported. */
 bool cafeobj_refuse(Reader *reader, Word keyword);
 const ModuleExpression *cafeobj_read_expression(Reader *reader);
+/* The same after `open`, where declarations may follow with no period between. */
+const ModuleExpression *cafeobj_read_opened_expression(Reader *reader);
 /* From `from` or `to` on. */
 ViewDraft cafeobj_read_view(Reader *reader);
 /* Returns false, having read nothing, if the keyword starts no declaration. */

@@ -64,6 +64,12 @@ static void read_subject(Reader *reader, Command *command)
         command->subject = cafeobj_read_expression(reader);
 }
 
+static void read_open(Reader *reader, Command *command)
+{
+    if (!reader_accept(reader, "."))
+        command->subject = cafeobj_read_opened_expression(reader);
+}
+
 static void read_term(Reader *reader, Command *command)
 {
     if (reader_accept(reader, "in")) {
@@ -71,6 +77,13 @@ static void read_term(Reader *reader, Command *command)
         reader_expect(reader, ":");
     }
     command->term = reader_sentence(reader);
+}
+
+/* `parse` goes on after a term with no reading, so a missing period must be caught here. */
+static void read_parsed_term(Reader *reader, Command *command)
+{
+    read_term(reader, command);
+    reader_check_sentence(reader, &command->term);
 }
 
 static void read_words(Reader *reader, Command *command)
@@ -112,7 +125,7 @@ static void read_label(Reader *reader, Command *command)
 static void read_check(Reader *reader, Command *command)
 {
     if (is_one_of(command->keyword.name, "match unify binspect bgrind"))
-        reader_sentence(reader);
+        reader_unparsed_sentence(reader);
     else
         read_line(reader, "");
     skip_display(reader, command);
@@ -121,7 +134,7 @@ static void read_check(Reader *reader, Command *command)
 static const CommandForm commands[] = {
     {".", COMMAND_NOTHING, NULL},
     {"red reduce", COMMAND_REDUCE, read_term},
-    {"open", COMMAND_OPEN, read_subject},
+    {"open", COMMAND_OPEN, read_open},
     {"close", COMMAND_CLOSE, NULL},
     {"mod mod! mod* module module! module* sys:mod sys:mod! sys:mod* sys:module sys:module! sys:module*",
      COMMAND_MODULE, read_module},
@@ -131,7 +144,7 @@ static const CommandForm commands[] = {
     {"exec execute", COMMAND_EXECUTE, read_term},
     {"bred breduce", COMMAND_REDUCE_BEHAVIOURALLY, read_term},
     {"why", COMMAND_WHY, read_term},
-    {"parse", COMMAND_PARSE, read_term},
+    {"parse", COMMAND_PARSE, read_parsed_term},
     {"in input", COMMAND_INPUT, read_file_name},
     {"require", COMMAND_REQUIRE, read_requirement},
     {"provide", COMMAND_PROVIDE, read_file_name},
@@ -193,7 +206,8 @@ static void skim(Reader *reader)
 
 Command cafeobj_read_command(Reader *reader)
 {
-    if (reader->skims)
+    /* Where a period is an operator too, it takes more than skimming to find the end of an axiom. */
+    if (reader->skims && !reader_has_declared(reader, name_of(reader->lexer.names, ".")))
         skim(reader);
     Command command = {COMMAND_END, .keyword = reader_statement(reader)};
     if (command.keyword.name)

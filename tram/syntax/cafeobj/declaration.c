@@ -53,6 +53,45 @@ static void read_labels(Reader *reader, Clause *clause)
     reader_expect(reader, ":");
 }
 
+/* Whether the axiom so far has `mark` outside parentheses, and outside any `if ... fi`. */
+static bool has_mark(const Phrase *axiom, const char *mark)
+{
+    size_t depth = 0, marks = 0;
+    EACH (token, axiom->tokens) {
+        depth += spells(token.name, "(");
+        depth -= spells(token.name, ")");
+        if (!depth && spells(token.name, mark))
+            marks++;
+        if (!depth && marks && spells(mark, "if") && spells(token.name, "fi"))
+            marks--;
+    }
+    return marks;
+}
+
+/* A period cannot end an axiom that still awaits `mark`, so in `eq e . X = X .` the first is an operator. */
+static bool ends_after(const Reader *reader, const Phrase *axiom, Name next, const char *mark)
+{
+    if (!spells(next, "."))
+        return false;
+    bool may_be_operator = !reader->declared || reader_has_declared(reader, next);
+    return !may_be_operator || has_mark(axiom, mark) || statement_follows(reader);
+}
+
+static bool ends_equation(const Reader *reader, const Phrase *axiom, Name next)
+{
+    return ends_after(reader, axiom, next, "=");
+}
+
+static bool ends_transition(const Reader *reader, const Phrase *axiom, Name next)
+{
+    return ends_after(reader, axiom, next, "=>");
+}
+
+static bool ends_conditional(const Reader *reader, const Phrase *axiom, Name next)
+{
+    return ends_after(reader, axiom, next, "if");
+}
+
 static bool read_axiom(Reader *reader, Word keyword, ModuleDraft *module)
 {
     Clause clause = {CLAUSE_AXIOM, .executable = true, .place = keyword.place};
@@ -64,7 +103,8 @@ static bool read_axiom(Reader *reader, Word keyword, ModuleDraft *module)
         return false;
     if (sees_labels(reader))
         read_labels(reader, &clause);
-    clause.phrase = reader_sentence(reader);
+    PhraseEnd *ends = clause.transition ? ends_transition : ends_equation;
+    clause.phrase = reader_sentence_until(reader, clause.conditional ? ends_conditional : ends);
     PUSH(module->clauses, clause);
     return true;
 }

@@ -96,14 +96,33 @@ static bool sees_renaming(const Reader *reader)
     return !reader_sees(&ahead, "[");
 }
 
-/* `LIST[NAT]`. After a space the bracket declares sorts, as in `open LIST [Key]`. */
-static bool sees_bracketed_arguments(const Reader *reader, const ModuleExpression *operand)
+/* Whether the bracket that is next is followed by more of a module expression, or by a final period. */
+static bool expression_outlasts_bracket(const Reader *reader)
 {
-    return operand->kind == EXPRESSION_NAME && reader_sees(reader, "[") &&
-           reader_peek(reader).place.offset == reader->lexer.offset;
+    Lexer ahead = reader->lexer;
+    size_t depth = 0;
+    Name name;
+    do {
+        name = lexer_next(&ahead).name;
+        depth += is_one_of(name, "[");
+        depth -= depth && is_one_of(name, "]");
+    } while (name && depth);
+    return is_one_of(lexer_next_on_line(&ahead).name, ". + *");
 }
 
-static const ModuleExpression *read_operand(Reader *reader)
+/* `LIST[NAT]` is the older spelling of `LIST(NAT)`. But `open LIST [Key]`, which lacks its period, declares a sort. */
+static bool sees_bracketed_arguments(const Reader *reader, bool may_lack_period)
+{
+    if (!reader_sees(reader, "["))
+        return false;
+    size_t bracket = reader_peek(reader).place.offset;
+    if (!may_lack_period || bracket == reader->lexer.offset)
+        return true;
+    Lexer line = reader->lexer;
+    return lexer_next_on_line(&line).name && expression_outlasts_bracket(reader);
+}
+
+static const ModuleExpression *read_operand(Reader *reader, bool may_lack_period)
 {
     stack_check();
     const ModuleExpression *operand;
@@ -117,7 +136,7 @@ static const ModuleExpression *read_operand(Reader *reader)
         if (sees_renaming(reader)) {
             Word star = reader_next(reader);
             operand = NEW(ModuleExpression, EXPRESSION_RENAMING, star, operand, .renaming = read_maps(reader));
-        } else if (reader_sees(reader, "(") || sees_bracketed_arguments(reader, operand)) {
+        } else if (reader_sees(reader, "(") || sees_bracketed_arguments(reader, may_lack_period)) {
             ModuleExpression *instance =
                 NEW(ModuleExpression, EXPRESSION_INSTANCE, reader_next(reader), .left = operand);
             do
@@ -131,7 +150,22 @@ static const ModuleExpression *read_operand(Reader *reader)
     }
 }
 
+static const ModuleExpression *read_inner_operand(Reader *reader)
+{
+    return read_operand(reader, false);
+}
+
+static const ModuleExpression *read_opened_operand(Reader *reader)
+{
+    return read_operand(reader, true);
+}
+
 const ModuleExpression *cafeobj_read_expression(Reader *reader)
 {
-    return read_sum(reader, read_operand);
+    return read_sum(reader, read_inner_operand);
+}
+
+const ModuleExpression *cafeobj_read_opened_expression(Reader *reader)
+{
+    return read_sum(reader, read_opened_operand);
 }

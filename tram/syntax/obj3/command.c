@@ -64,6 +64,13 @@ static void read_term(Reader *reader, Command *command)
     command->term = reader_sentence(reader);
 }
 
+/* `parse` goes on after a term with no reading, so a missing period must be caught here. */
+static void read_parsed_term(Reader *reader, Command *command)
+{
+    read_term(reader, command);
+    reader_check_sentence(reader, &command->term);
+}
+
 static bool ends_tested(const Reader *reader, const Phrase *phrase, Name next)
 {
     (void)reader, (void)phrase;
@@ -104,7 +111,7 @@ static void read_call_that(Reader *reader, Command *command)
 
 static void read_words(Reader *reader, Command *command)
 {
-    Phrase phrase = reader_sentence(reader);
+    Phrase phrase = reader_unparsed_sentence(reader);
     EACH (token, phrase.tokens)
         PUSH(command->words, (Word){token.name, phrase_place(&phrase, token_index)});
 }
@@ -160,7 +167,7 @@ static const CommandForm commands[] = {
     {"start start-term", COMMAND_START, read_term},
     {"apply", COMMAND_APPLY, read_apply},
     {"why", COMMAND_WHY, read_term},
-    {"parse", COMMAND_PARSE, read_term},
+    {"parse", COMMAND_PARSE, read_parsed_term},
     {"in input", COMMAND_INPUT, read_file_name},
     {"cd", COMMAND_CHANGE_DIRECTORY, read_file_name},
     {"show sh", COMMAND_SHOW, read_show},

@@ -142,7 +142,7 @@ static void read_variables_of(Reader *reader, ModuleDraft *module)
 static void read_constraint(Reader *reader, ModuleDraft *module)
 {
     (void)module;
-    Phrase constraint = reader_sentence(reader);
+    Phrase constraint = reader_unparsed_sentence(reader);
     if (!reader->failed)
         report_warning(reader->host, phrase_place(&constraint, 0), "this sort constraint is ignored");
 }
@@ -267,7 +267,7 @@ static void read_body(Reader *reader, const char *end, ModuleDraft *module)
         ModuleDraft before = *module;
         Word keyword = reader_statement(reader);
         if (spells(keyword.name, "parse"))
-            reader_sentence(reader);
+            reader_unparsed_sentence(reader);
         else if (!spells(keyword.name, ".") && !obj3_read_declaration(reader, keyword, module) &&
                  !obj3_refuses(reader, keyword))
             reader_fail(reader, keyword.place, "expected a declaration or '%s', but found '%s'%s", end, keyword.name,
