@@ -44,7 +44,7 @@ bool is_query(const Command *command)
 
 bool check_query(Tram *tram, const Command *command)
 {
-    return !has_term(command->kind) || read_input(tram, command, &(Selection){0});
+    return !has_term(command->kind) || note_reduction(tram, command);
 }
 
 void check_command(Tram *tram, const Command *command, CommandRunner *run)

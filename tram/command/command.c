@@ -1,4 +1,5 @@
 /* Runs one command, and keeps the selection and the open passage. */
+#include "tram/command/last_result.h"
 #include "tram/command/state.h"
 #include "tram/syntax/reader.h"
 
@@ -9,6 +10,15 @@ static size_t declaration_count(const ModuleDraft *draft)
            draft->lost_import;
 }
 
+/* A layer whose signature stands alone has no more use for the tables of the passage's earlier layers. */
+static void drop_earlier_tables(const Passage *passage, const Module *layer)
+{
+    if (!passage->open || passage->lasting || layer->signature->base)
+        return;
+    for (Module *earlier = layer->base; earlier != passage->opened && earlier->signature; earlier = earlier->base)
+        module_drop_tables(earlier);
+}
+
 bool flush_passage(Tram *tram)
 {
     ModuleDraft draft = tram->passage.pending;
@@ -16,10 +26,19 @@ bool flush_passage(Tram *tram)
         return true;
     tram->passage.pending = (ModuleDraft){0};
     Module *layer = build_layer(&tram->library, tram->current.module, tram->current.title, &draft);
-    if (layer)
-        tram->current.module = layer;
-    tram->selection_lost |= !layer;
-    return layer;
+    if (!layer) {
+        tram->selection_lost = true;
+        return false;
+    }
+    tram->current.module = layer;
+    drop_earlier_tables(&tram->passage, layer);
+    return true;
+}
+
+bool names_passage(const Tram *tram, const ModuleExpression *expression)
+{
+    return expression->kind == EXPRESSION_NAME && tram->passage.open &&
+           (spells(expression->word.name, "%") || spells(expression->word.name, tram->current.title));
 }
 
 bool refresh_selection(Tram *tram)
@@ -38,10 +57,11 @@ bool choose_subject(Tram *tram, const Command *command, Selection *subject)
     if (!flush_passage(tram))
         return false;
     const ModuleExpression *expression = command->subject;
-    if (expression && !(expression->kind == EXPRESSION_NAME && tram->passage.open &&
-                        (spells(expression->word.name, "%") || spells(expression->word.name, tram->current.title)))) {
+    if (expression && !names_passage(tram, expression)) {
         Module *module = evaluate_expression(&tram->library, expression, tram->current.module);
         *subject = (Selection){module, module ? module->title : NULL, .expression = expression};
+        if (module)
+            library_touch(&tram->library, module, tram->current.module);
         if (subject->module && tram->auto_context && !tram->passage.open && command->kind != COMMAND_OPEN)
             tram->current = *subject;
         return subject->module;
@@ -86,7 +106,8 @@ static bool run_open(Tram *tram, const Command *command)
     Selection subject;
     if (!close_unclosed(tram, command) || !choose_subject(tram, command, &subject))
         return false;
-    tram->passage = (Passage){.open = true, .lasting = command->lasting, .before = tram->current};
+    tram->passage =
+        (Passage){.open = true, .lasting = command->lasting, .before = tram->current, .opened = subject.module};
     tram->current = (Selection){subject.module, .title = format_string("%%%s", subject.title)};
     return true;
 }
@@ -130,8 +151,11 @@ static bool run_declaration(Tram *tram, const Command *command)
         PUSH(pending->subsorts, subsort);
     EACH (draft, command->module.operators)
         PUSH(pending->operators, draft);
-    EACH (clause, command->module.clauses)
+    EACH (clause, command->module.clauses) {
+        if (!bind_last_result(tram, tram->current, &clause.phrase))
+            return false;
         PUSH(pending->clauses, clause);
+    }
     EACH (name, command->module.lost)
         PUSH(pending->lost, name);
     pending->lost_import |= command->module.lost_import;
@@ -146,6 +170,7 @@ static bool run_module(Tram *tram, const Command *command)
     if (!flush_passage(tram) || !library_define(&tram->library, &command->module))
         return false;
     Module *module = map_get(&tram->library.modules, name);
+    library_touch(&tram->library, module, tram->current.module);
     Selection *selection = tram->passage.open ? &tram->passage.before : &tram->current;
     if (tram->auto_context || (old && selection->module == old))
         *selection = (Selection){module, module->title,
@@ -186,9 +211,9 @@ static bool dispatch(Tram *tram, const Command *command)
     case COMMAND_SELECT: return run_select(tram, command);
     case COMMAND_OPEN: return run_open(tram, command);
     case COMMAND_CLOSE: return run_close(tram, command);
-    case COMMAND_REDUCE: return run_reduction(tram, command, MODE_REDUCE);
-    case COMMAND_EXECUTE: return run_reduction(tram, command, MODE_EXECUTE);
-    case COMMAND_REDUCE_BEHAVIOURALLY: return run_reduction(tram, command, MODE_BEHAVIOURAL);
+    case COMMAND_REDUCE:
+    case COMMAND_EXECUTE:
+    case COMMAND_REDUCE_BEHAVIOURALLY: return run_reduction(tram, command);
     case COMMAND_WHY: return run_why(tram, command);
     case COMMAND_START: return run_start(tram, command);
     case COMMAND_APPLY: return run_apply(tram, command);

@@ -119,6 +119,7 @@ static void recover(void *argument)
 {
     Tram *tram = argument;
     tram->library.names.sparing = false;
+    tram->replaying = false;
     machine_recover(tram->machine);
     /* A full heap refuses the next block without looking for garbage first. */
     if (tram->status == TRAM_OUT_OF_MEMORY)

@@ -16,7 +16,7 @@ static bool is_observed(const Tram *tram, TramEventKind kind)
 
 static void tell(const Tram *tram, TramEvent event, Place place)
 {
-    if (!is_observed(tram, event.kind))
+    if (!is_observed(tram, event.kind) || (tram->replaying && event.kind != TRAM_EVENT_PULSE))
         return;
     if (place.source) {
         Location location = place_locate(place);

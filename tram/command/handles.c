@@ -39,6 +39,8 @@ void *handle_new(Tram *tram, Module *module, const void *object)
         tram->status = meter_report(tram, FAULT_MEMORY);
         return NULL;
     }
+    for (Module *layer = module; layer && !layer->pinned; layer = layer->base)
+        layer->pinned = true;
     *handle = (Handle){tram, module, .object = (void *)object};
     return handle;
 }

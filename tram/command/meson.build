@@ -8,6 +8,7 @@ engine_sources += files(
   'file.c',
   'handles.c',
   'language.c',
+  'last_result.c',
   'memory_limit.c',
   'meter.c',
   'obj3.c',

@@ -1,4 +1,5 @@
 /* Runs reductions, and writes them and their searches into the transcript as their language does. */
+#include "tram/command/last_result.h"
 #include "tram/command/state.h"
 #include "tram/stepper/describe.h"
 #include "tram/support/clock.h"
@@ -8,12 +9,19 @@
 
 #include <inttypes.h>
 
+/* Chooses the module, and readies the command's phrase and a scope in which to parse it. */
+static bool prepare_input(Tram *tram, const Command *command, Selection *subject, Scope *scope, Phrase *phrase)
+{
+    *phrase = command->term;
+    return choose_subject(tram, command, subject) && bind_last_result(tram, *subject, phrase) &&
+           library_scope(&tram->library, subject->module, scope);
+}
+
 const Pattern *read_input(Tram *tram, const Command *command, Selection *subject)
 {
     Scope scope;
-    if (!choose_subject(tram, command, subject) || !library_scope(&tram->library, subject->module, &scope))
-        return NULL;
-    return parse_term(&scope, &command->term, NULL);
+    Phrase phrase;
+    return prepare_input(tram, command, subject, &scope, &phrase) ? parse_term(&scope, &phrase, NULL) : NULL;
 }
 
 static bool is_obj3(const Signature *signature)
@@ -66,12 +74,14 @@ bool run_parse(Tram *tram, const Command *command)
 {
     Selection subject;
     Scope scope;
-    if (!choose_subject(tram, command, &subject) || !library_scope(&tram->library, subject.module, &scope))
+    Phrase phrase;
+    if (!prepare_input(tram, command, &subject, &scope, &phrase))
         return false;
     scope.host = &(TramHost){.context = &tram->host, .diagnose = diagnose_mildly};
-    const Pattern *input = parse_term(&scope, &command->term, NULL);
+    const Pattern *input = parse_term(&scope, &phrase, NULL);
     if (!input)
         return true;
+    remember_term(tram, subject, input);
     /* The point of OBJ3's `parse` is to see the grouping. */
     Style style = tram->style;
     tram->style.parentheses = true;
@@ -98,8 +108,25 @@ static bool check_expectation(Tram *tram, Module *module, const Phrase *phrase, 
     return expected;
 }
 
-bool run_reduction(Tram *tram, const Command *command, Mode mode)
+static Mode mode_of(const Command *command)
 {
+    if (command->kind == COMMAND_EXECUTE)
+        return MODE_EXECUTE;
+    return command->kind == COMMAND_REDUCE_BEHAVIOURALLY ? MODE_BEHAVIOURAL : MODE_REDUCE;
+}
+
+bool note_reduction(Tram *tram, const Command *command)
+{
+    Selection subject;
+    const Pattern *input = read_input(tram, command, &subject);
+    if (input)
+        remember_reduction(tram, subject, input, mode_of(command));
+    return input;
+}
+
+bool run_reduction(Tram *tram, const Command *command)
+{
+    Mode mode = mode_of(command);
     static const char *const verbs[] = {
         [MODE_REDUCE] = "reduce", [MODE_EXECUTE] = "execute", [MODE_BEHAVIOURAL] = "behavioural reduce"};
     Text *transcript = &tram->transcript;
@@ -121,6 +148,7 @@ bool run_reduction(Tram *tram, const Command *command, Mode mode)
     rewrites = machine_rewrites(tram->machine) - rewrites;
     machine_watch(tram->machine, (Watcher){0});
     event_costs(tram);
+    remember_reduction(tram, subject, input, mode);
     if (result == TERM_NONE)
         return true;
     meter_check_rewrites(tram);
@@ -146,6 +174,8 @@ static void report_solution(void *context, const Solution *solution)
     Tram *tram = context;
     Text *transcript = &tram->transcript;
     const Signature *signature = machine_store(tram->machine)->signature;
+    if (tram->replaying)
+        return;
     event_solution(tram, solution);
     text_format(transcript, "\n** Found [state 0-%zu] ", solution->state);
     print_line(tram, signature, solution->term);
@@ -165,6 +195,8 @@ static void report_end(void *context, SearchEnd end, size_t bound)
 {
     Tram *tram = context;
     Text *transcript = &tram->transcript;
+    if (tram->replaying)
+        return;
     spans_notice_search(tram);
     if (end == SEARCH_FOUND_ENOUGH)
         text_format(transcript, "\n-- found required number of solutions %zu.\n", bound);

@@ -61,7 +61,27 @@ static bool is_left_out(const Tram *tram, CommandKind kind)
         return tram->span_hooks.action != SECTION_RUN;
     if (kind == COMMAND_DECLARE)
         return spans_skip_passage(tram);
-    return tram->span_hooks.action == SECTION_SKIP && (is_reduction(kind) || kind == COMMAND_PARSE);
+    return tram->span_hooks.action == SECTION_SKIP && is_reduction(kind);
+}
+
+/* Whether what the command leaves in `$$term` may outlast the span. */
+static bool leaves_result(const Tram *tram, const Command *command)
+{
+    if (command->keyword.place.source->dialect == DIALECT_OBJ3)
+        return false;
+    if (!is_passing(tram))
+        return true;
+    return command->subject && !names_passage(tram, command->subject);
+}
+
+static bool run_or_leave_out(Tram *tram, const Command *command)
+{
+    bool parses = command->kind == COMMAND_PARSE;
+    if (parses && tram->span_hooks.action == SECTION_SKIP && !leaves_result(tram, command))
+        return true;
+    if (!is_left_out(tram, command->kind))
+        return run_command(tram, command);
+    return !is_reduction(command->kind) || !leaves_result(tram, command) || note_reduction(tram, command);
 }
 
 typedef struct {
@@ -99,7 +119,7 @@ bool run_command_in_section(Tram *tram, const Command *command)
         next_section(tram);
     if (has_spans(tram) && is_show_path(command))
         answer_show_path(tram, command);
-    else if (!is_left_out(tram, command->kind) && !run_command(tram, command))
+    else if (!run_or_leave_out(tram, command))
         return false;
     if (tram->spans.inside && !is_passing(tram))
         next_section(tram);

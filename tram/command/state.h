@@ -21,7 +21,9 @@ typedef struct {
     bool open;
     bool lasting;     /* what it declares stays in the module */
     Selection before; /* what `close` goes back to */
+    const Module *opened;
     ModuleDraft pending;
+    struct LastResult *last_result;
 } Passage;
 
 typedef struct {
@@ -67,6 +69,7 @@ struct Tram {
     VECTOR(const char *) directories; /* that of `cd` last, after those that `pushd` has saved */
     Map features;                     /* the names that were provided or required */
     bool quit;
+    bool replaying;          /* a reduction is being made again, and has shown its searches already */
     bool auto_context;       /* a command selects the module that it defines or is about */
     bool reduces_conditions; /* those of the equations that `apply` is given */
     bool trace, trace_whole;
@@ -96,6 +99,8 @@ bool check_query(Tram *tram, const Command *command);
 /* command.c */
 bool run_command(Tram *tram, const Command *command);
 bool flush_passage(Tram *tram);
+/* Whether the expression is `%` or `%M`, and so means the open passage. */
+bool names_passage(const Tram *tram, const ModuleExpression *expression);
 /* Evaluates a stale selection again. */
 bool refresh_selection(Tram *tram);
 /* The module that a command is about. */
@@ -145,7 +150,9 @@ const Pattern *read_input(Tram *tram, const Command *command, Selection *subject
 void print_line(Tram *tram, const Signature *signature, Term term);
 /* Shows what is about to be reduced, and has the host show all so far. */
 void announce(Tram *tram, const char *verb, Selection subject, const Pattern *input);
-bool run_reduction(Tram *tram, const Command *command, Mode mode);
+bool run_reduction(Tram *tram, const Command *command);
+/* Reads the term of a reduction that this engine does not make, and remembers it for `$$term`. */
+bool note_reduction(Tram *tram, const Command *command);
 bool run_parse(Tram *tram, const Command *command);
 SearchObserver search_reporter(Tram *tram);
 

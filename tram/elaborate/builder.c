@@ -260,8 +260,7 @@ static bool admit_one_sided_identity(Builder *builder, Declaration *declaration,
         return report_error(builder->host, declaration->place, "an identity on one side needs declared sorts");
     PUSH(module->subsorts, (Subsort){element, result, declaration->place});
     declaration->attributes.theory &= ~(unsigned)THEORY_MATCHES_IDENTITY;
-    module->signature = NULL;
-    module->grammar = NULL;
+    module_drop_tables(module);
     return signature_of(module, builder->host);
 }
 
@@ -482,12 +481,7 @@ Module *build_layer(Library *library, Module *base, const char *title, const Mod
 {
     if (!signature_of(base, library->host))
         return NULL;
-    Module *layer = module_new(title);
-    layer->base = base;
-    layer->dialect = base->dialect;
+    Module *layer = module_new_layer(base, title);
     layer->hides_variables = draft->hides_variables;
-    if (base->dialect == DIALECT_OBJ3)
-        layer->keyword = base->keyword;
-    module_import(layer, base);
     return build(library, layer, draft);
 }

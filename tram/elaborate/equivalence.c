@@ -1,122 +1,102 @@
-/* Behavioural equivalence. If no method can tell apart two states on which all attributes agree, then the module
- * gets the equation that says so:  ceq S =*= T = true if a(S) == a(T) and ...
+/* Two states are behaviourally equivalent if no experiment tells them apart. An experiment applies some methods and
+ * then an attribute, where a method is a `bop` with a hidden result and an attribute one with a visible result.
  *
- * An attribute is a `bop` with a visible result, and a method one with a hidden result. As in CafeOBJ, only the
- * module's own count, and a proof that needs an assoc and comm operator, as one about several attributes does, is
- * accepted only after `set accept =*= proof on`. */
-#include "tram/elaborate/library.h"
+ * If states that agree on all attributes still agree after any one method, then by induction they agree after any
+ * number (Goguen and Malcolm, "A hidden agenda", 2000). For `bop read : C -> Int` and `bop add : Int C -> C`, this
+ * file declares constants s, t and n, assumes `read(s) = read(t)`, and tries to prove `add(n, s) =*= add(n, t)` with
+ *
+ *     ceq S =*= T = true if read(S) == read(T) .
+ *
+ * If that succeeds, the module keeps the equation. program/derived.h says where else it holds. */
+#include "tram/elaborate/equivalence.h"
+
+#include "tram/elaborate/cases.h"
+#include "tram/elaborate/layer.h"
+#include "tram/module/pattern.h"
+#include "tram/program/derived.h"
 
 typedef struct {
     Library *library;
     Module *module;
-    const Sort *sort;
+    const Sort *sort; /* of the states */
     Declarations attributes, methods;
     const Declaration *equivalent, *equal, *both, *truth;
 } Proof;
 
-static const Declaration *standard_operator(Library *library, const Module *module, const char *name)
+static bool takes_state(const Proof *proof, const Declaration *declaration, unsigned argument)
 {
-    Declarations found = module_find_declarations(module, name_of(&library->names, name));
-    return found.count && found.items[0]->owner->standard ? found.items[0] : NULL;
+    const Signature *signature = proof->module->signature;
+    return sort_at_most(signature, signature_sort(signature, proof->sort),
+                        signature_sort(signature, declaration->arguments[argument]));
 }
 
-/* These patterns belong to no signature until signature_import has copied them. */
-static const Pattern *applied(const Declaration *declaration, const Pattern *const *arguments, unsigned count)
+static Variable parameter_of(const Proof *proof, const Declaration *declaration, unsigned argument)
 {
-    Pattern *pattern = pattern_new(PATTERN_APPLICATION, count);
-    pattern->declaration = declaration;
-    for (unsigned i = 0; i < count; i++)
-        pattern->arguments[i] = arguments[i];
-    return pattern;
+    const char *name = format_string("argument%u-of-%s", argument, declaration->notation.name);
+    return (Variable){name_of(&proof->library->names, name), declaration->arguments[argument]};
 }
 
-static const Pattern *binary(const Declaration *declaration, const Pattern *left, const Pattern *right)
+/* `comparison(f(one, ...), f(other, ...))`, where `parameters` has a term for each argument of f. */
+static const Pattern *compare(const Proof *proof, const Signature *signature, const Declaration *comparison,
+                              const Declaration *declaration, const Pattern *const states[2],
+                              const Pattern *const *parameters)
 {
-    return applied(declaration, (const Pattern *[]){left, right}, 2);
-}
-
-static const Pattern *variable(Proof *proof, const char *name, const Sort *sort)
-{
-    Pattern *pattern = pattern_new(PATTERN_VARIABLE, 0);
-    pattern->variable = NEW(Variable, name_of(&proof->library->names, name), sort);
-    return pattern;
-}
-
-static const Pattern *constant(Proof *proof, Module *module, const char *name)
-{
-    Names *names = &proof->library->names;
-    PUSH(module->declarations, NEW(Declaration, notation_of(names, &name, 1), .result = proof->sort, .owner = module));
-    return applied(LAST(module->declarations), NULL, 0);
-}
-
-static void add_equation(Module *module, const Pattern *left, const Pattern *right, const Pattern *condition)
-{
-    const Signature *signature = module->signature;
-    PUSH(module->axioms, NEW(Axiom, signature_import(signature, left), signature_import(signature, right),
-                             signature_import(signature, condition), .executable = true));
-}
-
-/* The operator on that state, and on `variables`, which it fills in as far as it needs to. */
-static const Pattern *on_state(Proof *proof, const Declaration *declaration, const Pattern *state,
-                               const Pattern **variables)
-{
-    const Pattern **arguments = NEW_ARRAY(const Pattern *, declaration->arity);
-    for (unsigned i = 0; i < declaration->arity; i++) {
-        if (!variables[i])
-            variables[i] = variable(proof, format_string("argument%u-of-%s", i, declaration->notation.name),
-                                    declaration->arguments[i]);
-        arguments[i] = declaration->arguments[i] == proof->sort ? state : variables[i];
+    const Pattern *sides[2], **arguments = NEW_ARRAY(const Pattern *, declaration->arity);
+    for (int side = 0; side < 2; side++) {
+        for (unsigned i = 0; i < declaration->arity; i++)
+            arguments[i] = takes_state(proof, declaration, i) ? states[side] : parameters[i];
+        sides[side] = pattern_apply_declared(signature, declaration, arguments);
     }
-    return applied(declaration, arguments, declaration->arity);
+    return pattern_apply_declared(signature, comparison, sides);
 }
 
-static const Pattern *compare_on(Proof *proof, const Declaration *comparison, const Declaration *declaration,
-                                 const Pattern *one, const Pattern *other)
+static Axiom theorem(const Proof *proof)
 {
-    const Pattern **variables = NEW_ARRAY(const Pattern *, declaration->arity);
-    const Pattern *left = on_state(proof, declaration, one, variables);
-    return binary(comparison, left, on_state(proof, declaration, other, variables));
-}
-
-static void add_theorem(Proof *proof, Module *module)
-{
-    const Pattern *one = variable(proof, "hs1", proof->sort), *other = variable(proof, "hs2", proof->sort);
+    const Signature *signature = proof->module->signature;
+    Names *names = &proof->library->names;
+    const Pattern *states[] = {pattern_of_variable(signature, NEW(Variable, name_of(names, "hs1"), proof->sort)),
+                               pattern_of_variable(signature, NEW(Variable, name_of(names, "hs2"), proof->sort))};
     const Pattern *condition = NULL;
     EACH (attribute, proof->attributes) {
-        const Pattern *agrees = compare_on(proof, proof->equal, attribute, one, other);
-        condition = condition ? binary(proof->both, agrees, condition) : agrees;
+        Patterns parameters = {0};
+        for (unsigned i = 0; i < attribute->arity; i++) {
+            Variable variable = parameter_of(proof, attribute, i);
+            PUSH(parameters, pattern_of_variable(signature, duplicate(&variable, sizeof variable)));
+        }
+        const Pattern *agrees = compare(proof, signature, proof->equal, attribute, states, parameters.items);
+        condition = pattern_join(signature, signature_symbol(signature, proof->both), agrees, condition);
     }
-    add_equation(module, binary(proof->equivalent, one, other), applied(proof->truth, NULL, 0), condition);
+    return (Axiom){.left = pattern_apply_declared(signature, proof->equivalent, states),
+                   .right = pattern_apply_declared(signature, proof->truth, NULL),
+                   .condition = condition,
+                   .executable = true,
+                   .proved_for = count_observers(proof->module, proof->sort)};
 }
 
-static bool is_congruence(Proof *proof)
+static bool keeps_agreement(const Proof *proof, const Declaration *method)
 {
-    if (!proof->methods.count)
-        return true;
-    Module *trial = module_new(proof->module->name);
-    module_import(trial, proof->module);
-    const Pattern *one = constant(proof, trial, "one state"), *other = constant(proof, trial, "another state");
-    const Signature *signature = signature_of(trial, proof->library->host);
+    Library *library = proof->library;
+    VECTOR(Variable) unknowns = {0};
+    PUSH(unknowns, (Variable){name_of(&library->names, "one state"), proof->sort});
+    PUSH(unknowns, (Variable){name_of(&library->names, "another state"), proof->sort});
+    for (unsigned i = 0; i < method->arity; i++)
+        PUSH(unknowns, parameter_of(proof, method, i));
+    Module *layer = layer_with_constants(proof->module, library->host, unknowns.items, unknowns.count);
+    const Signature *signature = layer->signature;
+    Patterns constants = {0};
+    EACH (declaration, layer->declarations)
+        PUSH(constants, pattern_apply_declared(signature, declaration, NULL));
+    const Pattern **states = constants.items, **parameters = constants.items + 2;
+
+    Axioms assumptions = {0};
     EACH (attribute, proof->attributes)
         if (attribute->arity == 1)
-            add_equation(trial, applied(attribute, &one, 1), applied(attribute, &other, 1), NULL);
-    add_theorem(proof, trial);
-
-    machine_enter(proof->library->machine, trial, MODE_REDUCE);
-    EACH (method, proof->methods) {
-        const Pattern *goal = compare_on(proof, proof->equivalent, method, one, other);
-        if (machine_reduce(proof->library->machine, signature_import(signature, goal)) != TERM_TRUE)
-            return false;
-    }
-    return true;
-}
-
-static bool takes(const Declaration *declaration, const Sort *sort)
-{
-    for (unsigned i = 0; i < declaration->arity; i++)
-        if (declaration->arguments[i] == sort)
-            return true;
-    return false;
+            PUSH(assumptions, (Axiom){.left = pattern_apply_declared(signature, attribute, &states[0]),
+                                      .right = pattern_apply_declared(signature, attribute, &states[1]),
+                                      .executable = true});
+    PUSH(assumptions, theorem(proof));
+    const Pattern *goal = compare(proof, signature, proof->equivalent, method, states, parameters);
+    return holds_in_all_cases(library, layer_with_axioms(layer, library->host, assumptions), layer, goal);
 }
 
 static bool mentions_ac(const Pattern *pattern)
@@ -128,40 +108,85 @@ static bool mentions_ac(const Pattern *pattern)
     return pattern->count && pattern->symbol->theory & THEORY_ASSOC && pattern->symbol->theory & THEORY_COMM;
 }
 
-static bool is_simple(const Proof *proof)
+static size_t count_own(const Proof *proof, Declarations declarations)
+{
+    size_t count = 0;
+    EACH (declaration, declarations)
+        count += declaration->owner == proof->module;
+    return count;
+}
+
+/* CafeOBJ distrusts a proof that uses an assoc and comm operator, as one about several attributes does. */
+static bool needs_consent(const Proof *proof)
 {
     EACH (axiom, proof->module->axioms)
         if (proof->methods.count && mentions_ac(axiom->right))
+            return true;
+    return count_own(proof, proof->attributes) > 1;
+}
+
+/* Whether the module has an equation for the sort from an import, which its own `bop`s have made void. */
+static bool inherits_theorem(const Proof *proof)
+{
+    EACH (member, proof->module->closure)
+        EACH (axiom, member->axioms)
+            if (axiom->proved_for && axiom->left->arguments[0]->variable->sort == proof->sort)
+                return true;
+    return false;
+}
+
+/* Sorts the behavioural operators into attributes and methods. The induction fails, and so does this, unless each
+ * has exactly one place for a state, which takes every state. */
+static bool classify_operators(Proof *proof)
+{
+    Declarations operators = behavioural_operators(proof->module, proof->sort);
+    EACH (declaration, operators) {
+        unsigned places = 0;
+        for (unsigned i = 0; i < declaration->arity; i++)
+            places += takes_state(proof, declaration, i);
+        if (places != 1)
             return false;
-    return proof->attributes.count == 1;
+        if (declaration->result->hidden)
+            PUSH(proof->methods, declaration);
+        else
+            PUSH(proof->attributes, declaration);
+    }
+    return proof->attributes.count;
+}
+
+static bool is_worth_trying(const Proof *proof)
+{
+    if (needs_consent(proof) && !proof->library->accept_equivalence)
+        return false;
+    return count_own(proof, proof->attributes) || (count_own(proof, proof->methods) && inherits_theorem(proof));
 }
 
 static void try_sort(Proof proof)
 {
-    EACH (declaration, proof.module->declarations) {
-        if (!declaration->attributes.behavioural || !takes(declaration, proof.sort))
-            continue;
-        if (declaration->result->hidden)
-            PUSH(proof.methods, declaration);
-        else
-            PUSH(proof.attributes, declaration);
-    }
-    if (proof.attributes.count && (proof.library->accept_equivalence || is_simple(&proof)) && is_congruence(&proof))
-        add_theorem(&proof, proof.module);
+    if (!classify_operators(&proof) || !is_worth_trying(&proof))
+        return;
+    EACH (method, proof.methods)
+        if (!keeps_agreement(&proof, method))
+            return;
+    Axiom proved = theorem(&proof);
+    PUSH(proof.module->axioms, duplicate(&proved, sizeof proved));
+    /* The proof may have made a program, which lacks the new equation. */
+    memset(proof.module->programs, 0, sizeof proof.module->programs);
 }
 
 void derive_equivalence(Library *library, Module *module)
 {
+    Names *names = &library->names;
     EACH (info, module->signature->sorts) {
         if (!info.sort || !info.sort->hidden)
             continue;
-        Proof proof = {library,
-                       module,
-                       info.sort,
-                       .equivalent = standard_operator(library, module, "_ =*= _"),
-                       .equal = standard_operator(library, module, "_ == _"),
-                       .both = standard_operator(library, module, "_ and _"),
-                       .truth = standard_operator(library, module, "true")};
+        Proof proof = {.library = library,
+                       .module = module,
+                       .sort = info.sort,
+                       .equivalent = module_find_standard(module, name_of(names, "_ =*= _")),
+                       .equal = module_find_standard(module, name_of(names, "_ == _")),
+                       .both = module_find_standard(module, name_of(names, "_ and _")),
+                       .truth = module_find_standard(module, name_of(names, "true"))};
         if (proof.equivalent && proof.equal && proof.both && proof.truth)
             try_sort(proof);
     }

@@ -1,9 +1,15 @@
 #include "tram/elaborate/library.h"
 
+#include "tram/elaborate/equivalence.h"
 #include "tram/module/signature.h"
 #include "tram/support/embedded.h"
 #include "tram/syntax/cafeobj/cafeobj.h"
 #include "tram/syntax/obj3/obj3.h"
+
+/* About what a signature and a grammar take for each symbol, and what a program that has run does. */
+enum { SYNTAX_BYTES = 700, PROGRAM_BYTES = 2000 };
+/* The tables of idle modules may take a twentieth of the memory limit, but no more than this. */
+enum { IDLE_BYTES_MOST = 48 << 20 };
 
 /* In the standard files each module starts a line, with its keyword and then its name between spaces. */
 static const char *name_defined(const char *line)
@@ -96,24 +102,66 @@ static void outdate_views(Library *library, Name name)
     }
 }
 
+static void remove_module(Modules *modules, const Module *module)
+{
+    size_t kept = 0;
+    EACH (other, *modules)
+        if (other != module)
+            modules->items[kept++] = other;
+    if (kept < modules->count)
+        modules->items[kept] = NULL;
+    modules->count = kept;
+}
+
+static size_t table_bytes(const Module *module)
+{
+    const Signature *signature = module->signature;
+    size_t per_symbol = SYNTAX_BYTES;
+    for (size_t mode = 0; mode < LENGTH(module->programs); mode++)
+        per_symbol += module->programs[mode] ? PROGRAM_BYTES : 0;
+    return signature->symbol_count * per_symbol + signature->sorts.count * signature->row_words * sizeof(uint64_t);
+}
+
+void library_touch(Library *library, Module *module, const Module *selected)
+{
+    Modules *recent = &library->recent;
+    bool is_named = map_get(&library->modules, module->name) == module;
+    if (!is_named || (recent->count && LAST(*recent) == module) || !signature_of(module, library->host))
+        return;
+    remove_module(recent, module);
+    size_t bytes = 0, limit = library->host->memory_limit / 20;
+    if (limit > IDLE_BYTES_MOST)
+        limit = IDLE_BYTES_MOST;
+    for (size_t i = recent->count; i-- > 0;) {
+        Module *other = recent->items[i];
+        bytes += table_bytes(other);
+        if (bytes > limit && !module_is_layer_of(other, selected)) {
+            module_drop_tables(other);
+            remove_module(recent, other);
+        }
+    }
+    PUSH(*recent, module);
+}
+
 void library_enter(Library *library, Module *module)
 {
-    bool again = map_get(&library->modules, module->name);
+    const Module *replaced = map_get(&library->modules, module->name);
     map_put(&library->modules, module->name, module);
-    if (!again) {
+    if (!replaced) {
         PUSH(library->defined, module);
         return;
     }
     EACH (old, library->defined)
         if (old->name == module->name)
             library->defined.items[old_index] = module;
+    remove_module(&library->recent, replaced);
     outdate_views(library, module->name);
 }
 
 void library_forget(Library *library)
 {
     library->modules = library->definitions = library->views = (Map){0};
-    library->defined = (Modules){0};
+    library->defined = library->recent = (Modules){0};
     prune_copies(library);
 }
 

@@ -28,6 +28,7 @@ typedef struct {
     Map definitions; /* what each of the user's modules was built from */
     Map standard[2]; /* by dialect: those that have been loaded */
     Modules defined; /* the user's, oldest first */
+    Modules recent;  /* those of them that have their tables, the least recently used first */
     Copies copies;
     VECTOR(HostOperator) host_operators;
     bool always_memo;         /* every operator of the user's has the attribute */
@@ -57,6 +58,10 @@ bool library_define(Library *library, const ModuleDraft *draft);
 bool library_define_view(Library *library, Word name, const ViewDraft *draft);
 /* The view as its modules now are, which may mean that it is built again. */
 const View *library_current_view(Library *library, NamedView *named);
+/* Notes that the module is about to be used. Each module's tables describe all that it imports, so together they
+ * could take space that is quadratic in the text: this drops those of modules that have long been idle. It spares
+ * `selected`, which may be NULL, and the modules that it is a layer on. Nothing else may be using any tables. */
+void library_touch(Library *library, Module *module, const Module *selected);
 /* The module with its signature built, ready for parsing. */
 bool library_scope(Library *library, Module *module, Scope *scope);
 
@@ -75,11 +80,6 @@ Module *build_layer(Library *library, Module *base, const char *title, const Mod
 
 /* For a module that has its operators, and no signature yet. */
 bool bind_host_operators(Library *library, Module *module, Place place);
-
-/* equivalence.c */
-
-/* For a module that was just built, and is not yet in use. */
-void derive_equivalence(Library *library, Module *module);
 
 /* expression.c */
 

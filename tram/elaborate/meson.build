@@ -1,10 +1,12 @@
 engine_sources += files(
   'argument.c',
   'builder.c',
+  'cases.c',
   'equivalence.c',
   'expression.c',
   'host_operator.c',
   'imports.c',
+  'layer.c',
   'library.c',
   'view.c',
 )

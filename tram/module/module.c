@@ -2,13 +2,29 @@
 
 #include "tram/support/collector.h"
 
+#include <assert.h>
+
 enum { PRECEDENCE_CLOSED = 0, PRECEDENCE_PREFIX = 15, PRECEDENCE_OPEN = 41 };
+
+/* A closure of more modules than this shares its array with those that extend it. */
+enum { LONG_CLOSURE = 64 };
 
 Module *module_new(Name name)
 {
     Module *module = NEW(Module, .name = name, .title = name, .keyword = "module");
     PUSH(module->closure, module);
     return module;
+}
+
+Module *module_new_layer(Module *base, Name name)
+{
+    Module *layer = module_new(name);
+    layer->base = base;
+    layer->dialect = base->dialect;
+    if (base->dialect == DIALECT_OBJ3)
+        layer->keyword = base->keyword;
+    module_import(layer, base);
+    return layer;
 }
 
 bool module_includes(const Module *module, const Module *other)
@@ -35,15 +51,58 @@ bool module_uses(const Module *module, Name name)
     return false;
 }
 
+/* In a chain of imports each closure is the one before it and one more module, so long closures share one array.
+ * A slot beyond the end of a closure is NULL until some longer closure has claimed it. */
+static void extend_closure(Modules *closure, Module *member)
+{
+    bool claimed = closure->count < closure->capacity && closure->items[closure->count];
+    if (claimed) {
+        closure->items = duplicate(closure->items, closure->count * sizeof(Module *));
+        closure->capacity = closure->count;
+    }
+    PUSH(*closure, member);
+}
+
+static bool starts_with(Modules whole, Modules part)
+{
+    return part.count <= whole.count && memcmp(whole.items, part.items, part.count * sizeof(Module *)) == 0;
+}
+
+static void merge_closure(Modules *closure, Modules added)
+{
+    Map present = map_with_room(closure->count);
+    EACH (member, *closure)
+        map_put(&present, member, member);
+    EACH (member, added)
+        if (!map_get(&present, member))
+            extend_closure(closure, member);
+}
+
 void module_import(Module *module, Module *imported)
 {
-    bool first = module->imports.count == 0;
+    Modules *closure = &module->closure, added = imported->closure;
     PUSH(module->imports, imported);
-    module->closure.count--;
-    EACH (member, imported->closure)
-        if (first || !module_includes(module, member))
-            PUSH(module->closure, member);
-    PUSH(module->closure, module);
+    assert(LAST(*closure) == module);
+    closure->items[--closure->count] = NULL;
+    if (!starts_with(added, *closure)) {
+        merge_closure(closure, added);
+    } else if (added.count > LONG_CLOSURE) {
+        *closure = added;
+    } else {
+        closure->items = NEW_ARRAY(Module *, closure->capacity = added.count + 1);
+        memcpy(closure->items, added.items, added.count * sizeof(Module *));
+        closure->count = added.count;
+    }
+    extend_closure(closure, module);
+}
+
+void module_drop_tables(Module *module)
+{
+    if (module->pinned)
+        return;
+    module->signature = NULL;
+    module->grammar = NULL;
+    memset(module->programs, 0, sizeof module->programs);
 }
 
 Sort *module_add_sort(Module *module, Name name)
@@ -75,6 +134,12 @@ Declarations module_find_declarations(const Module *module, Name name)
             if (declaration->notation.name == name)
                 PUSH(found, declaration);
     return found;
+}
+
+const Declaration *module_find_standard(const Module *module, Name name)
+{
+    Declarations found = module_find_declarations(module, name);
+    return found.count && found.items[0]->owner->standard ? found.items[0] : NULL;
 }
 
 Module *module_find_import(const Module *module, Name name)

@@ -112,6 +112,8 @@ typedef struct {
     /* An axiom may gather its results for all matches. Then `right` joins a variable, for those so far, with one more,
      * and this is that variable's first value. */
     Term unit;
+    /* Not 0 for the equation that defines `=*=`: how many behavioural operators its proof has taken into account. */
+    unsigned proved_for;
 } Axiom;
 
 typedef VECTOR(Module *) Modules;
@@ -139,14 +141,21 @@ struct Module {
     Map sorts_by_name, variables, lets;
     Map lost; /* in a check: the names that wrong declarations failed to declare */
 
-    /* Made when first needed. */
+    struct LastResult *last_result; /* what `$$term` means here; see command/last_result.h */
+
+    /* Its tables, which are made when first needed. */
+    bool pinned; /* someone holds patterns of this very signature, so the tables must stay */
     const Signature *signature;
     struct Grammar *grammar;
     struct Program *programs[3];
 };
 
 Module *module_new(Name name);
+/* A module that adds nothing yet to `base`. */
+Module *module_new_layer(Module *base, Name name);
 void module_import(Module *module, Module *imported);
+/* Leaves the tables to the collector, unless they are pinned. No layer that extends them may be used afterwards. */
+void module_drop_tables(Module *module);
 bool module_includes(const Module *module, const Module *other);
 /* Whether `member` is the module itself, or an earlier part that it adds to. */
 bool module_is_layer_of(const Module *member, const Module *module);
@@ -160,6 +169,8 @@ typedef VECTOR(const Declaration *) Declarations;
 /* The distinct sorts of that name that the module sees. */
 Sorts module_find_sorts(const Module *module, Name name);
 Declarations module_find_declarations(const Module *module, Name name);
+/* The standard modules' operator of that name, spaced as in `_ == _`, or NULL. */
+const Declaration *module_find_standard(const Module *module, Name name);
 /* The module or parameter of that name among those it sees, or NULL. */
 Module *module_find_import(const Module *module, Name name);
 /* A passage sees the variables of the module that it opened. */

@@ -37,6 +37,12 @@ const Pattern *pattern_apply(const Signature *signature, const Symbol *symbol, c
     return pattern;
 }
 
+const Pattern *pattern_apply_declared(const Signature *signature, const Declaration *declaration,
+                                      const Pattern *const *arguments)
+{
+    return pattern_apply(signature, signature_symbol(signature, declaration), arguments);
+}
+
 const Pattern *pattern_join(const Signature *signature, const Symbol *symbol, const Pattern *left, const Pattern *right)
 {
     return left && right ? pattern_apply(signature, symbol, (const Pattern *[]){left, right}) : left ? left : right;

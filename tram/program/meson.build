@@ -1,5 +1,5 @@
 engine_sources += files(
-  'plan.c',
+  'derived.c', 'plan.c',
   'program.c',
   'rule.c',
   'strictness.c',

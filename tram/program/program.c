@@ -1,5 +1,7 @@
 #include "tram/program/program.h"
 
+#include "tram/program/derived.h"
+
 typedef struct {
     const Axiom *axiom;
     bool standard;
@@ -17,6 +19,8 @@ static void state(Program *program, const Axiom *axiom, bool standard)
         map_put(&program->axioms, symbol, statements = NEW_ARRAY(Statements, 1));
     PUSH(*statements, NEW(Statement, axiom, .standard = standard));
     program->behavioural |= axiom->behavioural;
+    if (axiom->proved_for)
+        program->equivalence = symbol;
     program->redefines_connectives |= !standard && (symbol == program->conjunction || symbol == program->exclusive_or);
 }
 
@@ -63,6 +67,7 @@ Program *program_of(Module *module, Mode mode)
     if (signature->base) {
         Program *base = program->base = program_of(module->base, mode);
         program->behavioural = base->behavioural;
+        program->equivalence = base->equivalence;
         program->conjunction = base->conjunction;
         program->exclusive_or = base->exclusive_or;
         program->redefines_connectives = base->redefines_connectives;
@@ -171,6 +176,8 @@ static void find_rules(const Program *program, Store *store, Operator *callee)
     EACH (statement, all) {
         if (connective && callee->inlined)
             break;
+        if (!axiom_holds_in(statement->axiom, program->module))
+            continue;
         const Rule *rule = statement->rules[program->behavioural];
         if (!rule)
             rule = statement->rules[program->behavioural] =
@@ -232,7 +239,7 @@ static bool shares_with_base(const Program *program, const Symbol *symbol)
 {
     const Program *base = program->base;
     return base && symbol->id < base->module->signature->symbol_count && !map_get(&program->axioms, symbol) &&
-           base->behavioural == program->behavioural &&
+           symbol != base->equivalence && base->behavioural == program->behavioural &&
            (base->redefines_connectives == program->redefines_connectives || !symbol_has_role(symbol, ROLE_CONNECTIVE));
 }
 

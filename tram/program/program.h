@@ -34,6 +34,7 @@ typedef struct Program {
     bool behavioural;
     const Symbol *conjunction, *exclusive_or;
     bool redefines_connectives; /* BOOL's equations must then stand in for its primitives */
+    const Symbol *equivalence;  /* `=*=`, if it has an equation that a passage might not share: see derived.h */
     const Operator **operators;
 
     Plan *careful, *optimised;

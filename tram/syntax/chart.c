@@ -489,11 +489,19 @@ static void offer_written_retract(Search *search, Name token)
     }
 }
 
+/* The term that `let` has given this name, or that `$$term` stands for. Else NULL. */
+static const Pattern *named_term(const Chart *chart, Name token)
+{
+    if (chart->phrase->last_result && names_last_result(token))
+        return chart->phrase->last_result;
+    return module_find_let(chart->scope->module, token);
+}
+
 /* What a token may be when it is no operator, variable or literal. */
 __attribute__((noinline)) static void offer_rarities(Search *search, Name token)
 {
     const Chart *chart = search->chart;
-    const Pattern *value = module_find_let(chart->scope->module, token);
+    const Pattern *value = named_term(chart, token);
     if (value)
         offer_leaf(search, signature_import(chart->signature, value));
     Forms forms = qualified_forms(chart, token);
@@ -613,7 +621,7 @@ bool chart_knows(Chart *chart, size_t position)
     return spells(token, "(") || spells(token, ")") || grammar_keyword(chart->grammar, token) ||
            variable_at(chart, position) || leaf_literal(chart->signature, token) ||
            leaf_by_default(chart->signature, token) || leaf_retract(chart->scope, token, &(SortId){0}, &(SortId){0}) ||
-           module_find_let(chart->scope->module, token) || qualified_forms(chart, token).count ||
+           named_term(chart, token) || qualified_forms(chart, token).count ||
            (position && chart_token(chart, position - 1)[0] == ':' && scope_sorts(chart->scope, token).count) ||
            (qualifier &&
             (scope_sorts(chart->scope, qualifier).count || scope_qualifiers(chart->scope, qualifier).count));

@@ -22,9 +22,10 @@ typedef VECTOR(Word) Words;
 typedef struct {
     const Source *source;
     VECTOR(Token) tokens;
-    size_t end;     /* the offset of what ended it */
-    Word statement; /* the keyword of the statement that it is in, if that is known */
-    size_t run_on;  /* the first token that seems to lie beyond a missing period, or 0 */
+    size_t end;                        /* the offset of what ended it */
+    Word statement;                    /* the keyword of the statement that it is in, if that is known */
+    size_t run_on;                     /* the first token that seems to lie beyond a missing period, or 0 */
+    const struct Pattern *last_result; /* what `$$term` means in it, or NULL */
 } Phrase;
 
 typedef struct {
@@ -43,6 +44,12 @@ bool lexer_skip_sentence(Lexer *lexer);
 void lexer_skip_comments(Lexer *lexer, Text *echo);
 /* The next run of characters without white space on this line. It has no name if at most a comment is left. */
 Token lexer_next_on_line(Lexer *lexer);
+
+/* Without CafeOBJ's `choose`, `$$subterm` is all of `$$term`. */
+static inline bool names_last_result(Name token)
+{
+    return spells(token, "$$term") || spells(token, "$$subterm");
+}
 
 static inline Place phrase_place(const Phrase *phrase, size_t index)
 {

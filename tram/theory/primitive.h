@@ -55,6 +55,14 @@ extern const Primitive number_primitives[], string_primitives[], boolean_primiti
 
 const Primitive *primitive_named(const char *name);
 
+/* Whether it answers true or false even of terms that are not fully known, as `X == 0` does. */
+static inline bool primitive_is_test(const Primitive *primitive)
+{
+    Role role = primitive->role;
+    return role == ROLE_EQUAL || role == ROLE_UNEQUAL || role == ROLE_SORT_TEST || role == ROLE_MATCH ||
+           role == ROLE_SEARCH;
+}
+
 static inline bool symbol_has_role(const Symbol *symbol, Role role)
 {
     return symbol && symbol->primitive && symbol->primitive->role == role;

@@ -1,0 +1,1 @@
+test('elaborate', executable('growth_test', 'growth_test.c', dependencies: fixture))

@@ -1,0 +1,62 @@
+#include "tram/command/last_result.h"
+
+#include "tram/stepper/step.h"
+
+typedef struct LastResult {
+    Module *module;
+    const Pattern *term;
+    bool awaits_reduction;
+    Mode mode;
+} LastResult;
+
+/* A passage has one of its own, which outlasts each of its layers. */
+static LastResult **slot_of(Tram *tram, Selection subject)
+{
+    bool in_passage = tram->passage.open && subject.title == tram->current.title;
+    return in_passage ? &tram->passage.last_result : &subject.module->last_result;
+}
+
+void remember_reduction(Tram *tram, Selection subject, const Pattern *input, Mode mode)
+{
+    *slot_of(tram, subject) =
+        NEW(LastResult, subject.module, input, .awaits_reduction = !tram->library.checking, .mode = mode);
+}
+
+void remember_term(Tram *tram, Selection subject, const Pattern *term)
+{
+    *slot_of(tram, subject) = NEW(LastResult, .module = subject.module, .term = term);
+}
+
+static bool reduce_again(Tram *tram, LastResult *last)
+{
+    const Signature *signature = signature_of(last->module, &tram->host);
+    if (!signature)
+        return false;
+    machine_enter(tram->machine, last->module, last->mode);
+    tram->replaying = true;
+    last->term = step_reduce(tram->machine, &tram->library.names, signature_import(signature, last->term));
+    last->awaits_reduction = false;
+    tram->replaying = false;
+    /* This work is not the work of the command that asked for it. */
+    meter_start(tram);
+    return true;
+}
+
+bool bind_last_result(Tram *tram, Selection subject, Phrase *phrase)
+{
+    EACH (token, phrase->tokens) {
+        if (!names_last_result(token.name) || subject.module->dialect == DIALECT_OBJ3 ||
+            map_get(&tram->library.declared, token.name))
+            continue;
+        LastResult *last = *slot_of(tram, subject);
+        if (!last)
+            return report_error(&tram->host, phrase_place(phrase, token_index),
+                                "'%s' has no value: nothing has been reduced in this module or passage yet",
+                                token.name);
+        if (last->awaits_reduction && !reduce_again(tram, last))
+            return false;
+        phrase->last_result = last->term;
+        break;
+    }
+    return true;
+}
