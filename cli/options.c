@@ -24,7 +24,7 @@ static const Option run_options[] = {
     {"no-auto-fork", NULL, option_flag, FIELD(job.scheduling.only_marked_forks),
      "fork only where a strategy has braces"},
     {"policy", "NAME", option_policy, FIELD(job.scheduling.policy),
-     "offer forks at a 'heartbeat', or at once as in the 'paper'"},
+     "offer forks at a 'heartbeat', or ask at each as in the 'paper'"},
     {"masters", "N", option_count, FIELD(job.scheduling.masters), "share the master's work among N ranks (one in 32)"},
     LIMIT_OPTIONS(FIELD(host)),
     {"separately", NULL, option_flag, FIELD(job.separately), "give each file modules of its own"},

@@ -1,8 +1,9 @@
 #include "master/master.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-/* A place on a circular list. One that is on no list is its own neighbour. */
+/* Of a circular list. Each worker has one node, so it can be on only one list; on none, it is its own neighbour. */
 typedef struct ListNode {
     struct ListNode *before, *after;
     uint64_t ticket;
@@ -81,7 +82,8 @@ bool master_lists(const Master *master, RankId worker)
 
 RankId master_withdraw_offer(Master *master)
 {
-    ListNode *node = master->offers.after;
+    ListNode *node = first(&master->offers);
+    assert(node);
     leave(node);
     return (RankId)(node - master->workers);
 }
@@ -105,7 +107,8 @@ Grant master_step(Master *master, const Message *message)
     leave(node);
     node->ticket = message->ticket;
 
-    /* The latest idle worker is the least likely to be asleep; the oldest offer is likely the largest fork. */
+    /* Idle workers are a stack, since the latest is the least likely to be asleep. Offers are a queue, since the oldest
+     * is likely to be the largest fork. */
     if (message->kind == MESSAGE_IDLE)
         insert_after(&master->idle_stack, node);
     else if (message->kind == MESSAGE_WAITING)
@@ -118,5 +121,6 @@ Grant master_step(Master *master, const Message *message)
         leave(node);
         grant.donor = message->from;
     }
+    assert(!first(&master->offers) || (!first(&master->idle_stack) && !first(&master->wait_list)));
     return grant;
 }

@@ -1,6 +1,18 @@
-/* The master: pairs workers that offer a fork with workers that can take one.
+/* The master: pairs workers that offer a fork, the donors, with workers that can take one, the takers.
  *
- * It is a pure state machine: a message in, at most one grant out.
+ * It is a pure state machine: a message in, at most one grant out. It never sees a term.
+ *
+ *     message           idle stack   wait list   offers   grant
+ *     WAITING from 1                 1
+ *     IDLE from 2       2            1
+ *     OFFER from 3                   1                    3 gives to 2, for an idle worker goes before a waiting one
+ *     OFFER from 0                                        0 gives to 1
+ *     OFFER from 3                               3
+ *     IDLE from 2                                         3 gives to 2
+ *
+ * The idle stack and the wait list are those of K. Ogata, H. Hirata, S. Ioroi and K. Futatsugi, "Experimental
+ * Implementation of Parallel TRAM on Massively Parallel Computer", Euro-Par 1998. Offers that stand are tram's
+ * addition. An ASK is an offer that does not stand: it is granted or refused at once.
  *
  * Invariant: a worker is on at most one of the idle stack, the wait list and
  * the offers, and no offer stands while a worker is idle or waiting. */

@@ -2,6 +2,7 @@
 
 #include "master/master.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 typedef enum { REPORTED_NOTHING, REPORTED_SHORTAGE, REPORTED_SURPLUS } Reported;
@@ -66,21 +67,24 @@ static void take_over(Matchmaker *matchmaker, const Message *pass, Outbox outbox
         matchmaker->reported = REPORTED_NOTHING;
 }
 
-/* Nothing is taken back: a group is often in balance for a moment, and an order that comes too late does no harm. */
+/* Tells the leader of a new shortage or surplus. It never says that one is over: a group is often in balance only for
+ * a moment, and a SHARE that comes too late does no harm. */
 static void report(Matchmaker *matchmaker, Position position, Outbox outbox)
 {
     uint64_t takers = master_takers(matchmaker->workers);
-    Reported state = takers                               ? REPORTED_SHORTAGE
-                     : master_offers(matchmaker->workers) ? REPORTED_SURPLUS
-                                                          : matchmaker->reported;
-    if (state != matchmaker->reported)
+    if (takers && matchmaker->reported != REPORTED_SHORTAGE) {
+        matchmaker->reported = REPORTED_SHORTAGE;
         outbox.send(outbox.context, matchmaker->leader,
-                    (Message){takers ? MESSAGE_SHORTAGE : MESSAGE_SURPLUS, .position = position, .ticket = takers});
-    matchmaker->reported = state;
+                    (Message){MESSAGE_SHORTAGE, .position = position, .ticket = takers});
+    } else if (master_offers(matchmaker->workers) && matchmaker->reported != REPORTED_SURPLUS) {
+        matchmaker->reported = REPORTED_SURPLUS;
+        outbox.send(outbox.context, matchmaker->leader, (Message){MESSAGE_SURPLUS, .position = position});
+    }
 }
 
 void matchmaker_step(Matchmaker *matchmaker, const Message *message, Outbox outbox)
 {
+    assert(message_is_for_matchmaker(message->kind));
     Message as_worker = *message;
     switch (message->kind) {
     case MESSAGE_SHORTAGE:

@@ -17,7 +17,7 @@ typedef enum {
     MESSAGE_WAITING, /* my task waits for a fork that left */
     MESSAGE_RESUMED, /* I am busy again */
     MESSAGE_OFFER,   /* I have a fork to give; the offer stands until it is granted */
-    MESSAGE_ASK,     /* I have just made a fork; who takes it, if anyone? */
+    MESSAGE_ASK,     /* I have just made a fork; who takes it, if anyone? I wait for the GRANT */
 
     /* Between the submasters and the leader of a reduction. */
     MESSAGE_SHORTAGE, /* my group has `ticket` takers and no offers */
@@ -33,7 +33,7 @@ typedef enum {
 
     /* From worker to worker. */
     MESSAGE_TASK,   /* reduce the term that follows, for `fork_id` in the INFO table of `rank` */
-    MESSAGE_BOUNCE, /* the fork that you were granted is gone */
+    MESSAGE_BOUNCE, /* you were to take my fork, but I have none left; tell the master again */
     MESSAGE_RESULT, /* the term that follows answers `fork_id`, and took `count` rewrites */
 
     /* From the leader of a reduction, `rank`, to everyone. */
@@ -57,8 +57,27 @@ typedef enum {
     MESSAGE_ITEM,        /* run it, and reply under the number `count` */
     MESSAGE_FILE,        /* a path follows, then the file's bytes unless reading gave the error `count` */
     MESSAGE_SPANS,       /* take `count` spans, from this section on */
-    MESSAGE_STOP
+    MESSAGE_STOP,        /* the job is over */
+
+    MESSAGE_KIND_COUNT
 } MessageKind;
+
+/* Whether a message of this kind is for a master or a submaster, in its work of pairing donors with takers. */
+static inline bool message_is_for_matchmaker(MessageKind kind)
+{
+    switch (kind) {
+    case MESSAGE_IDLE:
+    case MESSAGE_WAITING:
+    case MESSAGE_RESUMED:
+    case MESSAGE_OFFER:
+    case MESSAGE_ASK:
+    case MESSAGE_SHORTAGE:
+    case MESSAGE_SURPLUS:
+    case MESSAGE_SHARE:
+    case MESSAGE_PASS: return true;
+    default: return false;
+    }
+}
 
 /* A place in the run, the same on every rank. Odd sections are spans, which
  * one rank runs; even ones are the text between spans, which all ranks run. */
@@ -68,7 +87,7 @@ typedef struct {
     uint32_t attempt;   /* a reduction may begin again under another plan */
 } Position;
 
-/* Attempts aside. */
+/* By their order in the text. The attempt does not count. */
 static inline int position_compare(Position left, Position right)
 {
     if (left.section != right.section)
@@ -91,7 +110,8 @@ typedef struct {
     /* If not 0, a TEXT, DIAGNOSTIC, DONE or FAILED belongs to no section, but to the sender's answer to the `show path`
      * of this number. */
     uint32_t path;
-    /* Numbers a worker's IDLE and WAITING messages. A GRANT, TASK or BOUNCE names the one that it used up. */
+    /* Numbers a worker's IDLE, WAITING and RESUMED messages. A GRANT, TASK or BOUNCE has the number that the master
+     * acted on. If that is the taker's latest, the taker knows that it is on none of the master's lists any more. */
     uint64_t ticket;
     uint64_t count;
 } Message;

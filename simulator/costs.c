@@ -50,8 +50,9 @@ static uint64_t counted_rewrites, counted_entries;
 static const Plan *counted_plan;
 static double owed, start;
 
-/* By rank: counts the packets on their way to it. Simulating each probe that finds none would take most of the time. */
-static sg_sem_t *bells;
+/* By rank: a semaphore that counts the packets on their way to it. Simulating each probe that finds none would take
+ * most of the time. */
+static sg_sem_t *arrivals;
 
 /* Forking twins are interpreted, which a lone process never pays for. */
 static void count_twins(const Plan *plan)
@@ -177,11 +178,11 @@ Transport *__wrap_transport_open(void)
     Transport *transport = __real_transport_open();
     World world = transport_world(transport);
     if (world.rank == RANK_FRONT) {
-        bells = resize(NULL, (size_t)world.size, sizeof(sg_sem_t));
+        arrivals = resize(NULL, (size_t)world.size, sizeof(sg_sem_t));
         for (RankId rank = 0; rank < world.size; rank++)
-            bells[rank] = sg_sem_init(0);
+            arrivals[rank] = sg_sem_init(0);
     }
-    MPI_Bcast(&bells, sizeof bells, MPI_BYTE, RANK_FRONT, MPI_COMM_WORLD); /* the ranks share an address space */
+    MPI_Bcast(&arrivals, sizeof arrivals, MPI_BYTE, RANK_FRONT, MPI_COMM_WORLD); /* the ranks share an address space */
     return transport;
 }
 
@@ -198,7 +199,7 @@ void __wrap_transport_send(Transport *transport, RankId to, Packet *packet)
 {
     pay();
     __real_transport_send(transport, to, packet);
-    sg_sem_release(bells[to]);
+    sg_sem_release(arrivals[to]);
 }
 
 void __wrap_transport_broadcast(Transport *transport, Packet *packet)
@@ -209,16 +210,16 @@ void __wrap_transport_broadcast(Transport *transport, Packet *packet)
     __real_transport_broadcast(transport, packet);
     for (RankId to = 0; to < transport_world(transport).size; to++)
         if (to != transport_world(transport).rank)
-            sg_sem_release(bells[to]);
+            sg_sem_release(arrivals[to]);
 }
 
 Packet *__wrap_transport_poll(Transport *transport)
 {
     pay();
-    sg_sem_t bell = bells[transport_world(transport).rank];
-    Packet *packet = sg_sem_would_block(bell) ? NULL : __real_transport_poll(transport);
+    sg_sem_t arrival = arrivals[transport_world(transport).rank];
+    Packet *packet = sg_sem_would_block(arrival) ? NULL : __real_transport_poll(transport);
     if (packet)
-        sg_sem_acquire(bell);
+        sg_sem_acquire(arrival);
     owed += packet ? seconds_per.message : POLL_SECONDS;
     return packet;
 }
@@ -236,7 +237,7 @@ Packet *__wrap_transport_wait(Transport *transport)
 {
     pay();
     double since = simgrid_get_clock();
-    sg_sem_acquire(bells[transport_world(transport).rank]);
+    sg_sem_acquire(arrivals[transport_world(transport).rank]);
     double waited = simgrid_get_clock() - since;
     owed += waking(waited) - waited + seconds_per.message;
     pay();
@@ -248,7 +249,7 @@ void __wrap_transport_drain(Transport *transport)
 {
     pay();
     MPI_Barrier(MPI_COMM_WORLD);
-    while (!sg_sem_would_block(bells[transport_world(transport).rank]))
+    while (!sg_sem_would_block(arrivals[transport_world(transport).rank]))
         free(__wrap_transport_wait(transport));
     MPI_Barrier(MPI_COMM_WORLD);
 }

@@ -4,8 +4,8 @@
 #include <string.h>
 
 enum {
-    IN_HAND = 2,     /* items that a rank holds, so that it need not wait for the next */
-    FRONT_WORKS = 8, /* in a larger world the front rank does more good by dealing without delay */
+    ITEMS_AHEAD = 2,        /* items that a rank holds, so that it need not wait for the next */
+    WORKING_FRONT_MOST = 8, /* ranks; among more, the front rank only deals, so that none waits for it */
 };
 
 static Packet *text_packet(const Transport *transport, MessageKind kind, uint64_t number, const char *text)
@@ -16,14 +16,14 @@ static Packet *text_packet(const Transport *transport, MessageKind kind, uint64_
 
 void farm_serve(Transport *transport, FarmHandler handler)
 {
-    Packet *order;
-    for (; (order = transport_wait(transport))->message.kind != MESSAGE_STOP; free(order)) {
-        char *reply = handler.run(handler.context, packet_bytes(order));
-        if (order->message.kind == MESSAGE_ITEM)
-            transport_send(transport, RANK_FRONT, text_packet(transport, MESSAGE_REPLY, order->message.count, reply));
+    Packet *packet;
+    for (; (packet = transport_wait(transport))->message.kind != MESSAGE_STOP; free(packet)) {
+        char *reply = handler.run(handler.context, packet_bytes(packet));
+        if (packet->message.kind == MESSAGE_ITEM)
+            transport_send(transport, RANK_FRONT, text_packet(transport, MESSAGE_REPLY, packet->message.count, reply));
         free(reply);
     }
-    free(order);
+    free(packet);
     transport_drain(transport);
 }
 
@@ -36,41 +36,43 @@ void farm_broadcast(Transport *transport, const char *request)
 typedef struct {
     Transport *transport;
     const char *const *requests;
-    size_t count, dealt, away;
-} Spread;
+    size_t count, dealt, unanswered;
+} Farm;
 
-static void deal(Spread *spread, RankId rank)
+static void deal(Farm *farm, RankId rank)
 {
-    if (spread->dealt == spread->count)
+    if (farm->dealt == farm->count)
         return;
-    size_t number = spread->dealt++;
-    transport_send(spread->transport, rank,
-                   text_packet(spread->transport, MESSAGE_ITEM, number, spread->requests[number]));
-    spread->away++;
+    size_t number = farm->dealt++;
+    transport_send(farm->transport, rank, text_packet(farm->transport, MESSAGE_ITEM, number, farm->requests[number]));
+    farm->unanswered++;
 }
 
 void farm_map(Transport *transport, FarmHandler handler, size_t count, const char *const *requests, char **replies)
 {
     RankId size = transport_world(transport).size;
-    bool works = size <= FRONT_WORKS;
-    Spread spread = {transport, requests, count, .dealt = works && count};
-    for (int round = 0; round < IN_HAND; round++)
+    bool works = size <= WORKING_FRONT_MOST;
+    /* The front rank keeps the first item, so that it has one however few there are. */
+    Farm farm = {transport, requests, count, .dealt = works && count ? 1 : 0};
+    for (int round = 0; round < ITEMS_AHEAD; round++)
         for (RankId rank = RANK_FRONT + 1; rank < size; rank++)
-            deal(&spread, rank);
+            deal(&farm, rank);
     if (works && count)
         replies[0] = handler.run(handler.context, requests[0]);
 
-    while (spread.dealt < count || spread.away) {
-        Packet *reply = !works || spread.dealt == count ? transport_wait(transport)
-                        : spread.away                   ? transport_poll(transport)
-                                                        : NULL;
+    while (farm.dealt < count || farm.unanswered) {
+        Packet *reply = NULL;
+        if (!works || farm.dealt == count)
+            reply = transport_wait(transport);
+        else if (farm.unanswered)
+            reply = transport_poll(transport);
         if (!reply) {
-            size_t number = spread.dealt++;
+            size_t number = farm.dealt++;
             replies[number] = handler.run(handler.context, requests[number]);
             continue;
         }
-        spread.away--;
-        deal(&spread, reply->message.from);
+        farm.unanswered--;
+        deal(&farm, reply->message.from);
         replies[reply->message.count] =
             reply->length ? memcpy(resize(NULL, reply->length, 1), reply->words, reply->length) : NULL;
         free(reply);

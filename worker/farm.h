@@ -1,9 +1,10 @@
-/* Errands: coarse tasks that are a text in and a text out, for a program that drives the ranks itself.
+/* A task farm, for a program that drives the ranks itself. An item of work is a text in and a text out.
  *
- * The front rank gives the orders, and every other rank sits in farm_serve.
+ * The front rank hands out the items, and every other rank sits in farm_serve. Each starts with two, and gets another
+ * for each reply, so a rank with a slow item takes fewer. The front rank runs items too, while no reply is waiting.
  *
- * Invariant: a rank runs what it is told and what it is dealt in the order in
- * which the front rank gave them, so an item sees all that was told before it. */
+ * Invariant: a rank runs what is broadcast and what is dealt to it in the order in
+ * which the front rank sent them, so an item sees the effect of every earlier broadcast. */
 #pragma once
 #include "worker/transport.h"
 

@@ -1,4 +1,4 @@
-/* Files: the front rank reads them, and the others get them by mailbox, so hosts need share no file system.
+/* Files: the front rank reads them, and the others get them as packets, so hosts need share no file system.
  *
  * Invariant: a path is read at most once in a job, so every rank, however often
  * it asks, sees the same bytes or the same error. */

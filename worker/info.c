@@ -1,5 +1,6 @@
 #include "worker/info.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 uint32_t info_add(Info *info)
@@ -28,6 +29,7 @@ bool info_answer(Info *info, Packet *result)
 
 void info_remove(Info *info, uint32_t fork_id)
 {
+    assert(fork_id < info->capacity && info->records[fork_id].used);
     free(info->records[fork_id].result);
     info->records[fork_id] = (InfoRecord){.next_free = info->first_free};
     info->first_free = fork_id;

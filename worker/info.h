@@ -1,4 +1,5 @@
-/* The INFO table: an entry for each fork that has left this rank and is not yet joined.
+/* The INFO table: a record for each fork that has left this rank and is not yet joined. A record's index is the
+ * fork's id, which travels with the TASK and comes back with the RESULT.
  *
  * Invariant: it holds no term. A result stays in its packet until the join, so
  * the collector need not know of the table. A zeroed Info is empty. */
@@ -21,10 +22,10 @@ typedef struct {
     uint32_t capacity, first_free;
 } Info;
 
-/* Returns a new entry's number. It may move the others. */
+/* Adds a record, and returns its fork id. It may move the others. */
 uint32_t info_add(Info *info);
-/* Keeps a RESULT under the entry that it names. False, and the caller keeps the packet, if none awaits it. */
+/* Keeps a RESULT in the record that it names. False, and the caller keeps the packet, if none awaits it. */
 bool info_answer(Info *info, Packet *result);
-/* Frees the entry's result too. */
+/* Frees the record's result too. */
 void info_remove(Info *info, uint32_t fork_id);
 void info_clear(Info *info);

@@ -1,4 +1,5 @@
-/* Invitations: the reductions of other ranks that have forks and are not over, and the one that this rank makes for.
+/* Invitations: the reductions of other ranks that have forks and are not over. One is the target, which this rank is
+ * helping with or reading its way to.
  *
  * Invariant: each is its INVITE message, and is here once at most. A zeroed Invitations is empty. */
 #pragma once

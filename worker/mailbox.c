@@ -2,7 +2,7 @@
 
 #include "tram/support/clock.h"
 
-static void sign(Mailbox *mailbox, Packet *packet, RankId copies)
+static void stamp(Mailbox *mailbox, Packet *packet, RankId copies)
 {
     packet->message.from = mailbox->world.rank;
     mailbox->statistics->bytes_sent += packet_words(packet) * sizeof(uint64_t) * (size_t)copies;
@@ -10,7 +10,7 @@ static void sign(Mailbox *mailbox, Packet *packet, RankId copies)
 
 void mailbox_send(Mailbox *mailbox, RankId to, Packet *packet)
 {
-    sign(mailbox, packet, to != mailbox->world.rank);
+    stamp(mailbox, packet, to != mailbox->world.rank);
     if (to == mailbox->world.rank)
         queue_push(&mailbox->own, packet);
     else
@@ -19,7 +19,7 @@ void mailbox_send(Mailbox *mailbox, RankId to, Packet *packet)
 
 void mailbox_broadcast(Mailbox *mailbox, Packet *packet)
 {
-    sign(mailbox, packet, mailbox->world.size - 1);
+    stamp(mailbox, packet, mailbox->world.size - 1);
     transport_broadcast(mailbox->transport, packet);
 }
 

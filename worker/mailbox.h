@@ -15,7 +15,7 @@ typedef struct {
     PacketQueue own; /* from this rank to itself */
 } Mailbox;
 
-/* Both take the packet, and sign it. A broadcast goes to every other rank. */
+/* Both take the packet, and fill in its sender. A broadcast goes to every other rank. */
 void mailbox_send(Mailbox *mailbox, RankId to, Packet *packet);
 void mailbox_broadcast(Mailbox *mailbox, Packet *packet);
 /* Sends a message that nothing follows. */

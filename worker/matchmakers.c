@@ -1,5 +1,6 @@
 #include "worker/matchmakers.h"
 
+#include <assert.h>
 #include <err.h>
 #include <stdlib.h>
 
@@ -17,7 +18,7 @@ static Held **find(Matchmakers *matchmakers, Position position)
     return place;
 }
 
-static void give_up(Held **place)
+static void remove_at(Held **place)
 {
     Held *held = *place;
     *place = held->next;
@@ -25,13 +26,15 @@ static void give_up(Held **place)
     free(held);
 }
 
-static void open_or_close(Matchmakers *matchmakers, const Message *message)
+static void add_or_remove(Matchmakers *matchmakers, const Message *message)
 {
     Held **place = find(matchmakers, message->position);
-    if (*place) {
-        give_up(place);
+    if (message->kind == MESSAGE_DISMISS) {
+        assert(*place);
+        remove_at(place);
         return;
     }
+    assert(!*place);
     *place = resize(NULL, 1, sizeof **place);
     **place = (Held){message->position, .matchmaker = matchmaker_new(matchmakers->hierarchy, message->rank)};
     if (!(*place)->matchmaker)
@@ -62,7 +65,7 @@ void matchmakers_broadcast(Matchmakers *matchmakers, Message message)
 {
     Hierarchy hierarchy = matchmakers->hierarchy;
     message.rank = matchmakers->mailbox->world.rank;
-    open_or_close(matchmakers, &message);
+    add_or_remove(matchmakers, &message);
     tell(matchmakers, 0, hierarchy.size, hierarchy.group ? hierarchy.group : 1, message);
     if (is_submaster(matchmakers))
         tell_group(matchmakers, message);
@@ -75,11 +78,12 @@ static void send(void *mailbox, RankId to, Message message)
 
 void matchmakers_receive(Matchmakers *matchmakers, const Message *message)
 {
-    const Held *held = *find(matchmakers, message->position);
-    if (message->kind <= MESSAGE_PASS && held) {
-        matchmaker_step(held->matchmaker, message, (Outbox){matchmakers->mailbox, send});
-    } else if (message->kind > MESSAGE_PASS && is_submaster(matchmakers)) {
-        open_or_close(matchmakers, message);
+    if (message_is_for_matchmaker(message->kind)) {
+        const Held *held = *find(matchmakers, message->position);
+        if (held)
+            matchmaker_step(held->matchmaker, message, (Outbox){matchmakers->mailbox, send});
+    } else if ((message->kind == MESSAGE_INVITE || message->kind == MESSAGE_DISMISS) && is_submaster(matchmakers)) {
+        add_or_remove(matchmakers, message);
         tell_group(matchmakers, *message);
     }
 }
@@ -87,5 +91,5 @@ void matchmakers_receive(Matchmakers *matchmakers, const Message *message)
 void matchmakers_clear(Matchmakers *matchmakers)
 {
     while (matchmakers->held)
-        give_up(&matchmakers->held);
+        remove_at(&matchmakers->held);
 }

@@ -1,9 +1,9 @@
-/* The matchmakers that a rank holds: one for each open reduction that it leads or is a submaster in.
+/* The matchmakers that a rank holds: one for each shared reduction that it leads or is a submaster in.
  *
- * A submaster serves whatever else it is doing, and passes INVITE and DISMISS on to its group.
+ * A submaster answers its group even while it works on something else. It passes INVITE and DISMISS on to its group.
  *
  * Invariant: a worker hears of a reduction only from its master, so a message
- * for a matchmaker that is not here is about a reduction that has closed. */
+ * for a matchmaker that is not here is about a reduction that is over. */
 #pragma once
 #include "master/matchmaker.h"
 #include "worker/mailbox.h"
@@ -17,6 +17,6 @@ typedef struct {
 
 /* From the leader: sends an INVITE or a DISMISS on its way to every other rank. */
 void matchmakers_broadcast(Matchmakers *matchmakers, Message message);
-/* Looks at an INVITE, a DISMISS, or a message of any kind up to MESSAGE_PASS. */
+/* Acts on an INVITE, a DISMISS, or a message for a matchmaker, and ignores any other. */
 void matchmakers_receive(Matchmakers *matchmakers, const Message *message);
 void matchmakers_clear(Matchmakers *matchmakers);

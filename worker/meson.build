@@ -10,6 +10,7 @@ worker_library = static_library(
   'mailbox.c',
   'matchmakers.c',
   'offers.c',
+  'output.c',
   'packet.c',
   'statistics.c',
   'tasks.c',

@@ -1,21 +1,32 @@
 /* Offers: decides which fork is worth sending, and when.
  *
- * Whatever is spent on a fork in vain is followed by a rest many times as long,
- * so a job with no useful parallelism runs at nearly a lone process's speed. */
+ * To make a fork only writes a private record. At a heartbeat, some tens of microseconds apart, a worker looks at its
+ * records and offers the oldest, which lies nearest the root of the call tree and so is likely to hold the most work.
+ * Deep in fib(30) = add(fib(29), fib(28)) the records are fib(28), fib(27), fib(26), ..., and fib(28) leaves. So the
+ * cost of messages follows the time that passes, and not the number of forks. See U. A. Acar, A. Chargueraud, A.
+ * Guatto, M. Rainey and F. Sieczkowski, "Heartbeat Scheduling: Provable Efficiency for Nested Parallelism", PLDI 2018.
+ *
+ * Here a fork must also be copied to another rank, which may cost more than it saves. Time that was spent on a fork in
+ * vain is followed by a back-off many times as long, so a job with no useful parallelism runs at nearly a lone
+ * process's speed.
+ *
+ * Under POLICY_PAPER, offers_ask takes the place of the offers, and nothing backs off. */
 #include "worker/reduction.h"
 
 #include "tram/support/clock.h"
 #include "worker/wire.h"
 
+#include <assert.h>
 #include <math.h>
 
-/* The heart beats fastest just after a grant, when others are likely to be idle still.
- * A submaster's group that runs dry waits for donors in other groups, so there it never slows as far. */
+/* The time between two beats is BEAT_SHARE of the time since the last grant, within these bounds: just after a grant,
+ * other workers are likely to be idle still. With submasters an offer takes longer to reach an idle group, so the upper
+ * bound is lower. */
 #define BEAT_LEAST_SECONDS 10e-6
 #define BEAT_MOST_SECONDS 100e-6
 #define BEAT_MOST_IN_GROUPS_SECONDS 30e-6
 #define BEAT_SHARE 0.05
-/* A call that is shorter than this earns no forks. */
+/* Forks are recorded only around calls that take at least this long: see tram/machine/fork.c. */
 #define GRAIN_SECONDS 150e-6
 /* A shorter reduction is over before another rank could come to its help. */
 #define INVITATION_SECONDS 50e-6
@@ -33,7 +44,9 @@ static void set_pace(Tasks *tasks, double now)
     SharedReduction *reduction = tasks->reduction;
     Offers *offers = &reduction->offers;
     double slowest = tasks->matchmakers.hierarchy.group ? BEAT_MOST_IN_GROUPS_SECONDS : BEAT_MOST_SECONDS;
-    double beat = reduction->serves_many ? 0 : fmin(slowest, BEAT_SHARE * (now - offers->last_grant));
+    /* A master that many depend on, or that a worker stops to wait for, looks for messages as often as it can. */
+    bool is_awaited = tasks->scheduling.policy == POLICY_PAPER && reduction->leader == tasks->mailbox->world.rank;
+    double beat = reduction->serves_many || is_awaited ? 0 : fmin(slowest, BEAT_SHARE * (now - offers->last_grant));
     offers->last_beat = now;
     offers->steps = machine_steps(reduction->machine);
     machine_pace(reduction->machine, (Pace){.beat = (uint64_t)(fmax(BEAT_LEAST_SECONDS, beat) * offers->rate),
@@ -67,7 +80,8 @@ static double age_of(const SharedReduction *reduction, ForkView fork)
     return (double)fork.age / reduction->offers.rate;
 }
 
-/* Work is saved only while both sides run, and a fork's age is the best guess at how long this side will. */
+/* Finds the oldest fork that is worth sending. To send one saves at most the time that this rank works on before the
+ * join, and the fork's age is the best guess at that time. So a fork younger than its messages' cost stays. */
 static bool choose_fork(Tasks *tasks, ForkView *fork)
 {
     SharedReduction *reduction = tasks->reduction;
@@ -122,11 +136,15 @@ void offers_beat(Tasks *tasks)
 
 void offers_ask(Tasks *tasks)
 {
+    SharedReduction *reduction = tasks->reduction;
+    assert(!reduction->offers.offered);
     mailbox_poll(tasks->mailbox);
-    if (!tasks->reduction->offers.offered) {
-        offer(tasks, MESSAGE_ASK);
-        mailbox_deliver_own(tasks->mailbox);
-    }
+    double start = clock_seconds();
+    offer(tasks, MESSAGE_ASK);
+    while (reduction->offers.offered && !reduction->fault)
+        mailbox_wait(tasks->mailbox, STATE_WAITING);
+    /* The next beat measures the machine's rate, which must not include this wait. */
+    reduction->offers.last_beat += clock_seconds() - start;
 }
 
 /* The oldest fork that is worth sending, as a TASK, or NULL. */

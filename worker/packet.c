@@ -43,7 +43,10 @@ size_t packet_words(const Packet *packet)
 void queue_push(PacketQueue *queue, Packet *packet)
 {
     packet->next = NULL;
-    *(queue->first ? &queue->last->next : &queue->first) = packet;
+    if (queue->first)
+        queue->last->next = packet;
+    else
+        queue->first = packet;
     queue->last = packet;
 }
 

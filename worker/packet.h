@@ -23,7 +23,7 @@ typedef struct {
     Packet *first, *last;
 } PacketQueue;
 
-/* Like reallocarray, but ends the process if there is no memory: a rank that cannot talk cannot even fail. */
+/* Like reallocarray, but ends the process if there is no memory: without a packet a rank could not report the error. */
 void *resize(void *block, size_t count, size_t size);
 
 /* If `bytes` is NULL the caller fills them in. */

@@ -9,7 +9,7 @@ typedef struct Task {
     uint64_t rewrites; /* its own, and those of the forks that it has joined */
     Tasks *tasks;
     Strand *strand;   /* NULL on the engine's own stack */
-    uint32_t awaited; /* the entry in INFO that it has paused for */
+    uint32_t awaited; /* the id of the fork that it has paused for */
     struct Task *next;
 } Task;
 
@@ -20,7 +20,7 @@ typedef struct {
     uint64_t steps; /* at that beat */
     double last_grant;
     double next_offer; /* none before this */
-    bool offered;
+    bool offered;      /* an OFFER or an ASK has had no GRANT yet */
 } Offers;
 
 /* It lies on the engine's stack, where the collector sees it. */
@@ -39,7 +39,8 @@ typedef struct {
 
     Info info;
     PacketQueue inbox; /* tasks that have not begun */
-    Task *running, *paused, *spare;
+    Task *running;
+    Task *paused, *spare; /* lists: those that wait for a result, and ended ones whose stacks can be used again */
     unsigned under_way;
     uint64_t counted; /* the machine's rewrites that some task has been credited with */
 } SharedReduction;
@@ -65,7 +66,7 @@ void offers_begin(Tasks *tasks);
 /* After a wait, which says nothing of how fast the machine is. */
 void offers_resume(Tasks *tasks);
 void offers_beat(Tasks *tasks);
-/* The paper's policy, for a fork that has just been made. */
+/* The paper's policy, for a fork that has just been made: asks the master, and waits for the answer or a fault. */
 void offers_ask(Tasks *tasks);
 void offers_answer_grant(Tasks *tasks, Message grant);
 /* Learns from a fork that has been joined. */

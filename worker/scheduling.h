@@ -5,7 +5,7 @@
 
 typedef enum {
     POLICY_HEARTBEAT, /* a worker turns to the master at a heartbeat, with an offer that stands until it is granted */
-    POLICY_PAPER      /* at every fork, with a question that is answered at once; there are no submasters */
+    POLICY_PAPER      /* at every fork, with a question whose answer it waits for; there are no submasters */
 } Policy;
 
 /* Zeroed, it has the defaults. */

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 enum {
-    TASKS_MOST = 32,   /* under way on one rank, which bounds its memory */
-    MASTER_WORKS = 16, /* a master of more ranks takes no tasks */
+    TASKS_MOST = 32,          /* under way on one rank, which bounds its memory */
+    WORKING_MASTER_MOST = 16, /* ranks; a master of more takes no tasks */
     GROUP_SIZE = 32
 };
 
@@ -111,8 +111,8 @@ static void give_turn(SharedReduction *reduction, Task *task, bool begins)
 {
     Task *before = switch_to(reduction, task);
     if (task->strand) {
-        Task **list = strand_run(reduction->machine, task->strand, begins ? run_task : NULL, task) ? &reduction->spare
-                                                                                                   : &reduction->paused;
+        bool ended = strand_run(reduction->machine, task->strand, begins ? run_task : NULL, task);
+        Task **list = ended ? &reduction->spare : &reduction->paused;
         task->next = *list;
         *list = task;
     } else {
@@ -132,6 +132,7 @@ static Task *new_task(Tasks *tasks)
     return task;
 }
 
+/* A paused task whose result has come, or NULL. */
 static Task *take_answered(SharedReduction *reduction)
 {
     for (Task **place = &reduction->paused, *task; (task = *place); place = &task->next) {
@@ -143,6 +144,7 @@ static Task *take_answered(SharedReduction *reduction)
     return NULL;
 }
 
+/* Tells the master of this rank's state, if it has changed. That also withdraws any offer. */
 static void announce(Tasks *tasks, State state)
 {
     static const MessageKind kinds[] = {
@@ -239,7 +241,7 @@ static void take_part(Tasks *tasks)
     Hierarchy hierarchy = tasks->matchmakers.hierarchy;
     RankId rank = tasks->mailbox->world.rank;
     tasks->reduction->serves_many = (rank == tasks->reduction->leader || rank == own_master(tasks)) &&
-                                    (hierarchy.group ? hierarchy.group : hierarchy.size) > MASTER_WORKS;
+                                    (hierarchy.group ? hierarchy.group : hierarchy.size) > WORKING_MASTER_MOST;
     offers_begin(tasks);
 }
 
@@ -290,6 +292,7 @@ static void reduce(void *argument)
 
 Term tasks_lead(Tasks *tasks, Machine *machine, Position position, const Pattern *input)
 {
+    assert(!tasks->reduction);
     SharedReduction reduction = {.machine = machine};
     tasks->reduction = &reduction;
     begin_attempt(tasks, position);
@@ -303,6 +306,8 @@ Term tasks_lead(Tasks *tasks, Machine *machine, Position position, const Pattern
         fault_raise(fault);
 
     switch_to(&reduction, NULL);
+    /* The transcript shows the rewrites of all ranks. The machine has counted this rank's, so it is credited with the
+     * rest, which the statistics then leave out again. */
     uint64_t credit = tasks->whole.rewrites - (machine_rewrites(machine) - before);
     machine_credit(machine, credit);
     tasks->mailbox->statistics->rewrites -= credit;
@@ -318,6 +323,7 @@ static void serve(void *argument)
 
 void tasks_help(Tasks *tasks, Machine *machine, const Pattern *input, Message invitation)
 {
+    assert(!tasks->reduction);
     machine_prepare(machine, input, invitation.doubts);
     SharedReduction reduction = {machine, invitation.position, invitation.rank, .invited = true};
     tasks->reduction = &reduction;
@@ -337,17 +343,24 @@ void tasks_help(Tasks *tasks, Machine *machine, const Pattern *input, Message in
 
 /* Messages. */
 
+/* Returns whether it has kept the packet. A term is decoded only when it is needed. */
+static bool keep_term(SharedReduction *reduction, Packet *packet)
+{
+    if (packet->message.kind == MESSAGE_RESULT)
+        return info_answer(&reduction->info, packet);
+    if (packet->message.kind != MESSAGE_TASK)
+        return false;
+    queue_push(&reduction->inbox, packet);
+    return true;
+}
+
 void tasks_receive(Tasks *tasks, Packet *packet)
 {
     SharedReduction *reduction = tasks->reduction;
     Message message = packet->message;
-    if (message.kind <= MESSAGE_PASS || message.kind >= MESSAGE_INVITE)
-        matchmakers_receive(&tasks->matchmakers, &message);
-
+    matchmakers_receive(&tasks->matchmakers, &message);
     bool current = reduction && position_equal(message.position, reduction->position);
-    if (current && message.kind == MESSAGE_TASK)
-        queue_push(&reduction->inbox, packet);
-    else if (!current || message.kind != MESSAGE_RESULT || !info_answer(&reduction->info, packet))
+    if (!current || !keep_term(reduction, packet))
         free(packet);
     if (!current)
         return;
@@ -356,7 +369,7 @@ void tasks_receive(Tasks *tasks, Packet *packet)
     case MESSAGE_GRANT: offers_answer_grant(tasks, message); break;
     case MESSAGE_TASK:
     case MESSAGE_BOUNCE:
-        /* The grant took this rank off the master's lists, unless it has spoken again since. */
+        /* The grant took this rank off the master's lists. If it has announced a state since, it is on one again. */
         if (message.ticket == reduction->ticket)
             reduction->announced = STATE_BUSY;
         break;

@@ -3,6 +3,7 @@
 #include "tram/support/clock.h"
 #include "worker/launcher.h"
 
+#include <assert.h>
 #include <err.h>
 #include <limits.h>
 #include <math.h>
@@ -27,7 +28,7 @@ struct Transport {
     int64_t balance; /* packets sent less packets received */
 };
 
-/* Asking MPI makes every rank spin until all have had a turn on a core, so mpirun's own count comes first. */
+/* mpirun's own count is used if there is one: the collective call spins, which is slow with more ranks than cores. */
 static unsigned count_neighbours(void)
 {
     const char *told = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
@@ -116,12 +117,16 @@ static void send_to_range(Transport *transport, RankId first, RankId end, Packet
             MPI_Isend(&packet->message, words, MPI_UINT64_T, to, TAG, MPI_COMM_WORLD,
                       &sending->requests[sending->count++]);
     transport->balance += sending->count;
-    *(transport->oldest ? &transport->newest->next : &transport->oldest) = sending;
+    if (transport->oldest)
+        transport->newest->next = sending;
+    else
+        transport->oldest = sending;
     transport->newest = sending;
 }
 
 void transport_send(Transport *transport, RankId to, Packet *packet)
 {
+    assert(transport->started && to != transport->world.rank);
     send_to_range(transport, to, to + 1, packet);
 }
 

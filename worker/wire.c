@@ -20,8 +20,8 @@ static void *with_room(void *block, size_t *capacity, size_t words)
     return resize(block, *capacity, WORD);
 }
 
-/* Nodes are copied breadth first, and the packet is the queue. Meanwhile each original is marked
- * NODE_FORWARDED and holds its number in place of its symbol, which is several times faster than a hash table. */
+/* While a term is written, each node that has been copied is marked NODE_FORWARDED and holds its number in place of its
+ * symbol, which is several times faster than a hash table. Its header is put back from the copy at the end. */
 typedef struct {
     Packet *packet;
     size_t used, scanned, capacity; /* in words */

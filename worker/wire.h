@@ -1,8 +1,14 @@
-/* The wire: a term as words that another rank with the same signature can read.
+/* The wire format: a term as words that another rank with the same signature can read.
  *
- * The first word is the term. Every node that it reaches follows once,
- * as its header and then its arguments or a literal's length and bytes.
- * A pointer is written as its node's number, from 1, shifted past the tag bits.
+ * The first word is the term. Every node that it reaches follows once, as its header and then its arguments or a
+ * literal's length and bytes. A pointer is written as its node's number, from 1, shifted past the tag bits. A small
+ * integer or a constant is no pointer, and is written as it is. For f(g(7), g(7)), where the two g(7) are one node:
+ *
+ *     node 1 | header of f, node 2, node 2 | header of g, 7
+ *
+ * Nodes are copied breadth first, and the packet is the queue, as in C. J. Cheney, "A Nonrecursive List Compacting
+ * Algorithm", Communications of the ACM 13(11), 1970. Decoding makes all the nodes, and then turns numbers into
+ * pointers.
  *
  * Invariant: sharing, sorts and flags survive, so a suspension arrives as one;
  * an indirection is replaced by its value. Neither direction recurses, and

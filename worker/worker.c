@@ -1,111 +1,40 @@
 /* How ranks share a job.
  *
- * In its first pass every rank reads all the text, and so builds the same
- * modules, but runs only the spans that the front rank deals to it. After that
- * it helps with reductions that other ranks have opened. To reach one it reads
- * on, or, if it has gone past, starts again with a new engine. */
-#include "worker/worker.h"
+ * In its first pass every rank reads all the text, and so builds the same modules, but runs only the spans (see
+ * tram/command/span.c) that it owns. Rank R starts with span R. When it comes to a span beyond those that it has, it
+ * claims a chunk of further ones from the front rank, which deals them in order: this is self-scheduling. With two
+ * ranks:
+ *
+ *     red a .           span 0    rank 0 runs it, and it takes long; rank 1 skips it
+ *     red b .           span 1    rank 1 runs it
+ *     red c .  red d .  spans 2 and 3    rank 1 claims both, and rank 0 will skip them
+ *
+ * After that pass a rank helps with the reductions that it has been invited to. Terms on the wire mean something only
+ * in their module, so the helper must first reach the same reduction in the text. It makes another pass with a new
+ * engine, skipping every span but that one, and calls tasks_help there. For a later reduction it reads on, and for an
+ * earlier one it abandons the pass and starts another. */
+#include "worker/state.h"
 
-#include "tram/command/engine.h"
 #include "tram/support/clock.h"
-#include "worker/event.h"
-#include "worker/files.h"
-#include "worker/invitations.h"
-#include "worker/tasks.h"
-#include "worker/transcript.h"
 
-#include <errno.h>
+#include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* Spans are claimed several at a time while a chunk takes less than this, so that asking costs little. */
+/* A rank doubles its next chunk if the last took less than this, and else halves it, so that asking costs little. */
 #define CHUNK_SECONDS 8e-3
 enum { CHUNK_MOST = 128 };
-/* Each flush wakes mpirun, which takes longer than a short passage. A busy front rank leaves this long between two. */
-#define FLUSH_SECONDS 5e-3
 /* To look for messages after every command would take a twentieth of a proof score's time. */
 #define POLL_SECONDS 50e-6
 
-#define NO_SECTION UINT32_MAX
-
-/* The spans that a rank has been dealt, as sections from `first` up to `end`. */
-typedef struct {
-    uint32_t first, end;
-    double since;
-} Chunk;
-
-typedef struct {
-    const Job *job;
-    TramHost host; /* what this rank's engines see */
-    Statistics *statistics;
-    Mailbox mailbox;
-    Tram *engine;
-    Tasks *tasks;
-    Files files;
-    bool stopping;
-
-    Position position;
-    double section_start, last_poll;
-    bool first_pass;
-    Chunk chunk;
-    Invitations invitations;
-
-    bool has_searched;
-    uint32_t paths_met;     /* the `show path` commands that the first pass has come to */
-    uint32_t path_answered; /* the number of the one that this rank is answering, or 0 */
-
-    /* On the front rank. */
-    Transcript transcript;
-    bool flush_owed;
-    double last_flush;
-    uint32_t undealt;      /* the first span that no rank has */
-    uint32_t last_section; /* NO_SECTION until the first pass has found it */
-} Worker;
-
-static bool is_front(const Worker *worker)
-{
-    return worker->mailbox.world.rank == RANK_FRONT;
-}
-
-static bool is_span(uint32_t section)
-{
-    return section % 2;
-}
-
-static uint32_t section_of_span(uint32_t span)
-{
-    return 2 * span + 1;
-}
-
-/* Whether this rank answers for the section that it is in. */
-static bool is_owner(const Worker *worker)
-{
-    uint32_t section = worker->position.section;
-    if (!worker->first_pass)
-        return false;
-    return is_span(section) ? worker->chunk.first <= section && section < worker->chunk.end : is_front(worker);
-}
-
 /* Messages. */
 
-static void stop(Worker *worker)
+void worker_stop(Worker *worker)
 {
     worker->stopping = true;
     tasks_cancel(worker->tasks);
 }
 
-static void flush_if_due(void *context, bool at_once)
-{
-    Worker *worker = context;
-    const TramHost *host = worker->transcript.host;
-    if (!worker->flush_owed || !host->flush || (!at_once && clock_seconds() < worker->last_flush + FLUSH_SECONDS))
-        return;
-    host->flush(host->context);
-    worker->flush_owed = false;
-    worker->last_flush = clock_seconds();
-}
-
-static void poll_if_due(Worker *worker)
+void worker_poll_if_due(Worker *worker)
 {
     double now = clock_seconds();
     if (now < worker->last_poll + POLL_SECONDS)
@@ -114,16 +43,14 @@ static void poll_if_due(Worker *worker)
     mailbox_poll(&worker->mailbox);
 }
 
-static void record(Worker *worker, Packet *packet)
+static Chunk chunk_of(uint32_t first_section, uint32_t spans)
 {
-    worker->flush_owed |= packet->message.position.section <= worker->transcript.head;
-    transcript_add(&worker->transcript, packet);
-    if (worker->transcript.failed || worker->transcript.head > worker->last_section)
-        stop(worker);
+    return (Chunk){.first = first_section, .end = first_section + 2 * spans, .since = clock_seconds()};
 }
 
 static void deal(Worker *worker, const Message *claim)
 {
+    assert(is_front(worker));
     Message spans = {
         .kind = MESSAGE_SPANS, .position.section = section_of_span(worker->undealt), .count = claim->count};
     worker->undealt += (uint32_t)claim->count;
@@ -134,129 +61,38 @@ static void receive(void *context, Packet *packet)
 {
     Worker *worker = context;
     Message message = packet->message;
-    uint32_t section = message.position.section;
     switch (message.kind) {
     case MESSAGE_READ:
-    case MESSAGE_FILE: files_receive(&worker->files, packet); return;
+    case MESSAGE_FILE: files_receive(&worker->files, packet); break;
     case MESSAGE_TEXT:
     case MESSAGE_DIAGNOSTIC:
     case MESSAGE_EVENT:
     case MESSAGE_SEARCHED:
     case MESSAGE_PATH:
     case MESSAGE_DONE:
-    case MESSAGE_FAILED: record(worker, packet); return;
-    case MESSAGE_INVITE: invitations_add(&worker->invitations, packet_new(message, NULL, 0)); break;
-    case MESSAGE_DISMISS: invitations_remove(&worker->invitations, message.position); break;
-    case MESSAGE_CLAIM: deal(worker, &message); break;
-    case MESSAGE_SPANS: worker->chunk = (Chunk){section, section + 2 * (uint32_t)message.count, clock_seconds()}; break;
-    case MESSAGE_STOP: stop(worker); break;
-    default: break;
-    }
-    if (message.kind <= MESSAGE_DISMISS)
-        tasks_receive(worker->tasks, packet);
-    else
+    case MESSAGE_FAILED: output_record(worker, packet); break;
+    case MESSAGE_CLAIM:
+        deal(worker, &message);
         free(packet);
-}
-
-/* The host that this rank's engines see. */
-
-static void report(Worker *worker, Packet *packet)
-{
-    if (is_front(worker))
-        record(worker, packet);
-    else
-        mailbox_send(&worker->mailbox, RANK_FRONT, packet);
-}
-
-static void report_end(Worker *worker, uint32_t section, bool succeeded)
-{
-    Message end = {.kind = succeeded ? MESSAGE_DONE : MESSAGE_FAILED, .position.section = section};
-    report(worker, packet_new(end, NULL, 0));
-}
-
-static void report_path_part(Worker *worker, uint32_t path, Packet *packet)
-{
-    packet->message.position = worker->position;
-    packet->message.path = path;
-    report(worker, packet);
-}
-
-/* Whether a later `show path` may need this rank, so that an error which ends its first pass must fail that too. */
-static bool may_owe_paths(const Worker *worker)
-{
-    return worker->first_pass && (worker->has_searched || is_front(worker));
-}
-
-/* Where an error belongs. One in text that another rank owns is normally met by that rank too,
- * which hides this one. If it is not, it keeps this rank from its next span, and so fails that. */
-static uint32_t section_at_fault(const Worker *worker)
-{
-    uint32_t section = worker->position.section, next_span = (section + 1) | 1;
-    if (is_owner(worker))
-        return section;
-    if (!worker->first_pass || next_span >= worker->chunk.end)
-        return NO_SECTION;
-    return next_span > worker->chunk.first ? next_span : worker->chunk.first;
-}
-
-static void write_text(void *context, const char *text, size_t length)
-{
-    Worker *worker = context;
-    if (worker->path_answered)
-        report_path_part(worker, worker->path_answered, packet_new((Message){.kind = MESSAGE_TEXT}, text, length));
-    else if (is_owner(worker))
-        report(worker, packet_new((Message){.kind = MESSAGE_TEXT, .position = worker->position}, text, length));
-    /* Others may be waiting for this rank, but within a reduction only a safe point may answer them. */
-    if (!tasks_active(worker->tasks))
-        poll_if_due(worker);
-}
-
-static void flush_text(void *context)
-{
-    flush_if_due(context, false);
-}
-
-static void diagnose(void *context, const TramDiagnostic *diagnostic)
-{
-    Worker *worker = context;
-    if (worker->path_answered) {
-        report_path_part(worker, worker->path_answered, diagnostic_packet(0, diagnostic));
-        return;
+        break;
+    case MESSAGE_SPANS:
+        worker->chunk = chunk_of(message.position.section, (uint32_t)message.count);
+        free(packet);
+        break;
+    case MESSAGE_STOP:
+        worker_stop(worker);
+        free(packet);
+        break;
+    case MESSAGE_INVITE:
+        invitations_add(&worker->invitations, packet_new(message, NULL, 0));
+        tasks_receive(worker->tasks, packet);
+        break;
+    case MESSAGE_DISMISS:
+        invitations_remove(&worker->invitations, message.position);
+        tasks_receive(worker->tasks, packet);
+        break;
+    default: tasks_receive(worker->tasks, packet); break;
     }
-    if (diagnostic->severity == TRAM_ERROR && may_owe_paths(worker))
-        report_path_part(worker, EVERY_LATER_PATH, diagnostic_packet(0, diagnostic));
-    uint32_t section = section_at_fault(worker);
-    if (is_owner(worker) || (diagnostic->severity == TRAM_ERROR && section != NO_SECTION))
-        report(worker, diagnostic_packet(section, diagnostic));
-}
-
-static void observe(void *context, const TramEvent *event)
-{
-    Worker *worker = context;
-    TramEvent told = *event;
-    /* On the front rank, a pulse gives the rewrites that its `origin`, a rank, has made itself. */
-    if (told.kind == TRAM_EVENT_PULSE) {
-        told.origin = (size_t)worker->mailbox.world.rank;
-        told.count += worker->statistics->rewrites;
-    }
-    if (told.kind == TRAM_EVENT_PULSE ? !worker->stopping : is_owner(worker))
-        report(worker, event_packet(worker->position.section, &told));
-}
-
-static char *read_file(void *context, const char *path, size_t *length)
-{
-    Worker *worker = context;
-    /* Every rank starts with the same file, and a thousand requests for it would hold up the front rank. */
-    if (is_front(worker) || worker->job->separately || strcmp(path, worker->job->paths[0]) != 0)
-        files_request(&worker->files, path);
-    while (!files_known(&worker->files, path)) {
-        if (worker->stopping) {
-            errno = ECANCELED;
-            return NULL;
-        }
-        mailbox_wait(&worker->mailbox, STATE_IDLE);
-    }
-    return files_copy(&worker->files, path, length);
 }
 
 /* Spans and reductions. */
@@ -296,50 +132,19 @@ static SectionAction next_section(void *context)
     if (is_owner(worker) && is_span(worker->position.section))
         statistics_add_span(worker->statistics, worker->section_start, worker->position.section / 2 + 1);
     if (is_owner(worker))
-        report_end(worker, worker->position.section, true);
+        output_end_section(worker);
     uint32_t section = worker->position.section + 1;
     worker->position = (Position){.section = section};
 
-    poll_if_due(worker);
+    worker_poll_if_due(worker);
     if (worker->first_pass && is_span(section) && section >= worker->chunk.end)
         claim_spans(worker);
     worker->section_start = clock_seconds();
     return current_action(worker);
 }
 
-static void searched(void *context)
-{
-    Worker *worker = context;
-    if (!is_owner(worker))
-        return;
-    worker->has_searched = true;
-    report(worker, packet_new((Message){.kind = MESSAGE_SEARCHED, .position = worker->position}, NULL, 0));
-}
-
-static bool begin_path(void *context)
-{
-    Worker *worker = context;
-    if (!worker->first_pass)
-        return false;
-    uint32_t number = ++worker->paths_met;
-    if (is_owner(worker))
-        report(worker,
-               packet_new((Message){.kind = MESSAGE_PATH, .position = worker->position, .count = number}, NULL, 0));
-    if (!may_owe_paths(worker))
-        return false;
-    worker->path_answered = number;
-    return true;
-}
-
-static void end_path(void *context, bool succeeded)
-{
-    Worker *worker = context;
-    Message end = {.kind = succeeded ? MESSAGE_DONE : MESSAGE_FAILED};
-    report_path_part(worker, worker->path_answered, packet_new(end, NULL, 0));
-    worker->path_answered = 0;
-}
-
-/* Helps with the reduction here if it is the target. Returns when the target lies further on. */
+/* Helps with the reduction here for as long as it is the target. Returns if the next target lies further on, and
+ * abandons the pass if it lies behind or the job is over. */
 static void follow(Worker *worker, Machine *machine, const Pattern *input)
 {
     mailbox_poll(&worker->mailbox);
@@ -420,9 +225,9 @@ static bool run_pass(Worker *worker)
     SpanHooks hooks = {.action = current_action(worker),
                        .context = worker,
                        .next_section = next_section,
-                       .searched = searched,
-                       .begin_path = begin_path,
-                       .end_path = end_path};
+                       .searched = output_searched,
+                       .begin_path = output_begin_path,
+                       .end_path = output_end_path};
     return run_files(worker, job->paths, job->path_count, hooks);
 }
 
@@ -436,25 +241,18 @@ static void run_first_pass(Worker *worker)
     bool succeeded = run_pass(worker);
     if (succeeded && is_span(worker->position.section))
         next_section(worker); /* a passage was left open */
-    if (succeeded && is_front(worker)) {
+    if (!succeeded) {
+        output_fail_pass(worker);
+    } else if (is_front(worker)) {
         worker->last_section = worker->position.section;
-        report_end(worker, worker->last_section, true);
-    } else if (!succeeded && section_at_fault(worker) != NO_SECTION) {
-        report_end(worker, section_at_fault(worker), false);
+        output_end_section(worker);
     }
-    if (!succeeded && may_owe_paths(worker))
-        report_path_part(worker, EVERY_LATER_PATH, packet_new((Message){.kind = MESSAGE_FAILED}, NULL, 0));
     worker->first_pass = false;
 }
 
 static bool run_together(Worker *worker, const TramHost *host)
 {
-    worker->host.context = worker;
-    worker->host.write = write_text;
-    worker->host.flush = flush_text;
-    worker->host.diagnose = diagnose;
-    worker->host.read = read_file;
-    worker->host.observe = observe;
+    output_attach(worker);
     worker->tasks = tasks_new(&worker->mailbox, worker->job->scheduling);
     worker->files = (Files){.mailbox = &worker->mailbox, .host = host, .broadcast = !worker->job->separately};
     worker->transcript = (Transcript){.host = host};
@@ -463,12 +261,12 @@ static bool run_together(Worker *worker, const TramHost *host)
     run_first_pass(worker);
     while (await_target(worker)) {
         run_pass(worker);
-        /* A target that the pass failed to reach would fail it again. */
+        /* If the pass ended before the target, it met an error on the way, and so would another. Leave that target. */
         const Packet *target = worker->invitations.target;
         if (target && position_compare(target->message.position, worker->position) > 0)
             invitations_remove(&worker->invitations, target->message.position);
     }
-    flush_if_due(worker, true);
+    output_flush_if_due(worker, true);
     if (is_front(worker))
         mailbox_broadcast(&worker->mailbox, packet_new((Message){.kind = MESSAGE_STOP}, NULL, 0));
     double since = clock_seconds();
@@ -490,7 +288,7 @@ bool worker_run(Transport *transport, const TramHost *host, const Job *job, Stat
                                .world = transport_world(transport),
                                .statistics = statistics,
                                .receive = receive,
-                               .on_poll = flush_if_due,
+                               .on_poll = output_flush_if_due,
                                .context = &worker};
     statistics_begin(statistics, job->timeline);
     bool succeeded = is_alone(&worker) ? run_pass(&worker) : run_together(&worker, host);

@@ -20,8 +20,14 @@ typedef struct {
     double tolerance; /* the fraction by which a time may exceed the baseline's */
 } Method;
 
-/* The first two have figures. */
-typedef enum { OUTCOME_CORRECT, OUTCOME_UNCHECKED, OUTCOME_WRONG, OUTCOME_FAILED, OUTCOME_TIMEOUT } Outcome;
+typedef enum {
+    OUTCOME_CORRECT,
+    OUTCOME_UNCHECKED,
+    OUTCOME_WRONG,
+    OUTCOME_FAILED,
+    OUTCOME_TIMEOUT,
+    OUTCOME_COUNT
+} Outcome;
 
 typedef struct {
     const char *file;
@@ -52,7 +58,7 @@ typedef struct {
 
 static inline bool row_has_figures(const Row *row)
 {
-    return row->outcome <= OUTCOME_UNCHECKED;
+    return row->outcome == OUTCOME_CORRECT || row->outcome == OUTCOME_UNCHECKED;
 }
 
 static inline double row_rate(const Row *row)

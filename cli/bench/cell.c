@@ -56,15 +56,15 @@ Cell cell_of(const Row *row, Column column)
 
 void write_summary(FILE *stream, const Batch *batch)
 {
-    size_t counts[OUTCOME_TIMEOUT + 1] = {0}, regressions = 0, compared = 0;
+    size_t counts[OUTCOME_COUNT] = {0}, regressions = 0, compared = 0;
     for (const Row *row = batch->rows; row < batch->rows + batch->row_count; row++) {
         counts[row->outcome]++;
         regressions += row->regressed;
         compared += row->baseline > 0;
     }
     fprintf(stream, "%zu correct", counts[OUTCOME_CORRECT]);
-    for (Outcome outcome = OUTCOME_UNCHECKED; outcome <= OUTCOME_TIMEOUT; outcome++)
-        if (counts[outcome])
+    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        if (counts[outcome] && outcome != OUTCOME_CORRECT)
             fprintf(stream, ", %zu %s", counts[outcome], outcome_name(outcome));
     if (batch->compared)
         fprintf(stream, "; %zu regressed of %zu in the baseline", regressions, compared);

@@ -30,7 +30,7 @@ static const Job main_job = {.paths = main_path, .path_count = 1};
 typedef struct {
     Outcome alone;
     uint64_t tasks, spans; /* on ranks other than the front one */
-    unsigned sent[MESSAGE_STOP + 1];
+    unsigned sent[MESSAGE_KIND_COUNT];
 } Runs;
 
 static Runs expect_same_as_alone(const Job *job, const TestFile *files)
@@ -50,7 +50,7 @@ static Runs expect_same_as_alone(const Job *job, const TestFile *files)
         }
         if (outcome.succeeded)
             cr_expect_eq(outcome.shown_rewrites, rewrites, "seed %d: each rewrite is counted once", seed);
-        for (int kind = 0; kind <= MESSAGE_STOP; kind++)
+        for (int kind = 0; kind < MESSAGE_KIND_COUNT; kind++)
             runs.sent[kind] += outcome.sent[kind];
     }
     return runs;
@@ -92,6 +92,26 @@ Test(protocol, the_papers_policy_asks_and_never_offers)
     cr_expect_gt(runs.tasks, SEEDS);
     cr_expect_gt(runs.sent[MESSAGE_ASK], 0);
     cr_expect_eq(runs.sent[MESSAGE_OFFER], 0);
+}
+
+Test(protocol, under_the_papers_policy_a_worker_waits_for_each_answer)
+{
+    Job job = main_job;
+    job.scheduling.policy = POLICY_PAPER;
+    Outcome outcome = run_shuffled(&job, (TestFile[]){{"main.cafe", WORK "red fib(22) ."}, {0}}, 3, 1);
+
+    cr_expect_gt(outcome.sent[MESSAGE_ASK], 100);
+    cr_expect_eq(outcome.sent[MESSAGE_GRANT], outcome.sent[MESSAGE_ASK]);
+    cr_expect_eq(outcome.polls_while_asking, 0);
+}
+
+Test(protocol, a_fault_reaches_a_worker_that_waits_for_an_answer)
+{
+    Runs runs = expect_scheduled_same_as_alone((Scheduling){.policy = POLICY_PAPER},
+                                               WORK "red both(fib(25), both(deep(0), fib(25))) .");
+
+    expect_output(&runs, false, "out of stack");
+    cr_expect_gt(runs.sent[MESSAGE_ASK], 0);
 }
 
 Test(protocol, submasters_pass_offers_between_groups_whichever_rank_leads)

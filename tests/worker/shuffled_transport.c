@@ -31,6 +31,7 @@ typedef struct {
 
 struct Transport {
     RankId rank;
+    bool asking;
 };
 
 static Network *network;
@@ -103,6 +104,7 @@ static void enqueue(const Transport *transport, RankId to, const Packet *packet)
 
 void transport_send(Transport *transport, RankId to, Packet *packet)
 {
+    transport->asking |= packet->message.kind == MESSAGE_ASK;
     enqueue(transport, to, packet);
     free(packet);
 }
@@ -118,10 +120,13 @@ void transport_broadcast(Transport *transport, Packet *packet)
 /* Looks at one channel only, so a packet may be overtaken any number of times. */
 Packet *transport_poll(Transport *transport)
 {
+    network->outcome.polls_while_asking += transport->asking && network->states[transport->rank] == RANK_RUNNING;
     pass_turn();
     await_turn(transport);
     const Packet *packet =
         queue_pop(&network->channels[transport->rank][random_below(&network->random, network->size)]);
+    if (packet && packet->message.kind == MESSAGE_GRANT)
+        transport->asking = false;
     return packet ? packet_new(packet->message, packet->words, packet->length) : NULL;
 }
 
@@ -172,7 +177,7 @@ static void keep_output(Outcome *outcome, char *output)
 
 static _Noreturn void be_rank(const Job *job, RankId rank)
 {
-    Transport transport = {rank};
+    Transport transport = {.rank = rank};
     char *output;
     size_t length;
     FILE *stream = open_memstream(&output, &length);

@@ -14,7 +14,8 @@ typedef struct {
     char output[OUTPUT_SIZE]; /* transcript and diagnostics, without the lines of times and counts */
     uint64_t shown_rewrites;  /* the sum of those counts */
     unsigned reads;
-    unsigned sent[MESSAGE_STOP + 1]; /* by kind */
+    unsigned polls_while_asking;       /* by a rank that went on with its work before its ASK was answered */
+    unsigned sent[MESSAGE_KIND_COUNT]; /* by kind */
     Statistics statistics[RANKS_MOST];
 } Outcome;
 

@@ -1,0 +1,200 @@
+/* The host that a worker's engines see, when there are several ranks.
+ *
+ * Every rank reads all the text, so each produces the output of a module's warning or an echoed comment. A rank passes
+ * on only the output of the sections that it owns, as packets to the front rank, where transcript.c puts them in order.
+ */
+#include "worker/state.h"
+
+#include "tram/support/clock.h"
+#include "worker/event.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <string.h>
+
+/* Each flush wakes mpirun, which takes longer than a short passage. A busy front rank leaves this long between two. */
+#define FLUSH_SECONDS 5e-3
+
+void output_flush_if_due(void *context, bool at_once)
+{
+    Worker *worker = context;
+    const TramHost *host = worker->transcript.host;
+    if (!worker->flush_owed || !host->flush || (!at_once && clock_seconds() < worker->last_flush + FLUSH_SECONDS))
+        return;
+    host->flush(host->context);
+    worker->flush_owed = false;
+    worker->last_flush = clock_seconds();
+}
+
+void output_record(Worker *worker, Packet *packet)
+{
+    assert(is_front(worker));
+    worker->flush_owed |= packet->message.position.section <= worker->transcript.head;
+    transcript_add(&worker->transcript, packet);
+    if (worker->transcript.failed || worker->transcript.head > worker->last_section)
+        worker_stop(worker);
+}
+
+static void report(Worker *worker, Packet *packet)
+{
+    if (is_front(worker))
+        output_record(worker, packet);
+    else
+        mailbox_send(&worker->mailbox, RANK_FRONT, packet);
+}
+
+static void report_end(Worker *worker, uint32_t section, bool succeeded)
+{
+    Message end = {.kind = succeeded ? MESSAGE_DONE : MESSAGE_FAILED, .position.section = section};
+    report(worker, packet_new(end, NULL, 0));
+}
+
+static void report_path_part(Worker *worker, uint32_t path, Packet *packet)
+{
+    packet->message.position = worker->position;
+    packet->message.path = path;
+    report(worker, packet);
+}
+
+/* Whether the transcript may choose this rank's answer to a `show path`. It takes the front rank's if nobody has
+ * searched. */
+static bool may_owe_paths(const Worker *worker)
+{
+    return worker->first_pass && (worker->has_searched || is_front(worker));
+}
+
+/* The section that an error at this point fails, or NO_SECTION.
+ *
+ * A rank may meet an error in a section that it does not own, such as a bad module between two spans. It then reads no
+ * further, and the front rank would wait for ever for the next span that it was dealt. So that span fails. Usually the
+ * section's owner meets the same error, and the transcript ends there, before this copy. */
+static uint32_t section_to_fail(const Worker *worker)
+{
+    uint32_t section = worker->position.section;
+    if (is_owner(worker))
+        return section;
+    uint32_t next_span = is_span(section) ? section + 2 : section + 1;
+    if (!worker->first_pass || next_span >= worker->chunk.end)
+        return NO_SECTION;
+    return next_span > worker->chunk.first ? next_span : worker->chunk.first;
+}
+
+static void write_text(void *context, const char *text, size_t length)
+{
+    Worker *worker = context;
+    if (worker->path_answered)
+        report_path_part(worker, worker->path_answered, packet_new((Message){.kind = MESSAGE_TEXT}, text, length));
+    else if (is_owner(worker))
+        report(worker, packet_new((Message){.kind = MESSAGE_TEXT, .position = worker->position}, text, length));
+    /* Other ranks may be waiting for a message from this one. Within a reduction the heartbeat polls, at a safe point.
+     */
+    if (!tasks_active(worker->tasks))
+        worker_poll_if_due(worker);
+}
+
+static void flush_text(void *context)
+{
+    output_flush_if_due(context, false);
+}
+
+static void diagnose(void *context, const TramDiagnostic *diagnostic)
+{
+    Worker *worker = context;
+    if (worker->path_answered) {
+        report_path_part(worker, worker->path_answered, diagnostic_packet(0, diagnostic));
+        return;
+    }
+    if (diagnostic->severity == TRAM_ERROR && may_owe_paths(worker))
+        report_path_part(worker, EVERY_LATER_PATH, diagnostic_packet(0, diagnostic));
+    uint32_t section = section_to_fail(worker);
+    if (is_owner(worker) || (diagnostic->severity == TRAM_ERROR && section != NO_SECTION))
+        report(worker, diagnostic_packet(section, diagnostic));
+}
+
+static void observe(void *context, const TramEvent *event)
+{
+    Worker *worker = context;
+    if (event->kind != TRAM_EVENT_PULSE) {
+        if (is_owner(worker))
+            report(worker, event_packet(worker->position.section, event));
+    } else if (!worker->stopping) {
+        /* Every rank's pulse goes to the progress line. It names the rank, and counts that rank's earlier engines too.
+         */
+        TramEvent pulse = *event;
+        pulse.origin = (size_t)worker->mailbox.world.rank;
+        pulse.count += worker->statistics->rewrites;
+        report(worker, event_packet(worker->position.section, &pulse));
+    }
+}
+
+static char *read_file(void *context, const char *path, size_t *length)
+{
+    Worker *worker = context;
+    /* The front rank sends everyone the first file unasked, since a thousand requests for it would hold it up. */
+    if (is_front(worker) || worker->job->separately || strcmp(path, worker->job->paths[0]) != 0)
+        files_request(&worker->files, path);
+    while (!files_known(&worker->files, path)) {
+        if (worker->stopping) {
+            errno = ECANCELED;
+            return NULL;
+        }
+        mailbox_wait(&worker->mailbox, STATE_IDLE);
+    }
+    return files_copy(&worker->files, path, length);
+}
+
+void output_searched(void *context)
+{
+    Worker *worker = context;
+    if (!is_owner(worker))
+        return;
+    worker->has_searched = true;
+    report(worker, packet_new((Message){.kind = MESSAGE_SEARCHED, .position = worker->position}, NULL, 0));
+}
+
+bool output_begin_path(void *context)
+{
+    Worker *worker = context;
+    if (!worker->first_pass)
+        return false;
+    uint32_t number = ++worker->paths_met;
+    if (is_owner(worker))
+        report(worker,
+               packet_new((Message){.kind = MESSAGE_PATH, .position = worker->position, .count = number}, NULL, 0));
+    if (!may_owe_paths(worker))
+        return false;
+    worker->path_answered = number;
+    return true;
+}
+
+void output_end_path(void *context, bool succeeded)
+{
+    Worker *worker = context;
+    Message end = {.kind = succeeded ? MESSAGE_DONE : MESSAGE_FAILED};
+    report_path_part(worker, worker->path_answered, packet_new(end, NULL, 0));
+    worker->path_answered = 0;
+}
+
+void output_end_section(Worker *worker)
+{
+    assert(is_owner(worker));
+    report_end(worker, worker->position.section, true);
+}
+
+void output_fail_pass(Worker *worker)
+{
+    if (section_to_fail(worker) != NO_SECTION)
+        report_end(worker, section_to_fail(worker), false);
+    if (may_owe_paths(worker))
+        report_path_part(worker, EVERY_LATER_PATH, packet_new((Message){.kind = MESSAGE_FAILED}, NULL, 0));
+}
+
+void output_attach(Worker *worker)
+{
+    worker->host.context = worker;
+    worker->host.write = write_text;
+    worker->host.flush = flush_text;
+    worker->host.diagnose = diagnose;
+    worker->host.read = read_file;
+    worker->host.observe = observe;
+}
