@@ -26,7 +26,7 @@ typedef enum {
     MESSAGE_PASS,     /* take over the offer of `rank`, unless that is RANK_NONE; `count` more follow */
 
     /* From a worker to the leader. */
-    MESSAGE_FAULT, /* a task ended in the fault `count`, with `doubts` */
+    MESSAGE_FAULT, /* a task ended in the fault `count`, with `failed_speculations` */
 
     /* From the master to a donor. */
     MESSAGE_GRANT, /* send a fork to `rank`; RANK_NONE refuses an ASK */
@@ -37,7 +37,7 @@ typedef enum {
     MESSAGE_RESULT, /* the term that follows answers `fork_id`, and took `count` rewrites */
 
     /* From the leader of a reduction, `rank`, to everyone. */
-    MESSAGE_INVITE,  /* this reduction has forks, and its plan has `doubts` */
+    MESSAGE_INVITE,  /* this reduction has forks, and its plan has `failed_speculations` */
     MESSAGE_DISMISS, /* it is over */
 
     /* To the front rank. */
@@ -106,7 +106,7 @@ typedef struct {
     Position position;
     RankId rank;
     uint32_t fork_id;
-    uint32_t doubts;
+    uint32_t failed_speculations;
     /* If not 0, a TEXT, DIAGNOSTIC, DONE or FAILED belongs to no section, but to the sender's answer to the `show path`
      * of this number. */
     uint32_t path;

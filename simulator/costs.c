@@ -60,7 +60,7 @@ static void count_twins(const Plan *plan)
     uint64_t entries = 0;
     EACH (callee, plan->reached) {
         const Routine *twin = plan->forking ? plan->forking[callee->symbol->id] : NULL;
-        entries += twin && plan->callees[callee->symbol->id].forks ? twin->entries : 0;
+        entries += twin && plan->operators[callee->symbol->id].forks ? twin->entries : 0;
     }
     owed += (double)(entries - (plan == counted_plan ? counted_entries : 0)) * seconds_per.interpreted;
     counted_plan = plan;

@@ -102,7 +102,7 @@ static void offer(Tasks *tasks, MessageKind kind)
     SharedReduction *reduction = tasks->reduction;
     if (!reduction->invited) {
         Message invitation = message_about(reduction, MESSAGE_INVITE);
-        invitation.doubts = machine_doubts(reduction->machine);
+        invitation.failed_speculations = machine_failed_speculations(reduction->machine);
         matchmakers_broadcast(&tasks->matchmakers, invitation);
     }
     tasks_tell_master(tasks, message_about(reduction, kind));

@@ -31,7 +31,7 @@ typedef struct {
     bool serves_many; /* it is the master of so many that it must answer at once, and so takes no tasks */
     bool invited, dismissed;
     Fault fault;   /* to be raised at the next chance */
-    Doubts doubts; /* that a helper met, with FAULT_RESTART */
+    Speculations failed_speculations; /* that a helper met, with FAULT_RESTART */
 
     State announced; /* what the master believes */
     uint64_t ticket;

@@ -58,7 +58,7 @@ void tasks_tell_master(Tasks *tasks, Message message)
 static void check_fault(const SharedReduction *reduction)
 {
     if (reduction->fault == FAULT_RESTART)
-        machine_share_doubts(reduction->machine, reduction->doubts | machine_doubts(reduction->machine));
+        machine_set_failed_speculations(reduction->machine, reduction->failed_speculations | machine_failed_speculations(reduction->machine));
     if (reduction->fault)
         fault_raise(reduction->fault);
 }
@@ -324,7 +324,7 @@ static void serve(void *argument)
 void tasks_help(Tasks *tasks, Machine *machine, const Pattern *input, Message invitation)
 {
     assert(!tasks->reduction);
-    machine_prepare(machine, input, invitation.doubts);
+    machine_prepare(machine, input, invitation.failed_speculations);
     SharedReduction reduction = {machine, invitation.position, invitation.rank, .invited = true};
     tasks->reduction = &reduction;
     take_part(tasks);
@@ -332,7 +332,7 @@ void tasks_help(Tasks *tasks, Machine *machine, const Pattern *input, Message in
     if (fault && !reduction.dismissed) {
         Message report = message_about(&reduction, MESSAGE_FAULT);
         report.count = fault;
-        report.doubts = machine_doubts(machine);
+        report.failed_speculations = machine_failed_speculations(machine);
         mailbox_send_message(tasks->mailbox, reduction.leader, report);
     }
     drop_tasks(&reduction);
@@ -376,7 +376,7 @@ void tasks_receive(Tasks *tasks, Packet *packet)
     case MESSAGE_FAULT:
         if (!reduction->fault) {
             reduction->fault = (Fault)message.count;
-            reduction->doubts = message.doubts;
+            reduction->failed_speculations = message.failed_speculations;
         }
         break;
     case MESSAGE_DISMISS:

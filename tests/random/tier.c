@@ -158,7 +158,7 @@ static Term reduce(void *context, Machine *machine, const Pattern *input)
     runner->rehearsed = 0;
     if (planning < PLANNING_KEPT) {
         program->optimised = NULL;
-        program->undecided = false;
+        program->failed_speculations = 0;
         program->work = 0;
     }
     if (planning == PLANNING_RESTARTED)

@@ -10,7 +10,7 @@ static const void *reduce(const Call *call)
     const Pattern *input = engine_is_free(tram) ? call_pattern(call, 0) : NULL;
     if (!input)
         return NULL;
-    machine_observe(tram->machine, (SearchObserver){0});
+    search_listen(tram->machine, (SearchListener){0});
     machine_enter(tram->machine, call->module, *(const Mode *)call->extra);
     Term result = machine_reduce(tram->machine, input);
     meter_check_rewrites(tram);

@@ -5,6 +5,8 @@
  * The runs grow geometrically, so all of them together cost a few times the last. */
 #include "tram/api/call.h"
 #include "tram/machine/service.h"
+#include "tram/program/slots.h"
+#include "tram/search/predicate.h"
 #include "tram/syntax/printer.h"
 #include "tram/theory/value.h"
 
@@ -21,7 +23,7 @@ typedef struct Problem {
     Module *module;
     void (*run)(void *problem);
     const Pattern *pattern, *subject;
-    VECTOR(const Pattern *) variables; /* by slot */
+    Slots slots;
     Term mark;                         /* tells this search's solutions from those of one inside a condition */
 
     VECTOR(Found) ahead;
@@ -31,28 +33,6 @@ typedef struct Problem {
     /* Of the run under way. Work is counted in checks of the limits. */
     size_t seen, work, work_limit;
 } Problem;
-
-static size_t slot_named(const Problem *problem, const char *name, SortId sort)
-{
-    EACH (variable, problem->variables)
-        if (variable->sort == sort && spells(variable->variable->name, name))
-            return variable_index;
-    return problem->variables.count;
-}
-
-static const Pattern *with_slots(Problem *problem, const Pattern *pattern)
-{
-    stack_check();
-    Pattern *copy = pattern_copy(pattern);
-    for (size_t i = 0; i < pattern->count; i++)
-        copy->arguments[i] = with_slots(problem, pattern->arguments[i]);
-    if (pattern->kind == PATTERN_VARIABLE && problem->variables.count <= RULE_SLOT_LIMIT) {
-        copy->slot = (uint8_t)slot_named(problem, pattern->variable->name, pattern->sort);
-        if (copy->slot == problem->variables.count)
-            PUSH(problem->variables, pattern);
-    }
-    return copy;
-}
 
 static void check_lookahead(void *context, size_t scratch)
 {
@@ -93,8 +73,8 @@ static bool matched(Matcher *matcher, const Next *self)
     Problem *problem = (Problem *)self;
     if (!is_new(problem))
         return false;
-    Found found = {problem->subject, NEW_ARRAY(const Pattern *, problem->variables.count)};
-    for (size_t i = 0; i < problem->variables.count; i++)
+    Found found = {problem->subject, NEW_ARRAY(const Pattern *, problem->slots.variables.count)};
+    for (size_t i = 0; i < problem->slots.variables.count; i++)
         found.values[i] = exported(problem, matcher->bindings[i]);
     keep(problem, found);
     return false;
@@ -104,8 +84,8 @@ static void run_match(void *argument)
 {
     Problem *problem = argument;
     Store *store = machine_store(problem->tram->machine);
-    const Shape *shape = shape_of(store, problem->pattern, NULL, false);
-    Matcher matcher = machine_matcher(problem->tram->machine, (unsigned)problem->variables.count);
+    const Shape *shape = shape_of(store, problem->pattern);
+    Matcher matcher = machine_matcher(problem->tram->machine, problem->slots.variables.count);
     matcher.exhaustive = true;
     match(&matcher, shape, value_import(store, problem->subject), &problem->next);
 }
@@ -115,11 +95,10 @@ static void reached(void *context, const Solution *solution)
     Problem *problem = context;
     if (solution->remark != problem->mark || !is_new(problem))
         return;
-    Found found = {exported(problem, solution->term), NEW_ARRAY(const Pattern *, problem->variables.count)};
+    Found found = {exported(problem, solution->term), NEW_ARRAY(const Pattern *, problem->slots.variables.count)};
     for (size_t i = 0; i < solution->assignment_count; i++) {
-        const Literal *variable = term_literal(solution->assignments[i].variable);
-        found.values[slot_named(problem, variable->bytes, variable->sort)] =
-            exported(problem, solution->assignments[i].value);
+        uint32_t slot = slots_find(&problem->slots, exported(problem, solution->assignments[i].variable));
+        found.values[slot] = exported(problem, solution->assignments[i].value);
     }
     keep(problem, found);
 }
@@ -132,7 +111,7 @@ static void ignore_end(void *context, SearchEnd end, size_t bound)
 static void run_search(void *argument)
 {
     Problem *problem = argument;
-    machine_observe(problem->tram->machine, (SearchObserver){problem, reached, .ended = ignore_end});
+    search_listen(problem->tram->machine, (SearchListener){problem, reached, .ended = ignore_end});
     machine_reduce(problem->tram->machine, problem->subject);
 }
 
@@ -154,7 +133,7 @@ static const void *refill(const Call *call)
     stack_set_limit_check(tram->stack, (LimitCheck){problem, check_lookahead});
     Fault fault = fault_catch(problem->run, problem);
     stack_set_limit_check(tram->stack, meter_limit_check(tram));
-    machine_observe(tram->machine, (SearchObserver){0});
+    search_listen(tram->machine, (SearchListener){0});
 
     /* A limit that only the lookahead passed is not this call's to report. */
     bool passed_limit = fault == FAULT_REWRITES || fault == FAULT_TIME || fault == FAULT_MEMORY || fault == FAULT_DEPTH;
@@ -185,13 +164,11 @@ bool tram_next(TramSolutions *solutions)
 
 static Problem *pose(const Call *call, void (*run)(void *problem))
 {
-    Problem *problem = NEW(Problem, {matched}, call->tram, call->module, run, .subject = call_pattern(call, 1));
+    Problem *problem = NEW(Problem, {matched}, call->tram, call->module, run, .subject = call_pattern(call, 1), .slots.by_name = true);
     const Pattern *pattern = problem->subject ? call_pattern(call, 0) : NULL;
     if (!pattern)
         return NULL;
-    problem->pattern = with_slots(problem, pattern);
-    if (problem->variables.count > RULE_SLOT_LIMIT)
-        return call_fail(call, "a pattern can have at most %d variables", RULE_SLOT_LIMIT);
+    problem->pattern = pattern_with_slots(call->module->signature, pattern, &problem->slots);
     return problem;
 }
 
@@ -273,13 +250,13 @@ static const Problem *problem_of(const TramSolutions *solutions)
 TramTerm *tram_solution_variable(const TramSolutions *solutions, size_t index)
 {
     const Problem *problem = problem_of(solutions);
-    return problem && index < problem->variables.count ? hold(problem, problem->variables.items[index]) : NULL;
+    return problem && index < problem->slots.variables.count ? hold(problem, problem->slots.variables.items[index]) : NULL;
 }
 
 TramTerm *tram_solution_value(const TramSolutions *solutions, size_t index)
 {
     const Problem *problem = problem_of(solutions);
-    bool has_value = problem && problem->has_current && index < problem->variables.count;
+    bool has_value = problem && problem->has_current && index < problem->slots.variables.count;
     return has_value ? hold(problem, problem->ahead.items[problem->taken - 1].values[index]) : NULL;
 }
 

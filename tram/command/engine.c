@@ -18,6 +18,7 @@ static void open_machine(void *argument)
     tram->library.machine = tram->machine = machine_new(&tram->host);
     if (!tram->machine)
         fault_raise(FAULT_MEMORY);
+    search_attach(tram->machine);
     if (!tram->host.interpret)
         native_attach(tram->machine);
 }
@@ -205,7 +206,7 @@ static bool run_input(Tram *tram, void *argument)
         return false;
     tram->quit = false;
     tram->reading.count = 0;
-    machine_observe(tram->machine, search_reporter(tram));
+    search_listen(tram->machine, search_reporter(tram));
     if (tram->host.events & (TRAM_EVENT_EQUATION_COST | TRAM_EVENT_OPERATOR_COST))
         machine_profile(tram->machine);
     bool good = input->text ? run_source(tram, input->name, input->text, input->length)

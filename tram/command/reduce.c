@@ -103,7 +103,7 @@ static bool check_expectation(Tram *tram, Module *module, const Phrase *phrase, 
     Scope scope = {&tram->host, &tram->library.names, .module = module};
     const Pattern *expected = parse_term(&scope, phrase, NULL);
     Store *store = machine_store(tram->machine);
-    if (expected && !term_equal(store, result, theory_term_of(store, expected)))
+    if (expected && !term_equal(store, result, value_as_written(store, expected)))
         report_warning(&tram->host, phrase_place(phrase, 0), "the result is not this expected term");
     return expected;
 }
@@ -206,8 +206,8 @@ static void report_end(void *context, SearchEnd end, size_t bound)
         text_add(transcript, "\n** No more possible transitions.\n");
 }
 
-SearchObserver search_reporter(Tram *tram)
+SearchListener search_reporter(Tram *tram)
 {
     bool moves = tram->host.events & (TRAM_EVENT_STATE | TRAM_EVENT_TRANSITION);
-    return (SearchObserver){tram, report_solution, report_end, moves ? event_move : NULL};
+    return (SearchListener){tram, report_solution, report_end, moves ? event_move : NULL};
 }

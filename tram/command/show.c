@@ -163,7 +163,7 @@ static bool show_path(Tram *tram, const Command *command)
     size_t number = strtoul(digits, &end, 10);
     if (*end || end == digits)
         return report_error(&tram->host, state.place, "'show path' needs the number of a state");
-    Path path = machine_path(tram->machine, number);
+    Path path = search_path(tram->machine, number);
     if (!path.steps.count)
         return report_error(&tram->host, state.place, "the latest search has no state %s", state.name);
     bool labels = command->words.count > 2 && spells(command->words.items[1].name, "labels");

@@ -7,6 +7,7 @@
 #include "tram/command/handles.h"
 #include "tram/command/meter.h"
 #include "tram/elaborate/library.h"
+#include "tram/search/predicate.h"
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"
 
@@ -154,7 +155,7 @@ bool run_reduction(Tram *tram, const Command *command);
 /* Reads the term of a reduction that this engine does not make, and remembers it for `$$term`. */
 bool note_reduction(Tram *tram, const Command *command);
 bool run_parse(Tram *tram, const Command *command);
-SearchObserver search_reporter(Tram *tram);
+SearchListener search_reporter(Tram *tram);
 
 /* show.c */
 bool is_show_path(const Command *command);

@@ -161,7 +161,7 @@ bool run_why(Tram *tram, const Command *command)
     machine_enter(machine, subject.module, MODE_REDUCE);
     Term result = term_follow(machine_reduce(machine, input));
     print_line(tram, signature, result);
-    if (!term_is_settled(result))
+    if (!term_is_settled(machine_store(tram->machine), result))
         text_add(&tram->transcript, "a strategy leaves parts of this unreduced: see 'show op'\n");
     /* Back to the careful plan, which holds for any term. */
     machine_enter(machine, subject.module, MODE_REDUCE);

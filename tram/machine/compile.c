@@ -74,7 +74,7 @@ static Register emit_combined_try(const Body *body)
         emit_primitive(compiler, body->callee, body->arguments);
     if (!body->callee->rules.count)
         return REGISTER_NONE;
-    Register combined = emit_perform(compiler, service_combine, symbol, emit_operands(compiler, body->arguments, 2), 2);
+    Register combined = emit_perform(compiler, service_combine, body->callee, emit_operands(compiler, body->arguments, 2), 2);
     Case *whole = NEW(Case, TERM_CONSTANT(symbol->id), jump_to(compiler, new_label(compiler)));
     Label collapsed = new_label(compiler);
     emit(compiler, (Instruction){OP_SWITCH, OPERANDS(combined), .cases = whole, .width = 1,
@@ -235,9 +235,9 @@ Routine *plan_compile(Plan *plan, const Symbol *symbol)
 static Routine *compile_term(Plan *plan, const Pattern *pattern, unsigned slot_count, Routine *whole, const Rule *rule)
 {
     Compiler compiler = compiler_open(plan, NULL, slot_count, whole);
-    Expression **slots = NEW_ARRAY(Expression *, slot_count + 1);
+    Environment slots = environment_new(slot_count);
     for (unsigned i = 0; i < slot_count; i++)
-        slots[i] = expression_in(&compiler, i, false);
+        slots.items[i] = expression_in(&compiler, i, false);
     emit(&compiler, (Instruction){.opcode = OP_REFUND});
     Expression *term = expression_of(&compiler, pattern, slots);
     if (rule && plan_is_profiled(plan)) {
@@ -266,15 +266,15 @@ Routine *plan_compile_forking_term(Plan *plan, const Pattern *pattern)
     Compiler compiler = compiler_open(plan, NULL, 0, NULL);
     compiler.forking = true;
     emit(&compiler, (Instruction){.opcode = OP_REFUND});
-    emit_return(&compiler, expression_of(&compiler, pattern, NULL));
+    emit_return(&compiler, expression_of(&compiler, pattern, (Environment){0}));
     return compiler_close(&compiler);
 }
 
-const Attempt *attempt_of(Plan *plan, const Rule *rule, Routine *whole)
+const Attempt *attempt_of(Plan *plan, const Rule *rule, size_t number, Routine *whole)
 {
     if (plan->watched)
-        return watched_attempt(plan, rule);
-    Attempt *attempt = NEW(Attempt, rule, NEW_ARRAY(const Routine *, rule->conjuncts.count + 1));
+        return watched_attempt(plan, rule, number);
+    Attempt *attempt = NEW(Attempt, rule, NEW_ARRAY(const Routine *, rule->conjuncts.count + 1), .number = number);
     EACH (conjunct, rule->conjuncts)
         attempt->conjuncts[conjunct_index] = compile_term(plan, conjunct.term, rule->slot_count, whole, rule);
     return attempt;

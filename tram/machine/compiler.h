@@ -6,6 +6,12 @@
 #pragma once
 #include "tram/machine/service.h"
 
+/* The expression for each variable of a rule. */
+typedef struct {
+    struct Expression **items;
+    unsigned count;
+} Environment;
+
 /* A term that a routine may need. In an optimised plan, equal ones are one Expression. */
 typedef struct Expression {
     const Symbol *symbol; /* NULL for a constant, and for what a register holds */
@@ -16,6 +22,8 @@ typedef struct Expression {
     struct Expression *unfolded; /* the right side that it is known to be rewritten to, or NULL */
     size_t growth;               /* the applications which that adds */
     unsigned uses;
+    const Pattern *source; /* with `environment`, what it was last made from */
+    Environment environment;
     bool recurses;
     bool decided; /* it reduces to true or false */
     uint32_t count;
@@ -77,8 +85,9 @@ Register know(Compiler *compiler, Register *fact, Register holder);
 /* In expression.c. */
 
 Expression *expression_in(Compiler *compiler, Register holder, bool reduced);
-/* `slots` has the expression for each variable. */
-Expression *expression_of(Compiler *compiler, const Pattern *pattern, Expression *const *slots);
+/* With no expression yet for any slot. */
+Environment environment_new(unsigned count);
+Expression *expression_of(Compiler *compiler, const Pattern *pattern, Environment slots);
 Expression *expression_applying(Compiler *compiler, const Symbol *symbol, Expression *const *arguments);
 
 /* Each emits code, and returns the register that it leaves the term in. */
@@ -108,7 +117,7 @@ void emit_primitive(Compiler *compiler, const Operator *callee, Expression *cons
 Register *emit_operands(Compiler *compiler, Expression *const *arguments, unsigned count);
 
 /* In compile.c. `whole` may be NULL. */
-const Attempt *attempt_of(Plan *plan, const Rule *rule, Routine *whole);
+const Attempt *attempt_of(Plan *plan, const Rule *rule, size_t number, Routine *whole);
 
 /* demand.c */
 bool demands_late(Strategy strategy);

@@ -82,24 +82,32 @@ Expression *expression_applying(Compiler *compiler, const Symbol *symbol, Expres
     if (operator_only_builds(callee))
         expression->constant = ground_constant(compiler, expression);
     expression->decided = is_decided(callee, expression);
-    expression->recurses = plan->optimised && plan->callees[symbol->id].recurses;
+    expression->recurses = plan->optimised && plan->operators[symbol->id].recurses;
     for (uint32_t i = 0; i < expression->count; i++)
         expression->recurses |= arguments[i]->recurses;
     unfold(compiler, expression);
     return expression;
 }
 
-Expression *expression_of(Compiler *compiler, const Pattern *pattern, Expression *const *slots)
+Environment environment_new(unsigned count)
+{
+    return (Environment){NEW_ARRAY(Expression *, count + 1), count};
+}
+
+Expression *expression_of(Compiler *compiler, const Pattern *pattern, Environment slots)
 {
     if (pattern->kind == PATTERN_VARIABLE && pattern->slot != SLOT_NONE)
-        return slots[pattern->slot];
+        return slots.items[pattern->slot];
     if (pattern->kind != PATTERN_APPLICATION)
         return expression_for(compiler, store_leaf(pattern));
     stack_check();
     Expression **arguments = NEW_ARRAY(Expression *, pattern->count + 1);
     for (size_t i = 0; i < pattern->symbol->arity; i++)
         arguments[i] = expression_of(compiler, pattern->arguments[i], slots);
-    return expression_applying(compiler, pattern->symbol, arguments);
+    Expression *expression = expression_applying(compiler, pattern->symbol, arguments);
+    expression->source = pattern;
+    expression->environment = slots;
+    return expression;
 }
 
 static Register holder_of(const Expression *expression)
@@ -145,6 +153,13 @@ static Register *new_operands(const Expression *expression)
     return allocate_bytes((expression->count + 1) * sizeof(Register));
 }
 
+/* Counts a use of what a register holds, if a suspension may be reached from that. */
+static void note_use(Compiler *compiler, const Expression *expression)
+{
+    bool may_keep = !expression->symbol && plan_keeps_suspensions(compiler->plan);
+    compiler->lazy_uses += expression->value == REGISTER_NONE || may_keep;
+}
+
 /* Says in `reduced` whether the term is known to be a value after all. */
 static Register suspend(Compiler *compiler, Expression *expression, bool *reduced)
 {
@@ -154,7 +169,7 @@ static Register suspend(Compiler *compiler, Expression *expression, bool *reduce
         return emit_reduced(compiler, expression);
     if (holder_of(expression) != REGISTER_NONE && (shares || !expression->symbol)) {
         *reduced = expression->value != REGISTER_NONE;
-        compiler->lazy_uses += !*reduced;
+        note_use(compiler, expression);
         return holder_of(expression);
     }
 
@@ -284,21 +299,22 @@ static void deliver(Compiler *compiler, Expression *expression, Destination dest
     emit_jump(compiler, destination.end);
 }
 
-/* The operator's own routine deals with a test that is neither true nor false. */
+/* The operator's own routine deals with a test that is neither true nor false. It is given the branches as the rule has
+ * them, so a chain of n tests costs n instructions here, and no copies of what follows each. */
 static void emit_undecided(Compiler *compiler, const Expression *branch, Register test, Destination destination)
 {
-    if (compiler->plan->optimistic) {
+    const Plan *plan = compiler->plan;
+    /* In a plan that hides suspensions, the survey has found that this never happens. */
+    if (plan->speculations & SPECULATE_DECIDED || plan_hides_suspensions(plan)) {
         emit_perform(compiler, service_undecided, NULL, NULL, 0);
         emit(compiler, (Instruction){OP_RETURN, OPERANDS(test)});
         return;
     }
-    Expression *arguments[3] = {expression_in(compiler, test, true)};
-    for (uint32_t i = 1; i < branch->count; i++)
-        arguments[i] = branch->arguments[i];
-    Registers operands = {0};
-    const Pattern *template = template_of(expression_applying(compiler, branch->symbol, arguments), &operands, false);
-    compiler->lazy_uses += compiler->plan->freezing;
-    Register stuck = emit_perform(compiler, service_instantiate, template, operands.items, (uint32_t)operands.count);
+    Environment slots = branch->environment;
+    Register operands[1 + RULE_SLOT_LIMIT] = {test};
+    for (unsigned i = 0; i < slots.count; i++)
+        operands[1 + i] = emit_unreduced(compiler, slots.items[i]);
+    Register stuck = emit_perform(compiler, service_stuck_branch, branch->source, operands, 1 + slots.count);
     deliver(compiler, expression_in(compiler, stuck, false), destination);
 }
 
@@ -380,20 +396,21 @@ static Register emit_application(Compiler *compiler, const Expression *applicati
 Register emit_reduced(Compiler *compiler, Expression *expression)
 {
     const Plan *plan = compiler->plan;
-    if (expression->value != REGISTER_NONE)
+    if (expression->value != REGISTER_NONE) {
+        note_use(compiler, expression);
         return expression->value;
+    }
     /* A constant is loaded afresh each time, so that it need not be kept across a call. */
     if (expression->constant)
         return emit_value(compiler, (Instruction){OP_CONSTANT, .constant = expression->constant});
     if (expression->held != REGISTER_NONE) {
-        compiler->lazy_uses++;
+        note_use(compiler, expression);
         return know(compiler, &expression->value,
                     emit_value(compiler, (Instruction){OP_FORCE, OPERANDS(expression->held)}));
     }
     size_t lazy_uses = compiler->lazy_uses;
     Register value = emit_application(compiler, expression);
-    /* A second reduction would give the same, unless the first could see a suspension that has changed since. */
-    if (plan->optimised && !plan->extracting && (!plan->observant || lazy_uses == compiler->lazy_uses))
+    if (plan_shares_values(plan, compiler->lazy_uses != lazy_uses))
         know(compiler, &expression->value, value);
     return value;
 }

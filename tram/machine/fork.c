@@ -33,7 +33,7 @@ static Prospect prospect_of(const Plan *plan, const Pattern *pattern)
     if (!pattern || pattern->kind != PATTERN_APPLICATION)
         return (Prospect){0};
     stack_check();
-    const Callee *callee = &plan->callees[pattern->symbol->id];
+    const OperatorFacts *callee = &plan->operators[pattern->symbol->id];
     Prospect whole = {callee->recurses, callee->forks};
     unsigned heavy = 0;
     for (unsigned i = 0; i < pattern->count; i++) {
@@ -52,7 +52,7 @@ static bool may_fork(const Plan *plan, const Pattern *pattern)
 
 static bool learn_forks(Plan *plan, const Operator *callee)
 {
-    bool *forks = &plan->callees[callee->symbol->id].forks;
+    bool *forks = &plan->operators[callee->symbol->id].forks;
     if (*forks || callee->inlined || callee->symbol->memo)
         return false;
     EACH (rule, callee->rules)
@@ -91,7 +91,7 @@ const Routine *forks_compile(Machine *machine, const Symbol *symbol)
 {
     Plan *plan = machine->plan;
     return plan->forking[symbol->id] =
-               plan->callees[symbol->id].forks ? plan_compile_forking(plan, symbol) : plan_compile(plan, symbol);
+               plan->operators[symbol->id].forks ? plan_compile_forking(plan, symbol) : plan_compile(plan, symbol);
 }
 
 /* The allowance. */
@@ -197,19 +197,6 @@ void machine_fork_stays(Machine *machine, ForkView view)
 }
 
 /* The scheduler. */
-
-Doubts machine_doubts(const Machine *machine)
-{
-    return machine->program->undecided;
-}
-
-void machine_share_doubts(Machine *machine, Doubts doubts)
-{
-    Program *program = machine->program;
-    if (program->undecided && !doubts)
-        program->optimised = NULL;
-    program->undecided = doubts;
-}
 
 void machine_schedule(Machine *machine, Scheduler scheduler)
 {

@@ -57,7 +57,10 @@ static void adopt(Machine *machine, Plan *plan)
 
 void machine_enter(Machine *machine, Module *module, Mode mode)
 {
-    Program *program = machine->program = program_of(module, mode);
+    Program *program = program_of(module, mode);
+    if (program != machine->program)
+        machine_clear_memo(machine);
+    machine->program = program;
     machine->store.signature = module->signature;
     machine->store.conjunction = program->conjunction;
     machine->store.exclusive_or = program->exclusive_or;
@@ -123,9 +126,32 @@ static void choose_plan(Machine *machine, const Pattern *input, bool hot)
         optimise(machine, input);
 }
 
-void machine_prepare(Machine *machine, const Pattern *input, Doubts doubts)
+Speculations machine_failed_speculations(const Machine *machine)
 {
-    machine_share_doubts(machine, doubts);
+    return machine->program->failed_speculations;
+}
+
+void machine_set_failed_speculations(Machine *machine, Speculations failed)
+{
+    Program *program = machine->program;
+    /* A plan that assumes too much is noticed when it is next chosen, but not one that assumes too little. */
+    if (program->failed_speculations & ~failed)
+        program->optimised = NULL;
+    program->failed_speculations = failed;
+}
+
+void machine_speculation_fails(Machine *machine, Speculations failed)
+{
+    /* The next passage on the same module is likely to do as this one did. */
+    for (Program *program = machine->program; program; program = program->base)
+        program->failed_speculations |= failed;
+    if (machine->plan->speculations & failed)
+        fault_raise(FAULT_RESTART);
+}
+
+void machine_prepare(Machine *machine, const Pattern *input, Speculations failed)
+{
+    machine_set_failed_speculations(machine, failed);
     choose_plan(machine, input, true);
     forks_begin(machine, input);
 }
@@ -180,8 +206,9 @@ Term machine_reduce(Machine *machine, const Pattern *input)
         machine->restartable = false;
         machine->routines = machine->plan->routines;
         account(machine);
+        /* A snapshot puts provisional terms in order, so that every plan shows them alike. */
         if (fault == FAULT_NONE)
-            return reduction.result;
+            return plan_keeps_suspensions(machine->plan) ? term_snapshot(&machine->store, reduction.result) : reduction.result;
         if (fault != FAULT_RESTART)
             fault_raise(fault);
         heap->top = top;
@@ -200,10 +227,20 @@ Term machine_reduce_supplied(Machine *machine, const Pattern *term)
     return machine_evaluate(machine, term, NULL);
 }
 
+bool machine_report_is_new(Machine *machine)
+{
+    if (++machine->reports <= machine->reports_made)
+        return false;
+    machine->reports_made = machine->reports;
+    return true;
+}
+
 void machine_recover(Machine *machine)
 {
-    machine->search = NULL;
+    if (machine->search.forget)
+        machine->search.forget(machine->search.context);
     machine->watch = NULL;
+    machine_clear_memo(machine);
     if (machine->accelerator.abandon)
         machine->accelerator.abandon(machine->accelerator.context);
     heap_reset(&machine->store.heap);

@@ -4,6 +4,7 @@
  * A term that a call returns stays where it is until the machine next reduces something. */
 #pragma once
 #include "tram/program/mode.h"
+#include "tram/program/speculation.h"
 #include "tram/theory/store.h"
 
 typedef struct Machine Machine;
@@ -27,6 +28,8 @@ Term machine_reduce_supplied(Machine *machine, const Pattern *term);
 uint64_t machine_rewrites(const Machine *machine);
 /* Adds rewrites that other ranks did for this one. */
 void machine_credit(Machine *machine, uint64_t rewrites);
+/* Frees what `memo` has remembered. So does a change of module. */
+void machine_clear_memo(Machine *machine);
 /* Drops what a fault left unfinished. */
 void machine_recover(Machine *machine);
 
@@ -34,50 +37,10 @@ void machine_recover(Machine *machine);
 typedef enum { HASTE_NONE, HASTE_OPTIMISE, HASTE_NATIVE } Haste;
 void machine_hurry(Machine *machine, Haste haste);
 
-/* Searches. A variable is a literal here; see store_leaf. */
-
+/* A variable is a literal here; see store_leaf. */
 typedef struct {
     Term variable, value;
 } Assignment;
-
-typedef struct {
-    size_t search, state; /* the first tells the searches of one reduction apart, if their moves are observed */
-    Term term, target;
-    const Assignment *assignments;
-    size_t assignment_count;
-    Term remark; /* what `{_}` asked to be shown, or TERM_NONE */
-} Solution;
-
-typedef enum { SEARCH_EXHAUSTED, SEARCH_FOUND_ENOUGH, SEARCH_REACHED_DEPTH } SearchEnd;
-
-typedef struct {
-    size_t state;
-    Term term;
-    const Axiom *transition; /* that led here; NULL for the first */
-} PathStep;
-
-typedef struct {
-    const Signature *signature;
-    VECTOR(PathStep) steps;
-} Path;
-
-/* A transition that was taken or, with none, the start. */
-typedef struct {
-    size_t search, origin;
-    PathStep step;
-    bool discovers; /* the state is new */
-} SearchMove;
-
-typedef struct {
-    void *context;
-    void (*found)(void *context, const Solution *solution);
-    void (*ended)(void *context, SearchEnd end, size_t bound);
-    void (*moved)(void *context, const SearchMove *move); /* may be NULL */
-} SearchObserver;
-
-void machine_observe(Machine *machine, SearchObserver observer);
-/* How the latest search reached a state. No steps if it has no such state. */
-Path machine_path(Machine *machine, size_t state);
 
 /* Forks. Without a scheduler the machine keeps no record of them. */
 
@@ -126,14 +89,12 @@ void machine_fork_leaves(Machine *machine, ForkView view, uint32_t entry);
 /* Hides the fork until it is twice as old. */
 void machine_fork_stays(Machine *machine, ForkView view);
 
-/* A set of what plans may not assume. Machines that share a reduction must have the same. */
-typedef uint32_t Doubts;
-
-Doubts machine_doubts(const Machine *machine);
+/* Machines that share a reduction must have the same. */
+Speculations machine_failed_speculations(const Machine *machine);
 /* Takes effect when a plan is next chosen. */
-void machine_share_doubts(Machine *machine, Doubts doubts);
+void machine_set_failed_speculations(Machine *machine, Speculations failed);
 /* Readies the machine for what another forks from this term. */
-void machine_prepare(Machine *machine, const Pattern *input, Doubts doubts);
+void machine_prepare(Machine *machine, const Pattern *input, Speculations failed);
 /* The normal form of another machine's fork. It may be called from a Scheduler's `join`. */
 Term machine_run_fork(Machine *machine, Term term);
 

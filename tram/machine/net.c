@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     const Rule *rule; /* NULL for the primitive */
+    size_t number;    /* of the rule, among the operator's */
     bool swapped;
     VECTOR(Demand) demands;
 } Row;
@@ -39,9 +40,9 @@ static Term key_of(Demand demand)
     return pattern->kind == PATTERN_LITERAL && !term_is_node(pattern->literal) ? pattern->literal : TERM_NONE;
 }
 
-static Row row_with_room(const Rule *rule, bool swapped, size_t room)
+static Row row_with_room(const Rule *rule, size_t number, bool swapped, size_t room)
 {
-    return (Row){rule, swapped, .demands = {room ? NEW_ARRAY(Demand, room) : NULL, .capacity = room}};
+    return (Row){rule, number, swapped, .demands = {room ? NEW_ARRAY(Demand, room) : NULL, .capacity = room}};
 }
 
 static void demand_arguments(Row *row, const Pattern *pattern, Expression *const *places, bool swapped)
@@ -89,6 +90,14 @@ static void require(Compiler *compiler, Instruction test, Label failure)
     emit_test(compiler, OP_UNLESS, emit_value(compiler, test), TERM_TRUE, failure);
 }
 
+/* From here on the rule is certain to apply. */
+static void emit_commitment(Compiler *compiler, const Rule *rule)
+{
+    emit_rule_mark(compiler, rule, true);
+    if (plan_rules_out(compiler->plan, rule))
+        emit_perform(compiler, service_symbolic, NULL, NULL, 0);
+}
+
 /* A passage reaches few of an operator's rules, and may share their code with the passages before it. */
 static bool takes_fragments(const Net *net)
 {
@@ -111,12 +120,12 @@ static void emit_plain_rule(const Net *net, const Row *row, Label failure)
 {
     Compiler *compiler = net->compiler;
     const Rule *rule = row->rule;
-    Expression **slots = NEW_ARRAY(Expression *, rule->slot_count + 1);
+    Environment slots = environment_new(rule->slot_count);
     EACH (demand, row->demands) {
         const Pattern *pattern = demand.pattern;
         Register subject = emit_unreduced(compiler, demand.place);
-        if (pattern->kind == PATTERN_VARIABLE && pattern->slot != SLOT_NONE && !slots[pattern->slot]) {
-            slots[pattern->slot] = demand.place;
+        if (pattern->kind == PATTERN_VARIABLE && pattern->slot != SLOT_NONE && !slots.items[pattern->slot]) {
+            slots.items[pattern->slot] = demand.place;
             if (!plan_fits(compiler->plan, demand.parent, demand.index, pattern->sort))
                 require(compiler, (Instruction){OP_FITS, .sort = pattern->sort, OPERANDS(subject)}, failure);
         } else {
@@ -125,7 +134,7 @@ static void emit_plain_rule(const Net *net, const Row *row, Label failure)
         }
     }
     if (takes_fragments(net)) {
-        emit_fragments(compiler, rule, slots, failure);
+        emit_fragments(compiler, rule, slots.items, failure);
         return;
     }
     Expression *condition = rule->condition ? expression_of(compiler, rule->condition, slots) : NULL;
@@ -134,7 +143,7 @@ static void emit_plain_rule(const Net *net, const Row *row, Label failure)
         emit_rule_mark(compiler, rule, false);
         emit_condition(compiler, condition, failure);
     }
-    emit_rule_mark(compiler, rule, true);
+    emit_commitment(compiler, rule);
     emit_return(compiler, right);
 }
 
@@ -165,13 +174,13 @@ static void emit_general_rule(const Net *net, const Row *row, Label failure)
     if (net->combined)
         operands[symbol->arity] = net->combined->value;
     emit_rule_mark(compiler, rule, false);
-    Register found = emit_perform(compiler, service_match, attempt_of(compiler->plan, rule, compiler->whole), operands,
+    Register found = emit_perform(compiler, service_match, attempt_of(compiler->plan, rule, row->number, compiler->whole), operands,
                                   symbol->arity + !!net->combined);
     emit_test(compiler, OP_IF, found, TERM_NONE, failure);
-    emit_rule_mark(compiler, rule, true);
+    emit_commitment(compiler, rule);
 
     Expression **slots = unpack(compiler, found, rule->slot_count + 2);
-    Expression *right = expression_of(compiler, rule->right, slots);
+    Expression *right = expression_of(compiler, rule->right, (Environment){slots, rule->slot_count});
     if (symbol->theory & THEORY_ASSOC)
         emit_extended(compiler, symbol, right, slots + rule->slot_count);
     else
@@ -207,7 +216,7 @@ static void emit_case(const Net *net, const Row *rows, const Branch *branches, u
     Row *narrowed = NEW_ARRAY(Row, count);
     for (size_t i = 0, next = first; i < count; i++, next = branches[next].next) {
         Row row = rows[next];
-        Row rest = row_with_room(row.rule, row.swapped, row.demands.count - 1 + (symbol ? symbol->arity : 0));
+        Row rest = row_with_room(row.rule, row.number, row.swapped, row.demands.count - 1 + (symbol ? symbol->arity : 0));
         EACH (demand, row.demands) {
             if (demand.place == place)
                 demand_arguments(&rest, demand.pattern, places, false);
@@ -337,7 +346,7 @@ void emit_try(Compiler *compiler, const Operator *callee, Expression *const *arg
         if (callee->primitive && !combined && i == callee->primitive_place)
             PUSH(rows, (Row){0});
         for (int swapped = 0; i < callee->rules.count && swapped <= symbol_only_commutes(callee->symbol); swapped++) {
-            Row row = row_with_room(callee->rules.items[i], swapped, callee->symbol->arity);
+            Row row = row_with_room(callee->rules.items[i], i, swapped, callee->symbol->arity);
             if (!combined)
                 demand_arguments(&row, row.rule->left, arguments, swapped);
             PUSH(rows, row);

@@ -1,6 +1,8 @@
 #include "tram/machine/service.h"
 
-#include "tram/theory/sequence.h"
+#include "tram/program/slots.h"
+#include "tram/theory/agenda.h"
+#include "tram/theory/value.h"
 
 static const Rank *rank_for(const Store *store, const Symbol *symbol, const Term *arguments)
 {
@@ -25,15 +27,27 @@ Term service_fragment(Machine *machine, const Instruction *instruction, Term *op
     return machine_call(machine, plan_compile_fragment(machine->plan, instruction->data), operands);
 }
 
+static Term combine(Machine *machine, const Symbol *symbol, const Term *operands)
+{
+    return machine_value(machine, theory_combine(&machine->store, symbol, operands[0], operands[1]));
+}
+
 Term service_combine(Machine *machine, const Instruction *instruction, Term *operands)
 {
-    return machine_value(machine, theory_combine(&machine->store, instruction->data, operands[0], operands[1]));
+    const Operator *callee = instruction->data;
+    const Symbol *symbol = callee->symbol;
+    Term combined = combine(machine, symbol, operands);
+    if (theory_of(symbol) != &ac_theory || symbol->primitive)
+        return combined;
+    return agenda_open(&machine->store, symbol, callee->rules.count, term_follow(operands[0]), term_follow(operands[1]), combined);
 }
 
 Term service_settle(Machine *machine, const Instruction *instruction, Term *operands)
 {
-    Term term = instruction->count == 1 ? operands[0] : service_combine(machine, instruction, operands);
-    if (term_has_top(term, instruction->data))
+    const Symbol *symbol = instruction->data;
+    Term term = instruction->count == 1 ? operands[0] : combine(machine, symbol, operands);
+    term = agenda_close(&machine->store, symbol, term);
+    if (term_has_top(term, symbol))
         term_node(term)->flags &= (uint8_t)~NODE_UNSETTLED;
     return term;
 }
@@ -43,16 +57,10 @@ static Term force_on_demand(Store *store, Term suspension)
     return machine_value(machine_of(store), suspension);
 }
 
-Matcher machine_matcher(Machine *machine, unsigned slot_count)
+Matcher machine_matcher(Machine *machine, size_t slot_count)
 {
-    Matcher matcher;
-    matcher.store = &machine->store;
-    matcher.bindings = machine->store.heap.top;
-    matcher.exhaustive = false;
+    Matcher matcher = matcher_open(&machine->store, slot_count);
     matcher.force = force_on_demand;
-    matcher.trail_length = 0;
-    for (unsigned i = 0; i < slot_count; i++)
-        heap_root(&machine->store.heap, TERM_NONE);
     return matcher;
 }
 
@@ -108,7 +116,7 @@ Term service_match(Machine *machine, const Instruction *instruction, Term *opera
     Matcher matcher = machine_matcher(machine, size);
     Guard guard = guard_of(attempt, NULL);
     Term *rest = matcher.bindings + rule->slot_count;
-    Extension extension = {operands[0], symbol->arity > 1 ? operands[1] : TERM_NONE, false, rest, rest + 1};
+    Extension extension = {.left = operands[0], .right = symbol->arity > 1 ? operands[1] : TERM_NONE, .before = rest, .after = rest + 1, .rule = attempt->number};
     if (!(rule->axiom->unit ? gather(&matcher, attempt, operands)
           : symbol_combines(symbol)
               ? theory_of(symbol)->match(&matcher, rule->shape, operands[2], &extension, &guard.next)
@@ -122,9 +130,30 @@ Term service_match(Machine *machine, const Instruction *instruction, Term *opera
     return (Term)slots;
 }
 
-Term service_instantiate(Machine *machine, const Instruction *instruction, Term *operands)
+Term service_matches(Machine *machine, const Instruction *instruction, Term *operands)
 {
-    return machine_instantiate(machine, instruction->data, operands);
+    (void)instruction;
+    Store *store = &machine->store;
+    Slots slots = {.by_name = true};
+    const Pattern *pattern = value_export(store, &(Names){0}, operands[0]);
+    slots_add(&slots, pattern);
+    const Shape *shape = shape_of(store, slots_mark(&slots, pattern));
+    Matcher matcher = machine_matcher(machine, slots.variables.count);
+    return term_of_truth(match_once(&matcher, shape, operands[1]));
+}
+
+Term service_search(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    return machine->search.decide(machine->search.context, instruction->data, operands);
+}
+
+Term service_stuck_branch(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    const Pattern *branch = instruction->data;
+    Term arguments[3] = {operands[0]};
+    for (size_t i = 1; i < branch->count; i++)
+        arguments[i] = machine_instantiate(machine, branch->arguments[i], operands + 1);
+    return store_node(&machine->store, branch->symbol, arguments, NODE_UNREDUCED);
 }
 
 Term service_rank(Machine *machine, const Instruction *instruction, Term *operands)
@@ -162,32 +191,16 @@ Term service_observe(Machine *machine, const Instruction *instruction, Term *ope
     return value;
 }
 
-Term service_memo(Machine *machine, const Instruction *instruction, Term *operands)
-{
-    const Routine *body = instruction->data;
-    Store *store = &machine->store;
-    TermTable *table = &machine->program->memo;
-    Term application = store_node(store, body->symbol, operands, symbol_has_theory(body->symbol) ? NODE_RAW : 0);
-    uint64_t hash = term_hash(store, application);
-    const Cell *cell = table_find(table, store, application, hash);
-    if (cell)
-        return cell->arguments[CELL_VALUE];
-
-    const Term *key = heap_root(&store->heap, term_snapshot(store, application));
-    Term value = machine_call(machine, body, operands);
-    /* A suspension in the value would be shared by callers that should each have their own. */
-    if (plan_hides_suspensions(machine->plan) || term_is_settled(value))
-        table_add(table, store, *key, hash, value);
-    return value;
-}
-
 Term service_undecided(Machine *machine, const Instruction *instruction, Term *operands)
 {
-    (void)instruction;
-    (void)operands;
-    for (Program *program = machine->program; program; program = program->base)
-        program->undecided = true;
-    if (machine->plan->optimistic)
-        fault_raise(FAULT_RESTART);
+    (void)instruction, (void)operands;
+    machine_speculation_fails(machine, SPECULATE_DECIDED);
+    return TERM_NONE;
+}
+
+Term service_symbolic(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    (void)instruction, (void)operands;
+    machine_speculation_fails(machine, SPECULATE_NUMERALS);
     return TERM_NONE;
 }

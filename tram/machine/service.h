@@ -6,13 +6,14 @@
 typedef struct {
     const Rule *rule;
     const Routine **conjuncts;
+    size_t number; /* of the rule, among those of its operator */
 } Attempt;
 
 /* After each is what its instruction's `data` is. */
 
 /* The primitive's result, or TERM_NONE. Symbol. */
 Service service_apply;
-/* The canonical form of an application. Symbol. */
+/* The canonical form of an application. Operator. */
 Service service_combine;
 /* The same, as a normal form. Symbol. */
 Service service_settle;
@@ -21,8 +22,8 @@ Service service_settle;
 Service service_match;
 /* The value of a condition. Fragment. */
 Service service_fragment;
-/* Pattern. */
-Service service_instantiate;
+/* A suspension of an `if` or the like. Pattern. The operands are the value of its test, and then the slots. */
+Service service_stuck_branch;
 /* The index of the declaration that the arguments pick. Symbol. */
 Service service_rank;
 /* Reduces a hidden argument. Symbol, of the operator above it. */
@@ -31,9 +32,12 @@ Service service_observe;
 Service service_memo;
 /* Notes that a test was neither true nor false. */
 Service service_undecided;
+/* Notes that a rule applies which the plan had ruled out. */
+Service service_symbolic;
 
-/* In search.c. Symbol. */
+/* A search predicate. Symbol. */
 Service service_search;
+/* A `:=` that is no part of a condition, and so binds nothing. */
 Service service_matches;
 
 /* For a primitive that does not branch. */
@@ -42,7 +46,7 @@ static inline Service *service_for(Role role)
     return role == ROLE_SEARCH ? service_search : role == ROLE_MATCH ? service_matches : service_apply;
 }
 
-Matcher machine_matcher(Machine *machine, unsigned slot_count);
+Matcher machine_matcher(Machine *machine, size_t slot_count);
 
 /* The continuation of a match: the conjuncts of a rule from `index` on, and then `then` if that is not NULL. */
 typedef struct {

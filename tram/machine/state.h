@@ -1,12 +1,12 @@
 /* The machine's state, and the calls that its parts and native code make on one another. */
 #pragma once
 #include "tram/machine/fork.h"
+#include "tram/program/table.h"
 
 /* Rewrites between two polls. Native code relies on it to bound how far it overruns the stacks and the nursery. */
 enum { QUANTUM = 4096 };
 
 typedef struct Profile Profile;
-typedef struct Search Search;
 typedef struct Watch Watch;
 
 /* A faster tier. It is asked at each poll of an optimised plan, and answers by setting Routine.native. */
@@ -16,6 +16,14 @@ typedef struct {
     void (*abandon)(void *context); /* after a fault */
     void (*close)(void *context);
 } Accelerator;
+
+/* What computes the search predicates. */
+typedef struct {
+    void *context;
+    /* The arguments are in root slots. Returns true or false, or TERM_NONE to leave the predicate as it is. */
+    Term (*decide)(void *context, const Symbol *predicate, Term *arguments);
+    void (*forget)(void *context); /* after a fault, which loses every term that may move */
+} SearchHook;
 
 struct Machine {
     Store store;
@@ -29,6 +37,7 @@ struct Machine {
     Plan *plan;
     bool restartable; /* a reduction may be abandoned, and begun again under another plan */
     bool observed;    /* the term being reduced is under a behavioural observation */
+    TermTable memo;
     Haste haste;
     Accelerator accelerator;
 
@@ -38,9 +47,8 @@ struct Machine {
     Deque deque;
     Strand *strands;
 
-    SearchObserver observer;
+    SearchHook search;
     size_t reports, reports_made; /* by this attempt at a reduction, and by any */
-    const Search *search;
 
     Watch *watch; /* each is NULL unless it was asked for */
     Profile *profile;
@@ -48,6 +56,10 @@ struct Machine {
 
 /* A safe point: collects, beats the heart, and changes tier, as each is due. */
 void machine_poll(Machine *machine);
+/* Starts the reduction again if its plan made one of them. */
+void machine_speculation_fails(Machine *machine, Speculations failed);
+/* Call it before each report that a reduction makes on its way. False if an abandoned attempt has made that one. */
+bool machine_report_is_new(Machine *machine);
 /* Runs a routine on the arguments that lie just above the roots. */
 Term machine_run(Machine *machine, const Routine *routine);
 Term machine_call(Machine *machine, const Routine *routine, const Term *arguments);
@@ -57,6 +69,9 @@ Term machine_force_node(Machine *machine, Term suspension);
 Term machine_instantiate(Machine *machine, const Pattern *template, const Term *slots);
 /* A suspension of a binary symbol. If one argument is TERM_NONE, the other. */
 Term suspend_pair(Store *store, const Symbol *symbol, Term left, Term right);
+
+/* A rule's right side as a suspension, between what its match left over. Those two terms follow the rule's slots. */
+Term machine_instantiate_rule(Machine *machine, const Rule *rule, const Term *slots);
 
 /* In compile.c. */
 Routine *plan_compile(Plan *plan, const Symbol *symbol);

@@ -23,7 +23,17 @@ Term machine_instantiate(Machine *machine, const Pattern *template, const Term *
 
 Term suspend_pair(Store *store, const Symbol *symbol, Term left, Term right)
 {
-    return left && right ? store_node(store, symbol, (Term[]){left, right}, NODE_UNREDUCED) : left | right;
+    if (!left || !right)
+        return left ? left : right;
+    return store_node(store, symbol, (Term[]){left, right}, NODE_UNREDUCED);
+}
+
+Term machine_instantiate_rule(Machine *machine, const Rule *rule, const Term *slots)
+{
+    Store *store = &machine->store;
+    const Symbol *symbol = rule->left->symbol;
+    Term before = slots[rule->slot_count], after = slots[rule->slot_count + 1];
+    return suspend_pair(store, symbol, before, suspend_pair(store, symbol, machine_instantiate(machine, rule->right, slots), after));
 }
 
 Term machine_force_node(Machine *machine, Term suspension)

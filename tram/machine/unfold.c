@@ -43,7 +43,7 @@ static Verdict judge(Compiler *compiler, const Pattern *pattern, Expression *con
             slots[part->slot] = arguments[i];
         } else if (part->kind == PATTERN_APPLICATION && is_constructor(compiler, subject)) {
             own = part->symbol == subject->symbol ? judge(compiler, part, subject->arguments, slots) : VERDICT_FAILS;
-        } else if (part->kind == PATTERN_LITERAL && term_is_small(part->literal & subject->constant)) {
+        } else if (part->kind == PATTERN_LITERAL && term_is_small(part->literal) && term_is_small(subject->constant)) {
             own = part->literal == subject->constant ? VERDICT_MATCHES : VERDICT_FAILS;
         }
         verdict = own > verdict ? own : verdict;
@@ -95,7 +95,7 @@ static size_t growth_of(const Pattern *pattern, const Expression *instance)
     return growth;
 }
 
-static void apply(Compiler *compiler, Expression *call, const Rule *rule, Expression *const *slots)
+static void apply(Compiler *compiler, Expression *call, const Rule *rule, Environment slots)
 {
     if (!compiler->unfolding)
         compiler->unfoldings_left = UNFOLDINGS_LIMIT;
@@ -121,15 +121,15 @@ void unfold(Compiler *compiler, Expression *call)
 {
     const Plan *plan = compiler->plan;
     const Operator *callee = consult(compiler, call->symbol);
-    if (!plan_hides_suspensions(plan) || plan->extracting || plan_is_profiled(plan) || compiler->forking ||
+    if (!plan_hides_suspensions(plan) || plan->laziness.extracts_suspensions || plan_is_profiled(plan) || compiler->forking ||
         callee->primitive || call->symbol->memo || symbol_has_theory(call->symbol) ||
         strategy_first_top(callee->strategies[0]) == callee->strategies[0].count)
         return;
     EACH (rule, callee->rules) {
         if (rule->general)
             return;
-        Expression **slots = NEW_ARRAY(Expression *, rule->slot_count + 1);
-        Verdict verdict = judge(compiler, rule->left, call->arguments, slots);
+        Environment slots = environment_new(rule->slot_count);
+        Verdict verdict = judge(compiler, rule->left, call->arguments, slots.items);
         if (verdict == VERDICT_FAILS)
             continue;
         if (verdict == VERDICT_MATCHES && !rule->condition && !repeats_work(compiler, call, rule) &&

@@ -1,7 +1,7 @@
 #include "tram/machine/watch.h"
 
 #include "tram/machine/probe.h"
-#include "tram/syntax/printer.h"
+#include "tram/theory/value.h"
 
 /* A suspension lets go of its arguments while it is under way, so the whole term needs a copy of each such. */
 typedef struct {
@@ -36,7 +36,7 @@ static void assign(const Pattern *pattern, const Term *slots, bool *seen, Assign
 Assignments rule_assignments(const Rule *rule, const Term *slots)
 {
     Assignments assignments = {0};
-    bool seen[SLOT_NONE] = {false};
+    bool seen[RULE_SLOT_LIMIT] = {false};
     assign(rule->left, slots, seen, &assignments);
     EACH (conjunct, rule->conjuncts)
         if (conjunct.pattern)
@@ -178,11 +178,10 @@ static Term service_rule(Machine *machine, const Instruction *instruction, Term 
     const Rule *rule = ((const Attempt *)instruction->data)->rule;
     const Symbol *symbol = rule->left->symbol;
     Store *store = &machine->store;
-    const Term *slots = term_node(found)->arguments, *rest = slots + rule->slot_count;
+    const Term *slots = term_node(found)->arguments;
     Term before = symbol_combines(symbol) ? operands[2] : store_node(store, symbol, operands, NODE_RAW);
-    Term after = suspend_pair(store, symbol, machine_instantiate(machine, rule->right, slots), rest[1]);
     return rewrite(machine, (Sight){SIGHT_REWRITE, .axiom = rule->axiom, .assignments = rule_assignments(rule, slots),
-                                    .before = before, .after = suspend_pair(store, symbol, rest[0], after)});
+                                    .before = before, .after = machine_instantiate_rule(machine, rule, slots)});
 }
 
 static Term choose_branch(Machine *machine, Role role, const Term *operands)
@@ -244,7 +243,7 @@ void emit_watched_try(Compiler *compiler, const Operator *callee, Expression *co
         if (callee->primitive && !combined && i == callee->primitive_place)
             emit_watched_primitive(compiler, callee, arguments);
         for (int swapped = 0; i < callee->rules.count && swapped <= symbol_only_commutes(symbol); swapped++) {
-            const Attempt *attempt = watched_attempt(compiler->plan, callee->rules.items[i]);
+            const Attempt *attempt = watched_attempt(compiler->plan, callee->rules.items[i], i);
             Register reversed[] = {operands[swapped], operands[0]};
             emit_return_if_any(compiler, emit_perform(compiler, service_rule, attempt, swapped ? reversed : operands,
                                                       symbol->arity + !!combined));
@@ -252,11 +251,11 @@ void emit_watched_try(Compiler *compiler, const Operator *callee, Expression *co
     }
 }
 
-const Attempt *watched_attempt(Plan *plan, const Rule *rule)
+const Attempt *watched_attempt(Plan *plan, const Rule *rule, size_t number)
 {
-    Attempt *attempt = NEW(Attempt, .rule = rule, .conjuncts = NEW_ARRAY(const Routine *, rule->conjuncts.count + 1));
-    Register slots[SLOT_NONE];
-    for (Register i = 0; i < SLOT_NONE; i++)
+    Attempt *attempt = NEW(Attempt, .rule = rule, .conjuncts = NEW_ARRAY(const Routine *, rule->conjuncts.count + 1), .number = number);
+    Register slots[RULE_SLOT_LIMIT];
+    for (Register i = 0; i < RULE_SLOT_LIMIT; i++)
         slots[i] = i;
     for (size_t i = 0; i < rule->conjuncts.count; i++) {
         Compiler compiler = compiler_open(plan, NULL, rule->slot_count, NULL);

@@ -86,14 +86,14 @@ static inline bool variable_is_constant(const Variable *variable)
 typedef enum { PATTERN_APPLICATION, PATTERN_VARIABLE, PATTERN_LITERAL, PATTERN_SORT_NAME } PatternKind;
 
 /* The slot of a variable that has no value, and so stands for itself. */
-enum { SLOT_NONE = 255 };
+#define SLOT_NONE UINT32_MAX
 
 /* A term with variables, as it was read. */
 struct Pattern {
-    uint8_t kind; /* a PatternKind */
-    uint8_t slot; /* of a variable in a rule: where its value is kept */
-    SortId sort;  /* `sort` and `symbol` hold in one signature; signature_import makes a copy for another */
-    uint32_t count;
+    uint8_t kind;  /* a PatternKind */
+    uint8_t count; /* of its arguments */
+    SortId sort;   /* `sort` and `symbol` hold in one signature; signature_import makes a copy for another */
+    uint32_t slot; /* of a variable that is to be matched: where its value is kept */
     const Symbol *symbol;
     union {
         const Declaration *declaration;

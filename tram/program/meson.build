@@ -1,7 +1,12 @@
 engine_sources += files(
-  'derived.c', 'plan.c',
+  'collapse.c',
+  'derived.c',
+  'plan.c',
   'program.c',
   'rule.c',
+  'slots.c',
+  'sorts.c',
   'strictness.c',
+  'survey.c',
   'table.c',
 )

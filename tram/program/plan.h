@@ -1,19 +1,69 @@
 /* Plans: what is known of a program as a whole, and the routines that were compiled on that knowledge.
  *
- * A careful plan knows nothing, and follows each strategy to the letter. An
- * optimised one has surveyed all that a term can reach, and reorders or shares
- * work only where no pattern and no result could show it. */
+ * A careful plan knows nothing, and follows each strategy to the letter. An optimised one has surveyed all that a term
+ * can reach (survey.c), and may take short cuts. Each is sound under a condition on the facts below:
+ *
+ *     leave out a sort test, or fix a sort   no term of the kind is ill-sorted       plan_fits, plan_sort
+ *     pass a lazy argument reduced           laziness does not show                  strictness.c
+ *     reduce equal subterms once             they cannot differ when they are met    plan_shares_values
+ *     share suspensions, do arithmetic       laziness does not show, and             plan_hides_suspensions
+ *       early, apply equations early           no result keeps a suspension
+ *
+ * Invariant: every plan gives the careful plan's answer, with the same sorts and the same parts left unreduced. */
 #pragma once
 #include "tram/program/program.h"
 
 typedef struct Routine Routine;
 
+/* What the survey found of one operator. */
 typedef struct {
     bool reached;
     bool recurses;  /* a call may take any time */
     bool forks;     /* a call may lead to a fork */
     Strategy entry; /* the operator's own, and then the arguments that it is certain to reduce */
-} Callee;
+} OperatorFacts;
+
+/* And of one kind. The examples have the sorts A < B. */
+typedef struct {
+    /* A term may have the error sort. If none can, an argument always has the sort that is declared for it.
+     *     op f : A -> C    op b : -> B
+     *     eq f(X:A) = c .
+     *     red f(b) .                       the sort of X must be tested */
+    bool ill_sorted;
+
+    /* Reducing a term may give it a greater sort. If nothing can, a term keeps the sort that it was read with.
+     *     op a : -> A    op b : -> B    op f : A -> C
+     *     eq a = b .
+     *     red f(a) .                       it is read as well-sorted, but becomes f(b) */
+    bool raises_sort;
+} KindFacts;
+
+/* And of lazy arguments. In the examples `box` has `strat: (0)`, `pair` reduces both arguments, and `eq a = b`. */
+typedef struct {
+    /* A reduced term may hold a suspension, so it matters whether two places share one.
+     *     eq f(X) = pair(box(X), X) .
+     *     red f(a) .                       gives pair(box(b), b)
+     *     red pair(box(a), a) .            gives pair(box(a), b) */
+    bool keeps_suspensions;
+
+    /* A pattern may take a suspension out of a reduced term, so it matters whether two equal terms are one.
+     *     eq peek(box(X)) = X .
+     *     eq f = pair(box(a), peek(box(a))) .
+     *     red f .                          gives pair(box(a), b); with one box it would give pair(box(b), b) */
+    bool extracts_suspensions;
+
+    /* Whole terms are compared, by `==`, a repeated variable, a theory or `memo`. That sees into suspensions.
+     *     eq f(X) = pair(box(X) == box(a), X) .
+     *     red f(a) .                       gives pair(true, b)
+     *     red f(b) .                       gives pair(false, b) */
+    bool compares_terms;
+
+    /* An answer may depend on when a suspension is reduced: it may be compared, matched, or asked for its sort.
+     *     op box : A -> C    op box : B -> D    op b : -> A    op a : -> B
+     *     eq f(X) = pair(box(X), X) .
+     *     red f(a) .                       the box has the sort D, which it took before X was reduced */
+    bool shows;
+} LazinessFacts;
 
 typedef enum { FORKS_NONE, FORKS_MARKED, FORKS_AUTOMATIC } Forks;
 
@@ -23,23 +73,18 @@ struct Plan {
     Routine **routines; /* by symbol */
     Map fragments;      /* to their routines */
     bool optimised;
-    bool watched; /* it is careful, and tells of each step: see watch.h */
+    bool watched; /* it is careful, and tells of each step: see machine/watch.h */
 
     /* The rest is for an optimised plan. */
+    Speculations speculations; /* those that it makes */
     VECTOR(const Operator *) reached;
-    Callee *callees; /* by symbol */
-    bool *erring;    /* by kind: a term may have the error sort */
-    bool *rising;    /* by kind: a rewrite may raise the sort */
-
-    bool optimistic; /* it assumes that every test is decided; the machine starts again if one is not */
-    bool freezing;   /* a reduced term may hold a suspension */
-    bool extracting; /* and a pattern may take that out */
-    bool comparing;  /* whole terms are compared */
-    bool observant;  /* an answer may depend on when a suspension is reduced */
-    bool changed;    /* the survey has learnt something */
+    OperatorFacts *operators; /* by symbol */
+    KindFacts *kinds;         /* by kind */
+    LazinessFacts laziness;
+    bool changed; /* the survey has learnt something */
 
     Forks forks;
-    Routine **forking; /* by symbol, once forks have been surveyed: its twin if it has one, else its routine */
+    Routine **forking; /* by symbol, once forks have been surveyed: its forking routine, or else its plain one */
     uint64_t work;
     struct Partition *partition; /* its native code, */
     void **addresses;            /* and the addresses that this needs */
@@ -58,8 +103,8 @@ static inline const Operator *plan_operator(const Plan *plan, const Symbol *symb
 /* The arguments that a caller reduces, in order. */
 static inline Strategy plan_entry(const Plan *plan, const Symbol *symbol)
 {
-    if (plan->optimised && plan->callees[symbol->id].reached)
-        return plan->callees[symbol->id].entry;
+    if (plan->optimised && plan->operators[symbol->id].reached)
+        return plan->operators[symbol->id].entry;
     return plan->watched ? (Strategy){0} : plan_operator(plan, symbol)->entry;
 }
 
@@ -69,12 +114,22 @@ bool plan_fits(const Plan *plan, const Symbol *parent, unsigned argument, SortId
 SortId plan_sort(const Plan *plan, const Symbol *symbol);
 /* Whether a test always reduces to true or false. */
 bool plan_decides(const Plan *plan, const Pattern *test);
+/* Whether the plan speculates that the rule never applies. */
+bool plan_rules_out(const Plan *plan, const Rule *rule);
+
+static inline bool plan_keeps_suspensions(const Plan *plan)
+{
+    return !plan->optimised || plan->laziness.keeps_suspensions;
+}
 
 /* Whether a suspension may be shared, or replaced by its value, with no one the wiser. */
 static inline bool plan_hides_suspensions(const Plan *plan)
 {
-    return plan->optimised && !plan->observant && !plan->freezing;
+    return !plan_keeps_suspensions(plan) && !plan->laziness.shows;
 }
 
-/* In strictness.c: extends each callee's entry. */
-void plan_find_strictness(Plan *plan);
+/* Whether a term's value may stand for a later copy of the term. One that may reach a suspension may differ by then. */
+static inline bool plan_shares_values(const Plan *plan, bool reaches_suspension)
+{
+    return plan->optimised && !plan->laziness.extracts_suspensions && !(plan->laziness.shows && reaches_suspension);
+}

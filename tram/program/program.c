@@ -1,27 +1,31 @@
 #include "tram/program/program.h"
 
+#include "tram/program/collapse.h"
 #include "tram/program/derived.h"
 
 typedef struct {
     const Axiom *axiom;
     bool standard;
+    bool lone; /* it is what another axiom says of a lone element */
     /* Made when first needed, and shared by the passages on its module. By whether the program is behavioural. */
     const Rule *rules[2];
 } Statement;
 
 typedef VECTOR(Statement *) Statements;
 
-static void state(Program *program, const Axiom *axiom, bool standard)
+static void state(Program *program, Statement statement)
 {
+    const Axiom *axiom = statement.axiom;
     const Symbol *symbol = signature_symbol(program->module->signature, axiom->left->declaration);
     Statements *statements = map_get(&program->axioms, symbol);
     if (!statements)
         map_put(&program->axioms, symbol, statements = NEW_ARRAY(Statements, 1));
-    PUSH(*statements, NEW(Statement, axiom, .standard = standard));
+    PUSH(*statements, duplicate(&statement, sizeof statement));
     program->behavioural |= axiom->behavioural;
     if (axiom->proved_for)
         program->equivalence = symbol;
-    program->redefines_connectives |= !standard && (symbol == program->conjunction || symbol == program->exclusive_or);
+    program->redefines_connectives |=
+        !statement.standard && (symbol == program->conjunction || symbol == program->exclusive_or);
 }
 
 static void state_axioms(Program *program, const Module *module)
@@ -29,10 +33,10 @@ static void state_axioms(Program *program, const Module *module)
     EACH (axiom, module->axioms) {
         if (!axiom->executable || axiom->left->kind != PATTERN_APPLICATION)
             continue;
-        state(program, axiom, module->standard);
+        state(program, (Statement){axiom, .standard = module->standard});
         const Axiom *lone = module->standard ? NULL : axiom_for_lone_element(program->module->signature, axiom);
         if (lone)
-            state(program, lone, false);
+            state(program, (Statement){lone, .lone = true});
     }
 }
 
@@ -182,7 +186,7 @@ static void find_rules(const Program *program, Store *store, Operator *callee)
         if (!rule)
             rule = statement->rules[program->behavioural] =
                 rule_of(store, statement->axiom, statement->standard, program->behavioural);
-        if (rule_is_idle(store->signature, rule))
+        if (rule_is_idle(store->signature, rule) || (statement->lone && axiom_recurs(store, statement->axiom)))
             continue;
         if (statement->axiom->transition)
             PUSH(callee->transitions, rule);

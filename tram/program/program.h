@@ -5,7 +5,7 @@
 #pragma once
 #include "tram/program/mode.h"
 #include "tram/program/rule.h"
-#include "tram/program/table.h"
+#include "tram/program/speculation.h"
 #include "tram/theory/primitive.h"
 
 typedef struct Plan Plan;
@@ -40,9 +40,8 @@ typedef struct Program {
     Plan *careful, *optimised;
     uint64_t work;                    /* rewrites since it was last optimised */
     VECTOR(const Pattern *) supplied; /* terms of the host's that took a plan by surprise */
-    bool undecided;                   /* a test of `if`, `and-also` or `or-else` has been neither true nor false */
-    TermTable memo;
-    struct Compiler *spare; /* holds only arrays to use again */
+    Speculations failed_speculations;
+    struct Compiler *spare;           /* holds only arrays to use again */
 } Program;
 
 Program *program_of(Module *module, Mode mode);

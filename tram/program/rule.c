@@ -1,7 +1,10 @@
 #include "tram/program/rule.h"
 
-#include "tram/module/pattern.h"
+#include "tram/program/collapse.h"
+#include "tram/program/slots.h"
 #include "tram/theory/primitive.h"
+
+#include <assert.h>
 
 static const Primitive *primitive_of(const Pattern *pattern)
 {
@@ -41,21 +44,10 @@ static void split(const Pattern *condition, Patterns *parts)
     split(condition->arguments[1], parts);
 }
 
-/* Gives each new variable the next slot, counting from 1. */
-static void bind(Map *slots, const Pattern *pattern)
-{
-    stack_check();
-    if (pattern->kind == PATTERN_VARIABLE && !variable_is_constant(pattern->variable) &&
-        !map_get(slots, pattern->variable) && slots->count < RULE_SLOT_LIMIT)
-        map_put_number(slots, pattern->variable, slots->count + 1);
-    for (size_t i = 0; i < pattern->count; i++)
-        bind(slots, pattern->arguments[i]);
-}
-
-static const Variable *unbound(const Map *slots, const Pattern *pattern)
+static const Variable *unbound(const Slots *slots, const Pattern *pattern)
 {
     if (pattern->kind == PATTERN_VARIABLE)
-        return map_get(slots, pattern->variable) || variable_is_constant(pattern->variable) ? NULL : pattern->variable;
+        return slots_find(slots, pattern) != SLOT_NONE || variable_is_constant(pattern->variable) ? NULL : pattern->variable;
     stack_check();
     /* These match for themselves. */
     if (has_role(pattern, ROLE_SEARCH) || has_role(pattern, ROLE_MATCH))
@@ -68,37 +60,18 @@ static const Variable *unbound(const Map *slots, const Pattern *pattern)
 
 const Variable *axiom_unbound_variable(const Axiom *axiom)
 {
-    Map slots = {0};
+    Slots slots = {0};
     Patterns parts = {0};
-    bind(&slots, axiom->left);
+    slots_add(&slots, axiom->left);
     split(axiom->condition, &parts);
     EACH (part, parts) {
         const Variable *variable = unbound(&slots, part);
         if (variable)
             return variable;
         if (has_role(part, ROLE_MATCH))
-            bind(&slots, part->arguments[0]);
+            slots_add(&slots, part->arguments[0]);
     }
     return unbound(&slots, axiom->unit ? axiom->right->arguments[1] : axiom->right);
-}
-
-/* The pattern is the rule's own copy. */
-static const Pattern *number(const Map *slots, const Pattern *pattern)
-{
-    stack_check();
-    if (pattern->kind == PATTERN_VARIABLE) {
-        size_t slot = map_get_number(slots, pattern->variable);
-        ((Pattern *)pattern)->slot = slot ? (uint8_t)(slot - 1) : SLOT_NONE;
-    }
-    for (size_t i = 0; i < pattern->count; i++)
-        number(slots, pattern->arguments[i]);
-    return pattern;
-}
-
-const Pattern *pattern_with_slots(const Signature *signature, const Pattern *pattern, Map *slots)
-{
-    bind(slots, pattern);
-    return number(slots, signature_import(signature, pattern));
 }
 
 static bool suits_a_net(const Shape *shape)
@@ -112,10 +85,10 @@ const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavi
 {
     const Signature *signature = store->signature;
     Rule *rule = NEW(Rule, .axiom = axiom, .standard = standard);
-    Map slots = {0};
+    Slots slots = {0};
     rule->left = pattern_with_slots(signature, axiom->left, &slots);
     rule->condition = signature_import(signature, axiom->condition);
-    rule->shape = shape_of(store, rule->left, rule->condition, true);
+    rule->shape = shape_of_left_side(store, rule->left, rule->condition, collapses_of(store, axiom));
     rule->hidden = behavioural && signature->sorts.items[rule->left->sort].hidden;
     rule->general = rule->hidden || !suits_a_net(rule->shape);
 
@@ -123,23 +96,24 @@ const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavi
     split(rule->condition, &parts);
     EACH (part, parts) {
         if (!has_role(part, ROLE_MATCH)) {
-            PUSH(rule->conjuncts, (Conjunct){.term = number(&slots, part)});
+            PUSH(rule->conjuncts, (Conjunct){.term = slots_mark(&slots, part)});
             continue;
         }
-        const Pattern *term = number(&slots, part->arguments[1]), *pattern = part->arguments[0];
-        bind(&slots, pattern);
-        PUSH(rule->conjuncts, (Conjunct){pattern, term, shape_of(store, number(&slots, pattern), pattern, false)});
+        const Pattern *term = slots_mark(&slots, part->arguments[1]), *pattern = part->arguments[0];
+        slots_add(&slots, pattern);
+        PUSH(rule->conjuncts, (Conjunct){pattern, term, shape_of_condition(store, slots_mark(&slots, pattern))});
         rule->general = true;
     }
     rule->right = signature_import(signature, axiom->right);
     if (axiom->unit) {
-        bind(&slots, rule->right->arguments[0]);
-        PUSH(rule->conjuncts, (Conjunct){.term = number(&slots, rule->right)});
+        slots_add(&slots, rule->right->arguments[0]);
+        PUSH(rule->conjuncts, (Conjunct){.term = slots_mark(&slots, rule->right)});
         rule->right = rule->right->arguments[0];
         rule->general = true;
     }
-    number(&slots, rule->right);
-    rule->slot_count = (unsigned)slots.count;
+    slots_mark(&slots, rule->right);
+    rule->slot_count = (unsigned)slots.variables.count;
+    assert(rule->slot_count <= RULE_SLOT_LIMIT);
     rule->condition_fragment = rule->condition ? NEW(Fragment, rule->condition, .slot_count = rule->slot_count) : NULL;
     rule->right_fragment = NEW(Fragment, rule->right, .slot_count = rule->slot_count);
     return rule;
@@ -163,66 +137,4 @@ bool rule_is_idle(const Signature *signature, const Rule *rule)
         return true;
     return rule->axiom->behavioural &&
            !(respects_behaviour(signature, rule->left) && respects_behaviour(signature, rule->right));
-}
-
-typedef struct {
-    const Signature *signature;
-    const Symbol *symbol;
-    const Pattern *identity, *element;
-    Map vanishing; /* the variables that take the identity */
-} Collapse;
-
-static bool collapses(Collapse *collapse, const Pattern *pattern)
-{
-    stack_check();
-    if (pattern->symbol == collapse->symbol)
-        return collapses(collapse, pattern->arguments[0]) && collapses(collapse, pattern->arguments[1]);
-    if (pattern->kind == PATTERN_VARIABLE) {
-        map_put(&collapse->vanishing, pattern->variable, pattern);
-        return sort_at_most(collapse->signature, collapse->identity->sort, pattern->sort);
-    }
-    bool first = !collapse->element;
-    collapse->element = pattern;
-    return first && pattern->kind == PATTERN_APPLICATION;
-}
-
-static const Pattern *vanish(const Collapse *collapse, const Pattern *pattern)
-{
-    if (pattern && pattern->kind == PATTERN_VARIABLE && map_get(&collapse->vanishing, pattern->variable))
-        return collapse->identity;
-    if (!pattern || !pattern->count)
-        return pattern;
-    stack_check();
-    Pattern *copy = pattern_copy(pattern);
-    for (size_t i = 0; i < pattern->count; i++)
-        copy->arguments[i] = vanish(collapse, pattern->arguments[i]);
-    for (int i = 0; i < 2 && pattern->symbol == collapse->symbol; i++)
-        if (copy->arguments[i] == collapse->identity)
-            return copy->arguments[!i];
-    return copy;
-}
-
-static bool contains(const Pattern *pattern, const Pattern *part)
-{
-    bool found = pattern_equal(pattern, part);
-    for (size_t i = 0; !found && i < pattern->count; i++)
-        found = contains(pattern->arguments[i], part);
-    return found;
-}
-
-const Axiom *axiom_for_lone_element(const Signature *signature, const Axiom *axiom)
-{
-    const Symbol *symbol = signature_symbol(signature, axiom->left->declaration);
-    if (!(symbol->theory & THEORY_MATCHES_IDENTITY))
-        return NULL;
-    Collapse collapse = {signature, symbol,
-                         .identity = signature_import(signature, symbol->identity_source->attributes.identity)};
-    if (!collapses(&collapse, signature_import(signature, axiom->left)) || !collapse.element)
-        return NULL;
-    Axiom *lone = duplicate(axiom, sizeof *axiom);
-    lone->left = vanish(&collapse, collapse.element);
-    lone->right = vanish(&collapse, signature_import(signature, axiom->right));
-    lone->condition = vanish(&collapse, signature_import(signature, axiom->condition));
-    /* An equation that gave back its own left side would never finish. */
-    return !axiom->transition && contains(lone->right, lone->left) ? NULL : lone;
 }

@@ -32,11 +32,9 @@ typedef struct {
 
 typedef VECTOR(const Rule *) Rules;
 
-/* Two more slots hold what an extension leaves. */
-enum { RULE_SLOT_LIMIT = SLOT_NONE - 2 };
+/* A match comes back in one node, where two more arguments hold what an extension leaves. */
+enum { RULE_SLOT_LIMIT = ARITY_LIMIT - 2 };
 
-/* A copy in which each variable has a slot. `slots` gets them, by variable, counting from 1. */
-const Pattern *pattern_with_slots(const Signature *signature, const Pattern *pattern, Map *slots);
 /* Whether a rule can be made of the axiom: the variable that nothing binds, or NULL if there is none. */
 const Variable *axiom_unbound_variable(const Axiom *axiom);
 /* `behavioural` says whether the program has behavioural axioms. */
@@ -44,8 +42,6 @@ const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavi
 /* Whether the rule is to be left out: its left side is only a variable once identities are dropped, or it is
  * behavioural and mentions an operator that may tell equivalent states apart. */
 bool rule_is_idle(const Signature *signature, const Rule *rule);
-/* What an axiom on an operator with an identity says of a lone element, or NULL. */
-const Axiom *axiom_for_lone_element(const Signature *signature, const Axiom *axiom);
 
 /* A net takes the arguments of such an operator in both orders. */
 static inline bool symbol_only_commutes(const Symbol *symbol)

@@ -2,7 +2,7 @@
  *
  * Each starts from the boldest claim and gives up what a rule refutes. That is
  * sound: a claim that only a loop supports is about a call that never returns. */
-#include "tram/program/plan.h"
+#include "tram/program/survey.h"
 
 /* Whether reducing the pattern is certain to reduce the variable. */
 static bool reduces(const Plan *plan, const Pattern *pattern, unsigned slot)
@@ -56,12 +56,12 @@ static void claim_all(Plan *plan, const Operator *callee)
     for (unsigned i = 0; i < callee->symbol->arity; i++)
         if (!strategy_reduces(callee->entry, callee->entry.count, i))
             entry.steps[entry.count++] = (Step){.kind = STEP_ARGUMENT, .argument = i};
-    plan->callees[callee->symbol->id].entry = entry;
+    plan->operators[callee->symbol->id].entry = entry;
 }
 
 static bool retract(Plan *plan, const Operator *callee)
 {
-    Strategy *entry = &plan->callees[callee->symbol->id].entry;
+    Strategy *entry = &plan->operators[callee->symbol->id].entry;
     for (size_t i = callee->entry.count; i < entry->count; i++) {
         if (is_strict(plan, callee, entry->steps[i].argument))
             continue;
@@ -76,7 +76,7 @@ static bool calls_recursion(const Plan *plan, const Pattern *pattern)
     if (!pattern || pattern->kind != PATTERN_APPLICATION)
         return false;
     stack_check();
-    bool found = plan->callees[pattern->symbol->id].recurses;
+    bool found = plan->operators[pattern->symbol->id].recurses;
     for (size_t i = 0; !found && i < pattern->count; i++)
         found = calls_recursion(plan, pattern->arguments[i]);
     return found;
@@ -84,7 +84,7 @@ static bool calls_recursion(const Plan *plan, const Pattern *pattern)
 
 static bool acquit(Plan *plan, const Operator *callee)
 {
-    bool *recurses = &plan->callees[callee->symbol->id].recurses;
+    bool *recurses = &plan->operators[callee->symbol->id].recurses;
     if (!*recurses)
         return false;
     EACH (rule, callee->rules)
@@ -94,11 +94,11 @@ static bool acquit(Plan *plan, const Operator *callee)
     return true;
 }
 
-void plan_find_strictness(Plan *plan)
+void strictness_analyse(Plan *plan)
 {
     EACH (callee, plan->reached) {
-        plan->callees[callee->symbol->id].recurses = !callee->inlined;
-        if (!plan->observant && has_room_for_strictness(callee))
+        plan->operators[callee->symbol->id].recurses = !callee->inlined;
+        if (!plan->laziness.shows && has_room_for_strictness(callee))
             claim_all(plan, callee);
     }
     for (bool changed = true; changed;) {

@@ -1,26 +1,5 @@
 #include "tram/program/table.h"
 
-Term term_snapshot(Store *store, Term term)
-{
-    term = term_follow(term);
-    if (!term_is_node(term) || symbol_is_literal(term_symbol(term)))
-        return term;
-    stack_check();
-    const Node *node = term_node(term);
-    Term *arguments = store->heap.top;
-    bool shared = !(node->flags & NODE_UNREDUCED);
-    for (unsigned i = 0; i < node->size; i++)
-        shared &= *heap_root(&store->heap, term_snapshot(store, node->arguments[i])) == term_follow(node->arguments[i]);
-    if (!shared) {
-        Node *copy = heap_node(&store->heap, node->symbol, node->sort, node->size);
-        copy->flags = node->flags;
-        memcpy(copy->arguments, arguments, node->size * sizeof(Term));
-        term = (Term)copy;
-    }
-    store->heap.top = arguments;
-    return term;
-}
-
 Cell *table_find(const TermTable *table, Store *store, Term key, uint64_t hash)
 {
     size_t mask = table->capacity - 1;
@@ -55,9 +34,10 @@ Cell *table_add(TermTable *table, Store *store, Term key, uint64_t hash, Term va
                 enter(&larger, table->cells[i], table->hashes[i]);
         *table = larger;
     }
-    Cell *cell = heap_remembered_node(&store->heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, 2);
+    Cell *cell = heap_remembered_node(&store->heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, CELL_SIZE);
     cell->arguments[CELL_KEY] = key;
     cell->arguments[CELL_VALUE] = value;
+    cell->arguments[CELL_NOTE] = term_of_small(0);
     enter(table, cell, hash);
     return cell;
 }

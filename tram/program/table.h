@@ -4,10 +4,10 @@
 #pragma once
 #include "tram/theory/store.h"
 
-/* A node that never moves. Its arguments are a key and a value. */
+/* A node that never moves. Its arguments are a key, a value, and a small integer for its owner to use. */
 typedef Node Cell;
 
-enum { CELL_KEY, CELL_VALUE };
+enum { CELL_KEY, CELL_VALUE, CELL_NOTE, CELL_SIZE };
 
 /* A zeroed TermTable is empty. */
 typedef struct {
@@ -16,9 +16,6 @@ typedef struct {
     size_t count, capacity;
     size_t resets; /* the heap's, when it was filled; a later reset empties it */
 } TermTable;
-
-/* The term with copies of its suspensions; the term itself if it has none. */
-Term term_snapshot(Store *store, Term term);
 
 /* NULL if the key is absent. */
 Cell *table_find(const TermTable *table, Store *store, Term key, uint64_t hash);

@@ -36,7 +36,7 @@ static void fault(Comparison *comparison, const char *reason)
 static bool matches(Comparison *comparison, const Pattern *pattern, Term subject)
 {
     Matcher *matcher = &comparison->matcher;
-    return match_once(matcher, shape_of(matcher->store, pattern, NULL, false), subject);
+    return match_once(matcher, shape_of(matcher->store, pattern), subject);
 }
 
 static unsigned weight_of(const Pattern *pattern)

@@ -1,6 +1,7 @@
 #include "tram/stepper/step.h"
 
 #include "tram/machine/service.h"
+#include "tram/program/slots.h"
 #include "tram/theory/value.h"
 
 const Pattern *step_reduce(Machine *machine, Names *names, const Pattern *subject)
@@ -13,7 +14,7 @@ typedef struct {
     const Equation *equation;
     Names *names;
     const Pattern *left; /* with slots */
-    Map slots;           /* by variable, counting from 1 */
+    Slots slots;
     Term *rest;          /* what is left of a chain, before and after the match */
     Outcome *outcome;
 } Match;
@@ -30,8 +31,10 @@ static const Pattern *instance_of(const Matcher *matcher, const Match *found, co
     const Signature *signature = matcher->store->signature;
     if (pattern && pattern->kind == PATTERN_VARIABLE) {
         const Pattern *given = map_get(&found->equation->givens, pattern->variable->name);
-        size_t slot = map_get_number(&found->slots, pattern->variable);
-        return given ? given : slot ? exported(matcher, found, matcher->bindings[slot - 1]) : pattern;
+        uint32_t slot = slots_find(&found->slots, pattern);
+        if (given)
+            return given;
+        return slot == SLOT_NONE ? pattern : exported(matcher, found, matcher->bindings[slot]);
     }
     if (!pattern || !pattern->count)
         return pattern;
@@ -45,13 +48,9 @@ static const Pattern *instance_of(const Matcher *matcher, const Match *found, co
 
 static bool agrees_with_givens(Matcher *matcher, const Match *found)
 {
-    for (size_t i = 0; i < found->slots.capacity; i++) {
-        const Variable *variable = found->slots.entries[i].key;
-        const Pattern *given = variable ? map_get(&found->equation->givens, variable->name) : NULL;
-        if (!given)
-            continue;
-        Term value = theory_term_of(matcher->store, given);
-        if (!term_equal(matcher->store, value, matcher->bindings[map_get_number(&found->slots, variable) - 1]))
+    EACH (variable, found->slots.variables) {
+        const Pattern *given = map_get(&found->equation->givens, variable->variable->name);
+        if (given && !term_equal(matcher->store, value_as_written(matcher->store, given), matcher->bindings[variable_index]))
             return false;
     }
     return true;
@@ -77,18 +76,17 @@ Outcome step_rewrite(Machine *machine, Names *names, const Equation *equation, c
     Outcome outcome = {0};
     Match found = {{accept_match}, equation, names, .outcome = &outcome};
     found.left = pattern_with_slots(store->signature, equation->left, &found.slots);
-    Matcher matcher = machine_matcher(machine, (unsigned)found.slots.count + 2);
+    Matcher matcher = machine_matcher(machine, found.slots.variables.count + 2);
     matcher.exhaustive = true;
-    found.rest = matcher.bindings + found.slots.count;
+    found.rest = matcher.bindings + found.slots.variables.count;
 
     const Symbol *symbol = found.left->symbol;
     bool extends = symbol && symbol == subject->symbol && symbol->theory & THEORY_ASSOC;
-    const Shape *shape = shape_of(store, found.left, NULL, extends);
-    Term term = *heap_root(&store->heap, theory_term_of(store, subject));
+    Term term = *heap_root(&store->heap, value_as_written(store, subject));
     /* A match of the whole is tried before one of a part. */
-    if (!match(&matcher, shape_of(store, found.left, NULL, false), term, &found.next) && extends &&
+    if (!match(&matcher, shape_of(store, found.left), term, &found.next) && extends &&
         term_symbol(term) == symbol->id)
-        match_anywhere(&matcher, shape, term, found.rest, &found.next);
+        match_anywhere(&matcher, shape_of_left_side(store, found.left, NULL, NULL), term, found.rest, &found.next);
     store->heap.top = matcher.bindings;
     return outcome;
 }

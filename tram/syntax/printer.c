@@ -272,19 +272,6 @@ void print_axiom(Text *text, const Signature *signature, const Axiom *axiom)
         print_side(&printer, " if ", axiom->condition);
 }
 
-Term term_of_pattern(const Pattern *pattern)
-{
-    if (pattern->kind != PATTERN_APPLICATION)
-        return store_leaf(pattern);
-    if (!pattern->count)
-        return TERM_CONSTANT(pattern->symbol->id);
-    stack_check();
-    Node *node = heap_lasting_node(pattern->symbol->id, pattern->sort, pattern->count);
-    for (size_t i = 0; i < pattern->count; i++)
-        node->arguments[i] = term_of_pattern(pattern->arguments[i]);
-    return (Term)node;
-}
-
 const char *notation_spelling(const Notation *notation)
 {
     Text text = {0};

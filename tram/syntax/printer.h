@@ -2,6 +2,7 @@
  *
  * In CafeOBJ every mixfix argument is parenthesised, so what is printed reads back whatever the precedences. */
 #pragma once
+#include "tram/theory/value.h"
 #include "tram/module/signature.h"
 
 /* What OBJ3's switches change. */
@@ -16,7 +17,5 @@ void print_sorted(Text *text, const Signature *signature, Term term);
 /* From its keyword to just before its period. It may come from an imported module. */
 void print_axiom(Text *text, const Signature *signature, const Axiom *axiom);
 
-/* The pattern exactly as it was written. The result is for printing only. */
-Term term_of_pattern(const Pattern *pattern);
 /* As in a declaration: `_+_`. */
 const char *notation_spelling(const Notation *notation);

@@ -100,6 +100,7 @@ static void empty_nursery(Heap *heap)
     heap->next = heap->nursery;
     collector_clear_overrun(&heap->ranges[RANGE_NURSERY]);
     collector_clear_overrun(&heap->ranges[RANGE_ROOTS]);
+    heap->young_moves++;
 
     /* Every collection scans all the roots, so a deep stack earns a larger nursery. */
     size_t words = NURSERY_WORDS + (size_t)(heap->top - heap->roots) / 2;
@@ -118,6 +119,7 @@ static void change_space(Heap *heap, Term *start, Term *next)
     /* Until that call, Boehm knew the literals of the tenured nodes only through the old space. */
     if (used > 2 * (size_t)TENURE_LEAST_WORDS)
         discard_pages(old + TENURE_LEAST_WORDS, (used - TENURE_LEAST_WORDS) * sizeof(Term));
+    heap->tenured_moves++;
     heap->tenure_limit = (heap->stress ? 0 : TENURE_LEAST_WORDS) + TENURE_GROWTH * (size_t)(next - start);
     heap->collections = collector_collections();
     forget(&heap->tenants);

@@ -53,7 +53,8 @@ typedef struct {
     void *free_lists[FREE_LIST_COUNT];
     RootRange ranges[RANGE_COUNT];
     size_t resets;
-    bool stress; /* collect at every safe point, for tests */
+    size_t young_moves, tenured_moves; /* how often the nodes of each age have moved */
+    bool stress;                       /* collect at every safe point, for tests */
 } Heap;
 
 /* The Heap must stay where it is, in memory that the collector scans. */

@@ -2,6 +2,7 @@
  *
  * First each argument that takes one element finds it, by a lookup where enough
  * of it is known. Then the variables that collect divide what is left. */
+#include "tram/theory/agenda.h"
 #include "tram/theory/match.h"
 #include "tram/theory/primitive.h"
 #include "tram/theory/sequence.h"
@@ -92,7 +93,8 @@ static bool try_choice(Matcher *matcher, const Choice *choice)
     Term rest = sequence_join(store, symbol, sequence_of(store, symbol, elements, left_over),
                               sequence_slice(store, symbol, whole, choice->limit, choice->length));
     store->heap.top = elements;
-    return share_on(matcher, choice->share, match_part(store, symbol, value, bag->ripeness), rest);
+    value = match_part(store, symbol, sequence_part_of(symbol, whole, value), bag->ripeness);
+    return share_on(matcher, choice->share, value, sequence_part_of(symbol, whole, rest));
 }
 
 static bool choose(Matcher *matcher, const Choice *choice, size_t start, size_t chosen)
@@ -218,11 +220,13 @@ static bool share_rest(Matcher *matcher, const Bag *bag)
     }
     if (!resume(matcher, bag->then))
         return false;
+    Term rest = untaken(store, bag);
+    if (bag->ripeness == RIPENESS_UNSETTLED)
+        rest = agenda_pass_on(store, shape->symbol, *bag->subject, rest);
     if (shape->count == shape->single_count)
-        match_leave(store, shape->symbol, untaken(store, bag), bag->ripeness, bag->extension->after);
+        match_leave(store, shape->symbol, rest, bag->ripeness, bag->extension->after);
     else
-        matcher->bindings[shape->arguments[shape->single_count]->slot] =
-            match_part(store, shape->symbol, untaken(store, bag), bag->ripeness);
+        matcher->bindings[shape->arguments[shape->single_count]->slot] = match_part(store, shape->symbol, rest, bag->ripeness);
     return true;
 }
 
@@ -314,6 +318,48 @@ static Term newcomer(const Matcher *matcher, const Bag *bag)
     return !term_has_top(left, symbol) ? left : !term_has_top(right, symbol) ? right : TERM_NONE;
 }
 
+/* Tries the matches that use the element, which may be one that the subject no longer has. */
+static bool match_with(Matcher *matcher, const Bag *bag, Term element)
+{
+    const Shape *shape = bag->shape;
+    const Term *kept = heap_root(&matcher->store->heap, element);
+    bool found = false;
+    for (size_t argument = 0; !found && argument < shape->single_count; argument++) {
+        if (probe(&(Probe){matcher, shape->arguments[argument]}, *kept) != 0)
+            continue;
+        size_t index = sequence_find(matcher->store, shape->symbol, *bag->subject, *kept);
+        if (index == bag->length || !term_equal(matcher->store, *kept, sequence_at(shape->symbol, *bag->subject, index)))
+            break;
+        found = take(matcher, bag, argument, index);
+    }
+    matcher->store->heap.top = (Term *)kept;
+    return found;
+}
+
+/* An agenda speaks only of a pattern whose matches depend on nothing but the elements that they take. */
+static bool follows_agenda(const Matcher *matcher, const Bag *bag)
+{
+    const Shape *shape = bag->shape;
+    return bag->ripeness == RIPENESS_UNSETTLED && agenda_of(shape->symbol, *bag->subject) && shape->single_count &&
+           shape->count <= FLAT_MOST && rest_can_wait(matcher, bag);
+}
+
+static bool match_agenda(Matcher *matcher, const Bag *bag)
+{
+    const Symbol *symbol = bag->shape->symbol;
+    size_t rule = AGENDA_PLACES + bag->extension->rule;
+    /* A condition may move the agenda, so it is looked up each time. */
+    for (Agenda *agenda = agenda_of(symbol, *bag->subject);;) {
+        size_t place = (size_t)term_small(agenda->arguments[rule]);
+        if (place == sequence_length(symbol, agenda->arguments[AGENDA_ELEMENTS]))
+            return false;
+        if (match_with(matcher, bag, sequence_at(symbol, agenda->arguments[AGENDA_ELEMENTS], place)))
+            return true;
+        agenda = agenda_of(symbol, *bag->subject);
+        agenda->arguments[rule] = term_of_small((int64_t)place + 1);
+    }
+}
+
 static bool match_ac(Matcher *matcher, const Shape *shape, Term subject, Extension *extension, const Next *next)
 {
     Bag bag = {{resume_bag}, shape, .extension = extension, .then = next};
@@ -330,17 +376,13 @@ static bool match_ac(Matcher *matcher, const Shape *shape, Term subject, Extensi
     for (size_t i = 0; i < shape->single_count; i++)
         bag.taken[i] = NOT_TAKEN;
 
+    if (follows_agenda(matcher, &bag))
+        return match_agenda(matcher, &bag);
     Term added = newcomer(matcher, &bag);
     if (!added)
         return resume_bag(matcher, &bag.next);
-    size_t index = sequence_find(matcher->store, shape->symbol, *bag.subject, added);
-    if (index == bag.length)
-        return resume_bag(matcher, &bag.next);
     bag.ripeness = RIPENESS_SETTLED;
-    for (size_t argument = 0; argument < shape->single_count; argument++)
-        if (take(matcher, &bag, argument, index))
-            return true;
-    return false;
+    return match_with(matcher, &bag, added);
 }
 
 /* Numerals sort first, so a sum or a product has its one numeral in front. */

@@ -3,6 +3,7 @@
  * The result is an ordinary AC term, the very one that BOOL's equations would reach. */
 #include "tram/theory/primitive.h"
 #include "tram/theory/sequence.h"
+#include "tram/theory/theory.h"
 
 #include <stdlib.h>
 
@@ -165,6 +166,30 @@ static Term product(Store *store, Term left, Term right)
     return result;
 }
 
+/* The argument of a connective. The atoms of a provisional one may have changed order, or have become equal. */
+static Term polynomial_of(Store *store, Term formula)
+{
+    const Symbol *times = store->conjunction, *plus = store->exclusive_or;
+    if (!term_is_provisional(formula))
+        return formula == TERM_FALSE ? TERM_NONE : formula;
+    Term polynomial = TERM_NONE;
+    for (size_t i = 0; i < sequence_length(plus, formula); i++) {
+        Term atoms = sequence_at(plus, formula, i), monomial = TERM_TRUE;
+        for (size_t j = 0; j < sequence_length(times, atoms); j++)
+            monomial = product(store, monomial, sequence_at(times, atoms, j));
+        polynomial = sum(store, polynomial, monomial);
+    }
+    return polynomial;
+}
+
+static void make_provisional(Store *store, Term polynomial)
+{
+    const Symbol *plus = store->exclusive_or;
+    sequence_make_provisional(plus, polynomial);
+    for (size_t i = 0; i < sequence_length(plus, polynomial); i++)
+        sequence_make_provisional(store->conjunction, sequence_at(plus, polynomial, i));
+}
+
 /* The monomials of a connective, as a polynomial in its arguments. */
 enum { ONE = 1, LEFT = 2, RIGHT = 4, BOTH = 8 };
 
@@ -173,12 +198,15 @@ static Term connect(Store *store, Term left, Term right, unsigned monomials)
     SortId truth = store->signature->constant_sorts[SYMBOL_TRUE];
     if (!store_fits(store, left, truth) || !store_fits(store, right, truth))
         return TERM_NONE;
-    left = left == TERM_FALSE ? TERM_NONE : left;
-    right = right == TERM_FALSE ? TERM_NONE : right;
+    size_t suspensions = store->suspensions_seen;
+    left = polynomial_of(store, left);
+    right = polynomial_of(store, right);
     Term result = monomials & BOTH ? product(store, left, right) : TERM_NONE;
     result = sum(store, result, monomials & LEFT ? left : TERM_NONE);
     result = sum(store, result, monomials & RIGHT ? right : TERM_NONE);
     result = sum(store, result, monomials & ONE ? TERM_TRUE : TERM_NONE);
+    if (store->suspensions_seen != suspensions)
+        make_provisional(store, result);
     return result ? result : TERM_FALSE;
 }
 

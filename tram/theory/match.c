@@ -1,12 +1,33 @@
 /* The matcher's core, and the theories that need no sequences: free, comm, and an identity alone. */
 #include "tram/theory/match.h"
 
-#include "tram/theory/sequence.h"
+#include "tram/theory/agenda.h"
 
 void match_undo(Matcher *matcher, size_t trail_length)
 {
     while (matcher->trail_length > trail_length)
-        matcher->bindings[matcher->trail[--matcher->trail_length]] = TERM_NONE;
+        matcher->bindings[term_small(matcher->trail[--matcher->trail_length])] = TERM_NONE;
+}
+
+static bool has_collapsed(Matcher *matcher, Collapse collapse)
+{
+    Term value = matcher->bindings[collapse.slot];
+    return value && theory_is_identity(matcher->store, collapse.symbol, term_follow(value));
+}
+
+/* Answers true while a variable that could decide it is still unbound. */
+static bool collapses_are_allowed(Matcher *matcher, const Collapses *collapses)
+{
+    EACH (collapse, collapses->never)
+        if (has_collapsed(matcher, collapse))
+            return false;
+    size_t set = 0;
+    EACH (collapse, collapses->joint) {
+        if (!matcher->bindings[collapse.slot])
+            return true;
+        set |= has_collapsed(matcher, collapse) ? collapse.bit : 0;
+    }
+    return !set || collapses->allowed[set];
 }
 
 static bool match_simple(Matcher *matcher, const Shape *shape, Term subject)
@@ -21,8 +42,8 @@ static bool match_simple(Matcher *matcher, const Shape *shape, Term subject)
         if (!store_fits(store, subject, shape->sort))
             return false;
         *binding = subject;
-        matcher->trail[matcher->trail_length++] = (uint8_t)shape->slot;
-        return true;
+        matcher->trail[matcher->trail_length++] = term_of_small(shape->slot);
+        return !shape->collapses || collapses_are_allowed(matcher, shape->collapses);
     }
     subject = term_follow(subject);
     if (term_symbol(subject) != shape->symbol->id)
@@ -81,7 +102,7 @@ static bool match_on_demand(Matcher *matcher, const Shape *shape, Term subject, 
 
 bool match(Matcher *matcher, const Shape *shape, Term subject, const Next *next)
 {
-    return shape->on_demand ? match_on_demand(matcher, shape, subject, next)
+    return shape->on_demand && matcher->force ? match_on_demand(matcher, shape, subject, next)
                             : match_as_it_stands(matcher, shape, subject, next);
 }
 
@@ -197,6 +218,8 @@ Term *match_sequence(Matcher *matcher, const Symbol *symbol, Term subject, const
     if (term_has_top(subject, symbol) && term_is_raw(subject)) {
         *ripeness = RIPENESS_RAW;
         subject = theory_view(store, subject);
+    } else if (term_has_top(subject, symbol) && term_is_provisional(subject)) {
+        subject = theory_view(store, subject);
     }
     bool empty = symbol->theory & THEORY_MATCHES_IDENTITY && !term_has_top(subject, symbol) &&
                  term_equal(store, subject, theory_identity(store, symbol));
@@ -218,7 +241,8 @@ Term match_part(Store *store, const Symbol *symbol, Term part, Ripeness ripeness
     if (length == 1 || ripeness == RIPENESS_SETTLED || term_is_raw(part))
         return part;
     if (ripeness == RIPENESS_UNSETTLED) {
-        Term rest = unsettled(symbol, sequence_slice(store, symbol, part, 1, length));
+        Term rest = sequence_slice(store, symbol, part, 1, length);
+        rest = unsettled(symbol, agenda_pass_on(store, symbol, part, rest));
         return store_node(store, symbol, (Term[]){sequence_at(symbol, part, 0), rest}, NODE_UNREDUCED);
     }
     Term chain = sequence_at(symbol, part, length - 1);
@@ -237,7 +261,9 @@ void match_leave(Store *store, const Symbol *symbol, Term part, Ripeness ripenes
 
 static bool is_normal(const Symbol *symbol, Term term)
 {
-    return term && term != symbol->identity && !(term_has_top(term, symbol) && term_node(term)->flags & NODE_UNSETTLED);
+    if (term_has_top(term, symbol))
+        return !(term_node(term)->flags & (NODE_UNSETTLED | NODE_PROVISIONAL));
+    return term && term != symbol->identity;
 }
 
 bool match_has_junction(const Symbol *symbol, const Extension *extension, Ripeness ripeness)

@@ -8,6 +8,19 @@
 
 typedef enum { SHAPE_VARIABLE, SHAPE_LITERAL, SHAPE_APPLICATION } ShapeKind;
 
+/* A variable that stands under an `id:` operator, and so could take its identity. */
+typedef struct {
+    uint32_t slot;
+    const Symbol *symbol;
+    size_t bit; /* in a set of such variables */
+} Collapse;
+
+/* Which of them may: see program/collapse.h. */
+typedef struct {
+    VECTOR(Collapse) never, joint;
+    const bool *allowed; /* by the set of the joint ones that take their identities */
+} Collapses;
+
 /* A pattern, prepared for matching. Under an assoc symbol its arguments are flattened. */
 struct Shape {
     ShapeKind kind;
@@ -19,6 +32,7 @@ struct Shape {
     /* These describe a variable right under an assoc symbol, or an application that identities may collapse to one. */
     bool takes_several, takes_none;
     bool deferred;         /* any part will do, and nothing looks at it until the match is accepted */
+    const Collapses *collapses; /* if they restrict this variable */
     unsigned multiplicity; /* of one that collects, under an AC symbol */
 
     Term literal;
@@ -33,8 +47,13 @@ static inline bool shape_collects(const Shape *shape)
     return shape->takes_several || shape->takes_none;
 }
 
-/* `condition`, which may be NULL, is whatever else looks at the bindings before a match is accepted. */
-const Shape *shape_of(Store *store, const Pattern *pattern, const Pattern *condition, bool extended);
+/* For a pattern that is to match a whole term. */
+const Shape *shape_of(Store *store, const Pattern *pattern);
+/* The same, for one whose every binding is needed before a match is accepted, as with `:=` in a condition. */
+const Shape *shape_of_condition(Store *store, const Pattern *pattern);
+/* For one that may match a part of an assoc term too. `condition` is whatever else looks at the bindings before a
+ * match is accepted. It and `collapses` may be NULL. */
+const Shape *shape_of_left_side(Store *store, const Pattern *pattern, const Pattern *condition, const Collapses *collapses);
 
 struct Next {
     bool (*resume)(Matcher *matcher, const Next *self);
@@ -44,9 +63,9 @@ struct Matcher {
     Store *store;
     Term *bindings;  /* root slots; TERM_NONE while unbound */
     bool exhaustive; /* the continuation needs every binding, and the extension, before it answers */
-    Term (*force)(Store *store, Term suspension);
+    Term (*force)(Store *store, Term suspension); /* NULL if nothing is to be reduced on demand */
+    Term *trail;                                  /* root slots: those that were bound, in order, as small integers */
     size_t trail_length;
-    uint8_t trail[SLOT_NONE];
 };
 
 /* Lets a pattern with an assoc symbol on top match a part of the subject. */
@@ -56,7 +75,17 @@ struct Extension {
     Term left, right;
     bool settled;         /* the subject itself is a normal form */
     Term *before, *after; /* root slots that get the rest, or TERM_NONE where there is none */
+    size_t rule;          /* the pattern's number in the subject's agenda, if that has one */
 };
+
+/* Pushes the bindings as roots, all unbound. The caller pops them. */
+static inline Matcher matcher_open(Store *store, size_t slot_count)
+{
+    Term *bindings = store->heap.top;
+    for (size_t i = 0; i < 2 * slot_count; i++)
+        heap_root(&store->heap, TERM_NONE);
+    return (Matcher){.store = store, .bindings = bindings, .trail = bindings + slot_count};
+}
 
 bool match(Matcher *matcher, const Shape *shape, Term subject, const Next *next);
 /* Matches the arguments of `shape` with terms in root slots. */

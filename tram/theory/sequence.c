@@ -1,11 +1,6 @@
 #include "tram/theory/sequence.h"
 
-enum { FLAT_MOST = 16, SORT_UNKNOWN = SORT_UNIVERSAL };
-
-static bool is_tree(const Symbol *symbol, Term sequence)
-{
-    return term_has_top(sequence, symbol) && term_node(sequence)->flags & NODE_TREE;
-}
+enum { SORT_UNKNOWN = SORT_UNIVERSAL };
 
 static Term part(Term tree, int which)
 {
@@ -14,12 +9,12 @@ static Term part(Term tree, int which)
 
 static int height(const Symbol *symbol, Term sequence)
 {
-    return is_tree(symbol, sequence) ? (int)(term_small(part(sequence, TREE_MEASURES)) & 0xff) : 0;
+    return sequence_is_tree(symbol, sequence) ? (int)(term_small(part(sequence, TREE_MEASURES)) & 0xff) : 0;
 }
 
 static inline Term first(const Symbol *symbol, Term sequence)
 {
-    return term_has_top(sequence, symbol) ? part(sequence, is_tree(symbol, sequence) ? TREE_FIRST : 0) : sequence;
+    return term_has_top(sequence, symbol) ? part(sequence, sequence_is_tree(symbol, sequence) ? TREE_FIRST : 0) : sequence;
 }
 
 static inline SortId joint_sort(const Store *store, const Symbol *symbol, Term left, Term right)
@@ -127,7 +122,7 @@ Term sequence_join(Store *store, const Symbol *symbol, Term left, Term right)
     if (lean < -1 || (lean < 0 && !term_has_top(left, symbol)))
         return balance(store, symbol, sequence_join(store, symbol, left, part(right, TREE_LEFT)),
                        part(right, TREE_RIGHT));
-    if (is_tree(symbol, left) || is_tree(symbol, right) ||
+    if (sequence_is_tree(symbol, left) || sequence_is_tree(symbol, right) ||
         sequence_length(symbol, left) + sequence_length(symbol, right) > FLAT_MOST)
         return tree(store, symbol, left, right);
     Term elements[FLAT_MOST];
@@ -136,25 +131,30 @@ Term sequence_join(Store *store, const Symbol *symbol, Term left, Term right)
     return flat(store, symbol, elements, count, joint_sort(store, symbol, left, right));
 }
 
-Term sequence_slice(Store *store, const Symbol *symbol, Term sequence, size_t start, size_t end)
+static Term slice(Store *store, const Symbol *symbol, Term sequence, size_t start, size_t end)
 {
     if (start >= end)
         return TERM_NONE;
     if (end - start == sequence_length(symbol, sequence))
         return sequence;
-    if (!is_tree(symbol, sequence))
+    if (!sequence_is_tree(symbol, sequence))
         return flat(store, symbol, term_node(sequence)->arguments + start, end - start, sort_of_part(symbol, sequence));
     size_t middle = sequence_length(symbol, part(sequence, TREE_LEFT));
-    Term left = sequence_slice(store, symbol, part(sequence, TREE_LEFT), start, end < middle ? end : middle);
-    Term right = sequence_slice(store, symbol, part(sequence, TREE_RIGHT), start > middle ? start - middle : 0,
-                                end > middle ? end - middle : 0);
+    Term left = slice(store, symbol, part(sequence, TREE_LEFT), start, end < middle ? end : middle);
+    Term right = slice(store, symbol, part(sequence, TREE_RIGHT), start > middle ? start - middle : 0,
+                       end > middle ? end - middle : 0);
     return sequence_join(store, symbol, left, right);
+}
+
+Term sequence_slice(Store *store, const Symbol *symbol, Term sequence, size_t start, size_t end)
+{
+    return sequence_part_of(symbol, sequence, slice(store, symbol, sequence, start, end));
 }
 
 /* Puts `element` at `index`, or with TERM_NONE takes out what is there. */
 static Term edit(Store *store, const Symbol *symbol, Term sequence, size_t index, Term element)
 {
-    if (is_tree(symbol, sequence)) {
+    if (sequence_is_tree(symbol, sequence)) {
         Term left = part(sequence, TREE_LEFT), right = part(sequence, TREE_RIGHT);
         size_t middle = sequence_length(symbol, left);
         if (index < middle)
@@ -178,13 +178,13 @@ static Term edit(Store *store, const Symbol *symbol, Term sequence, size_t index
 
 Term sequence_remove(Store *store, const Symbol *symbol, Term sequence, size_t index)
 {
-    return edit(store, symbol, sequence, index, TERM_NONE);
+    return sequence_part_of(symbol, sequence, edit(store, symbol, sequence, index, TERM_NONE));
 }
 
 Term *sequence_spread(Store *store, const Symbol *symbol, Term sequence)
 {
     Term *start = store->heap.top;
-    if (is_tree(symbol, sequence)) {
+    if (sequence_is_tree(symbol, sequence)) {
         sequence_spread(store, symbol, part(sequence, TREE_LEFT));
         sequence_spread(store, symbol, part(sequence, TREE_RIGHT));
         return start;
@@ -197,7 +197,7 @@ Term *sequence_spread(Store *store, const Symbol *symbol, Term sequence)
 size_t sequence_search(const Symbol *symbol, Term sequence, Precedes *precedes, void *context)
 {
     size_t skipped = 0;
-    while (is_tree(symbol, sequence)) {
+    while (sequence_is_tree(symbol, sequence)) {
         bool later = precedes(context, first(symbol, part(sequence, TREE_RIGHT)));
         skipped += later ? sequence_length(symbol, part(sequence, TREE_LEFT)) : 0;
         sequence = part(sequence, later ? TREE_RIGHT : TREE_LEFT);

@@ -8,11 +8,17 @@
 #pragma once
 #include "tram/theory/store.h"
 
+enum { FLAT_MOST = 16 }; /* elements in a flat node */
 enum { TREE_LEFT, TREE_RIGHT, TREE_FIRST, TREE_MEASURES, TREE_SIZE };
 
 static inline bool term_has_top(Term term, const Symbol *symbol)
 {
     return term && term_is_node(term) && term_node(term)->symbol == symbol->id;
+}
+
+static inline bool sequence_is_tree(const Symbol *symbol, Term sequence)
+{
+    return term_has_top(sequence, symbol) && term_node(sequence)->flags & NODE_TREE;
 }
 
 static inline size_t sequence_length(const Symbol *symbol, Term sequence)
@@ -57,6 +63,21 @@ Term sequence_remove(Store *store, const Symbol *symbol, Term sequence, size_t i
 Term *sequence_spread(Store *store, const Symbol *symbol, Term sequence);
 
 /* The rest is for sorted sequences. */
+
+/* Marks it, if it has more than one element, and returns it. A slice of a provisional sequence is provisional too. */
+static inline Term sequence_make_provisional(const Symbol *symbol, Term sequence)
+{
+    if (term_has_top(sequence, symbol))
+        term_node(sequence)->flags |= NODE_PROVISIONAL;
+    return sequence;
+}
+
+/* Returns `part`, which has some of the elements of `whole`, and makes it provisional if that is. */
+static inline Term sequence_part_of(const Symbol *symbol, Term whole, Term part)
+{
+    bool provisional = term_has_top(whole, symbol) && term_node(whole)->flags & NODE_PROVISIONAL;
+    return provisional ? sequence_make_provisional(symbol, part) : part;
+}
 
 /* Says whether `element` comes before the place that is sought. */
 typedef bool Precedes(void *context, Term element);

@@ -7,18 +7,49 @@ typedef VECTOR(Shape *) Shapes;
 typedef struct {
     Store *store;
     const Pattern *condition;
-    unsigned uses[SLOT_NONE + 1];
+    const Collapses *collapses;
+    VECTOR(unsigned) uses; /* by slot */
 } Preparation;
 
 static void count_uses(Preparation *preparation, const Pattern *pattern)
 {
     stack_check();
-    preparation->uses[pattern->slot]++;
+    if (pattern->kind == PATTERN_VARIABLE && pattern->slot != SLOT_NONE) {
+        while (preparation->uses.count <= pattern->slot)
+            PUSH(preparation->uses, 0);
+        preparation->uses.items[pattern->slot]++;
+    }
     for (size_t i = 0; i < pattern->count; i++)
         count_uses(preparation, pattern->arguments[i]);
 }
 
+/* The operator whose identity the variable may never take, or NULL. */
+static const Symbol *never_collapses(const Collapses *collapses, uint32_t slot)
+{
+    for (size_t i = 0; collapses && i < collapses->never.count; i++)
+        if (collapses->never.items[i].slot == slot)
+            return collapses->never.items[i].symbol;
+    return NULL;
+}
+
+static bool collapses_jointly(const Collapses *collapses, uint32_t slot)
+{
+    for (size_t i = 0; collapses && i < collapses->joint.count; i++)
+        if (collapses->joint.items[i].slot == slot)
+            return true;
+    return false;
+}
+
 static Shape *prepare(Preparation *preparation, const Pattern *pattern, bool extended);
+
+/* Whether the application may collapse to that one of its arguments. */
+static bool others_can_vanish(const Shape *application, size_t index)
+{
+    for (size_t i = 0; i < application->count; i++)
+        if (i != index && !application->arguments[i]->takes_none)
+            return false;
+    return true;
+}
 
 /* Notes whether `source`, which is the argument or what it may collapse to, can be several elements or none. */
 static void classify(Store *store, const Symbol *symbol, const Shape *source, Shape *argument)
@@ -28,17 +59,14 @@ static void classify(Store *store, const Symbol *symbol, const Shape *source, Sh
     if (source->kind == SHAPE_VARIABLE) {
         EACH (rank, symbol->ranks)
             argument->takes_several |= sort_at_most(store->signature, rank.result, source->sort);
-        argument->takes_none |= identity && store_fits(store, identity, source->sort);
+        argument->takes_none |= identity && store_fits(store, identity, source->sort) && never_collapses(source->collapses, source->slot) != symbol;
     } else if (source->symbol == symbol) {
         argument->takes_several = true;
         argument->takes_none |= has_identity;
     } else if (source->symbol && source->symbol->theory & THEORY_MATCHES_IDENTITY) {
         stack_check();
-        size_t firm = 0;
         for (size_t i = 0; i < source->count; i++)
-            firm += !source->arguments[i]->takes_none;
-        for (size_t i = 0; i < source->count; i++)
-            if (firm == !source->arguments[i]->takes_none)
+            if (others_can_vanish(source, i))
                 classify(store, symbol, source->arguments[i], argument);
     } else if (!source->count) {
         argument->takes_none |= identity == (source->symbol ? TERM_CONSTANT(source->symbol->id) : source->literal);
@@ -53,7 +81,7 @@ static bool can_be_deferred(const Preparation *preparation, const Symbol *symbol
             !sort_at_most(signature, rank.arguments[0], variable->sort) ||
             !sort_at_most(signature, rank.arguments[1], variable->sort))
             return false;
-    return preparation->uses[variable->slot] == 1 &&
+    return preparation->uses.items[variable->slot] == 1 && !collapses_jointly(preparation->collapses, variable->slot) &&
            !(preparation->condition && pattern_mentions(preparation->condition, variable->variable));
 }
 
@@ -123,10 +151,17 @@ static bool demands(const Symbol *symbol, unsigned argument)
     return false;
 }
 
+static Shape *prepare_variable(const Collapses *collapses, const Pattern *variable)
+{
+    bool restricted = never_collapses(collapses, variable->slot) || collapses_jointly(collapses, variable->slot);
+    return NEW(Shape, SHAPE_VARIABLE, .simple = true, .slot = variable->slot, .sort = variable->sort,
+               .collapses = restricted ? collapses : NULL);
+}
+
 static Shape *prepare(Preparation *preparation, const Pattern *pattern, bool extended)
 {
     if (pattern->kind == PATTERN_VARIABLE && pattern->slot != SLOT_NONE)
-        return NEW(Shape, SHAPE_VARIABLE, .simple = true, .slot = pattern->slot, .sort = pattern->sort);
+        return prepare_variable(preparation->collapses, pattern);
     if (pattern->kind != PATTERN_APPLICATION)
         return NEW(Shape, SHAPE_LITERAL, .simple = pattern->kind != PATTERN_VARIABLE, .literal = store_leaf(pattern));
 
@@ -154,9 +189,23 @@ static Shape *prepare(Preparation *preparation, const Pattern *pattern, bool ext
     return shape;
 }
 
-const Shape *shape_of(Store *store, const Pattern *pattern, const Pattern *condition, bool extended)
+const Shape *shape_of(Store *store, const Pattern *pattern)
 {
-    Preparation preparation = {.store = store, .condition = condition};
+    Preparation preparation = {.store = store};
     count_uses(&preparation, pattern);
-    return prepare(&preparation, pattern, extended);
+    return prepare(&preparation, pattern, false);
+}
+
+const Shape *shape_of_condition(Store *store, const Pattern *pattern)
+{
+    Preparation preparation = {.store = store, .condition = pattern};
+    count_uses(&preparation, pattern);
+    return prepare(&preparation, pattern, false);
+}
+
+const Shape *shape_of_left_side(Store *store, const Pattern *pattern, const Pattern *condition, const Collapses *collapses)
+{
+    Preparation preparation = {.store = store, .condition = condition, .collapses = collapses};
+    count_uses(&preparation, pattern);
+    return prepare(&preparation, pattern, true);
 }

@@ -5,11 +5,16 @@
 #include "tram/module/signature.h"
 #include "tram/term/heap.h"
 #include "tram/term/literal.h"
+#include "tram/theory/notes.h"
 
 typedef struct {
     Heap heap;
     const Signature *signature;
     const Symbol *conjunction, *exclusive_or; /* BOOL's, for its canonical form */
+
+    /* Comparing and hashing count these. A caller subtracts the count that it started from. */
+    size_t steps, suspensions_seen;
+    Notes equals, hashes;
 } Store;
 
 static inline const Symbol *store_symbol(const Store *store, Term term)
@@ -38,7 +43,9 @@ Term store_lasting(Term term);
 int term_compare(Store *store, Term left, Term right);
 uint64_t term_hash(Store *store, Term term);
 /* Whether no suspension can be reached from the term. */
-bool term_is_settled(Term term);
+bool term_is_settled(Store *store, Term term);
+/* The term with copies of its suspensions, and with every comm term in order; the term itself if it is settled. */
+Term term_snapshot(Store *store, Term term);
 
 static inline bool term_equal(Store *store, Term left, Term right)
 {

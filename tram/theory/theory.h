@@ -1,7 +1,12 @@
 /* Theories: for each kind of operator, its canonical form and its matcher, behind one interface.
  *
- * Invariant: a reduced term is canonical, unless it is marked NODE_RAW. So
- * terms that are equal modulo the attributes have the same elements in order. */
+ * Invariant: a reduced term is canonical, unless it is raw or provisional. So
+ * terms that are equal modulo the attributes have the same elements in order.
+ *
+ * A raw term is left as it was written, because an argument is still a suspension.
+ * A provisional one was sorted, but a comparison had to look into a suspension. With
+ * `box` lazy and X a suspension of `a`, `box(X) ; box(m)` is in order until someone
+ * who shares X reduces it to `z`. Whoever needs the order sees either through theory_view. */
 #pragma once
 #include "tram/theory/store.h"
 
@@ -32,10 +37,9 @@ static inline const Theory *theory_of(const Symbol *symbol)
     return symbol_has_theory(symbol) ? &binary_theory : &free_theory;
 }
 
-/* The pattern as a term that counts as reduced, to be compared modulo the attributes. */
-Term theory_term_of(Store *store, const Pattern *pattern);
 /* TERM_NONE if the symbol has none. */
 Term theory_identity(Store *store, const Symbol *symbol);
+bool theory_is_identity(Store *store, const Symbol *symbol, Term term);
 /* An application that counts as reduced, or one argument if the other is the identity. */
 Term theory_combine(Store *store, const Symbol *symbol, Term left, Term right);
 
@@ -44,16 +48,22 @@ static inline bool term_is_raw(Term term)
     return term_is_node(term) && term_node(term)->flags & (NODE_UNREDUCED | NODE_RAW);
 }
 
+static inline bool term_is_provisional(Term term)
+{
+    return term_is_node(term) && term_node(term)->flags & NODE_PROVISIONAL;
+}
+
 /* Whether an application of the symbol is held as sequence.h says. */
 static inline bool term_is_sequence(const Symbol *symbol, Term term)
 {
     return symbol->theory & THEORY_ASSOC && !term_is_raw(term);
 }
 
-Term theory_view_raw(Store *store, Term term);
+Term theory_view_marked(Store *store, Term term);
 
 /* The term as it stands, with its top made canonical. It is only for looking at: it may have lost a suspension. */
 static inline Term theory_view(Store *store, Term term)
 {
-    return term_is_raw(term) ? theory_view_raw(store, term) : term;
+    bool marked = term_is_node(term) && term_node(term)->flags & (NODE_UNREDUCED | NODE_RAW | NODE_PROVISIONAL);
+    return marked ? theory_view_marked(store, term) : term;
 }

@@ -103,3 +103,27 @@ Term value_import(Store *store, const Pattern *pattern)
 {
     return import(&(Conversion){.store = store}, pattern);
 }
+
+Term value_as_written(Store *store, const Pattern *pattern)
+{
+    if (pattern->kind != PATTERN_APPLICATION)
+        return store_leaf(pattern);
+    stack_check();
+    Term *arguments = NEW_ARRAY(Term, pattern->count);
+    for (size_t i = 0; i < pattern->count; i++)
+        arguments[i] = value_as_written(store, pattern->arguments[i]);
+    return store_node(store, pattern->symbol, arguments, symbol_has_theory(pattern->symbol) ? NODE_RAW : 0);
+}
+
+Term term_of_pattern(const Pattern *pattern)
+{
+    if (pattern->kind != PATTERN_APPLICATION)
+        return store_leaf(pattern);
+    if (!pattern->count)
+        return TERM_CONSTANT(pattern->symbol->id);
+    stack_check();
+    Node *node = heap_lasting_node(pattern->symbol->id, pattern->sort, pattern->count);
+    for (size_t i = 0; i < pattern->count; i++)
+        node->arguments[i] = term_of_pattern(pattern->arguments[i]);
+    return (Term)node;
+}

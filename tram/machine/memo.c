@@ -1,0 +1,57 @@
+/* Memo: remembers the results of the operators that have the attribute, for as long as one program is in use.
+ *
+ * Invariant: a hit leaves all as a call would have, so no answer depends on what the table holds. It has
+ * to, since the table differs from rank to rank, and keeps what an abandoned attempt at a reduction put in. */
+#include "tram/machine/service.h"
+
+/* An entry records the lazy arguments that its call reduced, as the bits of a small integer. */
+enum { ARGUMENTS_RECORDED = 62 };
+
+/* Whether a hit could repeat what the call did to its arguments, which `key` has as they were before. */
+static bool find_reduced(Store *store, const Node *key, const Term *arguments, int64_t *reduced)
+{
+    for (unsigned i = 0; i < key->size; i++) {
+        Term before = key->arguments[i], after = term_follow(arguments[i]);
+        if (term_is_unreduced(before) && !term_is_unreduced(after) && i < ARGUMENTS_RECORDED)
+            *reduced |= (int64_t)1 << i;
+        else if (!term_equal(store, before, after))
+            return false;
+    }
+    return true;
+}
+
+static Term recall(Machine *machine, const Cell *cell, const Term *arguments)
+{
+    int64_t reduced = plan_hides_suspensions(machine->plan) ? 0 : term_small(cell->arguments[CELL_NOTE]);
+    for (; reduced; reduced &= reduced - 1)
+        machine_value(machine, arguments[__builtin_ctzll((uint64_t)reduced)]);
+    return cell->arguments[CELL_VALUE];
+}
+
+Term service_memo(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    const Routine *body = instruction->data;
+    Store *store = &machine->store;
+    size_t suspensions = store->suspensions_seen;
+    Term application = store_node(store, body->symbol, operands, symbol_has_theory(body->symbol) ? NODE_RAW : 0);
+    uint64_t hash = term_hash(store, application);
+    bool lazy = store->suspensions_seen != suspensions;
+    const Cell *cell = table_find(&machine->memo, store, application, hash);
+    if (cell)
+        return recall(machine, cell, operands);
+
+    const Term *key = heap_root(&store->heap, lazy ? term_snapshot(store, application) : application);
+    Term value = machine_call(machine, body, operands);
+    int64_t reduced = 0;
+    if (lazy && !find_reduced(store, term_node(*key), operands, &reduced))
+        return value;
+    /* A suspension in the value would be shared by callers that should each have their own. */
+    if (plan_hides_suspensions(machine->plan) || term_is_settled(store, value))
+        table_add(&machine->memo, store, *key, hash, value)->arguments[CELL_NOTE] = term_of_small(reduced);
+    return value;
+}
+
+void machine_clear_memo(Machine *machine)
+{
+    machine->memo = (TermTable){0};
+}

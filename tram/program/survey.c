@@ -1,0 +1,148 @@
+/* The survey: finds the operators that a term can reach, and the ways in which laziness could be seen there.
+ *
+ * It starts from knowing no harm, and goes over the rules of every operator reached until it learns nothing new: a least
+ * fixed point, as in any abstract interpretation. A fact that is once true stays true, so it ends. */
+#include "tram/program/survey.h"
+
+static void learn_shows(Plan *plan, bool holds)
+{
+    survey_learn(plan, &plan->laziness.shows, holds);
+}
+
+void survey_reach(Plan *plan, const Symbol *symbol)
+{
+    OperatorFacts *facts = &plan->operators[symbol->id];
+    if (facts->reached)
+        return;
+    survey_learn(plan, &facts->reached, true);
+    PUSH(plan->reached, plan_operator(plan, symbol));
+    facts->entry = LAST(plan->reached)->entry;
+}
+
+void survey_term(Plan *plan, const Pattern *pattern)
+{
+    stack_check();
+    if (pattern->kind == PATTERN_APPLICATION)
+        survey_reach(plan, pattern->symbol);
+    for (size_t i = 0; i < pattern->count; i++)
+        survey_term(plan, pattern->arguments[i]);
+    sorts_survey_term(plan, pattern);
+    if (pattern->kind != PATTERN_APPLICATION || plan->speculations & SPECULATE_DECIDED)
+        return;
+
+    /* A stuck `if` keeps its branches unreduced, and takes its sort from them. The equations of `and-also` look at
+     * its second argument before that is reduced. */
+    const Operator *callee = plan_operator(plan, pattern->symbol);
+    if (operator_branches(callee) && !plan_decides(plan, pattern->arguments[0])) {
+        survey_learn(plan, &plan->laziness.keeps_suspensions, operator_has_role(callee, ROLE_IF));
+        learn_shows(plan, true);
+    }
+}
+
+/* The variables that the patterns of one rule have bound so far. */
+typedef struct {
+    Plan *plan;
+    bool bound[RULE_SLOT_LIMIT], bound_lazily[RULE_SLOT_LIMIT];
+} Bindings;
+
+static void survey_pattern(Bindings *bindings, const Pattern *pattern, bool top)
+{
+    stack_check();
+    Plan *plan = bindings->plan;
+    if (pattern->slot != SLOT_NONE) {
+        bool repeated = bindings->bound[pattern->slot];
+        survey_learn(plan, &plan->laziness.compares_terms, repeated);
+        learn_shows(plan, repeated && bindings->bound_lazily[pattern->slot]);
+        bindings->bound[pattern->slot] = true;
+    }
+    for (unsigned i = 0; i < pattern->count; i++) {
+        const Operator *callee = plan_operator(plan, pattern->symbol);
+        const Pattern *argument = pattern->arguments[i];
+        bool reduced = top ? operator_reduces_first(callee, i) : operator_reduces(callee, i);
+        if (!reduced) {
+            /* A variable that takes anything is the only pattern that cannot tell a suspension from its value. */
+            bool variable = argument->slot != SLOT_NONE;
+            learn_shows(plan, !variable || !plan_fits(plan, pattern->symbol, i, argument->sort));
+            survey_learn(plan, &plan->laziness.extracts_suspensions, !top);
+            if (variable)
+                bindings->bound_lazily[argument->slot] = true;
+        }
+        survey_pattern(bindings, argument, false);
+    }
+}
+
+static void survey_rule(Plan *plan, const Rule *rule)
+{
+    Bindings bindings = {.plan = plan};
+    survey_pattern(&bindings, rule->left, true);
+    EACH (conjunct, rule->conjuncts) {
+        survey_term(plan, conjunct.term);
+        if (conjunct.pattern)
+            survey_pattern(&bindings, conjunct.pattern, false);
+    }
+    survey_term(plan, rule->right);
+    sorts_survey_rule(plan, rule);
+}
+
+static void survey_transitions(Plan *plan)
+{
+    for (size_t i = 0; i < plan->reached.count; i++) {
+        EACH (rule, plan->reached.items[i]->transitions) {
+            survey_rule(plan, rule);
+            if (rule->condition)
+                survey_term(plan, rule->condition);
+        }
+    }
+}
+
+static bool compares_terms(const Operator *callee)
+{
+    if (callee->symbol->memo)
+        return true;
+    /* A sum that is stuck sorts its terms too, but no equation looks at that order. */
+    if (symbol_has_theory(callee->symbol) && !callee->inlined)
+        return true;
+    if (!callee->primitive || (callee->inlined && operator_branches(callee)))
+        return false;
+    return callee->primitive->role != ROLE_FUNCTION || callee->primitive->call_host;
+}
+
+static void survey_operator(Plan *plan, const Operator *callee)
+{
+    const Symbol *symbol = callee->symbol;
+    sorts_survey_operator(plan, callee);
+    /* survey_term has judged each use of such an operator. */
+    if (callee->inlined && operator_branches(callee))
+        return;
+
+    bool keeps = false;
+    for (unsigned i = 0; i < symbol->arity; i++)
+        keeps |= !operator_reduces(callee, i);
+    survey_learn(plan, &plan->laziness.keeps_suspensions, keeps);
+    /* A term takes its sort when it is built, from its arguments as they then stand. So does its strategy. */
+    learn_shows(plan, keeps && plan_sort(plan, symbol) == SORT_UNIVERSAL);
+    learn_shows(plan, callee->varies || callee->observes);
+    survey_learn(plan, &plan->laziness.compares_terms, compares_terms(callee));
+    if (operator_has_role(callee, ROLE_MATCH) || operator_has_role(callee, ROLE_SEARCH))
+        survey_learn(plan, &plan->laziness.extracts_suspensions, true);
+    if (operator_has_role(callee, ROLE_SEARCH)) {
+        survey_transitions(plan);
+        /* A search shows its solutions, so it stays on the rank that prints. */
+        plan->forks = FORKS_NONE;
+    }
+    EACH (rule, callee->rules)
+        survey_rule(plan, rule);
+}
+
+void survey_all(Plan *plan, const Pattern *input)
+{
+    do {
+        plan->changed = false;
+        survey_term(plan, input);
+        EACH (supplied, plan->program->supplied)
+            survey_term(plan, supplied);
+        EACH (callee, plan->reached)
+            survey_operator(plan, callee);
+        learn_shows(plan, plan->laziness.keeps_suspensions && plan->laziness.compares_terms);
+    } while (plan->changed);
+}

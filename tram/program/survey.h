@@ -1,0 +1,27 @@
+/* The analyses that fill in an optimised plan. */
+#pragma once
+#include "tram/program/plan.h"
+
+/* In survey.c. Each sets `changed` if it learns anything. */
+
+void survey_reach(Plan *plan, const Symbol *symbol);
+/* Looks at the term alone. */
+void survey_term(Plan *plan, const Pattern *pattern);
+/* Looks at the term and at all that the plan has reached, until there is no more to learn. */
+void survey_all(Plan *plan, const Pattern *input);
+
+static inline void survey_learn(Plan *plan, bool *fact, bool holds)
+{
+    plan->changed |= holds && !*fact;
+    *fact |= holds;
+}
+
+/* In sorts.c: the part of the survey that finds the KindFacts. */
+
+/* The arguments have been surveyed already. */
+void sorts_survey_term(Plan *plan, const Pattern *pattern);
+void sorts_survey_rule(Plan *plan, const Rule *rule);
+void sorts_survey_operator(Plan *plan, const Operator *callee);
+
+/* In strictness.c: extends the entry of each operator, and finds those that recurse. */
+void strictness_analyse(Plan *plan);

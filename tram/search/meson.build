@@ -1,0 +1,6 @@
+engine_sources += files(
+  'predicate.c',
+  'search.c',
+  'space.c',
+  'successors.c',
+)

@@ -1,0 +1,115 @@
+#include "tram/search/successors.h"
+
+#include "tram/machine/compiler.h"
+#include "tram/theory/sequence.h"
+
+typedef struct {
+    Successors *successors;
+    TakeSuccessor *take;
+    void *context;
+} Walk;
+
+/* Where a subterm stands: it is an argument, or an element, of the term in a root slot. */
+typedef struct Position {
+    const Term *parent;
+    size_t index;
+    const struct Position *outer;
+} Position;
+
+/* The parent, as a suspension, with `term` in that position. */
+static Term replace(Store *store, const Position *position, Term term)
+{
+    Term parent = *position->parent;
+    const Symbol *symbol = store_symbol(store, parent);
+    if (!term_is_sequence(symbol, parent)) {
+        Term *arguments = memcpy(store->heap.top, term_node(parent)->arguments, symbol->arity * sizeof(Term));
+        arguments[position->index] = term;
+        return store_node(store, symbol, arguments, NODE_UNREDUCED);
+    }
+    if (symbol->theory & THEORY_COMM)
+        return suspend_pair(store, symbol, term, sequence_remove(store, symbol, parent, position->index));
+    Term before = sequence_slice(store, symbol, parent, 0, position->index);
+    Term after = sequence_slice(store, symbol, parent, position->index + 1, sequence_length(symbol, parent));
+    return suspend_pair(store, symbol, before, suspend_pair(store, symbol, term, after));
+}
+
+/* What follows a match of a transition. */
+typedef struct {
+    Next next;
+    const Walk *walk;
+    const Rule *rule;
+    const Position *position;
+} Move;
+
+static bool resume_move(Matcher *matcher, const Next *self)
+{
+    const Move *move = (const Move *)self;
+    const Rule *rule = move->rule;
+    const Successors *successors = move->walk->successors;
+    Machine *machine = successors->machine;
+    Store *store = &machine->store;
+    Term *premise = heap_root(&store->heap, TERM_TRUE);
+    if (successors->assumes_conditions && rule->condition)
+        *premise = machine_instantiate(machine, rule->condition, matcher->bindings);
+    Term term = machine_instantiate_rule(machine, rule, matcher->bindings);
+    for (const Position *position = move->position; position; position = position->outer)
+        term = replace(store, position, term);
+    if (successors->copies_suspensions)
+        term = term_snapshot(store, term);
+
+    Successor successor = {rule->axiom, heap_root(&store->heap, term), premise};
+    /* A transition counts as a rewrite. */
+    machine->fuel--;
+    machine_poll(machine);
+    bool stops = move->walk->take(move->walk->context, &successor);
+    store->heap.top = premise;
+    return stops;
+}
+
+static bool try_transition(const Walk *walk, const Rule *rule, const Term *subject, const Position *position)
+{
+    Successors *successors = walk->successors;
+    Machine *machine = successors->machine;
+    const Attempt *attempt = map_get(&successors->compiled, rule);
+    if (!attempt) {
+        attempt = attempt_of(machine->plan, rule, 0, NULL);
+        map_put(&successors->compiled, rule, attempt);
+    }
+    Matcher matcher = machine_matcher(machine, rule->slot_count + 2);
+    matcher.exhaustive = true;
+    Move move = {{resume_move}, walk, rule, position};
+    Guard guard = guard_of(attempt, &move.next);
+    bool assumed = successors->assumes_conditions && rule->conjuncts.count == 1 && !rule->conjuncts.items[0].pattern;
+    Term *rest = matcher.bindings + rule->slot_count;
+    bool stops = match_anywhere(&matcher, rule->shape, *subject, rest, assumed ? &move.next : &guard.next);
+    machine->store.heap.top = matcher.bindings;
+    return stops;
+}
+
+/* Takes every transition at or below the term. */
+static bool explore(const Walk *walk, Term term, const Position *position)
+{
+    term = term_follow(term);
+    if (symbol_is_literal(term_symbol(term)))
+        return false;
+    stack_check();
+    Machine *machine = walk->successors->machine;
+    const Symbol *symbol = store_symbol(&machine->store, term);
+    Term *subject = heap_root(&machine->store.heap, term);
+    bool stops = false, sequence = term_is_sequence(symbol, term);
+    EACH (rule, plan_operator(machine->plan, symbol)->transitions)
+        stops = stops || try_transition(walk, rule, subject, position);
+    size_t count = sequence ? sequence_length(symbol, *subject) : symbol->arity;
+    /* A condition may have reduced the subject, if it was a suspension. */
+    for (size_t i = 0; !stops && i < count && term_symbol(*subject) == symbol->id; i++) {
+        Term part = sequence ? sequence_at(symbol, *subject, i) : term_node(*subject)->arguments[i];
+        stops = explore(walk, part, &(Position){subject, i, position});
+    }
+    machine->store.heap.top = subject;
+    return stops;
+}
+
+bool successors_of(Successors *successors, Term term, TakeSuccessor *take, void *context)
+{
+    return explore(&(Walk){successors, take, context}, term, NULL);
+}

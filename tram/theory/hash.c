@@ -1,0 +1,110 @@
+/* Hashes terms, so that those which term_compare finds equal agree.
+ *
+ * The arguments are the digits of a number in the base BASE: those of `f(a, b, c)` give
+ * a * BASE^2 + b * BASE + c. So a long sequence has the same hash however its tree is
+ * cut, and one that differs in a single place from a noted one costs log n. */
+#include "tram/theory/sequence.h"
+#include "tram/theory/theory.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#define BASE UINT64_C(0x9e3779b97f4a7c15)
+
+typedef struct {
+    Store *store;
+    Map unsettled; /* notes on terms that hold a suspension, which are good for this walk alone */
+} Walk;
+
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * BASE;
+    hash = (hash ^ hash >> 32) * BASE;
+    return hash ^ hash >> 29;
+}
+
+static uint64_t base_to_the(size_t exponent)
+{
+    uint64_t power = 1;
+    for (uint64_t square = BASE; exponent; exponent /= 2, square *= square)
+        if (exponent % 2)
+            power *= square;
+    return power;
+}
+
+static uint64_t digits_of(Walk *walk, Term term);
+
+static inline uint64_t hash_of(Walk *walk, Term term)
+{
+    if (!term_is_node(term))
+        return mix(0, term);
+    term = term_follow(term);
+    /* Such a term may be out of order even after its last suspension has been reduced. */
+    walk->store->suspensions_seen += term_is_provisional(term);
+    term = theory_view(walk->store, term);
+    return mix(term_is_node(term) ? digits_of(walk, term) : 0, term_key(term));
+}
+
+static uint64_t digits_of_tree(Walk *walk, Term tree)
+{
+    const Symbol *symbol = store_symbol(walk->store, tree);
+    uint64_t digits = 0;
+    for (int side = TREE_LEFT; side <= TREE_RIGHT; side++) {
+        Term part = term_node(tree)->arguments[side];
+        digits *= base_to_the(sequence_length(symbol, part));
+        digits += term_has_top(part, symbol) ? digits_of(walk, part) : hash_of(walk, part);
+    }
+    return digits;
+}
+
+static inline uint64_t compute_digits(Walk *walk, Term term)
+{
+    const Node *node = term_node(term);
+    if (symbol_is_literal(node->symbol)) {
+        walk->store->steps += term_literal(term)->length / 64;
+        return XXH3_64bits(term_literal(term)->bytes, term_literal(term)->length);
+    }
+    if (node->flags & NODE_TREE)
+        return digits_of_tree(walk, term);
+    uint64_t digits = 0;
+    for (unsigned i = 0; i < node->size; i++)
+        digits = digits * BASE + hash_of(walk, node->arguments[i]);
+    return digits;
+}
+
+static uint64_t digits_of(Walk *walk, Term term)
+{
+    Store *store = walk->store;
+    uint64_t digits = notes_on(&store->hashes, &store->heap, term);
+    if (digits)
+        return digits;
+    if (walk->unsettled.count && (digits = map_get_number(&walk->unsettled, term_node(term)))) {
+        store->suspensions_seen++;
+        return digits;
+    }
+
+    stack_check();
+    size_t steps = store->steps, suspensions = store->suspensions_seen;
+    store->steps += term_node(term)->size;
+    digits = compute_digits(walk, term);
+    if (store->steps - steps < STEPS_WORTH_NOTING || !digits)
+        return digits;
+    store->steps = steps + 1;
+    if (store->suspensions_seen == suspensions)
+        notes_add(&store->hashes, &store->heap, term, digits, TERM_NONE);
+    else
+        map_put_number(&walk->unsettled, term_node(term), digits);
+    return digits;
+}
+
+uint64_t term_hash(Store *store, Term term)
+{
+    return hash_of(&(Walk){.store = store}, term);
+}
+
+bool term_is_settled(Store *store, Term term)
+{
+    size_t suspensions = store->suspensions_seen;
+    term_hash(store, term);
+    return store->suspensions_seen == suspensions;
+}

@@ -1,0 +1,95 @@
+/* The order of terms: by top symbol, then by the number of arguments, then by the arguments from left to right.
+ *
+ * It is what keeps an AC term sorted, and it is also the test for equality. Two large
+ * terms that prove equal are noted, so that parts which they share many times are compared once. */
+#include "tram/theory/sequence.h"
+#include "tram/theory/theory.h"
+
+#include <stdlib.h>
+
+static inline int compare_parts(Store *store, Term one, Term other)
+{
+    if (one == other || term_is_small(one & other))
+        return ORDER((int64_t)one, (int64_t)other);
+    return term_compare(store, one, other);
+}
+
+static __attribute__((noinline)) int compare_trees(Store *store, Term left, Term right)
+{
+    const Symbol *symbol = store_symbol(store, left);
+    size_t length = sequence_length(symbol, left);
+    int order = ORDER(length, sequence_length(symbol, right));
+    for (size_t done = 0; !order && done < length;) {
+        Run one = sequence_run(symbol, &left, done), other = sequence_run(symbol, &right, done);
+        for (size_t i = 0; !order && i < one.count && i < other.count; i++, done++, store->steps++)
+            order = compare_parts(store, one.elements[i], other.elements[i]);
+    }
+    return order;
+}
+
+/* Whether they are reduced applications of one symbol that differ only in their arguments. */
+static inline bool are_alike(Term left, Term right)
+{
+    return term_is_node(left | right) && memcmp(term_node(left), term_node(right), sizeof(Node)) == 0 &&
+           !term_node(left)->flags && term_node(left)->size && term_node(left)->symbol >= SYMBOL_FALSE;
+}
+
+/* A flat sequence compares as a free term does, once the lengths agree. The loop follows the last argument. */
+static inline int compare_nodes(Store *store, Term left, Term right)
+{
+    for (; left != right; store->steps++) {
+        if (term_is_small(left & right))
+            return ORDER((int64_t)left, (int64_t)right);
+        if (!are_alike(left, right)) {
+            left = theory_view(store, left);
+            right = theory_view(store, right);
+            SymbolId id = term_symbol(left);
+            if (id != term_symbol(right))
+                return ORDER(id, term_symbol(right));
+            if (id < SYMBOL_FALSE)
+                return id == SYMBOL_UNDER_WAY ? ORDER(left, right) : literal_compare(left, right);
+            if (!term_is_node(left) || !term_node(left)->size)
+                return 0;
+            if ((term_node(left)->flags | term_node(right)->flags) & NODE_TREE)
+                return compare_trees(store, left, right);
+            if (term_node(left)->size != term_node(right)->size)
+                return ORDER(term_node(left)->size, term_node(right)->size);
+        }
+        const Term *ones = term_node(left)->arguments, *others = term_node(right)->arguments;
+        for (const Term *last = ones + term_node(left)->size - 1; ones < last; ones++, others++) {
+            int order = compare_parts(store, *ones, *others);
+            if (order)
+                return order;
+        }
+        left = *ones;
+        right = *others;
+    }
+    return 0;
+}
+
+int term_compare(Store *store, Term left, Term right)
+{
+    if (!term_is_node(left) && !term_is_node(right))
+        return term_is_small(left & right) ? ORDER((int64_t)left, (int64_t)right)
+                                           : ORDER(term_symbol(left), term_symbol(right));
+    if (notes_on(&store->equals, &store->heap, left) == right)
+        return 0;
+    stack_check();
+    size_t steps = store->steps, suspensions = store->suspensions_seen;
+    int order = compare_nodes(store, left, right);
+    if (!order && store->steps - steps >= STEPS_WORTH_NOTING && store->suspensions_seen == suspensions) {
+        notes_add(&store->equals, &store->heap, left, right, right);
+        store->steps = steps + 1;
+    }
+    return order;
+}
+
+static int compare_entries(const void *left, const void *right, void *store)
+{
+    return term_compare(store, *(const Term *)left, *(const Term *)right);
+}
+
+void terms_sort(Store *store, Term *terms, size_t count)
+{
+    qsort_r(terms, count, sizeof *terms, compare_entries, store);
+}
