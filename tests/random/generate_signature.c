@@ -70,14 +70,26 @@ static void freeze(Generator *generator, Function *head)
     head->steps[head->step_count++] = 0;
 }
 
-/* Adds a declaration below the narrowest, unless the arguments that it draws are the same. */
+/* Mostly a sort strictly below this one, if there is any. */
+static int draw_lower_sort(Generator *generator, int upper)
+{
+    int sort = upper;
+    for (int tries = 0; sort == upper && tries < 4; tries++)
+        sort = draw_subsort(generator, upper);
+    return sort;
+}
+
+/* Adds a declaration below the narrowest, unless the arguments that it draws are the same. Often it takes and gives one
+ * sort, as `+` on NzNat does, so that the sort of an answer tells of the sorts deep inside it. */
 static void overload(Generator *generator, Function *head)
 {
     const Typing *wide = &head->typings[head->typing_count - 1];
-    Typing narrow = {.result = draw_subsort(generator, wide->result)};
+    Typing narrow = {.result = draw_lower_sort(generator, wide->result)};
+    bool uniform = chance(generator, 50);
     bool differs = false;
     for (int i = 0; i < head->arity; i++) {
-        narrow.arguments[i] = draw_subsort(generator, wide->arguments[i]);
+        bool fits = uniform && sort_within(generator->specification, narrow.result, wide->arguments[i]);
+        narrow.arguments[i] = fits ? narrow.result : draw_subsort(generator, wide->arguments[i]);
         differs |= narrow.arguments[i] != wide->arguments[i];
     }
     if (differs)
@@ -106,7 +118,7 @@ static Function *add_free_operator(Generator *generator, const char *prefix, int
         freeze(generator, head);
     else if (arity && uses(generator, FEATURE_STRATEGIES, 40))
         choose_strategy(generator, head);
-    if (uses(generator, FEATURE_OVERLOADING, 60))
+    if (uses(generator, FEATURE_OVERLOADING, 75))
         overload(generator, head);
     if (uses(generator, FEATURE_OVERLOADING, 15))
         overload(generator, head);

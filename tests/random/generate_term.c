@@ -80,6 +80,21 @@ static Tree *counter(Generator *generator, int sort, int count)
                  : constant(generator, sort, generator->first_defined);
 }
 
+/* A copy in which the arguments of a comm operator may have changed places, and this share of the leaves are new. */
+static Tree *vary(Generator *generator, Tree *tree, unsigned percent)
+{
+    Specification *specification = generator->specification;
+    const Function *head = &specification->operators[tree->head];
+    if (!head->arity)
+        return chance(generator, percent) ? draw_term(generator, tree_sort(specification, tree), 0) : tree;
+    Tree *copy = tree_new(specification, tree->head);
+    copy->number = tree->number;
+    bool swapped = head->comm && chance(generator, 50);
+    for (int i = 0; i < head->arity; i++)
+        copy->arguments[i] = vary(generator, tree->arguments[swapped ? 1 - i : i], percent);
+    return copy;
+}
+
 Tree *draw_application(Generator *generator, int head, const Typing *typing, int depth)
 {
     Specification *specification = generator->specification;
@@ -89,7 +104,9 @@ Tree *draw_application(Generator *generator, int head, const Typing *typing, int
         int sort = typing->arguments[i];
         if (uses(generator, FEATURE_ERROR_SORTS, 20))
             sort = specification->kinds[sort];
-        tree->arguments[i] = draw_term(generator, sort, depth - 1);
+        /* Only the depths of two elements that look alike decide their order. */
+        bool alike = i == 1 && declared->comm && uses(generator, FEATURE_COMPARISONS | FEATURE_SHARING, 40);
+        tree->arguments[i] = alike ? vary(generator, tree->arguments[0], 60) : draw_term(generator, sort, depth - 1);
     }
     if (declared->loops && chance(generator, 85))
         tree->arguments[0] = counter(generator, declared->typings[0].arguments[0], 1 + below(generator, 6));
@@ -101,23 +118,6 @@ static Tree *any_application(Generator *generator, int sort, int first, int limi
 {
     Pick pick = pick_operator(generator, sort, first, limit, false);
     return pick.head ? draw_application(generator, pick.head, pick.typing, depth) : NULL;
-}
-
-/* A copy in which the arguments of a comm operator may have changed places, and now and then a part is new. */
-static Tree *vary(Generator *generator, Tree *tree)
-{
-    Specification *specification = generator->specification;
-    const Function *head = &specification->operators[tree->head];
-    if (chance(generator, 4))
-        return draw_term(generator, specification->kinds[tree_sort(specification, tree) & ~ILL_SORTED], 1);
-    if (!head->arity)
-        return tree;
-    Tree *copy = tree_new(specification, tree->head);
-    copy->number = tree->number;
-    bool swapped = head->comm && chance(generator, 50);
-    for (int i = 0; i < head->arity; i++)
-        copy->arguments[i] = vary(generator, tree->arguments[swapped ? 1 - i : i]);
-    return copy;
 }
 
 /* Two terms that are drawn apart are hardly ever equal, so the second is often made from the first. */
@@ -133,7 +133,7 @@ static Tree *comparison(Generator *generator, int depth)
         return test;
     }
     int head = uses(generator, FEATURE_COMPARISONS, 20) ? OPERATOR_SURELY_EQUAL : OPERATOR_EQUAL + below(generator, 2);
-    return tree_of(specification, head, left, twins ? vary(generator, left) : draw_term(generator, kind, depth - 1));
+    return tree_of(specification, head, left, twins ? vary(generator, left, 5) : draw_term(generator, kind, depth - 1));
 }
 
 static Tree *built_in_term(Generator *generator, int sort, int depth)
@@ -177,7 +177,7 @@ static Tree *compound(Generator *generator, int sort, int depth)
         tree = recursive_call(generator, sort, depth);
     if (!tree)
         tree = built_in_term(generator, sort, depth);
-    if (!tree && chance(generator, 30))
+    if (!tree && chance(generator, generator->variable_count ? 20 : 40))
         tree = any_application(generator, sort, generator->first_defined, generator->limit, depth);
     if (!tree)
         tree = any_application(generator, sort, generator->constants_end, generator->limit, depth);
