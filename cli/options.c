@@ -2,6 +2,7 @@
 
 #include "cli/ending.h"
 #include "cli/terminal.h"
+#include "tram/dialogue.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -63,7 +64,7 @@ static const char *prompt_conflict(const Options *options, World world)
 {
     if (world.size > 1)
         return "several ranks: start tram without mpirun";
-    if (options->host.language && strcasecmp(options->host.language, "rec") == 0)
+    if (options->host.language && !dialogue_has_commands(options->host.language))
         return "REC, which has no commands";
     if (options->job.separately)
         return "--separately";

@@ -1,6 +1,7 @@
 #include "cli/usage.h"
 
 #include "cli/terminal.h"
+#include "tram/dialogue.h"
 #include "worker/launcher.h"
 
 #include <assert.h>
@@ -42,19 +43,22 @@ const char *option_count(void *field, const char *argument)
 
 const char *option_language(void *field, const char *argument)
 {
-    return tram_reads_language(argument) ? option_text(field, argument) : "cafeobj, obj3 or rec";
+    if (tram_reads_language(argument))
+        return option_text(field, argument);
+    static char choices[128];
+    choices[0] = '\0';
+    for (size_t i = 0; dialogue_language_at(i); i++) {
+        const char *separator = dialogue_language_at(i + 1) ? ", " : " or ";
+        size_t length = strlen(choices);
+        snprintf(choices + length, sizeof choices - length, "%s%s", i ? separator : "", dialogue_language_at(i));
+    }
+    return choices;
 }
 
 bool has_suffix(const char *path, const char *suffix)
 {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, suffix) == 0;
-}
-
-bool is_specification(const char *path)
-{
-    return has_suffix(path, ".cafe") || has_suffix(path, ".mod") || has_suffix(path, ".obj") ||
-           has_suffix(path, ".rec");
 }
 
 static const char *dashes(const Option *option)

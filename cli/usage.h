@@ -15,7 +15,6 @@ OptionReader option_language; /* const char * */
 
 /* Both go by the name alone, in either case. */
 bool has_suffix(const char *path, const char *suffix);
-bool is_specification(const char *path);
 
 typedef struct {
     const char *name;     /* with no dashes; a single letter is a short option */

@@ -2,6 +2,15 @@
 #pragma once
 #include "tram/tram.h"
 
+/* The names of the languages, from 0 up to the first NULL. */
+const char *dialogue_language_at(size_t index);
+/* The name of the language that the path's suffix means, or NULL. */
+const char *dialogue_language_of(const char *path);
+/* Whether the language, which tram must read, can be typed at a prompt. */
+bool dialogue_has_commands(const char *language);
+/* Whether the path has a suffix that specifications have. */
+bool dialogue_is_specification(const char *path);
+
 /* From now on the engine reduces nothing, and goes on after an error. Only diagnostics tell of one. */
 void tram_only_check(Tram *tram);
 

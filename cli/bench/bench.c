@@ -4,6 +4,7 @@
 #include "cli/bench/record.h"
 #include "cli/ending.h"
 #include "cli/terminal.h"
+#include "tram/dialogue.h"
 #include "worker/launcher.h"
 
 #include <ctype.h>
@@ -81,7 +82,7 @@ static const char *option_percent(void *field, const char *argument)
 static const char *option_output(void *field, const char *argument)
 {
     *(Output *)field = (Output){true, .path = argument && strcmp(argument, "-") != 0 ? argument : NULL};
-    return argument && is_specification(argument) ? "a file that is not a specification" : NULL;
+    return argument && dialogue_is_specification(argument) ? "a file that is not a specification" : NULL;
 }
 
 #define FIELD(name) offsetof(Settings, name)

@@ -2,6 +2,7 @@
 
 #include "cli/memory.h"
 #include "cli/usage.h"
+#include "tram/dialogue.h"
 #include "tram/tram.h"
 
 #include <fts.h>
@@ -60,7 +61,8 @@ void paths_gather(Paths *paths, const char *operand)
         if (!named && entry->fts_name[0] == '.')
             fts_set(walk, entry, FTS_SKIP);
         else if (entry->fts_info == FTS_DNR || (named && entry->fts_info != FTS_D && entry->fts_info != FTS_DP) ||
-                 (entry->fts_info == FTS_F && is_specification(entry->fts_name) && !is_fragment(entry->fts_path)))
+                 (entry->fts_info == FTS_F && dialogue_is_specification(entry->fts_name) &&
+                  !is_fragment(entry->fts_path)))
             add(paths, entry->fts_path);
     }
     fts_close(walk);

@@ -59,8 +59,8 @@ static bool obey(Tram *tram, const char *entry)
 /* The prompt speaks the language of the last file, unless it has been told another. */
 static const char *language_for(const TramHost *host, const Job *job)
 {
-    bool obj3 = job->path_count && has_suffix(job->paths[job->path_count - 1], ".obj");
-    return !host->language && obj3 ? "obj3" : host->language;
+    const char *last = job->path_count ? dialogue_language_of(job->paths[job->path_count - 1]) : NULL;
+    return !host->language && last && dialogue_has_commands(last) ? last : host->language;
 }
 
 void prompt_run(const TramHost *host, const Job *job)

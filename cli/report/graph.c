@@ -1,6 +1,7 @@
 /* --dot: the states and transitions of each search, as a cluster of one Graphviz graph. */
 #include "cli/ending.h"
 #include "cli/report/report.h"
+#include "tram/dialogue.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -22,7 +23,7 @@ static struct {
 /* `tram --dot a.cafe b.cafe` must not destroy a.cafe. */
 const char *option_graph(void *field, const char *argument)
 {
-    return is_specification(argument) ? "a file to write, such as states.dot" : option_text(field, argument);
+    return dialogue_is_specification(argument) ? "a file to write, such as states.dot" : option_text(field, argument);
 }
 
 void graph_open(const char *path)

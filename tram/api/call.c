@@ -1,5 +1,7 @@
 #include "tram/api/call.h"
 
+#include "tram/syntax/languages.h"
+
 typedef struct {
     const Call *call;
     const void *(*body)(const Call *call);
@@ -62,7 +64,7 @@ Reader call_reader(const Call *call, const char *name, const char *text)
 {
     size_t length = strlen(text);
     const Source *source = NEW(Source, name, memcpy(allocate_bytes(length + 1), text, length + 1), length,
-                               .dialect = call->module ? call->module->dialect : DIALECT_CAFEOBJ);
+                               .language = call->module ? call->module->language : languages[0]);
     Lexer *lexer = &call->tram->handles.lexer;
     if (!lexer->names)
         *lexer = lexer_open(&call->tram->library.names, source);

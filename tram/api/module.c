@@ -1,7 +1,6 @@
 /* Modules as a host sees them: found by an expression, opened as passages, and listed. */
 #include "tram/api/call.h"
 #include "tram/syntax/cafeobj/cafeobj.h"
-#include "tram/syntax/obj3/obj3.h"
 #include "tram/syntax/printer.h"
 
 static const void *find_module(const Call *call)
@@ -26,10 +25,8 @@ static const void *open_passage(const Call *call)
 {
     Reader reader = call_reader(call, "passage", call->text);
     ModuleDraft draft = {0};
-    bool (*read)(Reader *, Word, ModuleDraft *) =
-        call->module->dialect == DIALECT_OBJ3 ? obj3_read_declaration : cafeobj_read_declaration;
     for (Word keyword; (keyword = reader_next(&reader)).name;)
-        if (!spells(keyword.name, ".") && !read(&reader, keyword, &draft))
+        if (!spells(keyword.name, ".") && !call->module->language->read_declaration(&reader, keyword, &draft))
             reader_fail(&reader, keyword.place, "expected a declaration, but found '%s'", keyword.name);
     if (reader.failed || !engine_is_free(call->tram))
         return NULL;

@@ -19,9 +19,8 @@ static bool has_term(CommandKind kind)
 
 static bool selects(const Command *command)
 {
-    bool obj3 = command->keyword.place.source->dialect == DIALECT_OBJ3;
     return command->kind == COMMAND_OPEN || command->kind == COMMAND_SELECT ||
-           (obj3 && command->kind == COMMAND_MODULE);
+           (command->kind == COMMAND_MODULE && language_at(command->keyword.place)->selects_subject);
 }
 
 static void note_outcome(Tram *tram, const Command *command, bool good)
@@ -33,7 +32,7 @@ static void note_outcome(Tram *tram, const Command *command, bool good)
         map_put_number(&tram->library.lost, name, !good);
     if (selects(command))
         tram->selection_lost = !good;
-    else if (command->kind == COMMAND_CLOSE && command->keyword.place.source->dialect != DIALECT_OBJ3)
+    else if (command->kind == COMMAND_CLOSE && !language_at(command->keyword.place)->selects_subject)
         tram->selection_lost = false;
 }
 

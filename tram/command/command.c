@@ -133,7 +133,7 @@ static bool run_let(Tram *tram, const Command *command)
 static bool run_declaration(Tram *tram, const Command *command)
 {
     bool is_let = is_one_of(command->keyword.name, "let call call-that");
-    if (is_let && !tram->passage.open && command->keyword.place.source->dialect != DIALECT_OBJ3)
+    if (is_let && !tram->passage.open && !language_at(command->keyword.place)->selects_subject)
         return run_let(tram, command);
     if (!tram->passage.open && !(is_let && tram->current.module)) {
         report_warning(&tram->host, command->keyword.place,
@@ -175,7 +175,7 @@ static bool run_module(Tram *tram, const Command *command)
     if (tram->auto_context || (old && selection->module == old))
         *selection = (Selection){module, module->title,
                                  .expression = NEW(ModuleExpression, EXPRESSION_NAME, .word = command->module.name)};
-    else if (old && selection->expression && selection->module->dialect != DIALECT_OBJ3)
+    else if (old && selection->expression && selection->module->language->modules.rebuilds_importers)
         selection->stale |= module_uses(selection->module, name);
     return true;
 }

@@ -1,6 +1,7 @@
 #include "tram/dialogue.h"
 
 #include "tram/command/state.h"
+#include "tram/syntax/languages.h"
 #include "tram/syntax/reader.h"
 
 typedef struct {
@@ -10,6 +11,27 @@ typedef struct {
     void *context;
     bool awaits_more;
 } Question;
+
+const char *dialogue_language_at(size_t index)
+{
+    return languages[index] ? languages[index]->name : NULL;
+}
+
+const char *dialogue_language_of(const char *path)
+{
+    const Language *language = language_of_suffix(path);
+    return language ? language->name : NULL;
+}
+
+bool dialogue_has_commands(const char *language)
+{
+    return language_named(language)->read_command;
+}
+
+bool dialogue_is_specification(const char *path)
+{
+    return has_language_suffix(path);
+}
 
 const char *dialogue_title(const Tram *tram)
 {
@@ -24,7 +46,7 @@ bool dialogue_has_ended(const Tram *tram)
 static Lexer lexer_for(const Question *question)
 {
     Source *source = NEW(Source, question->name, question->text, strlen(question->text),
-                         .dialect = language_of(question->tram, question->name, NULL)->dialect);
+                         .language = language_of(question->tram, question->name, NULL));
     return lexer_open(&question->tram->library.names, source);
 }
 
@@ -36,12 +58,12 @@ static void ignore(void *context, const TramDiagnostic *diagnostic)
 /* The rest of a module that has a fault must not be taken for commands. */
 static bool is_unfinished_module(Lexer lexer, Word keyword)
 {
-    bool obj3 = lexer.source->dialect == DIALECT_OBJ3;
-    size_t depth = obj3;
+    const Language *language = lexer.source->language;
+    size_t depth = language->body_opener ? 0 : 1;
     lexer.offset = keyword.place.offset;
     for (Name name; lexer_skip_comments(&lexer, NULL), (name = lexer_next(&lexer).name);) {
-        depth += !obj3 && spells(name, "{");
-        if (depth && is_one_of(name, obj3 ? "endo endobj jbo bo endth ht endm endv" : "}"))
+        depth += language->body_opener && spells(name, language->body_opener);
+        if (depth && is_one_of(name, language->body_closers))
             depth--;
     }
     return depth && !lexer.fault;
@@ -62,10 +84,10 @@ static void read_through(void *argument)
     Question *question = argument;
     Reader reader = {.host = &(TramHost){.diagnose = ignore}, .lexer = lexer_for(question)};
     const Source *source = reader.lexer.source;
-    const Language *language = language_of(question->tram, question->name, NULL);
+    const Language *language = source->language;
     Command command = {.kind = COMMAND_NOTHING};
-    while (language->read && !reader.failed && command.kind != COMMAND_END)
-        command = language->read(&reader);
+    while (language->read_command && !reader.failed && command.kind != COMMAND_END)
+        command = language->read_command(&reader);
     if (!reader.failed)
         question->awaits_more = reader.looping;
     else if (command.kind == COMMAND_MODULE || command.kind == COMMAND_VIEW)
@@ -93,7 +115,7 @@ static void list_modules(void *argument)
 {
     const Question *question = argument;
     Library *library = &question->tram->library;
-    ModuleNames names = library_names(library, language_of(question->tram, question->name, NULL)->dialect);
+    ModuleNames names = library_names(library, language_of(question->tram, question->name, NULL)->module_language);
     EACH (name, names)
         question->take(question->context, name);
     list_keys(question, &library->views);
@@ -128,7 +150,7 @@ static void list_words(void *argument)
     Lexer lexer = lexer_for(question);
     for (Name name; lexer_skip_comments(&lexer, NULL), (name = lexer_next(&lexer).name);) {
         const Module *own = map_get(&library->modules, name);
-        list_words_of(question, own ? own : library_standard(library, name, lexer.source->dialect));
+        list_words_of(question, own ? own : library_standard(library, name, lexer.source->language->module_language));
         question->take(question->context, name);
     }
 }

@@ -1,5 +1,6 @@
 /* Finds files, and runs the commands in them. */
 #include "tram/command/state.h"
+#include "tram/syntax/languages.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -29,10 +30,9 @@ static bool check_encoding(Tram *tram, const Source *source)
 /* `reader` is the text that asked for this one, or NULL. */
 static bool run_commands(Tram *tram, Source *source, const Source *reader)
 {
-    const Language *language = language_of(tram, source->path, reader);
-    source->dialect = language->dialect;
+    source->language = language_of(tram, source->path, reader);
     PUSH(tram->reading, source);
-    bool good = language->run(tram, source);
+    bool good = run_text(tram, source);
     tram->reading.count--;
     return good;
 }
@@ -47,14 +47,14 @@ typedef struct {
     const char *path;
     char *text; /* from malloc; NULL until a file is found */
     size_t length;
-    Dialect dialect; /* of the text that asks for it */
-    int error;       /* the most telling so far */
+    const Language *language; /* of the text that asks for it */
+    int error;                /* the most telling so far */
 } Found;
 
 static void try_folder(Tram *tram, const char *folder, size_t folder_length, const char *name, Found *found)
 {
-    static const char *const suffixes[][4] = {[DIALECT_CAFEOBJ] = {"", ".cafe", ".mod"}, [DIALECT_OBJ3] = {"", ".obj"}};
-    for (const char *const *suffix = suffixes[found->dialect]; !found->text && *suffix; suffix++) {
+    const char *const suffixes[] = {"", found->language->suffix, found->language->other_suffix, NULL};
+    for (const char *const *suffix = suffixes; !found->text && *suffix; suffix++) {
         found->path = format_string("%.*s%s%s", (int)folder_length, folder, name, *suffix);
         found->text = tram->host.read(tram->host.context, found->path, &found->length);
         if (!found->text && found->error == ENOENT)
@@ -71,7 +71,7 @@ static void try_beside(Tram *tram, const Source *source, const char *name, Found
 
 static Found find_file(Tram *tram, const char *name, Place place)
 {
-    Found found = {.dialect = place.source ? place.source->dialect : DIALECT_CAFEOBJ, .error = ENOENT};
+    Found found = {.language = place.source ? place.source->language : languages[0], .error = ENOENT};
     bool relative = name[0] != '/';
     const char *plain = name;
     if (relative && place.source && tram->directories.count)
@@ -125,7 +125,10 @@ static Source *load_found(Tram *tram, const char *name, Found found, Place place
 
 const Source *load_file(Tram *tram, const char *name, Place place)
 {
-    return load_found(tram, name, find_file(tram, name, place), place);
+    Source *source = load_found(tram, name, find_file(tram, name, place), place);
+    if (source)
+        source->language = place.source->language;
+    return source;
 }
 
 static bool run_found(Tram *tram, const char *name, Found found, Place place)
@@ -140,12 +143,12 @@ bool run_file(Tram *tram, const char *name, Place place)
 }
 
 /* CafeOBJ keeps its standard modules in files such as `base_bool`, which people require. */
-static bool names_standard_module(Tram *tram, Name feature)
+static bool names_standard_module(Tram *tram, Word feature)
 {
-    char *name = duplicate(feature, strlen(feature) + 1);
+    char *name = duplicate(feature.name, strlen(feature.name) + 1);
     for (char *next = name; *next; next++)
         *next = (char)(*next == '_' ? '-' : toupper((unsigned char)*next));
-    return library_standard(&tram->library, name, DIALECT_CAFEOBJ);
+    return library_standard(&tram->library, name, language_at(feature.place));
 }
 
 bool run_require(Tram *tram, const Command *command)
@@ -161,7 +164,7 @@ bool run_require(Tram *tram, const Command *command)
         next += separator;
     }
     Found found = find_file(tram, text_string(&name), feature.place);
-    if (!found.text && names_standard_module(tram, feature.name))
+    if (!found.text && names_standard_module(tram, feature))
         return true;
     if (found.text)
         map_put(&tram->features, feature.name, feature.name);

@@ -1,10 +1,6 @@
-/* The languages that tram reads, and which of them a file is in. */
+/* Runs a text, with the reader of its language. */
 #include "tram/command/state.h"
-#include "tram/syntax/cafeobj/cafeobj.h"
-#include "tram/syntax/obj3/obj3.h"
-#include "tram/syntax/rec/rec.h"
-
-#include <strings.h>
+#include "tram/syntax/languages.h"
 
 static bool obey(Tram *tram, const Command *command, CommandRunner *run)
 {
@@ -14,8 +10,9 @@ static bool obey(Tram *tram, const Command *command, CommandRunner *run)
     return true;
 }
 
-static bool run_text(Tram *tram, const Source *source, Command (*read)(Reader *), CommandRunner *run)
+static bool run_commands(Tram *tram, const Source *source)
 {
+    CommandRunner *run = source->language->selects_subject ? run_obj3_command : run_command_in_section;
     Library *library = &tram->library;
     Reader reader = {.host = &tram->host,
                      .lexer = lexer_open(&library->names, source),
@@ -26,7 +23,7 @@ static bool run_text(Tram *tram, const Source *source, Command (*read)(Reader *)
         tram->place = (Place){source, reader.lexer.offset};
         reader.run_on.run_on = 0;
         reader.skims = spans_skip_passage(tram);
-        Command command = read(&reader);
+        Command command = source->language->read_command(&reader);
         tram->place = command.keyword.place;
         if (command.echo.length && !tram->host.quiet)
             text_append(&tram->transcript, command.echo.bytes, command.echo.length);
@@ -37,22 +34,12 @@ static bool run_text(Tram *tram, const Source *source, Command (*read)(Reader *)
     return good;
 }
 
-static bool run_cafeobj(Tram *tram, const Source *source)
-{
-    return run_text(tram, source, cafeobj_read_command, run_command_in_section);
-}
-
-static bool run_obj3(Tram *tram, const Source *source)
-{
-    return run_text(tram, source, obj3_read_command, run_obj3_command);
-}
-
-static const Source *load_for_rec(void *tram, Word name)
+static const Source *load_for_reader(void *tram, Word name)
 {
     return load_file(tram, name.name, name.place);
 }
 
-static bool run_for_rec(void *context, const Command *command)
+static bool run_for_reader(void *context, const Command *command)
 {
     Tram *tram = context;
     tram->place = command->keyword.place;
@@ -61,25 +48,13 @@ static bool run_for_rec(void *context, const Command *command)
     return good;
 }
 
-static bool run_rec(Tram *tram, const Source *source)
+bool run_text(Tram *tram, const Source *source)
 {
+    if (source->language->read_command)
+        return run_commands(tram, source);
     tram->place = (Place){source, 0};
-    return rec_read(&(RecClient){&tram->host, &tram->library.names, tram, load_for_rec, run_for_rec}, source);
-}
-
-/* The first is the default. */
-static const Language languages[] = {
-    {"cafeobj", ".cafe", DIALECT_CAFEOBJ, run_cafeobj, cafeobj_read_command},
-    {"obj3", ".obj", DIALECT_OBJ3, run_obj3, obj3_read_command},
-    {"rec", ".rec", DIALECT_CAFEOBJ, run_rec, NULL},
-};
-
-static const Language *language_named(const char *name)
-{
-    for (size_t i = 0; name && i < LENGTH(languages); i++)
-        if (strcasecmp(name, languages[i].name) == 0)
-            return &languages[i];
-    return NULL;
+    TextClient client = {&tram->host, &tram->library.names, tram, load_for_reader, run_for_reader};
+    return source->language->read_text(&client, source);
 }
 
 bool tram_reads_language(const char *name)
@@ -89,12 +64,8 @@ bool tram_reads_language(const char *name)
 
 const Language *language_of(const Tram *tram, const char *path, const Source *reader)
 {
-    const char *suffix = strrchr(path, '.');
-    for (size_t i = 0; suffix && i < LENGTH(languages); i++)
-        if (strcasecmp(suffix, languages[i].suffix) == 0)
-            return &languages[i];
-    const Language *language = language_named(!reader                           ? tram->host.language
-                                              : reader->dialect == DIALECT_OBJ3 ? "obj3"
-                                                                                : NULL);
-    return language ? language : &languages[0];
+    const Language *language = language_of_suffix(path);
+    if (!language)
+        language = reader ? reader->language : language_named(tram->host.language);
+    return language ? language : languages[0];
 }

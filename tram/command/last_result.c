@@ -45,7 +45,7 @@ static bool reduce_again(Tram *tram, LastResult *last)
 bool bind_last_result(Tram *tram, Selection subject, Phrase *phrase)
 {
     EACH (token, phrase->tokens) {
-        if (!names_last_result(token.name) || subject.module->dialect == DIALECT_OBJ3 ||
+        if (!names_last_result(token.name) || !phrase->source->language->terms.has_last_result ||
             map_get(&tram->library.declared, token.name))
             continue;
         LastResult *last = *slot_of(tram, subject);

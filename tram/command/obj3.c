@@ -7,7 +7,8 @@ static void print_heading(Tram *tram, const Command *command)
     bool module = command->kind == COMMAND_MODULE;
     Name name = module ? command->module.name.name : command->name.name;
     if (!tram->host.quiet)
-        text_format(&tram->transcript, OBJ3_SEPARATOR "%s %s\n", command->keyword.name, name ? name : "");
+        text_format(&tram->transcript, "%s%s %s\n", language_at(command->keyword.place)->spelling.heading,
+                    command->keyword.name, name ? name : "");
 }
 
 /* The module that has been added to takes the place of its earlier self. */
@@ -16,7 +17,7 @@ static bool keep_additions(Tram *tram)
     if (!flush_passage(tram))
         return false;
     Module *module = tram->current.module;
-    if (module && module->base && module_includes(module, library_find(&tram->library, module->name, DIALECT_OBJ3)))
+    if (module && module->base && module_includes(module, library_find(&tram->library, module->name, module->language)))
         library_enter(&tram->library, module);
     tram->passage.before = tram->current;
     return true;
@@ -73,7 +74,7 @@ bool run_obj3_command(Tram *tram, const Command *read)
     if (command.kind == COMMAND_OPEN)
         adjust_passage(tram, command.lasting);
     if (command.kind == COMMAND_MODULE) {
-        Module *module = library_find(&tram->library, command.module.name.name, DIALECT_OBJ3);
+        Module *module = library_find(&tram->library, command.module.name.name, language_at(command.keyword.place));
         *(tram->passage.open ? &tram->passage.before : &tram->current) = (Selection){module, .title = module->title};
     }
     return command.kind != COMMAND_DECLARE || tram->passage.open || keep_additions(tram);

@@ -24,14 +24,14 @@ const Pattern *read_input(Tram *tram, const Command *command, Selection *subject
     return prepare_input(tram, command, subject, &scope, &phrase) ? parse_term(&scope, &phrase, NULL) : NULL;
 }
 
-static bool is_obj3(const Signature *signature)
+static bool sort_comes_first(const Signature *signature)
 {
-    return signature->module->dialect == DIALECT_OBJ3;
+    return signature->module->language->spelling.sort_comes_first;
 }
 
 void print_line(Tram *tram, const Signature *signature, Term term)
 {
-    if (is_obj3(signature)) {
+    if (sort_comes_first(signature)) {
         text_format(&tram->transcript, "%s: ", signature->sorts.items[term_sort(signature, term_follow(term))].name);
         print_styled(&tram->transcript, signature, term, tram->style);
     } else {
@@ -49,13 +49,15 @@ static void show_now(Tram *tram)
 
 void announce(Tram *tram, const char *verb, Selection subject, const Pattern *input)
 {
-    if (!tram->host.quiet && is_obj3(subject.module->signature)) {
-        text_format(&tram->transcript, OBJ3_SEPARATOR "%s in %s : ", verb, subject.title);
-        print_styled(&tram->transcript, subject.module->signature, term_of_pattern(input), tram->style);
+    const Signature *signature = subject.module->signature;
+    if (!tram->host.quiet) {
+        text_format(&tram->transcript, "%s%s in %s : ", subject.module->language->spelling.heading, verb,
+                    subject.title);
+        if (sort_comes_first(signature))
+            print_styled(&tram->transcript, signature, term_of_pattern(input), tram->style);
+        else
+            print_sorted(&tram->transcript, signature, term_of_pattern(input));
         text_add(&tram->transcript, "\n");
-    } else if (!tram->host.quiet) {
-        text_format(&tram->transcript, "-- %s in %s : ", verb, subject.title);
-        print_line(tram, subject.module->signature, term_of_pattern(input));
     }
     show_now(tram);
 }
@@ -153,13 +155,13 @@ bool run_reduction(Tram *tram, const Command *command)
         return true;
     meter_check_rewrites(tram);
     event_result(tram, (TramEvent){.module = subject.title, .count = rewrites, .seconds = reducing}, input, result);
-    if (is_obj3(signature) && !tram->host.quiet)
+    if (sort_comes_first(signature) && !tram->host.quiet)
         text_format(transcript, "rewrites: %" PRIu64 "\n", rewrites);
-    text_add(transcript, is_obj3(signature) ? "result " : "");
+    text_add(transcript, sort_comes_first(signature) ? "result " : "");
     print_line(tram, signature, result);
     if (command->expected.tokens.count)
         return check_expectation(tram, subject.module, &command->expected, result);
-    if (tram->host.quiet || is_obj3(signature))
+    if (tram->host.quiet || sort_comes_first(signature))
         return true;
     text_add(transcript, "(");
     print_seconds(transcript, parsing);

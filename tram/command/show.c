@@ -21,32 +21,27 @@ static Strategy strategy_in(Machine *machine, const Declaration *declaration)
     return declaration->attributes.strategy;
 }
 
-static bool is_obj3(const Module *module)
-{
-    return module->dialect == DIALECT_OBJ3;
-}
-
 static void print_attributes(Text *text, const Signature *signature, const Declaration *declaration, Strategy strategy)
 {
-    bool obj3 = is_obj3(signature->module);
+    const Spelling *spelling = &signature->module->language->spelling;
     static const char *const groupings[] = {"", " l-assoc", " r-assoc"};
     const Attributes *attributes = &declaration->attributes;
     unsigned theory = attributes->theory;
-    text_format(text, " %s%s%s%s", obj3 ? "[" : "{", theory & THEORY_ASSOC ? " assoc" : "",
+    text_format(text, " %s%s%s%s", spelling->attributes.open, theory & THEORY_ASSOC ? " assoc" : "",
                 theory & THEORY_COMM ? " comm" : "", theory & THEORY_IDEM ? " idem" : "");
     if (attributes->identity) {
         text_add(text, theory & THEORY_MATCHES_IDENTITY ? " id: " : " idr: ");
         print_term(text, signature, term_of_pattern(signature_import(signature, attributes->identity)));
     }
-    text_add(text, obj3 ? " strat " : " strat: ");
+    text_format(text, " strat%s ", spelling->attribute_mark);
     print_strategy(text, strategy);
     text_format(text, "%s%s%s prec%s %d%s", attributes->constructor ? " constr" : "", attributes->memo ? " memo" : "",
-                attributes->coherent ? " coherent" : "", obj3 ? "" : ":", declaration_precedence(declaration),
+                attributes->coherent ? " coherent" : "", spelling->attribute_mark, declaration_precedence(declaration),
                 groupings[attributes->grouping]);
     for (unsigned i = 0; attributes->gather && i < declaration->arity; i++)
         text_format(text, "%s%c%s", i ? " " : " gather (", attributes->gather[i],
                     i + 1 < declaration->arity ? "" : ")");
-    text_add(text, obj3 ? " ] ." : " }");
+    text_format(text, " %s", spelling->attributes.close);
 }
 
 static const char *sort_spelling(const Signature *signature, const Sort *sort)
@@ -87,24 +82,27 @@ static void print_variables(Text *text, const Signature *signature, const Module
 
 enum { PART_SORTS = 1, PART_OPERATORS = 2, PART_AXIOMS = 4, PART_VARIABLES = 8, PART_ALL = 15 };
 
+static void print_sorts(Text *text, const Signature *signature, const Module *module)
+{
+    const Spelling *spelling = &module->language->spelling;
+    EACH (sort, module->sorts) {
+        const char *star = sort->hidden ? "*" : "";
+        text_format(text, "  %s%s%s%s%s\n", star, spelling->sort.open, sort->name, spelling->sort.close, star);
+    }
+    EACH (subsort, module->subsorts)
+        text_format(text, "  %s%s < %s%s\n", spelling->subsort.open, sort_spelling(signature, subsort.lower),
+                    sort_spelling(signature, subsort.upper), spelling->subsort.close);
+}
+
 static void print_parts(Text *text, Machine *machine, const Module *module, unsigned parts)
 {
     const Signature *signature = machine_store(machine)->signature;
-    if (parts & PART_SORTS) {
-        EACH (sort, module->sorts)
-            text_format(text,
-                        is_obj3(module) ? "  sort %s .\n"
-                        : sort->hidden  ? "  *[ %s ]*\n"
-                                        : "  [ %s ]\n",
-                        sort->name);
-        EACH (subsort, module->subsorts)
-            text_format(text, is_obj3(module) ? "  subsort %s < %s .\n" : "  [ %s < %s ]\n",
-                        sort_spelling(signature, subsort.lower), sort_spelling(signature, subsort.upper));
-    }
+    if (parts & PART_SORTS)
+        print_sorts(text, signature, module);
     if (parts & PART_OPERATORS)
         EACH (declaration, module->declarations)
             print_declaration(text, machine, declaration);
-    if (parts & PART_VARIABLES && is_obj3(module))
+    if (parts & PART_VARIABLES && !module->language->terms.declares_variables)
         print_variables(text, signature, module);
     if (parts & PART_AXIOMS) {
         EACH (axiom, module->axioms) {
@@ -123,30 +121,43 @@ static void print_contents(Text *text, Machine *machine, const Module *module, u
             print_parts(text, machine, member, parts);
 }
 
-static void print_module(Text *text, Machine *machine, Selection subject, bool imported)
+static void print_parameters(Text *text, const Module *module)
 {
-    const Module *module = subject.module;
-    bool obj3 = is_obj3(module);
+    const Language *language = module->language;
     Modules parameters = {0};
     EACH (member, module->closure)
         EACH (parameter, member->parameters)
-            if (member == module || (obj3 && module_is_layer_of(member, module)))
+            if (member == module || (language->modules.layers_are_the_module && module_is_layer_of(member, module)))
                 PUSH(parameters, parameter);
-    text_format(text, "%s %s", module->keyword, subject.title);
+    if (!parameters.count)
+        return;
+    text_format(text, " %s", language->spelling.arguments.open);
     EACH (parameter, parameters)
-        text_format(text, "%s%s :: %s",
-                    parameter_index ? ", "
-                    : obj3          ? " ["
-                                    : " (",
-                    parameter->name, parameter->theory->title);
-    text_format(text, "%s%s\n", !parameters.count ? "" : obj3 ? "]" : ")", obj3 ? " is" : " {");
+        text_format(text, "%s%s :: %s", parameter_index ? ", " : "", parameter->name, parameter->theory->title);
+    text_add(text, language->spelling.arguments.close);
+}
+
+static void print_imports(Text *text, const Module *layer)
+{
+    const char *common = layer->language->modules.common_import;
+    Brackets around = layer->language->spelling.import;
+    EACH (import, layer->imports)
+        if (!import->parameter && import != layer->base && !(common && spells(import->name, common)))
+            text_format(text, "  %s%s%s\n", around.open, import->title, around.close);
+}
+
+static void print_module(Text *text, Machine *machine, Selection subject, bool imported)
+{
+    const Module *module = subject.module;
+    const Spelling *spelling = &module->language->spelling;
+    text_format(text, "%s %s", module->keyword, subject.title);
+    print_parameters(text, module);
+    text_format(text, " %s\n", spelling->body_start);
     EACH (member, module->closure)
-        EACH (import, member->imports)
-            if (module_is_layer_of(member, module) && !import->parameter && import != member->base &&
-                !(obj3 && spells(import->name, "UNIVERSAL")))
-                text_format(text, obj3 ? "  protecting %s .\n" : "  protecting (%s)\n", import->title);
+        if (module_is_layer_of(member, module))
+            print_imports(text, member);
     print_contents(text, machine, module, PART_ALL, imported);
-    text_add(text, !obj3 ? "}\n" : module_is_theory(module) ? "endth\n" : "endo\n");
+    text_format(text, "%s\n", module_is_theory(module) ? spelling->theory_end : spelling->module_end);
 }
 
 bool is_show_path(const Command *command)
@@ -289,17 +300,16 @@ bool run_show(Tram *tram, const Command *command)
     if (!flush_passage(tram))
         return false;
 
-    bool obj3 = command->keyword.place.source->dialect == DIALECT_OBJ3;
     bool one_sort = is_one_of(first, "sort") && words->count > 1;
-    Module *named = first && !obj3 && !one_sort && !spells(first, "op")
-                        ? library_find(&tram->library, LAST(*words).name, DIALECT_CAFEOBJ)
+    Module *named = first && command->may_end_with_module && !one_sort && !spells(first, "op")
+                        ? library_find(&tram->library, LAST(*words).name, language_at(command->keyword.place))
                         : NULL;
     if (!named && !command->subject && !refresh_selection(tram))
         return false;
     Selection subject = named ? (Selection){named, .title = named->title} : tram->current;
     if (command->subject && !choose_subject(tram, command, &subject))
         return false;
-    if (subject.module && obj3 && show_fact(&tram->transcript, first, subject))
+    if (subject.module && !command->may_end_with_module && show_fact(&tram->transcript, first, subject))
         return true;
     bool whole = !first || is_one_of(LAST(*words).name, "all abbrev params subs verbose") ||
                  is_one_of(first, "module mod") || (named && words->count == 1);

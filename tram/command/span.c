@@ -67,7 +67,7 @@ static bool is_left_out(const Tram *tram, CommandKind kind)
 /* Whether what the command leaves in `$$term` may outlast the span. */
 static bool leaves_result(const Tram *tram, const Command *command)
 {
-    if (command->keyword.place.source->dialect == DIALECT_OBJ3)
+    if (!command->keyword.place.source->language->terms.has_last_result)
         return false;
     if (!is_passing(tram))
         return true;

@@ -131,18 +131,12 @@ bool run_require(Tram *tram, const Command *command);
 bool run_change_directory(Tram *tram, const Command *command);
 
 /* language.c */
-typedef struct {
-    const char *name, *suffix;
-    Dialect dialect;
-    bool (*run)(Tram *tram, const Source *source);
-    Command (*read)(Reader *reader); /* NULL if a text is not a series of commands */
-} Language;
-
+/* Runs all the commands of a text, in its language. */
+bool run_text(Tram *tram, const Source *source);
 /* By the file's suffix. Failing that, it is that of the file that asks for it, which may be NULL, or the host's. */
 const Language *language_of(const Tram *tram, const char *path, const Source *reader);
 
 /* obj3.c */
-#define OBJ3_SEPARATOR "==========================================\n"
 bool run_obj3_command(Tram *tram, const Command *read);
 
 /* reduce.c */

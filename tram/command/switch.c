@@ -61,7 +61,7 @@ static bool *flag_named(Tram *tram, const char *line, bool *inverted)
         return &tram->style.no_retracts;
     if (starts(line, "print with parens"))
         return &tram->style.parentheses;
-    if (starts(line, "show var sorts") && tram->place.source->dialect == DIALECT_OBJ3)
+    if (starts(line, "show var sorts") && !language_at(tram->place)->terms.declares_variables)
         return &tram->style.variable_sorts;
     if (starts(line, "reduce conditions"))
         return &tram->reduces_conditions;

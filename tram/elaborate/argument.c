@@ -60,7 +60,7 @@ static bool has_operators(const Module *theory)
 static Module *qualifying_module(Library *library, Word *word, Module *context)
 {
     const char *dot = strchr(word->name, '.');
-    Module *module = dot ? library_find(library, name_of(&library->names, dot + 1), DIALECT_OBJ3) : NULL;
+    Module *module = dot ? library_find(library, name_of(&library->names, dot + 1), language_at(word->place)) : NULL;
     if (!module)
         return context;
     word->name = name_of_bytes(&library->names, word->name, (size_t)(dot - word->name));
@@ -127,7 +127,7 @@ const View *evaluate_argument(Library *library, const ViewDraft *draft, Module *
         /* What qualifies an operator may be a sort. */
         if (draft->operation.tokens.count)
             shorthand.target = NULL;
-        if (name.place.source->dialect == DIALECT_OBJ3 && !library_find(library, name.name, DIALECT_OBJ3))
+        if (draft->may_be_shorthand && !library_find(library, name.name, language_at(name.place)))
             return evaluate_shorthand(library, shorthand, theory, context);
     }
     Module *target = evaluate_expression(library, draft->target, context);

@@ -40,7 +40,7 @@ static void lose(Builder *builder, Name name)
 static bool is_in_sight(Builder *builder, Name name)
 {
     Sorts found = scope_sorts(&builder->scope, name);
-    if (builder->module->dialect == DIALECT_OBJ3)
+    if (builder->module->language->modules.hides_sorts_of_theories)
         return found.count && !LAST(found)->owner->theory;
     if (found.count != 1 || !found.items[0]->owner->standard || spells(name, "Bool"))
         return found.count;
@@ -305,8 +305,8 @@ static bool add_variable(Builder *builder, const Clause *clause)
         lose(builder, clause->name.name);
     }
     const Variable *known = map_get(&builder->module->variables, clause->name.name);
-    /* In OBJ3 the later declaration holds from there on. */
-    if (known && known->sort != sort && builder->module->dialect == DIALECT_OBJ3)
+    /* The later declaration may hold from there on. */
+    if (known && known->sort != sort && builder->module->language->modules.scopes_variables)
         known = NULL;
     if (sort && known && known->sort != sort)
         report_warning(builder->host, clause->name.place, "'%s' is a variable of sort %s already, and stays one",
@@ -376,8 +376,7 @@ static bool can_apply(const Builder *builder, const Axiom *axiom, const Phrase *
     if (unbound) {
         report_warning(builder->host, first_use(phrase, unbound), "'%s' has no value here, so this %s is never applied",
                        unbound->name, noun);
-        report_note(builder->host, phrase_place(phrase, 0), "use it on the left side%s",
-                    builder->module->dialect == DIALECT_OBJ3 ? "" : ", or bind it with ':=' in a condition");
+        report_note(builder->host, phrase_place(phrase, 0), "%s", builder->module->language->spelling.binding_advice);
     }
     return !unbound;
 }
@@ -431,18 +430,31 @@ static bool add_axiom(Builder *builder, const Clause *clause)
     return true;
 }
 
-/* CafeOBJ's variables may be used before they are declared. */
+static bool add_clause(Builder *builder, const Clause *clause)
+{
+    switch (clause->kind) {
+    case CLAUSE_VARIABLE: return add_variable(builder, clause);
+    case CLAUSE_VARIABLES_OF: return add_variables_of(builder, clause);
+    case CLAUSE_LET: return add_let(builder, clause);
+    case CLAUSE_AXIOM: return add_axiom(builder, clause);
+    }
+    return false;
+}
+
+/* Unless the language scopes its variables, they come first, and so may be used before they are declared. */
+static bool comes_first(const Builder *builder, const Clause *clause)
+{
+    return clause->kind == CLAUSE_VARIABLE && !builder->module->language->modules.scopes_variables;
+}
+
 static bool add_clauses(Builder *builder)
 {
-    static bool (*const adders[])(Builder *, const Clause *) = {[CLAUSE_VARIABLE] = add_variable,
-                                                                [CLAUSE_VARIABLES_OF] = add_variables_of,
-                                                                [CLAUSE_LET] = add_let,
-                                                                [CLAUSE_AXIOM] = add_axiom};
-    for (int early = 1; early >= 0; early--)
-        EACH (clause, builder->draft->clauses)
-            if (early == (clause.kind == CLAUSE_VARIABLE && builder->module->dialect != DIALECT_OBJ3) &&
-                !goes_on(builder, adders[clause.kind](builder, &clause)))
-                return false;
+    EACH (clause, builder->draft->clauses)
+        if (comes_first(builder, &clause) && !goes_on(builder, add_clause(builder, &clause)))
+            return false;
+    EACH (clause, builder->draft->clauses)
+        if (!comes_first(builder, &clause) && !goes_on(builder, add_clause(builder, &clause)))
+            return false;
     return true;
 }
 
@@ -470,8 +482,7 @@ Module *build_module(Library *library, const ModuleDraft *draft)
             PUSH(whole->used, earlier->used.items[i]);
         return whole;
     }
-    Module *module = module_new(draft->name.name);
-    module->dialect = draft->name.place.source->dialect;
+    Module *module = module_new(draft->name.name, language_at(draft->name.place));
     module->keyword = draft->keyword;
     module->standard = draft->name.place.source->standard;
     return build(library, module, draft);

@@ -14,7 +14,7 @@ Module *find_parameter(Library *library, Module *context, Name name)
 static const char *near_modules(Library *library, Word word)
 {
     Speller speller = {.word = word.name};
-    ModuleNames names = library_names(library, word.place.source->dialect);
+    ModuleNames names = library_names(library, language_at(word.place));
     EACH (name, names)
         speller_offer(&speller, name);
     return speller_advice(&speller);
@@ -22,16 +22,16 @@ static const char *near_modules(Library *library, Word word)
 
 static Module *evaluate_name(Library *library, Word word, Module *context)
 {
-    Dialect dialect = word.place.source->dialect;
+    const Language *language = language_at(word.place);
     Module *module = context ? find_parameter(library, context, word.name) : NULL;
     if (!module && !word.place.source->standard && map_get_number(&library->lost, word.name))
         return NULL;
     if (!module)
-        module = word.place.source->standard ? library_standard(library, word.name, dialect)
-                                             : library_find(library, word.name, dialect);
+        module = word.place.source->standard ? library_standard(library, word.name, language)
+                                             : library_find(library, word.name, language);
     /* A module of this language that is known has failed to build again, and has said why. */
     const Module *known = map_get(&library->modules, word.name);
-    if (module || (known && known->dialect == dialect))
+    if (module || (known && known->language == language))
         return module;
     if (known)
         report_error(library->host, word.place, "%s is in another language: CafeOBJ and OBJ3 cannot share modules",
@@ -152,9 +152,8 @@ static Module *evaluate_instance(Library *library, const ModuleExpression *expre
 /* OBJ3's `N is M`. */
 static Module *evaluate_naming(Library *library, Name name, Module *module)
 {
-    Module *named = module_new(name);
+    Module *named = module_new(name, module->language);
     named->keyword = module->keyword;
-    named->dialect = module->dialect;
     named->principal_sort = module->principal_sort;
     module_import(named, module);
     library_enter(library, named);

@@ -17,13 +17,14 @@ static void import_once(Module *module, Module *imported)
 
 static void add_implicit_imports(Library *library, Module *module, const ModuleDraft *draft)
 {
-    Dialect dialect = module->dialect;
-    if (dialect == DIALECT_OBJ3 && !(module->standard && spells(module->name, "UNIVERSAL")))
-        import_once(module, library_standard(library, "UNIVERSAL", dialect));
+    const Language *language = module->language;
+    const char *common = language->modules.common_import;
+    if (common && !(module->standard && spells(module->name, common)))
+        import_once(module, library_standard(library, common, language));
     if (!module->standard && !module->base && !draft->omit_bool)
-        import_once(module, library_standard(library, "BOOL", dialect));
+        import_once(module, library_standard(library, "BOOL", language));
     if (has_transitions(draft) && !library->omit_rwl)
-        import_once(module, library_standard(library, "RWL", dialect));
+        import_once(module, library_standard(library, "RWL", language));
 }
 
 static bool add_parameter(Library *library, Module *module, const ParameterDraft *draft)
@@ -46,7 +47,7 @@ static bool add_parameter(Library *library, Module *module, const ParameterDraft
 /* Failing a sort of its own, an OBJ3 module has the first principal sort that it meets. */
 static void offer_principal_sort(Module *module, const Module *other)
 {
-    if (module->dialect == DIALECT_OBJ3 && !module->principal_sort && other)
+    if (module->language->modules.inherits_principal_sort && !module->principal_sort && other)
         module->principal_sort = other->principal_sort;
 }
 

@@ -3,8 +3,8 @@
 #include "tram/elaborate/equivalence.h"
 #include "tram/module/signature.h"
 #include "tram/support/embedded.h"
-#include "tram/syntax/cafeobj/cafeobj.h"
-#include "tram/syntax/obj3/obj3.h"
+#include "tram/syntax/languages.h"
+#include "tram/syntax/reader.h"
 
 /* About what a signature and a grammar take for each symbol, and what a program that has run does. */
 enum { SYNTAX_BYTES = 700, PROGRAM_BYTES = 2000 };
@@ -29,19 +29,15 @@ static const char *find_definition(const char *text, const char *name)
     return NULL;
 }
 
-static bool is_in_dialect(const EmbeddedFile *file, Dialect dialect)
-{
-    return spells(strrchr(file->name, '.'), ".obj") == (dialect == DIALECT_OBJ3);
-}
-
-ModuleNames library_names(Library *library, Dialect dialect)
+ModuleNames library_names(Library *library, const Language *language)
 {
     ModuleNames names = {0};
     EACH (module, library->defined)
-        if (module->dialect == dialect)
+        if (module->language == language)
             PUSH(names, module->name);
     for (const EmbeddedFile *file = standard_modules; file->name; file++) {
-        for (const char *line = file->text; is_in_dialect(file, dialect) && (line = strchr(line, '\n'));) {
+        for (const char *line = file->text;
+             language_of_suffix(file->name) == language && (line = strchr(line, '\n'));) {
             const char *name = name_defined(++line);
             if (name)
                 PUSH(names, name_of_bytes(&library->names, name, strcspn(name, " \n")));
@@ -50,23 +46,26 @@ ModuleNames library_names(Library *library, Dialect dialect)
     return names;
 }
 
-static Module *load(Library *library, const EmbeddedFile *file, const char *definition, Dialect dialect)
+static Module *load(Library *library, const EmbeddedFile *file, const char *definition, const Language *language)
 {
-    Source *source = NEW(Source, file->name, file->text, strlen(file->text), .standard = true, .dialect = dialect);
+    Source *source = NEW(Source, file->name, file->text, strlen(file->text), .standard = true, .language = language);
     Reader reader = {.host = library->host, .lexer = lexer_open(&library->names, source)};
     reader.lexer.offset = (size_t)(definition - file->text);
-    Command command = (dialect == DIALECT_OBJ3 ? obj3_read_command : cafeobj_read_command)(&reader);
+    Command command = language->read_command(&reader);
     return reader.failed ? NULL : build_module(library, &command.module);
 }
 
-Module *library_standard(Library *library, const char *name, Dialect dialect)
+Module *library_standard(Library *library, const char *name, const Language *language)
 {
-    Module *module = map_get(&library->standard[dialect], name_of(&library->names, name));
+    Map *loaded = map_get(&library->standard, language);
+    if (!loaded)
+        map_put(&library->standard, language, loaded = NEW_ARRAY(Map, 1));
+    Module *module = map_get(loaded, name_of(&library->names, name));
     for (const EmbeddedFile *file = standard_modules; !module && file->name; file++) {
-        const char *definition = is_in_dialect(file, dialect) ? find_definition(file->text, name) : NULL;
-        module = definition ? load(library, file, definition, dialect) : NULL;
+        const char *definition = language_of_suffix(file->name) == language ? find_definition(file->text, name) : NULL;
+        module = definition ? load(library, file, definition, language) : NULL;
         if (module)
-            map_put(&library->standard[dialect], module->name, module);
+            map_put(loaded, module->name, module);
     }
     return module;
 }
@@ -83,8 +82,9 @@ static void prune_copies(Library *library)
 {
     Modules roots = {0};
     add_values(&roots, &library->modules);
-    for (size_t i = 0; i < LENGTH(library->standard); i++)
-        add_values(&roots, &library->standard[i]);
+    for (size_t i = 0; i < library->standard.capacity; i++)
+        if (library->standard.entries[i].key)
+            add_values(&roots, library->standard.entries[i].value);
     for (size_t i = 0; i < library->views.capacity; i++) {
         const NamedView *named = library->views.entries[i].value;
         if (named)
@@ -182,14 +182,13 @@ static Module *build_definition(Library *library, const Definition *definition)
     return module;
 }
 
-Module *library_find(Library *library, Name name, Dialect dialect)
+Module *library_find(Library *library, Name name, const Language *language)
 {
     Module *known = map_get(&library->modules, name);
-    if (!known || known->dialect != dialect)
-        return library_standard(library, name, dialect);
-    /* In OBJ3 a module keeps the imports that it was defined with. */
+    if (!known || known->language != language)
+        return library_standard(library, name, language);
     Definition *definition = map_get(&library->definitions, name);
-    if (dialect == DIALECT_OBJ3 || !definition->stale)
+    if (!language->modules.rebuilds_importers || !definition->stale)
         return known;
     stack_check();
     definition->stale = false;
@@ -214,7 +213,7 @@ bool library_define(Library *library, const ModuleDraft *draft)
     report_warning(library->host, draft->name.place, "redefining module %s", name);
     EACH (module, library->defined) {
         Definition *other = map_get(&library->definitions, module->name);
-        if (module->dialect != DIALECT_OBJ3)
+        if (module->language->modules.rebuilds_importers)
             other->stale = other != definition && (other->stale || module_uses(module, name));
     }
     prune_copies(library);

@@ -26,7 +26,7 @@ typedef struct {
     Map modules;     /* the user's, by name */
     Map views;       /* name to NamedView */
     Map definitions; /* what each of the user's modules was built from */
-    Map standard[2]; /* by dialect: those that have been loaded */
+    Map standard;    /* for each Language, a Map of its standard modules that have been loaded, by name */
     Modules defined; /* the user's, oldest first */
     Modules recent;  /* those of them that have their tables, the least recently used first */
     Copies copies;
@@ -42,13 +42,13 @@ typedef struct {
 /* library.c */
 
 /* A standard module, loaded if need be. NULL, without a report, if there is none of that name. */
-Module *library_standard(Library *library, const char *name, Dialect dialect);
+Module *library_standard(Library *library, const char *name, const Language *language);
 /* The same, but the user's modules come first. One that uses a module since redefined is built again,
  * which may fail. */
-Module *library_find(Library *library, Name name, Dialect dialect);
+Module *library_find(Library *library, Name name, const Language *language);
 typedef VECTOR(Name) ModuleNames;
 /* Of the user's modules and the standard ones. */
-ModuleNames library_names(Library *library, Dialect dialect);
+ModuleNames library_names(Library *library, const Language *language);
 /* Makes the module known by its name, in place of any other. */
 void library_enter(Library *library, Module *module);
 /* Forgets the user's modules and views. */

@@ -69,7 +69,7 @@ static const Sort *default_sort(const Mapper *mapper, const Sort *sort)
         if (namesake == principal)
             return principal;
     bool is_principal = sort == module_principal_sort(mapper->view->theory);
-    if (is_principal && target->principal_sort && target->dialect == DIALECT_CAFEOBJ)
+    if (is_principal && target->principal_sort && !target->language->modules.inherits_principal_sort)
         return principal;
     /* The Elt of a parameter that is still free is no candidate for the Elt of another. */
     if (namesakes.count && !(is_principal && LAST(namesakes)->owner->parameter && principal))
@@ -126,7 +126,7 @@ static bool map_shorthand(Mapper *mapper)
 
 static const char *arrow(const Module *module)
 {
-    return module->dialect == DIALECT_OBJ3 ? "to" : "->";
+    return module->language->spelling.map_arrow;
 }
 
 static bool map_sorts(Mapper *mapper)
@@ -209,7 +209,7 @@ static const Image *only_image(const Mapper *mapper, const Declaration *declarat
             unsigned lacking =
                 declaration->attributes.theory & ~candidate->attributes.theory & (THEORY_ASSOC | THEORY_COMM);
             if (likeness(mapper, declaration, candidate) != declaration->arity + 2 ||
-                (lacking && member->dialect == DIALECT_OBJ3))
+                (lacking && member->language->modules.has_strict_views))
                 continue;
             if (only && only->notation.name != candidate->notation.name)
                 return NULL;
@@ -275,7 +275,7 @@ static const Image *default_image(const Mapper *mapper, const Declaration *decla
 /* In OBJ3, the identity of an operator goes to the identity of its image. */
 static const Image *identity_image(const Mapper *mapper, const Declaration *constant)
 {
-    if (constant->owner->dialect != DIALECT_OBJ3 || constant->arity)
+    if (!constant->owner->language->modules.has_strict_views || constant->arity)
         return NULL;
     EACH (member, mapper->view->theory->closure) {
         EACH (declaration, member->declarations) {
@@ -332,7 +332,7 @@ static const Image *default_image(const Mapper *mapper, const Declaration *decla
 static const Image *supply_image(Mapper *mapper, const Declaration *declaration)
 {
     if (!mapper->supplement) {
-        mapper->supplement = module_new(mapper->view->target->name);
+        mapper->supplement = module_new(mapper->view->target->name, mapper->view->target->language);
         module_import(mapper->supplement, mapper->view->target);
     }
     Declaration *copy = duplicate(declaration, sizeof *declaration);
@@ -355,7 +355,7 @@ static bool map_by_default(Mapper *mapper, const Declaration *declaration)
         const char *lack = format_string("%s has no operator for '%s' of %s: name one with 'op %s %s ...'",
                                          mapper->view->target->title, name, declaration->owner->title, name,
                                          arrow(declaration->owner));
-        if (mapper->view->theory->dialect != DIALECT_CAFEOBJ)
+        if (mapper->view->theory->language->modules.has_strict_views)
             return report_error(mapper->host, mapper->draft->place, "%s", lack);
         report_warning(mapper->host, mapper->draft->place, "%s", lack);
         image = supply_image(mapper, declaration);

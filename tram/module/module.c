@@ -9,19 +9,18 @@ enum { PRECEDENCE_CLOSED = 0, PRECEDENCE_PREFIX = 15, PRECEDENCE_OPEN = 41 };
 /* A closure of more modules than this shares its array with those that extend it. */
 enum { LONG_CLOSURE = 64 };
 
-Module *module_new(Name name)
+Module *module_new(Name name, const Language *language)
 {
-    Module *module = NEW(Module, .name = name, .title = name, .keyword = "module");
+    Module *module = NEW(Module, .name = name, .title = name, .keyword = "module", .language = language);
     PUSH(module->closure, module);
     return module;
 }
 
 Module *module_new_layer(Module *base, Name name)
 {
-    Module *layer = module_new(name);
+    Module *layer = module_new(name, base->language);
     layer->base = base;
-    layer->dialect = base->dialect;
-    if (base->dialect == DIALECT_OBJ3)
+    if (base->language->modules.layers_are_the_module)
         layer->keyword = base->keyword;
     module_import(layer, base);
     return layer;
@@ -180,8 +179,9 @@ const Sort *module_principal_sort(const Module *module)
         return module->principal_sort;
     if (module->sorts.count)
         return module->sorts.items[0];
-    return module->imports.count && module->dialect != DIALECT_OBJ3 ? module_principal_sort(LAST(module->imports))
-                                                                    : NULL;
+    if (!module->imports.count || module->language->modules.inherits_principal_sort)
+        return NULL;
+    return module_principal_sort(LAST(module->imports));
 }
 
 Modules module_free_parameters(const Module *module)

@@ -122,7 +122,7 @@ struct Module {
     Name name;         /* what qualifies its sorts and operators */
     const char *title; /* what the transcript calls it */
     const char *keyword;
-    Dialect dialect;
+    const Language *language;
     bool standard, parameter;
     bool hides_variables; /* its base's are out of sight */
     const Module *theory; /* of a parameter, or of a part of one: the module that it is a copy of */
@@ -150,7 +150,7 @@ struct Module {
     struct Program *programs[3];
 };
 
-Module *module_new(Name name);
+Module *module_new(Name name, const Language *language);
 /* A module that adds nothing yet to `base`. */
 Module *module_new_layer(Module *base, Name name);
 void module_import(Module *module, Module *imported);

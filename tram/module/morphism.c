@@ -124,10 +124,9 @@ static void copy_signature(Translation *translation, const Module *module, Modul
 
 static Module *copy_module(Translation *translation, const Module *module)
 {
-    Module *copy = module_new(module->name);
+    Module *copy = module_new(module->name, module->language);
     copy->title = module->title;
     copy->keyword = module->keyword;
-    copy->dialect = module->dialect;
     copy->standard = module->standard;
     copy->parameter = module->parameter;
     copy->theory = module->theory;
@@ -150,8 +149,7 @@ static Module *copy_module(Translation *translation, const Module *module)
         twin->condition = translate_pattern(translation, axiom->condition);
         PUSH(copy->axioms, twin);
     }
-    /* Only OBJ3 can ask for the variables of a copy. */
-    for (size_t i = 0; module->dialect == DIALECT_OBJ3 && i < module->variables.capacity; i++) {
+    for (size_t i = 0; module->language->modules.scopes_variables && i < module->variables.capacity; i++) {
         MapEntry entry = module->variables.entries[i];
         if (entry.key)
             map_put(&copy->variables, entry.key, translate_variable(translation, entry.value));
@@ -346,17 +344,18 @@ static void bind(Translation *translation, Binding binding)
 Module *module_instantiate(Copies *copies, Module *module, const Binding *bindings, size_t count)
 {
     Translation translation = {.copies = copies, .renaming = &(Renaming){.sorts = {0}}};
+    const Spelling *spelling = &module->language->spelling;
     Text title = {0};
     for (size_t i = 0; i < count; i++) {
         bind(&translation, bindings[i]);
-        if (module->dialect == DIALECT_OBJ3)
-            text_format(&title, "%s%s", i ? "," : "", bindings[i].view->title);
-        else
+        if (spelling->names_parameters)
             text_format(&title, "%s%s <= %s", i ? ", " : "", bindings[i].parameter->name, bindings[i].view->title);
+        else
+            text_format(&title, "%s%s", i ? "," : "", bindings[i].view->title);
     }
     Module *instance = translate(&translation, module);
-    instance->title =
-        format_string(module->dialect == DIALECT_OBJ3 ? "%s[%s]" : "%s(%s)", module->title, text_string(&title));
+    instance->title = format_string("%s%s%s%s", module->title, spelling->arguments.open, text_string(&title),
+                                    spelling->arguments.close);
     return instance;
 }
 
@@ -365,7 +364,7 @@ Module *module_rename(Copies *copies, Module *module, const Renaming *renaming)
     Translation translation = {.copies = copies, .renaming = renaming};
     Module *renamed = translate(&translation, module);
     if (renamed != module)
-        renamed->title = format_string(module->dialect == DIALECT_OBJ3 ? "%s * (...)" : "%s * { ... }", module->title);
+        renamed->title = format_string("%s * %s", module->title, module->language->spelling.renaming);
     return renamed;
 }
 
@@ -378,9 +377,9 @@ Module *module_sum(Copies *copies, Module *left, Module *right)
     entry = enter(copies, entry);
     if (entry->module)
         return entry->module;
-    Module *sum = module_new(format_string("%s + %s", left->title, right->title));
-    sum->dialect = left->dialect;
-    sum->keyword = left->dialect == DIALECT_OBJ3 ? left->keyword : sum->keyword;
+    Module *sum = module_new(format_string("%s + %s", left->title, right->title), left->language);
+    if (left->language->modules.layers_are_the_module)
+        sum->keyword = left->keyword;
     module_import(sum, left);
     module_import(sum, right);
     sum->principal_sort = module_principal_sort(left);

@@ -142,7 +142,8 @@ static bool repeats_choice(const Signature *signature, const Rank *choice, const
 static bool are_twins(const Rank *left, const Rank *right)
 {
     const Declaration *one = left->declaration, *other = right->declaration;
-    return one->owner->dialect == DIALECT_OBJ3 && one->arity == other->arity && left->result == right->result &&
+    return one->owner->language->modules.keeps_declarations_apart && one->arity == other->arity &&
+           left->result == right->result &&
            memcmp(left->arguments, right->arguments, one->arity * sizeof(SortId)) == 0 && !one->attributes.primitive &&
            !module_includes(one->owner, other->owner) && !module_includes(other->owner, one->owner);
 }

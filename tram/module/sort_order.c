@@ -107,7 +107,7 @@ void sort_order_share(Signature *signature, const Signature *base)
     signature->sort_ids = base->sort_ids;
     signature->below = base->below;
     signature->row_words = base->row_words;
-    if (!base->module->parameters.count || base->module->dialect == DIALECT_OBJ3)
+    if (!base->module->parameters.count || base->module->language->modules.layers_are_the_module)
         return;
     /* To a passage, the parameters of its module are an imported module's. */
     signature->sorts.items = duplicate(base->sorts.items, base->sorts.count * sizeof(SortInfo));

@@ -102,7 +102,8 @@ static bool is_narrower(const Signature *signature, const Symbol *symbol, const 
 static void insert_rule(const Signature *signature, Rules *rules, const Rule *rule)
 {
     const Symbol *symbol = rule->left->symbol;
-    size_t place = symbol->ranks.count > 1 && signature->module->dialect != DIALECT_OBJ3 ? 0 : rules->count;
+    bool narrower_first = signature->module->language->rewriting.narrower_equations_first;
+    size_t place = symbol->ranks.count > 1 && narrower_first ? 0 : rules->count;
     while (place < rules->count &&
            !is_narrower(signature, symbol, rank_of_rule(rule), rank_of_rule(rules->items[place])))
         place++;
@@ -152,11 +153,11 @@ static Strategy strategy_of(const Signature *signature, const Operator *callee, 
     mark_needed(signature, callee->transitions, rank, needed, &any);
     for (size_t i = 0; i < symbol->ranks.count; i++)
         eager |= is_narrower(signature, symbol, rank, &symbol->ranks.items[i]);
-    bool obj3 = signature->module->dialect == DIALECT_OBJ3;
-    eager |= obj3 && symbol->identity_source;
+    const RewriteRules *rules = &signature->module->language->rewriting;
+    eager |= rules->identity_is_eager && symbol->identity_source;
     Strategy strategy = strategy_default(symbol->arity, any && !eager ? needed : NULL, room);
-    /* OBJ3 does not try the top again after the other arguments. */
-    strategy.count -= obj3 && strategy_first_top(strategy) + 1 < strategy.count;
+    if (!rules->retries_top && strategy_first_top(strategy) + 1 < strategy.count)
+        strategy.count--;
     return strategy;
 }
 

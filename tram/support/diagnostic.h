@@ -1,17 +1,15 @@
 /* Places in source text, and the reports that point at them. */
 #pragma once
+#include "tram/support/language.h"
 #include "tram/support/text.h"
 #include "tram/tram.h"
 
-/* Whose rules a text, and each module in it, follows where CafeOBJ and OBJ3 differ. */
-typedef enum { DIALECT_CAFEOBJ, DIALECT_OBJ3 } Dialect;
-
-typedef struct {
+typedef struct Source {
     const char *path;
     const char *text; /* terminated, though it may hold other zero bytes */
     size_t length;
     bool standard; /* one of the modules that are compiled in */
-    Dialect dialect;
+    const Language *language;
     VECTOR(size_t) lines; /* where each starts; place_locate fills it in */
 } Source;
 
@@ -20,6 +18,12 @@ typedef struct {
     const Source *source;
     size_t offset;
 } Place;
+
+/* The language of the modules that are named or defined there. */
+static inline const Language *language_at(Place place)
+{
+    return place.source->language->module_language;
+}
 
 typedef struct {
     unsigned line, column; /* from 1 */

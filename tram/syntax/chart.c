@@ -164,7 +164,7 @@ static void note_stop(Chart *chart, Stop stop)
 /* Whether OBJ3's `).Qualifier` comes after the reading. */
 static bool precedes_qualifier(const Chart *chart, const Reading *reading)
 {
-    if (chart->scope->module->dialect != DIALECT_OBJ3)
+    if (!chart_rules(chart)->qualifies_with_period)
         return false;
     Name qualifier = chart_token(chart, reading->end + 1);
     return qualifier && qualifier[0] == '.' && spells(chart_token(chart, reading->end), ")");
@@ -375,7 +375,7 @@ static void offer_retracted(Search *search, Reading reading, SortId from, SortId
 static const char *qualifier_at(const Chart *chart, size_t *position)
 {
     Name token = chart_token(chart, (*position)++);
-    if (chart->scope->module->dialect == DIALECT_OBJ3)
+    if (chart_rules(chart)->qualifies_with_period)
         return token && token[0] == '.' && token[1] ? token + 1 : NULL;
     if (!token || token[0] != ':')
         return NULL;
@@ -528,7 +528,7 @@ static void start(Search *search)
         start_forms(search, &keyword->leading);
     if (!search->pending)
         offer_rarities(search, token);
-    if (chart->scope->module->dialect == DIALECT_OBJ3)
+    if (chart_rules(chart)->has_bare_literals)
         offer_default_leaf(search, token, keyword);
 }
 
@@ -601,7 +601,7 @@ void chart_open(Chart *chart, const Scope *scope, const Phrase *phrase)
     chart->signature = scope->module->signature;
     chart->grammar = grammar_of(scope->module, scope->names);
     chart->phrase = phrase;
-    if (scope->module->dialect != DIALECT_OBJ3)
+    if (chart_rules(chart)->declares_variables)
         declare_variables(chart);
 }
 

@@ -89,6 +89,11 @@ static inline Name chart_token(const Chart *chart, size_t position)
     return position < chart->phrase->tokens.count ? chart->phrase->tokens.items[position].name : NULL;
 }
 
+static inline const TermRules *chart_rules(const Chart *chart)
+{
+    return &chart->scope->module->language->terms;
+}
+
 static inline const char *chart_sort_name(const Chart *chart, SortId sort)
 {
     return chart->signature->sorts.items[sort].name;

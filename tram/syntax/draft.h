@@ -40,7 +40,8 @@ typedef struct {
     const ModuleExpression *theory; /* NULL in an argument, where the parameter tells */
     const ModuleExpression *target; /* in an argument, it may be the name of a view */
     Maps maps;
-    /* In OBJ3, a sort or an operator may stand for a view. Then `target` may be NULL. */
+    /* In OBJ3, a sort or an operator may stand for a view. Then `target` is NULL, or a name that is no module's. */
+    bool may_be_shorthand;
     Word sort;
     Phrase operation;
     Selector selector;
@@ -149,7 +150,8 @@ typedef enum {
     COMMAND_RESET
 } CommandKind;
 
-typedef struct {
+/* What a language's `read_command` gives. It is of no use if the reader has failed, but its echo is. */
+typedef struct Command {
     CommandKind kind;
     Word keyword;
     Text echo; /* comments to be shown first */
@@ -160,6 +162,17 @@ typedef struct {
     Phrase term;
     Phrase expected; /* what a test expects of the reduction */
     const struct StepDraft *step;
-    bool lasting; /* the passage adds to its module for good */
-    Words words;  /* the rest of the line */
+    bool lasting;             /* the passage adds to its module for good */
+    Words words;              /* the rest of the line */
+    bool may_end_with_module; /* the last of `words` may name the subject */
 } Command;
+
+/* What a language's `read_text` works for. Each function that fails has reported why. */
+typedef struct TextClient {
+    const TramHost *host;
+    Names *names;
+    void *context;
+    /* The file that `name` means where it stands, or NULL. */
+    const Source *(*load)(void *context, Word name);
+    bool (*run)(void *context, const Command *command);
+} TextClient;

@@ -155,7 +155,7 @@ static const char *advice_for(const Chart *chart, Name token)
     const char *near = near_names(chart, token);
     if (*near || !isupper((unsigned char)token[0]))
         return near;
-    if (chart->scope->module->dialect == DIALECT_OBJ3)
+    if (!chart_rules(chart)->declares_variables)
         return format_string(": declare it with 'var %s : Sort .'", token);
     return format_string(": declare it with 'var %s : Sort', or write %s:Sort", token, token);
 }
@@ -166,9 +166,9 @@ static void explain_unknown(const Chart *chart, size_t position)
     const char *title = chart->scope->module->title;
     Place place = phrase_place(chart->phrase, position);
     Name token = chart_token(chart, position);
-    bool obj3 = chart->scope->module->dialect == DIALECT_OBJ3;
-    const char *colon = obj3 ? NULL : strchr(token, ':');
-    Term literal = obj3 && *token == '"' ? TERM_NONE : literal_read(token);
+    const Language *language = chart->scope->module->language;
+    const char *colon = language->terms.declares_variables ? strchr(token, ':') : NULL;
+    Term literal = *token != '"' || language->lexis.has_strings ? literal_read(token) : TERM_NONE;
     if (literal)
         report_error(host, place, "%s has no literal %s: it would have to import %s", title, token,
                      module_for_literal(literal));

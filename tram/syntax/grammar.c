@@ -74,13 +74,13 @@ static const Form *call_form(const Symbol *symbol, const Punctuation *punctuatio
 Form form_of(const Symbol *symbol, const Declaration *declaration)
 {
     bool infix = !symbol->notation->parts.items[0] && !LAST(symbol->notation->parts);
-    bool obj3 = declaration->owner->dialect == DIALECT_OBJ3;
-    const Declaration *ruling = obj3 ? declaration : symbol->ranks.items[0].declaration;
+    bool apart = declaration->owner->language->modules.keeps_declarations_apart;
+    const Declaration *ruling = apart ? declaration : symbol->ranks.items[0].declaration;
     const char *gather = declaration->attributes.gather;
     Grouping grouping = GROUPING_NONE;
     for (const Symbol *relative = symbol; relative; relative = relative->narrower) {
         EACH (rank, relative->ranks) {
-            if (obj3 && !module_includes(declaration->owner, rank.declaration->owner))
+            if (apart && !module_includes(declaration->owner, rank.declaration->owner))
                 continue;
             if (ruling->attributes.precedence < 0)
                 ruling = rank.declaration;
@@ -123,7 +123,7 @@ static void add_mixfix_forms(Grammar *grammar, const Symbol *symbol)
 {
     VECTOR(Form *) forms = {0};
     EACH (rank, symbol->ranks) {
-        bool known = forms.count && rank.declaration->owner->dialect != DIALECT_OBJ3;
+        bool known = forms.count && !rank.declaration->owner->language->modules.keeps_declarations_apart;
         for (size_t i = 0; !known && i < forms.count; i++)
             known = is_form_of(forms.items[i], rank.declaration);
         if (known)

@@ -15,11 +15,13 @@ static const Pattern *if_in_sight(const Signature *signature, Term literal)
 
 const Pattern *leaf_literal(const Signature *signature, Name token)
 {
-    bool obj3 = signature->module->dialect == DIALECT_OBJ3;
-    /* OBJ3 has neither characters nor strings. */
-    if (obj3 && token[0] == '\'' && token[1])
+    bool has_strings = signature->module->language->lexis.has_strings;
+    if (!has_strings && token[0] == '\'' && token[1])
         return if_in_sight(signature, literal_new(SYMBOL_IDENTIFIER, SORT_IDENTIFIER, token + 1, strlen(token + 1)));
-    return *token <= '9' && !(obj3 && *token == '"') ? if_in_sight(signature, literal_read(token)) : NULL;
+    /* Every literal starts with a digit, or with a sign, a point or a quote, which come before the digits. */
+    if (*token > '9' || (*token == '"' && !has_strings))
+        return NULL;
+    return if_in_sight(signature, literal_read(token));
 }
 
 static bool is_letter(char byte)
@@ -29,7 +31,7 @@ static bool is_letter(char byte)
 
 const Pattern *leaf_by_default(const Signature *signature, Name token)
 {
-    if (signature->module->dialect != DIALECT_OBJ3)
+    if (!signature->module->language->terms.has_bare_literals)
         return NULL;
     if (has_sort(signature, SORT_STRING) && is_letter(*token))
         return if_in_sight(signature, literal_of_string(token, strlen(token)));
@@ -57,7 +59,7 @@ bool qualifier_suits(const Scope *scope, const char *qualifier, const Symbol *sy
 {
     const Signature *signature = scope->module->signature;
     Modules modules = scope_qualifiers(scope, qualifier);
-    Sorts sorts = scope->module->dialect == DIALECT_OBJ3 ? scope_sorts(scope, qualifier) : (Sorts){0};
+    Sorts sorts = scope->module->language->terms.qualifies_with_period ? scope_sorts(scope, qualifier) : (Sorts){0};
     if (!symbol)
         return modules.count;
     EACH (rank, symbol->ranks) {

@@ -18,16 +18,15 @@ static inline size_t space_length(const char *text, bool lines)
     }
 }
 
-static bool reads_obj3(const Lexer *lexer)
+static const Lexis *lexis_of(const Lexer *lexer)
 {
-    return lexer->source->dialect == DIALECT_OBJ3;
+    return &lexer->source->language->lexis;
 }
 
-/* A semicolon is one in CafeOBJ alone. */
 static inline bool is_terminator(const Lexer *lexer, char byte)
 {
     return byte == '(' || byte == ')' || byte == ',' || byte == '[' || byte == ']' || byte == '{' || byte == '}' ||
-           (byte == ';' && !reads_obj3(lexer));
+           (byte == ';' && lexis_of(lexer)->semicolon_is_token);
 }
 
 static bool is_visible(const char *text)
@@ -60,7 +59,7 @@ static inline void skip_space(Lexer *lexer)
     for (;;) {
         lexer->offset += space_length(text + lexer->offset, true);
         const char *next = text + lexer->offset;
-        if (next[0] != '#' || next[1] != '|' || reads_obj3(lexer))
+        if (next[0] != '#' || next[1] != '|' || !lexis_of(lexer)->has_block_comments)
             return;
         const char *end = memmem(next + 2, lexer->source->length - lexer->offset - 2, "|#", 2);
         if (!end) {
@@ -98,7 +97,8 @@ static size_t group_length(const char *text, size_t limit)
 static inline size_t qualified_word_length(const Lexer *lexer, const char *text)
 {
     size_t length = word_length(lexer, text);
-    if (!reads_obj3(lexer) || !length || text[length - 1] != '.' || text[length] != '(')
+    if (!length || text[length - 1] != '.' || text[length] != '(' ||
+        !lexer->source->language->terms.qualifies_with_period)
         return length;
     bool qualifies = length > 1 || (lexer->offset && text[-1] == ')');
     return qualifies ? length + group_length(text + length, QUALIFIER_LIMIT) : length;
@@ -117,7 +117,7 @@ static Token take(Lexer *lexer, size_t length, bool verbatim)
 
 static size_t word_or_string_length(const Lexer *lexer, const char *text)
 {
-    return *text == '"' && !reads_obj3(lexer) ? string_length(text) : qualified_word_length(lexer, text);
+    return *text == '"' && lexis_of(lexer)->has_strings ? string_length(text) : qualified_word_length(lexer, text);
 }
 
 Token lexer_next(Lexer *lexer)
@@ -158,14 +158,16 @@ static bool starts_comment(const Lexer *lexer, const char *text)
 {
     if ((text[0] != '-' && text[0] != '*') || text[1] != text[0])
         return false;
-    return text[2] == text[0] || (!reads_obj3(lexer) && (word_length(lexer, text) == 2 || text[2] == '>'));
+    if (text[2] == text[0])
+        return true;
+    return lexis_of(lexer)->comment_mark_length == 2 && (word_length(lexer, text) == 2 || text[2] == '>');
 }
 
 /* In OBJ3, one whose text starts with a parenthesis ends with its partner. 0 if there is none. */
 static size_t comment_length(const Lexer *lexer, const char *comment)
 {
-    size_t start = reads_obj3(lexer) ? 3 + strspn(comment + 3, " \t") : 0;
-    if (comment[start] != '(')
+    size_t mark = lexis_of(lexer)->comment_mark_length, start = mark + strspn(comment + mark, " \t");
+    if (comment[start] != '(' || !lexis_of(lexer)->has_bracketed_comments)
         return strcspn(comment, "\r\n");
     size_t length = group_length(comment + start, SIZE_MAX);
     return length ? start + length : 0;
@@ -180,7 +182,7 @@ void lexer_skip_comments(Lexer *lexer, Text *echo)
             lexer->fault = "this comment starts with a parenthesis that is never closed";
             return;
         }
-        if (echo && comment[reads_obj3(lexer) ? 3 : 2] == '>') {
+        if (echo && comment[lexis_of(lexer)->comment_mark_length] == '>') {
             text_append(echo, comment, length);
             text_add(echo, "\n");
         }

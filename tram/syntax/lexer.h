@@ -11,7 +11,7 @@ typedef struct {
 } Token;
 
 /* A token that knows its file. */
-typedef struct {
+typedef struct Word {
     Name name;
     Place place;
 } Word;

@@ -89,7 +89,7 @@ const Pattern *parse_term(const Scope *scope, const Phrase *phrase, const Sort *
         chart_restart(&chart, PASS_ANY_SORT);
         choice = choose_rest(&chart, 0, kind);
     }
-    if (choice.ambiguity && scope->module->dialect == DIALECT_OBJ3) {
+    if (choice.ambiguity && chart_rules(&chart)->tolerates_ambiguity) {
         warn_of_ambiguity(&chart, choice.ambiguity);
     } else if (choice.ambiguity) {
         report_error(scope->host, phrase_place(phrase, choice.ambiguity->start),

@@ -17,9 +17,14 @@ enum { ENCLOSE_ALL = -1, ENCLOSE_NONE = PRECEDENCE_ANY };
 
 static void print(Printer *printer, Term term, int enclose);
 
-static bool writes_obj3(const Printer *printer)
+static const Language *language_of(const Printer *printer)
 {
-    return printer->signature->module->dialect == DIALECT_OBJ3;
+    return printer->signature->module->language;
+}
+
+static bool omits_parentheses(const Printer *printer)
+{
+    return language_of(printer)->spelling.omits_parentheses;
 }
 
 static void put(Printer *printer, char byte)
@@ -27,8 +32,8 @@ static void put(Printer *printer, char byte)
     text_append(printer->text, &byte, 1);
 }
 
-/* OBJ3 writes 0.1 and 2.0E7 for CafeOBJ's 0.1d0 and 2.0d7. */
-static void print_obj3_float(Printer *printer, Term term)
+/* 0.1 and 2.0E7, for Lisp's 0.1d0 and 2.0d7. */
+static void print_plain_float(Printer *printer, Term term)
 {
     Text text = {0};
     literal_print(&text, term);
@@ -41,7 +46,7 @@ static void print_obj3_float(Printer *printer, Term term)
 /* In CafeOBJ, only a variable that is declared on the fly shows its sort. */
 static bool shows_sort(const Printer *printer, const Literal *variable)
 {
-    if (printer->style.variable_sorts || writes_obj3(printer))
+    if (printer->style.variable_sorts || !language_of(printer)->terms.declares_variables)
         return printer->style.variable_sorts;
     for (const Module *layer = printer->signature->module; layer; layer = layer->base) {
         for (size_t i = 0; i < layer->variables.capacity; i++) {
@@ -55,9 +60,9 @@ static bool shows_sort(const Printer *printer, const Literal *variable)
 
 static void print_literal(Printer *printer, Term term)
 {
-    if (writes_obj3(printer) && term_symbol(term) == SYMBOL_FLOAT)
-        print_obj3_float(printer, term);
-    else if (writes_obj3(printer) && term_symbol(term) == SYMBOL_STRING)
+    if (term_symbol(term) == SYMBOL_FLOAT && !language_of(printer)->spelling.has_lisp_floats)
+        print_plain_float(printer, term);
+    else if (term_symbol(term) == SYMBOL_STRING && !language_of(printer)->lexis.has_strings)
         text_add(printer->text, term_literal(term)->bytes);
     else
         literal_print(printer->text, term);
@@ -80,7 +85,7 @@ typedef struct {
 __attribute__((noinline)) static Layout layout_of(const Printer *printer, const Symbol *symbol, Term term)
 {
     const Notation *notation = symbol->notation;
-    if (!writes_obj3(printer) || printer->style.parentheses)
+    if (!omits_parentheses(printer) || printer->style.parentheses)
         return (Layout){0, ENCLOSE_ALL, ENCLOSE_ALL, ENCLOSE_ALL};
     if (!notation->holes)
         return (Layout){0, ENCLOSE_NONE, ENCLOSE_NONE, ENCLOSE_NONE};
@@ -99,7 +104,7 @@ __attribute__((noinline)) static Layout layout_of(const Printer *printer, const 
 static void print_gap(Printer *printer, const Notation *notation, size_t part)
 {
     Name before = notation->parts.items[part - 1], after = notation->parts.items[part];
-    if (!writes_obj3(printer) || !((before && strchr("([{,", *before)) || (after && strchr("([{,}])", *after))))
+    if (!omits_parentheses(printer) || !((before && strchr("([{,", *before)) || (after && strchr("([{,}])", *after))))
         put(printer, ' ');
 }
 
@@ -233,7 +238,7 @@ static void print(Printer *printer, Term term, int enclose)
 void print_styled(Text *text, const Signature *signature, Term term, Style style)
 {
     Printer printer = {text, signature, .style = style};
-    print(&printer, term, style.parentheses && writes_obj3(&printer) ? ENCLOSE_ALL : ENCLOSE_NONE);
+    print(&printer, term, style.parentheses && omits_parentheses(&printer) ? ENCLOSE_ALL : ENCLOSE_NONE);
 }
 
 void print_term(Text *text, const Signature *signature, Term term)
@@ -253,18 +258,19 @@ static void print_side(Printer *printer, const char *before, const Pattern *side
 {
     text_add(printer->text, before);
     print(printer, term_of_pattern(signature_import(printer->signature, side)),
-          writes_obj3(printer) ? ENCLOSE_NONE : ENCLOSE_ALL);
+          omits_parentheses(printer) ? ENCLOSE_NONE : ENCLOSE_ALL);
 }
 
 void print_axiom(Text *text, const Signature *signature, const Axiom *axiom)
 {
     Printer printer = {text, .signature = signature};
-    printer.style.variable_sorts = !writes_obj3(&printer);
-    if (axiom->label && writes_obj3(&printer))
+    printer.style.variable_sorts = language_of(&printer)->terms.declares_variables;
+    bool label_comes_first = language_of(&printer)->spelling.label_comes_first;
+    if (axiom->label && label_comes_first)
         text_format(text, "[%s] ", axiom->label);
     text_format(text, "%s%s%s", axiom->behavioural ? "b" : "", axiom->condition ? "c" : "",
                 axiom->transition ? "trans" : "eq");
-    if (axiom->label && !writes_obj3(&printer))
+    if (axiom->label && !label_comes_first)
         text_format(text, " [%s]:", axiom->label);
     print_side(&printer, " ", axiom->left);
     print_side(&printer, axiom->transition ? " => " : " = ", axiom->right);

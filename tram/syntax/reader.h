@@ -6,7 +6,7 @@
 #include "tram/module/module.h"
 #include "tram/syntax/lexer.h"
 
-typedef struct {
+typedef struct Reader {
     const TramHost *host;
     Lexer lexer;
     Text echo; /* comments that were passed, and ask to be shown */

@@ -218,15 +218,12 @@ bool reader_leaves_module(Reader *reader, Word name, const char *end)
 
 const char *keyword_advice(Word word, const char *keywords)
 {
-    bool obj3 = word.place.source->dialect == DIALECT_OBJ3;
+    const Language *language = word.place.source->language;
     if (strchr("/#%;-*", word.name[0]))
-        return obj3 ? ": a comment starts with '***' or '---'" : ": a comment starts with '--' and a space";
-    if (obj3 && is_one_of(word.name, "mod mod! mod* module module! module*"))
-        return ": for CafeOBJ, give the file the suffix .cafe";
-    if (!obj3 && is_one_of(word.name, "obj th endo jbo endth"))
-        return ": for OBJ3, give the file the suffix .obj, or use --language obj3";
-    if (!obj3 && is_one_of(word.name, "sort sorts subsort subsorts"))
-        return ": CafeOBJ declares sorts in brackets, as in [Small < Large]";
+        return format_string(": %s", language->spelling.comment_advice);
+    for (const Advice *advice = language->foreign_keywords; advice->keywords; advice++)
+        if (is_one_of(word.name, advice->keywords))
+            return format_string(": %s", advice->text);
     Speller speller = {.word = word.name};
     speller_offer_list(&speller, keywords);
     return speller_advice(&speller);

@@ -24,7 +24,8 @@ typedef struct {
 static Trial *trial_new(uint64_t seed)
 {
     Names names = {0};
-    Module *module = module_new(name_of(&names, "LIST"));
+    static const Language language;
+    Module *module = module_new(name_of(&names, "LIST"), &language);
     Sort *sort = module_add_sort(module, name_of(&names, "List"));
     sort->literal = SORT_POSITIVE;
     Declaration *join = NEW(Declaration, .notation = notation_of(&names, (Name[]){name_of(&names, "_;_")}, 1),

@@ -2,10 +2,11 @@
 #pragma once
 #include "tram/syntax/idiom.h"
 
-/* The command is of no use if `reader->failed`, but its echo is. */
-Command cafeobj_read_command(Reader *reader);
+extern const Language cafeobj_language;
 
 /* The rest is for this folder. Where there is a `keyword`, it has been read already. */
+
+Command cafeobj_read_command(Reader *reader);
 
 #define PREDICATE_KEYWORDS "pred preds bpred bpreds pd pds bpd bpds"
 

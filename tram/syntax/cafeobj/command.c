@@ -91,6 +91,12 @@ static void read_words(Reader *reader, Command *command)
     command->words = read_line(reader, "");
 }
 
+static void read_show(Reader *reader, Command *command)
+{
+    read_words(reader, command);
+    command->may_end_with_module = true;
+}
+
 static void read_cleaning(Reader *reader, Command *command)
 {
     command->words = read_line(reader, "memo");
@@ -150,7 +156,7 @@ static const CommandForm commands[] = {
     {"provide", COMMAND_PROVIDE, read_file_name},
     {"cd pushd", COMMAND_CHANGE_DIRECTORY, read_file_name},
     {"popd", COMMAND_CHANGE_DIRECTORY, NULL},
-    {"show sh describe desc", COMMAND_SHOW, read_words},
+    {"show sh describe desc", COMMAND_SHOW, read_show},
     {"set", COMMAND_SET, read_switch},
     {"reset full-reset", COMMAND_RESET, NULL},
     {"eof", COMMAND_END, NULL},

@@ -130,7 +130,7 @@ static void read_view_element(Reader *reader, Maps *maps)
 
 ViewDraft obj3_read_view(Reader *reader)
 {
-    ViewDraft view = {.place = reader_peek(reader).place};
+    ViewDraft view = {.place = reader_peek(reader).place, .may_be_shorthand = true};
     if (reader_accept(reader, "of")) {
         view.target = obj3_read_expression(reader);
         reader_expect(reader, "as");
@@ -189,7 +189,7 @@ static const ModuleExpression *read_qualifier(Reader *reader, Word qualifier)
 
 static ViewDraft read_argument(Reader *reader)
 {
-    ViewDraft view = {.place = reader_peek(reader).place};
+    ViewDraft view = {.place = reader_peek(reader).place, .may_be_shorthand = true};
     if (reader_accept(reader, "view"))
         return obj3_read_view(reader);
     if (reader_accept(reader, "sort")) {

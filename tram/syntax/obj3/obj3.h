@@ -3,10 +3,11 @@
 #include "tram/syntax/idiom.h"
 #include "tram/syntax/step_draft.h"
 
-/* The command is of no use if `reader->failed`, but its echo is. */
-Command obj3_read_command(Reader *reader);
+extern const Language obj3_language;
 
 /* The rest is for this folder. Where there is a `keyword`, it has been read already. */
+
+Command obj3_read_command(Reader *reader);
 
 /* Words that start a statement, so that one in the middle of another shows a missing period. */
 #define OBJ3_KEYWORDS                                                                                                  \

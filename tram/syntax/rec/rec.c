@@ -1,5 +1,6 @@
 #include "tram/syntax/rec/rec.h"
 
+#include "tram/syntax/cafeobj/cafeobj.h"
 #include "tram/syntax/rec/scanner.h"
 
 #include <ctype.h>
@@ -7,7 +8,7 @@
 enum { INCLUSION_LIMIT = 64 };
 
 typedef struct {
-    const RecClient *client;
+    const TextClient *client;
     Scanner scanner; /* of the innermost file */
     unsigned depth;  /* of that file; the outermost has 0 */
     RecKind section; /* it carries on into an included file, and out of it */
@@ -171,7 +172,7 @@ static bool run_goal(const RecReader *reader, Phrase goal)
 
 static bool define(RecReader *reader)
 {
-    const RecClient *client = reader->client;
+    const TextClient *client = reader->client;
     ModuleDraft *module = &reader->module;
     reader->defined = true;
     PUSH(module->imports, module_named((Word){name_of(client->names, "REC-CONDITION"), module->name.place}));
@@ -201,7 +202,7 @@ static bool read_goal(RecReader *reader)
 
 static bool include(RecReader *reader, Word name)
 {
-    const RecClient *client = reader->client;
+    const TextClient *client = reader->client;
     if (reader->depth + 1 >= INCLUSION_LIMIT)
         return report_error(client->host, name.place, "files are nested %d deep: does '%s' include itself?",
                             INCLUSION_LIMIT, name.name);
@@ -290,8 +291,12 @@ static bool read_file(RecReader *reader, const Source *source)
     return sees(reader, REC_NOTHING) || expected(reader, "nothing after END-SPEC");
 }
 
-bool rec_read(const RecClient *client, const Source *source)
+/* Goals are run as they are read, so that thousands of them take no more memory than one. */
+static bool read_text(const TextClient *client, const Source *source)
 {
     RecReader reader = {client, .module = {.keyword = "module", .omit_bool = true}};
     return read_file(&reader, source) && (reader.defined || define(&reader));
 }
+
+const Language rec_language = {
+    .name = "rec", .suffix = ".rec", .module_language = &cafeobj_language, .read_text = read_text};
