@@ -4,6 +4,7 @@
  * Invariant: it holds no term. A result stays in its packet until the join, so
  * the collector need not know of the table. A zeroed Info is empty. */
 #pragma once
+#include "tram/machine/scheduler.h"
 #include "worker/packet.h"
 
 #include <stdbool.h>
@@ -11,8 +12,8 @@
 typedef struct {
     bool used;
     uint32_t next_free;
-    Packet *result;            /* NULL until it has come */
-    struct Standing *standing; /* of the site that made the fork, which its plan keeps alive */
+    Packet *result;          /* NULL until it has come */
+    struct Backoff *backoff; /* of the site that made the fork, which its plan keeps alive */
     double encoding_seconds;
 } InfoRecord;
 

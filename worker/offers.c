@@ -13,6 +13,7 @@
  * Under POLICY_PAPER, offers_ask takes the place of the offers, and nothing backs off. */
 #include "worker/reduction.h"
 
+#include "tram/machine/scheduler.h"
 #include "tram/support/clock.h"
 #include "worker/wire.h"
 
@@ -91,7 +92,7 @@ static bool choose_fork(Tasks *tasks, ForkView *fork)
 
     double now = clock_seconds();
     while (machine_next_fork(reduction->machine, fork) && age_of(reduction, *fork) >= MESSAGES_SECONDS)
-        if (fork->standing->rests_until <= now)
+        if (fork->backoff->rests_until <= now)
             return true;
     back_off(reduction, now);
     return false;
@@ -169,7 +170,7 @@ static Packet *pack_fork(Tasks *tasks)
     }
 
     uint32_t fork_id = packet->message.fork_id = info_add(&reduction->info);
-    reduction->info.records[fork_id].standing = fork.standing;
+    reduction->info.records[fork_id].backoff = fork.backoff;
     reduction->info.records[fork_id].encoding_seconds = clock_seconds() - start;
     machine_fork_leaves(reduction->machine, fork, fork_id);
     return packet;
@@ -200,13 +201,13 @@ void offers_answer_grant(Tasks *tasks, Message grant)
 /* A site backs off while its tasks cost more to send than to do. One loss may be bad luck, so it starts gently. */
 void offers_learn(Tasks *tasks, const InfoRecord *joined, double decoding_seconds)
 {
-    Standing *standing = joined->standing;
+    Backoff *backoff = joined->backoff;
     double cost = MESSAGES_SECONDS + joined->encoding_seconds + decoding_seconds;
     double saved = (double)joined->result->message.count / tasks->reduction->offers.rate;
     if (cost <= saved) {
-        standing->losses /= 2;
+        backoff->losses /= 2;
         return;
     }
-    standing->losses = fmin(BACK_OFF_FACTOR, 2 * standing->losses + 1);
-    standing->rests_until = clock_seconds() + standing->losses * cost;
+    backoff->losses = fmin(BACK_OFF_FACTOR, 2 * backoff->losses + 1);
+    backoff->rests_until = clock_seconds() + backoff->losses * cost;
 }

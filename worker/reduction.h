@@ -1,5 +1,7 @@
 /* One rank's part in one reduction: what tasks.c, which takes work, shares with offers.c, which gives it. */
 #pragma once
+#include "tram/machine/fiber.h"
+#include "tram/machine/scheduler.h"
 #include "worker/info.h"
 #include "worker/matchmakers.h"
 #include "worker/tasks.h"
@@ -8,7 +10,7 @@
 typedef struct Task {
     uint64_t rewrites; /* its own, and those of the forks that it has joined */
     Tasks *tasks;
-    Strand *strand;   /* NULL on the engine's own stack */
+    Fiber *fiber;     /* NULL on the engine's own stack */
     uint32_t awaited; /* the id of the fork that it has paused for */
     struct Task *next;
 } Task;
@@ -30,7 +32,7 @@ typedef struct {
     RankId leader;    /* the rank that began the reduction */
     bool serves_many; /* it is the master of so many that it must answer at once, and so takes no tasks */
     bool invited, dismissed;
-    Fault fault;   /* to be raised at the next chance */
+    Fault fault;                      /* to be raised at the next chance */
     Speculations failed_speculations; /* that a helper met, with FAULT_RESTART */
 
     State announced; /* what the master believes */

@@ -1,5 +1,7 @@
 #include "worker/reduction.h"
 
+#include "tram/machine/fiber.h"
+#include "tram/machine/scheduler.h"
 #include "tram/support/clock.h"
 #include "worker/wire.h"
 
@@ -58,7 +60,8 @@ void tasks_tell_master(Tasks *tasks, Message message)
 static void check_fault(const SharedReduction *reduction)
 {
     if (reduction->fault == FAULT_RESTART)
-        machine_set_failed_speculations(reduction->machine, reduction->failed_speculations | machine_failed_speculations(reduction->machine));
+        machine_set_failed_speculations(reduction->machine, reduction->failed_speculations |
+                                                                machine_failed_speculations(reduction->machine));
     if (reduction->fault)
         fault_raise(reduction->fault);
 }
@@ -110,8 +113,8 @@ static void run_task(void *argument)
 static void give_turn(SharedReduction *reduction, Task *task, bool begins)
 {
     Task *before = switch_to(reduction, task);
-    if (task->strand) {
-        bool ended = strand_run(reduction->machine, task->strand, begins ? run_task : NULL, task);
+    if (task->fiber) {
+        bool ended = fiber_run(reduction->machine, task->fiber, begins ? run_task : NULL, task);
         Task **list = ended ? &reduction->spare : &reduction->paused;
         task->next = *list;
         *list = task;
@@ -121,13 +124,13 @@ static void give_turn(SharedReduction *reduction, Task *task, bool begins)
     switch_to(reduction, before);
 }
 
-/* A waiting task must be able to go on before the new one is over, so the new one gets a strand if there is one. */
+/* A waiting task must be able to go on before the new one is over, so the new one gets a fiber if there is one. */
 static Task *new_task(Tasks *tasks)
 {
     SharedReduction *reduction = tasks->reduction;
     Task *task = reduction->spare;
     if (!reduction->running || !task)
-        return NEW(Task, .tasks = tasks, .strand = reduction->running ? strand_new(reduction->machine) : NULL);
+        return NEW(Task, .tasks = tasks, .fiber = reduction->running ? fiber_new(reduction->machine) : NULL);
     reduction->spare = task->next;
     return task;
 }
@@ -193,7 +196,7 @@ static Term join(void *context, uint32_t fork_id)
     task->awaited = fork_id;
     mailbox_poll(tasks->mailbox);
     while (!reduction->info.records[fork_id].result) {
-        if (task->strand)
+        if (task->fiber)
             stack_pause();
         else
             work_or_wait(tasks);
@@ -233,7 +236,7 @@ static void drop_tasks(SharedReduction *reduction)
 {
     info_clear(&reduction->info);
     queue_clear(&reduction->inbox);
-    strands_free(reduction->machine);
+    fibers_free(reduction->machine);
 }
 
 static void take_part(Tasks *tasks)

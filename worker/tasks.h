@@ -21,6 +21,7 @@
  * there is no deadlock even where a new task has to run on top of a waiting one. */
 #pragma once
 #include "tram/machine/machine.h"
+#include "tram/machine/scheduler.h"
 #include "worker/mailbox.h"
 #include "worker/scheduling.h"
 

@@ -15,6 +15,7 @@
  * earlier one it abandons the pass and starts another. */
 #include "worker/state.h"
 
+#include "tram/machine/scheduler.h"
 #include "tram/support/clock.h"
 
 #include <assert.h>

@@ -2,6 +2,7 @@
 #include "tests/random/generate.h"
 #include "tests/random/print.h"
 #include "tests/worker/shuffled_transport.h"
+#include "tram/machine/scheduler.h"
 #include "tram/machine/state.h"
 
 #include <inttypes.h>
@@ -35,7 +36,7 @@ void __wrap_machine_schedule(Machine *machine, Scheduler scheduler)
         real_heartbeat = scheduler.heartbeat;
         scheduler.heartbeat = beat_again;
     }
-    machine_hurry(machine, HASTE_OPTIMISE);
+    machine_force_tier(machine, FORCED_OPTIMISED);
     __real_machine_schedule(machine, scheduler);
 }
 

@@ -2,6 +2,7 @@
 
 #include "tests/random/print.h"
 #include "tram/command/engine.h"
+#include "tram/machine/scheduler.h"
 #include "tram/machine/state.h"
 #include "worker/wire.h"
 
@@ -206,9 +207,9 @@ void runner_free(Runner *runner)
 static void force_tier(Runner *runner, const Tier *tier)
 {
     Machine *machine = runner->machine;
-    machine_hurry(machine, tier->native                          ? HASTE_NATIVE
-                           : tier->planning > PLANNING_RESTARTED ? HASTE_OPTIMISE
-                                                                 : HASTE_NONE);
+    machine_force_tier(machine, tier->native                          ? FORCED_NATIVE
+                                : tier->planning > PLANNING_RESTARTED ? FORCED_OPTIMISED
+                                                                      : FORCED_NONE);
     Heap *heap = &machine_store(machine)->heap;
     heap->stress = tier->collects;
     /* The flag counts from the next collection on, so that has to come at once. */

@@ -46,7 +46,7 @@ StackTest(wire, words_that_are_terms_travel_as_they_are)
 StackTest(wire, symbols_sorts_and_flags_survive_in_the_copy_and_in_the_original)
 {
     Heap *heap = new_heap();
-    const uint8_t flags[] = {0, NODE_UNREDUCED, NODE_TREE, NODE_UNREDUCED | NODE_UNSETTLED, NODE_RAW};
+    const uint8_t flags[] = {0, NODE_UNREDUCED, NODE_TREE, NODE_UNREDUCED | NODE_UNTRIED, NODE_RAW};
     for (size_t i = 0; i < LENGTH(flags); i++) {
         Term original = pair(heap, TERM_FALSE, term_of_small(-5), flags[i]);
         const Term both[] = {original, sent(heap, original)};

@@ -18,13 +18,13 @@ typedef struct {
 } Found;
 
 typedef struct Problem {
-    Next next;
+    Continuation next;
     Tram *tram;
     Module *module;
     void (*run)(void *problem);
     const Pattern *pattern, *subject;
     Slots slots;
-    Term mark;                         /* tells this search's solutions from those of one inside a condition */
+    Term mark; /* tells this search's solutions from those of one inside a condition */
 
     VECTOR(Found) ahead;
     size_t taken, given; /* from `ahead`, and in all */
@@ -68,7 +68,7 @@ static void keep(Problem *problem, Found found)
         fault_raise(FAULT_ENOUGH);
 }
 
-static bool matched(Matcher *matcher, const Next *self)
+static bool matched(Matcher *matcher, const Continuation *self)
 {
     Problem *problem = (Problem *)self;
     if (!is_new(problem))
@@ -84,10 +84,10 @@ static void run_match(void *argument)
 {
     Problem *problem = argument;
     Store *store = machine_store(problem->tram->machine);
-    const Shape *shape = shape_of(store, problem->pattern);
+    const CompiledPattern *compiled = compile_pattern(store, problem->pattern);
     Matcher matcher = machine_matcher(problem->tram->machine, problem->slots.variables.count);
     matcher.exhaustive = true;
-    match(&matcher, shape, value_import(store, problem->subject), &problem->next);
+    match(&matcher, compiled, value_import(store, problem->subject), &problem->next);
 }
 
 static void reached(void *context, const Solution *solution)
@@ -164,7 +164,8 @@ bool tram_next(TramSolutions *solutions)
 
 static Problem *pose(const Call *call, void (*run)(void *problem))
 {
-    Problem *problem = NEW(Problem, {matched}, call->tram, call->module, run, .subject = call_pattern(call, 1), .slots.by_name = true);
+    Problem *problem =
+        NEW(Problem, {matched}, call->tram, call->module, run, .subject = call_pattern(call, 1), .slots.by_name = true);
     const Pattern *pattern = problem->subject ? call_pattern(call, 0) : NULL;
     if (!pattern)
         return NULL;
@@ -250,7 +251,8 @@ static const Problem *problem_of(const TramSolutions *solutions)
 TramTerm *tram_solution_variable(const TramSolutions *solutions, size_t index)
 {
     const Problem *problem = problem_of(solutions);
-    return problem && index < problem->slots.variables.count ? hold(problem, problem->slots.variables.items[index]) : NULL;
+    return problem && index < problem->slots.variables.count ? hold(problem, problem->slots.variables.items[index])
+                                                             : NULL;
 }
 
 TramTerm *tram_solution_value(const TramSolutions *solutions, size_t index)

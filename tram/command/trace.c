@@ -15,9 +15,9 @@ typedef struct {
     uint64_t steps;
 } Tracer;
 
-static void begin_line(const Tracer *tracer, const Sight *sight, const char *lead)
+static void begin_line(const Tracer *tracer, const TraceEvent *event, const char *lead)
 {
-    for (unsigned i = 0; i < sight->depth && i < INDENT_MOST; i++)
+    for (unsigned i = 0; i < event->depth && i < INDENT_MOST; i++)
         text_add(tracer->text, "|   ");
     text_add(tracer->text, lead);
 }
@@ -28,52 +28,52 @@ static void add_term(const Tracer *tracer, Term term, const char *after)
     text_add(tracer->text, after);
 }
 
-static void show_rule(Tracer *tracer, const Sight *sight, const char *lead)
+static void show_rule(Tracer *tracer, const TraceEvent *event, const char *lead)
 {
-    const char *description = sight->axiom ? map_get(&tracer->descriptions, sight->axiom) : "built-in";
+    const char *description = event->axiom ? map_get(&tracer->descriptions, event->axiom) : "built-in";
     if (!description)
-        map_put(&tracer->descriptions, sight->axiom, description = describe_axiom(tracer->signature, sight->axiom));
-    begin_line(tracer, sight, lead);
+        map_put(&tracer->descriptions, event->axiom, description = describe_axiom(tracer->signature, event->axiom));
+    begin_line(tracer, event, lead);
     text_format(tracer->text, " %s\n", description);
-    if (sight->assignments.count) {
-        begin_line(tracer, sight, "    ");
-        print_assignments(tracer->text, tracer->signature, sight->assignments.items, sight->assignments.count);
+    if (event->assignments.count) {
+        begin_line(tracer, event, "    ");
+        print_assignments(tracer->text, tracer->signature, event->assignments.items, event->assignments.count);
         text_add(tracer->text, "\n");
     }
 }
 
-static void show_rewrite(Tracer *tracer, const Sight *sight)
+static void show_rewrite(Tracer *tracer, const TraceEvent *event)
 {
-    show_rule(tracer, sight, format_string("[%" PRIu64 "]", ++tracer->steps));
-    begin_line(tracer, sight, "    ");
-    add_term(tracer, sight->before, " --> ");
-    add_term(tracer, sight->after, "\n");
-    if (sight->whole) {
-        begin_line(tracer, sight, "    whole: ");
-        add_term(tracer, sight->whole, "\n");
+    show_rule(tracer, event, format_string("[%" PRIu64 "]", ++tracer->steps));
+    begin_line(tracer, event, "    ");
+    add_term(tracer, event->before, " --> ");
+    add_term(tracer, event->after, "\n");
+    if (event->whole) {
+        begin_line(tracer, event, "    whole: ");
+        add_term(tracer, event->whole, "\n");
     }
 }
 
-static void show_binding(const Tracer *tracer, const Sight *sight)
+static void show_binding(const Tracer *tracer, const TraceEvent *event)
 {
-    begin_line(tracer, sight, "[match] ");
-    add_term(tracer, sight->before, " := ");
-    add_term(tracer, sight->after, "\n");
+    begin_line(tracer, event, "[match] ");
+    add_term(tracer, event->before, " := ");
+    add_term(tracer, event->after, "\n");
 }
 
-static void show_refusal(const Tracer *tracer, const Sight *sight)
+static void show_refusal(const Tracer *tracer, const TraceEvent *event)
 {
-    begin_line(tracer, sight, "[fail] the condition gave ");
-    add_term(tracer, sight->after, "\n");
+    begin_line(tracer, event, "[fail] the condition gave ");
+    add_term(tracer, event->after, "\n");
 }
 
-static void see(void *context, const Sight *sight)
+static void see(void *context, const TraceEvent *event)
 {
-    switch (sight->kind) {
-    case SIGHT_REWRITE: show_rewrite(context, sight); break;
-    case SIGHT_MATCH: show_rule(context, sight, "[try]"); break;
-    case SIGHT_BINDING: show_binding(context, sight); break;
-    case SIGHT_REFUSAL: show_refusal(context, sight); break;
+    switch (event->kind) {
+    case TRACE_REWRITE: show_rewrite(context, event); break;
+    case TRACE_MATCH: show_rule(context, event, "[try]"); break;
+    case TRACE_BINDING: show_binding(context, event); break;
+    case TRACE_REFUSAL: show_refusal(context, event); break;
     }
 }
 

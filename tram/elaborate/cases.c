@@ -162,20 +162,20 @@ static void see_primitive(Prover *prover, const Pattern *call, Term result)
     note_open_test(prover, call);
 }
 
-static void see(void *context, const Sight *sight)
+static void see(void *context, const TraceEvent *sight)
 {
     Prover *prover = context;
     spend(prover, 1);
-    if (sight->kind == SIGHT_MATCH)
+    if (sight->kind == TRACE_MATCH)
         return;
-    const Pattern *term = pattern_seen(prover, sight->kind == SIGHT_REWRITE ? sight->before : sight->after);
+    const Pattern *term = pattern_seen(prover, sight->kind == TRACE_REWRITE ? sight->before : sight->after);
     if (!has_unknown(prover, term))
         return;
-    if (sight->kind == SIGHT_REFUSAL)
+    if (sight->kind == TRACE_REFUSAL)
         note_open_test(prover, term);
-    else if (sight->kind == SIGHT_REWRITE && sight->axiom)
+    else if (sight->kind == TRACE_REWRITE && sight->axiom)
         check_earlier_equations(prover, sight->axiom, term);
-    else if (sight->kind == SIGHT_REWRITE)
+    else if (sight->kind == TRACE_REWRITE)
         see_primitive(prover, term, sight->after);
     else if (term_symbol(sight->before) != SYMBOL_VARIABLE)
         give_up();

@@ -30,7 +30,7 @@ typedef enum {
     OP_CALL,     /* target = symbol(operands), reduced */
     OP_PERFORM,  /* target = service(operands) */
     OP_REFUND,   /* this entry was no rewrite after all */
-    OP_TWIN,     /* opens a forking twin, which the next two are only found in: see fork.h */
+    OP_FORKING,  /* opens a forking routine, which the next two are only found in: see fork.h */
     OP_FORK,     /* target and the registers after it = operands, which a fork at the site in `data` holds */
     OP_JOIN,     /* if the fork whose registers are the operands has left: target = its result, and jump */
     OP_IF,       /* jump if a is `constant` */
@@ -96,9 +96,9 @@ typedef struct Routine {
     Term (*native)(Machine *machine, const Term *arguments);
     const Instruction *code;
     uint32_t length, arity, registers;
-    uint64_t entries;                     /* in the interpreter */
+    uint64_t calls;                       /* in the interpreter */
     const Symbol *symbol;                 /* NULL for a part of another routine */
-    const struct Liveness *liveness;      /* of a forking twin only */
+    const struct Liveness *liveness;      /* of a forking routine only */
     VECTOR(struct Routine *) parts;       /* those that its services call */
     VECTOR(const Operator *) assumptions; /* the operators as they were when it was compiled */
 } Routine;

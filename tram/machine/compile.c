@@ -13,10 +13,10 @@ typedef struct {
 static Body body_of(Compiler *compiler, const Operator *callee)
 {
     const Symbol *symbol = callee->symbol;
-    Strategy entry = plan_entry(compiler->plan, symbol);
+    Strategy eager = plan_eager_steps(compiler->plan, symbol);
     Body body = {compiler, callee, NEW_ARRAY(Expression *, symbol->arity + 1)};
     for (unsigned i = 0; i < symbol->arity; i++)
-        body.arguments[i] = expression_in(compiler, i, strategy_reduces(entry, entry.count, i));
+        body.arguments[i] = expression_in(compiler, i, strategy_reduces(eager, eager.count, i));
     return body;
 }
 
@@ -74,7 +74,8 @@ static Register emit_combined_try(const Body *body)
         emit_primitive(compiler, body->callee, body->arguments);
     if (!body->callee->rules.count)
         return REGISTER_NONE;
-    Register combined = emit_perform(compiler, service_combine, body->callee, emit_operands(compiler, body->arguments, 2), 2);
+    Register combined =
+        emit_perform(compiler, service_combine, body->callee, emit_operands(compiler, body->arguments, 2), 2);
     Case *whole = NEW(Case, TERM_CONSTANT(symbol->id), jump_to(compiler, new_label(compiler)));
     Label collapsed = new_label(compiler);
     emit(compiler, (Instruction){OP_SWITCH, OPERANDS(combined), .cases = whole, .width = 1,
@@ -93,9 +94,9 @@ static void emit_stuck(const Body *body, Register combined)
     const Register *operands = emit_operands(compiler, body->arguments, symbol->arity);
     Register stuck;
     if (combined != REGISTER_NONE)
-        stuck = emit_perform(compiler, service_settle, symbol, &combined, 1);
+        stuck = emit_perform(compiler, service_normal_form, symbol, &combined, 1);
     else if (symbol_has_theory(symbol))
-        stuck = emit_perform(compiler, service_settle, symbol, operands, 2);
+        stuck = emit_perform(compiler, service_normal_form, symbol, operands, 2);
     else if (symbol->arity)
         stuck = emit_value(compiler, (Instruction){OP_BUILD, .sort = plan_sort(compiler->plan, symbol),
                                                    .symbol = symbol, .operands = operands, .count = symbol->arity});
@@ -183,12 +184,12 @@ Routine *plan_compile_forking(Plan *plan, const Symbol *symbol)
 {
     Compiler compiler = compiler_open(plan, symbol, symbol->arity, NULL);
     compiler.forking = true;
-    emit(&compiler, (Instruction){.opcode = OP_TWIN});
+    emit(&compiler, (Instruction){.opcode = OP_FORKING});
     Body body = body_of(&compiler, plan_operator(plan, symbol));
     emit_body(&body);
-    Routine *twin = compiler_close(&compiler);
-    twin->liveness = liveness_of(twin);
-    return twin;
+    Routine *forking = compiler_close(&compiler);
+    forking->liveness = liveness_of(forking);
+    return forking;
 }
 
 static bool assumptions_hold(const Plan *plan, const Routine *routine)
@@ -270,12 +271,13 @@ Routine *plan_compile_forking_term(Plan *plan, const Pattern *pattern)
     return compiler_close(&compiler);
 }
 
-const Attempt *attempt_of(Plan *plan, const Rule *rule, size_t number, Routine *whole)
+const CompiledRule *compile_rule(Plan *plan, const Rule *rule, size_t number, Routine *whole)
 {
     if (plan->watched)
-        return watched_attempt(plan, rule, number);
-    Attempt *attempt = NEW(Attempt, rule, NEW_ARRAY(const Routine *, rule->conjuncts.count + 1), .number = number);
+        return compile_watched_rule(plan, rule, number);
+    CompiledRule *compiled_rule =
+        NEW(CompiledRule, rule, NEW_ARRAY(const Routine *, rule->conjuncts.count + 1), .number = number);
     EACH (conjunct, rule->conjuncts)
-        attempt->conjuncts[conjunct_index] = compile_term(plan, conjunct.term, rule->slot_count, whole, rule);
-    return attempt;
+        compiled_rule->conjuncts[conjunct_index] = compile_term(plan, conjunct.term, rule->slot_count, whole, rule);
+    return compiled_rule;
 }

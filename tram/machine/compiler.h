@@ -18,7 +18,7 @@ typedef struct Expression {
     Term constant;
     Register held;               /* it is here, perhaps unreduced */
     Register value;              /* it is here, reduced */
-    Register settled;            /* unless REGISTER_NONE, all that is left of reducing it is to build constructors */
+    Register only_builds;        /* unless REGISTER_NONE, all that is left of reducing it is to build constructors */
     struct Expression *unfolded; /* the right side that it is known to be rewritten to, or NULL */
     size_t growth;               /* the applications which that adds */
     unsigned uses;
@@ -41,7 +41,7 @@ typedef struct Compiler {
     VECTOR(struct Fact) trail;
     Register registers;
     bool reachable;
-    bool forking; /* the routine is a forking twin */
+    bool forking; /* the routine is a forking routine */
 
     Names keys;
     Map expressions;
@@ -104,7 +104,7 @@ void unfold(Compiler *compiler, Expression *call);
 /* A call that is used in its own unfolding must be left as it is. */
 void unfold_notice_use(Compiler *compiler, const Expression *expression);
 /* What must be done before an unfolded call's right side takes its place. */
-void emit_settled_arguments(Compiler *compiler, const Expression *application);
+void emit_argument_work(Compiler *compiler, const Expression *application);
 
 /* In net.c. */
 
@@ -117,7 +117,7 @@ void emit_primitive(Compiler *compiler, const Operator *callee, Expression *cons
 Register *emit_operands(Compiler *compiler, Expression *const *arguments, unsigned count);
 
 /* In compile.c. `whole` may be NULL. */
-const Attempt *attempt_of(Plan *plan, const Rule *rule, size_t number, Routine *whole);
+const CompiledRule *compile_rule(Plan *plan, const Rule *rule, size_t number, Routine *whole);
 
 /* demand.c */
 bool demands_late(Strategy strategy);

@@ -11,14 +11,14 @@ bool demands_late(Strategy strategy)
 
 static const Rule *rule_after(const Rule *rule, Strategy done)
 {
-    Shape *shape = duplicate(rule->shape, sizeof *shape);
-    shape->arguments = NEW_ARRAY(Shape *, shape->count);
-    for (unsigned i = 0; i < shape->count; i++) {
-        shape->arguments[i] = duplicate(rule->shape->arguments[i], sizeof *shape);
-        shape->arguments[i]->on_demand &= strategy_demands(done, i);
+    CompiledPattern *compiled = duplicate(rule->compiled_left, sizeof *compiled);
+    compiled->arguments = NEW_ARRAY(CompiledPattern *, compiled->count);
+    for (unsigned i = 0; i < compiled->count; i++) {
+        compiled->arguments[i] = duplicate(rule->compiled_left->arguments[i], sizeof *compiled);
+        compiled->arguments[i]->on_demand &= strategy_demands(done, i);
     }
     Rule *copy = duplicate(rule, sizeof *rule);
-    copy->shape = shape;
+    copy->compiled_left = compiled;
     return copy;
 }
 

@@ -7,7 +7,8 @@ typedef VECTOR(Register) Registers;
 static Expression *expression_new(Compiler *compiler, const void *key, uint32_t count)
 {
     Expression *expression = allocate(sizeof(Expression) + count * sizeof(Expression *));
-    *expression = (Expression){.held = REGISTER_NONE, .value = REGISTER_NONE, .settled = REGISTER_NONE, .count = count};
+    *expression =
+        (Expression){.held = REGISTER_NONE, .value = REGISTER_NONE, .only_builds = REGISTER_NONE, .count = count};
     map_put(&compiler->expressions, key ? key : expression, expression);
     return expression;
 }
@@ -174,7 +175,7 @@ static Register suspend(Compiler *compiler, Expression *expression, bool *reduce
     }
 
     stack_check();
-    if (expression->settled != REGISTER_NONE)
+    if (expression->only_builds != REGISTER_NONE)
         return emit_reduced(compiler, expression);
     const Operator *callee = consult(compiler, expression->symbol);
     Register *operands = new_operands(expression);
@@ -216,15 +217,15 @@ static bool shares_work(const Expression *expression)
 }
 
 /* Whether step `index` may be done elsewhere while the steps before it are done here. */
-static bool forks(const Compiler *compiler, const Expression *application, Strategy entry, size_t index)
+static bool forks(const Compiler *compiler, const Expression *application, Strategy eager, size_t index)
 {
     const Plan *plan = compiler->plan;
-    const Expression *argument = application->arguments[entry.steps[index].argument];
+    const Expression *argument = application->arguments[eager.steps[index].argument];
     if (!is_work(argument))
         return false;
     for (size_t i = 0; i < index; i++) {
-        const Expression *earlier = application->arguments[entry.steps[i].argument];
-        bool marked = entry.steps[i].group && entry.steps[i].group == entry.steps[index].group;
+        const Expression *earlier = application->arguments[eager.steps[i].argument];
+        bool marked = eager.steps[i].group && eager.steps[i].group == eager.steps[index].group;
         if (is_work(earlier) && (marked || (plan->forks == FORKS_AUTOMATIC && argument->uses <= application->uses &&
                                             !shares_work(argument))))
             return true;
@@ -264,21 +265,21 @@ static Register emit_join(Compiler *compiler, Expression *expression, Instructio
 
 static Register *emit_arguments(Compiler *compiler, const Expression *application)
 {
-    Strategy entry = plan_entry(compiler->plan, application->symbol);
+    Strategy eager = plan_eager_steps(compiler->plan, application->symbol);
     Register *operands = new_operands(application);
-    Instruction *joins = compiler->forking ? NEW_ARRAY(Instruction, entry.count + 1) : NULL;
+    Instruction *joins = compiler->forking ? NEW_ARRAY(Instruction, eager.count + 1) : NULL;
     /* The last argument is forked first, so that it is the oldest, and the first to leave. */
-    for (size_t i = entry.count; joins && i-- > 0;)
-        if (forks(compiler, application, entry, i))
-            joins[i] = emit_fork(compiler, application->arguments[entry.steps[i].argument]);
-    for (size_t i = 0; i < entry.count; i++) {
-        Expression *argument = application->arguments[entry.steps[i].argument];
-        operands[entry.steps[i].argument] = joins && joins[i].opcode == OP_JOIN
+    for (size_t i = eager.count; joins && i-- > 0;)
+        if (forks(compiler, application, eager, i))
+            joins[i] = emit_fork(compiler, application->arguments[eager.steps[i].argument]);
+    for (size_t i = 0; i < eager.count; i++) {
+        Expression *argument = application->arguments[eager.steps[i].argument];
+        operands[eager.steps[i].argument] = joins && joins[i].opcode == OP_JOIN
                                                 ? emit_join(compiler, argument, joins[i])
                                                 : emit_reduced(compiler, argument);
     }
     for (uint32_t i = 0; i < application->count; i++)
-        if (!strategy_reduces(entry, entry.count, i))
+        if (!strategy_reduces(eager, eager.count, i))
             operands[i] = emit_unreduced(compiler, application->arguments[i]);
     return operands;
 }
@@ -376,7 +377,7 @@ static Register emit_application(Compiler *compiler, const Expression *applicati
 {
     stack_check();
     if (application->unfolded) {
-        emit_settled_arguments(compiler, application);
+        emit_argument_work(compiler, application);
         return emit_reduced(compiler, application->unfolded);
     }
     Opcode opcode = opcode_for(consult(compiler, application->symbol));
@@ -421,7 +422,7 @@ void emit_return(Compiler *compiler, Expression *expression)
     bool pending = expression->symbol && !expression->constant && holder_of(expression) == REGISTER_NONE;
     Opcode opcode = pending ? opcode_for(consult(compiler, expression->symbol)) : OP_RETURN;
     if (pending && expression->unfolded) {
-        emit_settled_arguments(compiler, expression);
+        emit_argument_work(compiler, expression);
         emit_return(compiler, expression->unfolded);
     } else if (opcode == OP_IF) {
         emit_branch(compiler, expression, (Destination){.target = REGISTER_NONE});

@@ -1,7 +1,7 @@
 /* Forks: which operators may lead to one, how far down they are recorded, and how one leaves the rank.
  *
  * A call that proves large shows that the next may be large too, so it earns
- * an allowance of calls to forking twins. Those go to the top of the next call's
+ * an allowance of calls to forking routines. Those go to the top of the next call's
  * tree, and cost a small share of the work that earned them. */
 #include "tram/machine/state.h"
 
@@ -21,9 +21,9 @@ typedef struct {
 
 static bool may_fork_argument(const Plan *plan, const Symbol *symbol, unsigned argument)
 {
-    Strategy entry = plan_entry(plan, symbol);
-    for (size_t i = 0; i < entry.count; i++)
-        if (entry.steps[i].argument == argument && (plan->forks == FORKS_AUTOMATIC || entry.steps[i].group))
+    Strategy eager = plan_eager_steps(plan, symbol);
+    for (size_t i = 0; i < eager.count; i++)
+        if (eager.steps[i].argument == argument && (plan->forks == FORKS_AUTOMATIC || eager.steps[i].group))
             return true;
     return false;
 }
@@ -86,7 +86,7 @@ bool forks_begin(Machine *machine, const Pattern *input)
     return true;
 }
 
-/* An operator with no twin still finds those of the suspensions that it forces. */
+/* An operator with no forking routine still finds those of the suspensions that it forces. */
 const Routine *forks_compile(Machine *machine, const Symbol *symbol)
 {
     Plan *plan = machine->plan;
@@ -171,7 +171,7 @@ bool machine_next_fork(Machine *machine, ForkView *view)
     for (size_t i = view->number > deque->first ? view->number : deque->first; i < deque->forks.count; i++) {
         const Fork *fork = &deque->forks.items[i];
         if (!fork->left && fork->shown <= now) {
-            *view = (ForkView){i + 1, now - fork->born, &fork->site->standing, fork->operands, fork->site->count};
+            *view = (ForkView){i + 1, now - fork->born, &fork->site->backoff, fork->operands, fork->site->count};
             return true;
         }
     }

@@ -1,7 +1,7 @@
 /* Forks, as the rest of the machine sees them.
  *
  * Even the cheapest record of a fork costs more than a call in native code. So
- * an operator that may lead to one gets a second routine, its forking twin,
+ * an operator that may lead to one gets a second routine, its forking routine,
  * which is only ever interpreted and runs only at the top of the call tree.
  * Below that, a rank runs the very code of a lone process.
  *
@@ -9,13 +9,14 @@
  * made, and the machine's routines are the forking ones whenever that happens. */
 #pragma once
 #include "tram/machine/code.h"
+#include "tram/machine/scheduler.h"
 #include "tram/program/plan.h"
 
 /* A place in a routine that forks. */
 typedef struct {
     const Pattern *template;
     uint32_t count; /* of its operands */
-    Standing standing;
+    Backoff backoff;
 } Site;
 
 typedef struct {
@@ -30,7 +31,7 @@ typedef struct {
 typedef struct {
     VECTOR(Fork) forks;
     size_t first;      /* all before this one have left */
-    int64_t allowance; /* calls that may yet go to a forking twin */
+    int64_t allowance; /* calls that may yet go to a forking routine */
 } Deque;
 
 /* Makes the machine's routines the forking ones if the term may lead to a fork, and says whether it did. */
@@ -40,7 +41,7 @@ const Routine *forks_compile(Machine *machine, const Symbol *symbol);
 
 /* For the interpreter. */
 
-/* Whether a forking twin may go on. If not, forks_hand_over finishes the call. */
+/* Whether a forking routine may go on. If not, forks_hand_over finishes the call. */
 static inline bool forks_allow(Deque *deque)
 {
     return deque->allowance-- > 0;
@@ -51,7 +52,7 @@ Term forks_hand_over(Machine *machine, const Symbol *symbol);
 void forks_push(Machine *machine, Site *site, const Term *operands);
 /* The result of the latest fork if it has left, else TERM_NONE. */
 Term forks_join(Machine *machine);
-/* A call from a forking twin. Symbol. */
+/* A call from a forking routine. Symbol. */
 Service service_call;
 
 /* In compile.c. */

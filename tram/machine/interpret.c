@@ -29,11 +29,11 @@ static inline Term call(Machine *machine, const Instruction *instruction, const 
     return machine_run(machine, callee);
 }
 
-/* A twin's frame lasts long, and would keep alive large terms that native code lets go of. */
-static void clear_dead_registers(const Routine *twin, const Instruction *instruction, Term *registers)
+/* A forking routine's frame lasts long, and would keep alive large terms that native code lets go of. */
+static void clear_dead_registers(const Routine *forking, const Instruction *instruction, Term *registers)
 {
-    for (Register holder = 0; holder < twin->registers; holder++)
-        if (!is_live(twin->liveness, (size_t)(instruction - twin->code), holder))
+    for (Register holder = 0; holder < forking->registers; holder++)
+        if (!is_live(forking->liveness, (size_t)(instruction - forking->code), holder))
             registers[holder] = TERM_NONE;
 }
 
@@ -88,7 +88,7 @@ enter:
         heap->top = r;
         return routine->native(machine, r);
     }
-    ((Routine *)routine)->entries++;
+    ((Routine *)routine)->calls++;
     heap->top = r + routine->registers;
     if (heap->top > heap->roots_end)
         fault_raise(FAULT_DEPTH);
@@ -119,7 +119,7 @@ enter:
             r[at->target] = result;
             continue;
         case OP_REFUND: machine->refunds++; continue;
-        case OP_TWIN:
+        case OP_FORKING:
             if (forks_allow(&machine->deque))
                 continue;
             heap->top = r;

@@ -28,14 +28,14 @@ Store *machine_store(Machine *machine)
     return &machine->store;
 }
 
-void machine_hurry(Machine *machine, Haste haste)
+void machine_force_tier(Machine *machine, ForcedTier forced_tier)
 {
-    machine->haste = haste;
+    machine->forced_tier = forced_tier;
 }
 
 uint64_t machine_steps(const Machine *machine)
 {
-    return machine->entries + (uint64_t)(QUANTUM - machine->fuel);
+    return machine->calls + (uint64_t)(QUANTUM - machine->fuel);
 }
 
 uint64_t machine_rewrites(const Machine *machine)
@@ -69,10 +69,10 @@ void machine_enter(Machine *machine, Module *module, Mode mode)
 
 static void account(Machine *machine)
 {
-    uint64_t entries = (uint64_t)(QUANTUM - machine->fuel);
-    machine->entries += entries;
+    uint64_t calls = (uint64_t)(QUANTUM - machine->fuel);
+    machine->calls += calls;
     machine->fuel = QUANTUM;
-    *(machine->plan->optimised ? &machine->plan->work : &machine->program->work) += entries;
+    *(machine->plan->optimised ? &machine->plan->work : &machine->program->work) += calls;
 }
 
 static void accelerate(Machine *machine, bool wait)
@@ -94,7 +94,7 @@ void machine_poll(Machine *machine)
 
     account(machine);
     check_limits(0);
-    if (machine->scheduler.heartbeat && machine->entries >= machine->next_beat)
+    if (machine->scheduler.heartbeat && machine->calls >= machine->next_beat)
         machine->scheduler.heartbeat(machine->scheduler.context);
     accelerate(machine, false);
     if (!machine->plan->optimised && machine->restartable && machine->program->work >= OPTIMISE_AFTER)
@@ -111,7 +111,7 @@ static void optimise(Machine *machine, const Pattern *input)
     program->optimised = plan_optimised(program, &machine->store, input, forks);
     program->work = 0;
     adopt(machine, program->optimised);
-    if (machine->haste == HASTE_NATIVE)
+    if (machine->forced_tier == FORCED_NATIVE)
         accelerate(machine, true);
 }
 
@@ -122,7 +122,7 @@ static void choose_plan(Machine *machine, const Pattern *input, bool hot)
         adopt(machine, plan_watched(machine));
     else if (program->optimised && plan_covers(program->optimised, input))
         adopt(machine, program->optimised);
-    else if (hot || machine->haste != HASTE_NONE || program->work >= OPTIMISE_AFTER)
+    else if (hot || machine->forced_tier != FORCED_NONE || program->work >= OPTIMISE_AFTER)
         optimise(machine, input);
 }
 
@@ -208,7 +208,8 @@ Term machine_reduce(Machine *machine, const Pattern *input)
         account(machine);
         /* A snapshot puts provisional terms in order, so that every plan shows them alike. */
         if (fault == FAULT_NONE)
-            return plan_keeps_suspensions(machine->plan) ? term_snapshot(&machine->store, reduction.result) : reduction.result;
+            return plan_keeps_suspensions(machine->plan) ? term_snapshot(&machine->store, reduction.result)
+                                                         : reduction.result;
         if (fault != FAULT_RESTART)
             fault_raise(fault);
         heap->top = top;

@@ -13,13 +13,13 @@ typedef struct {
     Expression *place;
     const Symbol *parent;
     unsigned index;
-} Demand;
+} Pending;
 
 typedef struct {
     const Rule *rule; /* NULL for the primitive */
     size_t number;    /* of the rule, among the operator's */
     bool swapped;
-    VECTOR(Demand) demands;
+    VECTOR(Pending) pending;
 } Row;
 
 typedef VECTOR(Row) Rows;
@@ -31,10 +31,10 @@ typedef struct {
     Expression *combined;
 } Net;
 
-/* What a switch must find for the demand to be met, or TERM_NONE if a switch cannot tell. */
-static Term key_of(Demand demand)
+/* What a switch must find for the test to be met, or TERM_NONE if a switch cannot tell. */
+static Term key_of(Pending test)
 {
-    const Pattern *pattern = demand.pattern;
+    const Pattern *pattern = test.pattern;
     if (pattern->kind == PATTERN_APPLICATION)
         return symbol_has_theory(pattern->symbol) ? TERM_NONE : TERM_CONSTANT(pattern->symbol->id);
     return pattern->kind == PATTERN_LITERAL && !term_is_node(pattern->literal) ? pattern->literal : TERM_NONE;
@@ -42,10 +42,10 @@ static Term key_of(Demand demand)
 
 static Row row_with_room(const Rule *rule, size_t number, bool swapped, size_t room)
 {
-    return (Row){rule, number, swapped, .demands = {room ? NEW_ARRAY(Demand, room) : NULL, .capacity = room}};
+    return (Row){rule, number, swapped, .pending = {room ? NEW_ARRAY(Pending, room) : NULL, .capacity = room}};
 }
 
-static void demand_arguments(Row *row, const Pattern *pattern, Expression *const *places, bool swapped)
+static void add_pending(Row *row, const Pattern *pattern, Expression *const *places, bool swapped)
 {
     for (unsigned i = 0; i < pattern->count; i++) {
         bool on_demand = false;
@@ -53,15 +53,15 @@ static void demand_arguments(Row *row, const Pattern *pattern, Expression *const
             on_demand |= strategy_demands(rank.declaration->attributes.strategy, i);
         /* The general matcher may have to reduce such an argument before it can say. */
         if (!on_demand || !row->rule->general)
-            PUSH(row->demands, (Demand){pattern->arguments[i], places[i ^ swapped], pattern->symbol, i ^ swapped});
+            PUSH(row->pending, (Pending){pattern->arguments[i], places[i ^ swapped], pattern->symbol, i ^ swapped});
     }
 }
 
 static Term key_at(const Row *row, const Expression *place)
 {
-    EACH (demand, row->demands)
-        if (demand.place == place)
-            return key_of(demand);
+    EACH (test, row->pending)
+        if (test.place == place)
+            return key_of(test);
     return TERM_NONE;
 }
 
@@ -102,7 +102,7 @@ static void emit_commitment(Compiler *compiler, const Rule *rule)
 static bool takes_fragments(const Net *net)
 {
     const Plan *plan = net->compiler->plan;
-    return net->callee->fleeting && !plan->optimised && !plan_is_profiled(plan);
+    return net->callee->from_passage && !plan->optimised && !plan_is_profiled(plan);
 }
 
 static void emit_fragments(Compiler *compiler, const Rule *rule, Expression *const *slots, Label failure)
@@ -121,12 +121,12 @@ static void emit_plain_rule(const Net *net, const Row *row, Label failure)
     Compiler *compiler = net->compiler;
     const Rule *rule = row->rule;
     Environment slots = environment_new(rule->slot_count);
-    EACH (demand, row->demands) {
-        const Pattern *pattern = demand.pattern;
-        Register subject = emit_unreduced(compiler, demand.place);
+    EACH (test, row->pending) {
+        const Pattern *pattern = test.pattern;
+        Register subject = emit_unreduced(compiler, test.place);
         if (pattern->kind == PATTERN_VARIABLE && pattern->slot != SLOT_NONE && !slots.items[pattern->slot]) {
-            slots.items[pattern->slot] = demand.place;
-            if (!plan_fits(compiler->plan, demand.parent, demand.index, pattern->sort))
+            slots.items[pattern->slot] = test.place;
+            if (!plan_fits(compiler->plan, test.parent, test.index, pattern->sort))
                 require(compiler, (Instruction){OP_FITS, .sort = pattern->sort, OPERANDS(subject)}, failure);
         } else {
             Register expected = emit_unreduced(compiler, expression_of(compiler, pattern, slots));
@@ -174,8 +174,9 @@ static void emit_general_rule(const Net *net, const Row *row, Label failure)
     if (net->combined)
         operands[symbol->arity] = net->combined->value;
     emit_rule_mark(compiler, rule, false);
-    Register found = emit_perform(compiler, service_match, attempt_of(compiler->plan, rule, row->number, compiler->whole), operands,
-                                  symbol->arity + !!net->combined);
+    Register found =
+        emit_perform(compiler, service_match, compile_rule(compiler->plan, rule, row->number, compiler->whole),
+                     operands, symbol->arity + !!net->combined);
     emit_test(compiler, OP_IF, found, TERM_NONE, failure);
     emit_commitment(compiler, rule);
 
@@ -216,12 +217,13 @@ static void emit_case(const Net *net, const Row *rows, const Branch *branches, u
     Row *narrowed = NEW_ARRAY(Row, count);
     for (size_t i = 0, next = first; i < count; i++, next = branches[next].next) {
         Row row = rows[next];
-        Row rest = row_with_room(row.rule, row.number, row.swapped, row.demands.count - 1 + (symbol ? symbol->arity : 0));
-        EACH (demand, row.demands) {
-            if (demand.place == place)
-                demand_arguments(&rest, demand.pattern, places, false);
+        Row rest =
+            row_with_room(row.rule, row.number, row.swapped, row.pending.count - 1 + (symbol ? symbol->arity : 0));
+        EACH (test, row.pending) {
+            if (test.place == place)
+                add_pending(&rest, test.pattern, places, false);
             else
-                PUSH(rest.demands, demand);
+                PUSH(rest.pending, test);
         }
         narrowed[i] = rest;
     }
@@ -273,12 +275,12 @@ static Expression *best_place(const Row *rows, size_t count, size_t *length)
 {
     Expression *best = NULL;
     *length = 1;
-    EACH (demand, rows[0].demands) {
+    EACH (test, rows[0].pending) {
         size_t run = 0;
-        while (run < count && key_at(&rows[run], demand.place))
+        while (run < count && key_at(&rows[run], test.place))
             run++;
         if (run > (best ? *length : 0)) {
-            best = demand.place;
+            best = test.place;
             *length = run;
         }
     }
@@ -348,7 +350,7 @@ void emit_try(Compiler *compiler, const Operator *callee, Expression *const *arg
         for (int swapped = 0; i < callee->rules.count && swapped <= symbol_only_commutes(callee->symbol); swapped++) {
             Row row = row_with_room(callee->rules.items[i], i, swapped, callee->symbol->arity);
             if (!combined)
-                demand_arguments(&row, row.rule->left, arguments, swapped);
+                add_pending(&row, row.rule->left, arguments, swapped);
             PUSH(rows, row);
         }
     }

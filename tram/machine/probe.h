@@ -12,7 +12,7 @@ Term watch_force(Machine *machine, Term term);
 Register emit_watched_argument(Compiler *compiler, Register argument, const Symbol *observer);
 void emit_watched_try(Compiler *compiler, const Operator *callee, Expression *const *arguments, Expression *combined);
 void emit_watched_primitive(Compiler *compiler, const Operator *callee, Expression *const *arguments);
-const Attempt *watched_attempt(Plan *plan, const Rule *rule, size_t number);
+const CompiledRule *compile_watched_rule(Plan *plan, const Rule *rule, size_t number);
 
 static inline bool plan_is_profiled(const Plan *plan)
 {

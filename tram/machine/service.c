@@ -39,16 +39,17 @@ Term service_combine(Machine *machine, const Instruction *instruction, Term *ope
     Term combined = combine(machine, symbol, operands);
     if (theory_of(symbol) != &ac_theory || symbol->primitive)
         return combined;
-    return agenda_open(&machine->store, symbol, callee->rules.count, term_follow(operands[0]), term_follow(operands[1]), combined);
+    return agenda_open(&machine->store, symbol, callee->rules.count, term_follow(operands[0]), term_follow(operands[1]),
+                       combined);
 }
 
-Term service_settle(Machine *machine, const Instruction *instruction, Term *operands)
+Term service_normal_form(Machine *machine, const Instruction *instruction, Term *operands)
 {
     const Symbol *symbol = instruction->data;
     Term term = instruction->count == 1 ? operands[0] : combine(machine, symbol, operands);
     term = agenda_close(&machine->store, symbol, term);
     if (term_has_top(term, symbol))
-        term_node(term)->flags &= (uint8_t)~NODE_UNSETTLED;
+        term_node(term)->flags &= (uint8_t)~NODE_UNTRIED;
     return term;
 }
 
@@ -64,63 +65,70 @@ Matcher machine_matcher(Machine *machine, size_t slot_count)
     return matcher;
 }
 
-static bool resume_guard(Matcher *matcher, const Next *self)
+static bool resume_guard(Matcher *matcher, const Continuation *self)
 {
     Guard rest = *(const Guard *)self;
-    const Rule *rule = rest.attempt->rule;
+    const Rule *rule = rest.compiled_rule->rule;
     if (rest.index == rule->conjuncts.count)
         return !rest.then || resume(matcher, rest.then);
-    const Shape *shape = rule->conjuncts.items[rest.index].shape;
-    Term value = machine_call(machine_of(matcher->store), rest.attempt->conjuncts[rest.index++], matcher->bindings);
-    return shape ? match(matcher, shape, value, &rest.next) : value == TERM_TRUE && resume_guard(matcher, &rest.next);
+    const CompiledPattern *compiled = rule->conjuncts.items[rest.index].compiled;
+    Term value =
+        machine_call(machine_of(matcher->store), rest.compiled_rule->conjuncts[rest.index++], matcher->bindings);
+    return compiled ? match(matcher, compiled, value, &rest.next)
+                    : value == TERM_TRUE && resume_guard(matcher, &rest.next);
 }
 
-Guard guard_of(const Attempt *attempt, const Next *then)
+Guard guard_of(const CompiledRule *compiled_rule, const Continuation *then)
 {
-    return (Guard){{resume_guard}, attempt, 0, then};
+    return (Guard){{resume_guard}, compiled_rule, 0, then};
 }
 
 typedef struct {
-    Next next;
-    const Attempt *attempt;
+    Continuation next;
+    const CompiledRule *compiled_rule;
     bool *matched;
 } Gatherer;
 
-static bool resume_gatherer(Matcher *matcher, const Next *self)
+static bool resume_gatherer(Matcher *matcher, const Continuation *self)
 {
     const Gatherer *gatherer = (const Gatherer *)self;
-    Term joined = machine_call(machine_of(matcher->store), gatherer->attempt->conjuncts[0], matcher->bindings);
-    matcher->bindings[gatherer->attempt->rule->right->slot] = joined;
+    Term joined = machine_call(machine_of(matcher->store), gatherer->compiled_rule->conjuncts[0], matcher->bindings);
+    matcher->bindings[gatherer->compiled_rule->rule->right->slot] = joined;
     *gatherer->matched = true;
     return false;
 }
 
-static bool gather(Matcher *matcher, const Attempt *attempt, const Term *arguments)
+static bool gather(Matcher *matcher, const CompiledRule *compiled_rule, const Term *arguments)
 {
-    const Rule *rule = attempt->rule;
+    const Rule *rule = compiled_rule->rule;
     bool matched = false;
     matcher->exhaustive = true;
     matcher->bindings[rule->right->slot] = rule->axiom->unit;
-    match_arguments(matcher, rule->shape, arguments, &(Gatherer){{resume_gatherer}, attempt, &matched}.next);
+    match_arguments(matcher, rule->compiled_left, arguments,
+                    &(Gatherer){{resume_gatherer}, compiled_rule, &matched}.next);
     return matched;
 }
 
 Term service_match(Machine *machine, const Instruction *instruction, Term *operands)
 {
-    const Attempt *attempt = instruction->data;
-    const Rule *rule = attempt->rule;
-    const Symbol *symbol = rule->shape->symbol;
+    const CompiledRule *compiled_rule = instruction->data;
+    const Rule *rule = compiled_rule->rule;
+    const Symbol *symbol = rule->compiled_left->symbol;
     if (rule->hidden && rule->axiom->behavioural && !machine->observed)
         return TERM_NONE;
     unsigned size = rule->slot_count + 2;
     Matcher matcher = machine_matcher(machine, size);
-    Guard guard = guard_of(attempt, NULL);
+    Guard guard = guard_of(compiled_rule, NULL);
     Term *rest = matcher.bindings + rule->slot_count;
-    Extension extension = {.left = operands[0], .right = symbol->arity > 1 ? operands[1] : TERM_NONE, .before = rest, .after = rest + 1, .rule = attempt->number};
-    if (!(rule->axiom->unit ? gather(&matcher, attempt, operands)
+    Extension extension = {.left = operands[0],
+                           .right = symbol->arity > 1 ? operands[1] : TERM_NONE,
+                           .before = rest,
+                           .after = rest + 1,
+                           .rule = compiled_rule->number};
+    if (!(rule->axiom->unit ? gather(&matcher, compiled_rule, operands)
           : symbol_combines(symbol)
-              ? theory_of(symbol)->match(&matcher, rule->shape, operands[2], &extension, &guard.next)
-              : match_arguments(&matcher, rule->shape, operands, &guard.next)))
+              ? theory_of(symbol)->match(&matcher, rule->compiled_left, operands[2], &extension, &guard.next)
+              : match_arguments(&matcher, rule->compiled_left, operands, &guard.next)))
         return TERM_NONE;
     /* As in CafeOBJ, the result of a rewrite counts as observed, wherever it stands. */
     machine->observed |= rule->hidden;
@@ -137,9 +145,9 @@ Term service_matches(Machine *machine, const Instruction *instruction, Term *ope
     Slots slots = {.by_name = true};
     const Pattern *pattern = value_export(store, &(Names){0}, operands[0]);
     slots_add(&slots, pattern);
-    const Shape *shape = shape_of(store, slots_mark(&slots, pattern));
+    const CompiledPattern *compiled = compile_pattern(store, slots_mark(&slots, pattern));
     Matcher matcher = machine_matcher(machine, slots.variables.count);
-    return term_of_truth(match_once(&matcher, shape, operands[1]));
+    return term_of_truth(match_once(&matcher, compiled, operands[1]));
 }
 
 Term service_search(Machine *machine, const Instruction *instruction, Term *operands)

@@ -7,7 +7,7 @@ typedef struct {
     const Rule *rule;
     const Routine **conjuncts;
     size_t number; /* of the rule, among those of its operator */
-} Attempt;
+} CompiledRule;
 
 /* After each is what its instruction's `data` is. */
 
@@ -16,8 +16,8 @@ Service service_apply;
 /* The canonical form of an application. Operator. */
 Service service_combine;
 /* The same, as a normal form. Symbol. */
-Service service_settle;
-/* A node that holds the rule's slots and what is left before and after the match, or TERM_NONE. Attempt.
+Service service_normal_form;
+/* A node that holds the rule's slots and what is left before and after the match, or TERM_NONE. CompiledRule.
  * The operands are the arguments and then, if the symbol combines them, their canonical form. */
 Service service_match;
 /* The value of a condition. Fragment. */
@@ -50,10 +50,10 @@ Matcher machine_matcher(Machine *machine, size_t slot_count);
 
 /* The continuation of a match: the conjuncts of a rule from `index` on, and then `then` if that is not NULL. */
 typedef struct {
-    Next next;
-    const Attempt *attempt;
+    Continuation next;
+    const CompiledRule *compiled_rule;
     size_t index;
-    const Next *then;
+    const Continuation *then;
 } Guard;
 
-Guard guard_of(const Attempt *attempt, const Next *then);
+Guard guard_of(const CompiledRule *compiled_rule, const Continuation *then);

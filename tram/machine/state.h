@@ -29,7 +29,7 @@ struct Machine {
     Store store;
     int64_t fuel;     /* rewrites until the next poll */
     uint64_t refunds; /* entries to routines that were no rewrite */
-    uint64_t entries; /* as of the last poll */
+    uint64_t calls;   /* as of the last poll */
     Routine **routines;
     void *const *addresses; /* the addresses that the plan's native code needs */
 
@@ -38,14 +38,14 @@ struct Machine {
     bool restartable; /* a reduction may be abandoned, and begun again under another plan */
     bool observed;    /* the term being reduced is under a behavioural observation */
     TermTable memo;
-    Haste haste;
+    ForcedTier forced_tier;
     Accelerator accelerator;
 
     Scheduler scheduler;
     Pace pace;
     uint64_t next_beat; /* in entries */
     Deque deque;
-    Strand *strands;
+    struct Fiber *fibers;
 
     SearchHook search;
     size_t reports, reports_made; /* by this attempt at a reduction, and by any */

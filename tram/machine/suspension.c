@@ -14,8 +14,8 @@ Term machine_instantiate(Machine *machine, const Pattern *template, const Term *
 
     const Operator *callee = plan_operator(machine->plan, template->symbol);
     bool reduced = callee->inert && !symbol_has_theory(template->symbol);
-    for (size_t i = 0; reduced && i < callee->entry.count; i++)
-        reduced = !term_is_unreduced(arguments[callee->entry.steps[i].argument]);
+    for (size_t i = 0; reduced && i < callee->eager_steps.count; i++)
+        reduced = !term_is_unreduced(arguments[callee->eager_steps.steps[i].argument]);
     Term term = store_node(&machine->store, template->symbol, arguments, reduced ? 0 : NODE_UNREDUCED);
     heap->top = arguments;
     return term;
@@ -33,7 +33,8 @@ Term machine_instantiate_rule(Machine *machine, const Rule *rule, const Term *sl
     Store *store = &machine->store;
     const Symbol *symbol = rule->left->symbol;
     Term before = slots[rule->slot_count], after = slots[rule->slot_count + 1];
-    return suspend_pair(store, symbol, before, suspend_pair(store, symbol, machine_instantiate(machine, rule->right, slots), after));
+    return suspend_pair(store, symbol, before,
+                        suspend_pair(store, symbol, machine_instantiate(machine, rule->right, slots), after));
 }
 
 Term machine_force_node(Machine *machine, Term suspension)
@@ -55,9 +56,9 @@ Term machine_force_node(Machine *machine, Term suspension)
     node->symbol = SYMBOL_UNDER_WAY;
     node->size = 0;
 
-    Strategy entry = plan_entry(machine->plan, symbol);
-    for (size_t i = 0; i < entry.count; i++) {
-        Term *argument = &arguments[entry.steps[i].argument];
+    Strategy eager = plan_eager_steps(machine->plan, symbol);
+    for (size_t i = 0; i < eager.count; i++) {
+        Term *argument = &arguments[eager.steps[i].argument];
         *argument = machine_value(machine, *argument);
     }
     heap->top = arguments;

@@ -63,9 +63,9 @@ static unsigned occurrences(const Pattern *pattern, unsigned slot)
 /* A suspension is reduced once, but a copy of its text in each of two branches might be reduced twice. */
 static bool repeats_work(const Compiler *compiler, const Expression *call, const Rule *rule)
 {
-    Strategy entry = plan_entry(compiler->plan, call->symbol);
+    Strategy eager = plan_eager_steps(compiler->plan, call->symbol);
     for (unsigned i = 0; i < call->count; i++)
-        if (!strategy_reduces(entry, entry.count, i) && call->arguments[i]->symbol && !call->arguments[i]->constant &&
+        if (!strategy_reduces(eager, eager.count, i) && call->arguments[i]->symbol && !call->arguments[i]->constant &&
             occurrences(rule->right, rule->left->arguments[i]->slot) > 1)
             return true;
     return false;
@@ -121,8 +121,8 @@ void unfold(Compiler *compiler, Expression *call)
 {
     const Plan *plan = compiler->plan;
     const Operator *callee = consult(compiler, call->symbol);
-    if (!plan_hides_suspensions(plan) || plan->laziness.extracts_suspensions || plan_is_profiled(plan) || compiler->forking ||
-        callee->primitive || call->symbol->memo || symbol_has_theory(call->symbol) ||
+    if (!plan_hides_suspensions(plan) || plan->laziness.extracts_suspensions || plan_is_profiled(plan) ||
+        compiler->forking || callee->primitive || call->symbol->memo || symbol_has_theory(call->symbol) ||
         strategy_first_top(callee->strategies[0]) == callee->strategies[0].count)
         return;
     EACH (rule, callee->rules) {
@@ -147,24 +147,24 @@ void unfold_notice_use(Compiler *compiler, const Expression *expression)
 }
 
 /* Does all the work of reducing the expression, except to build the constructors on top. */
-static void settle(Compiler *compiler, Expression *expression)
+static void emit_work(Compiler *compiler, Expression *expression)
 {
-    if (expression->constant || expression->value != REGISTER_NONE || expression->settled != REGISTER_NONE)
+    if (expression->constant || expression->value != REGISTER_NONE || expression->only_builds != REGISTER_NONE)
         return;
     stack_check();
     if (expression->held != REGISTER_NONE || !is_constructor(compiler, resolved(expression))) {
         emit_reduced(compiler, expression);
         return;
     }
-    emit_settled_arguments(compiler, expression);
+    emit_argument_work(compiler, expression);
     if (expression->unfolded)
-        settle(compiler, expression->unfolded);
-    know(compiler, &expression->settled, 0);
+        emit_work(compiler, expression->unfolded);
+    know(compiler, &expression->only_builds, 0);
 }
 
-void emit_settled_arguments(Compiler *compiler, const Expression *application)
+void emit_argument_work(Compiler *compiler, const Expression *application)
 {
-    Strategy entry = plan_entry(compiler->plan, application->symbol);
-    for (size_t i = 0; i < entry.count; i++)
-        settle(compiler, application->arguments[entry.steps[i].argument]);
+    Strategy eager = plan_eager_steps(compiler->plan, application->symbol);
+    for (size_t i = 0; i < eager.count; i++)
+        emit_work(compiler, application->arguments[eager.steps[i].argument]);
 }

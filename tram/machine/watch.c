@@ -117,27 +117,27 @@ static Term resolve(Machine *machine, Term term, size_t first)
 
 /* Steps. */
 
-static void tell(const Machine *machine, Sight sight)
+static void tell(const Machine *machine, TraceEvent event)
 {
     const Watch *watch = machine->watch;
-    sight.depth = watch->depth;
-    watch->watcher.see(watch->watcher.context, &sight);
+    event.depth = watch->depth;
+    watch->watcher.see(watch->watcher.context, &event);
 }
 
 /* Puts the right side in place of the term being reduced, and reduces it. */
-static Term rewrite(Machine *machine, Sight sight)
+static Term rewrite(Machine *machine, TraceEvent event)
 {
     const Watch *watch = machine->watch;
     size_t first = watch->frames.count;
     if (first > watch->first_frame && LAST(watch->frames)->suspension) {
-        LAST(watch->frames)->view = sight.after;
+        LAST(watch->frames)->view = event.after;
         while (first > watch->first_frame && watch->frames.items[first - 1]->suspension)
             first--;
     }
     if (watch->watcher.whole && first < watch->frames.count)
-        sight.whole = resolve(machine, watch->frames.items[first]->view, first + 1);
-    tell(machine, sight);
-    return watch_force(machine, sight.after);
+        event.whole = resolve(machine, watch->frames.items[first]->view, first + 1);
+    tell(machine, event);
+    return watch_force(machine, event.after);
 }
 
 typedef struct {
@@ -152,7 +152,7 @@ static Term service_conjunct(Machine *machine, const Instruction *instruction, T
     const Rule *rule = place->rule;
     Conjunct conjunct = rule->conjuncts.items[place->index];
     if (!place->index)
-        tell(machine, (Sight){SIGHT_MATCH, .axiom = rule->axiom, .assignments = rule_assignments(rule, operands)});
+        tell(machine, (TraceEvent){TRACE_MATCH, .axiom = rule->axiom, .assignments = rule_assignments(rule, operands)});
 
     Watch *watch = machine->watch;
     size_t outer = watch->first_frame;
@@ -163,9 +163,9 @@ static Term service_conjunct(Machine *machine, const Instruction *instruction, T
     watch->first_frame = outer;
 
     if (conjunct.pattern)
-        tell(machine, (Sight){SIGHT_BINDING, .before = term_of_pattern(conjunct.pattern), .after = value});
+        tell(machine, (TraceEvent){TRACE_BINDING, .before = term_of_pattern(conjunct.pattern), .after = value});
     else if (value != TERM_TRUE)
-        tell(machine, (Sight){SIGHT_REFUSAL, .after = value});
+        tell(machine, (TraceEvent){TRACE_REFUSAL, .after = value});
     return value;
 }
 
@@ -175,13 +175,14 @@ static Term service_rule(Machine *machine, const Instruction *instruction, Term 
     Term found = unframed(machine, service_match, instruction, operands);
     if (!found)
         return TERM_NONE;
-    const Rule *rule = ((const Attempt *)instruction->data)->rule;
+    const Rule *rule = ((const CompiledRule *)instruction->data)->rule;
     const Symbol *symbol = rule->left->symbol;
     Store *store = &machine->store;
     const Term *slots = term_node(found)->arguments;
     Term before = symbol_combines(symbol) ? operands[2] : store_node(store, symbol, operands, NODE_RAW);
-    return rewrite(machine, (Sight){SIGHT_REWRITE, .axiom = rule->axiom, .assignments = rule_assignments(rule, slots),
-                                    .before = before, .after = machine_instantiate_rule(machine, rule, slots)});
+    return rewrite(machine,
+                   (TraceEvent){TRACE_REWRITE, .axiom = rule->axiom, .assignments = rule_assignments(rule, slots),
+                                .before = before, .after = machine_instantiate_rule(machine, rule, slots)});
 }
 
 static Term choose_branch(Machine *machine, Role role, const Term *operands)
@@ -206,7 +207,7 @@ static Term service_primitive(Machine *machine, const Instruction *instruction, 
     /* A connective also answers when it has only put its arguments in order. */
     if (term_symbol(result) == symbol->id && term_equal(&machine->store, before, result))
         return result;
-    return rewrite(machine, (Sight){SIGHT_REWRITE, .before = before, .after = result});
+    return rewrite(machine, (TraceEvent){TRACE_REWRITE, .before = before, .after = result});
 }
 
 static Term service_argument(Machine *machine, const Instruction *instruction, Term *operands)
@@ -243,17 +244,19 @@ void emit_watched_try(Compiler *compiler, const Operator *callee, Expression *co
         if (callee->primitive && !combined && i == callee->primitive_place)
             emit_watched_primitive(compiler, callee, arguments);
         for (int swapped = 0; i < callee->rules.count && swapped <= symbol_only_commutes(symbol); swapped++) {
-            const Attempt *attempt = watched_attempt(compiler->plan, callee->rules.items[i], i);
+            const CompiledRule *compiled_rule = compile_watched_rule(compiler->plan, callee->rules.items[i], i);
             Register reversed[] = {operands[swapped], operands[0]};
-            emit_return_if_any(compiler, emit_perform(compiler, service_rule, attempt, swapped ? reversed : operands,
-                                                      symbol->arity + !!combined));
+            emit_return_if_any(compiler, emit_perform(compiler, service_rule, compiled_rule,
+                                                      swapped ? reversed : operands, symbol->arity + !!combined));
         }
     }
 }
 
-const Attempt *watched_attempt(Plan *plan, const Rule *rule, size_t number)
+const CompiledRule *compile_watched_rule(Plan *plan, const Rule *rule, size_t number)
 {
-    Attempt *attempt = NEW(Attempt, .rule = rule, .conjuncts = NEW_ARRAY(const Routine *, rule->conjuncts.count + 1), .number = number);
+    CompiledRule *compiled_rule =
+        NEW(CompiledRule, .rule = rule, .conjuncts = NEW_ARRAY(const Routine *, rule->conjuncts.count + 1),
+            .number = number);
     Register slots[RULE_SLOT_LIMIT];
     for (Register i = 0; i < RULE_SLOT_LIMIT; i++)
         slots[i] = i;
@@ -263,7 +266,7 @@ const Attempt *watched_attempt(Plan *plan, const Rule *rule, size_t number)
         Register value =
             emit_perform(&compiler, service_conjunct, NEW(ConjunctPlace, rule, i), slots, rule->slot_count);
         emit(&compiler, (Instruction){OP_RETURN, OPERANDS(value)});
-        attempt->conjuncts[i] = compiler_close(&compiler);
+        compiled_rule->conjuncts[i] = compiler_close(&compiler);
     }
-    return attempt;
+    return compiled_rule;
 }

@@ -9,24 +9,24 @@
 typedef VECTOR(Assignment) Assignments;
 
 typedef enum {
-    SIGHT_REWRITE,
-    SIGHT_MATCH,   /* a left side has matched, and the condition comes next */
-    SIGHT_BINDING, /* a `:=` in the condition has its term */
-    SIGHT_REFUSAL  /* a part of the condition is not true */
-} SightKind;
+    TRACE_REWRITE,
+    TRACE_MATCH,   /* a left side has matched, and the condition comes next */
+    TRACE_BINDING, /* a `:=` in the condition has its term */
+    TRACE_REFUSAL  /* a part of the condition is not true */
+} TraceEventKind;
 
 typedef struct {
-    SightKind kind;
+    TraceEventKind kind;
     unsigned depth;     /* the conditions under way around it */
     const Axiom *axiom; /* NULL for a primitive */
     Assignments assignments;
     Term before, after; /* of a binding, the pattern and the term; a refusal has only the value, in `after` */
     Term whole;         /* the input, or the innermost condition, after a rewrite; TERM_NONE unless asked for */
-} Sight;
+} TraceEvent;
 
 typedef struct {
     void *context;
-    void (*see)(void *context, const Sight *sight);
+    void (*see)(void *context, const TraceEvent *event);
     bool whole;
 } Watcher;
 

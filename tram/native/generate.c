@@ -254,9 +254,9 @@ static void write_instruction(Writer *writer, const Instruction *at)
     case OP_FORCE:
     case OP_PERFORM: write_call_out(writer, at); break;
     case OP_REFUND: WRITE("refund();"); break;
-    case OP_TWIN:
+    case OP_FORKING:
     case OP_FORK:
-    case OP_JOIN: break; /* a forking twin is never made native */
+    case OP_JOIN: break; /* a forking routine is never made native */
     case OP_IF:
     case OP_UNLESS:
         WRITE("if (r%u %s %" PRIu64 "u) goto i%u;", at->a, at->opcode == OP_IF ? "==" : "!=", at->constant, at->jump);

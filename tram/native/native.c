@@ -20,7 +20,7 @@ static uint64_t heat_of(const Piece *piece)
 {
     uint64_t heat = 0;
     EACH (unit, piece->units)
-        heat += unit->routine->entries;
+        heat += unit->routine->calls;
     return heat;
 }
 

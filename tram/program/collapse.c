@@ -128,16 +128,16 @@ static bool has_symbol(const Pattern *pattern, const Symbol *symbol)
     return found;
 }
 
-/* Whether the shape matches a subterm of the pattern, whose own variables count as constants. */
-static bool matches_part(Matcher *matcher, const Shape *shape, const Pattern *pattern)
+/* Whether the compiled matches a subterm of the pattern, whose own variables count as constants. */
+static bool matches_part(Matcher *matcher, const CompiledPattern *compiled, const Pattern *pattern)
 {
     if (!pattern)
         return false;
     stack_check();
     bool found =
-        pattern->symbol == shape->symbol && match_once(matcher, shape, value_as_written(matcher->store, pattern));
+        pattern->symbol == compiled->symbol && match_once(matcher, compiled, value_as_written(matcher->store, pattern));
     for (size_t i = 0; !found && i < pattern->count; i++)
-        found = matches_part(matcher, shape, pattern->arguments[i]);
+        found = matches_part(matcher, compiled, pattern->arguments[i]);
     return found;
 }
 
@@ -159,9 +159,9 @@ static bool recurs(Store *store, const Pattern *left, const Pattern *right, cons
     Collapses none = {0};
     EACH (candidate, candidates)
         PUSH(none.never, (Collapse){.slot = candidate.variable->slot, .symbol = candidate.symbol});
-    const Shape *shape = shape_of_left_side(store, left, left, &none);
+    const CompiledPattern *compiled = compile_left_side(store, left, left, &none);
     Matcher matcher = matcher_open(store, slots.variables.count);
-    bool found = matches_part(&matcher, shape, right) || matches_part(&matcher, shape, condition);
+    bool found = matches_part(&matcher, compiled, right) || matches_part(&matcher, compiled, condition);
     store->heap.top = matcher.bindings;
     return found;
 }

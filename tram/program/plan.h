@@ -18,9 +18,9 @@ typedef struct Routine Routine;
 /* What the survey found of one operator. */
 typedef struct {
     bool reached;
-    bool recurses;  /* a call may take any time */
-    bool forks;     /* a call may lead to a fork */
-    Strategy entry; /* the operator's own, and then the arguments that it is certain to reduce */
+    bool recurses;        /* a call may take any time */
+    bool forks;           /* a call may lead to a fork */
+    Strategy eager_steps; /* the operator's own, and then the arguments that it is certain to reduce */
 } OperatorFacts;
 
 /* And of one kind. The examples have the sorts A < B. */
@@ -101,11 +101,11 @@ static inline const Operator *plan_operator(const Plan *plan, const Symbol *symb
 }
 
 /* The arguments that a caller reduces, in order. */
-static inline Strategy plan_entry(const Plan *plan, const Symbol *symbol)
+static inline Strategy plan_eager_steps(const Plan *plan, const Symbol *symbol)
 {
     if (plan->optimised && plan->operators[symbol->id].reached)
-        return plan->operators[symbol->id].entry;
-    return plan->watched ? (Strategy){0} : plan_operator(plan, symbol)->entry;
+        return plan->operators[symbol->id].eager_steps;
+    return plan->watched ? (Strategy){0} : plan_operator(plan, symbol)->eager_steps;
 }
 
 /* Whether that argument of `parent` always has the sort. */

@@ -218,7 +218,7 @@ static const Operator *operator_of(const Program *program, Store *store, const S
 {
     const Signature *signature = store->signature;
     Operator *callee =
-        NEW(Operator, symbol, .strategies = NEW_ARRAY(Strategy, symbol->ranks.count), .fleeting = program->base);
+        NEW(Operator, symbol, .strategies = NEW_ARRAY(Strategy, symbol->ranks.count), .from_passage = program->base);
     find_rules(program, store, callee);
     for (size_t i = 0; i < symbol->ranks.count; i++) {
         const Rank *rank = &symbol->ranks.items[i];
@@ -236,7 +236,7 @@ static const Operator *operator_of(const Program *program, Store *store, const S
     if (strategy_first_top(strategy) == strategy.count)
         callee->rules = (Rules){0};
     callee->inert = !callee->rules.count && !callee->primitive;
-    callee->entry = reductions_of(strategy, callee->inert ? strategy.count : strategy_first_top(strategy));
+    callee->eager_steps = reductions_of(strategy, callee->inert ? strategy.count : strategy_first_top(strategy));
     return callee;
 }
 
@@ -261,8 +261,8 @@ bool operators_alike(const Operator *one, const Operator *other)
 {
     if (one == other)
         return true;
-    bool alike =
-        one->inert == other->inert && one->inlined == other->inlined && strategy_equal(one->entry, other->entry);
+    bool alike = one->inert == other->inert && one->inlined == other->inlined &&
+                 strategy_equal(one->eager_steps, other->eager_steps);
     for (unsigned i = 0; alike && i < one->symbol->arity; i++)
         alike = operator_reduces(one, i) == operator_reduces(other, i);
     return alike;

@@ -17,12 +17,12 @@ typedef struct {
     const Primitive *primitive;
 
     Strategy *strategies; /* by rank */
-    Strategy entry;       /* the steps that a caller takes itself */
+    Strategy eager_steps; /* the steps that a caller takes itself */
     bool varies;          /* the ranks do not all have one strategy */
     bool observes;        /* whether its hidden arguments are under an observation matters */
     bool inert;           /* it only builds a term */
     bool inlined;         /* its primitive is all that a caller needs to know */
-    bool fleeting;        /* a passage made it, so it is soon gone */
+    bool from_passage;    /* a passage made it, so it is soon gone */
     Variants variants;
 } Operator;
 
@@ -41,7 +41,7 @@ typedef struct Program {
     uint64_t work;                    /* rewrites since it was last optimised */
     VECTOR(const Pattern *) supplied; /* terms of the host's that took a plan by surprise */
     Speculations failed_speculations;
-    struct Compiler *spare;           /* holds only arrays to use again */
+    struct Compiler *spare; /* holds only arrays to use again */
 } Program;
 
 Program *program_of(Module *module, Mode mode);

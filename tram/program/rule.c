@@ -47,7 +47,8 @@ static void split(const Pattern *condition, Patterns *parts)
 static const Variable *unbound(const Slots *slots, const Pattern *pattern)
 {
     if (pattern->kind == PATTERN_VARIABLE)
-        return slots_find(slots, pattern) != SLOT_NONE || variable_is_constant(pattern->variable) ? NULL : pattern->variable;
+        return slots_find(slots, pattern) != SLOT_NONE || variable_is_constant(pattern->variable) ? NULL
+                                                                                                  : pattern->variable;
     stack_check();
     /* These match for themselves. */
     if (has_role(pattern, ROLE_SEARCH) || has_role(pattern, ROLE_MATCH))
@@ -74,11 +75,11 @@ const Variable *axiom_unbound_variable(const Axiom *axiom)
     return unbound(&slots, axiom->unit ? axiom->right->arguments[1] : axiom->right);
 }
 
-static bool suits_a_net(const Shape *shape)
+static bool suits_a_net(const CompiledPattern *compiled)
 {
-    if (symbol_only_commutes(shape->symbol))
-        return shape->arguments[0]->simple && shape->arguments[1]->simple;
-    return shape->simple;
+    if (symbol_only_commutes(compiled->symbol))
+        return compiled->arguments[0]->simple && compiled->arguments[1]->simple;
+    return compiled->simple;
 }
 
 const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavioural)
@@ -88,9 +89,9 @@ const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavi
     Slots slots = {0};
     rule->left = pattern_with_slots(signature, axiom->left, &slots);
     rule->condition = signature_import(signature, axiom->condition);
-    rule->shape = shape_of_left_side(store, rule->left, rule->condition, collapses_of(store, axiom));
+    rule->compiled_left = compile_left_side(store, rule->left, rule->condition, collapses_of(store, axiom));
     rule->hidden = behavioural && signature->sorts.items[rule->left->sort].hidden;
-    rule->general = rule->hidden || !suits_a_net(rule->shape);
+    rule->general = rule->hidden || !suits_a_net(rule->compiled_left);
 
     Patterns parts = {0};
     split(rule->condition, &parts);
@@ -101,7 +102,7 @@ const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavi
         }
         const Pattern *term = slots_mark(&slots, part->arguments[1]), *pattern = part->arguments[0];
         slots_add(&slots, pattern);
-        PUSH(rule->conjuncts, (Conjunct){pattern, term, shape_of_condition(store, slots_mark(&slots, pattern))});
+        PUSH(rule->conjuncts, (Conjunct){pattern, term, compile_binding_pattern(store, slots_mark(&slots, pattern))});
         rule->general = true;
     }
     rule->right = signature_import(signature, axiom->right);
@@ -132,8 +133,9 @@ static bool respects_behaviour(const Signature *signature, const Pattern *patter
 
 bool rule_is_idle(const Signature *signature, const Rule *rule)
 {
-    const Shape *shape = rule->shape;
-    if (symbol_combines(rule->left->symbol) && shape->count == 1 && shape->arguments[0]->kind == SHAPE_VARIABLE)
+    const CompiledPattern *compiled = rule->compiled_left;
+    if (symbol_combines(rule->left->symbol) && compiled->count == 1 &&
+        compiled->arguments[0]->kind == COMPILED_VARIABLE)
         return true;
     return rule->axiom->behavioural &&
            !(respects_behaviour(signature, rule->left) && respects_behaviour(signature, rule->right));

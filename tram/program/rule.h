@@ -5,7 +5,7 @@
 /* One part of a condition: `pattern := term`, or a term that must reduce to true. */
 typedef struct {
     const Pattern *pattern, *term;
-    const Shape *shape;
+    const CompiledPattern *compiled; /* the pattern */
 } Conjunct;
 
 /* What careful plans have compiled for one thing, each under other assumptions. */
@@ -22,7 +22,7 @@ typedef struct {
     const Axiom *axiom;
     const Pattern *left, *right, *condition;
     VECTOR(Conjunct) conjuncts;
-    const Shape *shape;
+    const CompiledPattern *compiled_left;
     const Fragment *condition_fragment, *right_fragment;
     unsigned slot_count;
     bool general;  /* it needs the general matcher: a discrimination net will not do */

@@ -10,9 +10,9 @@ static bool reduces(const Plan *plan, const Pattern *pattern, unsigned slot)
     if (pattern->kind != PATTERN_APPLICATION)
         return pattern->kind == PATTERN_VARIABLE && pattern->slot == slot;
     stack_check();
-    Strategy entry = plan_entry(plan, pattern->symbol);
-    for (size_t i = 0; i < entry.count; i++)
-        if (reduces(plan, pattern->arguments[entry.steps[i].argument], slot))
+    Strategy eager = plan_eager_steps(plan, pattern->symbol);
+    for (size_t i = 0; i < eager.count; i++)
+        if (reduces(plan, pattern->arguments[eager.steps[i].argument], slot))
             return true;
     const Operator *callee = plan_operator(plan, pattern->symbol);
     return callee->inlined && operator_has_role(callee, ROLE_IF) && plan_decides(plan, pattern->arguments[0]) &&
@@ -51,21 +51,21 @@ static bool has_room_for_strictness(const Operator *callee)
 
 static void claim_all(Plan *plan, const Operator *callee)
 {
-    Strategy entry = {allocate_bytes((callee->symbol->arity + 1) * sizeof(Step)), callee->entry.count};
-    memcpy(entry.steps, callee->entry.steps, entry.count * sizeof(Step));
+    Strategy eager = {allocate_bytes((callee->symbol->arity + 1) * sizeof(Step)), callee->eager_steps.count};
+    memcpy(eager.steps, callee->eager_steps.steps, eager.count * sizeof(Step));
     for (unsigned i = 0; i < callee->symbol->arity; i++)
-        if (!strategy_reduces(callee->entry, callee->entry.count, i))
-            entry.steps[entry.count++] = (Step){.kind = STEP_ARGUMENT, .argument = i};
-    plan->operators[callee->symbol->id].entry = entry;
+        if (!strategy_reduces(callee->eager_steps, callee->eager_steps.count, i))
+            eager.steps[entry.count++] = (Step){.kind = STEP_ARGUMENT, .argument = i};
+    plan->operators[callee->symbol->id].eager_steps = entry;
 }
 
 static bool retract(Plan *plan, const Operator *callee)
 {
-    Strategy *entry = &plan->operators[callee->symbol->id].entry;
-    for (size_t i = callee->entry.count; i < entry->count; i++) {
-        if (is_strict(plan, callee, entry->steps[i].argument))
+    Strategy *eager = &plan->operators[callee->symbol->id].eager_steps;
+    for (size_t i = callee->eager_steps.count; i < eager->count; i++) {
+        if (is_strict(plan, callee, eager->steps[i].argument))
             continue;
-        memmove(entry->steps + i, entry->steps + i + 1, (--entry->count - i) * sizeof(Step));
+        memmove(eager->steps + i, eager->steps + i + 1, (--eager->count - i) * sizeof(Step));
         return true;
     }
     return false;

@@ -1,7 +1,7 @@
 /* The survey: finds the operators that a term can reach, and the ways in which laziness could be seen there.
  *
- * It starts from knowing no harm, and goes over the rules of every operator reached until it learns nothing new: a least
- * fixed point, as in any abstract interpretation. A fact that is once true stays true, so it ends. */
+ * It starts from knowing no harm, and goes over the rules of every operator reached until it learns nothing new: a
+ * least fixed point, as in any abstract interpretation. A fact that is once true stays true, so it ends. */
 #include "tram/program/survey.h"
 
 static void learn_shows(Plan *plan, bool holds)
@@ -16,7 +16,7 @@ void survey_reach(Plan *plan, const Symbol *symbol)
         return;
     survey_learn(plan, &facts->reached, true);
     PUSH(plan->reached, plan_operator(plan, symbol));
-    facts->entry = LAST(plan->reached)->entry;
+    facts->eager_steps = LAST(plan->reached)->eager_steps;
 }
 
 void survey_term(Plan *plan, const Pattern *pattern)

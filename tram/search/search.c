@@ -8,7 +8,7 @@ typedef struct {
     const Query *query;
     const SearchListener *listener;
     size_t number;
-    const Shape *target;
+    const CompiledPattern *target;
     const Term *variables; /* each as a literal, by slot */
     Space *space;
     Successors successors;
@@ -26,7 +26,7 @@ static bool should_report(const Search *search)
 
 /* What follows a match of the target. */
 typedef struct {
-    Next next;
+    Continuation next;
     Search *search;
     size_t state;
     const Term *premise; /* of the transition that led here */
@@ -50,7 +50,7 @@ static void report(const Goal *goal, const Term *slots)
     search->listener->found(search->listener->context, &solution);
 }
 
-static bool resume_goal(Matcher *matcher, const Next *self)
+static bool resume_goal(Matcher *matcher, const Continuation *self)
 {
     const Goal *goal = (const Goal *)self;
     Search *search = goal->search;
@@ -183,7 +183,7 @@ size_t search_run(Machine *machine, const Query *query, Term start, Space *space
                      .query = query,
                      .listener = listener,
                      .number = machine->reports,
-                     .target = shape_of(&machine->store, query->target),
+                     .target = compile_pattern(&machine->store, query->target),
                      .variables = variables,
                      .space = space,
                      .successors = {.machine = machine, .assumes_conditions = query->premise}};

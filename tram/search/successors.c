@@ -35,13 +35,13 @@ static Term replace(Store *store, const Position *position, Term term)
 
 /* What follows a match of a transition. */
 typedef struct {
-    Next next;
+    Continuation next;
     const Walk *walk;
     const Rule *rule;
     const Position *position;
 } Move;
 
-static bool resume_move(Matcher *matcher, const Next *self)
+static bool resume_move(Matcher *matcher, const Continuation *self)
 {
     const Move *move = (const Move *)self;
     const Rule *rule = move->rule;
@@ -70,18 +70,18 @@ static bool try_transition(const Walk *walk, const Rule *rule, const Term *subje
 {
     Successors *successors = walk->successors;
     Machine *machine = successors->machine;
-    const Attempt *attempt = map_get(&successors->compiled, rule);
-    if (!attempt) {
-        attempt = attempt_of(machine->plan, rule, 0, NULL);
-        map_put(&successors->compiled, rule, attempt);
+    const CompiledRule *compiled_rule = map_get(&successors->compiled, rule);
+    if (!compiled_rule) {
+        compiled_rule = compile_rule(machine->plan, rule, 0, NULL);
+        map_put(&successors->compiled, rule, compiled_rule);
     }
     Matcher matcher = machine_matcher(machine, rule->slot_count + 2);
     matcher.exhaustive = true;
     Move move = {{resume_move}, walk, rule, position};
-    Guard guard = guard_of(attempt, &move.next);
+    Guard guard = guard_of(compiled_rule, &move.next);
     bool assumed = successors->assumes_conditions && rule->conjuncts.count == 1 && !rule->conjuncts.items[0].pattern;
     Term *rest = matcher.bindings + rule->slot_count;
-    bool stops = match_anywhere(&matcher, rule->shape, *subject, rest, assumed ? &move.next : &guard.next);
+    bool stops = match_anywhere(&matcher, rule->compiled_left, *subject, rest, assumed ? &move.next : &guard.next);
     machine->store.heap.top = matcher.bindings;
     return stops;
 }

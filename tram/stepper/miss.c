@@ -36,7 +36,7 @@ static void fault(Comparison *comparison, const char *reason)
 static bool matches(Comparison *comparison, const Pattern *pattern, Term subject)
 {
     Matcher *matcher = &comparison->matcher;
-    return match_once(matcher, shape_of(matcher->store, pattern), subject);
+    return match_once(matcher, compile_pattern(matcher->store, pattern), subject);
 }
 
 static unsigned weight_of(const Pattern *pattern)
@@ -182,7 +182,7 @@ typedef struct {
 } Inquiry;
 
 typedef struct {
-    Next next;
+    Continuation next;
     Inquiry *inquiry;
     size_t index;
 } Trial;
@@ -232,7 +232,7 @@ static void blame_conjunct(Matcher *matcher, const Trial *trial, Conjunct conjun
     inquiry->reason = text_string(&text);
 }
 
-static bool resume_trial(Matcher *matcher, const Next *self)
+static bool resume_trial(Matcher *matcher, const Continuation *self)
 {
     Trial rest = *(const Trial *)self;
     Inquiry *inquiry = rest.inquiry;
@@ -246,9 +246,9 @@ static bool resume_trial(Matcher *matcher, const Next *self)
     }
     Conjunct conjunct = inquiry->rule->conjuncts.items[rest.index++];
     Term value = value_of(matcher, conjunct.term);
-    if (!conjunct.shape && value == TERM_TRUE)
+    if (!conjunct.compiled && value == TERM_TRUE)
         return resume_trial(matcher, &rest.next);
-    if (conjunct.shape && match(matcher, conjunct.shape, value, &rest.next))
+    if (conjunct.compiled && match(matcher, conjunct.compiled, value, &rest.next))
         return true;
     blame_conjunct(matcher, &rest, conjunct);
     return false;
@@ -260,7 +260,7 @@ static const char *inquire(Matcher *matcher, const Rule *rule, const Term *subje
     Inquiry inquiry = {.rule = rule};
     Term *rest = matcher->bindings + rule->slot_count;
     matcher->exhaustive = true;
-    match_anywhere(matcher, rule->shape, *subject, rest, &(Trial){{resume_trial}, &inquiry, 0}.next);
+    match_anywhere(matcher, rule->compiled_left, *subject, rest, &(Trial){{resume_trial}, &inquiry, 0}.next);
     return inquiry.reason;
 }
 

@@ -10,12 +10,12 @@ const Pattern *step_reduce(Machine *machine, Names *names, const Pattern *subjec
 }
 
 typedef struct {
-    Next next;
+    Continuation next;
     const Equation *equation;
     Names *names;
     const Pattern *left; /* with slots */
     Slots slots;
-    Term *rest;          /* what is left of a chain, before and after the match */
+    Term *rest; /* what is left of a chain, before and after the match */
     Outcome *outcome;
 } Match;
 
@@ -50,13 +50,14 @@ static bool agrees_with_givens(Matcher *matcher, const Match *found)
 {
     EACH (variable, found->slots.variables) {
         const Pattern *given = map_get(&found->equation->givens, variable->variable->name);
-        if (given && !term_equal(matcher->store, value_as_written(matcher->store, given), matcher->bindings[variable_index]))
+        if (given &&
+            !term_equal(matcher->store, value_as_written(matcher->store, given), matcher->bindings[variable_index]))
             return false;
     }
     return true;
 }
 
-static bool accept_match(Matcher *matcher, const Next *self)
+static bool accept_match(Matcher *matcher, const Continuation *self)
 {
     const Match *found = (const Match *)self;
     if (!agrees_with_givens(matcher, found))
@@ -84,9 +85,9 @@ Outcome step_rewrite(Machine *machine, Names *names, const Equation *equation, c
     bool extends = symbol && symbol == subject->symbol && symbol->theory & THEORY_ASSOC;
     Term term = *heap_root(&store->heap, value_as_written(store, subject));
     /* A match of the whole is tried before one of a part. */
-    if (!match(&matcher, shape_of(store, found.left), term, &found.next) && extends &&
+    if (!match(&matcher, compile_pattern(store, found.left), term, &found.next) && extends &&
         term_symbol(term) == symbol->id)
-        match_anywhere(&matcher, shape_of_left_side(store, found.left, NULL, NULL), term, found.rest, &found.next);
+        match_anywhere(&matcher, compile_left_side(store, found.left, NULL, NULL), term, found.rest, &found.next);
     store->heap.top = matcher.bindings;
     return outcome;
 }

@@ -51,7 +51,7 @@ enum {
 enum {
     NODE_UNREDUCED = 1,   /* a suspension or an indirection */
     NODE_TREE = 2,        /* an inner node of a long assoc term: see theory/sequence.h */
-    NODE_UNSETTLED = 4,   /* a part of an assoc term on which the equations have yet to be tried */
+    NODE_UNTRIED = 4,     /* a part of an assoc term on which the equations have yet to be tried */
     NODE_RAW = 8,         /* a reduced term of a theory, left as it was written because its strategy is lazy */
     NODE_FORWARDED = 16,  /* only while a walk lasts: it has been here, and keeps a note in the first argument */
     NODE_UNOBSERVED = 32, /* reduced where behavioural axioms did not apply */

@@ -11,25 +11,25 @@ enum { FEW = 8 }; /* indices that are kept on the stack */
 static const size_t NOT_TAKEN = SIZE_MAX;
 
 typedef struct {
-    Next next;
-    const Shape *shape;
+    Continuation next;
+    const CompiledPattern *pattern;
     const Term *subject;
     size_t length;
-    Ripeness ripeness;
+    Stage stage;
     Extension *extension;
     size_t *taken; /* for each single argument, the index of its element */
-    const Next *then;
+    const Continuation *then;
 } Bag;
 
 /* The collectors from `index` on, against `rest`. */
 typedef struct {
-    Next next;
+    Continuation next;
     const Bag *bag;
     size_t index;
     const Term *rest;
 } Share;
 
-static bool resume_share(Matcher *matcher, const Next *self);
+static bool resume_share(Matcher *matcher, const Continuation *self);
 
 static bool share_on(Matcher *matcher, const Share *share, Term value, Term rest)
 {
@@ -37,7 +37,7 @@ static bool share_on(Matcher *matcher, const Share *share, Term value, Term rest
     const Bag *bag = share->bag;
     Term *top = heap->top;
     Share after = {{resume_share}, bag, share->index + 1, heap_root(heap, rest)};
-    bool found = value ? match(matcher, bag->shape->arguments[share->index], value, &after.next)
+    bool found = value ? match(matcher, bag->pattern->arguments[share->index], value, &after.next)
                        : resume_share(matcher, &after.next);
     heap->top = top;
     return found;
@@ -46,13 +46,13 @@ static bool share_on(Matcher *matcher, const Share *share, Term value, Term rest
 static bool subtract_bound(Matcher *matcher, const Share *share, Term value)
 {
     Store *store = matcher->store;
-    const Symbol *symbol = share->bag->shape->symbol;
+    const Symbol *symbol = share->bag->pattern->symbol;
     Term rest = *share->rest;
     value = theory_view(store, value);
     if (symbol->theory & THEORY_MATCHES_IDENTITY && term_equal(store, value, symbol->identity))
         value = TERM_NONE;
     size_t length = sequence_length(symbol, value);
-    for (size_t i = 0; i < length * share->bag->shape->arguments[share->index]->multiplicity; i++) {
+    for (size_t i = 0; i < length * share->bag->pattern->arguments[share->index]->multiplicity; i++) {
         Term element = sequence_at(symbol, value, i % length);
         size_t index = sequence_find(store, symbol, rest, element);
         if (index == sequence_length(symbol, rest) || !term_equal(store, sequence_at(symbol, rest, index), element))
@@ -65,7 +65,7 @@ static bool subtract_bound(Matcher *matcher, const Share *share, Term value)
 /* A search through the parts of `share->rest` that one collector may take, of the elements before `limit`. */
 typedef struct {
     const Share *share;
-    const Shape *variable;
+    const CompiledPattern *variable;
     size_t length, most;
     bool greedy, exact; /* large parts first; nothing may be left over */
     size_t limit;
@@ -76,7 +76,7 @@ static bool try_choice(Matcher *matcher, const Choice *choice)
 {
     Store *store = matcher->store;
     const Bag *bag = choice->share->bag;
-    const Symbol *symbol = bag->shape->symbol;
+    const Symbol *symbol = bag->pattern->symbol;
     Term whole = *choice->share->rest;
     Term *elements = sequence_spread(store, symbol, sequence_slice(store, symbol, whole, 0, choice->limit));
     Term *part = store->heap.top;
@@ -93,7 +93,7 @@ static bool try_choice(Matcher *matcher, const Choice *choice)
     Term rest = sequence_join(store, symbol, sequence_of(store, symbol, elements, left_over),
                               sequence_slice(store, symbol, whole, choice->limit, choice->length));
     store->heap.top = elements;
-    value = match_part(store, symbol, sequence_part_of(symbol, whole, value), bag->ripeness);
+    value = match_part(store, symbol, sequence_part_of(symbol, whole, value), bag->stage);
     return share_on(matcher, choice->share, value, sequence_part_of(symbol, whole, rest));
 }
 
@@ -103,7 +103,7 @@ static bool choose(Matcher *matcher, const Choice *choice, size_t start, size_t 
         return chosen && try_choice(matcher, choice);
     stack_check();
     Store *store = matcher->store;
-    const Symbol *symbol = choice->share->bag->shape->symbol;
+    const Symbol *symbol = choice->share->bag->pattern->symbol;
     Term element = sequence_at(symbol, *choice->share->rest, start);
     size_t end = start + 1, multiplicity = choice->variable->multiplicity;
     while (end < choice->limit && term_equal(store, element, sequence_at(symbol, *choice->share->rest, end)))
@@ -137,13 +137,13 @@ static bool collect(Matcher *matcher, Choice choice)
 {
     Store *store = matcher->store;
     const Bag *bag = choice.share->bag;
-    const Symbol *symbol = bag->shape->symbol;
+    const Symbol *symbol = bag->pattern->symbol;
     const Term *whole = choice.share->rest;
     if (choice.greedy) {
         if (choice.variable->multiplicity > 1 || choice.most < choice.length)
             return choose_before(matcher, choice, choice.length);
         choice.most--;
-        return share_on(matcher, choice.share, match_part(store, symbol, *whole, bag->ripeness), TERM_NONE) ||
+        return share_on(matcher, choice.share, match_part(store, symbol, *whole, bag->stage), TERM_NONE) ||
                choose_before(matcher, choice, choice.length);
     }
     for (size_t limit = 1; limit <= choice.length; limit++) {
@@ -155,27 +155,27 @@ static bool collect(Matcher *matcher, Choice choice)
     return false;
 }
 
-static bool resume_share(Matcher *matcher, const Next *self)
+static bool resume_share(Matcher *matcher, const Continuation *self)
 {
     const Share *share = (const Share *)self;
     const Bag *bag = share->bag;
-    const Symbol *symbol = bag->shape->symbol;
+    const Symbol *symbol = bag->pattern->symbol;
     Store *store = matcher->store;
     size_t length = sequence_length(symbol, *share->rest);
-    if (share->index == bag->shape->count) {
+    if (share->index == bag->pattern->count) {
         if (length && (!bag->extension || bag->length - length < 2))
             return false;
         if (bag->extension)
-            match_leave(store, symbol, *share->rest, bag->ripeness, bag->extension->after);
+            match_leave(store, symbol, *share->rest, bag->stage, bag->extension->after);
         return resume(matcher, bag->then);
     }
 
-    const Shape *variable = bag->shape->arguments[share->index];
+    const CompiledPattern *variable = bag->pattern->arguments[share->index];
     if (match_binding(matcher, variable))
         return subtract_bound(matcher, share, match_binding(matcher, variable));
-    bool last = share->index + 1 == bag->shape->count, exact = last && !bag->extension;
+    bool last = share->index + 1 == bag->pattern->count, exact = last && !bag->extension;
     if (length && exact && variable->multiplicity == 1)
-        return share_on(matcher, share, match_part(store, symbol, *share->rest, bag->ripeness), TERM_NONE);
+        return share_on(matcher, share, match_part(store, symbol, *share->rest, bag->stage), TERM_NONE);
     if (length &&
         collect(matcher, (Choice){share, variable, length, variable->takes_several ? length : 1, last, .exact = exact}))
         return true;
@@ -184,14 +184,14 @@ static bool resume_share(Matcher *matcher, const Next *self)
 
 static Term untaken(Store *store, const Bag *bag)
 {
-    if (bag->length == bag->shape->single_count)
+    if (bag->length == bag->pattern->single_count)
         return TERM_NONE;
     Term rest = *bag->subject;
-    for (size_t i = 0; i < bag->shape->single_count; i++) {
+    for (size_t i = 0; i < bag->pattern->single_count; i++) {
         size_t index = bag->taken[i];
         for (size_t earlier = 0; earlier < i; earlier++)
             index -= bag->taken[earlier] < bag->taken[i];
-        rest = sequence_remove(store, bag->shape->symbol, rest, index);
+        rest = sequence_remove(store, bag->pattern->symbol, rest, index);
     }
     return rest;
 }
@@ -199,64 +199,65 @@ static Term untaken(Store *store, const Bag *bag)
 /* Whether the rest goes, unseen, to the extension or to one variable that takes anything. */
 static bool rest_can_wait(const Matcher *matcher, const Bag *bag)
 {
-    const Shape *shape = bag->shape;
-    if (matcher->exhaustive || shape->count > shape->single_count + 1)
+    const CompiledPattern *pattern = bag->pattern;
+    if (matcher->exhaustive || pattern->count > pattern->single_count + 1)
         return false;
-    if (shape->count == shape->single_count)
-        return bag->extension && shape->count >= 2;
-    const Shape *variable = shape->arguments[shape->single_count];
+    if (pattern->count == pattern->single_count)
+        return bag->extension && pattern->count >= 2;
+    const CompiledPattern *variable = pattern->arguments[pattern->single_count];
     return variable->deferred && *bag->subject && store_fits(matcher->store, *bag->subject, variable->sort);
 }
 
 static bool share_rest(Matcher *matcher, const Bag *bag)
 {
     Store *store = matcher->store;
-    const Shape *shape = bag->shape;
+    const CompiledPattern *pattern = bag->pattern;
     if (!rest_can_wait(matcher, bag)) {
         Term *rest = heap_root(&store->heap, untaken(store, bag));
-        bool found = resume_share(matcher, &(Share){{resume_share}, bag, shape->single_count, rest}.next);
+        bool found = resume_share(matcher, &(Share){{resume_share}, bag, pattern->single_count, rest}.next);
         store->heap.top = rest;
         return found;
     }
     if (!resume(matcher, bag->then))
         return false;
     Term rest = untaken(store, bag);
-    if (bag->ripeness == RIPENESS_UNSETTLED)
-        rest = agenda_pass_on(store, shape->symbol, *bag->subject, rest);
-    if (shape->count == shape->single_count)
-        match_leave(store, shape->symbol, rest, bag->ripeness, bag->extension->after);
+    if (bag->stage == STAGE_UNTRIED)
+        rest = agenda_pass_on(store, pattern->symbol, *bag->subject, rest);
+    if (pattern->count == pattern->single_count)
+        match_leave(store, pattern->symbol, rest, bag->stage, bag->extension->after);
     else
-        matcher->bindings[shape->arguments[shape->single_count]->slot] = match_part(store, shape->symbol, rest, bag->ripeness);
+        matcher->bindings[pattern->arguments[pattern->single_count]->slot] =
+            match_part(store, pattern->symbol, rest, bag->stage);
     return true;
 }
 
 typedef struct {
     Matcher *matcher;
-    const Shape *shape;
+    const CompiledPattern *pattern;
 } Probe;
 
-/* Compares as term_compare does, but only as far as the shape is known. Clears `*known` where that ends. */
-static int compare_known(Matcher *matcher, const Shape *shape, Term term, bool *known)
+/* Compares as term_compare does, but only as far as the pattern is known. Clears `*known` where that ends. */
+static int compare_known(Matcher *matcher, const CompiledPattern *pattern, Term term, bool *known)
 {
-    Term value = shape->kind == SHAPE_VARIABLE ? matcher->bindings[shape->slot] : shape->literal;
+    Term value = pattern->kind == COMPILED_VARIABLE ? matcher->bindings[pattern->slot] : pattern->literal;
     if (value)
         return term_compare(matcher->store, term, value);
-    *known =
-        shape->kind == SHAPE_APPLICATION && !shape->on_demand && !(shape->symbol->theory & THEORY_MATCHES_IDENTITY);
+    *known = pattern->kind == COMPILED_APPLICATION && !pattern->on_demand &&
+             !(pattern->symbol->theory & THEORY_MATCHES_IDENTITY);
     if (!*known)
         return 0;
     term = theory_view(matcher->store, term);
-    int order = ORDER(term_symbol(term), shape->symbol->id);
-    *known = !symbol_has_theory(shape->symbol);
-    for (size_t i = 0; !order && *known && i < shape->count; i++)
-        order = compare_known(matcher, shape->arguments[i], term_node(term)->arguments[i], known);
+    int order = ORDER(term_symbol(term), pattern->symbol->id);
+    *known = !symbol_has_theory(pattern->symbol);
+    for (size_t i = 0; !order && *known && i < pattern->count; i++)
+        order = compare_known(matcher, pattern->arguments[i], term_node(term)->arguments[i], known);
     return order;
 }
 
 static int probe(const Probe *sought, Term element)
 {
     bool known = true;
-    return compare_known(sought->matcher, sought->shape, element, &known);
+    return compare_known(sought->matcher, sought->pattern, element, &known);
 }
 
 static bool precedes(void *sought, Term element)
@@ -266,7 +267,7 @@ static bool precedes(void *sought, Term element)
 
 static bool is_taken(const Bag *bag, size_t index)
 {
-    for (size_t i = 0; i < bag->shape->single_count; i++)
+    for (size_t i = 0; i < bag->pattern->single_count; i++)
         if (bag->taken[i] == index)
             return true;
     return false;
@@ -275,32 +276,32 @@ static bool is_taken(const Bag *bag, size_t index)
 static bool take(Matcher *matcher, const Bag *bag, size_t argument, size_t index)
 {
     bag->taken[argument] = index;
-    Term element = sequence_at(bag->shape->symbol, *bag->subject, index);
-    if (match(matcher, bag->shape->arguments[argument], element, &bag->next))
+    Term element = sequence_at(bag->pattern->symbol, *bag->subject, index);
+    if (match(matcher, bag->pattern->arguments[argument], element, &bag->next))
         return true;
     bag->taken[argument] = NOT_TAKEN;
     return false;
 }
 
-static bool resume_bag(Matcher *matcher, const Next *self)
+static bool resume_bag(Matcher *matcher, const Continuation *self)
 {
     const Bag *bag = (const Bag *)self;
-    const Shape *shape = bag->shape;
+    const CompiledPattern *pattern = bag->pattern;
     size_t argument = 0;
-    while (argument < shape->single_count && bag->taken[argument] != NOT_TAKEN)
+    while (argument < pattern->single_count && bag->taken[argument] != NOT_TAKEN)
         argument++;
-    if (argument == shape->single_count)
+    if (argument == pattern->single_count)
         return share_rest(matcher, bag);
 
     stack_check();
-    Probe sought = {matcher, shape->arguments[argument]};
-    size_t first = sequence_search(shape->symbol, *bag->subject, precedes, &sought);
+    Probe sought = {matcher, pattern->arguments[argument]};
+    size_t first = sequence_search(pattern->symbol, *bag->subject, precedes, &sought);
     for (size_t index = first; index < bag->length; index++) {
-        Term element = sequence_at(shape->symbol, *bag->subject, index);
+        Term element = sequence_at(pattern->symbol, *bag->subject, index);
         if (probe(&sought, element) > 0)
             break;
         bool tried = index > first && !is_taken(bag, index - 1) &&
-                     term_equal(matcher->store, element, sequence_at(shape->symbol, *bag->subject, index - 1));
+                     term_equal(matcher->store, element, sequence_at(pattern->symbol, *bag->subject, index - 1));
         if (!tried && !is_taken(bag, index) && take(matcher, bag, argument, index))
             return true;
     }
@@ -310,8 +311,8 @@ static bool resume_bag(Matcher *matcher, const Next *self)
 /* The one element that was just added to a normal form, and that any match must therefore use; or TERM_NONE. */
 static Term newcomer(const Matcher *matcher, const Bag *bag)
 {
-    const Symbol *symbol = bag->shape->symbol;
-    if (!match_has_junction(symbol, bag->extension, bag->ripeness) || bag->length <= bag->shape->count ||
+    const Symbol *symbol = bag->pattern->symbol;
+    if (!match_has_junction(symbol, bag->extension, bag->stage) || bag->length <= bag->pattern->count ||
         !rest_can_wait(matcher, bag))
         return TERM_NONE;
     Term left = bag->extension->left, right = bag->extension->right;
@@ -321,14 +322,15 @@ static Term newcomer(const Matcher *matcher, const Bag *bag)
 /* Tries the matches that use the element, which may be one that the subject no longer has. */
 static bool match_with(Matcher *matcher, const Bag *bag, Term element)
 {
-    const Shape *shape = bag->shape;
+    const CompiledPattern *pattern = bag->pattern;
     const Term *kept = heap_root(&matcher->store->heap, element);
     bool found = false;
-    for (size_t argument = 0; !found && argument < shape->single_count; argument++) {
-        if (probe(&(Probe){matcher, shape->arguments[argument]}, *kept) != 0)
+    for (size_t argument = 0; !found && argument < pattern->single_count; argument++) {
+        if (probe(&(Probe){matcher, pattern->arguments[argument]}, *kept) != 0)
             continue;
-        size_t index = sequence_find(matcher->store, shape->symbol, *bag->subject, *kept);
-        if (index == bag->length || !term_equal(matcher->store, *kept, sequence_at(shape->symbol, *bag->subject, index)))
+        size_t index = sequence_find(matcher->store, pattern->symbol, *bag->subject, *kept);
+        if (index == bag->length ||
+            !term_equal(matcher->store, *kept, sequence_at(pattern->symbol, *bag->subject, index)))
             break;
         found = take(matcher, bag, argument, index);
     }
@@ -339,14 +341,14 @@ static bool match_with(Matcher *matcher, const Bag *bag, Term element)
 /* An agenda speaks only of a pattern whose matches depend on nothing but the elements that they take. */
 static bool follows_agenda(const Matcher *matcher, const Bag *bag)
 {
-    const Shape *shape = bag->shape;
-    return bag->ripeness == RIPENESS_UNSETTLED && agenda_of(shape->symbol, *bag->subject) && shape->single_count &&
-           shape->count <= FLAT_MOST && rest_can_wait(matcher, bag);
+    const CompiledPattern *pattern = bag->pattern;
+    return bag->stage == STAGE_UNTRIED && agenda_of(pattern->symbol, *bag->subject) && pattern->single_count &&
+           pattern->count <= FLAT_MOST && rest_can_wait(matcher, bag);
 }
 
 static bool match_agenda(Matcher *matcher, const Bag *bag)
 {
-    const Symbol *symbol = bag->shape->symbol;
+    const Symbol *symbol = bag->pattern->symbol;
     size_t rule = AGENDA_PLACES + bag->extension->rule;
     /* A condition may move the agenda, so it is looked up each time. */
     for (Agenda *agenda = agenda_of(symbol, *bag->subject);;) {
@@ -360,20 +362,21 @@ static bool match_agenda(Matcher *matcher, const Bag *bag)
     }
 }
 
-static bool match_ac(Matcher *matcher, const Shape *shape, Term subject, Extension *extension, const Next *next)
+static bool match_ac(Matcher *matcher, const CompiledPattern *pattern, Term subject, Extension *extension,
+                     const Continuation *next)
 {
-    Bag bag = {{resume_bag}, shape, .extension = extension, .then = next};
-    bag.subject = match_sequence(matcher, shape->symbol, subject, extension, &bag.ripeness);
-    bag.length = sequence_length(shape->symbol, *bag.subject);
-    size_t least = shape->single_count;
-    for (size_t i = shape->single_count; i < shape->count; i++)
-        least += !shape->arguments[i]->takes_none;
-    if (bag.length < least || (bag.length > least && shape->count == shape->single_count && !extension))
+    Bag bag = {{resume_bag}, pattern, .extension = extension, .then = next};
+    bag.subject = match_sequence(matcher, pattern->symbol, subject, extension, &bag.stage);
+    bag.length = sequence_length(pattern->symbol, *bag.subject);
+    size_t least = pattern->single_count;
+    for (size_t i = pattern->single_count; i < pattern->count; i++)
+        least += !pattern->arguments[i]->takes_none;
+    if (bag.length < least || (bag.length > least && pattern->count == pattern->single_count && !extension))
         return false;
 
     size_t room[FEW] = {0};
-    bag.taken = shape->single_count <= FEW ? room : allocate_bytes(shape->single_count * sizeof(size_t));
-    for (size_t i = 0; i < shape->single_count; i++)
+    bag.taken = pattern->single_count <= FEW ? room : allocate_bytes(pattern->single_count * sizeof(size_t));
+    for (size_t i = 0; i < pattern->single_count; i++)
         bag.taken[i] = NOT_TAKEN;
 
     if (follows_agenda(matcher, &bag))
@@ -381,7 +384,7 @@ static bool match_ac(Matcher *matcher, const Shape *shape, Term subject, Extensi
     Term added = newcomer(matcher, &bag);
     if (!added)
         return resume_bag(matcher, &bag.next);
-    bag.ripeness = RIPENESS_SETTLED;
+    bag.stage = STAGE_NORMAL;
     return match_with(matcher, &bag, added);
 }
 

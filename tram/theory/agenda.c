@@ -28,9 +28,9 @@ static Agenda *agenda_new(Store *store, size_t rule_count, Term elements, const 
     return agenda;
 }
 
-static bool is_unsettled(Term tree)
+static bool is_untried(Term tree)
 {
-    return term_node(tree)->flags & NODE_UNSETTLED;
+    return term_node(tree)->flags & NODE_UNTRIED;
 }
 
 Term agenda_open(Store *store, const Symbol *symbol, size_t rule_count, Term left, Term right, Term combined)
@@ -48,7 +48,7 @@ Term agenda_open(Store *store, const Symbol *symbol, size_t rule_count, Term lef
     /* If the union is no longer than the larger part, the smaller was the identity. */
     size_t length = sequence_length(symbol, combined);
     Term added = length > sequence_length(symbol, larger) ? agenda_close(store, symbol, smaller) : TERM_NONE;
-    if (!is_unsettled(larger)) {
+    if (!is_untried(larger)) {
         /* A lone newcomer needs no agenda: the matcher starts from it. */
         bool several = term_has_top(added, symbol);
         return several ? with_agenda(store, combined, agenda_new(store, rule_count, added, NULL)) : combined;

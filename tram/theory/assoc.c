@@ -3,28 +3,28 @@
 #include "tram/theory/sequence.h"
 
 typedef struct {
-    const Shape *shape;
+    const CompiledPattern *pattern;
     const Term *subject;
     size_t length;
-    Ripeness ripeness;      /* of a stretch that a variable takes */
-    Ripeness rest_ripeness; /* of what the extension leaves */
+    Stage stage;      /* of a stretch that a variable takes */
+    Stage rest_stage; /* of what the extension leaves */
     Extension *extension;
     size_t start;
     bool open_end; /* the match may stop short of the end */
-    const Next *then;
+    const Continuation *then;
 } List;
 
 /* The arguments from `index` on, against the elements from `position` on. */
 typedef struct {
-    Next next;
+    Continuation next;
     const List *list;
     size_t index, position;
 } Stretch;
 
-static Term slice(Matcher *matcher, const List *list, size_t start, size_t end, Ripeness ripeness)
+static Term slice(Matcher *matcher, const List *list, size_t start, size_t end, Stage stage)
 {
-    const Symbol *symbol = list->shape->symbol;
-    if (ripeness != RIPENESS_RAW)
+    const Symbol *symbol = list->pattern->symbol;
+    if (stage != STAGE_RAW)
         return sequence_slice(matcher->store, symbol, *list->subject, start, end);
     /* An element that is reduced meanwhile may turn into a sequence, which a slice would mistake for its own. */
     Term chain = start < end ? sequence_at(symbol, *list->subject, --end) : TERM_NONE;
@@ -36,18 +36,16 @@ static Term slice(Matcher *matcher, const List *list, size_t start, size_t end, 
 
 static Term value_of(Matcher *matcher, const List *list, size_t start, size_t end)
 {
-    Term part = slice(matcher, list, start, end, list->ripeness);
-    return match_part(matcher->store, list->shape->symbol, part, list->ripeness);
+    Term part = slice(matcher, list, start, end, list->stage);
+    return match_part(matcher->store, list->pattern->symbol, part, list->stage);
 }
 
 static void leave_rest(Matcher *matcher, const List *list, size_t end)
 {
-    const Symbol *symbol = list->shape->symbol;
-    Ripeness ripeness = list->rest_ripeness;
-    match_leave(matcher->store, symbol, slice(matcher, list, 0, list->start, ripeness), ripeness,
-                list->extension->before);
-    match_leave(matcher->store, symbol, slice(matcher, list, end, list->length, ripeness), ripeness,
-                list->extension->after);
+    const Symbol *symbol = list->pattern->symbol;
+    Stage stage = list->rest_stage;
+    match_leave(matcher->store, symbol, slice(matcher, list, 0, list->start, stage), stage, list->extension->before);
+    match_leave(matcher->store, symbol, slice(matcher, list, end, list->length, stage), stage, list->extension->after);
 }
 
 static bool finish(Matcher *matcher, const List *list, size_t end)
@@ -66,18 +64,18 @@ static bool finish(Matcher *matcher, const List *list, size_t end)
     return true;
 }
 
-static bool is_deferred(const Matcher *matcher, const List *list, const Shape *argument)
+static bool is_deferred(const Matcher *matcher, const List *list, const CompiledPattern *argument)
 {
     return argument->deferred && !matcher->exhaustive && *list->subject &&
            store_fits(matcher->store, *list->subject, argument->sort);
 }
 
-static bool resume_stretch(Matcher *matcher, const Next *self);
+static bool resume_stretch(Matcher *matcher, const Continuation *self);
 
 static bool take(Matcher *matcher, Stretch stretch, size_t count)
 {
     const List *list = stretch.list;
-    const Shape *variable = list->shape->arguments[stretch.index++];
+    const CompiledPattern *variable = list->pattern->arguments[stretch.index++];
     size_t start = stretch.position;
     stretch.position += count;
     if (!is_deferred(matcher, list, variable))
@@ -99,12 +97,12 @@ static size_t length_of_value(Matcher *matcher, const Symbol *symbol, Term value
 static bool collect(Matcher *matcher, Stretch stretch)
 {
     const List *list = stretch.list;
-    const Shape *shape = list->shape, *variable = shape->arguments[stretch.index];
+    const CompiledPattern *pattern = list->pattern, *variable = pattern->arguments[stretch.index];
     size_t reserved = 0;
     bool last = true;
-    for (size_t i = stretch.index + 1; i < shape->count; i++) {
-        reserved += !shape->arguments[i]->takes_none;
-        last &= !shape_collects(shape->arguments[i]);
+    for (size_t i = stretch.index + 1; i < pattern->count; i++) {
+        reserved += !pattern->arguments[i]->takes_none;
+        last &= !is_variadic(pattern->arguments[i]);
     }
     if (stretch.position + reserved > list->length)
         return false;
@@ -113,7 +111,7 @@ static bool collect(Matcher *matcher, Stretch stretch)
 
     Term bound = match_binding(matcher, variable);
     if (bound || (last && !list->open_end)) {
-        size_t count = bound ? length_of_value(matcher, shape->symbol, bound) : room;
+        size_t count = bound ? length_of_value(matcher, pattern->symbol, bound) : room;
         return count >= least && count <= most && take(matcher, stretch, count);
     }
     for (size_t count = least; count <= most; count++)
@@ -122,47 +120,48 @@ static bool collect(Matcher *matcher, Stretch stretch)
     return false;
 }
 
-static bool resume_stretch(Matcher *matcher, const Next *self)
+static bool resume_stretch(Matcher *matcher, const Continuation *self)
 {
     Stretch stretch = *(const Stretch *)self;
     const List *list = stretch.list;
-    if (stretch.index == list->shape->count)
+    if (stretch.index == list->pattern->count)
         return finish(matcher, list, stretch.position);
     stack_check();
-    const Shape *argument = list->shape->arguments[stretch.index];
-    if (shape_collects(argument))
+    const CompiledPattern *argument = list->pattern->arguments[stretch.index];
+    if (is_variadic(argument))
         return collect(matcher, stretch);
     if (stretch.position == list->length)
         return false;
-    Term element = sequence_at(list->shape->symbol, *list->subject, stretch.position++);
+    Term element = sequence_at(list->pattern->symbol, *list->subject, stretch.position++);
     stretch.index++;
     return match(matcher, argument, element, &stretch.next);
 }
 
-static bool has_collector(const Shape *shape)
+static bool has_variadic(const CompiledPattern *pattern)
 {
-    for (size_t i = 0; i < shape->count; i++)
-        if (shape_collects(shape->arguments[i]))
+    for (size_t i = 0; i < pattern->count; i++)
+        if (is_variadic(pattern->arguments[i]))
             return true;
     return false;
 }
 
-static bool match_assoc(Matcher *matcher, const Shape *shape, Term subject, Extension *extension, const Next *next)
+static bool match_assoc(Matcher *matcher, const CompiledPattern *pattern, Term subject, Extension *extension,
+                        const Continuation *next)
 {
-    List list = {.shape = shape, .extension = extension, .then = next};
-    list.subject = match_sequence(matcher, shape->symbol, subject, extension, &list.ripeness);
-    list.length = sequence_length(shape->symbol, *list.subject);
-    list.rest_ripeness = list.ripeness;
+    List list = {.pattern = pattern, .extension = extension, .then = next};
+    list.subject = match_sequence(matcher, pattern->symbol, subject, extension, &list.stage);
+    list.length = sequence_length(pattern->symbol, *list.subject);
+    list.rest_stage = list.stage;
 
     size_t starts_end = 1;
-    if (extension && shape->count) {
+    if (extension && pattern->count) {
         /* A variable at an end that takes anything does the extension's work there. */
-        list.open_end = !is_deferred(matcher, &list, shape->arguments[shape->count - 1]);
-        starts_end = is_deferred(matcher, &list, shape->arguments[0]) ? 1 : list.length;
-        if (!has_collector(shape) && match_has_junction(shape->symbol, extension, list.ripeness)) {
-            starts_end = sequence_length(shape->symbol, extension->left);
-            list.start = starts_end >= shape->count ? starts_end - shape->count + 1 : 0;
-            list.rest_ripeness = RIPENESS_SETTLED;
+        list.open_end = !is_deferred(matcher, &list, pattern->arguments[pattern->count - 1]);
+        starts_end = is_deferred(matcher, &list, pattern->arguments[0]) ? 1 : list.length;
+        if (!has_variadic(pattern) && match_has_junction(pattern->symbol, extension, list.stage)) {
+            starts_end = sequence_length(pattern->symbol, extension->left);
+            list.start = starts_end >= pattern->count ? starts_end - pattern->count + 1 : 0;
+            list.rest_stage = STAGE_NORMAL;
         }
     }
     for (; list.start < starts_end; list.start++)

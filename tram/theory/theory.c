@@ -85,10 +85,10 @@ static Term view_provisional(Store *store, const Symbol *symbol, Term term)
         in_order++;
     if (in_order < count) {
         terms_sort(store, elements, count);
-        uint8_t unsettled = term_node(term)->flags & NODE_UNSETTLED;
+        uint8_t untried = term_node(term)->flags & NODE_UNTRIED;
         SortId sort = term_node(term)->sort;
         term = sequence_make_provisional(symbol, sequence_of(store, symbol, elements, count));
-        term_node(term)->flags |= unsettled;
+        term_node(term)->flags |= untried;
         term_node(term)->sort = sort;
     }
     store->heap.top = elements;

@@ -11,15 +11,16 @@
 #include "tram/theory/store.h"
 
 typedef struct Matcher Matcher;
-typedef struct Shape Shape;
-typedef struct Next Next;
+typedef struct CompiledPattern CompiledPattern;
+typedef struct Continuation Continuation;
 typedef struct Extension Extension;
 
 typedef struct {
     /* The canonical form of a binary application, given canonical arguments that are not the identity. */
     Term (*combine)(Store *store, const Symbol *symbol, Term left, Term right);
     /* Calls `next` with each match in turn, until it answers true. `extension` may be NULL. */
-    bool (*match)(Matcher *matcher, const Shape *shape, Term subject, Extension *extension, const Next *next);
+    bool (*match)(Matcher *matcher, const CompiledPattern *pattern, Term subject, Extension *extension,
+                  const Continuation *next);
 } Theory;
 
 extern const Theory free_theory, binary_theory, assoc_theory, ac_theory;

@@ -2,7 +2,7 @@
 #include "tram/theory/match.h"
 #include "tram/theory/sequence.h"
 
-typedef VECTOR(Shape *) Shapes;
+typedef VECTOR(CompiledPattern *) CompiledPatterns;
 
 typedef struct {
     Store *store;
@@ -40,10 +40,10 @@ static bool collapses_jointly(const Collapses *collapses, uint32_t slot)
     return false;
 }
 
-static Shape *prepare(Preparation *preparation, const Pattern *pattern, bool extended);
+static CompiledPattern *prepare(Preparation *preparation, const Pattern *pattern, bool extended);
 
 /* Whether the application may collapse to that one of its arguments. */
-static bool others_can_vanish(const Shape *application, size_t index)
+static bool others_can_vanish(const CompiledPattern *application, size_t index)
 {
     for (size_t i = 0; i < application->count; i++)
         if (i != index && !application->arguments[i]->takes_none)
@@ -52,14 +52,15 @@ static bool others_can_vanish(const Shape *application, size_t index)
 }
 
 /* Notes whether `source`, which is the argument or what it may collapse to, can be several elements or none. */
-static void classify(Store *store, const Symbol *symbol, const Shape *source, Shape *argument)
+static void classify(Store *store, const Symbol *symbol, const CompiledPattern *source, CompiledPattern *argument)
 {
     bool has_identity = symbol->theory & THEORY_MATCHES_IDENTITY;
     Term identity = has_identity ? theory_identity(store, symbol) : TERM_NONE;
-    if (source->kind == SHAPE_VARIABLE) {
+    if (source->kind == COMPILED_VARIABLE) {
         EACH (rank, symbol->ranks)
             argument->takes_several |= sort_at_most(store->signature, rank.result, source->sort);
-        argument->takes_none |= identity && store_fits(store, identity, source->sort) && never_collapses(source->collapses, source->slot) != symbol;
+        argument->takes_none |= identity && store_fits(store, identity, source->sort) &&
+                                never_collapses(source->collapses, source->slot) != symbol;
     } else if (source->symbol == symbol) {
         argument->takes_several = true;
         argument->takes_none |= has_identity;
@@ -92,36 +93,37 @@ static bool is_identity(Store *store, const Symbol *symbol, const Pattern *patte
     return theory_identity(store, symbol) == (pattern->symbol ? TERM_CONSTANT(pattern->symbol->id) : pattern->literal);
 }
 
-static void flatten(Preparation *preparation, const Symbol *symbol, const Pattern *pattern, Shapes *shapes)
+static void flatten(Preparation *preparation, const Symbol *symbol, const Pattern *pattern, CompiledPatterns *patterns)
 {
     stack_check();
     if (pattern->symbol == symbol) {
-        flatten(preparation, symbol, pattern->arguments[0], shapes);
-        flatten(preparation, symbol, pattern->arguments[1], shapes);
+        flatten(preparation, symbol, pattern->arguments[0], patterns);
+        flatten(preparation, symbol, pattern->arguments[1], patterns);
     } else if (!is_identity(preparation->store, symbol, pattern)) {
-        Shape *shape = prepare(preparation, pattern, false);
-        classify(preparation->store, symbol, shape, shape);
-        shape->deferred = shape->kind == SHAPE_VARIABLE && can_be_deferred(preparation, symbol, pattern);
-        PUSH(*shapes, shape);
+        CompiledPattern *compiled = prepare(preparation, pattern, false);
+        classify(preparation->store, symbol, compiled, compiled);
+        compiled->deferred = compiled->kind == COMPILED_VARIABLE && can_be_deferred(preparation, symbol, pattern);
+        PUSH(*patterns, compiled);
     }
 }
 
-static unsigned count_slot(Shapes shapes, size_t end, unsigned slot)
+static unsigned count_slot(CompiledPatterns patterns, size_t end, unsigned slot)
 {
     unsigned count = 0;
     for (size_t i = 0; i < end; i++)
-        count += shapes.items[i]->kind == SHAPE_VARIABLE && shapes.items[i]->slot == slot;
+        count += patterns.items[i]->kind == COMPILED_VARIABLE && patterns.items[i]->slot == slot;
     return count;
 }
 
 /* Orders an AC pattern by how much each argument narrows the search. */
-static Shapes order_for_bag(Preparation *preparation, Shape *shape, Shapes arguments, bool extended)
+static CompiledPatterns order_for_bag(Preparation *preparation, CompiledPattern *compiled, CompiledPatterns arguments,
+                                      bool extended)
 {
-    Shapes ordered = {0};
+    CompiledPatterns ordered = {0};
     EACH (argument, arguments) {
-        if (argument->kind != SHAPE_VARIABLE) {
+        if (argument->kind != COMPILED_VARIABLE) {
             argument->multiplicity = 1;
-            if (!shape_collects(argument))
+            if (!is_variadic(argument))
                 PUSH(ordered, argument);
             continue;
         }
@@ -132,13 +134,13 @@ static Shapes order_for_bag(Preparation *preparation, Shape *shape, Shapes argum
             argument->takes_several = argument->takes_none = false;
     }
     EACH (argument, arguments)
-        if (argument->kind == SHAPE_VARIABLE && !shape_collects(argument))
+        if (argument->kind == COMPILED_VARIABLE && !is_variadic(argument))
             PUSH(ordered, argument);
-    shape->single_count = ordered.count;
+    compiled->single_count = ordered.count;
     for (int deferred = 0; deferred < 2; deferred++)
         EACH (argument, arguments)
-            if (shape_collects(argument) && argument->deferred == deferred &&
-                (argument->kind != SHAPE_VARIABLE || !count_slot(arguments, argument_index, argument->slot)))
+            if (is_variadic(argument) && argument->deferred == deferred &&
+                (argument->kind != COMPILED_VARIABLE || !count_slot(arguments, argument_index, argument->slot)))
                 PUSH(ordered, argument);
     return ordered;
 }
@@ -151,59 +153,62 @@ static bool demands(const Symbol *symbol, unsigned argument)
     return false;
 }
 
-static Shape *prepare_variable(const Collapses *collapses, const Pattern *variable)
+static CompiledPattern *prepare_variable(const Collapses *collapses, const Pattern *variable)
 {
     bool restricted = never_collapses(collapses, variable->slot) || collapses_jointly(collapses, variable->slot);
-    return NEW(Shape, SHAPE_VARIABLE, .simple = true, .slot = variable->slot, .sort = variable->sort,
+    return NEW(CompiledPattern, COMPILED_VARIABLE, .simple = true, .slot = variable->slot, .sort = variable->sort,
                .collapses = restricted ? collapses : NULL);
 }
 
-static Shape *prepare(Preparation *preparation, const Pattern *pattern, bool extended)
+static CompiledPattern *prepare(Preparation *preparation, const Pattern *pattern, bool extended)
 {
     if (pattern->kind == PATTERN_VARIABLE && pattern->slot != SLOT_NONE)
         return prepare_variable(preparation->collapses, pattern);
     if (pattern->kind != PATTERN_APPLICATION)
-        return NEW(Shape, SHAPE_LITERAL, .simple = pattern->kind != PATTERN_VARIABLE, .literal = store_leaf(pattern));
+        return NEW(CompiledPattern, COMPILED_LITERAL, .simple = pattern->kind != PATTERN_VARIABLE,
+                   .literal = store_leaf(pattern));
 
     stack_check();
     const Symbol *symbol = pattern->symbol;
-    Shape *shape = NEW(Shape, SHAPE_APPLICATION, .simple = !symbol_has_theory(symbol), .symbol = symbol);
-    Shapes arguments = {0};
+    CompiledPattern *compiled =
+        NEW(CompiledPattern, COMPILED_APPLICATION, .simple = !symbol_has_theory(symbol), .symbol = symbol);
+    CompiledPatterns arguments = {0};
     if (symbol->theory & THEORY_ASSOC) {
         flatten(preparation, symbol, pattern, &arguments);
         if (symbol->theory & THEORY_COMM)
-            arguments = order_for_bag(preparation, shape, arguments, extended);
+            arguments = order_for_bag(preparation, compiled, arguments, extended);
     } else {
         for (unsigned i = 0; i < symbol->arity; i++) {
-            Shape *argument = prepare(preparation, pattern->arguments[i], false);
+            CompiledPattern *argument = prepare(preparation, pattern->arguments[i], false);
             if (symbol->theory & THEORY_MATCHES_IDENTITY)
                 classify(preparation->store, symbol, argument, argument);
-            argument->on_demand = argument->kind != SHAPE_VARIABLE && demands(symbol, i);
+            argument->on_demand = argument->kind != COMPILED_VARIABLE && demands(symbol, i);
             argument->simple &= !argument->on_demand;
-            shape->simple &= argument->simple;
+            compiled->simple &= argument->simple;
             PUSH(arguments, argument);
         }
     }
-    shape->arguments = arguments.items;
-    shape->count = arguments.count;
-    return shape;
+    compiled->arguments = arguments.items;
+    compiled->count = arguments.count;
+    return compiled;
 }
 
-const Shape *shape_of(Store *store, const Pattern *pattern)
+const CompiledPattern *compile_pattern(Store *store, const Pattern *pattern)
 {
     Preparation preparation = {.store = store};
     count_uses(&preparation, pattern);
     return prepare(&preparation, pattern, false);
 }
 
-const Shape *shape_of_condition(Store *store, const Pattern *pattern)
+const CompiledPattern *compile_binding_pattern(Store *store, const Pattern *pattern)
 {
     Preparation preparation = {.store = store, .condition = pattern};
     count_uses(&preparation, pattern);
     return prepare(&preparation, pattern, false);
 }
 
-const Shape *shape_of_left_side(Store *store, const Pattern *pattern, const Pattern *condition, const Collapses *collapses)
+const CompiledPattern *compile_left_side(Store *store, const Pattern *pattern, const Pattern *condition,
+                                         const Collapses *collapses)
 {
     Preparation preparation = {.store = store, .condition = condition, .collapses = collapses};
     count_uses(&preparation, pattern);
