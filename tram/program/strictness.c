@@ -55,7 +55,7 @@ static void claim_all(Plan *plan, const Operator *callee)
     memcpy(eager.steps, callee->eager_steps.steps, eager.count * sizeof(Step));
     for (unsigned i = 0; i < callee->symbol->arity; i++)
         if (!strategy_reduces(callee->eager_steps, callee->eager_steps.count, i))
-            eager.steps[entry.count++] = (Step){.kind = STEP_ARGUMENT, .argument = i};
+            eager.steps[eager.count++] = (Step){.kind = STEP_ARGUMENT, .argument = i};
     plan->operators[callee->symbol->id].eager_steps = entry;
 }
 
