@@ -1,6 +1,8 @@
 /* The assembler: instructions, labels, registers and the trail of facts. */
 #include "tram/machine/compiler.h"
 
+#include <assert.h>
+
 struct LabelState {
     uint32_t position;
     bool used;
@@ -44,6 +46,7 @@ Routine *compiler_close(Compiler *compiler)
     routine->length = (uint32_t)compiler->code.count;
     for (Instruction *at = code; at < code + routine->length; at++) {
         at->jump = compiler->labels.items[at->jump].position;
+        assert(!instruction_jumps(at) || at->jump > (uint32_t)(at - code));
         for (uint32_t i = 0; at->opcode == OP_SWITCH && i < at->width; i++)
             ((Case *)at->cases)[i].jump = compiler->labels.items[at->cases[i].jump].position;
     }

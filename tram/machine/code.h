@@ -69,21 +69,37 @@ static inline bool instruction_calls(const Instruction *instruction)
     return instruction->opcode == OP_CALL || instruction->opcode == OP_TAIL;
 }
 
-/* How many registers, from its target on. */
+/* How many registers, from its target on. A fork and a join see to their own. */
 static inline uint32_t instruction_writes(const Instruction *at)
 {
-    return at->opcode == OP_UNPACK ? at->width : at->opcode <= OP_PERFORM;
+    switch ((Opcode)at->opcode) {
+    case OP_UNPACK: return at->width;
+    case OP_REFUND:
+    case OP_FORKING:
+    case OP_FORK:
+    case OP_JOIN:
+    case OP_IF:
+    case OP_UNLESS:
+    case OP_SWITCH:
+    case OP_JUMP:
+    case OP_TAIL:
+    case OP_RETURN: return 0;
+    default: return 1;
+    }
 }
 
+/* Whether control may pass to the instruction after it. */
 static inline bool instruction_goes_on(const Instruction *at)
 {
-    return at->opcode < OP_SWITCH;
+    return at->opcode != OP_SWITCH && at->opcode != OP_JUMP && at->opcode != OP_TAIL && at->opcode != OP_RETURN;
 }
 
 /* How many places it may jump to. */
 static inline uint32_t instruction_jumps(const Instruction *at)
 {
-    return at->opcode == OP_SWITCH ? 1 + at->width : at->opcode >= OP_JOIN && at->opcode <= OP_JUMP;
+    if (at->opcode == OP_SWITCH)
+        return 1 + at->width;
+    return at->opcode == OP_JOIN || at->opcode == OP_IF || at->opcode == OP_UNLESS || at->opcode == OP_JUMP;
 }
 
 static inline uint32_t instruction_jump(const Instruction *at, uint32_t index)

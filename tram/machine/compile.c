@@ -1,4 +1,11 @@
-/* Compiles an operator's strategy list to its routine. */
+/* Compiles an operator's strategy list to its routine: the E-strategy of OBJ (Futatsugi and others, 1985).
+ *
+ * For `strat: (1 0 2 0)` the caller has already reduced argument 1. The routine is then
+ *
+ *     0   the net of the rules (net.c), which returns if one applies
+ *     2   reduce argument 2
+ *     0   if that changed it, call this routine again
+ *         build the term as it now stands, and return it */
 #include "tram/machine/liveness.h"
 #include "tram/machine/probe.h"
 
@@ -42,7 +49,9 @@ static void emit_unrewritten(Compiler *compiler, Instruction exit)
     emit(compiler, exit);
 }
 
-/* A later try fails as the first did unless an argument has changed since, and then it is a new call's first try. */
+/* A later `0` of the strategy. If no argument has changed since the rules were last tried, they would fail again, so
+ * they are skipped. If one has, the operator is called afresh on the arguments as they now are, which tries them.
+ * `tried` marks the arguments that were reduced before the last try, and so cannot have changed. */
 static void emit_retry(const Body *body, bool *tried)
 {
     Compiler *compiler = body->compiler;
@@ -241,7 +250,7 @@ static Routine *compile_term(Plan *plan, const Pattern *pattern, unsigned slot_c
         slots.items[i] = expression_in(&compiler, i, false);
     emit(&compiler, (Instruction){.opcode = OP_REFUND});
     Expression *term = expression_of(&compiler, pattern, slots);
-    if (rule && plan_is_profiled(plan)) {
+    if (rule && plan->profiled) {
         term = expression_in(&compiler, emit_reduced(&compiler, term), true);
         emit_rule_mark(&compiler, rule, false);
     }

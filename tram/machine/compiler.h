@@ -41,7 +41,7 @@ typedef struct Compiler {
     VECTOR(struct Fact) trail;
     Register registers;
     bool reachable;
-    bool forking; /* the routine is a forking routine */
+    bool forking; /* the routine records its forks: see fork.h */
 
     Names keys;
     Map expressions;

@@ -1,4 +1,13 @@
-/* Compiles right sides and conditions. A subterm that is certain to be reduced is a call; any other, a suspension. */
+/* Compiles right sides and conditions. A subterm that is certain to be reduced is a call; any other, a suspension.
+ *
+ * If `f` reduces only its first argument before it tries its equations, `f(g(X), h(X))` becomes
+ *
+ *     r1 = call g(r0)
+ *     r2 = build h(r0), unreduced
+ *     tail f(r1, r2)
+ *
+ * An optimised plan makes one Expression of equal subterms, and remembers which register has its value: local value
+ * numbering (Cocke and Schwartz, 1970). */
 #include "tram/machine/compiler.h"
 
 typedef VECTOR(Register) Registers;
@@ -60,14 +69,11 @@ static Term ground_constant(Compiler *compiler, const Expression *application)
 
 static bool is_decided(const Operator *callee, const Expression *application)
 {
-    if (!callee->inlined)
-        return term_is_truth(application->constant);
-    if (operator_has_role(callee, ROLE_EQUAL) || operator_has_role(callee, ROLE_UNEQUAL))
-        return true;
-    bool decided = operator_has_role(callee, ROLE_CONNECTIVE) || operator_branches(callee);
-    for (uint32_t i = 0; i < application->count; i++)
-        decided &= application->arguments[i]->decided;
-    return decided;
+    Decides decides = operator_decides(callee);
+    for (uint32_t i = 0; decides == DECIDES_IF_ARGUMENTS_DO && i < application->count; i++)
+        if (!application->arguments[i]->decided)
+            return false;
+    return decides != DECIDES_NOT;
 }
 
 Expression *expression_applying(Compiler *compiler, const Symbol *symbol, Expression *const *arguments)
@@ -116,30 +122,33 @@ static Register holder_of(const Expression *expression)
     return expression->value != REGISTER_NONE ? expression->value : expression->held;
 }
 
+static const Pattern *template_slot(Registers *operands, Register holder)
+{
+    Pattern *variable = pattern_new(PATTERN_VARIABLE, 0);
+    variable->slot = 0;
+    while (variable->slot < operands->count && operands->items[variable->slot] != holder)
+        variable->slot++;
+    if (variable->slot == operands->count)
+        PUSH(*operands, holder);
+    return variable;
+}
+
 /* A pattern whose slots are `operands`. With `reuse`, what is already in a register is taken from there. */
 static const Pattern *template_of(const Expression *expression, Registers *operands, bool reuse)
 {
-    stack_check();
-    Register holder = holder_of(expression);
-    bool leaf = expression->constant || !expression->symbol ||
-                (reuse && holder != REGISTER_NONE && operands->count < RULE_SLOT_LIMIT / 2);
-    Pattern *template = pattern_new(!leaf                  ? PATTERN_APPLICATION
-                                    : expression->constant ? PATTERN_LITERAL
-                                                           : PATTERN_VARIABLE,
-                                    leaf ? 0 : expression->count);
     if (expression->constant) {
-        template->literal = expression->constant;
-    } else if (leaf) {
-        template->slot = 0;
-        while (template->slot < operands->count && operands->items[template->slot] != holder)
-            template->slot++;
-        if (template->slot == operands->count)
-            PUSH(*operands, holder);
-    } else {
-        template->symbol = expression->symbol;
-        for (uint32_t i = 0; i < expression->count; i++)
-            template->arguments[i] = template_of(expression->arguments[i], operands, reuse);
+        Pattern *literal = pattern_new(PATTERN_LITERAL, 0);
+        literal->literal = expression->constant;
+        return literal;
     }
+    Register holder = holder_of(expression);
+    if (!expression->symbol || (reuse && holder != REGISTER_NONE && operands->count < RULE_SLOT_LIMIT / 2))
+        return template_slot(operands, holder);
+    stack_check();
+    Pattern *template = pattern_new(PATTERN_APPLICATION, expression->count);
+    template->symbol = expression->symbol;
+    for (uint32_t i = 0; i < expression->count; i++)
+        template->arguments[i] = template_of(expression->arguments[i], operands, reuse);
     return template;
 }
 
@@ -329,10 +338,8 @@ static void emit_branch(Compiler *compiler, const Expression *branch, Destinatio
         Label otherwise = new_label(compiler);
         if (truth || !branch->arguments[0]->decided)
             emit_test(compiler, OP_UNLESS, test, term_of_truth(truth), otherwise);
-        deliver(compiler,
-                role == ROLE_IF                    ? branch->arguments[2 - truth]
-                : truth == (role == ROLE_AND_ALSO) ? branch->arguments[1]
-                                                   : expression_for(compiler, term_of_truth(truth)),
+        unsigned taken = branch_taken(role, truth);
+        deliver(compiler, taken ? branch->arguments[taken] : expression_for(compiler, term_of_truth(truth)),
                 destination);
         place_label(compiler, otherwise);
     }

@@ -5,6 +5,8 @@
  * tree, and cost a small share of the work that earned them. */
 #include "tram/machine/state.h"
 
+#include <assert.h>
+
 enum {
     ALLOWANCE_PER_GRAIN = 8,
     /* A first descent may be a long chain, and every fork on it is worth having. */
@@ -86,7 +88,8 @@ bool forks_begin(Machine *machine, const Pattern *input)
     return true;
 }
 
-/* An operator with no forking routine still finds those of the suspensions that it forces. */
+/* An operator that cannot lead to a fork runs its plain routine. While it does, the machine's table is still the
+ * forking one, so a suspension that it forces may fork after all. */
 const Routine *forks_compile(Machine *machine, const Symbol *symbol)
 {
     Plan *plan = machine->plan;
@@ -149,6 +152,7 @@ void forks_push(Machine *machine, Site *site, const Term *operands)
 Term forks_join(Machine *machine)
 {
     Deque *deque = &machine->deque;
+    assert(deque->forks.count && machine->routines == machine->plan->forking);
     Fork fork = deque->forks.items[--deque->forks.count];
     if (deque->first > deque->forks.count)
         deque->first = deque->forks.count;
@@ -187,6 +191,7 @@ Term machine_fork_term(Machine *machine, ForkView view)
 void machine_fork_leaves(Machine *machine, ForkView view, uint32_t entry)
 {
     Fork *fork = &machine->deque.forks.items[view.number - 1];
+    assert(!fork->left);
     fork->left = true;
     fork->entry = entry;
 }

@@ -1,4 +1,7 @@
-/* Takes a reduction from plan to plan: careful at first, optimised once it has run for a while. */
+/* Takes a reduction from plan to plan: careful at first, optimised once it has run for a while.
+ *
+ * A reduction is pure, so the way to change plans is to abandon it with FAULT_RESTART and begin again. That
+ * happens once the program has done OPTIMISE_AFTER rewrites, and whenever a speculation proves false. */
 #include "tram/machine/probe.h"
 
 /* Rewrites after which a program is worth a survey. */
@@ -40,16 +43,17 @@ uint64_t machine_steps(const Machine *machine)
 
 uint64_t machine_rewrites(const Machine *machine)
 {
-    return machine_steps(machine) - machine->refunds;
+    return machine_steps(machine) - machine->refunds + machine->credit;
 }
 
 void machine_credit(Machine *machine, uint64_t rewrites)
 {
-    machine->refunds -= rewrites;
+    machine->credit += rewrites;
 }
 
 static void adopt(Machine *machine, Plan *plan)
 {
+    plan->profiled = machine->profile;
     machine->plan = plan;
     machine->routines = plan->routines;
     machine->addresses = plan->addresses;
@@ -72,7 +76,10 @@ static void account(Machine *machine)
     uint64_t calls = (uint64_t)(QUANTUM - machine->fuel);
     machine->calls += calls;
     machine->fuel = QUANTUM;
-    *(machine->plan->optimised ? &machine->plan->work : &machine->program->work) += calls;
+    if (machine->plan->optimised)
+        machine->plan->work += calls;
+    else
+        machine->program->work += calls;
 }
 
 static void accelerate(Machine *machine, bool wait)

@@ -1,8 +1,16 @@
-/* Compiles left sides to a discrimination net.
+/* Compiles left sides to a discrimination net: a backtracking automaton, as in Augustsson (1985).
  *
- * The first rules that all look at one place share a switch on it; if none of
- * them applies, control backs up to the rules after. So the rules are tried in
- * order, and the code is no larger than the patterns. */
+ * Each rule is a row of the tests that it still needs. The first rows that all look at one place share a switch on
+ * it; if none of them applies, control backs up to the rows after. So the rules are tried in order, and the code is no
+ * larger than the patterns.
+ *
+ *     eq f(0, Y) = a .        switch on the first argument
+ *     eq f(s X, 0) = b .          0: return a
+ *     eq f(X, Y) = c .            s: switch on the second
+ *                                        0: return b
+ *                             return c
+ *
+ * What a switch cannot test, such as an AC pattern, is left to the general matcher, in its turn. */
 #include "tram/machine/probe.h"
 
 #include <stdlib.h>
@@ -48,11 +56,8 @@ static Row row_with_room(const Rule *rule, size_t number, bool swapped, size_t r
 static void add_pending(Row *row, const Pattern *pattern, Expression *const *places, bool swapped)
 {
     for (unsigned i = 0; i < pattern->count; i++) {
-        bool on_demand = false;
-        EACH (rank, pattern->symbol->ranks)
-            on_demand |= strategy_demands(rank.declaration->attributes.strategy, i);
         /* The general matcher may have to reduce such an argument before it can say. */
-        if (!on_demand || !row->rule->general)
+        if (!symbol_demands(pattern->symbol, i) || !row->rule->general)
             PUSH(row->pending, (Pending){pattern->arguments[i], places[i ^ swapped], pattern->symbol, i ^ swapped});
     }
 }
@@ -102,7 +107,7 @@ static void emit_commitment(Compiler *compiler, const Rule *rule)
 static bool takes_fragments(const Net *net)
 {
     const Plan *plan = net->compiler->plan;
-    return net->callee->from_passage && !plan->optimised && !plan_is_profiled(plan);
+    return net->callee->from_passage && !plan->optimised && !plan->profiled;
 }
 
 static void emit_fragments(Compiler *compiler, const Rule *rule, Expression *const *slots, Label failure)
@@ -147,20 +152,28 @@ static void emit_plain_rule(const Net *net, const Row *row, Label failure)
     emit_return(compiler, right);
 }
 
-/* Returns the right side, joined to whatever the match left before and after it. */
-static void emit_extended(Compiler *compiler, const Symbol *symbol, Expression *right, Expression *const *rest)
+/* Returns the term, with `after` joined to its end unless that is TERM_NONE at run time. `before` may be NULL. */
+static void emit_joined(Compiler *compiler, const Symbol *symbol, Expression *before, Expression *term,
+                        Expression *after)
 {
-    for (unsigned sides = 0; sides < (symbol->theory & THEORY_COMM ? 2U : 4U); sides++) {
-        bool before = sides & 2, after = sides & 1;
-        Label otherwise = new_label(compiler);
-        if (sides < 2 && !(symbol->theory & THEORY_COMM))
-            emit_test(compiler, OP_UNLESS, rest[0]->held, TERM_NONE, otherwise);
-        if (!after)
-            emit_test(compiler, OP_UNLESS, rest[1]->held, TERM_NONE, otherwise);
-        Expression *whole = after ? expression_applying(compiler, symbol, (Expression *[]){right, rest[1]}) : right;
-        emit_return(compiler, before ? expression_applying(compiler, symbol, (Expression *[]){rest[0], whole}) : whole);
-        place_label(compiler, otherwise);
-    }
+    Label has_after = new_label(compiler);
+    emit_test(compiler, OP_UNLESS, after->held, TERM_NONE, has_after);
+    emit_return(compiler, before ? expression_applying(compiler, symbol, (Expression *[]){before, term}) : term);
+    place_label(compiler, has_after);
+    term = expression_applying(compiler, symbol, (Expression *[]){term, after});
+    emit_return(compiler, before ? expression_applying(compiler, symbol, (Expression *[]){before, term}) : term);
+}
+
+/* Returns the right side, between what the match left before and after it. Nothing is before a match of an AC term. */
+static void emit_extended(Compiler *compiler, const Symbol *symbol, Expression *right, Expression *before,
+                          Expression *after)
+{
+    Label has_before = new_label(compiler);
+    if (!(symbol->theory & THEORY_COMM))
+        emit_test(compiler, OP_UNLESS, before->held, TERM_NONE, has_before);
+    emit_joined(compiler, symbol, NULL, right, after);
+    if (place_label(compiler, has_before))
+        emit_joined(compiler, symbol, before, right, after);
 }
 
 static void emit_general_rule(const Net *net, const Row *row, Label failure)
@@ -183,7 +196,7 @@ static void emit_general_rule(const Net *net, const Row *row, Label failure)
     Expression **slots = unpack(compiler, found, rule->slot_count + 2);
     Expression *right = expression_of(compiler, rule->right, (Environment){slots, rule->slot_count});
     if (symbol->theory & THEORY_ASSOC)
-        emit_extended(compiler, symbol, right, slots + rule->slot_count);
+        emit_extended(compiler, symbol, right, slots[rule->slot_count], slots[rule->slot_count + 1]);
     else
         emit_return(compiler, right);
 }
@@ -314,7 +327,7 @@ static void emit_choice(Compiler *compiler, Role role, Expression *const *argume
     for (int truth = 1; truth >= 0; truth--) {
         Label otherwise = new_label(compiler);
         emit_test(compiler, OP_UNLESS, emit_unreduced(compiler, arguments[0]), term_of_truth(truth), otherwise);
-        emit_return(compiler, arguments[role == ROLE_IF ? 2 - truth : truth == (role == ROLE_AND_ALSO)]);
+        emit_return(compiler, arguments[branch_taken(role, truth)]);
         place_label(compiler, otherwise);
     }
     emit_perform(compiler, service_undecided, NULL, NULL, 0);

@@ -14,11 +14,6 @@ void emit_watched_try(Compiler *compiler, const Operator *callee, Expression *co
 void emit_watched_primitive(Compiler *compiler, const Operator *callee, Expression *const *arguments);
 const CompiledRule *compile_watched_rule(Plan *plan, const Rule *rule, size_t number);
 
-static inline bool plan_is_profiled(const Plan *plan)
-{
-    return machine_of(plan->store)->profile;
-}
-
 /* Each emits nothing unless the plan is profiled. */
 void emit_call_mark(Compiler *compiler, const Symbol *symbol);
 /* `applies` is false where work on the rule only resumes, or may come to nothing. */

@@ -72,7 +72,7 @@ static Cost *cost_of(Profile *profile, const Axiom *axiom, const Declaration *de
 
 static void emit_mark(Compiler *compiler, const Symbol *symbol, const Axiom *axiom, bool counts)
 {
-    if (!plan_is_profiled(compiler->plan) || !compiler->reachable)
+    if (!compiler->plan->profiled || !compiler->reachable)
         return;
     Profile *profile = machine_of(compiler->plan->store)->profile;
     const Declaration *widest = LAST(symbol->ranks).declaration;

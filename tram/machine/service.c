@@ -120,15 +120,20 @@ Term service_match(Machine *machine, const Instruction *instruction, Term *opera
     Matcher matcher = machine_matcher(machine, size);
     Guard guard = guard_of(compiled_rule, NULL);
     Term *rest = matcher.bindings + rule->slot_count;
-    Extension extension = {.left = operands[0],
-                           .right = symbol->arity > 1 ? operands[1] : TERM_NONE,
-                           .before = rest,
-                           .after = rest + 1,
-                           .rule = compiled_rule->number};
-    if (!(rule->axiom->unit ? gather(&matcher, compiled_rule, operands)
-          : symbol_combines(symbol)
-              ? theory_of(symbol)->match(&matcher, rule->compiled_left, operands[2], &extension, &guard.next)
-              : match_arguments(&matcher, rule->compiled_left, operands, &guard.next)))
+    bool matched;
+    if (rule->axiom->unit) {
+        matched = gather(&matcher, compiled_rule, operands);
+    } else if (symbol_combines(symbol)) {
+        Extension extension = {.left = operands[0],
+                               .right = operands[1],
+                               .before = rest,
+                               .after = rest + 1,
+                               .rule = compiled_rule->number};
+        matched = theory_of(symbol)->match(&matcher, rule->compiled_left, operands[2], &extension, &guard.next);
+    } else {
+        matched = match_arguments(&matcher, rule->compiled_left, operands, &guard.next);
+    }
+    if (!matched)
         return TERM_NONE;
     /* As in CafeOBJ, the result of a rewrite counts as observed, wherever it stands. */
     machine->observed |= rule->hidden;
@@ -171,7 +176,8 @@ Term service_rank(Machine *machine, const Instruction *instruction, Term *operan
     return term_of_small((rank ? rank : &LAST(symbol->ranks)) - symbol->ranks.items);
 }
 
-/* A state that was reduced out of sight may reduce further once it is observed. A constant cannot say if it was. */
+/* A state that was reduced where behavioural axioms did not apply may reduce further under an observation, so it is
+ * made a suspension again. A constant has no flags to say how it was reduced, so it always is. */
 static Term reopened(Store *store, Term state)
 {
     if (term_is_node(state) && !(term_node(state)->flags & NODE_UNOBSERVED))

@@ -30,6 +30,7 @@ struct Machine {
     int64_t fuel;     /* rewrites until the next poll */
     uint64_t refunds; /* entries to routines that were no rewrite */
     uint64_t calls;   /* as of the last poll */
+    uint64_t credit;  /* rewrites that other ranks did for this one */
     Routine **routines;
     void *const *addresses; /* the addresses that the plan's native code needs */
 

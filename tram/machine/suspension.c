@@ -1,5 +1,10 @@
-/* Suspensions: making them from templates, and reducing them. */
+/* Suspensions: making them from templates, and reducing them.
+ *
+ * A suspension is an application that is yet to be reduced. Once it has been, it is overwritten
+ * with its value, for all who share it: graph reduction, or call by need (Wadsworth, 1971). */
 #include "tram/machine/state.h"
+
+#include <assert.h>
 
 Term machine_instantiate(Machine *machine, const Pattern *template, const Term *slots)
 {
@@ -42,6 +47,7 @@ Term machine_force_node(Machine *machine, Term suspension)
     Node *node = term_node(suspension);
     if (node->symbol == SYMBOL_INDIRECTION)
         return node->arguments[0];
+    assert(node->flags & NODE_UNREDUCED && node->symbol != SYMBOL_UNDER_WAY);
     stack_check();
     Heap *heap = &machine->store.heap;
     const Symbol *symbol = machine->store.signature->symbols[node->symbol];

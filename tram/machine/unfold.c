@@ -1,7 +1,8 @@
-/* Unfolding: applies an equation at compile time, where a call's own text shows which one applies.
+/* Unfolding (Burstall and Darlington, 1977): applies an equation at compile time, where a call's own text shows which
+ * one applies. With `eq first(pair(A, B)) = A`, a right side `first(pair(f(X), g(X)))` becomes `f(X)`.
  *
- * The arguments that the call would reduce are still reduced, and in the same
- * order. A constructor term among them is built only if the right side keeps it. */
+ * The arguments that the call would reduce are still reduced, and in the same order, so there
+ * `g(X)` is too. A constructor term among them is built only if the right side keeps it. */
 #include "tram/machine/probe.h"
 
 enum {
@@ -46,7 +47,8 @@ static Verdict judge(Compiler *compiler, const Pattern *pattern, Expression *con
         } else if (part->kind == PATTERN_LITERAL && term_is_small(part->literal) && term_is_small(subject->constant)) {
             own = part->literal == subject->constant ? VERDICT_MATCHES : VERDICT_FAILS;
         }
-        verdict = own > verdict ? own : verdict;
+        if (own != VERDICT_MATCHES)
+            verdict = own;
     }
     return verdict;
 }
@@ -121,8 +123,8 @@ void unfold(Compiler *compiler, Expression *call)
 {
     const Plan *plan = compiler->plan;
     const Operator *callee = consult(compiler, call->symbol);
-    if (!plan_hides_suspensions(plan) || plan->laziness.extracts_suspensions || plan_is_profiled(plan) ||
-        compiler->forking || callee->primitive || call->symbol->memo || symbol_has_theory(call->symbol) ||
+    if (!plan_hides_suspensions(plan) || plan->laziness.extracts_suspensions || plan->profiled || compiler->forking ||
+        callee->primitive || call->symbol->memo || symbol_has_theory(call->symbol) ||
         strategy_first_top(callee->strategies[0]) == callee->strategies[0].count)
         return;
     EACH (rule, callee->rules) {

@@ -190,8 +190,7 @@ static Term choose_branch(Machine *machine, Role role, const Term *operands)
     Term test = term_follow(operands[0]);
     if (!term_is_truth(test))
         return service_undecided(machine, NULL, NULL);
-    bool truth = test == TERM_TRUE;
-    return operands[role == ROLE_IF ? 2 - truth : truth == (role == ROLE_AND_ALSO)];
+    return operands[branch_taken(role, test == TERM_TRUE)];
 }
 
 static Term service_primitive(Machine *machine, const Instruction *instruction, Term *operands)

@@ -37,14 +37,9 @@ bool plan_decides(const Plan *plan, const Pattern *test)
     if (test->kind != PATTERN_APPLICATION)
         return false;
     stack_check();
-    const Operator *callee = plan_operator(plan, test->symbol);
-    if (!callee->inlined)
-        return callee->inert && term_is_truth(TERM_CONSTANT(test->symbol->id));
-    Role role = callee->primitive->role;
-    if (role != ROLE_CONNECTIVE && !operator_branches(callee))
-        return role != ROLE_FUNCTION;
-    for (size_t i = 0; i < test->count; i++)
+    Decides decides = operator_decides(plan_operator(plan, test->symbol));
+    for (size_t i = 0; decides == DECIDES_IF_ARGUMENTS_DO && i < test->count; i++)
         if (!plan_decides(plan, test->arguments[i]))
             return false;
-    return true;
+    return decides != DECIDES_NOT;
 }

@@ -73,7 +73,8 @@ struct Plan {
     Routine **routines; /* by symbol */
     Map fragments;      /* to their routines */
     bool optimised;
-    bool watched; /* it is careful, and tells of each step: see machine/watch.h */
+    bool profiled; /* its routines mark where time goes: see machine/profile.h */
+    bool watched;  /* it is careful, and tells of each step: see machine/watch.h */
 
     /* The rest is for an optimised plan. */
     Speculations speculations; /* those that it makes */

@@ -127,16 +127,26 @@ static void mark_needed(const Signature *signature, Rules rules, const Rank *ran
     }
 }
 
+/* The strategy that reduces those arguments, tries the top, and stops there. */
+static Strategy strategy_up_to_top(unsigned arity, const bool *needed, Step *room)
+{
+    Strategy strategy = strategy_default(arity, needed, room);
+    strategy.count = strategy_first_top(strategy) + 1;
+    return strategy;
+}
+
 static Strategy primitive_strategy(const Operator *callee, Step *room)
 {
-    Role role = callee->primitive->role;
-    bool needed[ARITY_LIMIT] = {role != ROLE_MATCH && role != ROLE_SEARCH, role == ROLE_MATCH};
-    if (role < ROLE_IF)
-        return strategy_default(callee->symbol->arity, NULL, room);
-    Strategy strategy = strategy_default(callee->symbol->arity, needed, room);
-    if (role != ROLE_AND_ALSO && role != ROLE_OR_ELSE)
-        strategy.count = strategy_first_top(strategy) + 1;
-    return strategy;
+    static const bool none[ARITY_LIMIT], first[ARITY_LIMIT] = {true}, second[ARITY_LIMIT] = {false, true};
+    unsigned arity = callee->symbol->arity;
+    switch (callee->primitive->role) {
+    case ROLE_IF: return strategy_up_to_top(arity, first, room);
+    case ROLE_AND_ALSO:
+    case ROLE_OR_ELSE: return strategy_default(arity, first, room);
+    case ROLE_MATCH: return strategy_up_to_top(arity, second, room);
+    case ROLE_SEARCH: return strategy_up_to_top(arity, none, room);
+    default: return strategy_default(arity, NULL, room);
+    }
 }
 
 static Strategy strategy_of(const Signature *signature, const Operator *callee, const Rank *rank)
@@ -286,4 +296,14 @@ bool operator_reduces_first(const Operator *callee, unsigned argument)
 bool operator_reduces(const Operator *callee, unsigned argument)
 {
     return always_reduces(callee, argument, false);
+}
+
+Decides operator_decides(const Operator *callee)
+{
+    if (!callee->inlined)
+        return callee->inert && term_is_truth(TERM_CONSTANT(callee->symbol->id)) ? DECIDES_ALWAYS : DECIDES_NOT;
+    if (operator_has_role(callee, ROLE_CONNECTIVE) || operator_branches(callee))
+        return DECIDES_IF_ARGUMENTS_DO;
+    return operator_has_role(callee, ROLE_FUNCTION) || operator_has_role(callee, ROLE_SEARCH) ? DECIDES_NOT
+                                                                                              : DECIDES_ALWAYS;
 }

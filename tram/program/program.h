@@ -69,3 +69,18 @@ static inline bool operator_branches(const Operator *callee)
     return operator_has_role(callee, ROLE_IF) || operator_has_role(callee, ROLE_AND_ALSO) ||
            operator_has_role(callee, ROLE_OR_ELSE);
 }
+
+/* The argument that is the result of such an operator, given the truth of its first. `false and-also P` gives the
+ * first. */
+static inline unsigned branch_taken(Role role, bool truth)
+{
+    if (role == ROLE_IF)
+        return truth ? 1 : 2;
+    bool decides_alone = role == ROLE_AND_ALSO ? !truth : truth;
+    return decides_alone ? 0 : 1;
+}
+
+/* Whether an application is certain to give true or false. */
+typedef enum { DECIDES_NOT, DECIDES_IF_ARGUMENTS_DO, DECIDES_ALWAYS } Decides;
+
+Decides operator_decides(const Operator *callee);

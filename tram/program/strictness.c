@@ -1,11 +1,23 @@
-/* Strictness: finds the lazy arguments that an operator is certain to reduce, and the operators that recurse.
+/* Strictness analysis (Mycroft, 1980): finds the lazy arguments that an operator is certain to reduce.
  *
- * Each starts from the boldest claim and gives up what a rule refutes. That is
- * sound: a claim that only a loop supports is about a call that never returns. */
+ *     eq sum(0, A) = A .
+ *     eq sum(N:NzNat, A) = sum(p N, A + N) .
+ *
+ * By its strategy `sum` tries its equations before it reduces A, and so builds a chain of suspended additions. But the
+ * first equation reduces A as its result, and the second passes A on to `+`, in a place that the next call is in turn
+ * certain to reduce. So a caller may as well reduce the argument first, and the chain is never built.
+ *
+ * That argument assumes what it proves, and so does the analysis: it claims every argument, and withdraws each claim
+ * that a rule refutes, until none is refuted. What is left is sound by induction on the number of rewrites in a call
+ * that returns. Its first rewrite reduces the argument, or passes it to a shorter call that does. A call that never
+ * returns has no answer to change. To reduce the argument early changes only the order of work, which is why this runs
+ * only in a plan where laziness does not show.
+ *
+ * The operators that recurse are found in the same way: all are suspected, until they are seen to call no suspect. */
 #include "tram/program/survey.h"
 
 /* Whether reducing the pattern is certain to reduce the variable. */
-static bool reduces(const Plan *plan, const Pattern *pattern, unsigned slot)
+static bool reduces(const Plan *plan, const Pattern *pattern, uint32_t slot)
 {
     if (pattern->kind != PATTERN_APPLICATION)
         return pattern->kind == PATTERN_VARIABLE && pattern->slot == slot;
@@ -19,7 +31,7 @@ static bool reduces(const Plan *plan, const Pattern *pattern, unsigned slot)
            reduces(plan, pattern->arguments[1], slot) && reduces(plan, pattern->arguments[2], slot);
 }
 
-/* In a plan that is not observant, a variable in a lazy place takes anything. */
+/* Where laziness does not show, a variable in a lazy place takes anything. */
 static bool always_matches(const Plan *plan, const Rule *rule)
 {
     for (unsigned i = 0; i < rule->left->count; i++) {
@@ -31,10 +43,11 @@ static bool always_matches(const Plan *plan, const Rule *rule)
     return !rule->general;
 }
 
+/* Each rule that may apply must reduce the argument, up to one that always does. If none does, the strategy must. */
 static bool is_strict(const Plan *plan, const Operator *callee, unsigned argument)
 {
     EACH (rule, callee->rules) {
-        unsigned slot = rule->left->arguments[argument]->slot;
+        uint32_t slot = rule->left->arguments[argument]->slot;
         bool tested = rule->conjuncts.count && reduces(plan, rule->conjuncts.items[0].term, slot);
         if (!tested && !reduces(plan, rule->right, slot))
             return false;
@@ -56,16 +69,17 @@ static void claim_all(Plan *plan, const Operator *callee)
     for (unsigned i = 0; i < callee->symbol->arity; i++)
         if (!strategy_reduces(callee->eager_steps, callee->eager_steps.count, i))
             eager.steps[eager.count++] = (Step){.kind = STEP_ARGUMENT, .argument = i};
-    plan->operators[callee->symbol->id].eager_steps = entry;
+    plan->operators[callee->symbol->id].eager_steps = eager;
 }
 
-static bool retract(Plan *plan, const Operator *callee)
+static bool withdraw_claim(Plan *plan, const Operator *callee)
 {
     Strategy *eager = &plan->operators[callee->symbol->id].eager_steps;
     for (size_t i = callee->eager_steps.count; i < eager->count; i++) {
         if (is_strict(plan, callee, eager->steps[i].argument))
             continue;
-        memmove(eager->steps + i, eager->steps + i + 1, (--eager->count - i) * sizeof(Step));
+        eager->count--;
+        memmove(eager->steps + i, eager->steps + i + 1, (eager->count - i) * sizeof(Step));
         return true;
     }
     return false;
@@ -104,7 +118,7 @@ void strictness_analyse(Plan *plan)
     for (bool changed = true; changed;) {
         changed = false;
         for (size_t i = plan->reached.count; i-- > 0;) {
-            changed |= retract(plan, plan->reached.items[i]);
+            changed |= withdraw_claim(plan, plan->reached.items[i]);
             changed |= acquit(plan, plan->reached.items[i]);
         }
     }

@@ -1,7 +1,9 @@
 /* The AC theory: a pattern's arguments share out the elements of a sorted sequence.
  *
- * First each argument that takes one element finds it, by a lookup where enough
- * of it is known. Then the variables that collect divide what is left. */
+ * First each argument that takes one element finds it. Then the variadic ones, which take several elements or none,
+ * divide what is left. To match `(K |-> V) ; REST` with K already bound, the elements that begin with `K |->` are found
+ * by binary search, since they stand together in the order of terms. REST is built last, if the condition holds.
+ * The general problem is NP-complete, but these common patterns cost log n, as in Eker (2003). */
 #include "tram/theory/agenda.h"
 #include "tram/theory/match.h"
 #include "tram/theory/primitive.h"
@@ -21,7 +23,7 @@ typedef struct {
     const Continuation *then;
 } Bag;
 
-/* The collectors from `index` on, against `rest`. */
+/* The variadic arguments from `index` on, against `rest`. */
 typedef struct {
     Continuation next;
     const Bag *bag;
@@ -62,7 +64,7 @@ static bool subtract_bound(Matcher *matcher, const Share *share, Term value)
     return share_on(matcher, share, TERM_NONE, rest);
 }
 
-/* A search through the parts of `share->rest` that one collector may take, of the elements before `limit`. */
+/* A search through the parts of `share->rest` that one variable may take, of the elements before `limit`. */
 typedef struct {
     const Share *share;
     const CompiledPattern *variable;
@@ -176,8 +178,13 @@ static bool resume_share(Matcher *matcher, const Continuation *self)
     bool last = share->index + 1 == bag->pattern->count, exact = last && !bag->extension;
     if (length && exact && variable->multiplicity == 1)
         return share_on(matcher, share, match_part(store, symbol, *share->rest, bag->stage), TERM_NONE);
-    if (length &&
-        collect(matcher, (Choice){share, variable, length, variable->takes_several ? length : 1, last, .exact = exact}))
+    Choice choice = {.share = share,
+                     .variable = variable,
+                     .length = length,
+                     .most = variable->takes_several ? length : 1,
+                     .greedy = last,
+                     .exact = exact};
+    if (length && collect(matcher, choice))
         return true;
     return variable->takes_none && share_on(matcher, share, symbol->identity, *share->rest);
 }

@@ -1,4 +1,7 @@
-/* The assoc theory: a pattern's arguments take consecutive stretches of a sequence. */
+/* The assoc theory: a pattern's arguments take consecutive stretches of a sequence.
+ *
+ * To match `L ; b ; M` with `a ; b ; c ; b`, L tries each length in turn, shortest first, and the last variadic
+ * argument takes what is left: L = a and M = c ; b. If that is refused, L goes on to `a ; b ; c`. */
 #include "tram/theory/match.h"
 #include "tram/theory/sequence.h"
 

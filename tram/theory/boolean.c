@@ -1,6 +1,7 @@
-/* BOOL's canonical form: a formula is a polynomial over GF(2), an `xor` of `and` terms.
+/* BOOL's canonical form: a formula is a polynomial over GF(2), an `xor` of `and` terms (Hsiang, 1985).
  *
- * The result is an ordinary AC term, the very one that BOOL's equations would reach. */
+ * `p or q` is pq + p + q, and `not p` is p + 1. Since x + x = 0 and xx = x, `p or not p` comes to 1, as does any
+ * tautology. The result is an ordinary AC term, the very one that BOOL's equations would reach. */
 #include "tram/theory/primitive.h"
 #include "tram/theory/sequence.h"
 #include "tram/theory/theory.h"

@@ -2,7 +2,10 @@
  *
  * A matcher calls a continuation with each match it finds, and undoes its
  * bindings if that answers false. A continuation may reduce terms, so whatever
- * a matcher needs after calling one is kept in a root slot. */
+ * a matcher needs after calling one is kept in a root slot.
+ *
+ * To match `f(X ; Y, Z ; W)`, the first argument is matched with a continuation that matches the second, whose own
+ * continuation tests the rule's condition. To backtrack is only to return. */
 #pragma once
 #include "tram/theory/theory.h"
 
@@ -33,7 +36,7 @@ struct CompiledPattern {
     bool takes_several, takes_none;
     bool deferred;              /* any part will do, and nothing looks at it until the match is accepted */
     const Collapses *collapses; /* if they restrict this variable */
-    unsigned multiplicity;      /* of one that collects, under an AC symbol */
+    unsigned multiplicity;      /* of a variadic one, under an AC symbol */
 
     Term literal;
     const Symbol *symbol;
@@ -42,6 +45,7 @@ struct CompiledPattern {
     CompiledPattern **arguments;
 };
 
+/* Whether an argument of an assoc pattern may take other than one element. */
 static inline bool is_variadic(const CompiledPattern *pattern)
 {
     return pattern->takes_several || pattern->takes_none;

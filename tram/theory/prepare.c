@@ -145,14 +145,6 @@ static CompiledPatterns order_for_bag(Preparation *preparation, CompiledPattern 
     return ordered;
 }
 
-static bool demands(const Symbol *symbol, unsigned argument)
-{
-    EACH (rank, symbol->ranks)
-        if (strategy_demands(rank.declaration->attributes.strategy, argument))
-            return true;
-    return false;
-}
-
 static CompiledPattern *prepare_variable(const Collapses *collapses, const Pattern *variable)
 {
     bool restricted = never_collapses(collapses, variable->slot) || collapses_jointly(collapses, variable->slot);
@@ -182,7 +174,7 @@ static CompiledPattern *prepare(Preparation *preparation, const Pattern *pattern
             CompiledPattern *argument = prepare(preparation, pattern->arguments[i], false);
             if (symbol->theory & THEORY_MATCHES_IDENTITY)
                 classify(preparation->store, symbol, argument, argument);
-            argument->on_demand = argument->kind != COMPILED_VARIABLE && demands(symbol, i);
+            argument->on_demand = argument->kind != COMPILED_VARIABLE && symbol_demands(symbol, i);
             argument->simple &= !argument->on_demand;
             compiled->simple &= argument->simple;
             PUSH(arguments, argument);

@@ -1,5 +1,8 @@
 #include "tram/theory/sequence.h"
 
+#include <assert.h>
+#include <stdlib.h>
+
 enum { SORT_UNKNOWN = SORT_UNIVERSAL };
 
 static Term part(Term tree, int which)
@@ -14,7 +17,8 @@ static int height(const Symbol *symbol, Term sequence)
 
 static inline Term first(const Symbol *symbol, Term sequence)
 {
-    return term_has_top(sequence, symbol) ? part(sequence, sequence_is_tree(symbol, sequence) ? TREE_FIRST : 0) : sequence;
+    return term_has_top(sequence, symbol) ? part(sequence, sequence_is_tree(symbol, sequence) ? TREE_FIRST : 0)
+                                          : sequence;
 }
 
 static inline SortId joint_sort(const Store *store, const Symbol *symbol, Term left, Term right)
@@ -61,6 +65,7 @@ static Term tree(Store *store, const Symbol *symbol, Term left, Term right)
 {
     int taller = height(symbol, left) > height(symbol, right) ? height(symbol, left) : height(symbol, right);
     size_t length = sequence_length(symbol, left) + sequence_length(symbol, right);
+    assert(abs(height(symbol, left) - height(symbol, right)) <= 1);
     Term front = first(symbol, left);
     if (length >> 52)
         fault_raise(FAULT_MEMORY);
@@ -113,7 +118,7 @@ static size_t copy_flat(const Symbol *symbol, Term sequence, Term *elements)
 Term sequence_join(Store *store, const Symbol *symbol, Term left, Term right)
 {
     if (!left || !right)
-        return left | right;
+        return left ? left : right;
     int lean = height(symbol, left) - height(symbol, right);
     /* A lone element goes all the way down, to share a flat node. */
     if (lean > 1 || (lean > 0 && !term_has_top(right, symbol)))

@@ -1,7 +1,8 @@
 /* Sequences: the elements of an assoc term, in order. An AC term is a sorted sequence.
  *
  * A short one is a flat node. A long one is an AVL tree of such nodes, so that
- * work at any one place costs log n. A term with another top symbol is a
+ * work at any one place costs log n. Every change is made of joins, as in Blelloch, Ferizovic and Sun (2016), and
+ * leaves the old tree as it was. A term with another top symbol is a
  * sequence of one, and TERM_NONE is the empty one.
  *
  * Invariant: no element has the sequence's own symbol, or is its identity. */

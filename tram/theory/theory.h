@@ -31,6 +31,15 @@ static inline bool symbol_has_theory(const Symbol *symbol)
     return symbol->theory & ~(unsigned)THEORY_IDEM;
 }
 
+/* Whether a strategy of the symbol has `-n` for that argument. */
+static inline bool symbol_demands(const Symbol *symbol, unsigned argument)
+{
+    EACH (rank, symbol->ranks)
+        if (strategy_demands(rank.declaration->attributes.strategy, argument))
+            return true;
+    return false;
+}
+
 static inline const Theory *theory_of(const Symbol *symbol)
 {
     if (symbol->theory & THEORY_ASSOC)
