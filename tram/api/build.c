@@ -1,5 +1,6 @@
 /* The ways in which a host makes a term. */
 #include "tram/api/call.h"
+#include "tram/elaborate/library.h"
 #include "tram/syntax/parser.h"
 #include "tram/syntax/printer.h"
 #include "tram/theory/value.h"
@@ -8,7 +9,7 @@
 
 static Scope scope_of(const Call *call)
 {
-    return (Scope){&call->tram->host, &call->tram->library.names, .module = call->module};
+    return (Scope){&call->tram->host, &call->tram->library->names, .module = call->module};
 }
 
 static const Sort *find_sort(const Call *call)

@@ -1,5 +1,9 @@
 #include "tram/api/call.h"
 
+#include "tram/command/handles.h"
+#include "tram/command/meter.h"
+#include "tram/command/runtime.h"
+#include "tram/elaborate/library.h"
 #include "tram/syntax/languages.h"
 
 typedef struct {
@@ -10,10 +14,10 @@ typedef struct {
 static bool make(Tram *tram, void *argument)
 {
     const Making *making = argument;
-    if (tram->activity == ACTIVITY_CALL)
+    if (tram->runtime->activity == ACTIVITY_CALL)
         meter_start(tram);
     const void *made = making->body(making->call);
-    tram->handles.latest = made;
+    tram->handles->latest = made;
     return made;
 }
 
@@ -25,11 +29,11 @@ const void *call_engine(const TramModule *module, Call call, const void *(*body)
     }
     for (size_t i = 0; call.terms && i < call.count; i++)
         if (!call.terms[i]) {
-            if (call.tram && call.tram->status == TRAM_OK)
-                call.tram->status = TRAM_FAILED;
+            if (call.tram && call.tram->runtime->status == TRAM_OK)
+                call.tram->runtime->status = TRAM_FAILED;
             return NULL;
         }
-    return call.tram && engine_call(call.tram, make, &(Making){&call, body}) ? call.tram->handles.latest : NULL;
+    return call.tram && engine_call(call.tram, make, &(Making){&call, body}) ? call.tram->handles->latest : NULL;
 }
 
 TramTerm *call_for_term(const TramModule *module, Call call, const void *(*body)(const Call *call))
@@ -65,17 +69,17 @@ Reader call_reader(const Call *call, const char *name, const char *text)
     size_t length = strlen(text);
     const Source *source = NEW(Source, name, memcpy(allocate_bytes(length + 1), text, length + 1), length,
                                .language = call->module ? call->module->language : languages[0]);
-    Lexer *lexer = &call->tram->handles.lexer;
+    Lexer *lexer = &call->tram->handles->lexer;
     if (!lexer->names)
-        *lexer = lexer_open(&call->tram->library.names, source);
+        *lexer = lexer_open(&call->tram->library->names, source);
     lexer->source = source;
     return (Reader){.host = &call->tram->host, .lexer = *lexer};
 }
 
 Name call_operator_name(const Call *call, const char *spelling)
 {
-    Names *names = &call->tram->library.names;
-    Name key = name_of(names, spelling), name = map_get(&call->tram->handles.operator_names, key);
+    Names *names = &call->tram->library->names;
+    Name key = name_of(names, spelling), name = map_get(&call->tram->handles->operator_names, key);
     if (name)
         return name;
     Lexer lexer = call_reader(call, "name", spelling).lexer;
@@ -85,6 +89,6 @@ Name call_operator_name(const Call *call, const char *spelling)
     if (!words.count || lexer.fault)
         return call_fail(call, "'%s' cannot name an operator", spelling);
     name = notation_of(names, words.items, words.count).name;
-    map_put(&call->tram->handles.operator_names, key, name);
+    map_put(&call->tram->handles->operator_names, key, name);
     return name;
 }

@@ -3,7 +3,7 @@
  * A host's term is a Pattern, which never changes or moves, so a walk over it needs neither the engine's stack nor
  * the collector. Invariant: a term's pattern is in the signature of its handle's module. */
 #pragma once
-#include "tram/command/state.h"
+#include "tram/command/handles.h"
 #include "tram/syntax/reader.h"
 
 struct TramModule {

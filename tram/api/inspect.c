@@ -1,5 +1,8 @@
 /* The ways in which a host looks at a term. */
 #include "tram/api/call.h"
+#include "tram/command/handles.h"
+#include "tram/command/runtime.h"
+#include "tram/machine/machine.h"
 #include "tram/syntax/printer.h"
 #include "tram/theory/value.h"
 
@@ -35,7 +38,7 @@ static const void *spell(const Call *call)
 {
     const Notation *notation = call->extra;
     const char *spelling = notation_spelling(notation);
-    map_put(&call->tram->handles.spellings, notation->name, spelling);
+    map_put(&call->tram->handles->spellings, notation->name, spelling);
     return spelling;
 }
 
@@ -44,7 +47,7 @@ const char *tram_name(const TramTerm *term)
     if (tram_kind(term) != TRAM_APPLICATION)
         return tram_kind(term) == TRAM_VARIABLE ? pattern_held(term)->variable->name : NULL;
     const Notation *notation = pattern_held(term)->symbol->notation;
-    const char *spelling = map_get(&term->handle.tram->handles.spellings, notation->name);
+    const char *spelling = map_get(&term->handle.tram->handles->spellings, notation->name);
     return spelling ? spelling : call_engine(module_of(term), (Call){.extra = notation}, spell);
 }
 
@@ -121,7 +124,7 @@ static const void *compare(const Call *call)
         return NULL;
     Store *store = machine_store(call->tram->machine);
     /* A function of the host's runs between two safe points. */
-    if (call->tram->activity == ACTIVITY_CALL && store->heap.next > store->heap.limit)
+    if (call->tram->runtime->activity == ACTIVITY_CALL && store->heap.next > store->heap.limit)
         heap_make_room(&store->heap);
     store->signature = call->module->signature;
     int order = term_compare(store, value_import(store, left), value_import(store, right));

@@ -1,1 +1,1 @@
-engine_sources += files('build.c', 'call.c', 'file.c', 'inspect.c', 'module.c', 'reduce.c', 'solutions.c')
+engine_sources += files('build.c', 'call.c', 'dialogue.c', 'file.c', 'inspect.c', 'module.c', 'reduce.c', 'solutions.c')

@@ -1,5 +1,9 @@
 /* Modules as a host sees them: found by an expression, opened as passages, and listed. */
 #include "tram/api/call.h"
+#include "tram/command/handles.h"
+#include "tram/command/runtime.h"
+#include "tram/command/session.h"
+#include "tram/elaborate/builder.h"
 #include "tram/syntax/cafeobj/cafeobj.h"
 #include "tram/syntax/printer.h"
 
@@ -31,7 +35,7 @@ static const void *open_passage(const Call *call)
     if (reader.failed || !engine_is_free(call->tram))
         return NULL;
     const char *title = call->module->base ? call->module->title : format_string("%%%s", call->module->title);
-    return build_layer(&call->tram->library, call->module, title, &draft);
+    return build_layer(call->tram->library, call->module, title, &draft);
 }
 
 TramModule *tram_open(const TramModule *module, const char *declarations)

@@ -1,5 +1,9 @@
 /* Reductions that a host asks for, and the operators that it computes for them. */
 #include "tram/api/call.h"
+#include "tram/command/meter.h"
+#include "tram/command/runtime.h"
+#include "tram/elaborate/library.h"
+#include "tram/search/predicate.h"
 #include "tram/syntax/printer.h"
 #include "tram/theory/primitive.h"
 #include "tram/theory/value.h"
@@ -14,7 +18,7 @@ static const void *reduce(const Call *call)
     machine_enter(tram->machine, call->module, *(const Mode *)call->extra);
     Term result = machine_reduce(tram->machine, input);
     meter_check_rewrites(tram);
-    return value_export(machine_store(tram->machine), &tram->library.names, result);
+    return value_export(machine_store(tram->machine), &tram->library->names, result);
 }
 
 TramTerm *tram_reduce(const TramModule *module, const TramTerm *term)
@@ -69,18 +73,20 @@ static Term call_host(Store *store, const Symbol *symbol, const Term *operands)
     TramTerm *held = NEW_ARRAY(TramTerm, symbol->arity), **arguments = NEW_ARRAY(TramTerm *, symbol->arity);
     for (unsigned i = 0; i < symbol->arity; i++) {
         held[i].handle = module.handle;
-        held[i].handle.object = (void *)value_export(store, &tram->library.names, operands[i]);
+        held[i].handle.object = (void *)value_export(store, &tram->library->names, operands[i]);
         arguments[i] = &held[i];
     }
     SortId sort = store_sort(store, store_node(store, symbol, operands, NODE_RAW));
     const Signature *signature = store->signature;
 
-    tram->activity = ACTIVITY_HOST_FUNCTION;
+    tram->runtime->activity = ACTIVITY_HOST_FUNCTION;
     TramTerm *result = callback->function(callback->context, &module, symbol->arity, arguments);
-    tram->activity = ACTIVITY_CALL;
+    tram->runtime->activity = ACTIVITY_CALL;
     store->signature = signature;
     Answer answer = {{tram, module.handle.module, .terms = (const TramTerm *[]){result}}, symbol, .sort = sort};
-    Fault fault = tram->deferred ? tram->deferred : result ? fault_catch(check_answer, &answer) : FAULT_NONE;
+    Fault fault = tram->runtime->deferred ? tram->runtime->deferred
+                  : result                ? fault_catch(check_answer, &answer)
+                                          : FAULT_NONE;
     tram_release(result);
     if (fault)
         fault_raise(fault);
@@ -89,7 +95,7 @@ static Term call_host(Store *store, const Symbol *symbol, const Term *operands)
 
 static const void *define(const Call *call)
 {
-    Library *library = &call->tram->library;
+    Library *library = call->tram->library;
     if (!engine_is_free(call->tram))
         return NULL;
     Name module = name_of(&library->names, call->sort), name = call_operator_name(call, call->text);

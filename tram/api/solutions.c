@@ -4,6 +4,10 @@
  * runs its problem again, passes over what it has given, and looks ahead for as much work again as that took.
  * The runs grow geometrically, so all of them together cost a few times the last. */
 #include "tram/api/call.h"
+#include "tram/command/handles.h"
+#include "tram/command/meter.h"
+#include "tram/command/runtime.h"
+#include "tram/elaborate/library.h"
 #include "tram/machine/service.h"
 #include "tram/program/slots.h"
 #include "tram/search/predicate.h"
@@ -54,7 +58,7 @@ static bool is_new(Problem *problem)
 
 static const Pattern *exported(const Problem *problem, Term term)
 {
-    return value_export(machine_store(problem->tram->machine), &problem->tram->library.names, term);
+    return value_export(machine_store(problem->tram->machine), &problem->tram->library->names, term);
 }
 
 static void keep(Problem *problem, Found found)
@@ -130,9 +134,9 @@ static const void *refill(const Call *call)
     Heap *heap = &machine_store(tram->machine)->heap;
     Term *top = heap->top;
     machine_enter(tram->machine, problem->module, MODE_REDUCE);
-    stack_set_limit_check(tram->stack, (LimitCheck){problem, check_lookahead});
+    stack_set_limit_check(tram->runtime->stack, (LimitCheck){problem, check_lookahead});
     Fault fault = fault_catch(problem->run, problem);
-    stack_set_limit_check(tram->stack, meter_limit_check(tram));
+    stack_set_limit_check(tram->runtime->stack, meter_limit_check(tram));
     search_listen(tram->machine, (SearchListener){0});
 
     /* A limit that only the lookahead passed is not this call's to report. */
@@ -152,7 +156,7 @@ bool tram_next(TramSolutions *solutions)
         return false;
     Problem *problem = solutions->handle.object;
     problem->has_current = false;
-    problem->tram->status = TRAM_OK;
+    problem->tram->runtime->status = TRAM_OK;
     if (problem->taken == problem->ahead.count && !problem->exhausted &&
         !call_engine(NULL, (Call){problem->tram, .extra = problem}, refill))
         return false;

@@ -1,5 +1,9 @@
-/* OBJ3's `start` and `apply`: a term that its user rewrites by hand, a step at a time. */
-#include "tram/command/state.h"
+#include "tram/command/apply.h"
+
+#include "tram/command/reduce.h"
+#include "tram/command/session.h"
+#include "tram/command/switch.h"
+#include "tram/elaborate/library.h"
 #include "tram/module/pattern.h"
 #include "tram/stepper/step.h"
 #include "tram/syntax/parser.h"
@@ -26,7 +30,7 @@ static void print_pattern(Tram *tram, const char *lead, const Signature *signatu
 
 static void print_focus(Tram *tram)
 {
-    const Calculation *calculation = &tram->calculation;
+    const Calculation *calculation = tram->calculation;
     size_t depth = calculation->waiting.count;
     print_pattern(tram, depth ? format_string("condition(%zu) ", depth) : "result ", calculation->module->signature,
                   calculation->term);
@@ -37,7 +41,7 @@ bool run_start(Tram *tram, const Command *command)
     Selection subject;
     const Pattern *term = read_input(tram, command, &subject);
     if (term)
-        tram->calculation = (Calculation){subject.module, .term = term};
+        *tram->calculation = (Calculation){subject.module, .term = term};
     return term;
 }
 
@@ -194,7 +198,7 @@ static const Pattern *rewritten(Stepper *stepper, const Pattern *term)
 {
     Machine *machine = stepper->tram->machine;
     Outcome outcome = step_rewrite(machine, stepper->scope.names, &stepper->equation, term);
-    if (outcome.condition && stepper->tram->reduces_conditions)
+    if (outcome.condition && stepper->tram->switches->reduces_conditions)
         return is_truth(step_reduce(machine, stepper->scope.names, outcome.condition), SYMBOL_TRUE) ? outcome.result
                                                                                                     : NULL;
     stepper->condition = outcome.condition;
@@ -257,7 +261,7 @@ static const Pattern *made_whole(const Signature *signature, const Pattern *term
 /* A condition that has become true or false gives way to the step that waited for it. */
 static void settle_conditions(Tram *tram)
 {
-    Calculation *calculation = &tram->calculation;
+    Calculation *calculation = tram->calculation;
     while (calculation->waiting.count) {
         bool holds = is_truth(calculation->term, SYMBOL_TRUE);
         if (!holds && !is_truth(calculation->term, SYMBOL_FALSE))
@@ -272,11 +276,11 @@ static void settle_conditions(Tram *tram)
 /* Brings the term into the current module, which may have grown. `command->term` is that of a reduction just made. */
 static bool resume_calculation(Tram *tram, const Command *command)
 {
-    Calculation *calculation = &tram->calculation;
+    Calculation *calculation = tram->calculation;
     Selection subject;
     if (command->term.tokens.count ? !run_start(tram, command) : !choose_subject(tram, command, &subject))
         return false;
-    Module *module = tram->current.module;
+    Module *module = tram->session->current.module;
     if (!calculation->term || !module_includes(module, calculation->module))
         return report_error(&tram->host, command->keyword.place, "there is no term here to rewrite: use 'start' first");
     if (!signature_of(module, &tram->host))
@@ -285,15 +289,15 @@ static bool resume_calculation(Tram *tram, const Command *command)
     calculation->module = module;
     calculation->term = signature_import(module->signature, calculation->term);
     if (command->term.tokens.count)
-        calculation->term = step_reduce(tram->machine, &tram->library.names, calculation->term);
+        calculation->term = step_reduce(tram->machine, &tram->library->names, calculation->term);
     return true;
 }
 
 bool run_apply(Tram *tram, const Command *command)
 {
-    Calculation *calculation = &tram->calculation;
+    Calculation *calculation = tram->calculation;
     Stepper stepper = {tram, .step = command->step};
-    if (!resume_calculation(tram, command) || !library_scope(&tram->library, calculation->module, &stepper.scope))
+    if (!resume_calculation(tram, command) || !library_scope(tram->library, calculation->module, &stepper.scope))
         return false;
     const Signature *signature = stepper.signature = calculation->module->signature;
     const Pattern *term = signature_import(signature, calculation->term), **place = pick_subterm(&stepper, &term);

@@ -1,58 +1,44 @@
-/* Checking: reads and builds everything, reduces nothing, and goes on after each error.
- *
- * Invariant: what follows from an error is not reported. A module or view that could not be built is lost, and so
- * is whatever uses it. While the selection is lost, the commands that need one are left out. */
-#include "tram/command/state.h"
+#include "tram/command/check.h"
+
+#include "tram/command/command.h"
+#include "tram/command/session.h"
 #include "tram/dialogue.h"
+#include "tram/elaborate/library.h"
 #include "tram/syntax/statement.h"
 
 void tram_only_check(Tram *tram)
 {
-    tram->library.checking = true;
-}
-
-static bool has_term(CommandKind kind)
-{
-    return kind == COMMAND_REDUCE || kind == COMMAND_EXECUTE || kind == COMMAND_REDUCE_BEHAVIOURALLY ||
-           kind == COMMAND_WHY || kind == COMMAND_START;
+    tram->library->checking = true;
 }
 
 static bool selects(const Command *command)
 {
-    return command->kind == COMMAND_OPEN || command->kind == COMMAND_SELECT ||
-           (command->kind == COMMAND_MODULE && language_at(command->keyword.place)->selects_subject);
+    bool selects_subject = language_at(command->keyword.place)->selects_subject;
+    return command_info(command)->selects || (selects_subject && command->kind == COMMAND_MODULE);
 }
 
 static void note_outcome(Tram *tram, const Command *command, bool good)
 {
-    Name name = command->kind == COMMAND_MODULE ? command->module.name.name
-                : command->kind == COMMAND_VIEW ? command->name.name
-                                                : NULL;
+    Name name = command_defined_name(command);
     if (name)
-        map_put_number(&tram->library.lost, name, !good);
+        map_put_number(&tram->library->lost, name, !good);
     if (selects(command))
-        tram->selection_lost = !good;
+        tram->session->selection_lost = !good;
     else if (command->kind == COMMAND_CLOSE && !language_at(command->keyword.place)->selects_subject)
-        tram->selection_lost = false;
+        tram->session->selection_lost = false;
 }
 
-bool is_query(const Command *command)
+static bool needs_selection(const Tram *tram, const Command *command)
 {
-    return has_term(command->kind) || command->kind == COMMAND_SHOW || command->kind == COMMAND_APPLY;
-}
-
-bool check_query(Tram *tram, const Command *command)
-{
-    return !has_term(command->kind) || note_reduction(tram, command);
+    if (command_info(command)->has_term)
+        return !command->subject;
+    return command->kind == COMMAND_DECLARE || (command->kind == COMMAND_CLOSE && !tram->session->passage.open);
 }
 
 void check_command(Tram *tram, const Command *command, CommandRunner *run)
 {
-    CommandKind kind = command->kind;
-    bool needs_selection = kind == COMMAND_DECLARE ||
-                           ((has_term(kind) || kind == COMMAND_PARSE) && !command->subject) ||
-                           (kind == COMMAND_CLOSE && !tram->passage.open);
-    note_outcome(tram, command, (tram->selection_lost && needs_selection) || run(tram, command));
+    bool left_out = tram->session->selection_lost && needs_selection(tram, command);
+    note_outcome(tram, command, left_out || run(tram, command));
 }
 
 bool check_recover(Tram *tram, Reader *reader, Command *command)
@@ -61,6 +47,6 @@ bool check_recover(Tram *tram, Reader *reader, Command *command)
     if (!reader_recover(reader, command->keyword, &command->module, &(ModuleDraft){0}))
         return false;
     note_outcome(tram, &wrong, false);
-    command->kind = tram->passage.open && !selects(&wrong) ? COMMAND_DECLARE : COMMAND_NOTHING;
+    command->kind = tram->session->passage.open && !selects(&wrong) ? COMMAND_DECLARE : COMMAND_NOTHING;
     return true;
 }

@@ -1,10 +1,52 @@
 /* The engine's handle, and the edge where faults become diagnostics. */
-#include "tram/command/state.h"
+#include "tram/command/engine.h"
 
+#include "tram/command/apply.h"
+#include "tram/command/event.h"
+#include "tram/command/file.h"
+#include "tram/command/handles.h"
+#include "tram/command/meter.h"
+#include "tram/command/reduce.h"
+#include "tram/command/runtime.h"
+#include "tram/command/session.h"
+#include "tram/command/span.h"
+#include "tram/command/switch.h"
+#include "tram/elaborate/library.h"
 #include "tram/machine/profile.h"
 #include "tram/native/native.h"
 
 #include <stdlib.h>
+
+/* A Tram and its parts are one block, which lies outside the collector's heap and is a root of it. */
+typedef struct {
+    Tram tram; /* first, so that a pointer to it is one to the block */
+    RootRange roots;
+    void *end;
+    Runtime runtime;
+    Meter meter;
+    Handles handles;
+    Events events;
+    Library library;
+    Session session;
+    Files files;
+    Switches switches;
+    Calculation calculation;
+    Spans spans;
+} Engine;
+
+static void connect_parts(Engine *engine)
+{
+    engine->tram = (Tram){.runtime = &engine->runtime,
+                          .meter = &engine->meter,
+                          .handles = &engine->handles,
+                          .events = &engine->events,
+                          .library = &engine->library,
+                          .session = &engine->session,
+                          .files = &engine->files,
+                          .switches = &engine->switches,
+                          .calculation = &engine->calculation,
+                          .spans = &engine->spans};
+}
 
 static Term reduce_here(void *context, Machine *machine, const Pattern *input)
 {
@@ -15,7 +57,7 @@ static Term reduce_here(void *context, Machine *machine, const Pattern *input)
 static void open_machine(void *argument)
 {
     Tram *tram = argument;
-    tram->library.machine = tram->machine = machine_new(&tram->host);
+    tram->library->machine = tram->machine = machine_new(&tram->host);
     if (!tram->machine)
         fault_raise(FAULT_MEMORY);
     search_attach(tram->machine);
@@ -56,24 +98,26 @@ const char *tram_version(void)
 
 Tram *tram_new_sized(const TramHost *host, size_t size)
 {
-    Tram *tram = calloc(1, sizeof *tram);
-    if (!tram)
+    Engine *engine = calloc(1, sizeof *engine);
+    if (!engine)
         return NULL;
+    Tram *tram = &engine->tram;
+    connect_parts(engine);
     tram->host = with_defaults(host, size);
     double limit = (double)tram->host.memory_limit;
-    collector_start(tram->meter.heap_share = (size_t)(limit * COLLECTOR_SHARE));
-    tram->stack = stack_new((size_t)(limit * STACK_SHARE));
-    tram->end = tram + 1;
-    tram->roots = (RootRange){.base = tram, .top = &tram->end, .owner = tram->stack};
-    collector_add_roots(&tram->roots);
-    tram->library.host = &tram->host;
-    tram->reducer.reduce = reduce_here;
+    collector_start(tram->meter->heap_share = (size_t)(limit * COLLECTOR_SHARE));
+    tram->runtime->stack = stack_new((size_t)(limit * STACK_SHARE));
+    engine->end = engine + 1;
+    engine->roots = (RootRange){.base = engine, .top = &engine->end, .owner = tram->runtime->stack};
+    collector_add_roots(&engine->roots);
+    tram->library->host = &tram->host;
+    tram->spans->reducer.reduce = reduce_here;
     tram->transcript = (Text){.drain = tram->host.write, .context = tram->host.context};
-    if (tram->stack) {
-        stack_set_limit_check(tram->stack, meter_limit_check(tram));
-        stack_set_heap_share(tram->stack, tram->meter.heap_share);
+    if (tram->runtime->stack) {
+        stack_set_limit_check(tram->runtime->stack, meter_limit_check(tram));
+        stack_set_heap_share(tram->runtime->stack, tram->meter->heap_share);
     }
-    if (tram->stack && !stack_run(tram->stack, open_machine, tram))
+    if (tram->runtime->stack && !stack_run(tram->runtime->stack, open_machine, tram))
         return tram;
     tram_free(tram);
     return NULL;
@@ -85,11 +129,12 @@ void tram_free(Tram *tram)
         return;
     if (tram->machine)
         machine_free(tram->machine);
-    handles_free(&tram->handles);
-    stack_free(tram->stack);
-    collector_remove_roots(&tram->roots);
-    collector_stop(tram->meter.heap_share);
-    free(tram);
+    handles_free(tram->handles);
+    stack_free(tram->runtime->stack);
+    Engine *engine = (Engine *)tram;
+    collector_remove_roots(&engine->roots);
+    collector_stop(tram->meter->heap_share);
+    free(engine);
 }
 
 Machine *tram_machine(Tram *tram)
@@ -99,7 +144,7 @@ Machine *tram_machine(Tram *tram)
 
 void tram_set_reducer(Tram *tram, Reducer reducer)
 {
-    tram->reducer = reducer;
+    tram->spans->reducer = reducer;
 }
 
 typedef struct {
@@ -119,11 +164,11 @@ static void do_work(void *argument)
 static void recover(void *argument)
 {
     Tram *tram = argument;
-    tram->library.names.sparing = false;
-    tram->replaying = false;
+    tram->library->names.sparing = false;
+    tram->events->replaying = false;
     machine_recover(tram->machine);
     /* A full heap refuses the next block without looking for garbage first. */
-    if (tram->status == TRAM_OUT_OF_MEMORY)
+    if (tram->runtime->status == TRAM_OUT_OF_MEMORY)
         collector_collect();
     event_costs(tram);
 }
@@ -131,38 +176,38 @@ static void recover(void *argument)
 static TramStatus call_afresh(Work *work)
 {
     Tram *tram = work->tram;
-    tram->activity = ACTIVITY_CALL;
-    tram->deferred = FAULT_NONE;
+    tram->runtime->activity = ACTIVITY_CALL;
+    tram->runtime->deferred = FAULT_NONE;
     tram->place = (Place){0};
-    atomic_store_explicit(&tram->meter.cancelled, false, memory_order_relaxed);
-    Fault fault = stack_run(tram->stack, do_work, work);
+    atomic_store_explicit(&tram->meter->cancelled, false, memory_order_relaxed);
+    Fault fault = stack_run(tram->runtime->stack, do_work, work);
     meter_stop(tram);
     text_flush(&tram->transcript);
-    tram->status = fault ? meter_report(tram, fault) : work->good ? TRAM_OK : TRAM_FAILED;
+    tram->runtime->status = fault ? meter_report(tram, fault) : work->good ? TRAM_OK : TRAM_FAILED;
     if (fault) {
-        stack_set_limit_check(tram->stack, (LimitCheck){0});
-        stack_run(tram->stack, recover, tram);
-        stack_set_limit_check(tram->stack, meter_limit_check(tram));
+        stack_set_limit_check(tram->runtime->stack, (LimitCheck){0});
+        stack_run(tram->runtime->stack, recover, tram);
+        stack_set_limit_check(tram->runtime->stack, meter_limit_check(tram));
     }
-    tram->activity = ACTIVITY_NONE;
-    return tram->status;
+    tram->runtime->activity = ACTIVITY_NONE;
+    return tram->runtime->status;
 }
 
 /* It is a part of the reduction that called the function, and spends from that one's budget. */
 static TramStatus call_from_function(Work *work)
 {
     Tram *tram = work->tram;
-    if (!tram->deferred)
-        tram->deferred = stack_run(tram->stack, do_work, work);
+    if (!tram->runtime->deferred)
+        tram->runtime->deferred = stack_run(tram->runtime->stack, do_work, work);
     return work->good ? TRAM_OK : TRAM_FAILED;
 }
 
 /* Its stack is in use, and so is the machine, by the frames that lie beneath another engine's. */
 static bool is_reachable(Tram *tram)
 {
-    if (!stack_is_suspended(tram->stack))
+    if (!stack_is_suspended(tram->runtime->stack))
         return true;
-    tram->status = TRAM_FAILED;
+    tram->runtime->status = TRAM_FAILED;
     return report_error(&tram->host, (Place){0}, "this engine is waiting for another, and takes no calls until then");
 }
 
@@ -170,27 +215,27 @@ bool engine_call(Tram *tram, bool (*body)(Tram *tram, void *argument), void *arg
 {
     Work work = {tram, body, argument, false};
     /* The caller is a callback such as `diagnose`, which a report would only call again. */
-    if (tram->activity == ACTIVITY_CALL || !is_reachable(tram))
+    if (tram->runtime->activity == ACTIVITY_CALL || !is_reachable(tram))
         return false;
-    tram->status = tram->activity == ACTIVITY_NONE ? call_afresh(&work) : call_from_function(&work);
-    return tram->status == TRAM_OK;
+    tram->runtime->status = tram->runtime->activity == ACTIVITY_NONE ? call_afresh(&work) : call_from_function(&work);
+    return tram->runtime->status == TRAM_OK;
 }
 
 bool engine_is_free(Tram *tram)
 {
-    return tram->activity != ACTIVITY_HOST_FUNCTION ||
+    return tram->runtime->activity != ACTIVITY_HOST_FUNCTION ||
            report_error(&tram->host, (Place){0},
                         "a function that computes an operator may only make terms and look at them");
 }
 
 bool tram_within(Tram *tram, void (*body)(void *context), void *context)
 {
-    return is_reachable(tram) && !stack_run(tram->stack, body, context);
+    return is_reachable(tram) && !stack_run(tram->runtime->stack, body, context);
 }
 
 TramStatus tram_status(const Tram *tram)
 {
-    return tram->status;
+    return tram->runtime->status;
 }
 
 typedef struct {
@@ -199,28 +244,28 @@ typedef struct {
     size_t length;
 } Input;
 
-static bool run_input(Tram *tram, void *argument)
+static bool run_from_host(Tram *tram, void *argument)
 {
     const Input *input = argument;
     if (!engine_is_free(tram))
         return false;
-    tram->quit = false;
-    tram->reading.count = 0;
+    tram->files->quit = false;
+    tram->files->reading.count = 0;
     search_listen(tram->machine, search_reporter(tram));
     if (tram->host.events & (TRAM_EVENT_EQUATION_COST | TRAM_EVENT_OPERATOR_COST))
         machine_profile(tram->machine);
-    bool good = input->text ? run_source(tram, input->name, input->text, input->length)
-                            : run_file(tram, input->name, (Place){0});
+    bool good =
+        input->text ? run_text(tram, input->name, input->text, input->length) : run_file(tram, input->name, (Place){0});
     meter_start(tram);
     return good && flush_passage(tram);
 }
 
 bool tram_run_file(Tram *tram, const char *path)
 {
-    return engine_call(tram, run_input, &(Input){.name = path});
+    return engine_call(tram, run_from_host, &(Input){.name = path});
 }
 
 bool tram_run_text(Tram *tram, const char *name, const char *text, size_t length)
 {
-    return engine_call(tram, run_input, &(Input){name ? name : "text", text ? text : "", length});
+    return engine_call(tram, run_from_host, &(Input){name ? name : "text", text ? text : "", length});
 }

@@ -1,5 +1,6 @@
-/* Tells the host of what it has asked to observe. */
-#include "tram/command/state.h"
+#include "tram/command/event.h"
+
+#include "tram/command/span.h"
 #include "tram/machine/profile.h"
 #include "tram/stepper/describe.h"
 #include "tram/support/clock.h"
@@ -16,7 +17,7 @@ static bool is_observed(const Tram *tram, TramEventKind kind)
 
 static void tell(const Tram *tram, TramEvent event, Place place)
 {
-    if (!is_observed(tram, event.kind) || (tram->replaying && event.kind != TRAM_EVENT_PULSE))
+    if (!is_observed(tram, event.kind) || (tram->events->replaying && event.kind != TRAM_EVENT_PULSE))
         return;
     if (place.source) {
         Location location = place_locate(place);
@@ -92,15 +93,15 @@ void event_costs(Tram *tram)
 
 void event_passage(Tram *tram)
 {
-    if (tram->span_hooks.action == SECTION_RUN)
+    if (tram->spans->hooks.action == SECTION_RUN)
         tell(tram, (TramEvent){.kind = TRAM_EVENT_PASSAGE}, (Place){0});
 }
 
 void event_pulse(Tram *tram)
 {
-    if (!is_observed(tram, TRAM_EVENT_PULSE) || clock_seconds() < tram->next_pulse)
+    if (!is_observed(tram, TRAM_EVENT_PULSE) || clock_seconds() < tram->events->next_pulse)
         return;
-    tram->next_pulse = clock_seconds() + PULSE_SECONDS;
+    tram->events->next_pulse = clock_seconds() + PULSE_SECONDS;
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     tell(tram,

@@ -1,5 +1,8 @@
-/* Finds files, and runs the commands in them. */
-#include "tram/command/state.h"
+#include "tram/command/file.h"
+
+#include "tram/command/source.h"
+#include "tram/elaborate/library.h"
+#include "tram/support/collector.h"
 #include "tram/syntax/languages.h"
 
 #include <ctype.h>
@@ -27,20 +30,20 @@ static bool check_encoding(Tram *tram, const Source *source)
            report_error(&tram->host, (Place){0}, "'%s' is in UTF-16 or UTF-32: save it as UTF-8", source->path);
 }
 
-/* `reader` is the text that asked for this one, or NULL. */
-static bool run_commands(Tram *tram, Source *source, const Source *reader)
+/* `asker` is the text that asked for this one, or NULL. */
+static bool enter_source(Tram *tram, Source *source, const Source *asker)
 {
-    source->language = language_of(tram, source->path, reader);
-    PUSH(tram->reading, source);
-    bool good = run_text(tram, source);
-    tram->reading.count--;
+    source->language = language_of(tram, source->path, asker);
+    PUSH(tram->files->reading, source);
+    bool good = run_source(tram, source);
+    tram->files->reading.count--;
     return good;
 }
 
-bool run_source(Tram *tram, const char *path, const char *text, size_t length)
+bool run_text(Tram *tram, const char *path, const char *text, size_t length)
 {
     Source *source = source_of(path, text, length);
-    return check_encoding(tram, source) && run_commands(tram, source, NULL);
+    return check_encoding(tram, source) && enter_source(tram, source, NULL);
 }
 
 typedef struct {
@@ -74,14 +77,14 @@ static Found find_file(Tram *tram, const char *name, Place place)
     Found found = {.language = place.source ? place.source->language : languages[0], .error = ENOENT};
     bool relative = name[0] != '/';
     const char *plain = name;
-    if (relative && place.source && tram->directories.count)
-        name = format_string("%s%s", LAST(tram->directories), name);
+    if (relative && place.source && tram->files->directories.count)
+        name = format_string("%s%s", LAST(tram->files->directories), name);
     /* CafeOBJ looks only where it was started, which its users do in the folder of the outermost file. */
-    EACH (source, tram->reading)
+    EACH (source, tram->files->reading)
         try_beside(tram, source, name, &found);
     try_beside(tram, place.source, name, &found);
     try_folder(tram, "", 0, name, &found);
-    EACH (folder, tram->folders)
+    EACH (folder, tram->files->folders)
         if (relative)
             try_folder(tram, folder, strlen(folder), plain, &found);
     return found;
@@ -89,10 +92,10 @@ static Found find_file(Tram *tram, const char *name, Place place)
 
 static bool may_read(Tram *tram, const char *path, Place place)
 {
-    EACH (source, tram->reading)
+    EACH (source, tram->files->reading)
         if (spells(source->path, path))
             return report_error(&tram->host, place, "'%s' is being read already, so this would never end", path);
-    if (tram->reading.count >= NESTING_LIMIT)
+    if (tram->files->reading.count >= NESTING_LIMIT)
         return report_error(&tram->host, place, "files are nested %d deep: does '%s' read itself?", NESTING_LIMIT,
                             path);
     return true;
@@ -134,7 +137,7 @@ const Source *load_file(Tram *tram, const char *name, Place place)
 static bool run_found(Tram *tram, const char *name, Found found, Place place)
 {
     Source *source = load_found(tram, name, found, place);
-    return source && run_commands(tram, source, place.source);
+    return source && enter_source(tram, source, place.source);
 }
 
 bool run_file(Tram *tram, const char *name, Place place)
@@ -148,13 +151,31 @@ static bool names_standard_module(Tram *tram, Word feature)
     char *name = duplicate(feature.name, strlen(feature.name) + 1);
     for (char *next = name; *next; next++)
         *next = (char)(*next == '_' ? '-' : toupper((unsigned char)*next));
-    return library_standard(&tram->library, name, language_at(feature.place));
+    return library_standard(tram->library, name, language_at(feature.place));
+}
+
+bool run_input(Tram *tram, const Command *command)
+{
+    return run_file(tram, command->name.name, command->name.place);
+}
+
+bool run_provide(Tram *tram, const Command *command)
+{
+    map_put(&tram->files->features, command->name.name, command->name.name);
+    return true;
+}
+
+bool run_quit(Tram *tram, const Command *command)
+{
+    (void)command;
+    tram->files->quit = true;
+    return true;
 }
 
 bool run_require(Tram *tram, const Command *command)
 {
     Word feature = command->name, path = command->words.count ? command->words.items[0] : feature;
-    if (map_get(&tram->features, feature.name))
+    if (map_get(&tram->files->features, feature.name))
         return true;
     /* `require a::b` means the file a/b. */
     Text name = {0};
@@ -167,7 +188,7 @@ bool run_require(Tram *tram, const Command *command)
     if (!found.text && names_standard_module(tram, feature))
         return true;
     if (found.text)
-        map_put(&tram->features, feature.name, feature.name);
+        map_put(&tram->files->features, feature.name, feature.name);
     return run_found(tram, path.name, found, path.place);
 }
 
@@ -175,14 +196,14 @@ bool run_require(Tram *tram, const Command *command)
 bool run_change_directory(Tram *tram, const Command *command)
 {
     const char *keyword = command->keyword.name, *name = command->name.name;
-    if (!tram->directories.count)
-        PUSH(tram->directories, "");
+    if (!tram->files->directories.count)
+        PUSH(tram->files->directories, "");
     if (spells(keyword, "popd")) {
-        tram->directories.count--;
+        tram->files->directories.count--;
         return true;
     }
     if (spells(keyword, "pushd"))
-        PUSH(tram->directories, LAST(tram->directories));
-    LAST(tram->directories) = format_string("%s%s/", name[0] == '/' ? "" : LAST(tram->directories), name);
+        PUSH(tram->files->directories, LAST(tram->files->directories));
+    LAST(tram->files->directories) = format_string("%s%s/", name[0] == '/' ? "" : LAST(tram->files->directories), name);
     return true;
 }

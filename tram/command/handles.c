@@ -1,4 +1,7 @@
-#include "tram/command/state.h"
+#include "tram/command/handles.h"
+
+#include "tram/command/meter.h"
+#include "tram/command/runtime.h"
 
 #include <stdlib.h>
 
@@ -13,7 +16,7 @@ struct HandleChunk {
 
 static bool add_chunk(Tram *tram)
 {
-    HandleChunk *older = tram->handles.newest;
+    HandleChunk *older = tram->handles->newest;
     size_t count = older ? 2 * (size_t)(older->end - older->handles) : FIRST_CHUNK_SIZE;
     HandleChunk *chunk = calloc(1, sizeof *chunk + count * sizeof(Handle));
     if (!chunk)
@@ -21,22 +24,22 @@ static bool add_chunk(Tram *tram)
     chunk->older = older;
     chunk->used = chunk->handles;
     chunk->end = chunk->handles + count;
-    chunk->roots = (RootRange){.base = chunk->handles, .top = (void **)&chunk->used, .owner = tram->stack};
+    chunk->roots = (RootRange){.base = chunk->handles, .top = (void **)&chunk->used, .owner = tram->runtime->stack};
     collector_add_roots(&chunk->roots);
-    tram->handles.newest = chunk;
+    tram->handles->newest = chunk;
     return true;
 }
 
 void *handle_new(Tram *tram, Module *module, const void *object)
 {
-    Handles *handles = &tram->handles;
+    Handles *handles = tram->handles;
     Handle *handle = handles->free;
     if (handle) {
         handles->free = handle->next_free;
     } else if ((handles->newest && handles->newest->used < handles->newest->end) || add_chunk(tram)) {
         handle = handles->newest->used++;
     } else {
-        tram->status = meter_report(tram, FAULT_MEMORY);
+        tram->runtime->status = meter_report(tram, FAULT_MEMORY);
         return NULL;
     }
     for (Module *layer = module; layer && !layer->pinned; layer = layer->base)
@@ -52,7 +55,7 @@ void tram_release(void *held)
         return;
     /* A collection on another thread may have passed a newer handle that alone would now hold a part of this. */
     collector_wait();
-    Handles *handles = &handle->tram->handles;
+    Handles *handles = handle->tram->handles;
     *handle = (Handle){.next_free = handles->free};
     handles->free = handle;
 }

@@ -1,5 +1,6 @@
 /* Handles: what a host holds. They live outside the collector's heap, and are its roots until they are released. */
 #pragma once
+#include "tram/command/state.h"
 #include "tram/module/module.h"
 #include "tram/syntax/lexer.h"
 
@@ -15,7 +16,7 @@ typedef struct Handle {
 
 typedef struct HandleChunk HandleChunk;
 
-typedef struct {
+typedef struct Handles {
     HandleChunk *newest;
     Handle *free;
     const void *latest;            /* what the latest call made, until a handle holds it */

@@ -1,5 +1,9 @@
 #include "tram/command/last_result.h"
 
+#include "tram/command/event.h"
+#include "tram/command/meter.h"
+#include "tram/command/session.h"
+#include "tram/elaborate/library.h"
 #include "tram/stepper/step.h"
 
 typedef struct LastResult {
@@ -12,14 +16,14 @@ typedef struct LastResult {
 /* A passage has one of its own, which outlasts each of its layers. */
 static LastResult **slot_of(Tram *tram, Selection subject)
 {
-    bool in_passage = tram->passage.open && subject.title == tram->current.title;
-    return in_passage ? &tram->passage.last_result : &subject.module->last_result;
+    bool in_passage = tram->session->passage.open && subject.title == tram->session->current.title;
+    return in_passage ? &tram->session->passage.last_result : &subject.module->last_result;
 }
 
 void remember_reduction(Tram *tram, Selection subject, const Pattern *input, Mode mode)
 {
     *slot_of(tram, subject) =
-        NEW(LastResult, subject.module, input, .awaits_reduction = !tram->library.checking, .mode = mode);
+        NEW(LastResult, subject.module, input, .awaits_reduction = !tram->library->checking, .mode = mode);
 }
 
 void remember_term(Tram *tram, Selection subject, const Pattern *term)
@@ -33,10 +37,10 @@ static bool reduce_again(Tram *tram, LastResult *last)
     if (!signature)
         return false;
     machine_enter(tram->machine, last->module, last->mode);
-    tram->replaying = true;
-    last->term = step_reduce(tram->machine, &tram->library.names, signature_import(signature, last->term));
+    tram->events->replaying = true;
+    last->term = step_reduce(tram->machine, &tram->library->names, signature_import(signature, last->term));
     last->awaits_reduction = false;
-    tram->replaying = false;
+    tram->events->replaying = false;
     /* This work is not the work of the command that asked for it. */
     meter_start(tram);
     return true;
@@ -46,7 +50,7 @@ bool bind_last_result(Tram *tram, Selection subject, Phrase *phrase)
 {
     EACH (token, phrase->tokens) {
         if (!names_last_result(token.name) || !phrase->source->language->terms.has_last_result ||
-            map_get(&tram->library.declared, token.name))
+            map_get(&tram->library->declared, token.name))
             continue;
         LastResult *last = *slot_of(tram, subject);
         if (!last)

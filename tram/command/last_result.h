@@ -3,7 +3,8 @@
  * Only the input is remembered. A reduction is pure, so it is made again if its result is ever asked for. No large
  * result is then kept in vain, and an engine can know the result of a reduction that another rank has made. */
 #pragma once
-#include "tram/command/state.h"
+#include "tram/command/session.h"
+#include "tram/program/mode.h"
 
 /* From now on `$$term` in the module means the normal form of `input` in that mode. */
 void remember_reduction(Tram *tram, Selection subject, const Pattern *input, Mode mode);

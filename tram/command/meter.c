@@ -1,4 +1,6 @@
-#include "tram/command/state.h"
+#include "tram/command/meter.h"
+
+#include "tram/command/event.h"
 #include "tram/support/clock.h"
 
 #include <inttypes.h>
@@ -13,12 +15,12 @@ void tram_set_budget(Tram *tram, TramBudget budget)
 
 void tram_cancel(Tram *tram)
 {
-    atomic_store(&tram->meter.cancelled, true);
+    atomic_store(&tram->meter->cancelled, true);
 }
 
 void meter_start(Tram *tram)
 {
-    Meter *meter = &tram->meter;
+    Meter *meter = tram->meter;
     meter->running = true;
     meter->rewrites_before = machine_rewrites(tram->machine);
     meter->deadline = tram->host.budget.seconds > 0 ? clock_seconds() + tram->host.budget.seconds : 0;
@@ -27,33 +29,33 @@ void meter_start(Tram *tram)
 
 void meter_stop(Tram *tram)
 {
-    tram->meter.running = false;
+    tram->meter->running = false;
 }
 
 static uint64_t rewrite_limit(const Tram *tram)
 {
-    uint64_t own = tram->meter.rewrite_switch, given = tram->host.budget.rewrites;
+    uint64_t own = tram->meter->rewrite_switch, given = tram->host.budget.rewrites;
     return own && (!given || own < given) ? own : given;
 }
 
 void meter_check_rewrites(Tram *tram)
 {
     uint64_t budget = rewrite_limit(tram), made = machine_rewrites(tram->machine);
-    if (budget && made > tram->meter.rewrites_before && made - tram->meter.rewrites_before > budget)
+    if (budget && made > tram->meter->rewrites_before && made - tram->meter->rewrites_before > budget)
         fault_raise(FAULT_REWRITES);
 }
 
 static bool is_cancelled(const Tram *tram)
 {
     const TramHost *host = &tram->host;
-    return atomic_load(&tram->meter.cancelled) || (host->stop && __atomic_load_n(host->stop, __ATOMIC_RELAXED)) ||
+    return atomic_load(&tram->meter->cancelled) || (host->stop && __atomic_load_n(host->stop, __ATOMIC_RELAXED)) ||
            (host->poll && host->poll(host->context));
 }
 
 static void check(void *context, size_t scratch)
 {
     Tram *tram = context;
-    Meter *meter = &tram->meter;
+    Meter *meter = tram->meter;
     if (is_cancelled(tram))
         fault_raise(FAULT_CANCELLED);
     if ((double)scratch > SCRATCH_SHARE * (double)tram->host.memory_limit)

@@ -3,10 +3,11 @@
  * It is the limit check of the engine's stack, so it runs every few thousand steps of any kind of work. */
 #pragma once
 #include "tram/command/engine.h"
+#include "tram/command/state.h"
 
 #include <stdatomic.h>
 
-typedef struct {
+typedef struct Meter {
     atomic_bool cancelled;
     bool running;
     double deadline;

@@ -1,6 +1,13 @@
-/* Runs reductions, and writes them and their searches into the transcript as their language does. */
+#include "tram/command/reduce.h"
+
+#include "tram/command/event.h"
 #include "tram/command/last_result.h"
-#include "tram/command/state.h"
+#include "tram/command/meter.h"
+#include "tram/command/session.h"
+#include "tram/command/span.h"
+#include "tram/command/switch.h"
+#include "tram/command/trace.h"
+#include "tram/elaborate/library.h"
 #include "tram/stepper/describe.h"
 #include "tram/support/clock.h"
 #include "tram/syntax/parser.h"
@@ -14,7 +21,7 @@ static bool prepare_input(Tram *tram, const Command *command, Selection *subject
 {
     *phrase = command->term;
     return choose_subject(tram, command, subject) && bind_last_result(tram, *subject, phrase) &&
-           library_scope(&tram->library, subject->module, scope);
+           library_scope(tram->library, subject->module, scope);
 }
 
 const Pattern *read_input(Tram *tram, const Command *command, Selection *subject)
@@ -33,7 +40,7 @@ void print_line(Tram *tram, const Signature *signature, Term term)
 {
     if (sort_comes_first(signature)) {
         text_format(&tram->transcript, "%s: ", signature->sorts.items[term_sort(signature, term_follow(term))].name);
-        print_styled(&tram->transcript, signature, term, tram->style);
+        print_styled(&tram->transcript, signature, term, tram->switches->style);
     } else {
         print_sorted(&tram->transcript, signature, term);
     }
@@ -54,7 +61,7 @@ void announce(Tram *tram, const char *verb, Selection subject, const Pattern *in
         text_format(&tram->transcript, "%s%s in %s : ", subject.module->language->spelling.heading, verb,
                     subject.title);
         if (sort_comes_first(signature))
-            print_styled(&tram->transcript, signature, term_of_pattern(input), tram->style);
+            print_styled(&tram->transcript, signature, term_of_pattern(input), tram->switches->style);
         else
             print_sorted(&tram->transcript, signature, term_of_pattern(input));
         text_add(&tram->transcript, "\n");
@@ -85,10 +92,10 @@ bool run_parse(Tram *tram, const Command *command)
         return true;
     remember_term(tram, subject, input);
     /* The point of OBJ3's `parse` is to see the grouping. */
-    Style style = tram->style;
-    tram->style.parentheses = true;
+    Style style = tram->switches->style;
+    tram->switches->style.parentheses = true;
     print_line(tram, subject.module->signature, term_of_pattern(input));
-    tram->style = style;
+    tram->switches->style = style;
     return true;
 }
 
@@ -102,7 +109,7 @@ static void print_seconds(Text *text, double seconds)
 /* OBJ3's `test reduction` goes on after a result that was not expected. */
 static bool check_expectation(Tram *tram, Module *module, const Phrase *phrase, Term result)
 {
-    Scope scope = {&tram->host, &tram->library.names, .module = module};
+    Scope scope = {&tram->host, &tram->library->names, .module = module};
     const Pattern *expected = parse_term(&scope, phrase, NULL);
     Store *store = machine_store(tram->machine);
     if (expected && !term_equal(store, result, value_as_written(store, expected)))
@@ -145,7 +152,7 @@ bool run_reduction(Tram *tram, const Command *command)
     uint64_t rewrites = machine_rewrites(tram->machine);
     machine_enter(tram->machine, subject.module, mode);
     trace_next_reduction(tram, signature);
-    Term result = tram->reducer.reduce(tram->reducer.context, tram->machine, input);
+    Term result = tram->spans->reducer.reduce(tram->spans->reducer.context, tram->machine, input);
     double reducing = clock_seconds() - start;
     rewrites = machine_rewrites(tram->machine) - rewrites;
     machine_watch(tram->machine, (Watcher){0});
@@ -176,7 +183,7 @@ static void report_solution(void *context, const Solution *solution)
     Tram *tram = context;
     Text *transcript = &tram->transcript;
     const Signature *signature = machine_store(tram->machine)->signature;
-    if (tram->replaying)
+    if (tram->events->replaying)
         return;
     event_solution(tram, solution);
     text_format(transcript, "\n** Found [state 0-%zu] ", solution->state);
@@ -197,7 +204,7 @@ static void report_end(void *context, SearchEnd end, size_t bound)
 {
     Tram *tram = context;
     Text *transcript = &tram->transcript;
-    if (tram->replaying)
+    if (tram->events->replaying)
         return;
     spans_notice_search(tram);
     if (end == SEARCH_FOUND_ENOUGH)

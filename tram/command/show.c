@@ -1,6 +1,9 @@
-/* `show` and `describe`: modules, their parts, and the path that a search took. */
-#include "tram/command/state.h"
+#include "tram/command/show.h"
+
+#include "tram/command/session.h"
+#include "tram/elaborate/library.h"
 #include "tram/program/program.h"
+#include "tram/search/predicate.h"
 #include "tram/stepper/describe.h"
 #include "tram/support/spelling.h"
 #include "tram/syntax/printer.h"
@@ -218,7 +221,7 @@ static void show_operator(Tram *tram, const Module *module, const Words *words)
     Phrase name = {0};
     for (size_t i = 1; i < words->count; i++)
         PUSH(name.tokens, (Token){.name = words->items[i].name});
-    Name wanted = phrase_notation(&tram->library.names, name).name;
+    Name wanted = phrase_notation(&tram->library->names, name).name;
     Declarations found = module_find_declarations(module, wanted);
     if (!found.count)
         report_warning(&tram->host, LAST(*words).place, "%s has no such operator to show%s", module->title,
@@ -250,7 +253,7 @@ static void print_relatives(Text *text, const Signature *signature, SortId sort,
 static void show_sort(Tram *tram, Module *module, Word name)
 {
     Text *text = &tram->transcript;
-    Scope scope = {&tram->host, &tram->library.names, .module = module};
+    Scope scope = {&tram->host, &tram->library->names, .module = module};
     Sorts found = scope_sorts(&scope, name.name);
     if (!found.count)
         report_warning(&tram->host, name.place, "%s has no such sort to show%s", module->title,
@@ -293,7 +296,7 @@ bool run_show(Tram *tram, const Command *command)
     if (is_show_path(command))
         return show_path(tram, command);
     if (is_one_of(first, "modules")) {
-        EACH (module, tram->library.defined)
+        EACH (module, tram->library->defined)
             text_format(&tram->transcript, "%s\n", module->name);
         return true;
     }
@@ -302,11 +305,11 @@ bool run_show(Tram *tram, const Command *command)
 
     bool one_sort = is_one_of(first, "sort") && words->count > 1;
     Module *named = first && command->may_end_with_module && !one_sort && !spells(first, "op")
-                        ? library_find(&tram->library, LAST(*words).name, language_at(command->keyword.place))
+                        ? library_find(tram->library, LAST(*words).name, language_at(command->keyword.place))
                         : NULL;
     if (!named && !command->subject && !refresh_selection(tram))
         return false;
-    Selection subject = named ? (Selection){named, .title = named->title} : tram->current;
+    Selection subject = named ? (Selection){named, .title = named->title} : tram->session->current;
     if (command->subject && !choose_subject(tram, command, &subject))
         return false;
     if (subject.module && !command->may_end_with_module && show_fact(&tram->transcript, first, subject))

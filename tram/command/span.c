@@ -14,54 +14,56 @@
  * `show path` does depend on an earlier span: the one with the latest search, which no engine can tell from the text.
  * So each engine that has made a search answers it from its own latest, and worker/transcript.c keeps the right answer.
  */
-#include "tram/command/state.h"
+#include "tram/command/span.h"
+
+#include "tram/command/command.h"
+#include "tram/command/engine.h"
+#include "tram/command/meter.h"
+#include "tram/command/session.h"
+#include "tram/command/show.h"
 
 void tram_set_span_hooks(Tram *tram, SpanHooks hooks)
 {
-    tram->span_hooks = hooks;
+    tram->spans->hooks = hooks;
 }
 
 static bool has_spans(const Tram *tram)
 {
-    return tram->span_hooks.next_section;
+    return tram->spans->hooks.next_section;
 }
 
 void spans_notice_search(Tram *tram)
 {
     if (has_spans(tram))
-        tram->span_hooks.searched(tram->span_hooks.context);
+        tram->spans->hooks.searched(tram->spans->hooks.context);
 }
 
 static void next_section(Tram *tram)
 {
     text_flush(&tram->transcript);
-    tram->spans.inside = !tram->spans.inside;
-    tram->span_hooks.action = tram->span_hooks.next_section(tram->span_hooks.context);
-}
-
-static bool is_reduction(CommandKind kind)
-{
-    return kind == COMMAND_REDUCE || kind == COMMAND_EXECUTE || kind == COMMAND_REDUCE_BEHAVIOURALLY;
+    tram->spans->inside = !tram->spans->inside;
+    tram->spans->hooks.action = tram->spans->hooks.next_section(tram->spans->hooks.context);
 }
 
 /* Whether what is declared now will be forgotten. */
 static bool is_passing(const Tram *tram)
 {
-    return tram->passage.open && !tram->passage.lasting;
+    return tram->session->passage.open && !tram->session->passage.lasting;
 }
 
 bool spans_skip_passage(const Tram *tram)
 {
-    return tram->span_hooks.action == SECTION_SKIP && is_passing(tram);
+    return tram->spans->hooks.action == SECTION_SKIP && is_passing(tram);
 }
 
-static bool is_left_out(const Tram *tram, CommandKind kind)
+static bool is_in_audience(const Tram *tram, Audience audience)
 {
-    if (kind == COMMAND_SHOW || kind == COMMAND_WHY || kind == COMMAND_START || kind == COMMAND_APPLY)
-        return tram->span_hooks.action != SECTION_RUN;
-    if (kind == COMMAND_DECLARE)
-        return spans_skip_passage(tram);
-    return tram->span_hooks.action == SECTION_SKIP && is_reduction(kind);
+    switch (audience) {
+    case AUDIENCE_PASSAGE: return !spans_skip_passage(tram);
+    case AUDIENCE_PARTICIPANTS: return tram->spans->hooks.action != SECTION_SKIP;
+    case AUDIENCE_OWNER: return tram->spans->hooks.action == SECTION_RUN;
+    default: return true;
+    }
 }
 
 /* Whether what the command leaves in `$$term` may outlast the span. */
@@ -76,12 +78,10 @@ static bool leaves_result(const Tram *tram, const Command *command)
 
 static bool run_or_leave_out(Tram *tram, const Command *command)
 {
-    bool parses = command->kind == COMMAND_PARSE;
-    if (parses && tram->span_hooks.action == SECTION_SKIP && !leaves_result(tram, command))
-        return true;
-    if (!is_left_out(tram, command->kind))
+    const CommandInfo *info = command_info(command);
+    if (is_in_audience(tram, info->audience))
         return run_command(tram, command);
-    return !is_reduction(command->kind) || !leaves_result(tram, command) || note_reduction(tram, command);
+    return !info->remember || !leaves_result(tram, command) || info->remember(tram, command);
 }
 
 typedef struct {
@@ -99,7 +99,7 @@ static void write_path_answer(void *argument)
 /* This engine's answer may not be the one that counts, so it goes on even after an error or a fault. */
 static void answer_show_path(Tram *tram, const Command *command)
 {
-    const SpanHooks *hooks = &tram->span_hooks;
+    const SpanHooks *hooks = &tram->spans->hooks;
     text_flush(&tram->transcript);
     if (!hooks->begin_path(hooks->context))
         return;
@@ -114,14 +114,14 @@ static void answer_show_path(Tram *tram, const Command *command)
 
 bool run_command_in_section(Tram *tram, const Command *command)
 {
-    bool begins_span = (command->kind == COMMAND_OPEN && !command->lasting) || is_reduction(command->kind);
-    if (begins_span && has_spans(tram) && !tram->spans.inside)
+    bool begins_span = command_info(command)->begins_span && !command->lasting;
+    if (begins_span && has_spans(tram) && !tram->spans->inside)
         next_section(tram);
     if (has_spans(tram) && is_show_path(command))
         answer_show_path(tram, command);
     else if (!run_or_leave_out(tram, command))
         return false;
-    if (tram->spans.inside && !is_passing(tram))
+    if (tram->spans->inside && !is_passing(tram))
         next_section(tram);
     return true;
 }

@@ -1,5 +1,8 @@
-/* `set`: CafeOBJ's and OBJ3's switches. Those that cannot change an answer are accepted, and have no effect. */
-#include "tram/command/state.h"
+#include "tram/command/switch.h"
+
+#include "tram/command/file.h"
+#include "tram/command/meter.h"
+#include "tram/elaborate/library.h"
 #include "tram/syntax/reader.h"
 
 #include <stdlib.h>
@@ -21,17 +24,17 @@ static void set_folders(Tram *tram, const Words *words)
 {
     bool removing = spells(words->items[1].name, "-");
     if (!is_one_of(words->items[1].name, "+ -"))
-        tram->folders.count = 0;
+        tram->files->folders.count = 0;
     for (const char *next = LAST(*words).name; *next; next += strspn(next, ":")) {
         size_t length = strcspn(next, ":");
         const char *named = format_string("%.*s/", (int)length, next);
         size_t kept = 0;
-        EACH (folder, tram->folders)
+        EACH (folder, tram->files->folders)
             if (!spells(folder, named))
-                tram->folders.items[kept++] = folder;
-        tram->folders.count = kept;
+                tram->files->folders.items[kept++] = folder;
+        tram->files->folders.count = kept;
         if (!removing)
-            PUSH(tram->folders, named);
+            PUSH(tram->files->folders, named);
         next += length;
     }
 }
@@ -40,7 +43,7 @@ static void set_folders(Tram *tram, const Words *words)
 static bool set_rewrite_limit(Tram *tram, const Words *words)
 {
     char *end = "";
-    tram->meter.rewrite_switch = words->count > 2 ? strtoull(LAST(*words).name, &end, 10) : 0;
+    tram->meter->rewrite_switch = words->count > 2 ? strtoull(LAST(*words).name, &end, 10) : 0;
     return !*end || report_error(&tram->host, LAST(*words).place, "this switch must be set to a number, or to '.'");
 }
 
@@ -58,24 +61,24 @@ static bool *flag_named(Tram *tram, const char *line, bool *inverted)
 {
     *inverted = starts(line, "include") || starts(line, "show retracts");
     if (starts(line, "show retracts"))
-        return &tram->style.no_retracts;
+        return &tram->switches->style.no_retracts;
     if (starts(line, "print with parens"))
-        return &tram->style.parentheses;
+        return &tram->switches->style.parentheses;
     if (starts(line, "show var sorts") && !language_at(tram->place)->terms.declares_variables)
-        return &tram->style.variable_sorts;
+        return &tram->switches->style.variable_sorts;
     if (starts(line, "reduce conditions"))
-        return &tram->reduces_conditions;
+        return &tram->switches->reduces_conditions;
     if (starts(line, "trace"))
-        return starts(line, "trace whole") ? &tram->trace_whole : &tram->trace;
+        return starts(line, "trace whole") ? &tram->switches->trace_whole : &tram->switches->trace;
     if (starts(line, "auto context"))
-        return &tram->auto_context;
+        return &tram->switches->auto_context;
     if (starts(line, "always memo"))
-        return &tram->library.always_memo;
+        return &tram->library->always_memo;
     if (starts(line, "include BOOL"))
-        return &tram->library.omit_bool;
+        return &tram->library->omit_bool;
     if (starts(line, "include RWL"))
-        return &tram->library.omit_rwl;
-    return starts(line, "accept =*= proof") ? &tram->library.accept_equivalence : NULL;
+        return &tram->library->omit_rwl;
+    return starts(line, "accept =*= proof") ? &tram->library->accept_equivalence : NULL;
 }
 
 bool run_set(Tram *tram, const Command *command)

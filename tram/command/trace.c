@@ -1,5 +1,6 @@
-/* `set trace on` and `set trace whole on`: writes each step of a reduction into the transcript. */
-#include "tram/command/state.h"
+#include "tram/command/trace.h"
+
+#include "tram/command/switch.h"
 #include "tram/stepper/describe.h"
 #include "tram/syntax/printer.h"
 
@@ -80,7 +81,7 @@ static void see(void *context, const TraceEvent *event)
 void trace_next_reduction(Tram *tram, const Signature *signature)
 {
     Watcher watcher = {0};
-    if (tram->trace || tram->trace_whole)
-        watcher = (Watcher){NEW(Tracer, &tram->transcript, .signature = signature), see, tram->trace_whole};
+    if (tram->switches->trace || tram->switches->trace_whole)
+        watcher = (Watcher){NEW(Tracer, &tram->transcript, .signature = signature), see, tram->switches->trace_whole};
     machine_watch(tram->machine, watcher);
 }

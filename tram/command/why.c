@@ -1,5 +1,6 @@
-/* `why TERM .`: reduces the term, and says of each part that is stuck which equations came closest. */
-#include "tram/command/state.h"
+#include "tram/command/why.h"
+
+#include "tram/command/reduce.h"
 #include "tram/stepper/describe.h"
 #include "tram/stepper/miss.h"
 #include "tram/syntax/printer.h"

@@ -1,5 +1,7 @@
-/* Evaluates the argument of an instance: a view, a module or, in OBJ3, a sort or an operator. */
-#include "tram/elaborate/library.h"
+#include "tram/elaborate/argument.h"
+
+#include "tram/elaborate/expression.h"
+#include "tram/elaborate/view.h"
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"
 

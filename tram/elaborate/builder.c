@@ -1,5 +1,10 @@
-/* Builds a module from its draft, in phases, so that the order of declarations does not matter. */
-#include "tram/elaborate/library.h"
+/* A module is built in phases, so that the order of its declarations does not matter: imports, sorts, operators, the
+ * signature, identities, and last the variables and axioms. Terms can be parsed only once there is a signature. */
+#include "tram/elaborate/builder.h"
+
+#include "tram/elaborate/expression.h"
+#include "tram/elaborate/host_operator.h"
+#include "tram/elaborate/imports.h"
 #include "tram/machine/machine.h"
 #include "tram/module/pattern.h"
 #include "tram/program/rule.h"

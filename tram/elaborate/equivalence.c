@@ -14,6 +14,7 @@
 #include "tram/elaborate/layer.h"
 #include "tram/module/pattern.h"
 #include "tram/program/derived.h"
+#include "tram/support/collector.h"
 
 typedef struct {
     Library *library;

@@ -1,5 +1,6 @@
-/* Evaluates module expressions. */
-#include "tram/elaborate/library.h"
+#include "tram/elaborate/expression.h"
+
+#include "tram/elaborate/argument.h"
 #include "tram/support/collector.h"
 #include "tram/support/spelling.h"
 #include "tram/syntax/printer.h"

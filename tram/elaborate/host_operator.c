@@ -1,5 +1,5 @@
-/* Binds the operators that a host computes to their declarations. */
-#include "tram/elaborate/library.h"
+#include "tram/elaborate/host_operator.h"
+
 #include "tram/syntax/printer.h"
 
 static bool bind(Library *library, Declaration *declaration, const Primitive *primitive)

@@ -1,5 +1,6 @@
-/* Gives a module its parameters and imports. */
-#include "tram/elaborate/library.h"
+#include "tram/elaborate/imports.h"
+
+#include "tram/elaborate/expression.h"
 
 static bool has_transitions(const ModuleDraft *draft)
 {

@@ -1,7 +1,11 @@
 #include "tram/elaborate/library.h"
 
+#include "tram/elaborate/builder.h"
 #include "tram/elaborate/equivalence.h"
+#include "tram/elaborate/expression.h"
+#include "tram/elaborate/view.h"
 #include "tram/module/signature.h"
+#include "tram/support/collector.h"
 #include "tram/support/embedded.h"
 #include "tram/syntax/languages.h"
 #include "tram/syntax/reader.h"

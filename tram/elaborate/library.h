@@ -1,8 +1,7 @@
-/* The library: the modules and views that have names, and how drafts become more of them.
+/* The library: the modules and views that have names, and what must be built again when one is redefined.
  *
  * Every function that returns NULL or false has reported why. */
 #pragma once
-#include "tram/machine/machine.h"
 #include "tram/module/morphism.h"
 #include "tram/syntax/draft.h"
 #include "tram/syntax/scope.h"
@@ -19,9 +18,9 @@ typedef struct {
     bool stale; /* its theory or its target uses a module that has been defined again */
 } NamedView;
 
-typedef struct {
+typedef struct Library {
     const TramHost *host;
-    Machine *machine; /* for the proofs about `=*=` */
+    struct Machine *machine; /* for the proofs about `=*=` */
     Names names;
     Map modules;     /* the user's, by name */
     Map views;       /* name to NamedView */
@@ -35,11 +34,9 @@ typedef struct {
     bool omit_bool, omit_rwl; /* import neither unasked */
     bool accept_equivalence;  /* define `=*=` even where its proof is not a simple one */
     Map declared;             /* see Reader */
-    bool checking;            /* building goes on after a wrong declaration: see check.c */
+    bool checking;            /* building goes on after a wrong declaration: see command/check.h */
     Map lost;                 /* in a check: 1 for each module or view whose latest definition failed */
 } Library;
-
-/* library.c */
 
 /* A standard module, loaded if need be. NULL, without a report, if there is none of that name. */
 Module *library_standard(Library *library, const char *name, const Language *language);
@@ -64,36 +61,3 @@ const View *library_current_view(Library *library, NamedView *named);
 void library_touch(Library *library, Module *module, const Module *selected);
 /* The module with its signature built, ready for parsing. */
 bool library_scope(Library *library, Module *module, Scope *scope);
-
-/* imports.c */
-
-/* Gives the module the parameters and imports of the draft, and those that its language adds unasked. */
-bool add_imports(Library *library, Module *module, const ModuleDraft *draft);
-
-/* builder.c */
-
-Module *build_module(Library *library, const ModuleDraft *draft);
-/* A module that adds the declarations of a passage to `base`. */
-Module *build_layer(Library *library, Module *base, const char *title, const ModuleDraft *draft);
-
-/* host_operator.c */
-
-/* For a module that has its operators, and no signature yet. */
-bool bind_host_operators(Library *library, Module *module, Place place);
-
-/* expression.c */
-
-/* The expression sees the parameters of `context`, which may be NULL. */
-Module *evaluate_expression(Library *library, const ModuleExpression *expression, Module *context);
-
-/* NULL, without a report, if the context has none of that name. */
-Module *find_parameter(Library *library, Module *context, Name name);
-
-/* argument.c */
-
-const View *evaluate_argument(Library *library, const ViewDraft *draft, Module *theory, Module *context);
-
-/* view.c */
-
-/* What the maps leave out is matched by name, and failing that by being the only candidate. */
-View *build_view(Library *library, const ViewDraft *draft, Module *theory, Module *target);

@@ -1,5 +1,5 @@
-/* Builds views: finds the image of every sort and operator of a theory. */
-#include "tram/elaborate/library.h"
+#include "tram/elaborate/view.h"
+
 #include "tram/module/signature.h"
 #include "tram/syntax/leaf.h"
 #include "tram/syntax/parser.h"

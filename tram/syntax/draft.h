@@ -124,6 +124,7 @@ typedef struct ModuleDraft {
     bool lost_import;
 } ModuleDraft;
 
+/* Each has a row in the table of command/command.c. */
 typedef enum {
     COMMAND_END,     /* of the text */
     COMMAND_QUIT,    /* of every text that is being read */
@@ -147,7 +148,8 @@ typedef enum {
     COMMAND_CHANGE_DIRECTORY,
     COMMAND_SHOW,
     COMMAND_SET,
-    COMMAND_RESET
+    COMMAND_RESET,
+    COMMAND_KIND_COUNT
 } CommandKind;
 
 /* What a language's `read_command` gives. It is of no use if the reader has failed, but its echo is. */

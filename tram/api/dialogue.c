@@ -1,6 +1,10 @@
 #include "tram/dialogue.h"
 
-#include "tram/command/state.h"
+#include "tram/command/file.h"
+#include "tram/command/runtime.h"
+#include "tram/command/session.h"
+#include "tram/command/source.h"
+#include "tram/elaborate/library.h"
 #include "tram/syntax/languages.h"
 #include "tram/syntax/reader.h"
 
@@ -35,19 +39,19 @@ bool dialogue_is_specification(const char *path)
 
 const char *dialogue_title(const Tram *tram)
 {
-    return tram->current.module ? tram->current.title : NULL;
+    return tram->session->current.module ? tram->session->current.title : NULL;
 }
 
 bool dialogue_has_ended(const Tram *tram)
 {
-    return tram->quit;
+    return tram->files->quit;
 }
 
 static Lexer lexer_for(const Question *question)
 {
     Source *source = NEW(Source, question->name, question->text, strlen(question->text),
                          .language = language_of(question->tram, question->name, NULL));
-    return lexer_open(&question->tram->library.names, source);
+    return lexer_open(&question->tram->library->names, source);
 }
 
 static void ignore(void *context, const TramDiagnostic *diagnostic)
@@ -100,7 +104,7 @@ static void read_through(void *argument)
 bool dialogue_awaits_more(Tram *tram, const char *name, const char *text)
 {
     Question question = {tram, name, .text = text};
-    stack_run(tram->stack, read_through, &question);
+    stack_run(tram->runtime->stack, read_through, &question);
     return question.awaits_more;
 }
 
@@ -114,7 +118,7 @@ static void list_keys(const Question *question, const Map *map)
 static void list_modules(void *argument)
 {
     const Question *question = argument;
-    Library *library = &question->tram->library;
+    Library *library = question->tram->library;
     ModuleNames names = library_names(library, language_of(question->tram, question->name, NULL)->module_language);
     EACH (name, names)
         question->take(question->context, name);
@@ -123,7 +127,7 @@ static void list_modules(void *argument)
 
 void dialogue_list_modules(Tram *tram, const char *name, NameTaker *take, void *context)
 {
-    stack_run(tram->stack, list_modules, &(Question){tram, name, .take = take, .context = context});
+    stack_run(tram->runtime->stack, list_modules, &(Question){tram, name, .take = take, .context = context});
 }
 
 static void list_words_of(const Question *question, const Module *module)
@@ -145,8 +149,8 @@ static void list_words_of(const Question *question, const Module *module)
 static void list_words(void *argument)
 {
     const Question *question = argument;
-    Library *library = &question->tram->library;
-    list_words_of(question, question->tram->current.module);
+    Library *library = question->tram->library;
+    list_words_of(question, question->tram->session->current.module);
     Lexer lexer = lexer_for(question);
     for (Name name; lexer_skip_comments(&lexer, NULL), (name = lexer_next(&lexer).name);) {
         const Module *own = map_get(&library->modules, name);
@@ -157,5 +161,5 @@ static void list_words(void *argument)
 
 void dialogue_list_words(Tram *tram, const char *name, const char *text, NameTaker *take, void *context)
 {
-    stack_run(tram->stack, list_words, &(Question){tram, name, text, take, .context = context});
+    stack_run(tram->runtime->stack, list_words, &(Question){tram, name, text, take, .context = context});
 }

@@ -1,10 +1,15 @@
-/* Runs a text, with the reader of its language. */
-#include "tram/command/state.h"
+#include "tram/command/source.h"
+
+#include "tram/command/auto_select.h"
+#include "tram/command/check.h"
+#include "tram/command/file.h"
+#include "tram/command/span.h"
+#include "tram/elaborate/library.h"
 #include "tram/syntax/languages.h"
 
 static bool obey(Tram *tram, const Command *command, CommandRunner *run)
 {
-    if (!tram->library.checking)
+    if (!tram->library->checking)
         return run(tram, command);
     check_command(tram, command, run);
     return true;
@@ -12,14 +17,14 @@ static bool obey(Tram *tram, const Command *command, CommandRunner *run)
 
 static bool run_commands(Tram *tram, const Source *source)
 {
-    CommandRunner *run = source->language->selects_subject ? run_obj3_command : run_command_in_section;
-    Library *library = &tram->library;
+    CommandRunner *run = source->language->selects_subject ? run_command_and_select : run_command_in_section;
+    Library *library = tram->library;
     Reader reader = {.host = &tram->host,
                      .lexer = lexer_open(&library->names, source),
                      .recovers = library->checking,
                      .declared = &library->declared};
     bool good = true;
-    for (bool ended = false; good && !ended && !tram->quit;) {
+    for (bool ended = false; good && !ended && !tram->files->quit;) {
         tram->place = (Place){source, reader.lexer.offset};
         reader.run_on.run_on = 0;
         reader.skims = spans_skip_passage(tram);
@@ -48,12 +53,12 @@ static bool run_for_reader(void *context, const Command *command)
     return good;
 }
 
-bool run_text(Tram *tram, const Source *source)
+bool run_source(Tram *tram, const Source *source)
 {
     if (source->language->read_command)
         return run_commands(tram, source);
     tram->place = (Place){source, 0};
-    TextClient client = {&tram->host, &tram->library.names, tram, load_for_reader, run_for_reader};
+    TextClient client = {&tram->host, &tram->library->names, tram, load_for_reader, run_for_reader};
     return source->language->read_text(&client, source);
 }
 
@@ -62,10 +67,10 @@ bool tram_reads_language(const char *name)
     return language_named(name);
 }
 
-const Language *language_of(const Tram *tram, const char *path, const Source *reader)
+const Language *language_of(const Tram *tram, const char *path, const Source *asker)
 {
     const Language *language = language_of_suffix(path);
     if (!language)
-        language = reader ? reader->language : language_named(tram->host.language);
+        language = asker ? asker->language : language_named(tram->host.language);
     return language ? language : languages[0];
 }

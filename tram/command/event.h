@@ -1,0 +1,17 @@
+/* Events: tells the host of what it has asked to observe. Each function does nothing unless it has asked for its kind.
+ */
+#pragma once
+#include "tram/command/state.h"
+#include "tram/search/predicate.h"
+
+typedef struct Events {
+    double next_pulse;
+    bool replaying; /* a reduction is being made again, and has shown its searches already */
+} Events;
+
+void event_result(Tram *tram, TramEvent event, const Pattern *input, Term result);
+void event_solution(Tram *tram, const Solution *solution);
+void event_move(void *context, const SearchMove *move);
+void event_costs(Tram *tram);
+void event_passage(Tram *tram);
+void event_pulse(Tram *tram);

@@ -1,0 +1,18 @@
+/* Runs reductions, and writes them and their searches into the transcript as their language does. */
+#pragma once
+#include "tram/command/session.h"
+#include "tram/search/predicate.h"
+
+/* The command's term. NULL, after a report, if it has no reading. */
+const Pattern *read_input(Tram *tram, const Command *command, Selection *subject);
+/* A term and its sort, on a line of the transcript. */
+void print_line(Tram *tram, const Signature *signature, Term term);
+/* Shows what is about to be reduced, and has the host show all so far. */
+void announce(Tram *tram, const char *verb, Selection subject, const Pattern *input);
+SearchListener search_reporter(Tram *tram);
+
+/* `red`, `exec` and `bred`. */
+bool run_reduction(Tram *tram, const Command *command);
+/* Reads the term of a reduction that this engine does not make, and remembers it for `$$term`. */
+bool note_reduction(Tram *tram, const Command *command);
+bool run_parse(Tram *tram, const Command *command);

@@ -1,0 +1,17 @@
+/* How an engine shares a text with others. span.c explains spans, and engine.h has the hooks that a worker sets. */
+#pragma once
+#include "tram/command/engine.h"
+#include "tram/command/state.h"
+#include "tram/syntax/draft.h"
+
+typedef struct Spans {
+    SpanHooks hooks;
+    Reducer reducer;
+    bool inside; /* a span */
+} Spans;
+
+void spans_notice_search(Tram *tram);
+/* Whether a passage is open whose declarations this engine has no use for. */
+bool spans_skip_passage(const Tram *tram);
+/* Runs the command if this engine is in its audience, and begins or ends a span where one does. */
+bool run_command_in_section(Tram *tram, const Command *command);

@@ -1,0 +1,7 @@
+/* `set trace on` and `set trace whole on`: writes each step of a reduction into the transcript. */
+#pragma once
+#include "tram/command/state.h"
+#include "tram/module/module.h"
+
+/* Does nothing unless one of the switches is on. */
+void trace_next_reduction(Tram *tram, const Signature *signature);
