@@ -13,3 +13,6 @@ enum {
     ADDRESS_SORT_ORDER,
     ADDRESS_FIRST_FREE
 };
+
+/* How a piece reaches the machine, which depends on its compiler: see preamble.h. */
+enum { CONVENTION_REGISTERS, CONVENTION_PARAMETER, CONVENTION_COUNT };

@@ -1,4 +1,12 @@
-/* KEY.c is there while an entry is built. KEY.so appears whole, and its builder has put a checksum at its end. */
+/* How an object gets into the cache, for the key 3f...9a:
+ *
+ *   1. tram writes the source to 3f...9a.c and locks that. If another process holds the lock, that one is building it.
+ *   2. It starts a shell, which inherits the lock, and goes on with its own work.
+ *   3. The shell has `cc` write a temporary file, appends a checksum of the key and the file, and renames it to
+ *      3f...9a.so. So the object appears whole or not at all. Whatever happens, the shell then removes the source.
+ *   4. tram sees that the lock is gone, verifies the checksum, and loads the object.
+ *
+ * When the folder outgrows its limit, the objects that were used least recently are removed. */
 #include "tram/native/cache.h"
 
 #include <dirent.h>
@@ -17,10 +25,12 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { CACHE_SIZE_LIMIT = 64 << 20, SOURCE_DESCRIPTOR = 3, LEASH_DESCRIPTOR = 4, CHECKSUM_DIGITS = 10 };
+enum { CACHE_SIZE_LIMIT = 64 << 20, SOURCE_DESCRIPTOR = 3, CONTROL_DESCRIPTOR = 4, CHECKSUM_DIGITS = 10 };
+enum { CRC_POLYNOMIAL = 0x04c11db7 };
 
-/* It runs detached, so that it can outlive tram, but only a tram that has let it go: one that is killed
- * takes it along. The entry's path is $1: it is never a part of the script. */
+/* The build runs in a session of its own, so that it can outlive a tram that ends normally. It reads from a socket to
+ * tram: a line there tells it to go on alone, and an end of file without one, as when tram is killed, stops it.
+ * The object's path is $1: it is never a part of the script. */
 static const char build_script[] =
     "(trap 'rm -f \"$1.$$\" \"$1.c\"; kill 0' EXIT; trap exit TERM; umask 077; ulimit -t 600; "
     "(trap - EXIT TERM; read -r _ <&4 || kill 0) 3<&- & "
@@ -75,16 +85,16 @@ bool cache_open(Cache *cache)
     return cache->folder;
 }
 
-static void let_build_go(Cache *cache)
+static void detach_build(Cache *cache)
 {
-    if (cache->leashed)
-        send(cache->leash, "\n", 1, MSG_NOSIGNAL);
+    if (cache->controlling)
+        send(cache->control, "\n", 1, MSG_NOSIGNAL);
     cache_abandon(cache);
 }
 
 void cache_close(Cache *cache)
 {
-    let_build_go(cache);
+    detach_build(cache);
     EACH (handle, cache->loaded)
         dlclose(handle);
     *cache = (Cache){0};
@@ -104,7 +114,7 @@ static const char *path_of(const Cache *cache, CacheKey key, const char *suffix)
 }
 
 /* Empty unless the whole file was read, and is private. */
-static Text read_entry(const char *path)
+static Text read_object(const char *path)
 {
     Text bytes = {0};
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
@@ -116,7 +126,7 @@ static Text read_entry(const char *path)
         if (read(file, bytes.bytes, (size_t)status.st_size) == status.st_size)
             bytes.length = (size_t)status.st_size;
     }
-    /* The cache drops first what was used least lately. */
+    /* Mark it as used, for prune. */
     futimens(file, NULL);
     close(file);
     return bytes;
@@ -133,27 +143,31 @@ static uint32_t add_to_checksum(uint32_t sum, const uint32_t *table, const void 
 static uint32_t checksum(CacheKey key, const char *bytes, size_t length)
 {
     uint32_t table[256] = {0};
-    for (unsigned i = 1; i < LENGTH(table); i++)
-        table[i] = table[i / 2] << 1 ^ ((table[i / 2] >> 31 ^ (i & 1)) ? 0x04c11db7 : 0);
+    for (uint32_t byte = 0; byte < LENGTH(table); byte++) {
+        uint32_t remainder = byte << 24;
+        for (int bit = 0; bit < 8; bit++)
+            remainder = remainder >> 31 ? remainder << 1 ^ CRC_POLYNOMIAL : remainder << 1;
+        table[byte] = remainder;
+    }
     uint32_t sum = add_to_checksum(add_to_checksum(0, table, key.digits, strlen(key.digits)), table, bytes, length);
     for (size_t total = strlen(key.digits) + length; total; total >>= 8)
         sum = add_to_checksum(sum, table, &(uint8_t){(uint8_t)total}, 1);
     return ~sum;
 }
 
-static bool is_sound(CacheKey key, Text entry)
+static bool has_right_checksum(CacheKey key, Text object)
 {
-    if (entry.length <= CHECKSUM_DIGITS)
+    if (object.length <= CHECKSUM_DIGITS)
         return false;
-    size_t length = entry.length - CHECKSUM_DIGITS;
-    const char *sum = format_string("%0*" PRIu32, CHECKSUM_DIGITS, checksum(key, entry.bytes, length));
-    return memcmp(entry.bytes + length, sum, CHECKSUM_DIGITS) == 0;
+    size_t length = object.length - CHECKSUM_DIGITS;
+    const char *sum = format_string("%0*" PRIu32, CHECKSUM_DIGITS, checksum(key, object.bytes, length));
+    return memcmp(object.bytes + length, sum, CHECKSUM_DIGITS) == 0;
 }
 
 void *cache_load(Cache *cache, CacheKey key, const char *symbol)
 {
     const char *path = path_of(cache, key, ".so");
-    void *handle = is_sound(key, read_entry(path)) ? dlopen(path, RTLD_NOW) : NULL;
+    void *handle = has_right_checksum(key, read_object(path)) ? dlopen(path, RTLD_NOW) : NULL;
     if (!handle)
         return NULL;
     PUSH(cache->loaded, handle);
@@ -163,11 +177,11 @@ void *cache_load(Cache *cache, CacheKey key, const char *symbol)
 typedef struct {
     const char *path;
     struct stat status;
-} Entry;
+} CachedFile;
 
 static int newer_first(const void *left, const void *right)
 {
-    return ORDER(((const Entry *)right)->status.st_mtime, ((const Entry *)left)->status.st_mtime);
+    return ORDER(((const CachedFile *)right)->status.st_mtime, ((const CachedFile *)left)->status.st_mtime);
 }
 
 static void prune(const Cache *cache)
@@ -175,19 +189,21 @@ static void prune(const Cache *cache)
     DIR *folder = opendir(cache->folder);
     if (!folder)
         return;
-    VECTOR(Entry) entries = {0};
+    VECTOR(CachedFile) files = {0};
     for (const struct dirent *found; (found = readdir(folder));) {
-        Entry entry = {.path = format_string("%s/%s", cache->folder, found->d_name)};
-        if (strspn(found->d_name, "0123456789abcdef") == sizeof(CacheKey) - 1 && lstat(entry.path, &entry.status) == 0)
-            PUSH(entries, entry);
+        CachedFile file = {.path = format_string("%s/%s", cache->folder, found->d_name)};
+        if (strspn(found->d_name, "0123456789abcdef") == sizeof(CacheKey) - 1 && lstat(file.path, &file.status) == 0)
+            PUSH(files, file);
     }
     closedir(folder);
-    if (entries.count)
-        qsort(entries.items, entries.count, sizeof(Entry), newer_first);
+    if (files.count)
+        qsort(files.items, files.count, sizeof(CachedFile), newer_first);
     off_t size = 0;
-    EACH (entry, entries)
-        if ((size += entry.status.st_size) > CACHE_SIZE_LIMIT)
-            unlink(entry.path);
+    EACH (file, files) {
+        size += file.status.st_size;
+        if (size > CACHE_SIZE_LIMIT)
+            unlink(file.path);
+    }
 }
 
 /* Open MPI would take a child with its variables for a rank. */
@@ -201,17 +217,17 @@ static char **child_environment(void)
     return kept.items;
 }
 
-static bool spawn_builder(int source, int leash, const char *entry)
+static bool spawn_builder(int source, int control, const char *stem)
 {
-    char *arguments[] = {"sh", "-c", (char *)build_script, "tram", (char *)entry, NULL},
+    char *arguments[] = {"sh", "-c", (char *)build_script, "tram", (char *)stem, NULL},
          **environment = child_environment();
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, source, SOURCE_DESCRIPTOR);
-    posix_spawn_file_actions_adddup2(&files, leash, LEASH_DESCRIPTOR);
+    posix_spawn_file_actions_adddup2(&files, control, CONTROL_DESCRIPTOR);
     for (int stream = 0; stream < SOURCE_DESCRIPTOR; stream++)
         posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDWR, 0);
-    posix_spawn_file_actions_addclosefrom_np(&files, LEASH_DESCRIPTOR + 1);
+    posix_spawn_file_actions_addclosefrom_np(&files, CONTROL_DESCRIPTOR + 1);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
@@ -231,15 +247,15 @@ static bool spawn_builder(int source, int leash, const char *entry)
     return spawned;
 }
 
-static bool start_build(Cache *cache, int source, const char *entry)
+static bool start_build(Cache *cache, int source, const char *stem)
 {
-    let_build_go(cache);
+    detach_build(cache);
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
-    cache->leashed = true;
-    cache->leash = ends[0];
-    bool spawned = spawn_builder(source, ends[1], entry);
+    cache->controlling = true;
+    cache->control = ends[0];
+    bool spawned = spawn_builder(source, ends[1], stem);
     close(ends[1]);
     return spawned;
 }
@@ -273,7 +289,7 @@ bool cache_is_building(const Cache *cache, CacheKey key)
 
 void cache_abandon(Cache *cache)
 {
-    if (cache->leashed)
-        close(cache->leash);
-    cache->leashed = false;
+    if (cache->controlling)
+        close(cache->control);
+    cache->controlling = false;
 }

@@ -1,8 +1,8 @@
 /* The code cache: a folder of shared objects, each named for a hash of its source and of what built it.
  *
- * Invariant: an entry is loaded only if this user alone could have written it,
+ * Invariant: an object is loaded only if this user alone could have written it,
  * and only if it ends with its own checksum. Any number of processes may share
- * the folder; a lock on the source lets one of them build each entry. */
+ * the folder; a lock on the source lets one of them build each object. */
 #pragma once
 #include "tram/support/text.h"
 
@@ -16,8 +16,8 @@ typedef struct {
     const char *folder; /* NULL if there is no compiler, or no place that is safe to write to */
     uint64_t toolchain;
     VECTOR(void *) loaded;
-    bool leashed;
-    int leash; /* a socket to the latest build, which stops if that is closed without a word */
+    bool controlling; /* whether `control` is open */
+    int control;      /* a socket to the latest build, which stops if this is closed before a line is sent */
 } Cache;
 
 /* Returns whether the cache can be used. */
@@ -26,7 +26,7 @@ bool cache_open(Cache *cache);
 void cache_close(Cache *cache);
 
 CacheKey cache_key(const Cache *cache, const Text *source);
-/* The address of `symbol` in the entry, or NULL if there is no sound entry. */
+/* The address of `symbol` in the object, or NULL if that is absent or cannot be trusted. */
 void *cache_load(Cache *cache, CacheKey key, const char *symbol);
 /* Starts the compiler in the background, unless another process has. */
 void cache_build(Cache *cache, CacheKey key, const Text *source);

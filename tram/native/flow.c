@@ -1,16 +1,22 @@
 /* Every jump goes forward, so one backward pass is enough. */
 #include "tram/native/flow.h"
 
-/* A call that does not poll counts as a word at least, so that a bound on words is a bound on time. */
+#include <assert.h>
+
+/* The most words allocated from this instruction to the next poll, given those `after` it.
+ * A call that does not poll counts as a word at least, so that a bound on words is a bound on time. */
 static size_t words_from(const Partition *partition, const Unit *unit, const Instruction *at, size_t after)
 {
     const Unit *callee = instruction_calls(at) ? partition_callee(partition, at) : NULL;
-    /* A routine may call a copy of itself, which does not poll. */
+    /* A call of itself may go to an inlined copy, which does not poll. What follows has a check of its own. */
     if (callee == unit && at->opcode == OP_CALL)
         return 1;
     if (callee)
         return callee->polls ? 0 : 1 + callee->words + after;
-    return at->opcode == OP_PERFORM ? 0 : after + (instruction_builds(at) ? node_words(at->count) : 0);
+    /* The library makes room before it returns. */
+    if (at->opcode == OP_PERFORM)
+        return 0;
+    return instruction_builds(at) ? node_words(at->count) + after : after;
 }
 
 Flow flow_of(const Partition *partition, const Unit *unit)
@@ -23,6 +29,7 @@ Flow flow_of(const Partition *partition, const Unit *unit)
         size_t after = instruction_goes_on(at) ? allocates_from[index + 1] : 0;
         for (uint32_t i = 0; i < instruction_jumps(at); i++) {
             uint32_t to = instruction_jump(at, i);
+            assert(to > index);
             flow.targeted[to] = true;
             if (allocates_from[to] > after)
                 after = allocates_from[to];

@@ -1,16 +1,38 @@
 /* Writes a piece out as C: a function for each routine, a statement for each instruction.
  *
- * Registers are C variables, and go to the roots only around a safe point. No
- * name or other text of the user's appears in the source, only numbers. */
+ * A routine's registers are C variables. The copying collector cannot see those, so the ones that are live across a
+ * safe point are pushed on the roots before it, and read back after it. For `eq copy(c(X, L)) = c(X, copy(L))` this
+ * gives, in outline:
+ *
+ *     static Term f9 TAKES(Term r0) {
+ *     enter: if (--fuel < 0) { top[0] = r0; top += 1; SAFE_POINT(0); top -= 1; r0 = top[0]; }
+ *         switch (term_node(r0)->symbol) { case 46: goto i3; ... }
+ *     i3: r1 = ARGUMENT(r0, 0); r2 = ARGUMENT(r0, 1);
+ *         top[0] = r1; top += 1; r3 = f9 WITH(r2); if (FULL) r3 = SAFE_POINT(r3); r1 = top[-1]; top -= 1;
+ *         next[0] = HEADER(46, ...); next[1] = r1; next[2] = r3; r4 = (Term)next; next += 3;
+ *         return r4;
+ *     }
+ *
+ * Such a stack of roots beside C's own is known as a shadow stack: see Henderson, "Accurate garbage collection in an
+ * uncooperative environment", ISMM 2002.
+ *
+ * A routine's tail call of itself is a goto. Any other is `return f(...)`, which a C compiler turns into a jump
+ * provided that no argument goes on the C stack. So only the first few are parameters, and the rest are passed above
+ * the roots.
+ *
+ * No name or other text of the user's appears in the source, only numbers. */
 #include "tram/native/flow.h"
 #include "tram/support/embedded.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 /* A routine that allocates more than this checks the nursery itself, and does not wait for the next poll. */
 enum { UNCHECKED_WORDS = NURSERY_SLACK_WORDS / QUANTUM / 2 };
-/* A small recursive routine takes in copies of itself, this deep and up to this many instructions. */
+/* A small recursive routine is inlined into itself, this deep and up to this many instructions. */
 enum { UNROLLED_DEPTH = 2, UNROLLED_SIZE = 150 };
+/* x86-64 passes six arguments in registers, and one of them may be the machine. */
+enum { PARAMETER_LIMIT = 5 };
 
 typedef struct {
     const Partition *partition;
@@ -29,62 +51,69 @@ static unsigned slot_here(const Writer *writer)
     return writer->unit->slot + UNIT_INSTRUCTIONS + (unsigned)writer->index;
 }
 
-/* Writes `format` for each number below `count`, with commas between. The format may use the number twice. */
+/* Writes `format` for each number below `count`, or for so many of `numbers`, with commas between. */
 static void write_list(Writer *writer, const char *format, unsigned count, const Register *numbers)
 {
     for (unsigned i = 0; i < count; i++) {
         text_add(writer->text, i ? ", " : "");
-        WRITE(format, numbers ? numbers[i] : i, i);
+        WRITE(format, numbers ? numbers[i] : i);
     }
+}
+
+static unsigned parameters_for(unsigned arity)
+{
+    return arity < PARAMETER_LIMIT ? arity : PARAMETER_LIMIT;
 }
 
 static void write_name(Writer *writer, const Unit *unit, unsigned copy)
 {
-    WRITE(copy ? "f%u_%u(" : "f%u(", unit->slot, copy);
+    WRITE(copy ? "f%u_%u" : "f%u", unit->slot, copy);
 }
 
 static void write_prototype(Writer *writer, const Unit *unit, unsigned copy)
 {
     WRITE("%s Term ", copy ? "TERM_INLINE" : "static");
     write_name(writer, unit, copy);
-    text_add(writer->text, unit->routine->arity ? "" : "void");
-    write_list(writer, "Term r%u", unit->routine->arity, NULL);
+    WRITE(" TAKES(");
+    write_list(writer, "Term r%u", parameters_for(unit->routine->arity), NULL);
     WRITE(")");
 }
 
-static void write_operands(Writer *writer, const Instruction *at)
+/* Puts the operands from `first` on above the roots, each at its own index. */
+static void write_operands(Writer *writer, const Instruction *at, uint32_t first)
 {
-    for (uint32_t i = 0; i < at->count; i++)
+    for (uint32_t i = first; i < at->count; i++)
         WRITE("top[%u] = r%u; ", i, at->operands[i]);
 }
 
+/* Pushes the registers that are still to be read after this instruction. */
 static void write_spill(Writer *writer)
 {
-    unsigned slot = 0;
+    unsigned pushed = 0;
     for (Register holder = 0; holder < writer->unit->routine->registers; holder++)
         if (is_live(writer->flow.liveness, writer->index, holder))
-            WRITE("top[%u] = r%u; ", slot++, holder);
-    if (slot)
-        WRITE("top += %u; ", slot);
+            WRITE("top[%u] = r%u; ", pushed++, holder);
+    if (pushed)
+        WRITE("top += %u; ", pushed);
 }
 
 static void write_reload(Writer *writer)
 {
-    unsigned slot = 0;
+    unsigned pushed = 0;
     for (Register holder = writer->unit->routine->registers; holder-- > 0;)
         if (is_live(writer->flow.liveness, writer->index, holder))
-            WRITE(" r%u = top[-%u];", holder, ++slot);
-    if (slot)
-        WRITE(" top -= %u;", slot);
+            WRITE(" r%u = top[-%u];", holder, ++pushed);
+    if (pushed)
+        WRITE(" top -= %u;", pushed);
 }
 
 static void write_fits(Writer *writer, Register subject, SortId sort)
 {
     const Signature *signature = writer->signature;
     if (signature->sorts.count <= 64)
-        WRITE("(0x%" PRIx64 "u >> sort_of(r%u) & 1)", signature->below[sort * signature->row_words], subject);
+        WRITE("(0x%" PRIx64 "u >> SORT_OF(r%u) & 1)", signature->below[sort * signature->row_words], subject);
     else
-        WRITE("sort_in_row(sort_of(r%u), %zu)", subject, sort * signature->row_words);
+        WRITE("SORT_IN_ROW(SORT_OF(r%u), %zu)", subject, sort * signature->row_words);
 }
 
 static void write_sort_test(Writer *writer, const Instruction *at)
@@ -116,8 +145,8 @@ static void write_build(Writer *writer, const Instruction *at)
 {
     const Symbol *symbol = at->symbol;
     if (!at->sort && (at->opcode != OP_BUILD || !resolves_in_order(writer->signature, symbol))) {
-        write_operands(writer, at);
-        WRITE("r%u = call_out(ADDRESS_BUILD, ADDRESS(%u));", at->target, slot_here(writer));
+        write_operands(writer, at, 0);
+        WRITE("r%u = CALL_OUT(ADDRESS_BUILD, ADDRESS(%u));", at->target, slot_here(writer));
         return;
     }
     WRITE("next[0] = HEADER(%u, ", symbol->id);
@@ -146,7 +175,7 @@ static void write_shortcut(Writer *writer, const Instruction *at)
         write_build(writer, at);
     } else {
         write_spill(writer);
-        WRITE("r%u = apply_slowly(%u, r%u, r%u);", at->target, slot_here(writer), at->a, at->b);
+        WRITE("r%u = APPLY_SLOWLY(%u, r%u, r%u);", at->target, slot_here(writer), at->a, at->b);
         write_reload(writer);
     }
     WRITE(" } else r%u = t;", at->target);
@@ -156,7 +185,8 @@ static void write_application(Writer *writer, const Unit *callee, const Instruct
 {
     bool unrolled = callee == writer->unit && at->opcode == OP_CALL && writer->copy < writer->copies;
     write_name(writer, callee, unrolled ? writer->copy + 1 : 0);
-    write_list(writer, "r%u", at->count, at->operands);
+    WRITE(" WITH(");
+    write_list(writer, "r%u", parameters_for(at->count), at->operands);
     WRITE(");");
 }
 
@@ -166,10 +196,11 @@ static void write_call(Writer *writer, const Instruction *at)
     bool safe_point = !unit_calls_leaf(writer->unit, callee);
     if (safe_point)
         write_spill(writer);
+    write_operands(writer, at, PARAMETER_LIMIT);
     WRITE("r%u = ", at->target);
     write_application(writer, callee, at);
     if (safe_point && writer->flow.allocates[writer->index])
-        WRITE(" if (FULL) r%u = safe_point(r%u);", at->target, at->target);
+        WRITE(" if (FULL) r%u = SAFE_POINT(r%u);", at->target, at->target);
     if (safe_point)
         write_reload(writer);
 }
@@ -178,6 +209,7 @@ static void write_tail_call(Writer *writer, const Instruction *at)
 {
     const Unit *callee = partition_callee(writer->partition, at);
     if (callee != writer->unit || writer->copy) {
+        write_operands(writer, at, PARAMETER_LIMIT);
         WRITE("return ");
         write_application(writer, callee, at);
         return;
@@ -190,25 +222,40 @@ static void write_tail_call(Writer *writer, const Instruction *at)
     WRITE("goto enter; }");
 }
 
+/* Whether a node may have this key. A constant is a node only while it is unreduced, which the flags allow for. */
+static bool is_key_of_node(const Writer *writer, const Instruction *at, Term key)
+{
+    return !term_is_small(key) && (writer->signature->symbols[term_symbol(key)]->arity || at->flags);
+}
+
+/* Whether a term may be this very word. */
+static bool is_key_of_word(const Writer *writer, Term key)
+{
+    return term_is_small(key) || !writer->signature->symbols[term_symbol(key)]->arity;
+}
+
+/* One C switch for the cases that are nodes, or one for those that are words. Nothing if there are none. */
+static void write_cases(Writer *writer, const Instruction *at, bool nodes)
+{
+    bool any = false;
+    for (const Case *each = at->cases; each < at->cases + at->width; each++) {
+        if (!(nodes ? is_key_of_node(writer, at, each->key) : is_key_of_word(writer, each->key)))
+            continue;
+        if (!any && nodes)
+            WRITE("if (OFTEN(term_is_node(r%u))) switch (term_node(r%u)->symbol) { ", at->a, at->a);
+        else if (!any)
+            WRITE("switch (r%u) { ", at->a);
+        any = true;
+        WRITE("case %" PRIu64 "u: goto i%u; ", nodes ? term_symbol(each->key) : each->key, each->jump);
+    }
+    if (any)
+        WRITE("default: goto i%u; } ", at->jump);
+}
+
 static void write_switch(Writer *writer, const Instruction *at)
 {
-    /* A constant is a node only while it is unreduced. */
-    for (int nodes = 1; nodes >= 0; nodes--) {
-        bool any = false;
-        for (const Case *entry = at->cases; entry < at->cases + at->width; entry++) {
-            unsigned arity = term_is_small(entry->key) ? 0 : writer->signature->symbols[term_symbol(entry->key)]->arity;
-            if (nodes ? term_is_small(entry->key) || !(arity || at->flags) : arity > 0)
-                continue;
-            if (!any && nodes)
-                WRITE("if (OFTEN(term_is_node(r%u))) switch (term_node(r%u)->symbol) { ", at->a, at->a);
-            else if (!any)
-                WRITE("switch (r%u) { ", at->a);
-            any = true;
-            WRITE("case %" PRIu64 "u: goto i%u; ", nodes ? term_symbol(entry->key) : entry->key, entry->jump);
-        }
-        if (any)
-            WRITE("default: goto i%u; } ", at->jump);
-    }
+    write_cases(writer, at, true);
+    write_cases(writer, at, false);
     WRITE("goto i%u;", at->jump);
 }
 
@@ -221,10 +268,10 @@ static void write_call_out(Writer *writer, const Instruction *at)
         WRITE("{ ");
     write_spill(writer);
     if (at->opcode == OP_FORCE) {
-        WRITE("r%u = force(r%u);", at->target, at->a);
+        WRITE("r%u = FORCE(r%u);", at->target, at->a);
     } else {
-        write_operands(writer, at);
-        WRITE("r%u = call_out(ADDRESS_PERFORM, ADDRESS(%u));", at->target, slot_here(writer));
+        write_operands(writer, at, 0);
+        WRITE("r%u = CALL_OUT(ADDRESS_PERFORM, ADDRESS(%u));", at->target, slot_here(writer));
     }
     write_reload(writer);
     WRITE(" }");
@@ -247,16 +294,16 @@ static void write_instruction(Writer *writer, const Instruction *at)
         break;
     case OP_BUILD: write_build(writer, at); break;
     case OP_SAME: WRITE("r%u = term_of_truth(r%u == r%u);", at->target, at->a, at->b); break;
-    case OP_EQUAL: WRITE("r%u = term_of_truth(equal(r%u, r%u));", at->target, at->a, at->b); break;
+    case OP_EQUAL: WRITE("r%u = term_of_truth(EQUAL(r%u, r%u));", at->target, at->a, at->b); break;
     case OP_FITS: write_sort_test(writer, at); break;
     case OP_SHORTCUT: write_shortcut(writer, at); break;
     case OP_CALL: write_call(writer, at); break;
     case OP_FORCE:
     case OP_PERFORM: write_call_out(writer, at); break;
-    case OP_REFUND: WRITE("refund();"); break;
+    case OP_REFUND: WRITE("REFUND();"); break;
     case OP_FORKING:
     case OP_FORK:
-    case OP_JOIN: break; /* a forking routine is never made native */
+    case OP_JOIN: assert(!"a forking routine is never made native"); break;
     case OP_IF:
     case OP_UNLESS:
         WRITE("if (r%u %s %" PRIu64 "u) goto i%u;", at->a, at->opcode == OP_IF ? "==" : "!=", at->constant, at->jump);
@@ -278,7 +325,7 @@ static void write_poll(Writer *writer, const Unit *unit)
     WRITE("enter: if (RARELY(--fuel < 0)%s) { ", unit->words > UNCHECKED_WORDS ? " || FULL" : "");
     for (unsigned i = 0; i < arity; i++)
         WRITE("top[%u] = r%u; ", i, i);
-    WRITE("top += %u; safe_point(0); top -= %u; ", arity, arity);
+    WRITE("top += %u; SAFE_POINT(0); top -= %u; ", arity, arity);
     for (unsigned i = 0; i < arity; i++)
         WRITE("r%u = top[%u]; ", i, i);
     WRITE("}\n");
@@ -295,8 +342,8 @@ static void write_function(Writer *writer, const Unit *unit)
     const Routine *routine = unit->routine;
     write_prototype(writer, unit, writer->copy);
     WRITE("\n{\nTerm t");
-    for (Register holder = routine->arity; holder < routine->registers; holder++)
-        WRITE(", r%u", holder);
+    for (Register holder = parameters_for(routine->arity); holder < routine->registers; holder++)
+        WRITE(holder < routine->arity ? ", r%u = top[%u]" : ", r%u", holder, holder);
     WRITE(";\n");
     write_poll(writer, unit);
     for (writer->index = 0; writer->index < routine->length; writer->index++) {
@@ -308,15 +355,18 @@ static void write_function(Writer *writer, const Unit *unit)
     WRITE("}\n");
 }
 
+/* How many levels of itself are inlined into the routine. */
 static unsigned copies_of(const Routine *routine)
 {
     size_t sites = 0;
     for (const Instruction *at = routine->code; at < routine->code + routine->length; at++)
         sites += at->opcode == OP_CALL && at->symbol == routine->symbol;
     unsigned copies = 0;
-    for (size_t size = routine->length; sites && copies < UNROLLED_DEPTH; copies++)
-        if ((size = routine->length + sites * size) > UNROLLED_SIZE)
+    for (size_t size = routine->length; sites && copies < UNROLLED_DEPTH; copies++) {
+        size = routine->length + sites * size;
+        if (size > UNROLLED_SIZE)
             break;
+    }
     return copies;
 }
 
@@ -327,22 +377,27 @@ static void write_unit(Writer *writer, const Unit *unit)
     writer->copies = copies_of(unit->routine);
     for (writer->copy = writer->copies + 1; writer->copy-- > 0;)
         write_function(writer, unit);
-    WRITE("ENTRY(e%u, f%u(", unit->slot, unit->slot);
-    write_list(writer, "arguments[%u]", unit->routine->arity, NULL);
+    WRITE("ENTRY(e%u, ", unit->slot);
+    for (unsigned i = PARAMETER_LIMIT; i < unit->routine->arity; i++)
+        WRITE("top[%u] = arguments[%u], ", i, i);
+    WRITE("f%u WITH(", unit->slot);
+    write_list(writer, "arguments[%u]", parameters_for(unit->routine->arity), NULL);
     WRITE("))\n");
 }
 
-/* A routine of another piece is called directly once that is loaded, and through the interpreter until then. */
+/* A routine of another piece is called directly once that is loaded, and through the interpreter until then.
+ * The latter also serves if the two were built under different conventions. */
 static void write_stub(Writer *writer, const Unit *unit)
 {
-    unsigned arity = unit->routine->arity;
+    unsigned parameters = parameters_for(unit->routine->arity);
     write_prototype(writer, unit, 0);
-    WRITE("\n{\nif (ADDRESS(%u)) return ((__typeof__(&f%u))ADDRESS(%u))(", unit->slot, unit->slot, unit->slot);
-    write_list(writer, "r%u", arity, NULL);
+    WRITE("\n{\n__typeof__(&f%u) direct = ADDRESS(%u + CONVENTION);\n", unit->slot, unit->slot + UNIT_FUNCTIONS);
+    WRITE("if (direct) return direct WITH(");
+    write_list(writer, "r%u", parameters, NULL);
     WRITE(");\n");
-    for (unsigned i = 0; i < arity; i++)
+    for (unsigned i = 0; i < parameters; i++)
         WRITE("top[%u] = r%u; ", i, i);
-    WRITE("return call_out(ADDRESS_RUN, ADDRESS(%u));\n}\n", unit->slot + UNIT_ROUTINE);
+    WRITE("return CALL_OUT(ADDRESS_RUN, ADDRESS(%u));\n}\n", unit->slot + UNIT_ROUTINE);
 }
 
 static void write_preamble(Writer *writer)
@@ -375,7 +430,7 @@ void generate_piece(const Partition *partition, const Piece *piece, Text *source
     }
     EACH (unit, piece->units)
         write_unit(writer, unit);
-    WRITE("void *const tram_exports[] = {\n");
+    WRITE("void *const tram_exports[] = {(void *)CONVENTION,\n");
     EACH (unit, piece->units)
         WRITE("e%u, f%u,\n", unit->slot, unit->slot);
     WRITE("0};\n");

@@ -1,9 +1,13 @@
-/* Decides, at each poll, which piece to look up, build or load. */
+/* Decides, at each poll, which piece to look up, build or load.
+ *
+ * A piece's heat is how often the interpreter has entered its routines. A warm piece is written out as C, and looked up
+ * in the cache by the hash of that. If it is absent and grows hot, `cc` builds it while the interpreter goes on. */
 #include "tram/native/native.h"
 
 #include "tram/native/partition.h"
 #include "tram/support/clock.h"
 
+#include <assert.h>
 #include <unistd.h>
 
 /* In entries to a piece's routines in the interpreter. A build costs as much as several million. */
@@ -36,9 +40,11 @@ static bool load(Native *native, Partition *partition, Piece *piece)
     void *const *exports = cache_load(&native->cache, piece->key, "tram_exports");
     if (!exports)
         return false;
+    uintptr_t convention = (uintptr_t)*exports++;
+    assert(convention < CONVENTION_COUNT);
     EACH (unit, piece->units) {
         unit->routine->native = (Term(*)(Machine *, const Term *)) * exports++;
-        partition->plan->addresses[unit->slot + UNIT_FUNCTION] = *exports++;
+        partition->plan->addresses[unit->slot + UNIT_FUNCTIONS + convention] = *exports++;
     }
     finish(partition, piece);
     return true;
@@ -68,7 +74,10 @@ static void advance(Native *native, Partition *partition, bool eager)
         if (piece->state == PIECE_ABSENT && (!hottest || heat_of(piece) > heat_of(hottest)))
             hottest = piece;
     }
-    if (building || !hottest || !(eager || heat_of(hottest) >= WORTH_BUILDING) || load(native, partition, hottest))
+    if (building || !hottest || !(eager || heat_of(hottest) >= WORTH_BUILDING))
+        return;
+    /* Another process may have built it since it was looked up. */
+    if (load(native, partition, hottest))
         return;
     cache_build(&native->cache, hottest->key, &hottest->source);
     hottest->state = PIECE_BUILDING;
@@ -78,12 +87,13 @@ static void poll(void *context, Machine *machine, bool wait)
 {
     Native *native = context;
     Plan *plan = machine->plan;
-    if (plan->partition ? !plan->partition->unfinished : !cache_open(&native->cache))
-        return;
-    if (plan->partition && !wait && clock_seconds() < native->next_check)
-        return;
-    if (!plan->partition)
+    if (!plan->partition) {
+        if (!cache_open(&native->cache))
+            return;
         plan->partition = partition_of(plan);
+    } else if (!plan->partition->unfinished || (!wait && clock_seconds() < native->next_check)) {
+        return;
+    }
     machine->addresses = plan->addresses;
     advance(native, plan->partition, wait);
     while (wait && plan->partition->unfinished) {

@@ -1,31 +1,41 @@
 /* A plan's routines, cut along the call graph into pieces that are built and loaded one at a time.
  *
- * Invariant: the pieces and the addresses depend only on the plan, never on timing,
- * so the next run finds the same pieces in the cache. Routines that call one
- * another are in one piece, so that their tail calls stay tail calls. */
+ * Invariant: the pieces and the table of addresses depend only on the plan, never on timing, so the next run finds the
+ * same pieces in the cache. A cycle of tail calls is wholly in one piece, or wholly left to the interpreter, since a
+ * call from native code to the interpreter keeps a C frame. */
 #pragma once
 #include "tram/machine/state.h"
+#include "tram/native/addresses.h"
 #include "tram/native/cache.h"
 
 typedef struct Piece Piece;
 
+/* A routine, as native code sees it. */
 typedef struct {
     Routine *routine;
-    const Piece *piece; /* NULL if it is too large to be worth building */
-    /* The index of its addresses: its native function, the routine, and one for each instruction. */
-    unsigned slot;
-    bool leaf;    /* it reaches no safe point */
-    bool polls;   /* its entry is one */
-    size_t words; /* that it allocates at most, from its entry to the next poll */
+    const Piece *piece; /* NULL if it is left to the interpreter */
+    unsigned slot;      /* where its part of the table of addresses starts */
+    bool leaf;          /* it reaches no safe point */
+    bool polls;         /* its entry is one */
+    size_t words;       /* that it allocates at most, from its entry to the next poll */
 
     /* The rest is for finding cycles. */
-    unsigned order;
-    bool visited, closes_cycle, measured;
+    unsigned order;    /* in which the search came to it */
+    bool visited;      /* the search has returned from it */
+    bool closes_cycle; /* it was called while the search was still within it */
+    bool measured;     /* its component is complete, and the fields above are set */
+    bool interpreted, follows_interpreted;
 } Unit;
 
-enum { UNIT_FUNCTION, UNIT_ROUTINE, UNIT_INSTRUCTIONS };
+/* A unit's addresses: its function under each convention, its routine, and one for each instruction. */
+enum { UNIT_FUNCTIONS, UNIT_ROUTINE = UNIT_FUNCTIONS + CONVENTION_COUNT, UNIT_INSTRUCTIONS };
 
-typedef enum { PIECE_UNSEEN, PIECE_ABSENT, PIECE_BUILDING, PIECE_DONE } PieceState;
+typedef enum {
+    PIECE_UNSEEN, /* not yet looked up */
+    PIECE_ABSENT, /* from the cache */
+    PIECE_BUILDING,
+    PIECE_DONE /* loaded, or given up */
+} PieceState;
 
 struct Piece {
     VECTOR(Unit *) units; /* callees first */
@@ -56,10 +66,10 @@ static inline bool unit_calls_leaf(const Unit *caller, const Unit *callee)
     return callee->leaf && callee->piece == caller->piece;
 }
 
-/* In polls.c. The units call one another, or there is only one. Each comes after its callees, bar those that close a
- * cycle. */
-void measure_cycle(const Partition *partition, Unit *const *units, size_t count);
-/* In generate.c. The source defines `tram_exports`: for each unit, its entry and then its function. */
+/* In polls.c. The units are a component. Each comes after its callees, except those that close a cycle. */
+void place_polls(const Partition *partition, Unit *const *units, size_t count);
+/* In generate.c. The source defines `tram_exports`: its convention, and for each unit, its entry and then its function.
+ */
 void generate_piece(const Partition *partition, const Piece *piece, Text *source);
 /* In runtime.c. Fills in the addresses below ADDRESS_FIRST_FREE. */
 void runtime_addresses(void **addresses, const Signature *signature);

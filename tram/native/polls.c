@@ -1,16 +1,29 @@
 /* Decides which native functions poll, and which are leaves.
  *
- * Invariant: every cycle of calls has a function that polls, unless it is a
- * loop that only walks down its arguments. Between two polls, a function makes
- * a bounded number of calls to those that do not. */
+ * A poll is a safe point at a function's entry, which is taken when the fuel has run out. Every entry spends fuel, but
+ * only some look at it:
+ *
+ *   - On a cycle of calls, the function that the search for components came back to polls. If even and odd call each
+ *     other, even polls and odd does not.
+ *   - A function polls if it might otherwise allocate more than a few words before the next poll. So a quantum of steps
+ *     fits in the slack after the nursery, and most allocation needs no check.
+ *   - A leaf reaches no safe point at all, so its callers need not push their registers. A loop may be a leaf if it
+ *     only walks down its arguments, as `eq less(s(M), s(N)) = less(M, N)` does, since it ends within their size.
+ *
+ * Feeley, "Polling efficiently on stock hardware", FPCA 1993, describes the trade between polls and latency.
+ *
+ * Invariant: every cycle of calls has a function that polls, unless it is such a loop. Between two polls, a function
+ * makes a bounded number of calls to those that do not. */
 #include "tram/native/flow.h"
+
+#include <assert.h>
 
 enum { UNPOLLED_WORDS_LIMIT = 64, NO_ARGUMENT = ARITY_LIMIT };
 
 /* What a register holds: an argument of the routine, or a part of one. */
 typedef struct {
     unsigned argument;
-    bool proper;
+    bool proper; /* a part, and not the whole */
 } Origin;
 
 /* Whether the call takes its operands from different arguments, and at least one from deeper down. */
@@ -27,7 +40,8 @@ static bool descends(const Instruction *call, const Origin *origins)
     return deeper;
 }
 
-/* A register that is read was last written by the nearest instruction above that writes it, or by several moves. */
+/* Going through the code in order is enough. Where branches join, the register is written by moves, which give it no
+ * origin. Any other read sees the nearest write above it. */
 static void trace_origins(const Instruction *at, Origin *origins)
 {
     Origin origin = {NO_ARGUMENT, false};
@@ -45,7 +59,8 @@ static bool only_returns(const Instruction *at)
     return at->opcode == OP_RETURN;
 }
 
-/* The units of its cycle have yet to be measured. In a loop, nothing is allocated but on the way out. */
+/* A call within its own component, which is not measured yet, must descend. If that component is a `loop`, the unit may
+ * make only tail calls, and may allocate only just before it returns. */
 static bool is_leaf(const Partition *partition, const Unit *unit, bool loop)
 {
     const Routine *routine = unit->routine;
@@ -54,7 +69,9 @@ static bool is_leaf(const Partition *partition, const Unit *unit, bool loop)
         origins[i] = (Origin){i, false};
     for (const Instruction *at = routine->code; at < routine->code + routine->length; at++) {
         const Unit *callee = instruction_calls(at) ? partition_callee(partition, at) : NULL;
-        if (callee && !(callee->measured ? unit_calls_leaf(unit, callee) : descends(at, origins)))
+        if (callee && callee->measured && !unit_calls_leaf(unit, callee))
+            return false;
+        if (callee && !callee->measured && !descends(at, origins))
             return false;
         if (at->opcode == OP_FORCE || at->opcode == OP_PERFORM || (at->opcode == OP_SHORTCUT && !at->flags))
             return false;
@@ -65,6 +82,7 @@ static bool is_leaf(const Partition *partition, const Unit *unit, bool loop)
     return unit->piece;
 }
 
+/* Makes all the units leaves, or none. Returns which. */
 static bool measure_leaves(const Partition *partition, Unit *const *units, size_t count)
 {
     size_t words = 0;
@@ -81,7 +99,7 @@ static bool measure_leaves(const Partition *partition, Unit *const *units, size_
     return words <= UNPOLLED_WORDS_LIMIT;
 }
 
-void measure_cycle(const Partition *partition, Unit *const *units, size_t count)
+void place_polls(const Partition *partition, Unit *const *units, size_t count)
 {
     bool leaves = measure_leaves(partition, units, count);
     for (size_t i = 0; !leaves && i < count; i++)
@@ -90,6 +108,7 @@ void measure_cycle(const Partition *partition, Unit *const *units, size_t count)
         if (!leaves && units[i]->piece)
             units[i]->words = flow_of(partition, units[i]).entry_words;
         units[i]->polls |= units[i]->words > UNPOLLED_WORDS_LIMIT;
+        assert(!(units[i]->leaf && units[i]->polls));
         units[i]->measured = true;
     }
 }

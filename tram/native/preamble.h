@@ -1,40 +1,92 @@
 /* What generated C starts with, after term/term.h, addresses.h and the OFFSET_ macros. The library does not include it.
  *
- * The machine's busiest fields live in registers while native code runs. They
- * are put back for each call into the library, and fetched again after it. */
+ * Native code uses four of the machine's fields all the time: the machine itself, the `fuel` that is left until the
+ * next poll, the `top` of the roots and the `next` free word of the nursery. There are two conventions for them.
+ * Neither keeps anything in a piece's own variables, since pieces call one another. */
 #pragma once
 
-#if defined(__x86_64__) && !defined(__clang__)
-#define PINNED(declaration, x86, arm) register declaration __asm__(x86)
-#elif defined(__aarch64__) && !defined(__clang__)
-#define PINNED(declaration, x86, arm) register declaration __asm__(arm)
+#define FIELD(Type, name) (*(Type *)(machine + OFFSET_##name))
+
+#if !defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+
+/* GCC can reserve registers for them. They are stored for each call into the library, and fetched again after it. */
+#define CONVENTION CONVENTION_REGISTERS
+#ifdef __x86_64__
+#define RESERVED(declaration, x86, arm) register declaration __asm__(x86)
 #else
-#define PINNED(declaration, x86, arm) static _Thread_local declaration
+#define RESERVED(declaration, x86, arm) register declaration __asm__(arm)
+#endif
+RESERVED(char *machine, "r12", "x25");
+RESERVED(int64_t fuel, "r13", "x26");
+RESERVED(Term *top, "r14", "x27");
+RESERVED(Term *next, "r15", "x28");
+
+#define TAKES(...) (__VA_ARGS__)
+#define WITH(...) (__VA_ARGS__)
+#define SAVE() (FIELD(Term *, NEXT) = next, FIELD(Term *, TOP) = top, FIELD(int64_t, FUEL) = fuel)
+#define FETCH() (next = FIELD(Term *, NEXT), top = FIELD(Term *, TOP), fuel = FIELD(int64_t, FUEL))
+#define COLD __attribute__((cold))
+
+/* The library's way into a routine. Its C code has other uses for the reserved registers, so they are restored. */
+#define ENTRY(name, ...)                                                                                               \
+    static Term name(char *entered, const Term *arguments)                                                             \
+    {                                                                                                                  \
+        char *outer_machine = machine;                                                                                 \
+        int64_t outer_fuel = fuel;                                                                                     \
+        Term *outer_top = top, *outer_next = next;                                                                     \
+        machine = entered;                                                                                             \
+        FETCH();                                                                                                       \
+        Term result = (__VA_ARGS__);                                                                                   \
+        SAVE();                                                                                                        \
+        machine = outer_machine;                                                                                       \
+        fuel = outer_fuel;                                                                                             \
+        top = outer_top;                                                                                               \
+        next = outer_next;                                                                                             \
+        return result;                                                                                                 \
+    }
+
+#else
+
+/* Elsewhere the machine is each function's first parameter, and the other three stay in it. */
+#define CONVENTION CONVENTION_PARAMETER
+#define fuel FIELD(int64_t, FUEL)
+#define top FIELD(Term *, TOP)
+#define next FIELD(Term *, NEXT)
+
+#define TAKES(...) (char *machine, ##__VA_ARGS__)
+#define WITH(...) (machine, ##__VA_ARGS__)
+#define SAVE()
+#define FETCH()
+#define COLD
+
+#define ENTRY(name, ...)                                                                                               \
+    static Term name(char *machine, const Term *arguments)                                                             \
+    {                                                                                                                  \
+        return (__VA_ARGS__);                                                                                          \
+    }
+
 #endif
 
-PINNED(char *machine, "r12", "x25");
-PINNED(int64_t fuel, "r13", "x26");
-PINNED(Term *top, "r14", "x27");
-PINNED(Term *next, "r15", "x28");
-
-#define FIELD(Type, name) (*(Type *)(machine + OFFSET_##name))
 #define ADDRESS(index) (FIELD(void **, ADDRESSES)[index])
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 #define OFTEN(condition) __builtin_expect_with_probability(!!(condition), 1, 0.75)
-#ifdef __clang__
-#define COLD
-#else
-#define COLD __attribute__((cold))
-#endif
 #define FULL RARELY(next > FIELD(Term *, LIMIT))
+#define REFUND() (FIELD(uint64_t, REFUNDS)++)
 #define ARGUMENT(term, index) (term_node(term)->arguments[index])
 #define HEADER(symbol, sort, flags, size)                                                                              \
     ((Term)(symbol) | (Term)(sort) << 32 | (Term)(flags) << 48 | (Term)(size) << 56)
-#define SAVE() (FIELD(Term *, NEXT) = next, FIELD(Term *, TOP) = top, FIELD(int64_t, FUEL) = fuel)
-#define FETCH() (next = FIELD(Term *, NEXT), top = FIELD(Term *, TOP), fuel = FIELD(int64_t, FUEL))
+
+/* A function that needs the machine is declared with TAKES and called with WITH, as these macros do. */
+#define CALL_OUT(...) call_out WITH(__VA_ARGS__)
+#define SAFE_POINT(...) safe_point WITH(__VA_ARGS__)
+#define APPLY_SLOWLY(...) apply_slowly WITH(__VA_ARGS__)
+#define FORCE(...) force WITH(__VA_ARGS__)
+#define EQUAL(...) equal WITH(__VA_ARGS__)
+#define SORT_OF(...) sort_of WITH(__VA_ARGS__)
+#define SORT_IN_ROW(...) sort_in_row WITH(__VA_ARGS__)
 
 /* The callee's operands lie just above the roots. */
-static __attribute__((noinline)) Term call_out(unsigned callee, const void *data)
+static __attribute__((noinline)) Term call_out TAKES(unsigned callee, const void *data)
 {
     SAVE();
     Term result = ((Term(*)(char *, const void *))ADDRESS(callee))(machine, data);
@@ -42,37 +94,33 @@ static __attribute__((noinline)) Term call_out(unsigned callee, const void *data
     return result;
 }
 
-static __attribute__((noinline, cold)) Term safe_point(Term kept)
+/* Returns `kept`, wherever it has moved to. */
+static __attribute__((noinline, cold)) Term safe_point TAKES(Term kept)
 {
-    return call_out(ADDRESS_POLL, (void *)kept);
+    return CALL_OUT(ADDRESS_POLL, (void *)kept);
 }
 
-static __attribute__((noinline, cold)) Term apply_slowly(unsigned instruction, Term left, Term right)
+static __attribute__((noinline, cold)) Term apply_slowly TAKES(unsigned instruction, Term left, Term right)
 {
     top[0] = left;
     top[1] = right;
-    return call_out(ADDRESS_APPLY, ADDRESS(instruction));
+    return CALL_OUT(ADDRESS_APPLY, ADDRESS(instruction));
 }
 
-TERM_INLINE void refund(void)
+TERM_INLINE Term force TAKES(Term term)
 {
-    FIELD(uint64_t, REFUNDS)++;
+    return term_node(term)->symbol == SYMBOL_INDIRECTION ? ARGUMENT(term, 0) : CALL_OUT(ADDRESS_FORCE, (void *)term);
 }
 
-TERM_INLINE Term force(Term term)
-{
-    return term_node(term)->symbol == SYMBOL_INDIRECTION ? ARGUMENT(term, 0) : call_out(ADDRESS_FORCE, (void *)term);
-}
-
-TERM_INLINE bool equal(Term left, Term right)
+TERM_INLINE bool equal TAKES(Term left, Term right)
 {
     if (left == right || !(term_is_node(left) || term_is_node(right)))
         return left == right;
     top[0] = left;
-    return call_out(ADDRESS_EQUAL, (void *)right);
+    return CALL_OUT(ADDRESS_EQUAL, (void *)right);
 }
 
-TERM_INLINE unsigned sort_of(Term term)
+TERM_INLINE unsigned sort_of TAKES(Term term)
 {
     term = term_follow(term);
     if (term_is_node(term))
@@ -81,25 +129,7 @@ TERM_INLINE unsigned sort_of(Term term)
 }
 
 /* `row` is where the upper sort's bits start. */
-TERM_INLINE bool sort_in_row(unsigned sort, unsigned row)
+TERM_INLINE bool sort_in_row TAKES(unsigned sort, unsigned row)
 {
     return ((const uint64_t *)ADDRESS(ADDRESS_SORT_ORDER))[row + sort / 64] >> sort % 64 & 1;
 }
-
-/* The library's way into a routine. The pinned registers are its callers' too, so they are restored. */
-#define ENTRY(name, call)                                                                                              \
-    static Term name(char *entered, const Term *arguments)                                                             \
-    {                                                                                                                  \
-        char *outer_machine = machine;                                                                                 \
-        int64_t outer_fuel = fuel;                                                                                     \
-        Term *outer_top = top, *outer_next = next;                                                                     \
-        machine = entered;                                                                                             \
-        FETCH();                                                                                                       \
-        Term result = call;                                                                                            \
-        SAVE();                                                                                                        \
-        machine = outer_machine;                                                                                       \
-        fuel = outer_fuel;                                                                                             \
-        top = outer_top;                                                                                               \
-        next = outer_next;                                                                                             \
-        return result;                                                                                                 \
-    }

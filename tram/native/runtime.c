@@ -1,5 +1,4 @@
 /* The calls that native code makes into the library. Operands lie just above the roots. */
-#include "tram/native/addresses.h"
 #include "tram/native/partition.h"
 
 static Term poll(Machine *machine, Term kept)
@@ -10,15 +9,15 @@ static Term poll(Machine *machine, Term kept)
     return *--heap->top;
 }
 
-/* Native code relies on a safe point after whatever may have taken long. */
-static Term settled(Machine *machine, Term result)
+/* After a call that may have allocated any amount, native code counts on there being room in the nursery. */
+static Term collect_if_due(Machine *machine, Term result)
 {
     return machine->store.heap.next > machine->store.heap.limit ? poll(machine, result) : result;
 }
 
 static Term force(Machine *machine, Term suspension)
 {
-    return settled(machine, machine_force_node(machine, suspension));
+    return collect_if_due(machine, machine_force_node(machine, suspension));
 }
 
 static Term equal(Machine *machine, Term other)
@@ -33,12 +32,18 @@ static Term apply(Machine *machine, const Instruction *instruction)
     heap->top += instruction->count;
     const Routine *routine = machine_routine(machine, instruction->symbol);
     heap->top -= instruction->count;
-    return settled(machine, machine_run(machine, routine));
+    return collect_if_due(machine, machine_run(machine, routine));
 }
 
 static Term build(Machine *machine, const Instruction *instruction)
 {
-    return store_node(&machine->store, instruction->symbol, machine->store.heap.top, instruction->flags);
+    Heap *heap = &machine->store.heap;
+    Term *operands = heap->top;
+    /* The node may be made in Boehm's heap, which may collect. */
+    heap->top += instruction->count;
+    Term node = store_node(&machine->store, instruction->symbol, operands, instruction->flags);
+    heap->top = operands;
+    return node;
 }
 
 static Term perform(Machine *machine, const Instruction *instruction)
@@ -48,7 +53,7 @@ static Term perform(Machine *machine, const Instruction *instruction)
     heap->top += instruction->count;
     Term result = instruction->service(machine, instruction, operands);
     heap->top = operands;
-    return settled(machine, result);
+    return collect_if_due(machine, result);
 }
 
 void runtime_addresses(void **addresses, const Signature *signature)
