@@ -24,8 +24,9 @@ static Packet *encode(Heap *heap)
         Literal *string = calloc(1, sizeof *string + STRING_LENGTH);
         if (!string)
             fault_raise(FAULT_MEMORY);
-        *string = (Literal){.symbol = SYMBOL_STRING, .sort = SORT_STRING, .length = STRING_LENGTH};
-        string->bytes[STRING_LENGTH - 1] = (char)('a' + i);
+        char *bytes = (char *)(string + 1);
+        *string = (Literal){.symbol = SYMBOL_STRING, .sort = SORT_STRING, .length = STRING_LENGTH, .bytes = bytes};
+        bytes[STRING_LENGTH - 1] = (char)('a' + i);
         node->arguments[i] = (Term)string;
     }
     return wire_encode((Message){0}, (Term)node);

@@ -1,12 +1,12 @@
 #include "tram/module/pattern.h"
 
 #include "tram/support/collector.h"
-#include "tram/term/literal.h"
+#include "tram/term/string.h"
 
 const Pattern *pattern_of_literal(Term literal)
 {
     Pattern *pattern = pattern_new(PATTERN_LITERAL, 0);
-    pattern->literal = literal;
+    pattern->literal = string_terminated(literal); /* tram_to_string promises the zero */
     pattern->sort = term_is_small(literal) ? small_sort(literal) : term_literal(literal)->sort;
     return pattern;
 }

@@ -63,7 +63,7 @@ static void print_literal(Printer *printer, Term term)
     if (term_symbol(term) == SYMBOL_FLOAT && !language_of(printer)->spelling.has_lisp_floats)
         print_plain_float(printer, term);
     else if (term_symbol(term) == SYMBOL_STRING && !language_of(printer)->lexis.has_strings)
-        text_add(printer->text, term_literal(term)->bytes);
+        text_append(printer->text, term_literal(term)->bytes, term_literal(term)->length);
     else
         literal_print(printer->text, term);
     if (term_symbol(term) != SYMBOL_VARIABLE || !shows_sort(printer, term_literal(term)))

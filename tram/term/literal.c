@@ -3,6 +3,7 @@
 #include "tram/tram.h"
 
 #include "tram/support/collector.h"
+#include "tram/term/string.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -21,19 +22,27 @@ typedef struct {
     mp_limb_t limbs[];
 } Limbs;
 
+/* Where the bytes of any literal but a long string lie. It is aligned for limbs. */
+static char *room_after(Literal *literal)
+{
+    return (char *)(literal + 1);
+}
+
 static Literal *blank(SymbolId symbol, SortId sort, size_t length)
 {
     Literal *literal = allocate_bytes(sizeof(Literal) + length + 1);
-    *literal = (Literal){.symbol = symbol, .sort = sort, .length = length};
-    literal->bytes[length] = '\0';
+    *literal = (Literal){.symbol = symbol, .sort = sort, .length = length, .bytes = room_after(literal)};
+    room_after(literal)[length] = '\0';
     return literal;
 }
 
 Term literal_new(SymbolId symbol, SortId sort, const void *bytes, size_t length)
 {
+    if (symbol == SYMBOL_STRING && length > SHORT_STRING_LIMIT)
+        return string_new_long(sort, bytes, length);
     Literal *literal = blank(symbol, sort, length);
     if (length)
-        memcpy(literal->bytes, bytes, length);
+        memcpy(room_after(literal), bytes, length);
     return (Term)literal;
 }
 
@@ -41,7 +50,7 @@ static Term of_limbs(SymbolId symbol, SortId sort, mpz_srcptr numerator, mpz_src
 {
     size_t above = mpz_size(numerator), below = denominator ? mpz_size(denominator) : 0;
     Literal *literal = blank(symbol, sort, sizeof(Limbs) + (above + below) * sizeof(mp_limb_t));
-    Limbs *number = (Limbs *)literal->bytes;
+    Limbs *number = (Limbs *)room_after(literal);
     *number = (Limbs){mpz_sgn(numerator) * (int32_t)above, (int32_t)below};
     memcpy(number->limbs, mpz_limbs_read(numerator), above * sizeof(mp_limb_t));
     if (denominator)
@@ -137,7 +146,10 @@ int literal_compare(Term left, Term right)
     if (term_symbol(left) == SYMBOL_FLOAT && literal_float(left) != literal_float(right))
         return ORDER(literal_float(left), literal_float(right));
     const Literal *one = term_literal(left), *other = term_literal(right);
-    int order = u8_cmp2((const uint8_t *)one->bytes, one->length, (const uint8_t *)other->bytes, other->length);
+    /* Of two slices that start at one place, the shorter is a prefix of the other. */
+    int order = one->bytes == other->bytes
+                    ? ORDER(one->length, other->length)
+                    : u8_cmp2((const uint8_t *)one->bytes, one->length, (const uint8_t *)other->bytes, other->length);
     return order ? order : ORDER(one->sort, other->sort);
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     SortId sort;
     uint8_t flags, size;
     size_t length;
-    char bytes[]; /* aligned for limbs, and followed by a zero */
+    const char *bytes; /* followed by a zero, unless it is a long string: see string.h */
 } Literal;
 
 static inline bool symbol_is_literal(SymbolId symbol)

@@ -1,4 +1,5 @@
 engine_sources += files(
   'heap.c',
   'literal.c',
+  'string.c',
 )

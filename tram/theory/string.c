@@ -1,9 +1,14 @@
 /* Characters, strings and quoted identifiers. They are held as UTF-8, and indexed by character. */
 #include "tram/theory/primitive.h"
 
+#include "tram/term/string.h"
+
 #include <unicase.h>
 #include <unictype.h>
 #include <unistr.h>
+
+/* How many characters `rfind` reads at a time, going backwards. */
+enum { SEARCH_STRIDE = 64 };
 
 static bool is_text(Term term)
 {
@@ -11,38 +16,20 @@ static bool is_text(Term term)
            term_symbol(term) == SYMBOL_IDENTIFIER;
 }
 
-/* Moves `*offset` past the character that it returns. */
-static ucs4_t next_character(const Literal *text, size_t *offset)
+/* Whether `index` is a place in the text: before one of its characters, or at its end. */
+static bool is_place(Term text, Term index)
 {
-    ucs4_t code;
-    *offset += (size_t)u8_mbtouc(&code, (const uint8_t *)text->bytes + *offset, text->length - *offset);
-    return code;
-}
-
-static size_t length_of(Term text)
-{
-    return u8_mbsnlen((const uint8_t *)term_literal(text)->bytes, term_literal(text)->length);
-}
-
-/* Finds the byte at which character `index` starts. False if the index is no small number, or is past the end. */
-static bool locate(Term text, Term index, size_t *offset)
-{
-    *offset = 0;
-    if (!is_text(text) || !term_is_small(index))
-        return false;
-    int64_t rest = term_small(index);
-    for (; rest > 0 && *offset < term_literal(text)->length; rest--)
-        next_character(term_literal(text), offset);
-    return rest == 0;
+    return is_text(text) && term_is_small(index) && term_small(index) >= 0 &&
+           (size_t)term_small(index) <= string_characters(text);
 }
 
 static Term substring(Store *store, const Term *arguments)
 {
     (void)store;
-    size_t start, end;
-    if (!locate(arguments[0], arguments[1], &start) || !locate(arguments[0], arguments[2], &end) || end < start)
+    Term text = arguments[0], from = arguments[1], to = arguments[2];
+    if (!is_place(text, from) || !is_place(text, to) || term_small(to) < term_small(from))
         return TERM_NONE;
-    return literal_of_string(term_literal(arguments[0])->bytes + start, end - start);
+    return string_slice(text, (size_t)term_small(from), (size_t)term_small(to));
 }
 
 static Term prefix(Store *store, const Term *arguments)
@@ -54,16 +41,18 @@ static Term suffix(Store *store, const Term *arguments)
 {
     if (!is_text(arguments[0]))
         return TERM_NONE;
-    return substring(store, (Term[]){arguments[0], arguments[1], term_of_small((int64_t)length_of(arguments[0]))});
+    return substring(store,
+                     (Term[]){arguments[0], arguments[1], term_of_small((int64_t)string_characters(arguments[0]))});
 }
 
 static Term character_at(Store *store, const Term *arguments)
 {
     (void)store;
-    size_t offset;
-    if (!locate(arguments[0], arguments[1], &offset) || offset == term_literal(arguments[0])->length)
+    Term text = arguments[0];
+    if (!is_place(text, arguments[1]))
         return TERM_NONE;
-    return literal_of_character(next_character(term_literal(arguments[0]), &offset));
+    size_t offset = string_offset(text, (size_t)term_small(arguments[1]));
+    return offset < term_literal(text)->length ? literal_of_character(string_next(text, &offset)) : TERM_NONE;
 }
 
 /* The constant that STRING declares beside the searches, whatever it may have been renamed to. */
@@ -76,26 +65,32 @@ static Term not_found(const Signature *signature)
     return TERM_NONE;
 }
 
+/* The index of the first or last occurrence from `from` up to `to`, or -1. */
+static int64_t find_between(Term text, uint32_t code, size_t from, size_t to, bool last)
+{
+    int64_t found = -1;
+    size_t offset = string_offset(text, from);
+    for (size_t index = from; index < to && (last || found < 0); index++)
+        if (string_next(text, &offset) == code)
+            found = (int64_t)index;
+    return found;
+}
+
 /* The index of the first or last occurrence from a given index on. */
 static Term find(Store *store, const Term *arguments, bool last)
 {
-    size_t offset;
-    if (!is_text(arguments[0]) || !locate(arguments[1], arguments[2], &offset))
+    Term text = arguments[1];
+    if (!is_place(text, arguments[2]))
         return TERM_NONE;
-    const Literal *text = term_literal(arguments[1]);
-    int64_t index = term_small(arguments[2]), found = -1;
-    for (; offset < text->length && (last || found < 0); index++)
-        if (next_character(text, &offset) == literal_character(arguments[0]))
-            found = index;
+    uint32_t code = literal_character(arguments[0]);
+    size_t from = (size_t)term_small(arguments[2]);
+    int64_t found = -1;
+    for (size_t to = string_characters(text); found < 0 && to > from;) {
+        size_t start = last && to - from > SEARCH_STRIDE ? to - SEARCH_STRIDE : from;
+        found = find_between(text, code, start, to, last);
+        to = start;
+    }
     return found < 0 ? not_found(store->signature) : term_of_small(found);
-}
-
-static Term concatenate(Term left, Term right)
-{
-    Text text = {0};
-    text_append(&text, term_literal(left)->bytes, term_literal(left)->length);
-    text_append(&text, term_literal(right)->bytes, term_literal(right)->length);
-    return literal_of_string(text.bytes, text.length);
 }
 
 static Term recase(Term term, ucs4_t (*at_word_start)(ucs4_t), ucs4_t (*within_word)(ucs4_t))
@@ -104,7 +99,7 @@ static Term recase(Term term, ucs4_t (*at_word_start)(ucs4_t), ucs4_t (*within_w
     Text text = {0};
     bool within = false;
     for (size_t offset = 0; offset < literal->length;) {
-        ucs4_t code = next_character(literal, &offset);
+        ucs4_t code = string_next(term, &offset);
         uint8_t bytes[4];
         text_append(&text, bytes, (size_t)u8_uctomb(bytes, (within ? within_word : at_word_start)(code), sizeof bytes));
         within = uc_is_alnum(code);
@@ -127,8 +122,8 @@ static Term retag(Term term, SymbolId symbol, SortId sort)
 #define CODE literal_character(arguments[0])
 #define ORDERED(relation) term_of_truth(literal_compare(arguments[0], arguments[1]) relation 0)
 
-ON_TEXT(append, 2, concatenate(arguments[0], arguments[1]))
-ON_TEXT(length, 1, term_of_small((int64_t)length_of(arguments[0])))
+ON_TEXT(append, 2, string_join(arguments[0], arguments[1]))
+ON_TEXT(length, 1, term_of_small((int64_t)string_characters(arguments[0])))
 ON_TEXT(find_first, 1, find(store, arguments, false))
 ON_TEXT(find_last, 1, find(store, arguments, true))
 ON_TEXT(upcase, 1, recase(arguments[0], uc_toupper, uc_toupper))
@@ -144,7 +139,8 @@ ON_TEXT(is_lower, 1, term_of_truth(uc_is_lower(CODE)))
 ON_TEXT(has_case, 1, term_of_truth(uc_is_upper(CODE) || uc_is_lower(CODE)))
 ON_TEXT(is_digit, 1, term_of_truth(uc_is_digit(CODE)))
 ON_TEXT(is_alphanumeric, 1, term_of_truth(uc_is_alnum(CODE)))
-ON_TEXT(text_equal, 2, ORDERED(==))
+ON_TEXT(text_equal, 2,
+        term_literal(arguments[0])->length == term_literal(arguments[1])->length ? ORDERED(==) : TERM_FALSE)
 ON_TEXT(text_less, 2, ORDERED(<))
 ON_TEXT(text_at_most, 2, ORDERED(<=))
 ON_TEXT(text_greater, 2, ORDERED(>))
