@@ -1,6 +1,7 @@
 subdir('support')
 subdir('term')
 subdir('theory')
+subdir('search')
 subdir('elaborate')
 subdir('obj3')
 subdir('rec')

@@ -9,12 +9,20 @@
 #include "tram/command/switch.h"
 #include "tram/command/why.h"
 #include "tram/elaborate/library.h"
+#include "tram/machine/machine.h"
 
 #include <assert.h>
 
 static bool do_nothing(Tram *tram, const Command *command)
 {
     (void)tram, (void)command;
+    return true;
+}
+
+static bool run_clean_memo(Tram *tram, const Command *command)
+{
+    (void)command;
+    machine_clear_memo(tram->machine);
     return true;
 }
 
@@ -52,6 +60,7 @@ static const CommandInfo commands[COMMAND_KIND_COUNT] = {
     [COMMAND_CHANGE_DIRECTORY] = {.run = run_change_directory},
     [COMMAND_SHOW] = {.run = run_show, .check = do_nothing, .audience = AUDIENCE_OWNER},
     [COMMAND_SET] = {.run = run_set},
+    [COMMAND_CLEAN_MEMO] = {.run = run_clean_memo},
     [COMMAND_RESET] = {.run = run_reset},
 };
 

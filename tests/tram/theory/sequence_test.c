@@ -69,6 +69,13 @@ static void expect_agreement(Trial *trial)
     cr_assert_eq(same, count, "seed %lu: element %zu differs", seed, same);
     cr_assert_geq(balanced_height(trial->symbol, sequence), 0, "seed %lu: out of balance", seed);
     cr_assert(!count || store_sort(&trial->store, sequence) == SORT_POSITIVE, "seed %lu: wrong sort", seed);
+
+    /* A hash must not depend on how the tree is cut, nor on the notes that earlier edits left. */
+    if (count) {
+        Term afresh = sequence_of(&trial->store, trial->symbol, trial->model.items, count);
+        cr_assert_eq(term_hash(&trial->store, sequence), term_hash(&trial->store, afresh));
+        cr_assert(term_equal(&trial->store, sequence, afresh));
+    }
 }
 
 static void splice(Array *array, size_t start, size_t removed, const Term *added, size_t count)

@@ -163,7 +163,7 @@ static const CommandForm commands[] = {
     {"quit q :quit :q", COMMAND_QUIT, NULL},
     {":id :proof", COMMAND_NOTHING, read_label},
     {"full", COMMAND_RESET, read_words},
-    {"clean", COMMAND_NOTHING, read_cleaning},
+    {"clean", COMMAND_CLEAN_MEMO, read_cleaning},
     {"protect unprotect gc dribble", COMMAND_NOTHING, read_words},
     {"check look names name inspect inspect-term gendoc ls pwd dirs ? ?? ?ex ?example ?ap ?apropos ?com ?command com "
      "command commands version match unify find binspect bgrind bshow bresolve bg bguess",

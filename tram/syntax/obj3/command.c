@@ -172,7 +172,7 @@ static const CommandForm commands[] = {
     {"cd", COMMAND_CHANGE_DIRECTORY, read_file_name},
     {"show sh", COMMAND_SHOW, read_show},
     {"set", COMMAND_SET, read_words},
-    {"do", COMMAND_NOTHING, read_do},
+    {"do", COMMAND_CLEAN_MEMO, read_do},
     {"eof", COMMAND_END, NULL},
     {"quit q", COMMAND_QUIT, NULL},
     {"ls pwd ?", COMMAND_NOTHING, skip_display},

@@ -1,0 +1,1 @@
+test('search', executable('search_test', 'successors_test.c', dependencies: fixture))
