@@ -9,13 +9,14 @@ enum { GOAL_TRIES = 3 };
 static Tree *draw_subject(Generator *generator)
 {
     const Function *operators = generator->specification->operators;
-    int head = generator->first_defined + below(generator, generator->limit - generator->first_defined);
-    while (head > generator->first_defined && !operators[head].loops && uses(generator, FEATURE_LOOPS, 50))
+    int head = generator->aliases_end + below(generator, generator->limit - generator->aliases_end);
+    while (head > generator->copiers_end && !operators[head].loops && uses(generator, FEATURE_LOOPS, 50))
         head--;
-    int depth = 2 + below(generator, 3);
-    if (operators[head].layer <= generator->layer && chance(generator, 70))
-        return draw_application(generator, head, draw_typing(generator, head), depth);
-    return draw_term(generator, chance(generator, 20) ? TRUTH_SORT : draw_sort(generator), depth);
+    int depth = head < generator->copiers_end ? 1 + chance(generator, 30) : 2 + below(generator, 3);
+    if (operators[head].layer > generator->layer || chance(generator, 25))
+        return draw_term(generator, chance(generator, 20) ? TRUTH_SORT : draw_sort(generator), depth);
+    Tree *call = draw_application(generator, head, draw_typing(generator, head), depth);
+    return uses(generator, FEATURE_COMPARISONS, 45) ? draw_twin_comparison(generator, call) : call;
 }
 
 /* A target that is one variable takes every state, so the solutions are then the whole space. */
@@ -71,21 +72,38 @@ static bool add_goals(Generator *generator, Layer layer, int count)
     return generator->specification->goal_count > before;
 }
 
-static unsigned draw_features(Generator *generator)
+static unsigned draw_scattered_features(Generator *generator)
 {
-    /* These make a goal's work or its sorts richer, and leave a plan as bold as it was. */
-    const unsigned common = FEATURE_SUBSORTS | FEATURE_OVERLOADING | FEATURE_SHARING | FEATURE_SYMBOLS;
+    /* These make a goal's work or its sorts richer, and leave a plan nearly as bold as it was. */
+    const unsigned common = FEATURE_SUBSORTS | FEATURE_OVERLOADING | FEATURE_SYMBOLS | FEATURE_LOOPS | FEATURE_NUMBERS;
     unsigned features = 0, percent = 20 + 20 * (unsigned)below(generator, 3);
     for (unsigned feature = 1; feature < FEATURE_ALL; feature <<= 1)
-        if (chance(generator, feature & common ? 70 : feature & (FEATURE_LOOPS | FEATURE_NUMBERS) ? 50 : percent))
+        if (chance(generator, feature & common ? 60 : percent))
             features |= feature;
+    return features;
+}
+
+/* When a shared argument is reduced shows only to something that looks at it while it is frozen. Chance alone would
+ * seldom bring these together, and then among features that put a plan on its guard. */
+static unsigned draw_lazy_features(Generator *generator)
+{
+    static const unsigned onlookers[] = {
+        FEATURE_SUBSORTS | FEATURE_OVERLOADING,
+        FEATURE_SUBSORTS | FEATURE_OVERLOADING | FEATURE_NUMBERS | FEATURE_SYMBOLS,
+        FEATURE_THEORIES | FEATURE_COMPARISONS,
+        FEATURE_CONNECTIVES | FEATURE_CONDITIONS | FEATURE_SYMBOLS | FEATURE_COMPARISONS,
+    };
+    unsigned features = FEATURE_SHARING | FEATURE_FREEZING | onlookers[below(generator, 4)];
+    for (int left = below(generator, 3); left > 0; left--)
+        features |= 1U << below(generator, FEATURE_COUNT);
     return features;
 }
 
 Specification *generate(uint64_t seed, unsigned allowed_features, int goal_count)
 {
     Generator generator = {.random = {seed}};
-    generator.features = draw_features(&generator) & allowed_features;
+    generator.features = chance(&generator, 35) ? draw_lazy_features(&generator) : draw_scattered_features(&generator);
+    generator.features &= allowed_features;
     int number_sort = chance(&generator, 70) ? INTEGER_SORT : NATURAL_SORT;
     generator.specification = specification_new(seed, generator.features & FEATURE_NUMBERS ? number_sort : 0);
     generator.specification->searches = generator.features & FEATURE_TRANSITIONS;

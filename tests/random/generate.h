@@ -28,8 +28,9 @@ typedef enum {
     FEATURE_DIVERGENCE = 1 << 18, /* a constant with no normal form, where nothing should reduce it */
     FEATURE_LOOPS = 1 << 19,      /* operators that recurse on a counter, and so do some work */
     FEATURE_GROUPS = 1 << 20,     /* parallel groups, which CafeOBJ does not read */
-    FEATURE_ALL = (1 << 21) - 1
 } Feature;
+
+enum { FEATURE_COUNT = 21, FEATURE_ALL = (1 << FEATURE_COUNT) - 1 };
 
 enum { USUAL_GOALS = 24 };
 

@@ -52,7 +52,9 @@ static Tree *draw_left_side(Generator *generator, int head, const Typing *typing
     Tree *left = tree_new(generator->specification, head);
     for (int i = 0; i < generator->specification->operators[head].arity; i++) {
         unsigned variable_percent = form == AXIOM_CATCH_ALL ? 100 : i || form == AXIOM_TRANSITION ? 65 : 25;
-        left->arguments[i] = draw_pattern(generator, typing->arguments[i], 2, variable_percent);
+        bool plain = form == AXIOM_CATCH_ALL && chance(generator, 70);
+        left->arguments[i] = plain ? new_variable(generator, typing->arguments[i])
+                                   : draw_pattern(generator, typing->arguments[i], 2, variable_percent);
         if (i == 0 && left->arguments[i]->head != OPERATOR_VARIABLE)
             generator->smaller_count = generator->variable_count;
     }
@@ -80,17 +82,16 @@ static void add_axiom(Generator *generator, int head, Layer layer, AxiomForm for
     if (equation.condition && equation.condition->head == OPERATOR_TRUE)
         equation.condition = NULL;
     int sort = uses(generator, FEATURE_RISING_SORTS, 25) ? specification->kinds[typing->result] : typing->result;
-    int depth = equation.transition ? below(generator, 3) : generator->favourite ? 3 : below(generator, 4);
-    equation.right = draw_term(generator, sort, depth);
+    equation.right = draw_term(generator, sort, below(generator, equation.transition ? 3 : 4));
     if (!is_repeated(specification, &equation))
         specification->equations[specification->equation_count++] = equation;
 }
 
-static int calls_of(const Specification *specification, const Tree *tree, int head)
+static int count_of(const Specification *specification, const Tree *tree, int head)
 {
     int count = tree->head == head;
     for (int i = 0; i < specification->operators[tree->head].arity; i++)
-        count += calls_of(specification, tree->arguments[i], head);
+        count += count_of(specification, tree->arguments[i], head);
     return count;
 }
 
@@ -115,7 +116,7 @@ static void add_step(Generator *generator, int head, Layer layer)
     }
     generator->recursive = head;
     equation.right = draw_term(generator, typing->result, LOOP_DEPTH);
-    for (int left = 3; left > 0 && calls_of(specification, equation.right, head) < 2; left--)
+    for (int left = 3; left > 0 && count_of(specification, equation.right, head) < 2; left--)
         equation.right = draw_term(generator, typing->result, LOOP_DEPTH);
     if (equation.condition && chance(generator, 60)) {
         equation.right = tree_of(specification, OPERATOR_IF, equation.condition, equation.right);
@@ -142,6 +143,28 @@ static void add_definition(Generator *generator, int head)
         add_axiom(generator, head, layer, AXIOM_CATCH_ALL);
 }
 
+static void add_alias(Generator *generator, int head)
+{
+    Specification *specification = generator->specification;
+    enter_scope(generator, LAYER_LIBRARY, generator->constants_end);
+    Tree *value = generator->values[head] =
+        draw_term(generator, draw_subsort(generator, specification->operators[head].typings[0].result), 0);
+    specification->equations[specification->equation_count++] =
+        (Equation){tree_new(specification, head), .right = value};
+}
+
+static void add_copier(Generator *generator, int head)
+{
+    Specification *specification = generator->specification;
+    const Typing *typing = &specification->operators[head].typings[0];
+    enter_scope(generator, LAYER_LIBRARY, head);
+    Tree *variable = generator->favourite = new_variable(generator, typing->arguments[0]), *right = NULL;
+    for (int left = 8; left > 0 && !(right && count_of(specification, right, OPERATOR_VARIABLE) > 1); left--)
+        right = draw_term(generator, typing->result, 2 + chance(generator, 30));
+    specification->equations[specification->equation_count++] =
+        (Equation){tree_of(specification, head, variable, NULL), .right = right};
+}
+
 /* `endless = more(endless)`, where `more` reduces its argument. */
 static void add_divergence(Generator *generator)
 {
@@ -166,10 +189,15 @@ void add_axioms(Generator *generator)
     int defined_end = specification->operator_count;
     if (uses(generator, FEATURE_DIVERGENCE, 50))
         add_divergence(generator);
-    for (int head = generator->constants_end; head < defined_end; head++)
-        if (head >= generator->first_defined ||
-            (head != generator->successor && chance(generator, specification->operators[head].mixfix ? 50 : 8)))
+    for (int head = generator->constants_end; head < generator->first_defined; head++)
+        if (head != generator->successor && chance(generator, specification->operators[head].mixfix ? 40 : 8))
             add_definition(generator, head);
+    for (int head = generator->first_defined; head < generator->aliases_end; head++)
+        add_alias(generator, head);
+    for (int head = generator->aliases_end; head < generator->copiers_end; head++)
+        add_copier(generator, head);
+    for (int head = generator->copiers_end; head < defined_end; head++)
+        add_definition(generator, head);
     for (int left = specification->searches ? 3 + below(generator, 6) : 0; left > 0; left--) {
         int head = draw_head(generator, chance(generator, 15) ? defined_end : generator->first_defined);
         add_axiom(generator, head, below(generator, 2), AXIOM_TRANSITION);

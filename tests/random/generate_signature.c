@@ -85,7 +85,7 @@ static void overload(Generator *generator, Function *head)
 {
     const Typing *wide = &head->typings[head->typing_count - 1];
     Typing narrow = {.result = draw_lower_sort(generator, wide->result)};
-    bool uniform = chance(generator, 50);
+    bool uniform = chance(generator, 70);
     bool differs = false;
     for (int i = 0; i < head->arity; i++) {
         bool fits = uniform && sort_within(generator->specification, narrow.result, wide->arguments[i]);
@@ -118,10 +118,12 @@ static Function *add_free_operator(Generator *generator, const char *prefix, int
         freeze(generator, head);
     else if (arity && uses(generator, FEATURE_STRATEGIES, 40))
         choose_strategy(generator, head);
-    if (uses(generator, FEATURE_OVERLOADING, 75))
+    /* A plan takes few liberties once it meets a defined operator whose declarations have different strategies. */
+    if (uses(generator, FEATURE_OVERLOADING, generator->first_defined ? 25 : 85)) {
         overload(generator, head);
-    if (uses(generator, FEATURE_OVERLOADING, 15))
-        overload(generator, head);
+        if (chance(generator, 20))
+            overload(generator, head);
+    }
     if (arity && uses(generator, FEATURE_KINDS, 70))
         borrow_name(generator, head);
     head->memo = uses(generator, FEATURE_MEMO, 25);
@@ -150,7 +152,8 @@ static void add_sorts(Generator *generator)
 {
     if (generator->features & FEATURE_KINDS)
         sort_add(generator->specification, OTHER_SORT, OTHER_SORT);
-    for (int count = generator->features & FEATURE_SUBSORTS ? 1 + below(generator, 4) : 0, i = 1; i <= count; i++)
+    for (int count = generator->features & FEATURE_SUBSORTS ? 1 + below(generator, 1 + below(generator, 4)) : 0, i = 1;
+         i <= count; i++)
         sort_add(generator->specification, OTHER_SORT + i, draw_subsort(generator, draw_own_kind(generator)));
 }
 
@@ -162,6 +165,8 @@ static void add_constants(Generator *generator)
     for (int sort = 0; sort < MOST_SORTS; sort++)
         if (specification->uppers[sort] && (sort >= TOP_SORT || uses(generator, FEATURE_SYMBOLS, 75)))
             add_operator(generator, "k", 0, sort);
+    for (int left = uses(generator, FEATURE_THEORIES, 70) ? 2 : 0; left > 0; left--)
+        add_operator(generator, "k", 0, TOP_SORT);
     if (uses(generator, FEATURE_SYMBOLS, 50))
         add_operator(generator, "k", 0, TRUTH_SORT);
     generator->constants_end = specification->operator_count;
@@ -169,10 +174,15 @@ static void add_constants(Generator *generator)
 
 static void add_constructors(Generator *generator)
 {
-    for (int left = 1 + below(generator, 4); left > 0; left--) {
-        int arity = 1 + below(generator, 2), kind = draw_own_kind(generator);
-        int result = chance(generator, 50) ? kind : draw_subsort(generator, kind);
-        add_free_operator(generator, "c", arity, result, uses(generator, FEATURE_FREEZING, 60));
+    /* The first can hold two terms side by side, and the second is the one that is surest to freeze. */
+    for (int i = 0, count = 2 + below(generator, 1 + below(generator, 3)); i < count; i++) {
+        int arity = i ? 1 + chance(generator, 35) : 2, kind = draw_own_kind(generator);
+        int result = chance(generator, 80) ? kind : draw_subsort(generator, kind);
+        add_free_operator(generator, "c", arity, result,
+                          uses(generator, FEATURE_FREEZING,
+                               i == 0   ? 10
+                               : i == 1 ? 100
+                                        : 50));
     }
     for (int left = generator->features & FEATURE_THEORIES ? 1 + below(generator, 2) : 0; left > 0; left--)
         add_theory_operator(generator);
@@ -185,12 +195,30 @@ static void add_constructors(Generator *generator)
 static void add_defined_operator(Generator *generator)
 {
     int arity = chance(generator, 15) ? 0 : 1 + below(generator, 3);
-    bool predicate = uses(generator, FEATURE_CONDITIONS | FEATURE_CONNECTIVES | FEATURE_COMPARISONS, 25);
+    bool predicate =
+        uses(generator, FEATURE_CONDITIONS, 20) || uses(generator, FEATURE_CONNECTIVES | FEATURE_COMPARISONS, 35);
     int result = predicate ? TRUTH_SORT : draw_sort(generator);
     Function *head = add_free_operator(generator, result == TRUTH_SORT ? "p" : "f", arity, result, false);
     int counter = head->typings[0].arguments[0];
     bool countable = counter == TOP_SORT || (counter && counter == generator->specification->number_sort);
     head->loops = arity && countable && uses(generator, FEATURE_LOOPS, 70);
+}
+
+/* An alias is a constant that rewrites to another: the least term that differs from its value in order and in sort.
+ * A copier has one equation, which takes its argument unreduced and uses it several times. */
+static void add_sharing(Generator *generator)
+{
+    Specification *specification = generator->specification;
+    bool shares = generator->features & FEATURE_SHARING;
+    int kinds[3];
+    for (int i = 0; shares && i < 3; i++)
+        add_operator(generator, "a", 0, kinds[i] = specification->kinds[draw_sort(generator)]);
+    generator->aliases_end = specification->operator_count;
+    for (int left = shares ? 4 + below(generator, 9) : 0; left > 0; left--) {
+        int result = uses(generator, FEATURE_CONNECTIVES, 40) ? TRUTH_SORT : specification->kinds[draw_sort(generator)];
+        add_operator(generator, "f", 1, result)->typings[0].arguments[0] = kinds[below(generator, 3)];
+    }
+    generator->copiers_end = specification->operator_count;
 }
 
 void add_signature(Generator *generator)
@@ -199,6 +227,8 @@ void add_signature(Generator *generator)
     add_constants(generator);
     add_constructors(generator);
     generator->first_defined = generator->specification->operator_count;
-    for (int left = 3 + below(generator, 6); left > 0; left--)
+    add_sharing(generator);
+    for (int left = generator->features & FEATURE_SHARING ? 2 + below(generator, 4) : 3 + below(generator, 6); left > 0;
+         left--)
         add_defined_operator(generator);
 }

@@ -66,7 +66,11 @@ static Tree *numeral(Generator *generator, int sort)
 static Tree *constant(Generator *generator, int sort, int limit)
 {
     bool named = sort >= TOP_SORT || uses(generator, FEATURE_SYMBOLS, 40);
-    int head = named ? pick_operator(generator, sort, OPERATOR_FIRST_FREE, limit, true).head : 0;
+    bool alias =
+        limit >= generator->aliases_end && uses(generator, FEATURE_SHARING, generator->variable_count ? 10 : 50);
+    int head = alias ? pick_operator(generator, sort, generator->first_defined, generator->aliases_end, true).head : 0;
+    if (!head && named)
+        head = pick_operator(generator, sort, OPERATOR_FIRST_FREE, limit, true).head;
     if (!head && sort == TRUTH_SORT)
         head = chance(generator, 60) ? OPERATOR_TRUE : OPERATOR_FALSE;
     return head ? tree_new(generator->specification, head) : numeral(generator, sort);
@@ -80,13 +84,17 @@ static Tree *counter(Generator *generator, int sort, int count)
                  : constant(generator, sort, generator->first_defined);
 }
 
-/* A copy in which the arguments of a comm operator may have changed places, and this share of the leaves are new. */
+/* A copy in which the arguments of a comm operator may have changed places, an alias may have given way to its
+ * value, and this share of the other leaves are new. */
 static Tree *vary(Generator *generator, Tree *tree, unsigned percent)
 {
     Specification *specification = generator->specification;
     const Function *head = &specification->operators[tree->head];
+    if (generator->values[tree->head] && chance(generator, 70))
+        return generator->values[tree->head];
     if (!head->arity)
-        return chance(generator, percent) ? draw_term(generator, tree_sort(specification, tree), 0) : tree;
+        return chance(generator, percent) ? constant(generator, tree_sort(specification, tree), generator->limit)
+                                          : tree;
     Tree *copy = tree_new(specification, tree->head);
     copy->number = tree->number;
     bool swapped = head->comm && chance(generator, 50);
@@ -106,7 +114,9 @@ Tree *draw_application(Generator *generator, int head, const Typing *typing, int
             sort = specification->kinds[sort];
         /* Only the depths of two elements that look alike decide their order. */
         bool alike = i == 1 && declared->comm && uses(generator, FEATURE_COMPARISONS | FEATURE_SHARING, 40);
-        tree->arguments[i] = alike ? vary(generator, tree->arguments[0], 60) : draw_term(generator, sort, depth - 1);
+        /* A nest of one assoc operator is one level. */
+        int part_depth = declared->assoc && chance(generator, head < OPERATOR_FIRST_FREE ? 15 : 50) ? depth : depth - 1;
+        tree->arguments[i] = alike ? vary(generator, tree->arguments[0], 60) : draw_term(generator, sort, part_depth);
     }
     if (declared->loops && chance(generator, 85))
         tree->arguments[0] = counter(generator, declared->typings[0].arguments[0], 1 + below(generator, 6));
@@ -120,20 +130,32 @@ static Tree *any_application(Generator *generator, int sort, int first, int limi
     return pick.head ? draw_application(generator, pick.head, pick.typing, depth) : NULL;
 }
 
+static int draw_equality(Generator *generator)
+{
+    return uses(generator, FEATURE_COMPARISONS, 20) ? OPERATOR_SURELY_EQUAL : OPERATOR_EQUAL + below(generator, 2);
+}
+
+Tree *draw_twin_comparison(Generator *generator, Tree *term)
+{
+    int head = draw_equality(generator);
+    return tree_of(generator->specification, head, term, vary(generator, term, 5));
+}
+
 /* Two terms that are drawn apart are hardly ever equal, so the second is often made from the first. */
 static Tree *comparison(Generator *generator, int depth)
 {
     Specification *specification = generator->specification;
     int kind = specification->kinds[draw_sort(generator)];
-    bool twins = uses(generator, FEATURE_COMPARISONS, 60);
-    Tree *left = draw_term(generator, kind, twins ? depth : depth - 1);
-    if (!twins && uses(generator, FEATURE_COMPARISONS, 40)) {
-        Tree *test = tree_of(specification, OPERATOR_HAS_SORT, left, NULL);
+    if (uses(generator, FEATURE_COMPARISONS, 60))
+        return draw_twin_comparison(generator, draw_term(generator, kind, kind >= TOP_SORT ? 2 : depth - 1));
+    bool of_sort = uses(generator, FEATURE_COMPARISONS, 40);
+    Tree *test = tree_new(specification, of_sort ? OPERATOR_HAS_SORT : draw_equality(generator));
+    test->arguments[0] = draw_term(generator, kind, depth - 1);
+    if (of_sort)
         test->number = draw_subsort(generator, kind);
-        return test;
-    }
-    int head = uses(generator, FEATURE_COMPARISONS, 20) ? OPERATOR_SURELY_EQUAL : OPERATOR_EQUAL + below(generator, 2);
-    return tree_of(specification, head, left, twins ? vary(generator, left, 5) : draw_term(generator, kind, depth - 1));
+    else
+        test->arguments[1] = draw_term(generator, kind, depth - 1);
+    return test;
 }
 
 static Tree *built_in_term(Generator *generator, int sort, int depth)
@@ -177,7 +199,11 @@ static Tree *compound(Generator *generator, int sort, int depth)
         tree = recursive_call(generator, sort, depth);
     if (!tree)
         tree = built_in_term(generator, sort, depth);
-    if (!tree && chance(generator, generator->variable_count ? 20 : 40))
+    /* Constructors keep the uses of a shared variable in sight. */
+    int constructors_end = generator->limit < generator->first_defined ? generator->limit : generator->first_defined;
+    if (!tree && generator->favourite && chance(generator, 85))
+        tree = any_application(generator, sort, generator->constants_end, constructors_end, depth);
+    if (!tree && chance(generator, generator->variable_count ? 25 : 45))
         tree = any_application(generator, sort, generator->first_defined, generator->limit, depth);
     if (!tree)
         tree = any_application(generator, sort, generator->constants_end, generator->limit, depth);
@@ -190,8 +216,9 @@ Tree *draw_term(Generator *generator, int sort, int depth)
 {
     if (sort == TOP_SORT && generator->endless && chance(generator, 3))
         return tree_new(generator->specification, generator->endless);
-    Tree *tree = depth > 0 && chance(generator, 75) ? compound(generator, sort, depth) : NULL;
-    if (!tree && generator->favourite && chance(generator, 65))
+    Tree *tree =
+        depth > 0 && chance(generator, generator->favourite ? 60 : 75) ? compound(generator, sort, depth) : NULL;
+    if (!tree && generator->favourite && chance(generator, 70))
         tree = pick_tree(generator, &generator->favourite, 1, sort);
     if (!tree && chance(generator, generator->favourite ? 50 : 85))
         tree = pick_tree(generator, generator->variables, generator->variable_count, sort);

@@ -11,10 +11,12 @@ typedef struct {
     Specification *specification;
     Random random;
     unsigned features;
-    /* Operators are numbered in this order: constants, other constructors, defined ones. */
-    int constants_end, first_defined;
-    int successor; /* the constructor that a loop counts with, unless it has numbers */
-    int endless;   /* the constant with no normal form, or 0 */
+    /* Operators are numbered in this order: constants, other constructors, aliases, copiers, other defined
+     * ones. See add_sharing in generate_signature.c for the two in the middle. */
+    int constants_end, first_defined, aliases_end, copiers_end;
+    Tree *values[MOST_OPERATORS]; /* of the aliases */
+    int successor;                /* the constructor that a loop counts with, unless it has numbers */
+    int endless;                  /* the constant with no normal form, or 0 */
 
     /* The scope of the equation or goal in hand. */
     Layer layer;
@@ -52,6 +54,8 @@ void add_signature(Generator *generator);
 void enter_scope(Generator *generator, Layer layer, int limit);
 const Typing *draw_typing(Generator *generator, int head);
 Tree *draw_application(Generator *generator, int head, const Typing *typing, int depth);
+/* `==` or its like, between the term and one that is nearly the same. */
+Tree *draw_twin_comparison(Generator *generator, Tree *term);
 Tree *draw_term(Generator *generator, int sort, int depth);
 Tree *new_variable(Generator *generator, int sort);
 Tree *draw_pattern(Generator *generator, int sort, int depth, unsigned variable_percent);

@@ -7,6 +7,7 @@
 typedef struct {
     char *answer;         /* as canonical_outcome has it, and the caller's to free; NULL if the goal is of no use */
     bool free_choice;     /* another choice of match gives another answer */
+    bool stale_sort;      /* the result has kept a sort that the same term would not get if it were built now */
     bool cafeobj_departs; /* it met a case in which CafeOBJ is known to differ */
     int rewrites;         /* by the specification's own axioms */
 } Verdict;

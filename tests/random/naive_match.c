@@ -167,7 +167,7 @@ static void solve_modulo(Rewriter *rewriter, const Task *task, bool top, const M
     deal_from(rewriter, &deal, 0, match, matches);
 }
 
-static unsigned demanded_arguments(const Function *head)
+unsigned demanded_arguments(const Function *head)
 {
     unsigned bits = 0;
     for (int i = 0; i < head->step_count; i++)

@@ -97,6 +97,8 @@ static Tree *make_move(Rewriter *rewriter, Move *move, Tree *tree, int depth)
         return part ? replace(rewriter, tree, &parts, move->path[depth], part) : NULL;
     }
     Matches matches;
+    /* A search looks at a term whose strategy is over, or not begun, so every step `-n` counts. */
+    tree->granted = demanded_arguments(head_of(rewriter, tree));
     find_matches(rewriter, move->rule, tree, &matches);
     move->match_count = matches.count;
     const Match *match = &matches.items[move->match];

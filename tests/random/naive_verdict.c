@@ -33,6 +33,16 @@ static bool plan_next_run(Rewriter *rewriter)
     return false;
 }
 
+static Tree *unbuilt_copy(Rewriter *rewriter, Tree *tree)
+{
+    tree = tree_current(tree);
+    Tree *copy = tree_new(rewriter->specification, tree->head);
+    copy->number = tree->number;
+    for (int i = 0; i < head_of(rewriter, tree)->arity; i++)
+        copy->arguments[i] = unbuilt_copy(rewriter, tree->arguments[i]);
+    return copy;
+}
+
 static char *outcome_of_goal(Rewriter *rewriter)
 {
     Specification *specification = rewriter->specification;
@@ -44,6 +54,9 @@ static char *outcome_of_goal(Rewriter *rewriter)
         solutions = search_from(rewriter, result);
         result = tree_new(specification, solutions.count ? OPERATOR_TRUE : OPERATOR_FALSE);
     }
+
+    rewriter->verdict.stale_sort |=
+        tree_sort(specification, result) != tree_sort(specification, unbuilt_copy(rewriter, result));
 
     char *answers[1 + MOST_STATES] = {answer_text(specification, result)};
     for (int i = 0; i < solutions.count; i++)

@@ -101,6 +101,8 @@ Tree *apply_built_in(Rewriter *rewriter, Tree *tree);
 Tree *drop_identity(const Rewriter *rewriter, Tree *tree);
 /* The arguments of `head` that make up the tree, through any nesting under assoc. */
 Elements elements_of(Rewriter *rewriter, int head, Tree *tree);
+/* A bit for each argument that has a step `-n`. */
+unsigned demanded_arguments(const Function *head);
 /* Modulo assoc, comm and identities. */
 bool trees_equal(Rewriter *rewriter, Tree *left, Tree *right);
 /* Every distinct way in which an axiom's left side matches the subject or, under assoc, a part of it. */

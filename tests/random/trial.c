@@ -87,6 +87,19 @@ static void compare_with_naive(Trial *trial, int index, const char *outcome)
     free(verdict.answer);
 }
 
+/* A result that has kept a stale sort is read back with the sort that it would get now. */
+static bool reads_back(const Trial *trial, int index, const char *result, const char *line)
+{
+    size_t term_length = (size_t)(strrchr(result, ':') - result), length = strcspn(result, "\n");
+    if (strncmp(line, result, term_length + 1) != 0)
+        return false;
+    if (strlen(line) == length && strncmp(line, result, length) == 0)
+        return true;
+    Verdict verdict = naive_reduce(trial->specification, &trial->specification->goals[index]);
+    free(verdict.answer);
+    return verdict.stale_sort;
+}
+
 /* Each result, given to `parse` where its goal stood, must come back as it was. */
 static void read_results_back(Trial *trial, Runner *runner)
 {
@@ -101,7 +114,7 @@ static void read_results_back(Trial *trial, Runner *runner)
     char *rest = output;
     for (int i = 0; i < count; i++) {
         const char *result = printed_result(trial->careful.goals[i].printed), *line = rest ? strsep(&rest, "\n") : "";
-        if (strncmp(line, result, strcspn(result, "\n")) != 0)
+        if (!reads_back(trial, i, result, line))
             report(trial, i, "reading back", line, result);
         free(commands[i]);
     }
