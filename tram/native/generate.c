@@ -46,9 +46,9 @@ typedef struct {
 
 #define WRITE(...) text_format(writer->text, __VA_ARGS__)
 
-static unsigned slot_here(const Writer *writer)
+static unsigned address_here(const Writer *writer)
 {
-    return writer->unit->slot + UNIT_INSTRUCTIONS + (unsigned)writer->index;
+    return writer->unit->first_address + UNIT_INSTRUCTIONS + (unsigned)writer->index;
 }
 
 /* Writes `format` for each number below `count`, or for so many of `numbers`, with commas between. */
@@ -67,7 +67,7 @@ static unsigned parameters_for(unsigned arity)
 
 static void write_name(Writer *writer, const Unit *unit, unsigned copy)
 {
-    WRITE(copy ? "f%u_%u" : "f%u", unit->slot, copy);
+    WRITE(copy ? "f%u_%u" : "f%u", unit->first_address, copy);
 }
 
 static void write_prototype(Writer *writer, const Unit *unit, unsigned copy)
@@ -146,7 +146,7 @@ static void write_build(Writer *writer, const Instruction *at)
     const Symbol *symbol = at->symbol;
     if (!at->sort && (at->opcode != OP_BUILD || !resolves_in_order(writer->signature, symbol))) {
         write_operands(writer, at, 0);
-        WRITE("r%u = CALL_OUT(ADDRESS_BUILD, ADDRESS(%u));", at->target, slot_here(writer));
+        WRITE("r%u = CALL_OUT(ADDRESS_BUILD, ADDRESS(%u));", at->target, address_here(writer));
         return;
     }
     WRITE("next[0] = HEADER(%u, ", symbol->id);
@@ -175,7 +175,7 @@ static void write_shortcut(Writer *writer, const Instruction *at)
         write_build(writer, at);
     } else {
         write_spill(writer);
-        WRITE("r%u = APPLY_SLOWLY(%u, r%u, r%u);", at->target, slot_here(writer), at->a, at->b);
+        WRITE("r%u = APPLY_SLOWLY(%u, r%u, r%u);", at->target, address_here(writer), at->a, at->b);
         write_reload(writer);
     }
     WRITE(" } else r%u = t;", at->target);
@@ -271,7 +271,7 @@ static void write_call_out(Writer *writer, const Instruction *at)
         WRITE("r%u = FORCE(r%u);", at->target, at->a);
     } else {
         write_operands(writer, at, 0);
-        WRITE("r%u = CALL_OUT(ADDRESS_PERFORM, ADDRESS(%u));", at->target, slot_here(writer));
+        WRITE("r%u = CALL_OUT(ADDRESS_PERFORM, ADDRESS(%u));", at->target, address_here(writer));
     }
     write_reload(writer);
     WRITE(" }");
@@ -282,7 +282,7 @@ static void write_instruction(Writer *writer, const Instruction *at)
     switch ((Opcode)at->opcode) {
     case OP_CONSTANT:
         if (term_is_node(at->constant))
-            WRITE("r%u = (Term)ADDRESS(%u);", at->target, slot_here(writer));
+            WRITE("r%u = (Term)ADDRESS(%u);", at->target, address_here(writer));
         else
             WRITE("r%u = %" PRIu64 "u;", at->target, at->constant);
         break;
@@ -377,10 +377,10 @@ static void write_unit(Writer *writer, const Unit *unit)
     writer->copies = copies_of(unit->routine);
     for (writer->copy = writer->copies + 1; writer->copy-- > 0;)
         write_function(writer, unit);
-    WRITE("ENTRY(e%u, ", unit->slot);
+    WRITE("ENTRY(e%u, ", unit->first_address);
     for (unsigned i = PARAMETER_LIMIT; i < unit->routine->arity; i++)
         WRITE("top[%u] = arguments[%u], ", i, i);
-    WRITE("f%u WITH(", unit->slot);
+    WRITE("f%u WITH(", unit->first_address);
     write_list(writer, "arguments[%u]", parameters_for(unit->routine->arity), NULL);
     WRITE("))\n");
 }
@@ -391,13 +391,14 @@ static void write_stub(Writer *writer, const Unit *unit)
 {
     unsigned parameters = parameters_for(unit->routine->arity);
     write_prototype(writer, unit, 0);
-    WRITE("\n{\n__typeof__(&f%u) direct = ADDRESS(%u + CONVENTION);\n", unit->slot, unit->slot + UNIT_FUNCTIONS);
+    WRITE("\n{\n__typeof__(&f%u) direct = ADDRESS(%u + CONVENTION);\n", unit->first_address,
+          unit->first_address + UNIT_FUNCTIONS);
     WRITE("if (direct) return direct WITH(");
     write_list(writer, "r%u", parameters, NULL);
     WRITE(");\n");
     for (unsigned i = 0; i < parameters; i++)
         WRITE("top[%u] = r%u; ", i, i);
-    WRITE("return CALL_OUT(ADDRESS_RUN, ADDRESS(%u));\n}\n", unit->slot + UNIT_ROUTINE);
+    WRITE("return CALL_OUT(ADDRESS_RUN, ADDRESS(%u));\n}\n", unit->first_address + UNIT_ROUTINE);
 }
 
 static void write_preamble(Writer *writer)
@@ -432,6 +433,6 @@ void generate_piece(const Partition *partition, const Piece *piece, Text *source
         write_unit(writer, unit);
     WRITE("void *const tram_exports[] = {(void *)CONVENTION,\n");
     EACH (unit, piece->units)
-        WRITE("e%u, f%u,\n", unit->slot, unit->slot);
+        WRITE("e%u, f%u,\n", unit->first_address, unit->first_address);
     WRITE("0};\n");
 }

@@ -44,7 +44,7 @@ static bool load(Native *native, Partition *partition, Piece *piece)
     assert(convention < CONVENTION_COUNT);
     EACH (unit, piece->units) {
         unit->routine->native = (Term(*)(Machine *, const Term *)) * exports++;
-        partition->plan->addresses[unit->slot + UNIT_FUNCTIONS + convention] = *exports++;
+        partition->plan->addresses[unit->first_address + UNIT_FUNCTIONS + convention] = *exports++;
     }
     finish(partition, piece);
     return true;

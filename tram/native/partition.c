@@ -90,7 +90,7 @@ static unsigned visit(Cut *cut, Routine *routine)
     }
     stack_check();
     unsigned order = (unsigned)cut->all.count, low = order;
-    unit = NEW(Unit, .routine = routine, .slot = cut->addresses, .order = order);
+    unit = NEW(Unit, .routine = routine, .first_address = cut->addresses, .order = order);
     cut->addresses += UNIT_INSTRUCTIONS + routine->length;
     map_put(&cut->partition->units, routine, unit);
     size_t first = cut->pending.count;
@@ -119,7 +119,7 @@ Partition *partition_of(Plan *plan)
     plan->addresses = NEW_ARRAY(void *, cut.addresses);
     runtime_addresses(plan->addresses, plan->program->module->signature);
     EACH (unit, cut.all) {
-        void **addresses = plan->addresses + unit->slot;
+        void **addresses = plan->addresses + unit->first_address;
         addresses[UNIT_ROUTINE] = unit->routine;
         for (uint32_t i = 0; i < unit->routine->length; i++) {
             const Instruction *at = &unit->routine->code[i];

@@ -13,11 +13,11 @@ typedef struct Piece Piece;
 /* A routine, as native code sees it. */
 typedef struct {
     Routine *routine;
-    const Piece *piece; /* NULL if it is left to the interpreter */
-    unsigned slot;      /* where its part of the table of addresses starts */
-    bool leaf;          /* it reaches no safe point */
-    bool polls;         /* its entry is one */
-    size_t words;       /* that it allocates at most, from its entry to the next poll */
+    const Piece *piece;     /* NULL if it is left to the interpreter */
+    unsigned first_address; /* where its part of the table of addresses starts */
+    bool leaf;              /* it reaches no safe point */
+    bool polls;             /* its entry is one */
+    size_t words;           /* that it allocates at most, from its entry to the next poll */
 
     /* The rest is for finding cycles. */
     unsigned order;    /* in which the search came to it */

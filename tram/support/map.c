@@ -1,7 +1,11 @@
+/* Open addressing with linear probing, in a table that is at most about half full. */
 #include "tram/support/map.h"
+
+#include <assert.h>
 
 static MapEntry *find(const Map *map, const void *key)
 {
+    /* 2^64 over the golden ratio, which spreads aligned addresses over the high bits. */
     size_t index = (uintptr_t)key * 0x9e3779b97f4a7c15U >> 32;
     for (;; index++) {
         MapEntry *entry = &map->entries[index & (map->capacity - 1)];
@@ -35,6 +39,7 @@ static void grow(Map *map)
 
 void map_put(Map *map, const void *key, const void *value)
 {
+    assert(key);
     if (2 * map->count >= map->capacity)
         grow(map);
     MapEntry *entry = find(map, key);

@@ -35,7 +35,8 @@ void *enlarge(const void *items, size_t *capacity, size_t item_size);
 
 #define LAST(vector) ((vector).items[(vector).count - 1])
 
-/* Binds `item` to each element in turn, those pushed meanwhile included. */
+/* Binds `item` to each element in turn, those pushed meanwhile included. The inner loop runs once, to declare
+ * `item`. A `break` leaves it with the flag still set, and that ends the outer loop too. */
 #define EACH(item, vector)                                                                                             \
     for (size_t item##_index = 0, item##_on = 1; item##_on && item##_index < (vector).count;                           \
          item##_on = !item##_on, item##_index++)                                                                       \

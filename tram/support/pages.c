@@ -27,7 +27,7 @@ void release_pages(void *pages, size_t size)
 
 void advise_huge_pages(char *start, size_t size)
 {
-    size_t lead = -(uintptr_t)start % HUGE_PAGE;
+    size_t lead = (HUGE_PAGE - (uintptr_t)start % HUGE_PAGE) % HUGE_PAGE;
     if (size > lead)
         madvise(start + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }

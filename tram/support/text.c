@@ -99,18 +99,18 @@ const char *format_string(const char *format, ...)
     return text_string(&text);
 }
 
-typedef struct NameEntry {
+typedef struct NameBucket {
     Name name;
     uint32_t hash, length;
-} NameEntry;
+} NameBucket;
 
-static NameEntry *find(const Names *names, NameEntry wanted)
+static NameBucket *find(const Names *names, NameBucket wanted)
 {
     for (size_t index = wanted.hash;; index++) {
-        NameEntry *entry = &names->entries[index & (names->capacity - 1)];
-        if (!entry->name || (entry->hash == wanted.hash && entry->length == wanted.length &&
-                             memcmp(entry->name, wanted.name, wanted.length) == 0))
-            return entry;
+        NameBucket *bucket = &names->buckets[index & (names->capacity - 1)];
+        if (!bucket->name || (bucket->hash == wanted.hash && bucket->length == wanted.length &&
+                              memcmp(bucket->name, wanted.name, wanted.length) == 0))
+            return bucket;
     }
 }
 
@@ -118,10 +118,10 @@ static void grow(Names *names)
 {
     Names larger = {
         .count = names->count, .sparing = names->sparing, .capacity = names->capacity ? 2 * names->capacity : 1024};
-    larger.entries = NEW_ARRAY(NameEntry, larger.capacity);
+    larger.buckets = NEW_ARRAY(NameBucket, larger.capacity);
     for (size_t i = 0; i < names->capacity; i++)
-        if (names->entries[i].name)
-            *find(&larger, names->entries[i]) = names->entries[i];
+        if (names->buckets[i].name)
+            *find(&larger, names->buckets[i]) = names->buckets[i];
     *names = larger;
 }
 
@@ -135,18 +135,18 @@ Name name_of_bytes(Names *names, const char *bytes, size_t length)
 {
     if (2 * names->count >= names->capacity)
         grow(names);
-    NameEntry wanted = {bytes, (uint32_t)XXH3_64bits(bytes, length), (uint32_t)length};
-    NameEntry *entry = find(names, wanted);
-    if (!entry->name) {
+    NameBucket wanted = {bytes, (uint32_t)XXH3_64bits(bytes, length), (uint32_t)length};
+    NameBucket *bucket = find(names, wanted);
+    if (!bucket->name) {
         char *copy = memcpy(allocate_bytes(length + 1), bytes, length);
         copy[length] = '\0';
         if (names->sparing && is_literal(copy))
             return copy;
         wanted.name = copy;
-        *entry = wanted;
+        *bucket = wanted;
         names->count++;
     }
-    return entry->name;
+    return bucket->name;
 }
 
 Name name_of(Names *names, const char *string)

@@ -42,7 +42,7 @@ static inline void text_add(Text *text, const char *string)
 typedef const char *Name;
 
 typedef struct {
-    struct NameEntry *entries;
+    struct NameBucket *buckets;
     size_t count, capacity;
     bool sparing; /* a literal that is no name yet is only copied, so that endless input does not fill the table */
 } Names;

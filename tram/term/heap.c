@@ -1,3 +1,18 @@
+/* A generational copying collector, after Cheney ("A nonrecursive list compacting algorithm", CACM, 1970) and Ungar
+ * ("Generation scavenging", 1984).
+ *
+ * To collect, each node that a root points to is copied to the end of the tenured space, and its old header becomes the
+ * address of the copy. The copies are then scanned in order, and their arguments are copied in turn, so the space is
+ * its own queue. With one root at f(a, g(a, b)), where a and b are nodes too, and `|` for how far the scan has come:
+ *
+ *     | f              f is copied
+ *     f | a g          its arguments are copied
+ *     f a g | b        a has moved already, so g gets its new address, and the term stays shared
+ *     f a g b |        nothing is left to scan, and the whole nursery is free
+ *
+ * Most collections empty only the nursery. An older node points there only if it was a suspension that has been given
+ * its value, or was made outside the nursery, and those are `remembered`. When the tenured space has grown enough, it
+ * is emptied along with the nursery into the other space, or into Boehm's heap if that might not be large enough. */
 #include "tram/term/heap.h"
 
 #include "tram/support/pages.h"
@@ -23,7 +38,9 @@ static size_t at_most(size_t count, size_t most)
 
 bool heap_open(Heap *heap, size_t memory_limit)
 {
-    size_t words = memory_limit / sizeof(Term) & -(size_t)(32 * PAGE_WORDS);
+    /* Rounded down, so that a 32nd of it is whole pages. */
+    size_t words = memory_limit / sizeof(Term);
+    words -= words % (32 * (size_t)PAGE_WORDS);
     size_t nursery_words = NURSERY_WORDS + at_most(words / 32, NURSERY_MOST_WORDS);
     size_t space_words = at_most(words / 16, TENURE_MOST_WORDS);
     *heap = (Heap){.nursery_size = (nursery_words + NURSERY_SLACK_WORDS) * sizeof(Term),
@@ -86,6 +103,7 @@ void heap_drop_roots(Heap *heap)
     }
 }
 
+/* Stale pointers would keep their nodes alive. */
 static void forget(Nodes *nodes)
 {
     while (nodes->count)
@@ -106,6 +124,7 @@ static void empty_nursery(Heap *heap)
     size_t words = NURSERY_WORDS + (size_t)(heap->top - heap->roots) / 2;
     for (const RootStack *stack = heap->aside; stack; stack = stack->next)
         words += (size_t)(stack->top - stack->roots) / 2;
+    assert(heap->top >= heap->roots);
     heap->limit = heap->nursery + (heap->stress ? 0 : at_most(words, (size_t)(heap->end - heap->nursery)));
 }
 
@@ -122,7 +141,7 @@ static void change_space(Heap *heap, Term *start, Term *next)
     heap->tenured_moves++;
     heap->tenure_limit = (heap->stress ? 0 : TENURE_LEAST_WORDS) + TENURE_GROWTH * (size_t)(next - start);
     heap->collections = collector_collections();
-    forget(&heap->tenants);
+    forget(&heap->lasting_parents);
     empty_nursery(heap);
 }
 
@@ -168,13 +187,15 @@ typedef struct {
     Term *next;
 } Move;
 
+/* Whether it lies where the collection empties. The subtraction wraps around for a term below that. */
 TERM_INLINE bool is_condemned(const Move *move, Term term)
 {
     return term - move->start < move->size && term_is_node(term);
 }
 
 /* A node that has moved has the address of its copy for a header, and so neither flags nor size, unlike any other.
- * Its arguments stay, because Boehm may look for literals before it knows where the copies are. */
+ * Its arguments stay, because Boehm may look for literals before it knows where the copies are.
+ * Returns TERM_NONE if it has not moved. */
 TERM_INLINE Term forwarding_address(const Node *node)
 {
     _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "flags and size must be the high bytes");
@@ -205,8 +226,11 @@ TERM_INLINE Node *scan_slot(Heap *heap, Move *move, Term *slot, bool lasting)
         return NULL;
     if (!forwarding_address(term_node(term)))
         term = term_follow(term);
-    if (is_condemned(move, term) && !forwarding_address(term_node(term)))
-        return term_node(*slot = (Term)promote(heap, move, term_node(term), lasting));
+    if (is_condemned(move, term) && !forwarding_address(term_node(term))) {
+        Node *copy = promote(heap, move, term_node(term), lasting);
+        *slot = (Term)copy;
+        return copy;
+    }
     *slot = is_condemned(move, term) ? forwarding_address(term_node(term)) : term;
     return NULL;
 }
@@ -223,7 +247,7 @@ TERM_INLINE void scan_arguments(Heap *heap, Move *move, Node *node, bool lasting
     }
 }
 
-/* Moves all that `node` reaches. Copies in a space lie in a row, which serves as the queue of those to be scanned. */
+/* Moves all that `node` reaches. Copies in Boehm's heap do not lie in a row, so they wait on a stack to be scanned. */
 static void scan(Heap *heap, Move *shared, Node *node)
 {
     Move move = *shared;
@@ -237,13 +261,17 @@ static void scan(Heap *heap, Move *shared, Node *node)
         shared->next = move.next;
         return;
     }
-    for (scan_arguments(heap, &move, node, true); heap->unscanned.count; scan_arguments(heap, &move, node, true)) {
+    for (;;) {
+        scan_arguments(heap, &move, node, true);
+        if (!heap->unscanned.count)
+            return;
         node = LAST(heap->unscanned);
         heap->unscanned.items[--heap->unscanned.count] = NULL;
     }
 }
 
-/* An indirection in a root stays one: it tells a routine that an argument changed during a try. */
+/* An indirection in a root is not cut out. By it a routine sees that an argument was reduced while its rules were
+ * tried. */
 static void scan_slots(Heap *heap, Move *move, Term *slot, const Term *top)
 {
     for (Move condemned = *move; slot < top; slot++) {
@@ -265,13 +293,14 @@ static void scan_roots(Heap *heap, Move *move)
 
 static void collect_nursery(Heap *heap)
 {
-    Move move = {(Term)heap->nursery, heap->nursery_size, heap->tenured_next};
+    Move move = {.start = (Term)heap->nursery, .size = heap->nursery_size, .next = heap->tenured_next};
     scan_roots(heap, &move);
     EACH (node, heap->remembered) {
         scan(heap, &move, node);
         if (!heap_moves(heap, (Term)node))
-            PUSH(heap->tenants, node);
+            PUSH(heap->lasting_parents, node);
     }
+    assert(move.next <= heap->tenured + heap->space_words);
     heap->tenured_next = move.next;
     empty_nursery(heap);
 }
@@ -280,10 +309,10 @@ static void collect_nursery(Heap *heap)
 static void collect_both(Heap *heap, bool lasting)
 {
     bool low = heap->tenured == heap->movable;
-    Move move = {(Term)(low ? heap->tenured : heap->nursery), heap->nursery_size + heap->space_words * sizeof(Term),
-                 NULL};
+    Move move = {.start = (Term)(low ? heap->tenured : heap->nursery),
+                 .size = heap->nursery_size + heap->space_words * sizeof(Term)};
     /* Only Boehm can tell whether a lasting node is alive, so what one holds is left to Boehm too. */
-    EACH (node, heap->tenants)
+    EACH (node, heap->lasting_parents)
         scan(heap, &move, node);
     EACH (node, heap->remembered)
         if (!heap_moves(heap, (Term)node))
@@ -292,6 +321,7 @@ static void collect_both(Heap *heap, bool lasting)
     Term *other = low ? heap->nursery + heap->nursery_size / sizeof(Term) : heap->movable;
     move.next = lasting ? NULL : other;
     scan_roots(heap, &move);
+    assert(lasting || move.next <= other + heap->space_words);
     change_space(heap, other, lasting ? other : move.next);
 }
 
@@ -302,6 +332,7 @@ void heap_collect(Heap *heap)
 
 void heap_make_room(Heap *heap)
 {
+    assert((size_t)(heap->next - heap->nursery) * sizeof(Term) <= heap->nursery_size);
     size_t words = (size_t)(heap->next - heap->nursery) + (size_t)(heap->tenured_next - heap->tenured);
     /* Dead tenured nodes keep literals alive, which matters once Boehm has work to do. */
     if (words > at_most(heap->tenure_limit, heap->space_words) || heap->collections != collector_collections())

@@ -47,12 +47,12 @@ typedef struct {
     size_t space_words, tenure_limit; /* past the limit, in words, the tenured nodes change spaces */
     size_t collections;               /* Boehm's, when they last did */
 
-    Nodes remembered; /* older nodes that were given a younger argument since the last collection */
-    Nodes tenants;    /* lasting nodes that may hold tenured ones */
-    Nodes unscanned;
+    Nodes remembered;      /* older nodes that were given a younger argument since the last collection */
+    Nodes lasting_parents; /* lasting nodes that may hold tenured ones */
+    Nodes unscanned;       /* lasting copies, during a collection */
     void *free_lists[FREE_LIST_COUNT];
     RootRange ranges[RANGE_COUNT];
-    size_t resets;
+    size_t resets;                     /* calls of heap_reset */
     size_t young_moves, tenured_moves; /* how often the nodes of each age have moved */
     bool stress;                       /* collect at every safe point, for tests */
 } Heap;
@@ -67,9 +67,9 @@ void heap_collect(Heap *heap);
 /* Forgets every term that may move, after a fault. A remembered node that was made before must not be read again. */
 void heap_reset(Heap *heap);
 
-/* An empty one, or NULL if there is no address space. */
+/* An empty stack of roots that is set aside, or NULL if there is no address space. */
 RootStack *heap_add_roots(Heap *heap);
-/* Takes up the slots of `other`, which keeps those that were in use. */
+/* Swaps the roots that are in use with those of `other`. */
 void heap_exchange_roots(Heap *heap, RootStack *other);
 /* Frees all that are set aside. */
 void heap_drop_roots(Heap *heap);
@@ -114,11 +114,13 @@ static inline Term *heap_root(Heap *heap, Term term)
     return heap->top++;
 }
 
-/* Call it on giving `argument` to a node that may have been through a safe point. */
+/* The write barrier. Call it on giving `argument` to a node that may have been through a safe point. */
 static inline void heap_note_write(Heap *heap, Node *node, Term argument)
 {
-    if (!heap_is_young(heap, (Term)node) &&
-        (heap_moves(heap, (Term)node) ? heap_is_young(heap, argument) : heap_moves(heap, argument)))
+    if (heap_is_young(heap, (Term)node))
+        return;
+    bool tenured = heap_moves(heap, (Term)node);
+    if (tenured ? heap_is_young(heap, argument) : heap_moves(heap, argument))
         PUSH(heap->remembered, node);
 }
 

@@ -139,7 +139,9 @@ TERM_INLINE Term term_key(Term term)
     return term_is_node(term) ? TERM_CONSTANT(term_node(term)->symbol) : term;
 }
 
-/* Arithmetic on small integers, for both tiers. Each says whether it could give the result. */
+/* Arithmetic on small integers, for both tiers. Each says whether it could give the result.
+ * The integer n is the word 2n + 1, so a sum needs only one of the tags taken off. `left & right` has the tag if both
+ * do. */
 
 TERM_INLINE bool small_add(Term left, Term right, Term *result)
 {
@@ -180,7 +182,7 @@ TERM_INLINE bool small_distance(Term left, Term right, Term *result)
 {
     if (!term_is_small(left & right) || (int64_t)(left | right) < 0)
         return false;
-    *result = (left > right ? left - right : right - left) + 1;
+    *result = (left > right ? left - right : right - left) + 1; /* the tags cancel, so one is put back */
     return true;
 }
 

@@ -9,7 +9,7 @@
 typedef struct {
     Term string;
     Text bytes;
-} Twin;
+} Model;
 
 static size_t plain_offset(const Text *text, size_t index)
 {
@@ -19,67 +19,67 @@ static size_t plain_offset(const Text *text, size_t index)
     return index ? SIZE_MAX : offset;
 }
 
-static Twin twin_of(Term string, const char *bytes, size_t length)
+static Model model_of(Term string, const char *bytes, size_t length)
 {
-    Twin twin = {.string = string};
-    text_append(&twin.bytes, bytes, length);
-    return twin;
+    Model model = {.string = string};
+    text_append(&model.bytes, bytes, length);
+    return model;
 }
 
-static Twin random_word(Random *random, bool malformed)
+static Model random_word(Random *random, bool malformed)
 {
     static const char *const letters[] = {"a", "b", "é", "語", "😀", "\xe8", "\xaa"};
     Text text = {0};
     text_add(&text, "");
     for (size_t count = random_below(random, 4) ? random_below(random, 4) : random_below(random, 200); count; count--)
         text_add(&text, letters[random_below(random, malformed ? 7 : 5)]);
-    return twin_of(literal_of_string(text.bytes, text.length), text.bytes, text.length);
+    return model_of(literal_of_string(text.bytes, text.length), text.bytes, text.length);
 }
 
-static Twin joined(Twin left, Twin right)
+static Model joined(Model left, Model right)
 {
-    Twin twin = twin_of(string_join(left.string, right.string), left.bytes.bytes, left.bytes.length);
-    text_append(&twin.bytes, right.bytes.bytes, right.bytes.length);
-    return twin;
+    Model model = model_of(string_join(left.string, right.string), left.bytes.bytes, left.bytes.length);
+    text_append(&model.bytes, right.bytes.bytes, right.bytes.length);
+    return model;
 }
 
-static Twin trimmed(Random *random, Twin whole)
+static Model trimmed(Random *random, Model whole)
 {
     size_t count = string_characters(whole.string);
     size_t from = random_below(random, 2) * random_below(random, count / 2 + 1);
     size_t to = count - random_below(random, 2) * random_below(random, count / 2 + 1);
     size_t start = plain_offset(&whole.bytes, from), end = plain_offset(&whole.bytes, to);
-    return twin_of(string_slice(whole.string, from, to), whole.bytes.bytes + start, end - start);
+    return model_of(string_slice(whole.string, from, to), whole.bytes.bytes + start, end - start);
 }
 
-static void expect_alike(Random *random, Twin twin)
+static void expect_alike(Random *random, Model model)
 {
-    const Literal *literal = term_literal(twin.string);
-    cr_assert(literal->length == twin.bytes.length && memcmp(literal->bytes, twin.bytes.bytes, literal->length) == 0);
-    size_t count = string_characters(twin.string), index = random_below(random, count + 1);
-    cr_assert_eq(plain_offset(&twin.bytes, count), twin.bytes.length);
-    cr_assert_eq(string_offset(twin.string, index), plain_offset(&twin.bytes, index));
-    cr_assert_eq(term_literal(string_terminated(twin.string))->bytes[literal->length], '\0');
+    const Literal *literal = term_literal(model.string);
+    cr_assert(literal->length == model.bytes.length && memcmp(literal->bytes, model.bytes.bytes, literal->length) == 0);
+    size_t count = string_characters(model.string), index = random_below(random, count + 1);
+    cr_assert_eq(plain_offset(&model.bytes, count), model.bytes.length);
+    cr_assert_eq(string_offset(model.string, index), plain_offset(&model.bytes, index));
+    cr_assert_eq(term_literal(string_terminated(model.string))->bytes[literal->length], '\0');
 }
 
 static void mix_strings(bool malformed)
 {
     enum { KEPT = 6, LONGEST = 4000 };
     Random *random = &(Random){1};
-    Twin kept[KEPT];
+    Model kept[KEPT];
     for (size_t i = 0; i < KEPT; i++)
         kept[i] = random_word(random, malformed);
     for (int step = 0; step < 10000; step++) {
         size_t source = random_below(random, KEPT);
-        Twin twin = kept[source];
-        switch (twin.bytes.length > LONGEST ? 0 : random_below(random, 12)) {
-        case 0: twin = trimmed(random, twin); break;
-        case 1: twin = joined(twin, kept[random_below(random, KEPT)]); break;
+        Model model = kept[source];
+        switch (model.bytes.length > LONGEST ? 0 : random_below(random, 12)) {
+        case 0: model = trimmed(random, model); break;
+        case 1: model = joined(model, kept[random_below(random, KEPT)]); break;
         default:
-            twin =
-                step % 2 ? joined(twin, random_word(random, malformed)) : joined(random_word(random, malformed), twin);
+            model = step % 2 ? joined(model, random_word(random, malformed))
+                             : joined(random_word(random, malformed), model);
         }
-        kept[random_below(random, 4) ? source : random_below(random, KEPT)] = twin;
+        kept[random_below(random, 4) ? source : random_below(random, KEPT)] = model;
         for (size_t i = 0; i < KEPT; i++)
             expect_alike(random, kept[i]);
     }
