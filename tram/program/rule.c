@@ -135,7 +135,7 @@ bool rule_is_idle(const Signature *signature, const Rule *rule)
 {
     const CompiledPattern *compiled = rule->compiled_left;
     if (symbol_combines(rule->left->symbol) && compiled->count == 1 &&
-        compiled->arguments[0]->kind == COMPILED_VARIABLE)
+        compiled->arguments[0]->kind == COMPILED_VARIABLE && compiled->arguments[0]->multiplicity < 2)
         return true;
     return rule->axiom->behavioural &&
            !(respects_behaviour(signature, rule->left) && respects_behaviour(signature, rule->right));

@@ -7,6 +7,12 @@ typedef struct {
     Successors *successors;
     TakeSuccessor *take;
     void *context;
+
+    /* A term that holds suspensions is explored in a copy. If a condition reduces one, the walk begins again in a new
+     * copy, and passes over the matches that it has dealt with. */
+    const Term *original, *copy;
+    size_t matches, matches_done;
+    bool spoilt;
 } Walk;
 
 /* Where a subterm stands: it is an argument, or an element, of the term in a root slot. */
@@ -36,7 +42,7 @@ static Term replace(Store *store, const Position *position, Term term)
 /* What follows a match of a transition. */
 typedef struct {
     Continuation next;
-    const Walk *walk;
+    Walk *walk;
     const Rule *rule;
     const Position *position;
 } Move;
@@ -66,7 +72,26 @@ static bool resume_move(Matcher *matcher, const Continuation *self)
     return stops;
 }
 
-static bool try_transition(const Walk *walk, const Rule *rule, const Term *subject, const Position *position)
+/* What comes between a match and its condition. */
+typedef struct {
+    Continuation next;
+    Walk *walk;
+    const Continuation *then;
+} Turn;
+
+static bool resume_turn(Matcher *matcher, const Continuation *self)
+{
+    const Turn *turn = (const Turn *)self;
+    Walk *walk = turn->walk;
+    if (walk->matches++ < walk->matches_done)
+        return false;
+    if (resume(matcher, turn->then))
+        return true;
+    walk->spoilt = walk->copy && !term_equal(matcher->store, *walk->original, *walk->copy);
+    return walk->spoilt;
+}
+
+static bool try_transition(Walk *walk, const Rule *rule, const Term *subject, const Position *position)
 {
     Successors *successors = walk->successors;
     Machine *machine = successors->machine;
@@ -80,14 +105,15 @@ static bool try_transition(const Walk *walk, const Rule *rule, const Term *subje
     Move move = {{resume_move}, walk, rule, position};
     Guard guard = guard_of(compiled_rule, &move.next);
     bool assumed = successors->assumes_conditions && rule->conjuncts.count == 1 && !rule->conjuncts.items[0].pattern;
+    Turn turn = {{resume_turn}, walk, assumed ? &move.next : &guard.next};
     Term *rest = matcher.bindings + rule->slot_count;
-    bool stops = match_anywhere(&matcher, rule->compiled_left, *subject, rest, assumed ? &move.next : &guard.next);
+    bool stops = match_anywhere(&matcher, rule->compiled_left, *subject, rest, &turn.next);
     machine->store.heap.top = matcher.bindings;
     return stops;
 }
 
 /* Takes every transition at or below the term. */
-static bool explore(const Walk *walk, Term term, const Position *position)
+static bool explore(Walk *walk, Term term, const Position *position)
 {
     term = term_follow(term);
     if (symbol_is_literal(term_symbol(term)))
@@ -111,5 +137,22 @@ static bool explore(const Walk *walk, Term term, const Position *position)
 
 bool successors_of(Successors *successors, Term term, TakeSuccessor *take, void *context)
 {
-    return explore(&(Walk){successors, take, context}, term, NULL);
+    Walk walk = {.successors = successors, .take = take, .context = context};
+    if (!successors->copies_suspensions)
+        return explore(&walk, term, NULL);
+
+    Store *store = &successors->machine->store;
+    Term *original = heap_root(&store->heap, term), *copy = heap_root(&store->heap, term);
+    walk.original = original;
+    walk.copy = copy;
+    bool stops;
+    do {
+        walk.matches_done = walk.matches;
+        walk.matches = 0;
+        walk.spoilt = false;
+        *copy = term_snapshot(store, *original);
+        stops = explore(&walk, *copy, NULL);
+    } while (walk.spoilt);
+    store->heap.top = original;
+    return stops;
 }

@@ -193,6 +193,21 @@ TERM_INLINE bool small_predecessor(Term left, Term right, Term *result)
     return term_is_small(left) && term_small(left) > 0;
 }
 
+TERM_INLINE bool small_successor(Term left, Term right, Term *result)
+{
+    (void)right;
+    return term_small(left) >= 0 && small_add(left, term_of_small(1), result);
+}
+
+TERM_INLINE bool small_divides(Term left, Term right, Term *result)
+{
+    int64_t divisor = term_small(left), dividend = term_small(right);
+    if (!term_is_small(left & right) || divisor <= 0 || dividend < 0)
+        return false;
+    *result = term_of_truth(dividend < divisor ? dividend == 0 : dividend % divisor == 0);
+    return true;
+}
+
 TERM_INLINE bool small_less(Term left, Term right, Term *result)
 {
     *result = term_of_truth((int64_t)left < (int64_t)right);

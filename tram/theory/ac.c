@@ -103,7 +103,7 @@ static bool choose(Matcher *matcher, const Choice *choice, size_t start, size_t 
 {
     if (start == choice->limit)
         return chosen && try_choice(matcher, choice);
-    stack_check();
+    store_check_stack(matcher->store);
     Store *store = matcher->store;
     const Symbol *symbol = choice->share->bag->pattern->symbol;
     Term element = sequence_at(symbol, *choice->share->rest, start);
@@ -300,9 +300,9 @@ static bool resume_bag(Matcher *matcher, const Continuation *self)
     if (argument == pattern->single_count)
         return share_rest(matcher, bag);
 
-    stack_check();
+    store_check_stack(matcher->store);
     Probe sought = {matcher, pattern->arguments[argument]};
-    size_t first = sequence_search(pattern->symbol, *bag->subject, precedes, &sought);
+    size_t first = sequence_search(pattern->symbol, *bag->subject, precedes, &sought).index;
     for (size_t index = first; index < bag->length; index++) {
         Term element = sequence_at(pattern->symbol, *bag->subject, index);
         if (probe(&sought, element) > 0)

@@ -129,7 +129,7 @@ static bool resume_stretch(Matcher *matcher, const Continuation *self)
     const List *list = stretch.list;
     if (stretch.index == list->pattern->count)
         return finish(matcher, list, stretch.position);
-    stack_check();
+    store_check_stack(matcher->store);
     const CompiledPattern *argument = list->pattern->arguments[stretch.index];
     if (is_variadic(argument))
         return collect(matcher, stretch);

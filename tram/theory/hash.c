@@ -18,9 +18,8 @@ typedef struct {
 
 static uint64_t mix(uint64_t hash, uint64_t word)
 {
-    hash = (hash ^ word) * BASE;
-    hash = (hash ^ hash >> 32) * BASE;
-    return hash ^ hash >> 29;
+    hash = (hash + word) * BASE;
+    return hash ^ hash >> 32;
 }
 
 static uint64_t base_to_the(size_t exponent)
@@ -34,15 +33,30 @@ static uint64_t base_to_the(size_t exponent)
 
 static uint64_t digits_of(Walk *walk, Term term);
 
-static inline uint64_t hash_of(Walk *walk, Term term)
+static uint64_t hash_deeply(Walk *walk, Term term)
 {
-    if (!term_is_node(term))
-        return mix(0, term);
     term = term_follow(term);
     /* Such a term may be out of order even after its last suspension has been reduced. */
     walk->store->suspensions_seen += term_is_provisional(term);
     term = theory_view(walk->store, term);
     return mix(term_is_node(term) ? digits_of(walk, term) : 0, term_key(term));
+}
+
+/* Most elements of a large term have only numbers and constants for arguments, and need no notes. */
+static inline uint64_t hash_of(Walk *walk, Term term)
+{
+    if (!term_is_node(term))
+        return mix(0, term);
+    const Node *node = term_node(term);
+    if (node->flags || !node->size)
+        return hash_deeply(walk, term);
+    uint64_t digits = 0;
+    for (unsigned i = 0; i < node->size; i++) {
+        if (term_is_node(node->arguments[i]))
+            return mix(digits_of(walk, term), term_key(term));
+        digits = digits * BASE + mix(0, node->arguments[i]);
+    }
+    return mix(digits, term_key(term));
 }
 
 static uint64_t digits_of_tree(Walk *walk, Term tree)
@@ -83,7 +97,7 @@ static uint64_t digits_of(Walk *walk, Term term)
         return digits;
     }
 
-    stack_check();
+    store_check_stack(store);
     size_t steps = store->steps, suspensions = store->suspensions_seen;
     store->steps += term_node(term)->size;
     digits = compute_digits(walk, term);
@@ -99,7 +113,7 @@ static uint64_t digits_of(Walk *walk, Term term)
 
 uint64_t term_hash(Store *store, Term term)
 {
-    return hash_of(&(Walk){.store = store}, term);
+    return mix(hash_of(&(Walk){.store = store}, term), 0);
 }
 
 bool term_is_settled(Store *store, Term term)

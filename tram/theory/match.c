@@ -49,7 +49,7 @@ static bool match_simple(Matcher *matcher, const CompiledPattern *pattern, Term 
     if (term_symbol(subject) != pattern->symbol->id)
         return false;
     if (pattern->count)
-        stack_check();
+        store_check_stack(matcher->store);
     for (size_t i = 0; i < pattern->count; i++)
         if (!match_simple(matcher, pattern->arguments[i], term_node(subject)->arguments[i]))
             return false;
@@ -66,7 +66,7 @@ static inline bool match_as_it_stands(Matcher *matcher, const CompiledPattern *p
     if (pattern->simple || pattern->kind == COMPILED_LITERAL) {
         found = match_simple(matcher, pattern, subject) && resume(matcher, next);
     } else {
-        stack_check();
+        store_check_stack(matcher->store);
         found = theory_of(pattern->symbol)->match(matcher, pattern, term_follow(subject), NULL, next);
     }
     if (!found)
@@ -231,11 +231,17 @@ Term *match_sequence(Matcher *matcher, const Symbol *symbol, Term subject, const
     return heap_root(&store->heap, empty ? TERM_NONE : subject);
 }
 
-static Term untried(const Symbol *symbol, Term part)
+/* The part may be a subtree that a normal form shares, so it is a copy that is marked. */
+static Term untried(Store *store, const Symbol *symbol, Term part)
 {
-    if (term_has_top(part, symbol))
-        term_node(part)->flags |= NODE_UNTRIED;
-    return part;
+    if (!term_has_top(part, symbol))
+        return part;
+    const Node *node = term_node(part);
+    Node *copy = heap_node(&store->heap, node->symbol, node->sort, node->size);
+    copy->flags = node->flags | NODE_UNTRIED;
+    for (unsigned i = 0; i < node->size; i++)
+        copy->arguments[i] = node->arguments[i];
+    return (Term)copy;
 }
 
 Term match_part(Store *store, const Symbol *symbol, Term part, Stage stage)
@@ -247,7 +253,7 @@ Term match_part(Store *store, const Symbol *symbol, Term part, Stage stage)
         return part;
     if (stage == STAGE_UNTRIED) {
         Term rest = sequence_slice(store, symbol, part, 1, length);
-        rest = untried(symbol, agenda_pass_on(store, symbol, part, rest));
+        rest = untried(store, symbol, agenda_pass_on(store, symbol, part, rest));
         return store_node(store, symbol, (Term[]){sequence_at(symbol, part, 0), rest}, NODE_UNREDUCED);
     }
     Term chain = sequence_at(symbol, part, length - 1);
@@ -261,7 +267,7 @@ void match_leave(Store *store, const Symbol *symbol, Term part, Stage stage, Ter
     if (!part)
         *slot = TERM_NONE;
     else
-        *slot = stage == STAGE_UNTRIED ? untried(symbol, part) : match_part(store, symbol, part, stage);
+        *slot = stage == STAGE_UNTRIED ? untried(store, symbol, part) : match_part(store, symbol, part, stage);
 }
 
 static bool is_normal(const Symbol *symbol, Term term)

@@ -9,7 +9,7 @@
 #include "tram/term/heap.h"
 
 /* A walk that took fewer steps than this is cheaper to repeat than to note. */
-enum { STEPS_WORTH_NOTING = 48 };
+enum { STEPS_WORTH_NOTING = 200 };
 
 /* A zeroed Notes is empty. */
 typedef struct {

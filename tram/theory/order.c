@@ -9,9 +9,7 @@
 
 static inline int compare_parts(Store *store, Term one, Term other)
 {
-    if (one == other || term_is_small(one & other))
-        return ORDER((int64_t)one, (int64_t)other);
-    return term_compare(store, one, other);
+    return one == other ? 0 : term_compare(store, one, other);
 }
 
 static __attribute__((noinline)) int compare_trees(Store *store, Term left, Term right)
@@ -67,14 +65,11 @@ static inline int compare_nodes(Store *store, Term left, Term right)
     return 0;
 }
 
-int term_compare(Store *store, Term left, Term right)
+static __attribute__((noinline)) int compare_deeply(Store *store, Term left, Term right)
 {
-    if (!term_is_node(left) && !term_is_node(right))
-        return term_is_small(left & right) ? ORDER((int64_t)left, (int64_t)right)
-                                           : ORDER(term_symbol(left), term_symbol(right));
     if (notes_on(&store->equals, &store->heap, left) == right)
         return 0;
-    stack_check();
+    store_check_stack(store);
     size_t steps = store->steps, suspensions = store->suspensions_seen;
     int order = compare_nodes(store, left, right);
     if (!order && store->steps - steps >= STEPS_WORTH_NOTING && store->suspensions_seen == suspensions) {
@@ -82,6 +77,36 @@ int term_compare(Store *store, Term left, Term right)
         store->steps = steps + 1;
     }
     return order;
+}
+
+/* Neither is a node. Small integers come before constants, and either kind is in the order of its words. */
+static inline int compare_words(Term left, Term right)
+{
+    if (term_is_small(left) != term_is_small(right))
+        return term_is_small(left) ? -1 : 1;
+    return ORDER((int64_t)left, (int64_t)right);
+}
+
+/* Most comparisons are decided by the top symbols, or by an argument that is a number or a constant. */
+int term_compare(Store *store, Term left, Term right)
+{
+    if (!term_is_node(left) && !term_is_node(right))
+        return compare_words(left, right);
+    if (!term_is_node(left | right) || term_node(left)->flags || term_node(right)->flags)
+        return compare_deeply(store, left, right);
+    const Node *one = term_node(left), *other = term_node(right);
+    if (one->symbol != other->symbol)
+        return ORDER(one->symbol, other->symbol);
+    if (one->symbol < SYMBOL_FALSE || one->size != other->size)
+        return compare_deeply(store, left, right);
+    for (unsigned i = 0; i < one->size; i++) {
+        if (one->arguments[i] == other->arguments[i])
+            continue;
+        if (term_is_node(one->arguments[i]) || term_is_node(other->arguments[i]))
+            return compare_deeply(store, left, right);
+        return compare_words(one->arguments[i], other->arguments[i]);
+    }
+    return 0;
 }
 
 static int compare_entries(const void *left, const void *right, void *store)

@@ -25,6 +25,8 @@ typedef enum {
     X(REMAINDER, small_remainder)                                                                                      \
     X(DISTANCE, small_distance)                                                                                        \
     X(PREDECESSOR, small_predecessor)                                                                                  \
+    X(SUCCESSOR, small_successor)                                                                                      \
+    X(DIVIDES, small_divides)                                                                                          \
     X(LESS, small_less)                                                                                                \
     X(AT_MOST, small_at_most)                                                                                          \
     X(GREATER, small_greater)                                                                                          \

@@ -15,19 +15,15 @@ static int height(const Symbol *symbol, Term sequence)
     return sequence_is_tree(symbol, sequence) ? (int)(term_small(part(sequence, TREE_MEASURES)) & 0xff) : 0;
 }
 
-static inline Term first(const Symbol *symbol, Term sequence)
+static Term measures(size_t length, int height)
 {
-    return term_has_top(sequence, symbol) ? part(sequence, sequence_is_tree(symbol, sequence) ? TREE_FIRST : 0)
-                                          : sequence;
+    return term_of_small((int64_t)length << 8 | height);
 }
 
 static inline SortId joint_sort(const Store *store, const Symbol *symbol, Term left, Term right)
 {
     SortId sorts[2] = {store_sort(store, left), store_sort(store, right)};
-    const Rank *rank = symbol->ranks.items;
-    if (symbol->ranks.count == 1 && sorts[0] == rank->arguments[0] && sorts[1] == rank->arguments[1])
-        return rank->result;
-    return symbol_sort(store->signature, symbol, sorts);
+    return store_sort_of(store, symbol, sorts);
 }
 
 static SortId fold_sorts(const Store *store, const Symbol *symbol, const Term *elements, size_t count)
@@ -38,7 +34,7 @@ static SortId fold_sorts(const Store *store, const Symbol *symbol, const Term *e
         if (element != last[0] || sort != last[1]) {
             last[0] = element;
             last[1] = sort;
-            sort = symbol_sort(store->signature, symbol, last);
+            sort = store_sort_of(store, symbol, last);
         }
     }
     return sort;
@@ -66,7 +62,7 @@ static Term tree(Store *store, const Symbol *symbol, Term left, Term right)
     int taller = height(symbol, left) > height(symbol, right) ? height(symbol, left) : height(symbol, right);
     size_t length = sequence_length(symbol, left) + sequence_length(symbol, right);
     assert(abs(height(symbol, left) - height(symbol, right)) <= 1);
-    Term front = first(symbol, left);
+    Term front = sequence_first(symbol, left);
     if (length >> 52)
         fault_raise(FAULT_MEMORY);
     Node *node = heap_node(&store->heap, symbol->id, joint_sort(store, symbol, left, right), TREE_SIZE);
@@ -74,7 +70,7 @@ static Term tree(Store *store, const Symbol *symbol, Term left, Term right)
     node->arguments[TREE_LEFT] = left;
     node->arguments[TREE_RIGHT] = right;
     node->arguments[TREE_FIRST] = front;
-    node->arguments[TREE_MEASURES] = term_of_small((int64_t)length << 8 | (taller + 1));
+    node->arguments[TREE_MEASURES] = measures(length, taller + 1);
     return (Term)node;
 }
 
@@ -115,18 +111,16 @@ static size_t copy_flat(const Symbol *symbol, Term sequence, Term *elements)
     return count;
 }
 
-Term sequence_join(Store *store, const Symbol *symbol, Term left, Term right)
+static Term join(Store *store, const Symbol *symbol, Term left, Term right)
 {
     if (!left || !right)
         return left ? left : right;
     int lean = height(symbol, left) - height(symbol, right);
     /* A lone element goes all the way down, to share a flat node. */
     if (lean > 1 || (lean > 0 && !term_has_top(right, symbol)))
-        return balance(store, symbol, part(left, TREE_LEFT),
-                       sequence_join(store, symbol, part(left, TREE_RIGHT), right));
+        return balance(store, symbol, part(left, TREE_LEFT), join(store, symbol, part(left, TREE_RIGHT), right));
     if (lean < -1 || (lean < 0 && !term_has_top(left, symbol)))
-        return balance(store, symbol, sequence_join(store, symbol, left, part(right, TREE_LEFT)),
-                       part(right, TREE_RIGHT));
+        return balance(store, symbol, join(store, symbol, left, part(right, TREE_LEFT)), part(right, TREE_RIGHT));
     if (sequence_is_tree(symbol, left) || sequence_is_tree(symbol, right) ||
         sequence_length(symbol, left) + sequence_length(symbol, right) > FLAT_MOST)
         return tree(store, symbol, left, right);
@@ -134,6 +128,86 @@ Term sequence_join(Store *store, const Symbol *symbol, Term left, Term right)
     size_t count = copy_flat(symbol, left, elements);
     count += copy_flat(symbol, right, elements + count);
     return flat(store, symbol, elements, count, joint_sort(store, symbol, left, right));
+}
+
+/* One change at one index: an element is taken out, or put in, or both. */
+typedef struct {
+    Store *store;
+    const Symbol *symbol;
+    size_t removed; /* 0 or 1 */
+    Term element;   /* or TERM_NONE */
+} Edit;
+
+static SortId sort_after_edit(const Edit *edit, Term leaf, size_t index)
+{
+    const Symbol *symbol = edit->symbol;
+    if (!edit->removed)
+        return index ? joint_sort(edit->store, symbol, leaf, edit->element)
+                     : joint_sort(edit->store, symbol, edit->element, leaf);
+    SortId sort = term_has_top(leaf, symbol) ? sort_of_part(symbol, leaf) : SORT_UNKNOWN;
+    bool fits = !edit->element || (sort && joint_sort(edit->store, symbol, leaf, edit->element) == sort);
+    return fits ? sort : SORT_UNKNOWN;
+}
+
+static Term edit_leaf(const Edit *edit, Term leaf, size_t index)
+{
+    const Symbol *symbol = edit->symbol;
+    const Term *old = term_has_top(leaf, symbol) ? term_node(leaf)->arguments : &leaf;
+    size_t old_count = sequence_length(symbol, leaf), added = edit->element != TERM_NONE;
+    size_t count = old_count - edit->removed + added;
+    /* A sequence that grows at one end leaves full nodes behind it. */
+    if (count > FLAT_MOST && (index == 0 || index == old_count))
+        return index ? tree(edit->store, symbol, leaf, edit->element) : tree(edit->store, symbol, edit->element, leaf);
+
+    bool is_flat = count >= 2 && count <= FLAT_MOST;
+    Node *node = is_flat ? heap_node(&edit->store->heap, symbol->id, sort_after_edit(edit, leaf, index), count) : NULL;
+    Term room[FLAT_MOST + 1], *elements = is_flat ? node->arguments : room;
+    for (size_t i = 0; i < count; i++)
+        elements[i] = i < index ? old[i] : i == index && added ? edit->element : old[i + edit->removed - added];
+    if (!is_flat)
+        return sequence_of(edit->store, symbol, elements, count);
+    if (node->sort == SORT_UNKNOWN)
+        node->sort = fold_sorts(edit->store, symbol, elements, count);
+    return (Term)node;
+}
+
+/* Copies the path to the index. Nearly always no height changes, and each node of it is copied with one new part. */
+static Term apply_edit(const Edit *edit, Term sequence, size_t index)
+{
+    const Symbol *symbol = edit->symbol;
+    if (!sequence_is_tree(symbol, sequence))
+        return edit_leaf(edit, sequence, index);
+    Term parts[2] = {part(sequence, TREE_LEFT), part(sequence, TREE_RIGHT)};
+    size_t middle = sequence_length(symbol, parts[TREE_LEFT]);
+    int side = index < middle ? TREE_LEFT : TREE_RIGHT;
+    Term before = parts[side], after = apply_edit(edit, before, side == TREE_LEFT ? index : index - middle);
+    parts[side] = after;
+
+    size_t length = sequence_length(symbol, sequence) - edit->removed + (edit->element != TERM_NONE);
+    if (length <= FLAT_MOST || !term_has_top(before, symbol) || !term_has_top(after, symbol) ||
+        height(symbol, after) != height(symbol, before) || term_node(after)->sort != term_node(before)->sort)
+        return join(edit->store, symbol, parts[TREE_LEFT], parts[TREE_RIGHT]);
+    Node *node = heap_node(&edit->store->heap, symbol->id, term_node(sequence)->sort, TREE_SIZE);
+    node->flags = NODE_TREE;
+    node->arguments[TREE_LEFT] = parts[TREE_LEFT];
+    node->arguments[TREE_RIGHT] = parts[TREE_RIGHT];
+    node->arguments[TREE_FIRST] = index ? part(sequence, TREE_FIRST) : sequence_first(symbol, parts[TREE_LEFT]);
+    node->arguments[TREE_MEASURES] = measures(length, height(symbol, sequence));
+    return (Term)node;
+}
+
+static Term edit(Store *store, const Symbol *symbol, Term sequence, size_t index, size_t removed, Term element)
+{
+    return apply_edit(&(Edit){store, symbol, removed, element}, sequence, index);
+}
+
+Term sequence_join(Store *store, const Symbol *symbol, Term left, Term right)
+{
+    if (term_has_top(left, symbol) && right && !term_has_top(right, symbol))
+        return edit(store, symbol, left, sequence_length(symbol, left), 0, right);
+    if (term_has_top(right, symbol) && left && !term_has_top(left, symbol))
+        return edit(store, symbol, right, 0, 0, left);
+    return join(store, symbol, left, right);
 }
 
 static Term slice(Store *store, const Symbol *symbol, Term sequence, size_t start, size_t end)
@@ -148,42 +222,20 @@ static Term slice(Store *store, const Symbol *symbol, Term sequence, size_t star
     Term left = slice(store, symbol, part(sequence, TREE_LEFT), start, end < middle ? end : middle);
     Term right = slice(store, symbol, part(sequence, TREE_RIGHT), start > middle ? start - middle : 0,
                        end > middle ? end - middle : 0);
-    return sequence_join(store, symbol, left, right);
+    return join(store, symbol, left, right);
 }
 
 Term sequence_slice(Store *store, const Symbol *symbol, Term sequence, size_t start, size_t end)
 {
+    size_t length = sequence_length(symbol, sequence);
+    if (start < end && end - start + 1 == length)
+        return sequence_remove(store, symbol, sequence, start ? 0 : end);
     return sequence_part_of(symbol, sequence, slice(store, symbol, sequence, start, end));
-}
-
-/* Puts `element` at `index`, or with TERM_NONE takes out what is there. */
-static Term edit(Store *store, const Symbol *symbol, Term sequence, size_t index, Term element)
-{
-    if (sequence_is_tree(symbol, sequence)) {
-        Term left = part(sequence, TREE_LEFT), right = part(sequence, TREE_RIGHT);
-        size_t middle = sequence_length(symbol, left);
-        if (index < middle)
-            return sequence_join(store, symbol, edit(store, symbol, left, index, element), right);
-        return sequence_join(store, symbol, left, edit(store, symbol, right, index - middle, element));
-    }
-    Term elements[FLAT_MOST + 1];
-    size_t count = copy_flat(symbol, sequence, elements);
-    if (!element) {
-        for (size_t i = index; i + 1 < count; i++)
-            elements[i] = elements[i + 1];
-        return count > 1 ? flat(store, symbol, elements, count - 1, sort_of_part(symbol, sequence)) : TERM_NONE;
-    }
-    for (size_t i = count; i > index; i--)
-        elements[i] = elements[i - 1];
-    elements[index] = element;
-    if (!count || count == FLAT_MOST)
-        return sequence_of(store, symbol, elements, count + 1);
-    return flat(store, symbol, elements, count + 1, joint_sort(store, symbol, sequence, element));
 }
 
 Term sequence_remove(Store *store, const Symbol *symbol, Term sequence, size_t index)
 {
-    return sequence_part_of(symbol, sequence, edit(store, symbol, sequence, index, TERM_NONE));
+    return sequence_part_of(symbol, sequence, edit(store, symbol, sequence, index, 1, TERM_NONE));
 }
 
 Term *sequence_spread(Store *store, const Symbol *symbol, Term sequence)
@@ -194,28 +246,10 @@ Term *sequence_spread(Store *store, const Symbol *symbol, Term sequence)
         sequence_spread(store, symbol, part(sequence, TREE_RIGHT));
         return start;
     }
+    const Term *elements = term_has_top(sequence, symbol) ? term_node(sequence)->arguments : &sequence;
     for (size_t i = 0, count = sequence_length(symbol, sequence); i < count; i++)
-        heap_root(&store->heap, sequence_at(symbol, sequence, i));
+        heap_root(&store->heap, elements[i]);
     return start;
-}
-
-size_t sequence_search(const Symbol *symbol, Term sequence, Precedes *precedes, void *context)
-{
-    size_t skipped = 0;
-    while (sequence_is_tree(symbol, sequence)) {
-        bool later = precedes(context, first(symbol, part(sequence, TREE_RIGHT)));
-        skipped += later ? sequence_length(symbol, part(sequence, TREE_LEFT)) : 0;
-        sequence = part(sequence, later ? TREE_RIGHT : TREE_LEFT);
-    }
-    size_t low = 0, high = sequence_length(symbol, sequence);
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (precedes(context, sequence_at(symbol, sequence, middle)))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return skipped + low;
 }
 
 typedef struct {
@@ -223,7 +257,7 @@ typedef struct {
     Term term;
 } Sought;
 
-static bool is_less(void *context, Term element)
+static inline bool is_less(void *context, Term element)
 {
     Sought *sought = context;
     return term_compare(sought->store, element, sought->term) < 0;
@@ -231,7 +265,7 @@ static bool is_less(void *context, Term element)
 
 size_t sequence_find(Store *store, const Symbol *symbol, Term sequence, Term element)
 {
-    return sequence_search(symbol, sequence, is_less, &(Sought){store, element});
+    return sequence_search(symbol, sequence, is_less, &(Sought){store, element}).index;
 }
 
 static Term insert(Store *store, const Symbol *symbol, Term sequence, Term element, bool cancel)
@@ -239,7 +273,9 @@ static Term insert(Store *store, const Symbol *symbol, Term sequence, Term eleme
     size_t index = sequence_find(store, symbol, sequence, element);
     bool paired = cancel && index < sequence_length(symbol, sequence) &&
                   term_equal(store, sequence_at(symbol, sequence, index), element);
-    return edit(store, symbol, sequence, index, paired ? TERM_NONE : element);
+    store->latest_insertion = index;
+    return paired ? edit(store, symbol, sequence, index, 1, TERM_NONE)
+                  : edit(store, symbol, sequence, index, 0, element);
 }
 
 Term sequence_merge(Store *store, const Symbol *symbol, Term left, Term right, bool cancel)

@@ -30,6 +30,13 @@ static inline size_t sequence_length(const Symbol *symbol, Term sequence)
     return node->flags & NODE_TREE ? (size_t)term_small(node->arguments[TREE_MEASURES]) >> 8 : node->size;
 }
 
+static inline Term sequence_first(const Symbol *symbol, Term sequence)
+{
+    if (!term_has_top(sequence, symbol))
+        return sequence;
+    return term_node(sequence)->arguments[term_node(sequence)->flags & NODE_TREE ? TREE_FIRST : 0];
+}
+
 /* Elements that lie side by side in memory. */
 typedef struct {
     const Term *elements;
@@ -82,7 +89,36 @@ static inline Term sequence_part_of(const Symbol *symbol, Term whole, Term part)
 
 /* Says whether `element` comes before the place that is sought. */
 typedef bool Precedes(void *context, Term element);
-size_t sequence_search(const Symbol *symbol, Term sequence, Precedes *precedes, void *context);
+
+/* A place in a sequence, and the part of the tree that it is in: a flat node, a lone element, or TERM_NONE. */
+typedef struct {
+    size_t index;
+    Term leaf;
+    size_t offset; /* within the leaf; its length, if the place is just after it */
+} Cursor;
+
+/* The first place that is not preceded. It is inline so that `precedes` is too. */
+static inline Cursor sequence_search(const Symbol *symbol, Term sequence, Precedes *precedes, void *context)
+{
+    size_t skipped = 0;
+    while (sequence_is_tree(symbol, sequence)) {
+        const Term *parts = term_node(sequence)->arguments;
+        bool later = precedes(context, sequence_first(symbol, parts[TREE_RIGHT]));
+        skipped += later ? sequence_length(symbol, parts[TREE_LEFT]) : 0;
+        sequence = parts[later ? TREE_RIGHT : TREE_LEFT];
+    }
+    const Term *elements = term_has_top(sequence, symbol) ? term_node(sequence)->arguments : &sequence;
+    size_t low = 0, high = sequence_length(symbol, sequence);
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (precedes(context, elements[middle]))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (Cursor){skipped + low, sequence, low};
+}
+
 /* The index of the first element that is not less than `element`. */
 size_t sequence_find(Store *store, const Symbol *symbol, Term sequence, Term element);
 /* With `cancel`, an element of both is dropped from both. */

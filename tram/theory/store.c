@@ -12,7 +12,7 @@ Term store_node(Store *store, const Symbol *symbol, const Term *arguments, uint8
         node->arguments[i] = term_follow(arguments[i]);
         sorts[i] = term_sort(store->signature, node->arguments[i]);
     }
-    node->sort = symbol_sort(store->signature, symbol, sorts);
+    node->sort = store_sort_of(store, symbol, sorts);
     node->flags = flags;
     return (Term)node;
 }

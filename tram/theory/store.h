@@ -15,7 +15,16 @@ typedef struct {
     /* Comparing and hashing count these. A caller subtracts the count that it started from. */
     size_t steps, suspensions_seen;
     Notes equals, hashes;
+    size_t latest_insertion; /* where sequence_merge last put a lone element */
+    unsigned calls;          /* of store_check_stack */
 } Store;
+
+/* As stack_check, for the walks whose steps cost less than a call of that. Their frames are small. */
+static inline void store_check_stack(Store *store)
+{
+    if (++store->calls % 32 == 0)
+        stack_check();
+}
 
 static inline const Symbol *store_symbol(const Store *store, Term term)
 {
@@ -30,6 +39,16 @@ static inline SortId store_sort(const Store *store, Term term)
 static inline bool store_fits(const Store *store, Term term, SortId sort)
 {
     return sort_at_most(store->signature, store_sort(store, term), sort);
+}
+
+/* As symbol_sort, but quick for a symbol that is not overloaded. */
+static inline SortId store_sort_of(const Store *store, const Symbol *symbol, const SortId *arguments)
+{
+    const Rank *rank = symbol->ranks.items;
+    bool fits = symbol->ranks.count == 1 && symbol->kind && !symbol->retract;
+    for (unsigned i = 0; fits && i < symbol->arity; i++)
+        fits = sort_at_most(store->signature, arguments[i], rank->arguments[i]);
+    return fits ? rank->result : symbol_sort(store->signature, symbol, arguments);
 }
 
 /* A node with exactly these arguments and flags, and the least sort that they allow. */
