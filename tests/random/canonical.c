@@ -87,6 +87,9 @@ static Phrase read_word(const char **text)
     size_t length = strcspn(*text, SPACES "(),");
     Phrase phrase = {.word = strndup(*text, length)};
     *text += length;
+    /* An error sort's name lists the greatest sorts of its kind, in an order that each engine chooses. */
+    if (strcmp(phrase.word, ":?NzNat*+Int") == 0)
+        memcpy(phrase.word, ":?Int+NzNat*", length);
     bool distance = strcmp(phrase.word, "sd") == 0;
     bool callable = distance || (strchr("cfpm", *phrase.word) && strpbrk(phrase.word, "0123456789"));
     if (!callable || (*text)[strspn(*text, SPACES)] != '(')

@@ -10,8 +10,8 @@ static Tree *draw_subject(Generator *generator)
 {
     const Function *operators = generator->specification->operators;
     int head = generator->aliases_end + below(generator, generator->limit - generator->aliases_end);
-    while (head > generator->copiers_end && !operators[head].loops && uses(generator, FEATURE_LOOPS, 50))
-        head--;
+    for (int left = 3; left > 0 && !operators[head].loops && uses(generator, FEATURE_LOOPS, 70); left--)
+        head = generator->copiers_end + below(generator, generator->limit - generator->copiers_end);
     int depth = head < generator->copiers_end ? 1 + chance(generator, 30) : 2 + below(generator, 3);
     if (operators[head].layer > generator->layer || chance(generator, 25))
         return draw_term(generator, chance(generator, 20) ? TRUTH_SORT : draw_sort(generator), depth);
@@ -93,8 +93,17 @@ static unsigned draw_lazy_features(Generator *generator)
         FEATURE_THEORIES | FEATURE_COMPARISONS,
         FEATURE_CONNECTIVES | FEATURE_CONDITIONS | FEATURE_SYMBOLS | FEATURE_COMPARISONS,
     };
-    unsigned features = FEATURE_SHARING | FEATURE_FREEZING | onlookers[below(generator, 4)];
-    for (int left = below(generator, 3); left > 0; left--)
+    return FEATURE_SHARING | FEATURE_FREEZING | onlookers[below(generator, 4)];
+}
+
+static unsigned draw_features(Generator *generator)
+{
+    int style = below(generator, 10);
+    if (style < 4)
+        return draw_scattered_features(generator);
+    /* Only operators that recurse are worth a fork. */
+    unsigned features = style < 8 ? draw_lazy_features(generator) : FEATURE_LOOPS | FEATURE_GROUPS;
+    for (int left = below(generator, style < 8 ? 3 : 8); left > 0; left--)
         features |= 1U << below(generator, FEATURE_COUNT);
     return features;
 }
@@ -102,8 +111,7 @@ static unsigned draw_lazy_features(Generator *generator)
 Specification *generate(uint64_t seed, unsigned allowed_features, int goal_count)
 {
     Generator generator = {.random = {seed}};
-    generator.features = chance(&generator, 35) ? draw_lazy_features(&generator) : draw_scattered_features(&generator);
-    generator.features &= allowed_features;
+    generator.features = draw_features(&generator) & allowed_features;
     int number_sort = chance(&generator, 70) ? INTEGER_SORT : NATURAL_SORT;
     generator.specification = specification_new(seed, generator.features & FEATURE_NUMBERS ? number_sort : 0);
     generator.specification->searches = generator.features & FEATURE_TRANSITIONS;

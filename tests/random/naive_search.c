@@ -176,6 +176,8 @@ States search_from(Rewriter *rewriter, Tree *start)
             /* As in CafeOBJ, the first state is no solution of `=>+`, even if a cycle comes back to it. */
             bool eligible = search->arrow == '!' ? !expand(rewriter, state, last ? NULL : &states)
                                                  : search->arrow == '*' || depth > 0;
+            /* CafeOBJ never finds that the first state is final. */
+            eligible &= !(rewriter->imitating && search->arrow == '!' && depth == 0);
             if (eligible && is_solution(rewriter, state))
                 add(rewriter, &solutions, state);
         }

@@ -67,7 +67,7 @@ char *answer_text(const Specification *specification, Tree *tree)
     if (sort == (TRUTH_SORT | ILL_SORTED))
         fputs("):?*Condition*", stream);
     else if (sort == (specification->number_sort | ILL_SORTED) && specification->searches)
-        fputs(specification->number_sort == INTEGER_SORT ? "):?NzNat*+Int" : "):?Nat+NzNat*", stream);
+        fprintf(stream, "):?%s+NzNat*", sort_name(sort));
     else
         fprintf(stream, "):%s%s", sort & ILL_SORTED ? "?" : "", sort_name(sort));
     fclose(stream);

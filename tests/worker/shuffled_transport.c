@@ -44,7 +44,10 @@ __typeof__(clock_gettime) __real_clock_gettime, __wrap_clock_gettime;
 Machine *__wrap_machine_new(const TramHost *host)
 {
     Machine *machine = __real_machine_new(host);
-    machine_store(machine)->heap.stress = network->size > 1;
+    Heap *heap = &machine_store(machine)->heap;
+    heap->stress = network->size > 1;
+    /* The flag counts from when the nursery is next emptied. */
+    heap_reset(heap);
     return machine;
 }
 
