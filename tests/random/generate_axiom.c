@@ -4,13 +4,13 @@
  * terminates. The naive rewriter weeds out the rest. */
 #include "tests/random/generator.h"
 
-/* An identity could let such a left side match a term with another operator on top. */
-static bool may_collapse(const Specification *specification, const Tree *left)
+/* Where identities nest at the top of a left side, CafeOBJ matches too much, and so settles nothing. */
+static bool nests_identities(const Specification *specification, const Tree *left)
 {
     int identity = specification->operators[left->head].identity;
     for (int i = 0; identity && i < 2; i++) {
         int part = left->arguments[i]->head;
-        if (part == OPERATOR_VARIABLE || part == identity || specification->operators[part].identity)
+        if (part == identity || specification->operators[part].identity)
             return true;
     }
     return false;
@@ -72,7 +72,7 @@ static void add_axiom(Generator *generator, int head, Layer layer, AxiomForm for
     const Typing *typing = form == AXIOM_CATCH_ALL ? &declared->typings[0] : draw_typing(generator, head);
     Equation equation = {draw_left_side(generator, head, typing, form), .layer = layer,
                          .transition = form == AXIOM_TRANSITION};
-    if (may_collapse(specification, equation.left))
+    if (nests_identities(specification, equation.left))
         return;
 
     generator->recursive = declared->arity && !declared->mixfix ? head : 0;

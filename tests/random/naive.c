@@ -82,9 +82,9 @@ static bool has_ill_sorted_part(const Rewriter *rewriter, Tree *tree)
 static bool is_reordered(const Rewriter *rewriter, int head)
 {
     int count = 0, moved = 0;
-    for (int i = 0; i < rewriter->specification->equation_count; i++) {
-        const Equation *equation = &rewriter->specification->equations[i];
-        if (equation->left->head != head || equation->layer > rewriter->goal->layer)
+    for (int i = 0; i < rewriter->axiom_count; i++) {
+        const Equation *equation = &rewriter->axioms[i];
+        if (equation->left->head != head)
             continue;
         count++;
         moved += has_ill_sorted_part(rewriter, equation->right) || has_ill_sorted_part(rewriter, equation->condition);
@@ -140,8 +140,8 @@ static Tree *apply_layer(Rewriter *rewriter, Tree *tree, const Typing *typing, L
     Specification *specification = rewriter->specification;
     Tree *result =
         layer == LAYER_LIBRARY && head_of(rewriter, tree)->idem ? apply_idempotence(rewriter, tree, typing) : NULL;
-    for (int i = 0; !result && i < specification->equation_count; i++) {
-        const Equation *equation = &specification->equations[i];
+    for (int i = 0; !result && i < rewriter->axiom_count; i++) {
+        const Equation *equation = &rewriter->axioms[i];
         if (equation->layer == layer && equation->left->head == tree->head &&
             (!equation->transition || rewriter->goal->executes) && tree_typing(specification, equation->left) == typing)
             result = apply_equation(rewriter, equation, tree);

@@ -1,7 +1,8 @@
-/* CafeOBJ's guard against an identity that turns an equation into an endless loop.
+/* What becomes of an axiom when its variables take an identity.
  *
- * With `id: nil`, the equation `f(X ; Y) = f(X) + f(Y)` would take `f(a)` as `f(a ; nil)`, and give `f(a)` again.
- * So a match may not give the identity to a set of variables for which the equation feeds itself. */
+ * With `id: nil`, an equation on `a ; X` is one on a lone `a` too. But the equation `f(X ; Y) = f(X) + f(Y)` would take
+ * `f(a)` as `f(a ; nil)`, and give `f(a)` again. So a match may not give the identity to a set of variables for which
+ * the equation feeds itself. */
 #include "tests/random/rewriter.h"
 
 /* A bit for each variable that stands right under an `id:` operator, and may take the identity. */
@@ -33,21 +34,23 @@ static Tree *simplified(Rewriter *rewriter, Tree *tree)
         if (value == OPERATOR_TRUE || value == OPERATOR_FALSE)
             return tree->arguments[value == decisive ? i : 1 - i];
     }
-    Tree *rest = drop_identity(rewriter, tree);
-    return rest ? rest : tree;
+    return tree;
 }
 
-/* The term with the identity for each variable in the set. */
-static Tree *collapsed(Rewriter *rewriter, const Tree *term, unsigned set)
+/* The term with the identity for each variable in the set, and then without identities. It may be NULL. */
+static Tree *collapsed(Rewriter *rewriter, const Tree *term, unsigned set, bool simplifies)
 {
+    if (!term)
+        return NULL;
     if (term->head == OPERATOR_VARIABLE && set >> term->number & 1)
         return tree_new(rewriter->specification, OPERATOR_FIRST_FREE);
     rewriter_spend(rewriter, true);
     Tree *tree = tree_new(rewriter->specification, term->head);
     *tree = *term;
     for (int i = 0; i < head_of(rewriter, term)->arity; i++)
-        tree->arguments[i] = collapsed(rewriter, term->arguments[i], set);
-    return simplified(rewriter, tree);
+        tree->arguments[i] = collapsed(rewriter, term->arguments[i], set, simplifies);
+    Tree *rest = head_of(rewriter, tree)->matches_identity ? drop_identity(rewriter, tree) : NULL;
+    return rest ? rest : simplifies ? simplified(rewriter, tree) : tree;
 }
 
 static bool matches_within(Rewriter *rewriter, Tree *pattern, Tree *term)
@@ -60,11 +63,13 @@ static bool matches_within(Rewriter *rewriter, Tree *pattern, Tree *term)
 
 static bool feeds_itself(Rewriter *rewriter, const Equation *equation, unsigned set)
 {
-    Tree *left = collapsed(rewriter, equation->left, set);
-    Tree *condition = equation->condition ? collapsed(rewriter, equation->condition, set) : NULL;
+    Tree *left = collapsed(rewriter, equation->left, set, false);
+    if (left->head == OPERATOR_VARIABLE)
+        return true;
+    Tree *condition = collapsed(rewriter, equation->condition, set, true);
     if (condition && condition->head == OPERATOR_FALSE)
         return false;
-    return matches_within(rewriter, left, collapsed(rewriter, equation->right, set)) ||
+    return matches_within(rewriter, left, collapsed(rewriter, equation->right, set, true)) ||
            (condition && matches_within(rewriter, left, condition));
 }
 
@@ -97,4 +102,33 @@ void drop_looping_matches(Rewriter *rewriter, const Equation *equation, Matches 
             matches->items[kept++] = matches->items[i];
     }
     matches->count = kept;
+}
+
+static void add_axiom_for_lone_element(Rewriter *rewriter, Equation axiom)
+{
+    for (int i = 0; head_of(rewriter, axiom.left)->matches_identity && i < 2; i++) {
+        const Tree *vanishing = axiom.left->arguments[i], *element = axiom.left->arguments[1 - i];
+        if (vanishing->head != OPERATOR_VARIABLE || vanishing->sort != TOP_SORT || element->head == OPERATOR_VARIABLE)
+            continue;
+        unsigned set = 1U << vanishing->number;
+        if (!is_allowed(rewriter, &axiom, set))
+            continue;
+        Equation *lone = &rewriter->axioms[rewriter->axiom_count++];
+        *lone = axiom;
+        lone->left = collapsed(rewriter, axiom.left, set, false);
+        lone->right = collapsed(rewriter, axiom.right, set, false);
+        lone->condition = collapsed(rewriter, axiom.condition, set, false);
+    }
+}
+
+void find_axioms(Rewriter *rewriter)
+{
+    const Specification *specification = rewriter->specification;
+    rewriter->axiom_count = 0;
+    for (int i = 0; i < specification->equation_count; i++) {
+        if (specification->equations[i].layer > rewriter->goal->layer)
+            continue;
+        rewriter->axioms[rewriter->axiom_count++] = specification->equations[i];
+        add_axiom_for_lone_element(rewriter, specification->equations[i]);
+    }
 }

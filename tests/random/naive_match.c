@@ -24,12 +24,26 @@ Tree *drop_identity(const Rewriter *rewriter, Tree *tree)
     return NULL;
 }
 
+/* Whether the tree is the identity of `head` or, under assoc, is made of nothing else. */
+static bool is_empty(const Rewriter *rewriter, int head, Tree *tree)
+{
+    tree = tree_current(tree);
+    if (tree->head == head && head_of(rewriter, tree)->assoc)
+        return is_empty(rewriter, head, tree->arguments[0]) && is_empty(rewriter, head, tree->arguments[1]);
+    return is_identity_of(rewriter, head, tree);
+}
+
 /* Only a term that is not yet reduced can still hold an identity. CafeOBJ takes that for an element like any other. */
 static Tree *without_identities(Rewriter *rewriter, Tree *tree)
 {
-    for (Tree *rest; (rest = drop_identity(rewriter, tree_current(tree))); tree = rest)
-        rewriter->verdict.cafeobj_departs = true;
-    return tree_current(tree);
+    tree = tree_current(tree);
+    for (int i = 0; !tree->reduced && head_of(rewriter, tree)->arity == 2 && i < 2; i++) {
+        if (is_empty(rewriter, tree->head, tree->arguments[i])) {
+            rewriter->verdict.cafeobj_departs = true;
+            return without_identities(rewriter, tree->arguments[1 - i]);
+        }
+    }
+    return tree;
 }
 
 static void add_elements(Rewriter *rewriter, Elements *elements, int head, Tree *tree, bool split)

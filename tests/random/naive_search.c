@@ -110,10 +110,9 @@ static Tree *make_move(Rewriter *rewriter, Move *move, Tree *tree, int depth)
 /* By every move at or below `tree`, to which the move's path leads in the state. */
 static void add_successors(Rewriter *rewriter, Tree *state, Tree *tree, Move move, States *successors)
 {
-    const Specification *specification = rewriter->specification;
-    for (int i = 0; i < specification->equation_count; i++) {
-        move.rule = &specification->equations[i];
-        if (!move.rule->transition || move.rule->layer > rewriter->goal->layer || move.rule->left->head != tree->head)
+    for (int i = 0; i < rewriter->axiom_count; i++) {
+        move.rule = &rewriter->axioms[i];
+        if (!move.rule->transition || move.rule->left->head != tree->head)
             continue;
         for (move.match = 0, move.match_count = 1; move.match < move.match_count; move.match++) {
             Tree *successor = make_move(rewriter, &move, copy_of_state(rewriter, state), 0);

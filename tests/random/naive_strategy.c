@@ -49,10 +49,8 @@ void find_habits(Rewriter *rewriter)
     const Specification *specification = rewriter->specification;
     unsigned needed[MOST_OPERATORS] = {0};
     bool lazy[MOST_OPERATORS] = {0}, rewrites[MOST_OPERATORS] = {0};
-    for (int i = 0; i < specification->equation_count; i++) {
-        const Equation *equation = &specification->equations[i];
-        if (equation->layer > rewriter->goal->layer)
-            continue;
+    for (int i = 0; i < rewriter->axiom_count; i++) {
+        const Equation *equation = &rewriter->axioms[i];
         int number = equation->left->head;
         const Function *head = &specification->operators[number];
         rewrites[number] |= !equation->transition || rewriter->goal->executes;

@@ -46,6 +46,8 @@ static Tree *unbuilt_copy(Rewriter *rewriter, Tree *tree)
 static char *outcome_of_goal(Rewriter *rewriter)
 {
     Specification *specification = rewriter->specification;
+    find_axioms(rewriter);
+    find_habits(rewriter);
     Tree *result = rewriter_instantiate(rewriter, rewriter->goal->term, NULL);
     rewriter_build(rewriter, result);
     rewriter_reduce(rewriter, result);
@@ -89,7 +91,6 @@ static char *run(Rewriter *rewriter)
 static Verdict explore(Rewriter *rewriter)
 {
     Verdict *verdict = &rewriter->verdict;
-    find_habits(rewriter);
     int runs = 0;
     do {
         char *answer = ++runs <= MOST_RUNS ? run(rewriter) : NULL;
@@ -141,7 +142,6 @@ static bool fits(const char *outcome, const char *found, int wanted)
 bool naive_allows(Specification *specification, const Goal *goal, const char *outcome)
 {
     Rewriter rewriter = {specification, .goal = goal};
-    find_habits(&rewriter);
     bool allowed;
     do {
         char *found = run(&rewriter);

@@ -96,7 +96,7 @@ static bool has_a_loop(const Specification *specification)
 
 static void expect_the_transcripts_of_a_lone_process(Policy policy)
 {
-    uint64_t first = 1, count = 50, tasks = 0, spans = 0, goals = 0;
+    uint64_t first = 1, count = 80, tasks = 0, spans = 0, goals = 0;
     char *seeds = getenv("SEEDS");
     if (seeds) {
         first = strtoull(seeds, &seeds, 10);
@@ -105,7 +105,12 @@ static void expect_the_transcripts_of_a_lone_process(Policy policy)
     const Job job = {(const char *[]){"random.cafe"}, .path_count = 1, .scheduling.policy = policy};
     for (uint64_t seed = first; seed < first + count; seed++) {
         Specification *specification = generate(seed, FEATURE_ALL, USUAL_GOALS);
-        bool for_forks = has_a_loop(specification) && seed % 4;
+        /* Only recursion is forked. A seed with none could test only the dealing of spans, which needs fewer. */
+        bool for_forks = seed % 4;
+        if (for_forks && !has_a_loop(specification)) {
+            free(specification);
+            continue;
+        }
         char *text = for_forks ? text_with_goals_together(specification) : specification_text(specification, NULL);
         const TestFile files[] = {{"random.cafe", text}, {0}};
         RankId ranks = 2 + seed % 3;

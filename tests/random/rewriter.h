@@ -32,6 +32,9 @@ typedef struct {
     bool peeking;    /* in a match, take whatever would be reduced on demand to fit */
     bool peeked;     /* there was such a place */
 
+    /* The axioms that the goal sees. One for a lone element follows the axiom that implies it. */
+    Equation axioms[2 * MOST_EQUATIONS];
+    int axiom_count;
     Habits habits[MOST_OPERATORS];
 
     /* The choices of one run, which counts on from the last run like an odometer. */
@@ -113,6 +116,7 @@ void find_instances(Rewriter *rewriter, Tree *pattern, Tree *subject, Matches *m
 bool matches_as_written(Rewriter *rewriter, Tree *pattern, Tree *term);
 
 /* In naive_collapse.c. */
+void find_axioms(Rewriter *rewriter);
 void drop_looping_matches(Rewriter *rewriter, const Equation *equation, Matches *matches);
 
 /* In naive_search.c. The solutions of the goal's search, up to the end of the depth at which there are enough. */
