@@ -69,11 +69,7 @@ Reader call_reader(const Call *call, const char *name, const char *text)
     size_t length = strlen(text);
     const Source *source = NEW(Source, name, memcpy(allocate_bytes(length + 1), text, length + 1), length,
                                .language = call->module ? call->module->language : languages[0]);
-    Lexer *lexer = &call->tram->handles->lexer;
-    if (!lexer->names)
-        *lexer = lexer_open(&call->tram->library->names, source);
-    lexer->source = source;
-    return (Reader){.host = &call->tram->host, .lexer = *lexer};
+    return (Reader){.host = &call->tram->host, .lexer = lexer_open(&call->tram->library->names, source)};
 }
 
 Name call_operator_name(const Call *call, const char *spelling)

@@ -2,7 +2,6 @@
 #pragma once
 #include "tram/command/state.h"
 #include "tram/module/module.h"
-#include "tram/syntax/lexer.h"
 
 typedef struct Handle {
     Tram *tram;
@@ -21,7 +20,6 @@ typedef struct Handles {
     Handle *free;
     const void *latest;            /* what the latest call made, until a handle holds it */
     Map spellings, operator_names; /* from an operator's Name to its spelling, and back */
-    Lexer lexer;                   /* as each begins, but for its source */
 } Handles;
 
 /* NULL, after a report, if there is no memory. */

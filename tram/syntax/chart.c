@@ -43,18 +43,6 @@ typedef struct Taken {
 
 static const Reading *readings_at(Chart *chart, size_t position, Context *context);
 
-/* Not zeroed, and valid only as long as the chart is. */
-static void *record_new(Chart *chart, size_t size)
-{
-    size_t words = size / sizeof *chart->room;
-    if (words > CHART_ROOM - chart->room_used)
-        return allocate(size);
-    chart->room_used += words;
-    return &chart->room[chart->room_used - words];
-}
-
-#define RECORD(chart, Type, ...) ((Type *)memcpy(record_new(chart, sizeof(Type)), &(Type){__VA_ARGS__}, sizeof(Type)))
-
 /* Contexts. */
 
 static Context *enclosed(Chart *chart, Name closer)
@@ -62,7 +50,7 @@ static Context *enclosed(Chart *chart, Name closer)
     const void *key = closer ? (const void *)closer : chart->phrase;
     Context *context = map_get(&chart->contexts, key);
     if (!context)
-        map_put(&chart->contexts, key, context = RECORD(chart, Context, .bound = PRECEDENCE_ANY, .closer = closer));
+        map_put(&chart->contexts, key, context = NEW(Context, .bound = PRECEDENCE_ANY, .closer = closer));
     return context;
 }
 
@@ -71,19 +59,19 @@ static Context *before_argument(Chart *chart, const Form *form)
     Context *context = map_get(&chart->contexts, form);
     int bound = form->gather ? PRECEDENCE_ANY : form->precedence;
     if (!context)
-        map_put(&chart->contexts, form, context = RECORD(chart, Context, .bound = bound, .open = true));
+        map_put(&chart->contexts, form, context = NEW(Context, .bound = bound, .open = true));
     return context;
 }
 
 /* Along a chain the same operators come again and again; they add nothing, so the context stays the same. */
-static Context *at_right_edge(Chart *chart, Context *outer, const Form *form)
+static Context *at_right_edge(Context *outer, const Form *form)
 {
     for (const Context *link = outer; link->form && link->outer->bound == form->right_bound; link = link->outer)
         if (link->form == form)
             return outer;
     Context *context = map_get(&outer->inner, form);
     if (!context) {
-        context = RECORD(chart, Context, outer, form, form->right_bound, outer->closer, .open = outer->open);
+        context = NEW(Context, outer, form, form->right_bound, outer->closer, .open = outer->open);
         map_put(&outer->inner, form, context);
     }
     return context;
@@ -201,8 +189,7 @@ static void offer(Search *search, const Reading *reading)
         }
         return;
     }
-    Reading *copy = record_new(search->chart, sizeof *copy);
-    *copy = *reading;
+    Reading *copy = duplicate(reading, sizeof *reading);
     copy->next = *link;
     *link = copy;
 }
@@ -319,7 +306,7 @@ static const Reading *arguments_at(Search *search, const Form *form, size_t part
     }
     if (symbol_has_role(form->symbol, ROLE_SORT_TEST))
         return sort_names_at(chart, position);
-    return readings_at(chart, position, at_right_edge(chart, search->context, form));
+    return readings_at(chart, position, at_right_edge(search->context, form));
 }
 
 /* Reads the rest of a form, from its part `part` and its argument `argument` on. */
@@ -560,7 +547,7 @@ static const Reading *readings_at(Chart *chart, size_t position, Context *contex
             note_stop(chart, (Stop){reading->end, context->closer, .sort = reading->sort});
         }
     }
-    chart->memos[position] = RECORD(chart, Memo, chart->memos[position], context, kept);
+    chart->memos[position] = NEW(Memo, chart->memos[position], context, kept);
     return kept;
 }
 
@@ -596,20 +583,19 @@ static void declare_variables(Chart *chart)
 
 void chart_open(Chart *chart, const Scope *scope, const Phrase *phrase)
 {
-    memset(chart, 0, offsetof(Chart, room));
-    chart->scope = scope;
-    chart->signature = scope->module->signature;
-    chart->grammar = grammar_of(scope->module, scope->names);
-    chart->phrase = phrase;
+    *chart = (Chart){.scope = scope,
+                     .signature = scope->module->signature,
+                     .grammar = grammar_of(scope->module, scope->names),
+                     .phrase = phrase};
     if (chart_rules(chart)->declares_variables)
         declare_variables(chart);
 }
 
 void chart_restart(Chart *chart, Pass pass)
 {
-    size_t count = chart->phrase->tokens.count, size = (count + 1) * sizeof(Memo *);
+    size_t count = chart->phrase->tokens.count;
     chart->pass = pass;
-    chart->memos = memset(record_new(chart, size), 0, size);
+    chart->memos = NEW_ARRAY(Memo *, count + 1);
     chart->steps_left = (pass == PASS_ANY_PRECEDENCE ? STEPS_TO_EXPLAIN : STEPS_AT_LEAST) + STEPS_PER_TOKEN * count;
     chart->misfit = (Misfit){0};
 }

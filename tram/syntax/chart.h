@@ -54,8 +54,6 @@ typedef enum {
     PASS_ANY_PRECEDENCE /* nor does precedence count. What this finds only serves to explain a failure. */
 } Pass;
 
-enum { CHART_ROOM = 128 };
-
 typedef struct {
     const Scope *scope;
     const Signature *signature;
@@ -70,9 +68,6 @@ typedef struct {
     size_t furthest;   /* the last token that some reading came up to */
     Misfit misfit;
     Stop stop;
-
-    size_t room_used;
-    void *room[CHART_ROOM]; /* for its first records: a short phrase then needs none from the collector */
 } Chart;
 
 /* The scope's module must have its signature. */

@@ -1,7 +1,5 @@
 #include "tram/syntax/lexer.h"
 
-#define TERMINATORS "(),[]{};"
-
 /* More bytes than any module expression after a period has. It keeps the search for their end linear. */
 enum { QUALIFIER_LIMIT = 1000 };
 
@@ -37,19 +35,14 @@ static bool is_visible(const char *text)
 static size_t word_length(const Lexer *lexer, const char *text)
 {
     size_t length = 0;
-    /* Most bytes are small letters, which the full test would pass more slowly. */
-    while ((text[length] >= 'a' && text[length] <= 'z') ||
-           (is_visible(text + length) && !is_terminator(lexer, text[length])))
+    while (is_visible(text + length) && !is_terminator(lexer, text[length]))
         length++;
     return length;
 }
 
 Lexer lexer_open(Names *names, const Source *source)
 {
-    Lexer lexer = {.names = names, .source = source};
-    for (size_t i = 0; TERMINATORS[i]; i++)
-        lexer.terminators[i] = name_of_bytes(names, &TERMINATORS[i], 1);
-    return lexer;
+    return (Lexer){.names = names, .source = source};
 }
 
 /* CafeOBJ's block comments count as space. */
@@ -126,13 +119,8 @@ Token lexer_next(Lexer *lexer)
     const char *next = lexer->source->text + lexer->offset;
     if (lexer->fault || lexer->offset == lexer->source->length)
         return take(lexer, 0, true);
-    if (is_terminator(lexer, *next)) {
-        /* Among so few, this is faster than a call to strchr. */
-        size_t index = 0;
-        while (TERMINATORS[index] != *next)
-            index++;
-        return (Token){lexer->terminators[index], lexer->offset++};
-    }
+    if (is_terminator(lexer, *next))
+        return take(lexer, 1, true);
     size_t length = word_or_string_length(lexer, next);
     if (!length)
         lexer->fault = *next == '"' ? "this string has no closing quote" : "a control character: is this a text file?";

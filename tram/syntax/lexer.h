@@ -33,7 +33,6 @@ typedef struct {
     const Source *source;
     size_t offset;
     const char *fault; /* why the text ended early, at `offset`; else NULL */
-    Name terminators[8];
 } Lexer;
 
 Lexer lexer_open(Names *names, const Source *source);
