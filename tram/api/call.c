@@ -82,7 +82,7 @@ Name call_operator_name(const Call *call, const char *spelling)
     VECTOR(Name) words = {0};
     for (Token token; (token = lexer_next(&lexer)).name;)
         PUSH(words, token.name);
-    if (!words.count || lexer.fault)
+    if (!words.count || lexer.error)
         return call_fail(call, "'%s' cannot name an operator", spelling);
     name = notation_of(names, words.items, words.count).name;
     map_put(&call->tram->handles->operator_names, key, name);

@@ -5,6 +5,7 @@
 #include "tram/command/session.h"
 #include "tram/command/source.h"
 #include "tram/elaborate/library.h"
+#include "tram/elaborate/standard.h"
 #include "tram/syntax/languages.h"
 #include "tram/syntax/reader.h"
 
@@ -59,7 +60,7 @@ static void ignore(void *context, const TramDiagnostic *diagnostic)
     (void)context, (void)diagnostic;
 }
 
-/* The rest of a module that has a fault must not be taken for commands. */
+/* The rest of a module that has a mistake must not be taken for commands. */
 static bool is_unfinished_module(Lexer lexer, Word keyword)
 {
     const Language *language = lexer.source->language;
@@ -70,7 +71,7 @@ static bool is_unfinished_module(Lexer lexer, Word keyword)
         if (depth && is_one_of(name, language->body_closers))
             depth--;
     }
-    return depth && !lexer.fault;
+    return depth && !lexer.error;
 }
 
 /* An empty line, or a period that touches the last word, shows that the writer takes the command to be over. */
@@ -98,7 +99,7 @@ static void read_through(void *argument)
         question->awaits_more =
             (reader.starved && !reader.run_on.run_on) || is_unfinished_module(reader.lexer, command.keyword);
     else
-        question->awaits_more = reader.starved && (reader.lexer.fault || !is_given_up(source));
+        question->awaits_more = reader.starved && (reader.lexer.error || !is_given_up(source));
 }
 
 bool dialogue_awaits_more(Tram *tram, const char *name, const char *text)

@@ -84,12 +84,20 @@ static const Pattern **pick_elements(const Signature *signature, const Pick *pic
             return NULL;
     const Pattern *before = NULL, *picked = NULL, *after = NULL;
     for (size_t i = elements.count; i > 0; i--) {
-        const Pattern **part = is_picked(pick, i) ? &picked : picked && pick->kind == PICK_RUN ? &before : &after;
+        /* The walk is from the right. Of a set, all that is not picked goes after it. */
+        const Pattern **part = &after;
+        if (is_picked(pick, i))
+            part = &picked;
+        else if (picked && pick->kind == PICK_RUN)
+            part = &before;
         *part = pattern_join(signature, symbol, elements.items[i - 1], *part);
     }
     *place = pattern_join(signature, symbol, before, pattern_join(signature, symbol, picked, after));
-    place = before ? argument_of(place, 1) : place;
-    return !picked ? NULL : after ? argument_of(place, 0) : place;
+    if (!picked)
+        return NULL;
+    if (before)
+        place = argument_of(place, 1);
+    return after ? argument_of(place, 0) : place;
 }
 
 static const Pattern **pick_path(const Pick *pick, const Pattern **place)
@@ -259,7 +267,7 @@ static const Pattern *made_whole(const Signature *signature, const Pattern *term
 }
 
 /* A condition that has become true or false gives way to the step that waited for it. */
-static void settle_conditions(Tram *tram)
+static void resume_waiting_steps(Tram *tram)
 {
     Calculation *calculation = tram->calculation;
     while (calculation->waiting.count) {
@@ -315,7 +323,7 @@ bool run_apply(Tram *tram, const Command *command)
     }
     if (stepper.applied)
         calculation->term = made_whole(signature, stepper.condition ? stepper.condition : term);
-    settle_conditions(tram);
+    resume_waiting_steps(tram);
     print_focus(tram);
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "tram/command/source.h"
 #include "tram/elaborate/library.h"
+#include "tram/elaborate/standard.h"
 #include "tram/support/collector.h"
 #include "tram/syntax/languages.h"
 

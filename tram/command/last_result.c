@@ -14,7 +14,7 @@ typedef struct LastResult {
 } LastResult;
 
 /* A passage has one of its own, which outlasts each of its layers. */
-static LastResult **slot_of(Tram *tram, Selection subject)
+static LastResult **last_result_in(Tram *tram, Selection subject)
 {
     bool in_passage = tram->session->passage.open && subject.title == tram->session->current.title;
     return in_passage ? &tram->session->passage.last_result : &subject.module->last_result;
@@ -22,13 +22,13 @@ static LastResult **slot_of(Tram *tram, Selection subject)
 
 void remember_reduction(Tram *tram, Selection subject, const Pattern *input, Mode mode)
 {
-    *slot_of(tram, subject) =
+    *last_result_in(tram, subject) =
         NEW(LastResult, subject.module, input, .awaits_reduction = !tram->library->checking, .mode = mode);
 }
 
 void remember_term(Tram *tram, Selection subject, const Pattern *term)
 {
-    *slot_of(tram, subject) = NEW(LastResult, .module = subject.module, .term = term);
+    *last_result_in(tram, subject) = NEW(LastResult, .module = subject.module, .term = term);
 }
 
 static bool reduce_again(Tram *tram, LastResult *last)
@@ -52,7 +52,7 @@ bool bind_last_result(Tram *tram, Selection subject, Phrase *phrase)
         if (!names_last_result(token.name) || !phrase->source->language->terms.has_last_result ||
             map_get(&tram->library->declared, token.name))
             continue;
-        LastResult *last = *slot_of(tram, subject);
+        LastResult *last = *last_result_in(tram, subject);
         if (!last)
             return report_error(&tram->host, phrase_place(phrase, token_index),
                                 "'%s' has no value: nothing has been reduced in this module or passage yet",

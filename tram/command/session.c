@@ -10,6 +10,8 @@
 #include "tram/elaborate/library.h"
 #include "tram/syntax/reader.h"
 
+#include <assert.h>
+
 static bool declares_anything(const ModuleDraft *draft)
 {
     return draft->hides_variables || draft->imports.count || draft->sorts.count || draft->subsorts.count ||
@@ -63,6 +65,7 @@ bool choose_subject(Tram *tram, const Command *command, Selection *subject)
 {
     if (!flush_passage(tram))
         return false;
+    assert(!declares_anything(&tram->session->passage.pending));
     const ModuleExpression *expression = command->subject;
     if (expression && !names_passage(tram, expression)) {
         Module *module = evaluate_expression(tram->library, expression, tram->session->current.module);

@@ -16,11 +16,11 @@ static Strategy strategy_in(Machine *machine, const Declaration *declaration)
 {
     Store *store = machine_store(machine);
     const Symbol *symbol = signature_symbol(store->signature, declaration);
-    const Operator *callee =
+    const Operator *definition =
         program_operator(program_of((Module *)store->signature->module, MODE_REDUCE), store, symbol);
     EACH (rank, symbol->ranks)
         if (rank.declaration == declaration)
-            return callee->strategies[rank_index];
+            return definition->strategies[rank_index];
     return declaration->attributes.strategy;
 }
 

@@ -25,7 +25,7 @@ static bool run_commands(Tram *tram, const Source *source)
                      .declared = &library->declared};
     bool good = true;
     for (bool ended = false; good && !ended && !tram->files->quit;) {
-        tram->place = (Place){source, reader.lexer.offset};
+        tram->place = place_at(source, reader.lexer.offset);
         reader.run_on.run_on = 0;
         reader.skims = spans_skip_passage(tram);
         Command command = source->language->read_command(&reader);
@@ -57,7 +57,7 @@ bool run_source(Tram *tram, const Source *source)
 {
     if (source->language->read_command)
         return run_commands(tram, source);
-    tram->place = (Place){source, 0};
+    tram->place = place_at(source, 0);
     TextClient client = {&tram->host, &tram->library->names, tram, load_for_reader, run_for_reader};
     return source->language->read_text(&client, source);
 }

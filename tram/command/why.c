@@ -9,13 +9,15 @@
 #include <stdlib.h>
 
 enum { PARTS_SHOWN = 5, MISSES_SHOWN = 3 };
+/* What is known of a node that has been walked. */
+enum { VISITED_FINISHED = 1, VISITED_STUCK };
 
 typedef struct {
     Machine *machine;
     Text *text;
     Map visited;        /* nodes, so that a shared one is walked once */
     VECTOR(Term) stuck; /* innermost first; one more than is shown tells that there are others */
-} Survey;
+} Diagnosis;
 
 typedef VECTOR(Miss) Misses;
 
@@ -38,9 +40,9 @@ static Misses idle_axioms(const Signature *signature, const Symbol *symbol)
     return misses;
 }
 
-static bool has_own_rules(const Operator *callee)
+static bool has_own_rules(const Operator *definition)
 {
-    EACH (rule, callee->rules)
+    EACH (rule, definition->rules)
         if (!rule->standard)
             return true;
     return false;
@@ -57,95 +59,95 @@ static bool is_constructor(const Symbol *symbol)
 /* A constructor, or a built-in operator, is worth a word only if nothing inside it is stuck. */
 static bool is_stuck(Machine *machine, const Symbol *symbol, bool top, bool holds_stuck)
 {
-    const Operator *callee = plan_operator(machine->plan, symbol);
+    const Operator *definition = plan_operator(machine->plan, symbol);
     if (is_constructor(symbol))
-        return top && !holds_stuck && has_own_rules(callee);
-    if (has_own_rules(callee) || (!callee->primitive && idle_axioms(machine->store.signature, symbol).count))
+        return top && !holds_stuck && has_own_rules(definition);
+    if (has_own_rules(definition) || (!definition->primitive && idle_axioms(machine->store.signature, symbol).count))
         return true;
-    return !holds_stuck && (callee->primitive || callee->rules.count);
+    return !holds_stuck && (definition->primitive || definition->rules.count);
 }
 
-static void note_stuck(Survey *survey, Term term)
+static void note_stuck(Diagnosis *diagnosis, Term term)
 {
-    EACH (known, survey->stuck)
-        if (term_equal(&survey->machine->store, known, term))
+    EACH (known, diagnosis->stuck)
+        if (term_equal(&diagnosis->machine->store, known, term))
             return;
-    if (survey->stuck.count <= PARTS_SHOWN)
-        PUSH(survey->stuck, term);
+    if (diagnosis->stuck.count <= PARTS_SHOWN)
+        PUSH(diagnosis->stuck, term);
 }
 
 /* Returns whether anything at or below the term is stuck. */
-static bool find_stuck(Survey *survey, Term term, bool top)
+static bool find_stuck(Diagnosis *diagnosis, Term term, bool top)
 {
     term = term_follow(term);
     if (symbol_is_literal(term_symbol(term)) || term_is_unreduced(term))
         return false;
-    size_t known = map_get_number(&survey->visited, (void *)term);
+    size_t known = map_get_number(&diagnosis->visited, (void *)term);
     if (known)
-        return known - 1;
+        return known == VISITED_STUCK;
     stack_check();
-    const Symbol *symbol = store_symbol(&survey->machine->store, term);
+    const Symbol *symbol = store_symbol(&diagnosis->machine->store, term);
     bool sequence = term_is_sequence(symbol, term), found = false;
     size_t count = sequence ? sequence_length(symbol, term) : symbol->arity;
     for (size_t i = 0; i < count; i++)
-        found |= find_stuck(survey, sequence ? sequence_at(symbol, term, i) : term_node(term)->arguments[i], false);
-    if (is_stuck(survey->machine, symbol, top, found)) {
-        note_stuck(survey, term);
+        found |= find_stuck(diagnosis, sequence ? sequence_at(symbol, term, i) : term_node(term)->arguments[i], false);
+    if (is_stuck(diagnosis->machine, symbol, top, found)) {
+        note_stuck(diagnosis, term);
         found = true;
     }
-    map_put_number(&survey->visited, (void *)term, 1 + found);
+    map_put_number(&diagnosis->visited, (void *)term, found ? VISITED_STUCK : VISITED_FINISHED);
     return found;
 }
 
-static void explain(const Survey *survey, const Term *subject)
+static void explain(const Diagnosis *diagnosis, const Term *subject)
 {
-    Machine *machine = survey->machine;
+    Machine *machine = diagnosis->machine;
     const Signature *signature = machine->store.signature;
     const Symbol *symbol = store_symbol(&machine->store, *subject);
-    const Operator *callee = plan_operator(machine->plan, symbol);
-    text_format(survey->text, "stuck: %s\n", describe_term(signature, *subject));
+    const Operator *definition = plan_operator(machine->plan, symbol);
+    text_format(diagnosis->text, "stuck: %s\n", describe_term(signature, *subject));
 
-    Misses misses = callee->primitive ? (Misses){0} : idle_axioms(signature, symbol);
-    bool own = has_own_rules(callee);
-    EACH (rule, callee->rules)
-        if (own ? !rule->standard : !callee->primitive)
+    Misses misses = definition->primitive ? (Misses){0} : idle_axioms(signature, symbol);
+    bool own = has_own_rules(definition);
+    EACH (rule, definition->rules)
+        if (own ? !rule->standard : !definition->primitive)
             PUSH(misses, miss_of(machine, rule, subject));
     if (!misses.count) {
-        text_format(survey->text, "  '%s' is built in, and has no value for these arguments\n",
+        text_format(diagnosis->text, "  '%s' is built in, and has no value for these arguments\n",
                     notation_spelling(symbol->notation));
         return;
     }
     qsort(misses.items, misses.count, sizeof(Miss), miss_compare);
     EACH (miss, misses)
         if (miss_index < MISSES_SHOWN)
-            text_format(survey->text, "  %s\n    %s\n", describe_axiom(signature, miss.axiom), miss.reason);
+            text_format(diagnosis->text, "  %s\n    %s\n", describe_axiom(signature, miss.axiom), miss.reason);
     if (misses.count > MISSES_SHOWN)
-        text_format(survey->text, "  and %zu more, no closer\n", misses.count - MISSES_SHOWN);
+        text_format(diagnosis->text, "  and %zu more, no closer\n", misses.count - MISSES_SHOWN);
 }
 
-static void explain_finished(const Survey *survey, Term result)
+static void explain_finished(const Diagnosis *diagnosis, Term result)
 {
     const Symbol *symbol =
-        symbol_is_literal(term_symbol(result)) ? NULL : store_symbol(&survey->machine->store, result);
-    text_add(survey->text, "nothing is stuck");
+        symbol_is_literal(term_symbol(result)) ? NULL : store_symbol(&diagnosis->machine->store, result);
+    text_add(diagnosis->text, "nothing is stuck");
     if (symbol && !is_constructor(symbol))
-        text_format(survey->text, ": no equation has '%s' on top", notation_spelling(symbol->notation));
-    text_add(survey->text, "\n");
+        text_format(diagnosis->text, ": no equation has '%s' on top", notation_spelling(symbol->notation));
+    text_add(diagnosis->text, "\n");
 }
 
-static void explain_all(Survey *survey, Term result)
+static void explain_all(Diagnosis *diagnosis, Term result)
 {
-    Heap *heap = &survey->machine->store.heap;
+    Heap *heap = &diagnosis->machine->store.heap;
     Term *top = heap->top;
-    if (!find_stuck(survey, result, true))
-        explain_finished(survey, result);
+    if (!find_stuck(diagnosis, result, true))
+        explain_finished(diagnosis, result);
     /* Reducing a condition may move them. */
-    EACH (term, survey->stuck)
+    EACH (term, diagnosis->stuck)
         heap_root(heap, term);
-    for (size_t i = 0; i < survey->stuck.count && i < PARTS_SHOWN; i++)
-        explain(survey, top + i);
-    if (survey->stuck.count > PARTS_SHOWN)
-        text_add(survey->text, "and more parts are stuck\n");
+    for (size_t i = 0; i < diagnosis->stuck.count && i < PARTS_SHOWN; i++)
+        explain(diagnosis, top + i);
+    if (diagnosis->stuck.count > PARTS_SHOWN)
+        text_add(diagnosis->text, "and more parts are stuck\n");
     heap->top = top;
 }
 
@@ -166,6 +168,6 @@ bool run_why(Tram *tram, const Command *command)
         text_add(&tram->transcript, "a strategy leaves parts of this unreduced: see 'show op'\n");
     /* Back to the careful plan, which holds for any term. */
     machine_enter(machine, subject.module, MODE_REDUCE);
-    explain_all(&(Survey){machine, .text = &tram->transcript}, result);
+    explain_all(&(Diagnosis){machine, .text = &tram->transcript}, result);
     return true;
 }

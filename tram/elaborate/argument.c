@@ -96,7 +96,7 @@ static const View *evaluate_shorthand(Library *library, ViewDraft draft, Module 
 
     if (draft.target) {
         draft.operation.source = word.place.source;
-        PUSH(draft.operation.tokens, (Token){word.name, word.place.offset});
+        PUSH(draft.operation.tokens, token_of_word(word));
     }
     Notation notation = phrase_notation(&library->names, draft.operation);
     Declarations found =
@@ -107,10 +107,9 @@ static const View *evaluate_shorthand(Library *library, ViewDraft draft, Module 
         return build_view(library, &draft, theory,
                           finished->signature && module_includes(finished, owner) ? finished : home_of(context, owner));
     }
+    const char *wanted = draft.sort.name ? "sort" : "operator";
     report_error(library->host, draft.place, "there is no %s '%s' in sight",
-                 draft.target      ? "module, view, sort or operator"
-                 : draft.sort.name ? "sort"
-                                   : "operator",
+                 draft.target ? "module, view, sort or operator" : wanted,
                  word.name ? word.name : notation_spelling(&notation));
     return NULL;
 }

@@ -99,7 +99,7 @@ static bool check_operator(const Builder *builder, const OperatorDraft *draft)
     return true;
 }
 
-/* Declaring the same rank again adds attributes to it. */
+/* Declaring the same sorts again adds attributes to it. */
 static bool redeclare(Builder *builder, Declaration *known, const Declaration *again)
 {
     if (known->arity != again->arity || known->result != again->result ||

@@ -1,6 +1,7 @@
 #include "tram/elaborate/expression.h"
 
 #include "tram/elaborate/argument.h"
+#include "tram/elaborate/standard.h"
 #include "tram/support/collector.h"
 #include "tram/support/spelling.h"
 #include "tram/syntax/printer.h"
@@ -45,6 +46,20 @@ static Module *evaluate_name(Library *library, Word word, Module *context)
     return NULL;
 }
 
+/* The phrase up to `mark`, which points into its last token. */
+static Phrase phrase_before(Names *names, Phrase phrase, const char *mark)
+{
+    Phrase stem = {.source = phrase.source, .end = phrase.end};
+    for (size_t i = 0; i + 1 < phrase.tokens.count; i++)
+        PUSH(stem.tokens, phrase.tokens.items[i]);
+    Token last = LAST(phrase.tokens);
+    if (mark > last.name) {
+        last.name = name_of_bytes(names, last.name, (size_t)(mark - last.name));
+        PUSH(stem.tokens, last);
+    }
+    return stem;
+}
+
 /* The operators that `f`, `f.M`, `(f).M` or `f/2` names. */
 static Declarations operators_named(const Scope *scope, Phrase phrase)
 {
@@ -52,12 +67,7 @@ static Declarations operators_named(const Scope *scope, Phrase phrase)
     Token last = LAST(phrase.tokens);
     const char *mark = strpbrk(last.name, "./");
     for (; !found.count && mark; mark = strpbrk(mark + 1, "./")) {
-        Phrase stem = {phrase.source,
-                       {duplicate(phrase.tokens.items, phrase.tokens.count * sizeof(Token)),
-                        phrase.tokens.count - (mark == last.name), phrase.tokens.count},
-                       .end = phrase.end};
-        stem.tokens.items[phrase.tokens.count - 1].name =
-            name_of_bytes(scope->names, last.name, (size_t)(mark - last.name));
+        Phrase stem = phrase_before(scope->names, phrase, mark);
         Declarations namesakes = module_find_declarations(scope->module, phrase_notation(scope->names, stem).name);
         Modules owners = scope_qualifiers(scope, mark + 1);
         EACH (declaration, namesakes)

@@ -1,6 +1,7 @@
 #include "tram/elaborate/imports.h"
 
 #include "tram/elaborate/expression.h"
+#include "tram/elaborate/standard.h"
 
 static bool has_transitions(const ModuleDraft *draft)
 {

@@ -5,7 +5,7 @@
 #include <assert.h>
 
 /* Only a subsort can make a signature fail, and these layers add none. */
-static const Signature *sign(Module *layer, const TramHost *host)
+static const Signature *signature_of_layer(Module *layer, const TramHost *host)
 {
     assert(layer->base->signature);
     const Signature *signature = signature_of(layer, host);
@@ -22,14 +22,14 @@ Module *layer_with_constants(Module *base, const TramHost *host, const Variable 
         PUSH(constant->notation.parts, constants[i].name);
         PUSH(layer->declarations, constant);
     }
-    sign(layer, host);
+    signature_of_layer(layer, host);
     return layer;
 }
 
 Module *layer_with_axioms(Module *base, const TramHost *host, Axioms axioms)
 {
     Module *layer = module_new_layer(base, base->name);
-    const Signature *signature = sign(layer, host);
+    const Signature *signature = signature_of_layer(layer, host);
     EACH (axiom, axioms) {
         axiom.left = signature_import(signature, axiom.left);
         axiom.right = signature_import(signature, axiom.right);

@@ -38,14 +38,9 @@ typedef struct Library {
     Map lost;                 /* in a check: 1 for each module or view whose latest definition failed */
 } Library;
 
-/* A standard module, loaded if need be. NULL, without a report, if there is none of that name. */
-Module *library_standard(Library *library, const char *name, const Language *language);
-/* The same, but the user's modules come first. One that uses a module since redefined is built again,
- * which may fail. */
+/* The user's module of that name, or else the standard one. NULL, without a report, if there is neither. One that uses
+ * a module since redefined is built again, which may fail. */
 Module *library_find(Library *library, Name name, const Language *language);
-typedef VECTOR(Name) ModuleNames;
-/* Of the user's modules and the standard ones. */
-ModuleNames library_names(Library *library, const Language *language);
 /* Makes the module known by its name, in place of any other. */
 void library_enter(Library *library, Module *module);
 /* Forgets the user's modules and views. */

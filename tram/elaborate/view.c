@@ -1,3 +1,11 @@
+/* A view maps each sort and operator of a theory to one of a target, or an operator to a term. What it leaves out is
+ * mapped by default, much as in "Introducing OBJ" (Goguen, Winkler, Meseguer, Futatsugi and Jouannaud, 2000). From
+ *
+ *     mod* ORDER { [Elt] pred _<_ : Elt Elt }
+ *
+ * to NAT, with nothing said, sorts come first: Elt is the theory's principal sort, so it goes to Nat. Then each
+ * operator goes to the namesake whose sorts are most like its mapped ones, here `_<_ : Nat Nat -> Bool`, or else to the
+ * target's only operator of just those sorts. The theory's axioms are not checked in the target. */
 #include "tram/elaborate/view.h"
 
 #include "tram/module/signature.h"
@@ -27,9 +35,9 @@ static bool has_sort_named(const Scope *scope, const Sort *sort, const char *nam
 
 static bool is_selected(const Scope *scope, const Declaration *declaration, const Selector *selector)
 {
-    if (selector->rank.count && selector->rank.count != declaration->arity + 1)
+    if (selector->sorts.count && selector->sorts.count != declaration->arity + 1)
         return false;
-    EACH (sort, selector->rank)
+    EACH (sort, selector->sorts)
         if (!has_sort_named(scope,
                             sort_index < declaration->arity ? declaration->arguments[sort_index] : declaration->result,
                             sort.name))

@@ -1,5 +1,5 @@
 engine_sources += files(
-  'module.c',
+  'copies.c', 'module.c',
   'morphism.c',
   'pattern.c',
   'signature.c',

@@ -51,7 +51,7 @@ bool module_uses(const Module *module, Name name)
 }
 
 /* In a chain of imports each closure is the one before it and one more module, so long closures share one array.
- * A slot beyond the end of a closure is NULL until some longer closure has claimed it. */
+ * An element beyond the end of a closure is NULL until some longer closure has claimed it. */
 static void extend_closure(Modules *closure, Module *member)
 {
     bool claimed = closure->count < closure->capacity && closure->items[closure->count];
@@ -81,7 +81,7 @@ void module_import(Module *module, Module *imported)
 {
     Modules *closure = &module->closure, added = imported->closure;
     PUSH(module->imports, imported);
-    assert(LAST(*closure) == module);
+    assert(!module->signature && LAST(*closure) == module);
     closure->items[--closure->count] = NULL;
     if (!starts_with(added, *closure)) {
         merge_closure(closure, added);
@@ -106,6 +106,7 @@ void module_drop_tables(Module *module)
 
 Sort *module_add_sort(Module *module, Name name)
 {
+    assert(!module->signature);
     Sort *sort = NEW(Sort, .name = name, .owner = module);
     sort->error = NEW(Sort, .name = format_string("?%s", name), .owner = module, .proper = sort);
     PUSH(module->sorts, sort);
@@ -151,10 +152,12 @@ Module *module_find_import(const Module *module, Name name)
 
 const Variable *module_find_variable(const Module *module, Name name)
 {
-    const Variable *variable = NULL;
-    for (; module && !variable; module = module->hides_variables ? NULL : module->base)
-        variable = map_get(&module->variables, name);
-    return variable;
+    for (const Module *layer = module; layer; layer = layer->base) {
+        const Variable *variable = map_get(&layer->variables, name);
+        if (variable || layer->hides_variables)
+            return variable;
+    }
+    return NULL;
 }
 
 bool module_has_lost(const Module *module, Name name)
@@ -204,10 +207,11 @@ Notation notation_of(Names *names, const Name *words, size_t count)
     Text spelling = {0};
     for (size_t i = 0; i < count; i++) {
         for (const char *next = words[i]; *next;) {
-            size_t length = strcspn(next, "_");
-            PUSH(notation.parts, length ? name_of_bytes(names, next, length) : NULL);
-            notation.holes += !length;
-            length += !length;
+            bool is_hole = *next == '_';
+            size_t length = is_hole ? 1 : strcspn(next, "_");
+            PUSH(notation.parts, is_hole ? NULL : name_of_bytes(names, next, length));
+            if (is_hole)
+                notation.holes++;
             text_add(&spelling, spelling.length ? " " : "");
             text_append(&spelling, next, length);
             next += length;

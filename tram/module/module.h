@@ -2,7 +2,7 @@
  *
  * Invariant: a sort or a declaration belongs to one module and is known by its
  * address, so a module that is reached along two paths counts once. A module
- * never changes once its last axiom is read. */
+ * gets no more imports or sorts once it has a signature, and no more axioms once it is in use. */
 #pragma once
 #include "strategy/strategy.h"
 #include "tram/support/diagnostic.h"
@@ -69,7 +69,7 @@ typedef struct {
     const Sort *result;
     Attributes attributes;
     const Module *owner;
-    Place place;
+    Place place; /* of its name */
 } Declaration;
 
 typedef struct {
@@ -108,7 +108,7 @@ typedef struct {
     const Pattern *left, *right, *condition; /* the last may be NULL */
     Name label;
     bool transition, behavioural, executable;
-    Place place;
+    Place place; /* from its keyword to its period */
     /* An axiom may gather its results for all matches. Then `right` joins a variable, for those so far, with one more,
      * and this is that variable's first value. */
     Term unit;

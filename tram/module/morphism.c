@@ -1,21 +1,25 @@
+/* An instance is made by copying, which builds the pushout of Burstall and Goguen, "Putting theories together to make
+ * specifications" (1977); see also Goguen, "Parameterized programming" (1984). Take
+ *
+ *     mod! LIST (X :: TRIV) { [Elt < List] ... }    mod! SORT (Y :: TRIV) { pr(LIST(Y)) ... }
+ *
+ * A parameter is itself a copy of its theory. For SORT(NAT), `bind` says that NAT stands for Y, and Nat for Y's Elt.
+ * `translate` then goes through all that SORT imports, each module after its own imports. BOOL is not affected, and
+ * stays. LIST(Y) imports Y, so it is copied with its sorts, operators and axioms mapped. Its copy's sorts and operators
+ * join the mapping, and so SORT is copied in its turn. A renaming works alike, but starts from the modules that own the
+ * names.
+ *
+ * Before a module is copied, the way in which it is affected is looked up in copies.h. */
 #include "tram/module/morphism.h"
 
 #include "tram/support/collector.h"
-#include "tram/term/literal.h"
-
-/* An entry of the table of copies. Its key spells out how it is made, partly in addresses. */
-typedef struct Copy {
-    Text key;
-    VECTOR(const void *) sources; /* the modules and entries that those addresses lie in, and so keep in use */
-    Module *module;               /* of a binding, the view's target; NULL until it is made */
-} Copy;
 
 typedef struct {
     Copies *copies;
     const Renaming *renaming;
     Mapping mapping;
-    Map modules; /* each affected module to what stands for it */
-    Map entries; /* each affected module to the Copy that says how it was affected */
+    Map modules;     /* each affected module to what stands for it */
+    Map derivations; /* each affected module to the Derivation that says how it was affected */
     Map variables;
 } Translation;
 
@@ -92,10 +96,10 @@ static void copy_signature(Translation *translation, const Module *module, Modul
     const Renaming *renaming = translation->renaming;
     EACH (sort, module->sorts) {
         Name name = map_get(&renaming->sorts, sort);
-        Sort *twin = module_add_sort(copy, name ? name : sort->name);
-        twin->hidden = sort->hidden;
-        twin->universal = sort->universal;
-        twin->literal = sort->literal;
+        Sort *copied = module_add_sort(copy, name ? name : sort->name);
+        copied->hidden = sort->hidden;
+        copied->universal = sort->universal;
+        copied->literal = sort->literal;
     }
     EACH (declaration, module->declarations)
         PUSH(copy->declarations, duplicate(declaration, sizeof *declaration));
@@ -107,16 +111,16 @@ static void copy_signature(Translation *translation, const Module *module, Modul
         if (image.lower != image.upper)
             PUSH(copy->subsorts, image);
     }
-    EACH (twin, copy->declarations) {
-        const Notation *notation = map_get(&renaming->declarations, module->declarations.items[twin_index]);
+    EACH (copied, copy->declarations) {
+        const Notation *notation = map_get(&renaming->declarations, module->declarations.items[copied_index]);
         if (notation)
-            twin->notation = *notation;
-        twin->owner = copy;
-        twin->result = mapping_sort(mapping, twin->result);
-        twin->arguments = duplicate(twin->arguments, twin->arity * sizeof(Sort *));
-        for (unsigned i = 0; i < twin->arity; i++)
-            twin->arguments[i] = mapping_sort(mapping, twin->arguments[i]);
-        twin->attributes.identity = translate_pattern(translation, twin->attributes.identity);
+            copied->notation = *notation;
+        copied->owner = copy;
+        copied->result = mapping_sort(mapping, copied->result);
+        copied->arguments = duplicate(copied->arguments, copied->arity * sizeof(Sort *));
+        for (unsigned i = 0; i < copied->arity; i++)
+            copied->arguments[i] = mapping_sort(mapping, copied->arguments[i]);
+        copied->attributes.identity = translate_pattern(translation, copied->attributes.identity);
     }
     if (module->principal_sort)
         copy->principal_sort = mapping_sort(mapping, module->principal_sort);
@@ -143,11 +147,11 @@ static Module *copy_module(Translation *translation, const Module *module)
     copy_signature(translation, module, copy);
 
     EACH (axiom, module->axioms) {
-        Axiom *twin = duplicate(axiom, sizeof *axiom);
-        twin->left = translate_pattern(translation, axiom->left);
-        twin->right = translate_pattern(translation, axiom->right);
-        twin->condition = translate_pattern(translation, axiom->condition);
-        PUSH(copy->axioms, twin);
+        Axiom *copied = duplicate(axiom, sizeof *axiom);
+        copied->left = translate_pattern(translation, axiom->left);
+        copied->right = translate_pattern(translation, axiom->right);
+        copied->condition = translate_pattern(translation, axiom->condition);
+        PUSH(copy->axioms, copied);
     }
     for (size_t i = 0; module->language->modules.scopes_variables && i < module->variables.capacity; i++) {
         MapEntry entry = module->variables.entries[i];
@@ -162,123 +166,42 @@ static Module *copy_module(Translation *translation, const Module *module)
     return copy;
 }
 
-/* The table of copies. */
-
-static void add_address(Copy *entry, const void *address)
-{
-    text_append(&entry->key, &address, sizeof address);
-}
-
-static void add_source(Copy *entry, const void *source)
-{
-    add_address(entry, source);
-    if (source)
-        PUSH(entry->sources, source);
-}
-
-static void add_term(Copy *entry, const Pattern *term)
-{
-    stack_check();
-    text_append(&entry->key, &term->kind, sizeof term->kind);
-    switch (term->kind) {
-    case PATTERN_APPLICATION: add_address(entry, term->declaration); break;
-    case PATTERN_VARIABLE: add_address(entry, term->variable->name); break;
-    case PATTERN_SORT_NAME: add_address(entry, term->named_sort); break;
-    default: literal_print(&entry->key, term->literal); add_address(entry, NULL);
-    }
-    for (size_t i = 0; i < term->count; i++)
-        add_term(entry, term->arguments[i]);
-}
-
-static void add_image(Copy *entry, const Image *image, unsigned arity)
-{
-    add_address(entry, image->declaration);
-    for (unsigned i = 0; image->parameters && i < arity; i++)
-        add_address(entry, image->parameters[i]->name);
-    if (image->term)
-        add_term(entry, image->term);
-}
-
-/* The table's entry with that key. If there is none, this one goes in. */
-static Copy *enter(Copies *copies, Copy *entry)
-{
-    Name key = name_of_bytes(&copies->keys, entry->key.bytes, entry->key.length);
-    Copy *known = map_get(&copies->by_key, key);
-    if (known)
-        return known;
-    map_put(&copies->by_key, key, entry);
-    PUSH(copies->all, entry);
-    return entry;
-}
-
-static void mark_in_use(Map *in_use, const Module *module)
-{
-    if (!module || map_get(in_use, module))
-        return;
-    stack_check();
-    map_put(in_use, module, module);
-    EACH (imported, module->imports)
-        mark_in_use(in_use, imported);
-}
-
-void copies_prune(Copies *copies, Modules roots)
-{
-    Map in_use = {0};
-    EACH (root, roots)
-        mark_in_use(&in_use, root);
-    Copies kept = {0};
-    /* An entry comes after its sources, so one pass will do. */
-    EACH (entry, copies->all) {
-        bool needed = true;
-        EACH (source, entry->sources)
-            needed = needed && map_get(&in_use, source);
-        if (!needed)
-            continue;
-        enter(&kept, entry);
-        map_put(&in_use, entry, entry);
-        mark_in_use(&in_use, entry->module);
-    }
-    *copies = kept;
-}
-
-/* Translating a module and all that it imports. */
-
 /* NULL if the translation leaves the module as it is. */
-static Copy *entry_for(Translation *translation, const Module *module)
+static Derivation *derivation_for(Translation *translation, const Module *module)
 {
-    Copy entry = {0};
+    Derivation derivation = {0};
     bool affected = false;
-    add_source(&entry, module);
+    derivation_add_source(&derivation, module);
     EACH (imported, module->imports) {
-        const Copy *part = map_get(&translation->entries, imported);
-        add_source(&entry, part);
+        const Derivation *part = map_get(&translation->derivations, imported);
+        derivation_add_source(&derivation, part);
         affected |= part != NULL;
     }
     EACH (sort, module->sorts) {
         Name name = map_get(&translation->renaming->sorts, sort);
-        add_address(&entry, name);
+        derivation_add_address(&derivation, name);
         affected |= name != NULL;
     }
     EACH (declaration, module->declarations) {
         const Notation *notation = map_get(&translation->renaming->declarations, declaration);
-        add_address(&entry, notation ? notation->name : NULL);
+        derivation_add_address(&derivation, notation ? notation->name : NULL);
         affected |= notation != NULL;
     }
-    return affected ? enter(translation->copies, duplicate(&entry, sizeof entry)) : NULL;
+    return affected ? copies_enter(translation->copies, duplicate(&derivation, sizeof derivation)) : NULL;
 }
 
 static Module *translate(Translation *translation, Module *root)
 {
     EACH (module, root->closure) {
-        Copy *entry = map_get(&translation->modules, module) ? NULL : entry_for(translation, module);
-        if (!entry)
+        Derivation *derivation = map_get(&translation->modules, module) ? NULL : derivation_for(translation, module);
+        if (!derivation)
             continue;
-        if (entry->module)
-            map_contents(&translation->mapping, module, entry->module);
+        if (derivation->module)
+            map_contents(&translation->mapping, module, derivation->module);
         else
-            entry->module = copy_module(translation, module);
-        map_put(&translation->modules, module, entry->module);
-        map_put(&translation->entries, module, entry);
+            derivation->module = copy_module(translation, module);
+        map_put(&translation->modules, module, derivation->module);
+        map_put(&translation->derivations, module, derivation);
     }
     return translated(translation, root);
 }
@@ -309,18 +232,27 @@ static bool is_part(const Module *module, const Module *parameter)
     return module->theory && !module->parameter && module->name == parameter->name;
 }
 
+static void add_image(Derivation *derivation, const Image *image, unsigned arity)
+{
+    derivation_add_address(derivation, image->declaration);
+    for (unsigned i = 0; image->parameters && i < arity; i++)
+        derivation_add_address(derivation, image->parameters[i]->name);
+    if (image->term)
+        derivation_add_term(derivation, image->term);
+}
+
 /* A parameter is a copy of its theory, so the view's mapping is carried over by position. */
 static void bind(Translation *translation, Binding binding)
 {
     const Mapping *view = &binding.view->mapping;
-    Copy *entry = NEW(Copy, .module = binding.view->target);
-    add_source(entry, binding.view->target);
+    Derivation *derivation = NEW(Derivation, .module = binding.view->target);
+    derivation_add_source(derivation, binding.view->target);
     EACH (module, binding.parameter->closure) {
         const Module *source =
             module == binding.parameter || is_part(module, binding.parameter) ? module->theory : module;
         EACH (sort, source->sorts) {
             const Sort *image = map_get(&view->sorts, sort);
-            add_address(entry, image);
+            derivation_add_address(derivation, image);
             if (image && sort_index < module->sorts.count)
                 map_put(&translation->mapping.sorts, module->sorts.items[sort_index], image);
         }
@@ -328,15 +260,15 @@ static void bind(Translation *translation, Binding binding)
             const Image *image = map_get(&view->declarations, declaration);
             if (!image || declaration_index >= module->declarations.count)
                 continue;
-            add_image(entry, image, declaration->arity);
+            add_image(derivation, image, declaration->arity);
             map_put(&translation->mapping.declarations, module->declarations.items[declaration_index], image);
         }
     }
-    entry = enter(translation->copies, entry);
+    derivation = copies_enter(translation->copies, derivation);
     EACH (module, binding.parameter->closure) {
         if (module == binding.parameter || is_part(module, binding.parameter)) {
             map_put(&translation->modules, module, binding.view->target);
-            map_put(&translation->entries, module, entry);
+            map_put(&translation->derivations, module, derivation);
         }
     }
 }
@@ -370,19 +302,19 @@ Module *module_rename(Copies *copies, Module *module, const Renaming *renaming)
 
 Module *module_sum(Copies *copies, Module *left, Module *right)
 {
-    Copy *entry = NEW_ARRAY(Copy, 1);
-    text_add(&entry->key, "+");
-    add_source(entry, left);
-    add_source(entry, right);
-    entry = enter(copies, entry);
-    if (entry->module)
-        return entry->module;
+    Derivation *derivation = NEW_ARRAY(Derivation, 1);
+    text_add(&derivation->key, "+");
+    derivation_add_source(derivation, left);
+    derivation_add_source(derivation, right);
+    derivation = copies_enter(copies, derivation);
+    if (derivation->module)
+        return derivation->module;
     Module *sum = module_new(format_string("%s + %s", left->title, right->title), left->language);
     if (left->language->modules.layers_are_the_module)
         sum->keyword = left->keyword;
     module_import(sum, left);
     module_import(sum, right);
     sum->principal_sort = module_principal_sort(left);
-    entry->module = sum;
+    derivation->module = sum;
     return sum;
 }

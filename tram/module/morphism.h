@@ -6,7 +6,7 @@
  * morphism on the same module gives the same copy, so that LIST(NAT) is one
  * module however often it is written. */
 #pragma once
-#include "tram/module/module.h"
+#include "tram/module/copies.h"
 
 /* What an operator is mapped to: another operator, or a term over `parameters`. */
 typedef struct {
@@ -38,20 +38,9 @@ typedef struct {
     Map declarations; /* Declaration to Notation */
 } Renaming;
 
-/* The copies that were made, by what they were made from. A zeroed Copies is empty. */
-typedef struct {
-    Names keys;
-    Map by_key;
-    VECTOR(struct Copy *) all; /* oldest first */
-} Copies;
-
 const Sort *mapping_sort(const Mapping *mapping, const Sort *sort);
 
 Module *module_parameter(Name name, Module *theory);
 Module *module_instantiate(Copies *copies, Module *module, const Binding *bindings, size_t count);
 Module *module_rename(Copies *copies, Module *module, const Renaming *renaming);
 Module *module_sum(Copies *copies, Module *left, Module *right);
-
-/* Forgets each copy that could not be asked for again, because it was made from a module that none of `roots`
- * includes. The collector can then take both. */
-void copies_prune(Copies *copies, Modules roots);

@@ -45,7 +45,9 @@ const Pattern *pattern_apply_declared(const Signature *signature, const Declarat
 
 const Pattern *pattern_join(const Signature *signature, const Symbol *symbol, const Pattern *left, const Pattern *right)
 {
-    return left && right ? pattern_apply(signature, symbol, (const Pattern *[]){left, right}) : left ? left : right;
+    if (!left || !right)
+        return left ? left : right;
+    return pattern_apply(signature, symbol, (const Pattern *[]){left, right});
 }
 
 bool pattern_equal(const Pattern *left, const Pattern *right)

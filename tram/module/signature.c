@@ -1,3 +1,14 @@
+/* Declarations of one name become one symbol if they overload one another, which roughly means that their sorts are of
+ * the same kinds. With `Nat < Int`,
+ *
+ *     op _+_ : Nat Nat -> Nat    op _+_ : Int Int -> Int    op _+_ : String String -> String
+ *
+ * make two symbols, the first with two declarations. A term holds a symbol, never a declaration. Its least sort is the
+ * least result of the declarations that take its arguments: `1 + 2` is a Nat, `1 + -2` an Int, and if none takes them
+ * it has the error sort. See Goguen and Meseguer, "Order-sorted algebra I" (1992).
+ *
+ * A layer that only adds symbols extends the signature below it, and shares its sorts. Any other module gets a
+ * signature of its own, which is built from all the declarations that it sees. */
 #include "tram/module/signature.h"
 
 #include <assert.h>
@@ -118,7 +129,8 @@ static Rank rank_of(const Signature *signature, const Declaration *declaration)
     return rank;
 }
 
-/* As `_+_` on expressions, with numbers below them, does. */
+/* Whether `wide` extends a standard operator to the user's sorts without its attributes, as `_+_ : Exp Exp -> Exp` does
+ * when Nat < Exp. The two stay different symbols, so that expressions are not taken to be assoc and comm. */
 static bool extends_without_theory(const Signature *signature, const Rank *wide, const Rank *narrow)
 {
     const Declaration *standard = narrow->declaration;
@@ -139,7 +151,7 @@ static bool repeats_choice(const Signature *signature, const Rank *choice, const
 }
 
 /* In OBJ3, modules that know nothing of each other keep their operators apart, however alike. */
-static bool are_twins(const Rank *left, const Rank *right)
+static bool are_kept_apart(const Rank *left, const Rank *right)
 {
     const Declaration *one = left->declaration, *other = right->declaration;
     return one->owner->language->modules.keeps_declarations_apart && one->arity == other->arity &&
@@ -148,16 +160,16 @@ static bool are_twins(const Rank *left, const Rank *right)
            !module_includes(one->owner, other->owner) && !module_includes(other->owner, one->owner);
 }
 
-static bool has_twin(const Symbol *symbol, const Rank *rank)
+static bool has_lookalike(const Symbol *symbol, const Rank *rank)
 {
     EACH (other, symbol->ranks)
-        if (are_twins(&other, rank))
+        if (are_kept_apart(&other, rank))
             return true;
     return false;
 }
 
 /* Whether two declarations of one name are one operator. */
-static bool overloads(const Signature *signature, const Rank *left, const Rank *right)
+static bool are_one_operator(const Signature *signature, const Rank *left, const Rank *right)
 {
     const Declaration *one = left->declaration, *other = right->declaration;
     if (one->arity != other->arity)
@@ -182,16 +194,20 @@ static bool overloads(const Signature *signature, const Rank *left, const Rank *
 static bool symbol_takes(const Signature *signature, const Symbol *symbol, const Rank *rank)
 {
     EACH (other, symbol->ranks)
-        if (overloads(signature, &other, rank))
+        if (are_one_operator(signature, &other, rank))
             return true;
     return false;
+}
+
+static bool is_strictly_narrower(const Signature *signature, const Symbol *symbol, const Rank *one, const Rank *other)
+{
+    return rank_at_most(signature, symbol, one, other) && !rank_at_most(signature, symbol, other, one);
 }
 
 static void add_rank(Signature *signature, Symbol *symbol, Rank rank)
 {
     size_t place = 0;
-    while (place < symbol->ranks.count && !(rank_at_most(signature, symbol, &rank, &symbol->ranks.items[place]) &&
-                                            !rank_at_most(signature, symbol, &symbol->ranks.items[place], &rank)))
+    while (place < symbol->ranks.count && !is_strictly_narrower(signature, symbol, &rank, &symbol->ranks.items[place]))
         place++;
     PUSH(symbol->ranks, rank);
     Rank *ranks = symbol->ranks.items;
@@ -223,10 +239,11 @@ static void add_declaration(Signature *signature, const Declaration *declaration
     if (!namesakes)
         map_put(&signature->by_name, declaration->notation.name, namesakes = NEW_ARRAY(Symbols, 1));
     Symbol *home = NULL, *narrower = NULL;
-    bool twinned = false;
+    bool needs_qualifier = false;
     EACH (symbol, *namesakes) {
-        if (has_twin(symbol, &rank)) {
-            twinned = symbol->twinned = true;
+        if (has_lookalike(symbol, &rank)) {
+            symbol->needs_qualifier = true;
+            needs_qualifier = true;
             continue;
         }
         EACH (other, symbol->ranks)
@@ -250,7 +267,7 @@ static void add_declaration(Signature *signature, const Declaration *declaration
     }
     if (narrower && narrower != home)
         home->narrower = narrower;
-    home->twinned |= twinned;
+    home->needs_qualifier |= needs_qualifier;
     add_rank(signature, home, rank);
 }
 
@@ -259,7 +276,8 @@ static void number_symbols(Signature *signature)
     const Signature *base = signature->base;
     size_t count = base ? base->symbol_count : SYMBOL_FIRST_FREE, room = count + signature->own_symbols.count;
     signature->symbols = NEW_ARRAY(Symbol *, room);
-    signature->constant_sorts = memset(allocate_bytes(room * sizeof(SortId)), 0, room * sizeof(SortId));
+    signature->constant_sorts = allocate_bytes(room * sizeof(SortId));
+    memset(signature->constant_sorts, 0, room * sizeof(SortId));
     if (base) {
         memcpy(signature->symbols, base->symbols, count * sizeof(Symbol *));
         memcpy(signature->constant_sorts, base->constant_sorts, count * sizeof(SortId));
@@ -271,6 +289,7 @@ static void number_symbols(Signature *signature)
         signature->own_symbols.items[kept++] = symbol;
         if (!symbol->id)
             symbol->id = (SymbolId)count++;
+        assert(!base || symbol->id >= base->symbol_count);
         signature->symbols[symbol->id] = symbol;
         signature->constant_sorts[symbol->id] = symbol->ranks.items[0].result;
     }
@@ -285,7 +304,7 @@ static bool overloads_base(const Signature *base, const Declaration *declaration
         const Symbols *namesakes = map_get(&layer->by_name, declaration->notation.name);
         for (size_t i = 0; namesakes && i < namesakes->count; i++)
             EACH (other, namesakes->items[i]->ranks)
-                if (overloads(base, &other, &rank) || extends_without_theory(base, &rank, &other))
+                if (are_one_operator(base, &other, &rank) || extends_without_theory(base, &rank, &other))
                     return true;
     }
     return false;

@@ -35,7 +35,7 @@ struct Symbol {
     const Primitive *primitive;
     bool memo, behavioural;
     bool retract;
-    bool twinned;           /* another module declares an operator just like it */
+    bool needs_qualifier;   /* another module declares an operator just like it, which is kept apart */
     const Symbol *narrower; /* a standard operator that this one extends to wider sorts, but without its theory */
     Term identity;          /* made when first needed */
 };

@@ -1,4 +1,21 @@
+/* The order is a matrix of bits, with a row for each sort that marks the sorts at or below it. For
+ * `[Zero NzNat < Nat] [Bool]`:
+ *
+ *               Zero NzNat Nat Bool
+ *     Zero       1
+ *     NzNat            1
+ *     Nat        1     1    1
+ *     Bool                       1
+ *
+ * Each declaration `lower < upper` adds the row of `lower` to every row that has `upper`, so the matrix is transitive
+ * after each step. If the row of `lower` has `upper` already, the declaration closes a cycle.
+ *
+ * Meanwhile a union-find structure, with path halving, collects the sorts that are connected. Each such set is a kind,
+ * and gets an error sort above all its members: here ?Nat and ?Bool. See Goguen and Meseguer, "Order-sorted algebra I"
+ * (1992), for connected components and for the least sort of a term. */
 #include "tram/module/sort_order.h"
+
+#include <assert.h>
 
 enum { SORT_LIMIT = 30000 }; /* each may bring an error sort, and all must fit a SortId */
 
@@ -7,9 +24,15 @@ static uint64_t *row(const Signature *signature, size_t sort)
     return signature->below + sort * signature->row_words;
 }
 
+/* Within its word of a row. */
+static uint64_t bit_of(size_t sort)
+{
+    return (uint64_t)1 << sort % 64;
+}
+
 static void put_below(Signature *signature, size_t lower, size_t upper)
 {
-    row(signature, upper)[lower / 64] |= (uint64_t)1 << lower % 64;
+    row(signature, upper)[lower / 64] |= bit_of(lower);
 }
 
 static void number_sort(Signature *signature, const Sort *sort)
@@ -48,8 +71,10 @@ static void qualify_namesakes(Signature *signature)
 
 static SortId representative(SortId *parents, SortId sort)
 {
-    while (parents[sort] != sort)
-        sort = parents[sort] = parents[parents[sort]];
+    while (parents[sort] != sort) {
+        parents[sort] = parents[parents[sort]];
+        sort = parents[sort];
+    }
     return sort;
 }
 
@@ -67,16 +92,37 @@ static bool add_subsort(Signature *signature, Subsort subsort, SortId *parents, 
     return true;
 }
 
+/* A row that marks each sort which lies strictly below some other. */
+static const uint64_t *find_lower_sorts(const Signature *signature)
+{
+    uint64_t *lower = NEW_ARRAY(uint64_t, signature->row_words);
+    for (size_t sort = 1; sort < signature->sorts.count; sort++) {
+        for (size_t word = 0; word < signature->row_words; word++) {
+            uint64_t itself = word == sort / 64 ? bit_of(sort) : 0;
+            lower[word] |= row(signature, sort)[word] & ~itself;
+        }
+    }
+    return lower;
+}
+
+/* With one maximal sort the error sort is ?A. With more it is ?A+B, and the kind has no greatest sort. */
+static void add_maximal_sort(SortInfo *error, SortId sort, const char *name)
+{
+    if (error->name) {
+        error->greatest = SORT_UNIVERSAL;
+        error->name = format_string("%s+%s", error->name, name);
+    } else {
+        error->greatest = sort;
+        error->name = format_string("?%s", name);
+    }
+}
+
 /* Puts an error sort on top of each group of connected sorts, and names it after the greatest of them. */
 static void add_kinds(Signature *signature, SortId *parents)
 {
     size_t count = signature->sorts.count;
     SortId *kinds = NEW_ARRAY(SortId, count);
-    uint64_t *covered = NEW_ARRAY(uint64_t, signature->row_words);
-    for (size_t sort = 1; sort < count; sort++)
-        for (size_t word = 0; word < signature->row_words; word++)
-            covered[word] |= row(signature, sort)[word] & ~(word == sort / 64 ? (uint64_t)1 << sort % 64 : 0);
-
+    const uint64_t *lower = find_lower_sorts(signature);
     for (size_t sort = 1; sort < count; sort++) {
         if (!signature->sorts.items[sort].sort)
             continue;
@@ -89,15 +135,14 @@ static void add_kinds(Signature *signature, SortId *parents)
         info->kind = *kind;
         error->hidden |= info->hidden;
         put_below(signature, sort, *kind);
-        if (!(covered[sort / 64] >> sort % 64 & 1)) {
-            error->greatest = error->name ? SORT_UNIVERSAL : (SortId)sort;
-            error->name = format_string("%s%s%s", error->name ? error->name : "?", error->name ? "+" : "", info->name);
-        }
+        if (!(lower[sort / 64] & bit_of(sort)))
+            add_maximal_sort(error, (SortId)sort, info->name);
     }
     EACH (info, signature->sorts) {
         signature->sorts.items[info_index].greatest = signature->sorts.items[info.kind].greatest;
         put_below(signature, info_index, info_index);
         put_below(signature, info_index, SORT_UNIVERSAL);
+        assert(sort_at_most(signature, (SortId)info_index, info.kind));
     }
 }
 

@@ -13,11 +13,17 @@ typedef struct Source {
     VECTOR(size_t) lines; /* where each starts; place_locate fills it in */
 } Source;
 
-/* A zeroed Place is nowhere. */
+/* The bytes from `offset` up to `end`. A zeroed Place is nowhere. */
 typedef struct {
     const Source *source;
-    size_t offset;
+    size_t offset, end;
 } Place;
+
+/* The empty place between two bytes. */
+static inline Place place_at(const Source *source, size_t offset)
+{
+    return (Place){source, offset, offset};
+}
 
 /* The language of the modules that are named or defined there. */
 static inline const Language *language_at(Place place)
@@ -29,7 +35,7 @@ typedef struct {
     unsigned line, column; /* from 1 */
 } Location;
 
-/* Takes no longer for the last line of a file than for the first. */
+/* Of its start. It takes no longer for the last line of a file than for the first. */
 Location place_locate(Place place);
 
 /* Returns false, so that a reader can report and give up in one statement. */

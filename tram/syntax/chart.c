@@ -1,9 +1,26 @@
+/* A left-corner parser (Rosenkrantz and Lewis, "Deterministic left corner parsing", 1970) that follows every choice
+ * and remembers its results (Norvig, "Techniques for automatic memoization with applications to context-free parsing",
+ * 1991). Precedence is passed down as a bound, as in Pratt's "Top down operator precedence" (1973).
+ *
+ * `readings_at` finds the terms that start at one token. Take `- a + b`, where `-_` binds tighter than `_+_`:
+ *
+ * 1. `start` offers what the token can begin: a variable, a literal, a parenthesis, or a form such as `- _`. `follow`
+ *    reads the rest of that form. It calls `readings_at` for the argument, with a bound that rules out `a + b`.
+ * 2. The shortest reading that is pending, here `- a`, is taken. `extend` tries it as the first argument of each form
+ *    that goes on with the next token, here `_ + _`, which offers the longer reading `- a + b`. This needs no left
+ *    recursion.
+ * 3. A reading is kept for the caller only if the token after it could continue an enclosing term (`may_stop`). `- a`
+ * is dropped, since nothing outside could take the `+`. Otherwise each tail of a chain would keep all its prefixes.
+ *
+ * A Context says what encloses the term, and results are remembered by token and context. */
 #include "tram/syntax/chart.h"
 
 #include "tram/support/collector.h"
 #include "tram/syntax/leaf.h"
 #include "tram/syntax/retract.h"
 #include "tram/theory/primitive.h"
+
+#include <assert.h>
 
 /* A phrase may take this many steps, and so many more for each token. */
 enum { STEPS_AT_LEAST = 200 * 1000 * 1000, STEPS_PER_TOKEN = 1000 };
@@ -26,13 +43,13 @@ typedef struct Memo {
     const Reading *readings;
 } Memo;
 
-/* The search for the readings at one place. */
+/* The work on the readings that start at one token, in one context. */
 typedef struct {
     Chart *chart;
     Context *context;
     size_t start;
     Reading *pending; /* yet to be tried as a first argument; shortest first */
-} Search;
+} Cell;
 
 /* The arguments of a form so far, last first. */
 typedef struct Taken {
@@ -63,11 +80,13 @@ static Context *before_argument(Chart *chart, const Form *form)
     return context;
 }
 
-/* Along a chain the same operators come again and again; they add nothing, so the context stays the same. */
+/* The context of the last argument of `form`. In `a + b + c + ...` each tail lies within one more `_+_`, which rules
+ * out nothing new. So the context stays the same, and the readings of a tail are found only once. */
 static Context *at_right_edge(Context *outer, const Form *form)
 {
-    for (const Context *link = outer; link->form && link->outer->bound == form->right_bound; link = link->outer)
-        if (link->form == form)
+    for (const Context *ancestor = outer; ancestor->form && ancestor->outer->bound == form->right_bound;
+         ancestor = ancestor->outer)
+        if (ancestor->form == form)
             return outer;
     Context *context = map_get(&outer->inner, form);
     if (!context) {
@@ -111,22 +130,23 @@ static bool may_be_first_argument(const Chart *chart, const Form *inner, const F
     return false;
 }
 
+/* Whether one of the forms could take, as its first argument, an enclosing term that ends where this one does. */
 static bool may_continue(const Chart *chart, const Context *context, const Forms *forms)
 {
     EACH (form, *forms)
-        for (const Context *link = context; link->form; link = link->outer)
-            if (is_within(chart, form->precedence, link->outer->bound) &&
-                may_be_first_argument(chart, link->form, form))
+        for (const Context *ancestor = context; ancestor->form; ancestor = ancestor->outer)
+            if (is_within(chart, form->precedence, ancestor->outer->bound) &&
+                may_be_first_argument(chart, ancestor->form, form))
                 return true;
     return false;
 }
 
-static bool may_stop(const Chart *chart, const Context *context, size_t end, const Keyword *keyword)
+static bool may_stop(const Chart *chart, const Context *context, size_t end, const TokenUses *uses)
 {
     Name token = chart_token(chart, end);
     if (!token || token == context->closer || context->open)
         return true;
-    return (keyword && may_continue(chart, context, &keyword->following)) ||
+    return (uses && may_continue(chart, context, &uses->following)) ||
            may_continue(chart, context, &chart->grammar->juxtapositions);
 }
 
@@ -134,7 +154,8 @@ static bool may_stop(const Chart *chart, const Context *context, size_t end, con
 
 static void spend_step(Chart *chart)
 {
-    chart->steps_left -= chart->steps_left > 0;
+    if (chart->steps_left)
+        chart->steps_left--;
 }
 
 static void reach(Chart *chart, size_t position)
@@ -164,18 +185,20 @@ static bool stay_apart(const Chart *chart, const Reading *one, const Reading *ot
     const Symbol *first = one->pattern->symbol, *second = other->pattern->symbol;
     if (first == second || !first || !second)
         return false;
-    return (first->twinned && second->twinned) || precedes_qualifier(chart, one);
+    return (first->needs_qualifier && second->needs_qualifier) || precedes_qualifier(chart, one);
 }
 
-static void offer(Search *search, const Reading *reading)
+/* Adds a reading to those that are pending, or merges it with one that any context would treat alike. */
+static void offer(Cell *cell, const Reading *reading)
 {
-    reach(search->chart, reading->end);
-    Reading **link = &search->pending;
-    for (; *link && (*link)->end <= reading->end; link = &(*link)->next) {
-        Reading *known = *link;
-        spend_step(search->chart);
+    assert(reading->end > cell->start);
+    reach(cell->chart, reading->end);
+    Reading **insertion = &cell->pending;
+    for (; *insertion && (*insertion)->end <= reading->end; insertion = &(*insertion)->next) {
+        Reading *known = *insertion;
+        spend_step(cell->chart);
         if (known->end != reading->end || known->sort != reading->sort || known->precedence != reading->precedence ||
-            stay_apart(search->chart, known, reading))
+            stay_apart(cell->chart, known, reading))
             continue;
         if (reading->cost < known->cost) {
             known->pattern = reading->pattern;
@@ -185,13 +208,13 @@ static void offer(Search *search, const Reading *reading)
         } else if (reading->cost == known->cost && !known->ambiguity) {
             known->ambiguity = pattern_equal(known->pattern, reading->pattern)
                                    ? reading->ambiguity
-                                   : NEW(Ambiguity, search->start, known->pattern, reading->pattern);
+                                   : NEW(Ambiguity, cell->start, known->pattern, reading->pattern);
         }
         return;
     }
     Reading *copy = duplicate(reading, sizeof *reading);
-    copy->next = *link;
-    *link = copy;
+    copy->next = *insertion;
+    *insertion = copy;
 }
 
 /* The sort that an argument must be related to. The first two of the universal sort, as in `==` and `if`,
@@ -203,9 +226,13 @@ static SortId sort_wanted(const Symbol *symbol, unsigned argument, const Taken *
         return declared[argument];
     SortId wanted = SORT_UNIVERSAL;
     unsigned count = 0;
-    for (; taken; taken = taken->before)
-        if (declared[--argument] == SORT_UNIVERSAL && ++count)
+    for (; taken; taken = taken->before) {
+        argument--;
+        if (declared[argument] == SORT_UNIVERSAL) {
             wanted = taken->reading->sort;
+            count++;
+        }
+    }
     return count == 1 ? wanted : SORT_UNIVERSAL;
 }
 
@@ -242,9 +269,9 @@ static void count_clashes(const Form *form, const Taken *taken, Reading *reading
 }
 
 /* Kept out of line, as are the other leaves of the recursion, so that deep nesting needs little stack. */
-__attribute__((noinline)) static void complete(Search *search, const Form *form, size_t end, const Taken *taken)
+__attribute__((noinline)) static void complete(Cell *cell, const Form *form, size_t end, const Taken *taken)
 {
-    const Chart *chart = search->chart;
+    const Chart *chart = cell->chart;
     const Signature *signature = chart->signature;
     const Symbol *symbol = form->symbol;
     Pattern *pattern = pattern_new(PATTERN_APPLICATION, symbol->arity);
@@ -263,13 +290,14 @@ __attribute__((noinline)) static void complete(Search *search, const Form *form,
     bool takes = rank && form_takes(signature, form, sorts);
     if ((!takes && !is_lenient(chart)) || (symbol->narrower && symbol_rank(signature, symbol->narrower, sorts)))
         return;
-    reading.cost += rank && !takes;
+    if (rank && !takes)
+        reading.cost++;
     if (!rank)
         rank = nearest_rank(signature, symbol, sorts, &reading.cost);
     reading.sort = symbol->kind == SORT_UNIVERSAL ? symbol_sort(signature, symbol, sorts) : rank->result;
     pattern->symbol = symbol;
     signature_resolve(signature, pattern);
-    offer(search, &reading);
+    offer(cell, &reading);
 }
 
 /* Whether the reading can be the next argument. If not, that may be why the phrase has no reading. */
@@ -280,9 +308,9 @@ __attribute__((noinline)) static bool admit(Chart *chart, const Symbol *symbol, 
     SortId wanted = sort_wanted(symbol, argument, taken->before);
     if (sorts_related(chart->signature, reading->sort, wanted) && accepts(chart, symbol, argument, reading->sort))
         return true;
-    Misfit *misfit = &chart->misfit;
-    if (reading->end > misfit->end || (reading->end == misfit->end && start < misfit->start))
-        *misfit = (Misfit){symbol, argument, start, reading->end, reading->sort, wanted};
+    SortMismatch *mismatch = &chart->mismatch;
+    if (reading->end > mismatch->end || (reading->end == mismatch->end && start < mismatch->start))
+        *mismatch = (SortMismatch){symbol, argument, start, reading->end, reading->sort, wanted};
     return false;
 }
 
@@ -297,23 +325,22 @@ __attribute__((noinline)) static const Reading *sort_names_at(const Chart *chart
     return readings;
 }
 
-static const Reading *arguments_at(Search *search, const Form *form, size_t part, size_t position)
+static const Reading *arguments_at(Cell *cell, const Form *form, size_t part, size_t position)
 {
-    Chart *chart = search->chart;
+    Chart *chart = cell->chart;
     if (part + 1 < form->parts.count) {
         Name closer = form->parts.items[part + 1];
         return readings_at(chart, position, closer ? enclosed(chart, closer) : before_argument(chart, form));
     }
     if (symbol_has_role(form->symbol, ROLE_SORT_TEST))
         return sort_names_at(chart, position);
-    return readings_at(chart, position, at_right_edge(search->context, form));
+    return readings_at(chart, position, at_right_edge(cell->context, form));
 }
 
 /* Reads the rest of a form, from its part `part` and its argument `argument` on. */
-static void follow(Search *search, const Form *form, size_t part, unsigned argument, size_t position,
-                   const Taken *taken)
+static void follow(Cell *cell, const Form *form, size_t part, unsigned argument, size_t position, const Taken *taken)
 {
-    Chart *chart = search->chart;
+    Chart *chart = cell->chart;
     spend_step(chart);
     for (; part < form->parts.count && form->parts.items[part]; part++) {
         if (chart_token(chart, position) != form->parts.items[part]) {
@@ -323,39 +350,39 @@ static void follow(Search *search, const Form *form, size_t part, unsigned argum
         reach(chart, ++position);
     }
     if (part == form->parts.count) {
-        complete(search, form, position, taken);
+        complete(cell, form, position, taken);
         return;
     }
-    for (const Reading *reading = arguments_at(search, form, part, position); reading && chart->steps_left;
+    for (const Reading *reading = arguments_at(cell, form, part, position); reading && chart->steps_left;
          reading = reading->next) {
         Taken more = {taken, reading, position};
         bool gathers = !form->gather ||
                        is_within(chart, reading->precedence, gather_bound(form->gather[argument], form->precedence));
         if (gathers && admit(chart, form->symbol, argument, &more))
-            follow(search, form, part + 1, argument + 1, reading->end, &more);
+            follow(cell, form, part + 1, argument + 1, reading->end, &more);
     }
 }
 
-static void extend(Search *search, const Reading *first, const Forms *forms)
+static void extend(Cell *cell, const Reading *first, const Forms *forms)
 {
     for (size_t i = 0; i < forms->count; i++) {
         const Form *form = forms->items[i];
-        if (!is_within(search->chart, form->precedence, search->context->bound) ||
-            !is_within(search->chart, first->precedence, form->left_bound))
+        if (!is_within(cell->chart, form->precedence, cell->context->bound) ||
+            !is_within(cell->chart, first->precedence, form->left_bound))
             continue;
-        Taken taken = {NULL, first, search->start};
+        Taken taken = {NULL, first, cell->start};
         /* With no token of its own, an operator was probably not meant, and is not to be blamed. */
-        if (form->parts.items[1] ? admit(search->chart, form->symbol, 0, &taken)
-                                 : accepts(search->chart, form->symbol, 0, first->sort))
-            follow(search, form, 1, 1, first->end, &taken);
+        if (form->parts.items[1] ? admit(cell->chart, form->symbol, 0, &taken)
+                                 : accepts(cell->chart, form->symbol, 0, first->sort))
+            follow(cell, form, 1, 1, first->end, &taken);
     }
 }
 
-static void offer_retracted(Search *search, Reading reading, SortId from, SortId to)
+static void offer_retracted(Cell *cell, Reading reading, SortId from, SortId to)
 {
-    reading.pattern = retract_of(search->chart->signature, reading.pattern, from, to);
+    reading.pattern = retract_of(cell->chart->signature, reading.pattern, from, to);
     reading.sort = to;
-    offer(search, &reading);
+    offer(cell, &reading);
 }
 
 /* The name in `:Sort` or `: Sort` or, in OBJ3, `.Sort` or `.MODULE`, if that is at `*position`. Moves past it. */
@@ -370,13 +397,13 @@ static const char *qualifier_at(const Chart *chart, size_t *position)
 }
 
 /* (t), perhaps with a qualifier. */
-__attribute__((noinline)) static void offer_parenthesised(Search *search, const Reading *inner)
+__attribute__((noinline)) static void offer_parenthesised(Cell *cell, const Reading *inner)
 {
-    const Chart *chart = search->chart;
+    const Chart *chart = cell->chart;
     Reading reading = *inner;
     reading.precedence = 0;
     reading.end++;
-    offer(search, &reading);
+    offer(cell, &reading);
 
     const Signature *signature = chart->signature;
     size_t end = reading.end;
@@ -390,19 +417,19 @@ __attribute__((noinline)) static void offer_parenthesised(Search *search, const 
     EACH (sort, sorts) {
         SortId wanted = signature_sort(signature, sort);
         if (sort_at_most(signature, inner->sort, wanted))
-            offer(search, &reading);
+            offer(cell, &reading);
         else if (is_lenient(chart) && signature->retract && sorts_related(signature, inner->sort, wanted))
-            offer_retracted(search, costlier, inner->sort, wanted);
+            offer_retracted(cell, costlier, inner->sort, wanted);
     }
     /* An operator that the module declares itself is likelier than one that it imports. */
     const Symbol *top = inner->pattern->symbol;
     if (!sorts.count && signature->retract && qualifier_suits(chart->scope, qualifier, top))
-        offer(search, !top || qualifier_declares(chart->scope, qualifier, top) ? &reading : &costlier);
+        offer(cell, !top || qualifier_declares(chart->scope, qualifier, top) ? &reading : &costlier);
 }
 
-static void offer_leaf(Search *search, const Pattern *pattern)
+static void offer_leaf(Cell *cell, const Pattern *pattern)
 {
-    offer(search, &(Reading){.pattern = pattern, .end = (uint32_t)search->start + 1, .sort = pattern->sort});
+    offer(cell, &(Reading){.pattern = pattern, .end = (uint32_t)cell->start + 1, .sort = pattern->sort});
 }
 
 static const Variable *variable_at(const Chart *chart, size_t position)
@@ -413,26 +440,26 @@ static const Variable *variable_at(const Chart *chart, size_t position)
     return variable ? variable : module_find_variable(chart->scope->module, chart_token(chart, position));
 }
 
-__attribute__((noinline)) static void offer_leaves(Search *search)
+__attribute__((noinline)) static void offer_leaves(Cell *cell)
 {
-    const Chart *chart = search->chart;
-    const Variable *variable = variable_at(chart, search->start);
+    const Chart *chart = cell->chart;
+    const Variable *variable = variable_at(chart, cell->start);
     if (variable)
-        offer_leaf(search, pattern_of_variable(chart->signature, variable));
-    const Pattern *literal = leaf_literal(chart->signature, chart_token(chart, search->start));
+        offer_leaf(cell, pattern_of_variable(chart->signature, variable));
+    const Pattern *literal = leaf_literal(chart->signature, chart_token(chart, cell->start));
     if (literal)
-        offer_leaf(search, literal);
+        offer_leaf(cell, literal);
 }
 
-/* It gives way to any other meaning of the token. */
-__attribute__((noinline)) static void offer_default_leaf(Search *search, Name token, bool is_keyword)
+/* A bare literal costs more than any other meaning of its token, and so gives way to that. */
+__attribute__((noinline)) static void offer_default_leaf(Cell *cell, Name token, bool is_in_grammar)
 {
-    const Pattern *leaf = leaf_by_default(search->chart->signature, token);
+    const Pattern *leaf = leaf_by_default(cell->chart->signature, token);
     if (leaf)
-        offer(search, &(Reading){.pattern = leaf,
-                                 .end = (uint32_t)search->start + 1,
-                                 .cost = is_keyword || search->pending,
-                                 .sort = leaf->sort});
+        offer(cell, &(Reading){.pattern = leaf,
+                               .end = (uint32_t)cell->start + 1,
+                               .cost = is_in_grammar || cell->pending,
+                               .sort = leaf->sort});
 }
 
 /* The forms that a token such as `point.A` starts. */
@@ -441,38 +468,38 @@ static Forms qualified_forms(const Chart *chart, Name token)
     Forms forms = {0};
     for (const char *dot = strchr(token + 1, '.'); dot && !forms.count; dot = strchr(dot + 1, '.')) {
         Name name = name_of_bytes(chart->scope->names, token, (size_t)(dot - token));
-        const Keyword *keyword = grammar_keyword(chart->grammar, name);
-        if (!keyword)
+        const TokenUses *uses = grammar_uses(chart->grammar, name);
+        if (!uses)
             continue;
-        EACH (form, keyword->leading)
+        EACH (form, uses->leading)
             if (qualifier_suits(chart->scope, dot + 1, form->symbol))
                 PUSH(forms, form);
     }
     return forms;
 }
 
-static void start_forms(Search *search, const Forms *forms)
+static void start_forms(Cell *cell, const Forms *forms)
 {
     for (size_t i = 0; i < forms->count; i++)
-        if (is_within(search->chart, forms->items[i]->precedence, search->context->bound))
-            follow(search, forms->items[i], 1, 0, search->start + 1, NULL);
+        if (is_within(cell->chart, forms->items[i]->precedence, cell->context->bound))
+            follow(cell, forms->items[i], 1, 0, cell->start + 1, NULL);
 }
 
 /* A retract as it is printed: `r:From>To(t)`. */
-static void offer_written_retract(Search *search, Name token)
+static void offer_written_retract(Cell *cell, Name token)
 {
-    Chart *chart = search->chart;
-    Name next = chart_token(chart, search->start + 1);
+    Chart *chart = cell->chart;
+    Name next = chart_token(chart, cell->start + 1);
     SortId from, to;
     if (!next || !spells(next, "(") || !leaf_retract(chart->scope, token, &from, &to))
         return;
-    const Reading *inner = chart_readings(chart, search->start + 2, name_of(chart->scope->names, ")"));
+    const Reading *inner = chart_readings(chart, cell->start + 2, name_of(chart->scope->names, ")"));
     for (; inner; inner = inner->next) {
         Reading whole = *inner;
         whole.end++;
         whole.precedence = 0;
         if (chart_token(chart, inner->end) && sorts_related(chart->signature, inner->sort, to))
-            offer_retracted(search, whole, from, to);
+            offer_retracted(cell, whole, from, to);
     }
 }
 
@@ -485,38 +512,38 @@ static const Pattern *named_term(const Chart *chart, Name token)
 }
 
 /* What a token may be when it is no operator, variable or literal. */
-__attribute__((noinline)) static void offer_rarities(Search *search, Name token)
+__attribute__((noinline)) static void offer_other_meanings(Cell *cell, Name token)
 {
-    const Chart *chart = search->chart;
+    const Chart *chart = cell->chart;
     const Pattern *value = named_term(chart, token);
     if (value)
-        offer_leaf(search, signature_import(chart->signature, value));
+        offer_leaf(cell, signature_import(chart->signature, value));
     Forms forms = qualified_forms(chart, token);
-    start_forms(search, &forms);
-    offer_written_retract(search, token);
+    start_forms(cell, &forms);
+    offer_written_retract(cell, token);
 }
 
-static void start(Search *search)
+static void start(Cell *cell)
 {
-    Chart *chart = search->chart;
-    Name token = chart_token(chart, search->start);
+    Chart *chart = cell->chart;
+    Name token = chart_token(chart, cell->start);
     if (!token)
         return;
     if (spells(token, "(")) {
-        reach(chart, search->start + 1);
-        const Reading *inner = chart_readings(chart, search->start + 1, name_of(chart->scope->names, ")"));
+        reach(chart, cell->start + 1);
+        const Reading *inner = chart_readings(chart, cell->start + 1, name_of(chart->scope->names, ")"));
         for (; inner; inner = inner->next)
             if (chart_token(chart, inner->end))
-                offer_parenthesised(search, inner);
+                offer_parenthesised(cell, inner);
     }
-    offer_leaves(search);
-    const Keyword *keyword = grammar_keyword(chart->grammar, token);
-    if (keyword)
-        start_forms(search, &keyword->leading);
-    if (!search->pending)
-        offer_rarities(search, token);
+    offer_leaves(cell);
+    const TokenUses *uses = grammar_uses(chart->grammar, token);
+    if (uses)
+        start_forms(cell, &uses->leading);
+    if (!cell->pending)
+        offer_other_meanings(cell, token);
     if (chart_rules(chart)->has_bare_literals)
-        offer_default_leaf(search, token, keyword);
+        offer_default_leaf(cell, token, uses);
 }
 
 static const Reading *readings_at(Chart *chart, size_t position, Context *context)
@@ -525,22 +552,22 @@ static const Reading *readings_at(Chart *chart, size_t position, Context *contex
         if (memo->context == context)
             return memo->readings;
     stack_check();
-    Search search = {chart, context, position, NULL};
-    start(&search);
+    Cell cell = {chart, context, position, NULL};
+    start(&cell);
 
     /* Extending a reading only adds longer ones, so the first that is pending is final. */
     Reading *kept = NULL, **last = &kept;
-    while (search.pending) {
-        Reading *reading = search.pending;
-        search.pending = reading->next;
+    while (cell.pending) {
+        Reading *reading = cell.pending;
+        cell.pending = reading->next;
         reading->next = NULL;
         Name next = chart_token(chart, reading->end);
-        const Keyword *keyword = next ? grammar_keyword(chart->grammar, next) : NULL;
-        if (keyword)
-            extend(&search, reading, &keyword->following);
+        const TokenUses *uses = next ? grammar_uses(chart->grammar, next) : NULL;
+        if (uses)
+            extend(&cell, reading, &uses->following);
         if (next)
-            extend(&search, reading, &chart->grammar->juxtapositions);
-        if (may_stop(chart, context, reading->end, keyword)) {
+            extend(&cell, reading, &chart->grammar->juxtapositions);
+        if (may_stop(chart, context, reading->end, uses)) {
             *last = reading;
             last = &reading->next;
         } else {
@@ -583,6 +610,7 @@ static void declare_variables(Chart *chart)
 
 void chart_open(Chart *chart, const Scope *scope, const Phrase *phrase)
 {
+    assert(scope->module->signature);
     *chart = (Chart){.scope = scope,
                      .signature = scope->module->signature,
                      .grammar = grammar_of(scope->module, scope->names),
@@ -597,14 +625,14 @@ void chart_restart(Chart *chart, Pass pass)
     chart->pass = pass;
     chart->memos = NEW_ARRAY(Memo *, count + 1);
     chart->steps_left = (pass == PASS_ANY_PRECEDENCE ? STEPS_TO_EXPLAIN : STEPS_AT_LEAST) + STEPS_PER_TOKEN * count;
-    chart->misfit = (Misfit){0};
+    chart->mismatch = (SortMismatch){0};
 }
 
 bool chart_knows(Chart *chart, size_t position)
 {
     Name token = chart_token(chart, position);
     const char *qualifier = qualifier_at(chart, &(size_t){position});
-    return spells(token, "(") || spells(token, ")") || grammar_keyword(chart->grammar, token) ||
+    return spells(token, "(") || spells(token, ")") || grammar_uses(chart->grammar, token) ||
            variable_at(chart, position) || leaf_literal(chart->signature, token) ||
            leaf_by_default(chart->signature, token) || leaf_retract(chart->scope, token, &(SortId){0}, &(SortId){0}) ||
            named_term(chart, token) || qualified_forms(chart, token).count ||

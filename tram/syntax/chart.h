@@ -37,7 +37,7 @@ typedef struct {
     unsigned argument;
     size_t start, end;
     SortId sort, wanted;
-} Misfit;
+} SortMismatch;
 
 /* The last place at which a reading could not go on. */
 typedef struct {
@@ -66,7 +66,7 @@ typedef struct {
     Map contexts;
     size_t steps_left; /* 0 once the phrase has proved too ambiguous to finish */
     size_t furthest;   /* the last token that some reading came up to */
-    Misfit misfit;
+    SortMismatch mismatch;
     Stop stop;
 } Chart;
 

@@ -19,7 +19,7 @@ typedef struct {
 /* What tells an operator from its namesakes. Either part may be missing. */
 typedef struct {
     Word qualifier; /* a module, or the sort of the result */
-    Words rank;     /* the sorts of the arguments, then of the result */
+    Words sorts;    /* of the arguments, then of the result */
 } Selector;
 
 /* Each side is an operator's name or, in a view, a term. */

@@ -1,3 +1,6 @@
+/* The chart records how far any reading came, and the last argument whose sort did not fit. From those this file picks
+ * the likeliest cause, in this order: a missing period, a token that means nothing, a call with the wrong number of
+ * arguments, an argument of the wrong sort, and last the token at which every reading stopped. */
 #include "tram/syntax/explain.h"
 
 #include "tram/support/collector.h"
@@ -16,7 +19,7 @@ static const char *quote_tokens(const Chart *chart, size_t start, size_t end)
     const Token *tokens = chart->phrase->tokens.items;
     Text text = {0};
     for (size_t i = start; i < end && text.length <= QUOTATION_LIMIT; i++) {
-        bool spaced = i > start && tokens[i].offset != tokens[i - 1].offset + strlen(tokens[i - 1].name);
+        bool spaced = i > start && tokens[i].offset != tokens[i - 1].end;
         text_format(&text, "%s%s", spaced ? " " : "", tokens[i].name);
     }
     return text_abridged(&text, QUOTATION_LIMIT);
@@ -175,8 +178,8 @@ static void explain_unknown(const Chart *chart, size_t position)
     else if (strncmp(token, "#!", 2) == 0)
         report_error(host, place, "'%s' runs Lisp, which is not supported", token);
     else if (colon && isalpha((unsigned char)colon[1]))
-        report_error(host, (Place){place.source, place.offset + (size_t)(colon + 1 - token)}, "%s has no sort '%s'%s",
-                     title, colon + 1, scope_sort_advice(chart->scope, colon + 1));
+        report_error(host, (Place){place.source, place.offset + (size_t)(colon + 1 - token), place.end},
+                     "%s has no sort '%s'%s", title, colon + 1, scope_sort_advice(chart->scope, colon + 1));
     else
         report_error(host, place, "%s has no operator or variable '%s'%s", title, token, advice_for(chart, token));
 }
@@ -190,8 +193,7 @@ static unsigned count_arguments(const Chart *chart, size_t open, size_t *close)
     size_t depth = 0;
     for (*close = open; chart_token(chart, *close); ++*close) {
         Name token = chart_token(chart, *close);
-        depth += is_one_of(token, "( [ {");
-        depth -= is_one_of(token, ") ] }");
+        depth = depth_after(depth, token, "( [ {", ") ] }");
         count += depth == 1 && spells(token, ",");
         if (!depth)
             break;
@@ -202,22 +204,22 @@ static unsigned count_arguments(const Chart *chart, size_t open, size_t *close)
 /* Reports if the reading stopped in a call, as in f(a, b), that starts here and has a wrong number of arguments. */
 static bool explain_call(const Chart *chart, size_t position)
 {
-    const Keyword *keyword = grammar_keyword(chart->grammar, chart_token(chart, position));
-    if (!keyword || !keyword->leading.count || keyword->following.count)
+    const TokenUses *uses = grammar_uses(chart->grammar, chart_token(chart, position));
+    if (!uses || !uses->leading.count || uses->following.count)
         return false;
     size_t close = position + 1;
     bool called = is_one_of(chart_token(chart, position + 1), "(");
     unsigned given = called ? count_arguments(chart, position + 1, &close) : 0;
-    const Keyword *comma = grammar_keyword(chart->grammar, name_of(chart->scope->names, ","));
+    const TokenUses *comma = grammar_uses(chart->grammar, name_of(chart->scope->names, ","));
     if (close < chart->furthest)
         return false;
-    EACH (form, keyword->leading) {
+    EACH (form, uses->leading) {
         const Symbol *symbol = form->symbol;
         bool commas_may_join = comma && comma->following.count && symbol->arity && given > symbol->arity;
         if (symbol->notation->holes || symbol->notation->parts.count > 1 || symbol->arity == given || commas_may_join)
             return false;
     }
-    const Symbol *symbol = keyword->leading.items[0]->symbol;
+    const Symbol *symbol = uses->leading.items[0]->symbol;
     report_error(chart->scope->host, phrase_place(chart->phrase, position),
                  "'%s' takes %u argument%s%s, but has %u here", symbol->notation->name, symbol->arity,
                  symbol->arity == 1 ? "" : "s", called ? "" : " in parentheses", given);
@@ -226,18 +228,18 @@ static bool explain_call(const Chart *chart, size_t position)
 }
 
 /* The widest sorts that the operators of that name take there. */
-static const char *sorts_wanted(const Chart *chart, const Misfit *misfit)
+static const char *sorts_wanted(const Chart *chart, const SortMismatch *mismatch)
 {
     const Signature *signature = chart->signature;
     VECTOR(SortId) sorts = {0};
-    PUSH(sorts, misfit->wanted);
+    PUSH(sorts, mismatch->wanted);
     for (size_t id = 0; id < signature->symbol_count && sorts.count < SORTS_LISTED; id++) {
         const Symbol *symbol = signature->symbols[id];
-        if (!symbol || symbol->notation->name != misfit->symbol->notation->name ||
-            symbol->arity != misfit->symbol->arity)
+        if (!symbol || symbol->notation->name != mismatch->symbol->notation->name ||
+            symbol->arity != mismatch->symbol->arity)
             continue;
-        SortId sort = LAST(symbol->ranks).arguments[misfit->argument];
-        bool listed = sort == SORT_UNIVERSAL || sorts_related(signature, sort, misfit->sort);
+        SortId sort = LAST(symbol->ranks).arguments[mismatch->argument];
+        bool listed = sort == SORT_UNIVERSAL || sorts_related(signature, sort, mismatch->sort);
         EACH (known, sorts)
             listed |= sort_at_most(signature, sort, known);
         if (!listed)
@@ -249,28 +251,27 @@ static const char *sorts_wanted(const Chart *chart, const Misfit *misfit)
     return text_string(&text);
 }
 
-static void explain_misfit(const Chart *chart, const Misfit *misfit)
+static void explain_mismatch(const Chart *chart, const SortMismatch *mismatch)
 {
-    report_error(chart->scope->host, phrase_place(chart->phrase, misfit->start),
-                 "argument %u of '%s' must be of sort %s, but '%s' is of sort %s", misfit->argument + 1,
-                 notation_spelling(misfit->symbol->notation), sorts_wanted(chart, misfit),
-                 quote_tokens(chart, misfit->start, misfit->end), chart_sort_name(chart, misfit->sort));
+    report_error(chart->scope->host, phrase_range(chart->phrase, mismatch->start, mismatch->end),
+                 "argument %u of '%s' must be of sort %s, but '%s' is of sort %s", mismatch->argument + 1,
+                 notation_spelling(mismatch->symbol->notation), sorts_wanted(chart, mismatch),
+                 quote_tokens(chart, mismatch->start, mismatch->end), chart_sort_name(chart, mismatch->sort));
 }
 
 /* The first token of the argument's own operator, or failing that its start. */
 static size_t operator_position(const Chart *chart, const Clash *clash)
 {
-    Name keyword = NULL;
+    Name first = NULL;
     EACH (part, clash->inner->notation->parts)
-        if (!keyword)
-            keyword = part;
+        if (!first)
+            first = part;
     size_t depth = 0;
     for (size_t position = clash->start; position < clash->end; position++) {
         Name token = chart_token(chart, position);
-        if (!depth && token == keyword)
+        if (!depth && token == first)
             return position;
-        depth += spells(token, "(");
-        depth -= spells(token, ")");
+        depth = depth_after(depth, token, "(", ")");
     }
     return clash->start;
 }
@@ -291,12 +292,12 @@ static void explain_stop(const Chart *chart)
     Place place = phrase_place(chart->phrase, position);
     Name token = chart_token(chart, position);
     const Stop *stop = &chart->stop;
-    const Keyword *keyword = token ? grammar_keyword(chart->grammar, token) : NULL;
+    const TokenUses *uses = token ? grammar_uses(chart->grammar, token) : NULL;
     const char *found = token ? format_string("found '%s'", token) : "the term ends here";
     if (stop->position != position || !position)
         report_error(host, place, "expected a term%s, but %s",
                      position ? format_string(" after '%s'", chart_token(chart, position - 1)) : "", found);
-    else if (!stop->symbol && keyword && keyword->following.count && !spells(token, "="))
+    else if (!stop->symbol && uses && uses->following.count && !spells(token, "="))
         report_error(host, place,
                      "'%s' cannot take the term before it, of sort %s: check its sorts, or add parentheses", token,
                      chart_sort_name(chart, stop->sort));
@@ -354,8 +355,8 @@ void explain_failure(Chart *chart, Name separator)
     for (size_t i = chart->furthest + 1, tries = CALL_REACH; i-- > 0 && tries--;)
         if (chart_token(chart, i) && explain_call(chart, i))
             return;
-    if (chart->misfit.symbol && chart->misfit.end + 1 >= chart->furthest)
-        explain_misfit(chart, &chart->misfit);
+    if (chart->mismatch.symbol && chart->mismatch.end + 1 >= chart->furthest)
+        explain_mismatch(chart, &chart->mismatch);
     else
         explain_stop(chart);
 }

@@ -2,7 +2,7 @@
 #pragma once
 #include "tram/syntax/chart.h"
 
-/* Whether the fault is not in the term: a period is missing, which it reports, or a declaration was lost. */
+/* Whether the mistake is not in the term: a period is missing, which it reports, or a declaration was lost. */
 bool explain_elsewhere(Chart *chart);
 /* `separator` is a token that is in order even if the grammar lacks it, or NULL. */
 void explain_failure(Chart *chart, Name separator);

@@ -1,11 +1,21 @@
+/* Each symbol gets a form for each way to write it. `op _+_ : Nat Nat -> Nat {assoc prec: 33}` gets
+ *
+ *     _ + _            precedence 33; the left argument may have at most 32, the right one 33
+ *     _+_ ( _ , _ )    precedence 0
+ *
+ * The first is listed as following `+`, and the second as leading with `_+_`. To lower one bound is what makes a chain
+ * group to the other side. This is OBJ's `gather`: see Goguen, Winkler, Meseguer, Futatsugi and Jouannaud,
+ * "Introducing OBJ" (2000). */
 #include "tram/syntax/grammar.h"
 
-const Keyword *grammar_keyword(const Grammar *grammar, Name token)
+#include <assert.h>
+
+const TokenUses *grammar_uses(const Grammar *grammar, Name token)
 {
-    const Keyword *keyword = NULL;
-    for (; grammar && !keyword; grammar = grammar->base)
-        keyword = map_get(&grammar->keywords, token);
-    return keyword;
+    const TokenUses *uses = NULL;
+    for (; grammar && !uses; grammar = grammar->base)
+        uses = map_get(&grammar->uses, token);
+    return uses;
 }
 
 static Forms copy_of(Forms forms)
@@ -17,28 +27,30 @@ static Forms copy_of(Forms forms)
 }
 
 /* An entry starts as a copy of the base's, so a lookup can stop at the first that it finds. */
-static Keyword *own_keyword(Grammar *grammar, Name token)
+static TokenUses *own_uses(Grammar *grammar, Name token)
 {
-    Keyword *keyword = map_get(&grammar->keywords, token);
-    if (keyword)
-        return keyword;
-    const Keyword *inherited = grammar_keyword(grammar->base, token);
-    keyword = NEW_ARRAY(Keyword, 1);
+    TokenUses *uses = map_get(&grammar->uses, token);
+    if (uses)
+        return uses;
+    const TokenUses *inherited = grammar_uses(grammar->base, token);
+    uses = NEW_ARRAY(TokenUses, 1);
     if (inherited)
-        *keyword = (Keyword){copy_of(inherited->leading), copy_of(inherited->following)};
-    map_put(&grammar->keywords, token, keyword);
-    return keyword;
+        *uses = (TokenUses){copy_of(inherited->leading), copy_of(inherited->following)};
+    map_put(&grammar->uses, token, uses);
+    return uses;
 }
 
 static void add_form(Grammar *grammar, const Form *form)
 {
     EACH (part, form->parts)
-        if (part && !grammar_keyword(grammar, part))
-            own_keyword(grammar, part);
+        if (part && !grammar_uses(grammar, part))
+            own_uses(grammar, part);
     const Name *parts = form->parts.items;
-    Forms *forms = parts[0]   ? &own_keyword(grammar, parts[0])->leading
-                   : parts[1] ? &own_keyword(grammar, parts[1])->following
-                              : &grammar->juxtapositions;
+    Forms *forms = &grammar->juxtapositions;
+    if (parts[0])
+        forms = &own_uses(grammar, parts[0])->leading;
+    else if (parts[1])
+        forms = &own_uses(grammar, parts[1])->following;
     PUSH(*forms, form);
 }
 
@@ -94,10 +106,15 @@ Form form_of(const Symbol *symbol, const Declaration *declaration)
     }
 
     Form form = {symbol, .precedence = declaration_precedence(ruling), .gather = gather};
-    form.left_bound =
-        gather ? gather_bound(gather[0], form.precedence) : form.precedence - (infix && grouping == GROUPING_RIGHT);
-    form.right_bound = gather ? gather_bound(gather[symbol->arity - 1], form.precedence)
-                              : form.precedence - (infix && grouping == GROUPING_LEFT);
+    form.left_bound = form.right_bound = form.precedence;
+    if (gather) {
+        form.left_bound = gather_bound(gather[0], form.precedence);
+        form.right_bound = gather_bound(gather[symbol->arity - 1], form.precedence);
+    } else if (infix && grouping == GROUPING_RIGHT) {
+        form.left_bound--;
+    } else if (infix && grouping == GROUPING_LEFT) {
+        form.right_bound--;
+    }
     return form;
 }
 
@@ -145,6 +162,7 @@ const Grammar *grammar_of(Module *module, Names *names)
     const Signature *signature = module->signature;
     Grammar *grammar = NEW_ARRAY(Grammar, 1);
     if (signature->base) {
+        assert(signature->base == module->base->signature);
         grammar->base = grammar_of(module->base, names);
         grammar->juxtapositions = copy_of(grammar->base->juxtapositions);
     }

@@ -25,7 +25,9 @@ bool form_takes(const Signature *signature, const Form *form, const SortId *argu
 /* The largest precedence that a letter of `gather` allows. */
 static inline int gather_bound(char letter, int precedence)
 {
-    return letter == '&' ? PRECEDENCE_ANY : precedence - (letter == 'e');
+    if (letter == '&')
+        return PRECEDENCE_ANY;
+    return letter == 'e' ? precedence - 1 : precedence;
 }
 
 typedef VECTOR(const Form *) Forms;
@@ -33,15 +35,15 @@ typedef VECTOR(const Form *) Forms;
 typedef struct {
     Forms leading;   /* those that start with the token */
     Forms following; /* those that start with an argument, and then the token */
-} Keyword;
+} TokenUses;
 
 typedef struct Grammar {
     const struct Grammar *base;
-    Map keywords;         /* has every token of every form */
+    Map uses;             /* has every token of every form */
     Forms juxtapositions; /* those that start with two arguments; the base's too */
 } Grammar;
 
 /* The module must have its signature. */
 const Grammar *grammar_of(Module *module, Names *names);
 /* NULL if no form has the token. */
-const Keyword *grammar_keyword(const Grammar *grammar, Name token);
+const TokenUses *grammar_uses(const Grammar *grammar, Name token);

@@ -49,13 +49,17 @@ Strategy read_strategy(Reader *reader, size_t arity)
 
 bool set_plain_attribute(Attributes *attributes, Name word)
 {
-    unsigned theory = is_one_of(word, "assoc associative")  ? THEORY_ASSOC
-                      : is_one_of(word, "comm commutative") ? THEORY_COMM
-                      : is_one_of(word, "idem idempotent")  ? THEORY_IDEM
-                                                            : 0;
-    attributes->theory |= theory;
-    attributes->memo |= spells(word, "memo");
-    return theory || spells(word, "memo");
+    if (is_one_of(word, "assoc associative"))
+        attributes->theory |= THEORY_ASSOC;
+    else if (is_one_of(word, "comm commutative"))
+        attributes->theory |= THEORY_COMM;
+    else if (is_one_of(word, "idem idempotent"))
+        attributes->theory |= THEORY_IDEM;
+    else if (spells(word, "memo"))
+        attributes->memo = true;
+    else
+        return false;
+    return true;
 }
 
 void read_identity(Reader *reader, bool matches, PhraseEnd *ends, OperatorDraft *draft)
@@ -81,11 +85,11 @@ static bool has_arrow(const Phrase *phrase)
     return false;
 }
 
-/* A name may hold colons of its own: the last one before the sorts ends it. A rank and a new statement show that
- * there was none. */
+/* A name may hold colons of its own: the last one before the sorts ends it. If an arrow and then a new statement come
+ * first, the colon is missing. */
 static bool ends_names(const Reader *reader, const Phrase *phrase, Name next)
 {
-    Word word = {next, {phrase->source, phrase->end}};
+    Word word = {next, {phrase->source, phrase->end, reader->lexer.offset}};
     if ((starts_statement(reader, word) || spells(next, "}")) && has_arrow(phrase) && !phrase_open_brackets(phrase))
         return true;
     if (!is_colon(next) || (!next[1] && !phrase->tokens.count))
@@ -106,7 +110,7 @@ Phrase read_operator_names(Reader *reader, Word keyword)
     Word colon = reader_next(reader);
     if (colon.name[1]) {
         Name rest = name_of_bytes(reader->lexer.names, colon.name, strlen(colon.name) - 1);
-        PUSH(names.tokens, (Token){rest, colon.place.offset});
+        PUSH(names.tokens, (Token){rest, colon.place.offset, colon.place.end - 1});
     }
     return names;
 }
@@ -119,11 +123,10 @@ static Phrase next_name(const Phrase *names, size_t *position)
     for (;;) {
         Token token = names->tokens.items[(*position)++];
         PUSH(name.tokens, token);
-        depth += spells(token.name, "(");
-        depth -= spells(token.name, ")");
+        depth = depth_after(depth, token.name, "(", ")");
         if (*position == names->tokens.count)
             return name;
-        bool touches = names->tokens.items[*position].offset == token.offset + strlen(token.name);
+        bool touches = names->tokens.items[*position].offset == token.end;
         if (!depth && (!touches || spells(name.tokens.items[0].name, "(")))
             return name;
     }
@@ -133,8 +136,9 @@ void add_operator_drafts(Reader *reader, Word keyword, const Phrase *names, Oper
 {
     bool several = keyword.name[strlen(keyword.name) - 1] == 's';
     for (size_t position = 0; !reader->failed && position < names->tokens.count;) {
-        draft.place = phrase_place(names, position);
-        draft.notation = phrase_notation(reader->lexer.names, several ? next_name(names, &position) : *names);
+        Phrase name = several ? next_name(names, &position) : *names;
+        draft.place = phrase_range(&name, 0, name.tokens.count);
+        draft.notation = phrase_notation(reader->lexer.names, name);
         PUSH(module->operators, draft);
         EACH (part, draft.notation.parts)
             reader_declare(reader, part);
@@ -162,7 +166,7 @@ Words read_variable_names(Reader *reader)
 void read_file_name(Reader *reader, Command *command)
 {
     Token token = lexer_next_on_line(&reader->lexer);
-    command->name = (Word){token.name, {reader->lexer.source, token.offset}};
+    command->name = word_of_token(reader->lexer.source, token);
     if (!token.name)
         reader_fail(reader, command->keyword.place, "'%s' needs a name after it", command->keyword.name);
     else if (token.name[0] == '"' && token.name[1] && token.name[strlen(token.name) - 1] == '"')
@@ -190,13 +194,13 @@ void read_primitive(Reader *reader, Attributes *attributes)
 
 void read_builtin_sort(Reader *reader, ModuleDraft *module)
 {
-    static const char *const roles[SORT_FIRST_FREE] = {
+    static const char *const spellings[SORT_FIRST_FREE] = {
         [SORT_UNIVERSAL] = "universal", [SORT_ZERO] = "zero",         [SORT_POSITIVE] = "positive",
         [SORT_NEGATIVE] = "negative",   [SORT_FRACTION] = "fraction", [SORT_FLOAT] = "float",
         [SORT_CHARACTER] = "character", [SORT_STRING] = "string",     [SORT_IDENTIFIER] = "identifier"};
     Word name = reader_name(reader, "a sort");
     for (SortId id = 0; id < (SortId)SORT_FIRST_FREE; id++) {
-        if (reader_accept(reader, roles[id])) {
+        if (reader_accept(reader, spellings[id])) {
             PUSH(module->sorts, (SortDraft){name, .universal = id == SORT_UNIVERSAL, .literal = id});
             return;
         }
@@ -208,8 +212,7 @@ size_t phrase_open_brackets(const Phrase *phrase)
 {
     size_t depth = 0;
     EACH (token, phrase->tokens) {
-        depth += is_one_of(token.name, "[ {");
-        depth -= depth && is_one_of(token.name, "] }");
+        depth = depth_after(depth, token.name, "[ {", "] }");
     }
     return depth;
 }

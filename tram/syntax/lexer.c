@@ -56,7 +56,7 @@ static inline void skip_space(Lexer *lexer)
             return;
         const char *end = memmem(next + 2, lexer->source->length - lexer->offset - 2, "|#", 2);
         if (!end) {
-            lexer->fault = "this comment has no closing '|#'";
+            lexer->error = "this comment has no closing '|#'";
             return;
         }
         lexer->offset = (size_t)(end + 2 - text);
@@ -69,7 +69,8 @@ static size_t string_length(const char *text)
     for (size_t length = 1; text[length]; length++) {
         if (text[length] == '"')
             return length + 1;
-        length += text[length] == '\\' && text[length + 1];
+        if (text[length] == '\\' && text[length + 1])
+            length++;
     }
     return 0;
 }
@@ -79,8 +80,11 @@ static size_t group_length(const char *text, size_t limit)
 {
     size_t depth = 0;
     for (size_t length = 0; length < limit && text[length]; length++) {
-        depth += text[length] == '(';
-        if (text[length] == ')' && !--depth)
+        if (text[length] == '(')
+            depth++;
+        else if (text[length] == ')')
+            depth--;
+        if (!depth)
             return length + 1;
     }
     return 0;
@@ -100,10 +104,12 @@ static inline size_t qualified_word_length(const Lexer *lexer, const char *text)
 /* A string, and the name of a file, are taken `verbatim`. */
 static Token take(Lexer *lexer, size_t length, bool verbatim)
 {
-    Token token = {.offset = lexer->offset};
-    if (length)
-        token.name =
-            (verbatim ? name_of_bytes : name_of_word)(lexer->names, lexer->source->text + lexer->offset, length);
+    Token token = {.offset = lexer->offset, .end = lexer->offset + length};
+    const char *text = lexer->source->text + lexer->offset;
+    if (length && verbatim)
+        token.name = name_of_bytes(lexer->names, text, length);
+    else if (length)
+        token.name = name_of_word(lexer->names, text, length);
     lexer->offset += length;
     return token;
 }
@@ -117,13 +123,13 @@ Token lexer_next(Lexer *lexer)
 {
     skip_space(lexer);
     const char *next = lexer->source->text + lexer->offset;
-    if (lexer->fault || lexer->offset == lexer->source->length)
+    if (lexer->error || lexer->offset == lexer->source->length)
         return take(lexer, 0, true);
     if (is_terminator(lexer, *next))
         return take(lexer, 1, true);
     size_t length = word_or_string_length(lexer, next);
     if (!length)
-        lexer->fault = *next == '"' ? "this string has no closing quote" : "a control character: is this a text file?";
+        lexer->error = *next == '"' ? "this string has no closing quote" : "a control character: is this a text file?";
     return take(lexer, length, *next == '"');
 }
 
@@ -133,10 +139,13 @@ bool lexer_skip_sentence(Lexer *lexer)
         skip_space(lexer);
         const char *next = lexer->source->text + lexer->offset;
         size_t length = is_terminator(lexer, *next) ? 1 : word_or_string_length(lexer, next);
-        if (!length || lexer->fault || (*next == ')' && !depth--))
+        if (!length || lexer->error || (*next == ')' && !depth))
             return false;
         lexer->offset += length;
-        depth += *next == '(';
+        if (*next == '(')
+            depth++;
+        else if (*next == ')')
+            depth--;
         if (!depth && *next == '.' && length == 1)
             return true;
     }
@@ -167,7 +176,7 @@ void lexer_skip_comments(Lexer *lexer, Text *echo)
         const char *comment = lexer->source->text + lexer->offset;
         size_t length = comment_length(lexer, comment);
         if (!length) {
-            lexer->fault = "this comment starts with a parenthesis that is never closed";
+            lexer->error = "this comment starts with a parenthesis that is never closed";
             return;
         }
         if (echo && comment[lexis_of(lexer)->comment_mark_length] == '>') {

@@ -6,8 +6,8 @@
 #include "tram/support/diagnostic.h"
 
 typedef struct {
-    Name name; /* NULL at the end of the text */
-    size_t offset;
+    Name name;          /* NULL at the end of the text */
+    size_t offset, end; /* of its text, which may differ from the name in how accents are written */
 } Token;
 
 /* A token that knows its file. */
@@ -17,6 +17,16 @@ typedef struct Word {
 } Word;
 
 typedef VECTOR(Word) Words;
+
+static inline Word word_of_token(const Source *source, Token token)
+{
+    return (Word){token.name, {source, token.offset, token.end}};
+}
+
+static inline Token token_of_word(Word word)
+{
+    return (Token){word.name, word.place.offset, word.place.end};
+}
 
 /* A run of tokens that is parsed later, once the operators are known. */
 typedef struct {
@@ -32,7 +42,7 @@ typedef struct {
     Names *names;
     const Source *source;
     size_t offset;
-    const char *fault; /* why the text ended early, at `offset`; else NULL */
+    const char *error; /* why the text ended early, at `offset`; else NULL */
 } Lexer;
 
 Lexer lexer_open(Names *names, const Source *source);
@@ -50,7 +60,16 @@ static inline bool names_last_result(Name token)
     return spells(token, "$$term") || spells(token, "$$subterm");
 }
 
+/* Of one token or, beyond the last, of the point where the phrase ends. */
 static inline Place phrase_place(const Phrase *phrase, size_t index)
 {
-    return (Place){phrase->source, index < phrase->tokens.count ? phrase->tokens.items[index].offset : phrase->end};
+    if (index >= phrase->tokens.count)
+        return place_at(phrase->source, phrase->end);
+    return word_of_token(phrase->source, phrase->tokens.items[index]).place;
+}
+
+/* Of the tokens from `start` up to `end`, of which there must be one. */
+static inline Place phrase_range(const Phrase *phrase, size_t start, size_t end)
+{
+    return (Place){phrase->source, phrase->tokens.items[start].offset, phrase->tokens.items[end - 1].end};
 }

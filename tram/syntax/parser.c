@@ -1,3 +1,11 @@
+/* A term is read first with every argument at most its declared sort. If that fails, arguments need only be of the
+ * right kind, and each that is too wide costs 1; the cheapest reading wins. So with `Nat < Int` and `f : Nat -> Nat`,
+ * `f(-1)` is read in the second pass, and gets an error sort or a retract. A third pass, which ignores precedence, only
+ * serves to say why there was no reading.
+ *
+ * An axiom cannot be cut at its `=` and `if` beforehand, because both are operators too: `eq (a = b) = if p then ...`.
+ * So each reading that stops before an `=` is tried as the left side, each that follows as the right side, and so on.
+ */
 #include "tram/syntax/parser.h"
 
 #include "tram/syntax/chart.h"
@@ -11,13 +19,20 @@ typedef struct {
     const Ambiguity *ambiguity;
 } Choice;
 
+/* Negative if `one` is better, by its cost or else by having the lesser sort. 0 if neither is. */
+static int compare_readings(const Signature *signature, const Reading *one, const Reading *other)
+{
+    if (one->cost != other->cost)
+        return ORDER(one->cost, other->cost);
+    if (one->sort != other->sort && sort_at_most(signature, one->sort, other->sort))
+        return -1;
+    return one->sort != other->sort && sort_at_most(signature, other->sort, one->sort) ? 1 : 0;
+}
+
 static void consider(const Chart *chart, Choice *choice, const Reading *reading, size_t start)
 {
     const Reading *best = choice->reading;
-    int order = best ? ORDER(reading->cost, best->cost) : -1;
-    if (!order)
-        order = sort_at_most(chart->signature, best->sort, reading->sort) -
-                sort_at_most(chart->signature, reading->sort, best->sort);
+    int order = best ? compare_readings(chart->signature, reading, best) : -1;
     if (order < 0)
         *choice = (Choice){reading, reading->ambiguity};
     else if (!order && !pattern_equal(best->pattern, reading->pattern))
@@ -110,95 +125,96 @@ const Pattern *parse_term(const Scope *scope, const Phrase *phrase, const Sort *
     return NULL;
 }
 
-/* One way to cut an axiom into its sides and its condition. */
+/* One way to split an axiom into its sides and its condition. */
 typedef struct {
     const Reading *left, *right, *condition;
     const Ambiguity *ambiguity;
     unsigned cost;
-} Cut;
+} Split;
 
 typedef struct {
     Chart chart;
     Name separator, condition_mark; /* the latter is NULL if there is no condition */
-    Cut best;
-    Cut refused; /* one whose parts are terms, but of the wrong sorts */
-} Cutter;
+    Split best;
+    Split refused; /* one whose parts are terms, but of the wrong sorts */
+} AxiomParser;
 
-static void weigh(Cutter *cutter, Cut cut)
+static void weigh(AxiomParser *parser, Split split)
 {
-    const Signature *signature = cutter->chart.signature;
-    Cut *best = &cutter->best;
+    const Signature *signature = parser->chart.signature;
+    Split *best = &parser->best;
     /* Other things being equal, an axiom does not raise the sort. */
-    cut.cost = 2 * (cut.left->cost + cut.right->cost + (cut.condition ? cut.condition->cost : 0)) +
-               !sort_at_most(signature, cut.right->sort, cut.left->sort);
-    if (cut.left->ambiguity || cut.right->ambiguity)
-        cut.ambiguity = cut.left->ambiguity ? cut.left->ambiguity : cut.right->ambiguity;
-    if (!best->left || cut.cost < best->cost) {
-        *best = cut;
-    } else if (cut.cost == best->cost && cut.left->end == best->left->end) {
-        if (!pattern_equal(cut.left->pattern, best->left->pattern))
-            best->ambiguity = NEW(Ambiguity, 0, best->left->pattern, cut.left->pattern);
-        else if (!pattern_equal(cut.right->pattern, best->right->pattern))
-            best->ambiguity = NEW(Ambiguity, cut.left->end + 1, best->right->pattern, cut.right->pattern);
+    split.cost = 2 * (split.left->cost + split.right->cost + (split.condition ? split.condition->cost : 0));
+    if (!sort_at_most(signature, split.right->sort, split.left->sort))
+        split.cost++;
+    if (split.left->ambiguity || split.right->ambiguity)
+        split.ambiguity = split.left->ambiguity ? split.left->ambiguity : split.right->ambiguity;
+    if (!best->left || split.cost < best->cost) {
+        *best = split;
+    } else if (split.cost == best->cost && split.left->end == best->left->end) {
+        if (!pattern_equal(split.left->pattern, best->left->pattern))
+            best->ambiguity = NEW(Ambiguity, 0, best->left->pattern, split.left->pattern);
+        else if (!pattern_equal(split.right->pattern, best->right->pattern))
+            best->ambiguity = NEW(Ambiguity, split.left->end + 1, best->right->pattern, split.right->pattern);
     }
 }
 
-static void try_sides(Cutter *cutter, const Reading *left, const Reading *right)
+static void try_sides(AxiomParser *parser, const Reading *left, const Reading *right)
 {
-    Chart *chart = &cutter->chart;
+    Chart *chart = &parser->chart;
     Choice condition = {0};
-    if (cutter->condition_mark) {
+    if (parser->condition_mark) {
         condition = choose_rest(chart, right->end + 1, chart->signature->constant_sorts[SYMBOL_TRUE]);
         if (!condition.reading) {
             const Reading *other = choose_rest(chart, right->end + 1, SORT_UNIVERSAL).reading;
             if (other)
-                cutter->refused = (Cut){left, right, .condition = other};
+                parser->refused = (Split){left, right, .condition = other};
             return;
         }
     }
     if (sorts_related(chart->signature, left->sort, right->sort))
-        weigh(cutter, (Cut){left, right, condition.reading, .ambiguity = condition.ambiguity});
+        weigh(parser, (Split){left, right, condition.reading, .ambiguity = condition.ambiguity});
     else
-        cutter->refused = (Cut){left, .right = right};
+        parser->refused = (Split){left, .right = right};
 }
 
-static void try_cuts(Cutter *cutter)
+static void try_splits(AxiomParser *parser)
 {
-    Chart *chart = &cutter->chart;
-    for (const Reading *left = chart_readings(chart, 0, cutter->separator); left; left = left->next) {
+    Chart *chart = &parser->chart;
+    for (const Reading *left = chart_readings(chart, 0, parser->separator); left; left = left->next) {
         if (!chart_token(chart, left->end))
             continue;
-        const Reading *right = chart_readings(chart, left->end + 1, cutter->condition_mark);
+        const Reading *right = chart_readings(chart, left->end + 1, parser->condition_mark);
         for (; right; right = right->next)
-            if (chart_token(chart, right->end) == cutter->condition_mark)
-                try_sides(cutter, left, right);
+            if (chart_token(chart, right->end) == parser->condition_mark)
+                try_sides(parser, left, right);
     }
 }
 
-static bool blame_precedence_of_axiom(const Cutter *failed)
+static bool blame_precedence_of_axiom(const AxiomParser *failed)
 {
-    Cutter cutter = {.separator = failed->separator, .condition_mark = failed->condition_mark};
-    open_without_precedence(&cutter.chart, &failed->chart);
-    try_cuts(&cutter);
-    const Reading *parts[] = {cutter.best.left, cutter.best.right, cutter.best.condition};
+    AxiomParser parser = {.separator = failed->separator, .condition_mark = failed->condition_mark};
+    open_without_precedence(&parser.chart, &failed->chart);
+    try_splits(&parser);
+    const Reading *parts[] = {parser.best.left, parser.best.right, parser.best.condition};
     for (size_t i = 0; i < LENGTH(parts); i++) {
         if (parts[i] && parts[i]->clash) {
-            explain_clash(&cutter.chart, parts[i]->clash);
+            explain_clash(&parser.chart, parts[i]->clash);
             return true;
         }
     }
     return false;
 }
 
-static void explain_axiom(Cutter *cutter, const Clause *clause)
+static void explain_axiom(AxiomParser *parser, const Clause *clause)
 {
-    Chart *chart = &cutter->chart;
+    Chart *chart = &parser->chart;
     const TramHost *host = chart->scope->host;
     const Phrase *phrase = chart->phrase;
-    const Cut *refused = &cutter->refused;
+    const Split *refused = &parser->refused;
     Name stuck = chart_token(chart, chart->furthest);
-    if (!phrase_count(phrase, cutter->separator))
-        report_error(host, clause->place, "this axiom needs a '%s' between its sides", cutter->separator);
+    if (!phrase_count(phrase, parser->separator))
+        report_error(host, clause->place, "this axiom needs a '%s' between its sides", parser->separator);
     else if (clause->conditional && phrase_count(phrase, "if") == phrase_count(phrase, "fi"))
         report_error(host, clause->place, "this conditional axiom needs an 'if' and a condition");
     else if (refused->condition)
@@ -211,28 +227,28 @@ static void explain_axiom(Cutter *cutter, const Clause *clause)
     else if (!clause->conditional && stuck && spells(stuck, "if"))
         report_error(host, phrase_place(phrase, chart->furthest), "an axiom with a condition starts with '%s'",
                      clause->transition ? "ctrans" : "ceq");
-    else if (!chart->steps_left || !blame_precedence_of_axiom(cutter))
-        explain_failure(chart, cutter->separator);
+    else if (!chart->steps_left || !blame_precedence_of_axiom(parser))
+        explain_failure(chart, parser->separator);
 }
 
 Axiom *parse_axiom(const Scope *scope, const Clause *clause)
 {
-    Cutter cutter = {.separator = name_of(scope->names, clause->transition ? "=>" : "="),
-                     .condition_mark = clause->conditional ? name_of(scope->names, "if") : NULL};
-    chart_open(&cutter.chart, scope, &clause->phrase);
-    const Cut *best = &cutter.best;
-    chart_restart(&cutter.chart, PASS_STRICT);
-    try_cuts(&cutter);
-    if (!best->left && cutter.chart.steps_left) {
-        chart_restart(&cutter.chart, PASS_ANY_SORT);
-        try_cuts(&cutter);
+    AxiomParser parser = {.separator = name_of(scope->names, clause->transition ? "=>" : "="),
+                          .condition_mark = clause->conditional ? name_of(scope->names, "if") : NULL};
+    chart_open(&parser.chart, scope, &clause->phrase);
+    const Split *best = &parser.best;
+    chart_restart(&parser.chart, PASS_STRICT);
+    try_splits(&parser);
+    if (!best->left && parser.chart.steps_left) {
+        chart_restart(&parser.chart, PASS_ANY_SORT);
+        try_splits(&parser);
     }
-    if (!best->left || !cutter.chart.steps_left) {
-        if (!explain_elsewhere(&cutter.chart))
-            explain_axiom(&cutter, clause);
+    if (!best->left || !parser.chart.steps_left) {
+        if (!explain_elsewhere(&parser.chart))
+            explain_axiom(&parser, clause);
         return NULL;
     }
-    const Chart *chart = &cutter.chart;
+    const Chart *chart = &parser.chart;
     if (best->ambiguity)
         warn_of_ambiguity(chart, best->ambiguity);
     const Pattern *left = pattern_of(chart, best->left, SORT_UNIVERSAL);

@@ -185,7 +185,7 @@ static void print_spine(Printer *printer, Term term, int enclose, bool qualified
             break;
         }
         const Symbol *symbol = printer->signature->symbols[term_symbol(term)];
-        if (symbol && symbol->twinned && !qualified) {
+        if (symbol && symbol->needs_qualifier && !qualified) {
             put(printer, '(');
             print_spine(printer, term, ENCLOSE_NONE, true);
             text_format(printer->text, ").%s", symbol->ranks.items[0].declaration->owner->name);

@@ -40,18 +40,22 @@ static Word word_of(const Reader *reader, Token token)
 {
     const Source *source = reader->lexer.source;
     /* The end of the text is shown after its last token, not on a line of its own. */
-    if (token.offset == source->length)
+    if (token.offset == source->length) {
         while (token.offset && (unsigned char)source->text[token.offset - 1] <= ' ')
             token.offset--;
-    return (Word){reader->failed ? NULL : token.name, {source, token.offset}};
+        token.end = token.offset;
+    }
+    if (reader->failed)
+        token.name = NULL;
+    return word_of_token(source, token);
 }
 
 static inline Word take(Reader *reader)
 {
     Word word = word_of(reader, lexer_next(&reader->lexer));
     reader->starved |= !word.name && !reader->failed;
-    if (reader->lexer.fault)
-        reader_fail(reader, word.place, "%s", reader->lexer.fault);
+    if (reader->lexer.error)
+        reader_fail(reader, word.place, "%s", reader->lexer.error);
     return word;
 }
 
@@ -116,7 +120,8 @@ bool reader_until(Reader *reader, const char *closer)
     return false;
 }
 
-static void suspect(Reader *reader, Phrase *sentence)
+/* The last token of the sentence seems to start another statement. */
+static void suspect_missing_period(Reader *reader, Phrase *sentence)
 {
     sentence->run_on = sentence->tokens.count - 1;
     if (!reader->run_on.run_on)
@@ -144,13 +149,18 @@ static Phrase read_phrase(Reader *reader, PhraseEnd *ends, bool sentence)
         }
         bool runs_on =
             sentence && !depth && phrase.tokens.count && !phrase.run_on && sentence_runs_on(reader, &phrase, word);
-        if (spells(word.name, "(") && !depth++)
-            opening = word.place;
-        if (spells(word.name, ")") && !depth--)
-            reader_fail(reader, word.place, "this parenthesis was never opened");
-        PUSH(phrase.tokens, (Token){word.name, word.place.offset});
+        if (spells(word.name, "(")) {
+            if (!depth)
+                opening = word.place;
+            depth++;
+        } else if (spells(word.name, ")")) {
+            if (!depth)
+                reader_fail(reader, word.place, "this parenthesis was never opened");
+            depth--;
+        }
+        PUSH(phrase.tokens, token_of_word(word));
         if (runs_on)
-            suspect(reader, &phrase);
+            suspect_missing_period(reader, &phrase);
     }
 }
 
@@ -183,6 +193,13 @@ Phrase reader_sentence_until(Reader *reader, PhraseEnd *ends)
     return phrase;
 }
 
+size_t depth_after(size_t depth, Name token, const char *openers, const char *closers)
+{
+    if (is_one_of(token, openers))
+        return depth + 1;
+    return depth && is_one_of(token, closers) ? depth - 1 : depth;
+}
+
 size_t phrase_count(const Phrase *phrase, const char *spelling)
 {
     size_t count = 0;
@@ -195,8 +212,7 @@ Phrase phrase_unwrapped(Phrase phrase)
 {
     size_t depth = 0, count = phrase.tokens.count;
     EACH (token, phrase.tokens) {
-        depth += spells(token.name, "(");
-        depth -= spells(token.name, ")");
+        depth = depth_after(depth, token.name, "(", ")");
         if (!depth && token_index + 1 < count)
             return phrase;
     }

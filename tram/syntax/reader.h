@@ -48,6 +48,8 @@ Phrase reader_sentence_until(Reader *reader, PhraseEnd *ends);
 
 /* Whether `name`, which may be NULL, is one of the words in `list`, which spaces separate. */
 bool is_one_of(Name name, const char *list);
+/* How many brackets are open after the token, if `depth` were before it. Each list is as for is_one_of. */
+size_t depth_after(size_t depth, Name token, const char *openers, const char *closers);
 /* How many of its tokens are spelt so. */
 size_t phrase_count(const Phrase *phrase, const char *spelling);
 /* The phrase, less parentheses around all of it. */

@@ -1,3 +1,8 @@
+/* With `NeStack < Stack`, `pop : NeStack -> Stack` and `top : NeStack -> Elt`, the term `top(pop(s))` is read as
+ * `top(r:Stack>NeStack(pop(s)))`. The parser finds the reading without retracts. They are then put in from the leaves
+ * up, around each argument that the nearest declaration cannot take.
+ *
+ * Retracts are from Goguen, Jouannaud and Meseguer, "Operational semantics for order-sorted algebra" (1985). */
 #include "tram/syntax/retract.h"
 
 #include "tram/module/pattern.h"
@@ -33,16 +38,16 @@ const Rank *nearest_rank(const Signature *signature, const Symbol *symbol, const
     const Rank *nearest = NULL;
     unsigned fewest = 0;
     EACH (rank, symbol->ranks) {
-        unsigned misfits = 0;
+        unsigned mismatches = 0;
         bool more_lenient = false;
         for (unsigned i = 0; i < symbol->arity; i++) {
-            misfits += !sort_at_most(signature, sorts[i], rank.arguments[i]);
+            mismatches += !sort_at_most(signature, sorts[i], rank.arguments[i]);
             more_lenient |= nearest && signature->retract &&
                             lets_more_pass(signature, sorts[i], rank.arguments[i], nearest->arguments[i]);
         }
-        if (!nearest || misfits < fewest || (misfits == fewest && more_lenient)) {
+        if (!nearest || mismatches < fewest || (mismatches == fewest && more_lenient)) {
             nearest = &symbol->ranks.items[rank_index];
-            fewest = misfits;
+            fewest = mismatches;
         }
     }
     *cost += fewest;

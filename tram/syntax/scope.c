@@ -81,7 +81,8 @@ Sorts scope_sorts(const Scope *scope, const char *name)
 /* A transition brings in the standard Nat unasked, so the user's own sorts come first. */
 static int nearness(const Scope *scope, const Sort *sort)
 {
-    return (sort->owner == scope->module) + !sort->owner->standard;
+    int nearness = sort->owner->standard ? 0 : 1;
+    return sort->owner == scope->module ? nearness + 1 : nearness;
 }
 
 const char *scope_sort_advice(const Scope *scope, const char *name)
@@ -114,10 +115,12 @@ const Sort *scope_sort(const Scope *scope, Word word)
     const Sort *best = found.items[0], *rival = NULL;
     for (size_t i = 1; i < found.count; i++) {
         int order = nearness(scope, found.items[i]) - nearness(scope, best);
-        if (order > 0)
+        if (order > 0) {
             best = found.items[i];
-        if (order >= 0)
-            rival = order ? NULL : found.items[i];
+            rival = NULL;
+        } else if (order == 0) {
+            rival = found.items[i];
+        }
     }
     if (rival)
         report_warning(scope->host, word.place, "both %s and %s have a sort '%s'; taking '%s.%s'", best->owner->title,

@@ -19,14 +19,13 @@ static bool starts_line(Place place)
 
 static Place end_of(Word word)
 {
-    return (Place){word.place.source, word.place.offset + strlen(word.name)};
+    return place_at(word.place.source, word.place.end);
 }
 
 static Word next_word(Lexer *lexer)
 {
     lexer_skip_comments(lexer, NULL);
-    Token token = lexer_next(lexer);
-    return (Word){token.name, {lexer->source, token.offset}};
+    return word_of_token(lexer->source, lexer_next(lexer));
 }
 
 Word reader_statement(Reader *reader)
@@ -74,7 +73,7 @@ static bool closes_module(const Phrase *sentence)
 {
     size_t depth = 0;
     EACH (token, sentence->tokens)
-        depth += spells(token.name, "{") - (depth && spells(token.name, "}"));
+        depth = depth_after(depth, token.name, "{", "}");
     return !depth;
 }
 
@@ -112,7 +111,7 @@ static void report_left_open(const TramHost *host, Word statement, Word last)
     Place end = end_of(last);
     const char *subject = statement.name ? format_string("this '%s'", statement.name) : "this";
     if (end.source->text[end.offset - 1] == '.')
-        report_error(host, (Place){end.source, end.offset - 1},
+        report_error(host, (Place){end.source, end.offset - 1, end.offset},
                      "%s is left open: its final period needs a space before it", subject);
     else
         report_error(host, end, "%s is left open: it needs a final ' .' here", subject);
@@ -164,7 +163,7 @@ bool statement_follows(const Reader *reader)
     return !next || ((is_statement_keyword(next) || is_one_of(next, "[ }")) && !reader_has_declared(reader, next));
 }
 
-/* Other faults that show only later. */
+/* Other mistakes that show only later. */
 
 /* The last thing in quotes, as `->` is in "a sort or '->'". NULL if there is none. */
 static const char *mark_in(const char *what)
@@ -186,14 +185,14 @@ void reader_blame_statement(Reader *reader, const char *what)
         const char *glued =
             period || spells(word.name, mark) || strchr(word.name, '_') ? NULL : strstr(word.name, mark);
         if (glued)
-            reader_fail(reader, (Place){lexer.source, word.place.offset + (size_t)(glued - word.name)},
+            reader_fail(reader, place_at(lexer.source, word.place.offset + (size_t)(glued - word.name)),
                         "'%s' is read as one word: put a space on each side of '%s'", word.name, mark);
         else if (!period && starts_statement(reader, word))
             reader_fail(reader, end_of(last), "this '%s' is left open: expected %s", statement.name, what);
         if (word.place.offset < found.place.offset)
             last = word;
     }
-    if (period && !lexer.fault && (!found.name || is_statement_keyword(found.name))) {
+    if (period && !lexer.error && (!found.name || is_statement_keyword(found.name))) {
         reader->failed = true;
         reader->starved = !found.name;
         report_left_open(reader->host, statement, last);
@@ -210,9 +209,9 @@ bool reader_leaves_module(Reader *reader, Word name, const char *end)
                     end, name.name);
     else if (!reader_next(reader).name)
         reader_fail(reader, found.place, "the text ends here, but %s has no '%s'", name.name, end);
-    if (!reader->run_on.run_on && !reader->lexer.fault)
+    if (!reader->run_on.run_on && !reader->lexer.error)
         report_note(reader->host, name.place, "%s starts here", name.name);
-    reader->failed = !reader->recovers || reader->lexer.fault;
+    reader->failed = !reader->recovers || reader->lexer.error;
     return true;
 }
 
@@ -264,7 +263,7 @@ static void skip_statement(Reader *reader, Word keyword, bool in_module)
             return;
         if (spells(word.name, "}") && !braces && in_module)
             return;
-        braces += spells(word.name, "{") - (braces && spells(word.name, "}"));
+        braces = depth_after(braces, word.name, "{", "}");
         ended = spells(word.name, ".");
         reader->lexer = ahead;
     }
@@ -272,7 +271,7 @@ static void skip_statement(Reader *reader, Word keyword, bool in_module)
 
 bool reader_recover(Reader *reader, Word keyword, ModuleDraft *module, const ModuleDraft *before)
 {
-    if (!reader->failed || !reader->recovers || reader->lexer.fault || !keyword.name)
+    if (!reader->failed || !reader->recovers || reader->lexer.error || !keyword.name)
         return false;
     reader->failed = false;
     reader->run_on = (Phrase){0};

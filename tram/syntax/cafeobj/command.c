@@ -30,7 +30,7 @@ static Words read_line(Reader *reader, const char *closers)
 {
     Words words = {0};
     for (Token token; (token = lexer_next_on_line(&reader->lexer)).name && !spells(token.name, ".");) {
-        PUSH(words, (Word){token.name, {reader->lexer.source, token.offset}});
+        PUSH(words, word_of_token(reader->lexer.source, token));
         if (is_one_of(token.name, closers))
             break;
     }
@@ -116,7 +116,7 @@ static void read_requirement(Reader *reader, Command *command)
     Lexer ahead = reader->lexer;
     Name next = lexer_next_on_line(&ahead).name;
     if (next && !starts_command(next))
-        PUSH(command->words, (Word){next, {ahead.source, lexer_next_on_line(&reader->lexer).offset}});
+        PUSH(command->words, word_of_token(ahead.source, lexer_next_on_line(&reader->lexer)));
 }
 
 /* CafeInMaude's `:id(name)` and `:proof(name)` only label passages. */
@@ -199,7 +199,9 @@ static void read_rest(Reader *reader, Command *command)
                     keyword_advice(command->keyword, COMMON_KEYWORDS));
 }
 
-/* Every rank reads every passage, so this bounds a proof score's speed-up. Only bare sentences are skipped. */
+/* Moves past the equations and reductions of a passage that another rank runs. Every rank reads every passage, so
+ * the time that this takes bounds a proof score's speed-up. One with a label or a subject is left to the full reader.
+ */
 static void skim(Reader *reader)
 {
     for (Reader ahead = *reader;; reader->lexer = ahead.lexer) {

@@ -58,8 +58,7 @@ static bool has_mark(const Phrase *axiom, const char *mark)
 {
     size_t depth = 0, marks = 0;
     EACH (token, axiom->tokens) {
-        depth += spells(token.name, "(");
-        depth -= spells(token.name, ")");
+        depth = depth_after(depth, token.name, "(", ")");
         if (!depth && spells(token.name, mark))
             marks++;
         if (!depth && marks && spells(mark, "if") && spells(token.name, "fi"))
@@ -96,8 +95,15 @@ static bool read_axiom(Reader *reader, Word keyword, ModuleDraft *module)
 {
     Clause clause = {CLAUSE_AXIOM, .executable = true, .place = keyword.place};
     const char *stem = keyword.name;
-    for (; (*stem == 'b' && !clause.behavioural) || (*stem == 'c' && !clause.conditional); stem++)
-        *(*stem == 'b' ? &clause.behavioural : &clause.conditional) = true;
+    /* `b` and `c` may come in either order, as in `bceq` and `cbeq`. */
+    for (;; stem++) {
+        if (*stem == 'b' && !clause.behavioural)
+            clause.behavioural = true;
+        else if (*stem == 'c' && !clause.conditional)
+            clause.conditional = true;
+        else
+            break;
+    }
     clause.transition = is_one_of(stem, "trans trns tr rl rule transition");
     if (!clause.transition && !is_one_of(stem, clause.conditional ? "eq q" : "eq"))
         return false;
@@ -105,6 +111,7 @@ static bool read_axiom(Reader *reader, Word keyword, ModuleDraft *module)
         read_labels(reader, &clause);
     PhraseEnd *ends = clause.transition ? ends_transition : ends_equation;
     clause.phrase = reader_sentence_until(reader, clause.conditional ? ends_conditional : ends);
+    clause.place.end = reader->lexer.offset;
     PUSH(module->clauses, clause);
     return true;
 }

@@ -104,8 +104,7 @@ static bool expression_outlasts_bracket(const Reader *reader)
     Name name;
     do {
         name = lexer_next(&ahead).name;
-        depth += is_one_of(name, "[");
-        depth -= depth && is_one_of(name, "]");
+        depth = depth_after(depth, name, "[", "]");
     } while (name && depth);
     return is_one_of(lexer_next_on_line(&ahead).name, ". + *");
 }

@@ -1,4 +1,4 @@
-/* Declarations of operators: their names, ranks and attributes. */
+/* Declarations of operators: their names, sorts and attributes. */
 #include "tram/support/spelling.h"
 #include "tram/syntax/cafeobj/cafeobj.h"
 #include "tram/syntax/statement.h"
@@ -7,7 +7,7 @@
     "assoc associative comm commutative idem idempotent id: idr: prec: precedence: "                                   \
     "strat: strategy: l-assoc left-assoc r-assoc right-assoc memo constr ctor constructor coherent beh-coherent "      \
     "demod meta-demod prec precedence strat strategy primitive:"
-/* A predicate has no result sort to end its rank, so the next declaration does. */
+/* A predicate has no result sort to end its sorts, so the next declaration does. */
 #define AFTER_PREDICATE                                                                                                \
     PREDICATE_KEYWORDS                                                                                                 \
     " { } [ . op ops bop bops var vars eq ceq cq beq bceq bcq cbeq ax bax trans ctrans "                               \
@@ -55,7 +55,7 @@ static void read_attribute(Reader *reader, OperatorDraft *draft)
     }
 }
 
-static void read_rank(Reader *reader, Word keyword, OperatorDraft *draft)
+static void read_operator_sorts(Reader *reader, Word keyword, OperatorDraft *draft)
 {
     if (is_one_of(keyword.name, PREDICATE_KEYWORDS)) {
         while (reader_peek(reader).name && !is_one_of(reader_peek(reader).name, AFTER_PREDICATE))
@@ -74,7 +74,7 @@ static void warn_of_brackets(const Reader *reader)
     Lexer ahead = reader->lexer;
     Token bracket = lexer_next(&ahead);
     if (!reader->failed && is_one_of(bracket.name, "[") && is_one_of(lexer_next(&ahead).name, ATTRIBUTE_KEYWORDS))
-        report_warning(reader->host, (Place){ahead.source, bracket.offset},
+        report_warning(reader->host, word_of_token(ahead.source, bracket).place,
                        "these brackets declare sorts: attributes go in braces, as in {assoc comm}");
 }
 
@@ -82,7 +82,7 @@ void cafeobj_read_operators(Reader *reader, Word keyword, ModuleDraft *module)
 {
     OperatorDraft draft = {.attributes = {.precedence = -1, .behavioural = keyword.name[0] == 'b'}};
     Phrase names = read_operator_names(reader, keyword);
-    read_rank(reader, keyword, &draft);
+    read_operator_sorts(reader, keyword, &draft);
     warn_of_brackets(reader);
     if (reader_accept(reader, "{"))
         while (reader_until(reader, "}"))

@@ -102,11 +102,11 @@ static void read_import(Reader *reader, ModuleDraft *module)
 /* `using M with A and B` copies M's imports A and B as well. */
 static void read_using(Reader *reader, ModuleDraft *module)
 {
-    for (const char *link = "with";; link = "and") {
+    for (const char *joiner = "with";; joiner = "and") {
         ModuleExpression *used = duplicate(obj3_read_named_expression(reader), sizeof *used);
         used->used = true;
         add_import(module, used);
-        if (!reader_accept(reader, link))
+        if (!reader_accept(reader, joiner))
             break;
     }
     reader_expect(reader, ".");
@@ -153,8 +153,8 @@ void obj3_add_let(Reader *reader, Word name, Word sort, Phrase value, ModuleDraf
     reader_declare(reader, name.name);
     Clause equation = {CLAUSE_AXIOM, .phrase = {value.source, .end = value.end}, .executable = true,
                        .place = name.place};
-    PUSH(equation.phrase.tokens, (Token){name.name, name.place.offset});
-    PUSH(equation.phrase.tokens, (Token){name_of(names, "="), name.place.offset});
+    PUSH(equation.phrase.tokens, token_of_word(name));
+    PUSH(equation.phrase.tokens, (Token){name_of(names, "="), name.place.end, name.place.end});
     EACH (token, value.tokens)
         PUSH(equation.phrase.tokens, token);
     if (!sort.name)
@@ -200,6 +200,7 @@ static void read_equation(Reader *reader, Word keyword, ModuleDraft *module)
 {
     Clause clause = {CLAUSE_AXIOM, .conditional = keyword.name[0] == 'c', .executable = true, .place = keyword.place};
     clause.phrase = reader_sentence_until(reader, clause.conditional ? ends_conditional : ends_equation);
+    clause.place.end = reader->lexer.offset;
     PUSH(module->clauses, clause);
 }
 

@@ -19,7 +19,7 @@ static Word word_at(const Phrase *phrase, size_t index)
 }
 
 /* `name : A B -> C` */
-static Phrase take_rank(Phrase phrase, Selector *selector)
+static Phrase take_sorts(Phrase phrase, Selector *selector)
 {
     size_t count = phrase.tokens.count;
     if (count < 4 || !spells(phrase.tokens.items[count - 2].name, "->"))
@@ -29,7 +29,7 @@ static Phrase take_rank(Phrase phrase, Selector *selector)
         colon--;
     for (size_t i = colon + 1; colon && i < count; i++)
         if (i != count - 2)
-            PUSH(selector->rank, word_at(&phrase, i));
+            PUSH(selector->sorts, word_at(&phrase, i));
     return colon ? part_of(phrase, 0, colon) : phrase;
 }
 
@@ -47,8 +47,8 @@ static Phrase take_selector(Phrase phrase, Selector *selector)
             bare = inner;
         }
     }
-    bare = take_rank(bare, selector);
-    return selector->rank.count ? bare : phrase;
+    bare = take_sorts(bare, selector);
+    return selector->sorts.count ? bare : phrase;
 }
 
 static Word read_sort_reference(Reader *reader)

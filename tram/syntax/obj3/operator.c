@@ -1,4 +1,4 @@
-/* Declarations of operators: their ranks and attributes. */
+/* Declarations of operators: their sorts and attributes. */
 #include "tram/syntax/obj3/obj3.h"
 
 #define ATTRIBUTE_KEYWORDS                                                                                             \

@@ -24,7 +24,7 @@ static void read_rule(Reader *reader, Word word, StepDraft *step)
     step->rule = (Word){name_of(names, dot + 1), word.place};
     if (dot > start)
         step->module = (Word){name_of_bytes(names, start, (size_t)(dot - start)), word.place};
-    for (const char *link = "with"; reader_accept(reader, link); link = ",") {
+    for (const char *joiner = "with"; reader_accept(reader, joiner); joiner = ",") {
         Word variable = reader_name(reader, "a variable");
         reader_expect(reader, "=");
         PUSH(step->givens, (Given){variable, reader_phrase(reader, ends_given)});

@@ -102,7 +102,7 @@ static bool move(RecReader *reader, RecKind kind, Phrase *phrase)
     if (!sees(reader, kind))
         return false;
     Word word = take(reader);
-    PUSH(phrase->tokens, (Token){word.name, word.place.offset});
+    PUSH(phrase->tokens, token_of_word(word));
     phrase->source = word.place.source;
     phrase->end = word.place.offset;
     return true;
@@ -147,11 +147,12 @@ static bool read_rule(RecReader *reader)
     LAST(phrase->tokens).name = name_of(reader->client->names, "=");
     if (!read_term(reader, phrase))
         return false;
-    for (RecKind link = REC_IF; move(reader, link, phrase); link = REC_AND_IF) {
+    for (RecKind joiner = REC_IF; move(reader, joiner, phrase); joiner = REC_AND_IF) {
         rule.conditional = true;
         if (!read_condition(reader, phrase))
             return false;
     }
+    rule.place.end = LAST(phrase->tokens).end;
     PUSH(reader->module.clauses, rule);
     return true;
 }

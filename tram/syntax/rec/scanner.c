@@ -100,10 +100,10 @@ Word scanner_advance(Scanner *scanner)
     if (start == source->length) {
         /* The end is shown after the last token, not on a line of its own. */
         scanner->kind = REC_NOTHING;
-        scanner->word = (Word){.place = {source, lexer->offset}};
+        scanner->word = (Word){.place = place_at(source, lexer->offset)};
     } else {
-        scanner->word.place = (Place){source, start};
         lexer->offset = start + scan(scanner, source->text + start);
+        scanner->word.place = (Place){source, start, lexer->offset};
     }
     return held;
 }

@@ -1,0 +1,65 @@
+#include "tram/elaborate/standard.h"
+
+#include "tram/elaborate/builder.h"
+#include "tram/support/embedded.h"
+#include "tram/syntax/languages.h"
+#include "tram/syntax/reader.h"
+
+/* In the standard files each module starts a line, with its keyword and then its name between spaces. */
+static const char *name_defined(const char *line)
+{
+    const char *space = line + strspn(line, "abcdefghijklmnopqrstuvwxyz!*");
+    return *line >= 'a' && *space == ' ' ? space + 1 : NULL;
+}
+
+static const char *find_definition(const char *text, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *line = strchr(text, '\n'); line; line = strchr(line, '\n')) {
+        const char *defined = name_defined(++line);
+        if (defined && strncmp(defined, name, length) == 0 && defined[length] == ' ')
+            return line;
+    }
+    return NULL;
+}
+
+ModuleNames library_names(Library *library, const Language *language)
+{
+    ModuleNames names = {0};
+    EACH (module, library->defined)
+        if (module->language == language)
+            PUSH(names, module->name);
+    for (const EmbeddedFile *file = standard_modules; file->name; file++) {
+        for (const char *line = file->text;
+             language_of_suffix(file->name) == language && (line = strchr(line, '\n'));) {
+            const char *name = name_defined(++line);
+            if (name)
+                PUSH(names, name_of_bytes(&library->names, name, strcspn(name, " \n")));
+        }
+    }
+    return names;
+}
+
+static Module *load(Library *library, const EmbeddedFile *file, const char *definition, const Language *language)
+{
+    Source *source = NEW(Source, file->name, file->text, strlen(file->text), .standard = true, .language = language);
+    Reader reader = {.host = library->host, .lexer = lexer_open(&library->names, source)};
+    reader.lexer.offset = (size_t)(definition - file->text);
+    Command command = language->read_command(&reader);
+    return reader.failed ? NULL : build_module(library, &command.module);
+}
+
+Module *library_standard(Library *library, const char *name, const Language *language)
+{
+    Map *loaded = map_get(&library->standard, language);
+    if (!loaded)
+        map_put(&library->standard, language, loaded = NEW_ARRAY(Map, 1));
+    Module *module = map_get(loaded, name_of(&library->names, name));
+    for (const EmbeddedFile *file = standard_modules; !module && file->name; file++) {
+        const char *definition = language_of_suffix(file->name) == language ? find_definition(file->text, name) : NULL;
+        module = definition ? load(library, file, definition, language) : NULL;
+        if (module)
+            map_put(loaded, module->name, module);
+    }
+    return module;
+}
