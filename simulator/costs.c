@@ -37,6 +37,7 @@ WRAP(transport_broadcast);
 WRAP(transport_poll);
 WRAP(transport_wait);
 WRAP(transport_drain);
+WRAP(transport_all_same);
 
 #define TIMER_SLACK_SECONDS 50e-6 /* Linux's default */
 #define POLL_SECONDS 250e-9       /* Open MPI's two probes */
@@ -186,7 +187,7 @@ Transport *__wrap_transport_open(void)
     return transport;
 }
 
-/* The job's time starts here, after the ranks have compared their arguments. */
+/* The job's time starts here, for all ranks at once. */
 void __wrap_statistics_begin(Statistics *statistics, bool timed)
 {
     pay();
@@ -252,5 +253,12 @@ void __wrap_transport_drain(Transport *transport)
     while (!sg_sem_would_block(arrivals[transport_world(transport).rank]))
         free(__wrap_transport_wait(transport));
     MPI_Barrier(MPI_COMM_WORLD);
+}
+
+/* smpirun gives every rank the same arguments, and to compare them would take as many messages as that sum. */
+bool __wrap_transport_all_same(Transport *transport, uint64_t value)
+{
+    (void)transport, (void)value;
+    return true;
 }
 // NOLINTEND(bugprone-reserved-identifier)
