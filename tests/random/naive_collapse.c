@@ -91,12 +91,11 @@ void drop_looping_matches(Rewriter *rewriter, const Equation *equation, Matches 
     unsigned candidates = matches->count ? candidates_in(rewriter, equation->left) : 0;
     if (!candidates)
         return;
-    Tree identity = {.head = OPERATOR_FIRST_FREE};
     int kept = 0;
     for (int i = 0; i < matches->count; i++) {
         unsigned set = 0;
         for (int k = 0; k < MOST_VARIABLES; k++)
-            if (candidates >> k & 1 && trees_equal(rewriter, matches->items[i].values[k], &identity))
+            if (candidates >> k & 1 && tree_current(matches->items[i].values[k])->head == OPERATOR_FIRST_FREE)
                 set |= 1U << k;
         if (is_allowed(rewriter, equation, set))
             matches->items[kept++] = matches->items[i];

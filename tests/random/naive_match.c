@@ -100,6 +100,23 @@ bool trees_equal(Rewriter *rewriter, Tree *left, Tree *right)
     return true;
 }
 
+/* Elements that a match has just joined again do not count. */
+static bool holds_suspension(const Rewriter *rewriter, Tree *tree)
+{
+    tree = tree_current(tree);
+    bool found = tree->built && !tree->reduced;
+    for (int i = 0; !found && i < head_of(rewriter, tree)->arity; i++)
+        found = holds_suspension(rewriter, tree->arguments[i]);
+    return found;
+}
+
+/* Two suspensions that are equal now may not stay so, since one may be shared with a place where it is reduced. */
+static bool interchangeable(Rewriter *rewriter, Tree *one, Tree *other)
+{
+    return one == other || (trees_equal(rewriter, one, other) && !holds_suspension(rewriter, one) &&
+                            !holds_suspension(rewriter, other));
+}
+
 static void record(Rewriter *rewriter, const Match *match, Matches *matches)
 {
     for (int i = 0; i < matches->count; i++) {
@@ -107,7 +124,7 @@ static void record(Rewriter *rewriter, const Match *match, Matches *matches)
         bool same =
             trees_equal(rewriter, known->before, match->before) && trees_equal(rewriter, known->after, match->after);
         for (int k = 0; same && k < MOST_VARIABLES; k++)
-            same = trees_equal(rewriter, known->values[k], match->values[k]);
+            same = interchangeable(rewriter, known->values[k], match->values[k]);
         if (same)
             return;
     }

@@ -63,6 +63,8 @@ void find_habits(Rewriter *rewriter)
     for (int i = 0; i < specification->operator_count; i++) {
         const Function *head = &specification->operators[i];
         Habits *habits = &rewriter->habits[i];
+        /* `idem` is an equation like any other. */
+        lazy[i] |= head->idem && !head->assoc && !head->comm;
         habits->unwritten = default_strategy(head->arity, lazy[i] ? needed[i] : ~0U);
         habits->wide = head->step_count ? written_strategy(head) : habits->unwritten;
         habits->narrow = head->step_count || !lazy[i] ? habits->wide : default_strategy(head->arity, ~0U);

@@ -35,9 +35,12 @@ static void write_text(void *context, const char *text, size_t length)
 
 static void diagnose(void *context, const TramDiagnostic *diagnostic)
 {
-    if (diagnostic->severity == TRAM_ERROR)
-        fprintf(((Runner *)context)->stream, "%u:%u: error: %s\n", diagnostic->line, diagnostic->column,
-                diagnostic->message);
+    Runner *runner = context;
+    if (diagnostic->severity != TRAM_ERROR)
+        return;
+    /* A search that ran away has printed far too much to show. */
+    rewind(runner->stream);
+    fprintf(runner->stream, "%u:%u: error: %s\n", diagnostic->line, diagnostic->column, diagnostic->message);
 }
 
 /* What was printed since the last call. */

@@ -40,7 +40,7 @@ Runner *runner_new(const Specification *specification, bool native);
 void runner_free(Runner *runner);
 /* Under PLANNING_ALL_GOALS the text must come from rehearsed_text. */
 void runner_run(Runner *runner, const Tier *tier, const char *text, TierResult *result);
-/* What a text prints that reduces nothing, with its errors. The caller frees it. */
+/* What a text prints that reduces nothing, or its error. The caller frees it. */
 char *runner_read(Runner *runner, const char *text);
 void tier_result_free(TierResult *result);
 
