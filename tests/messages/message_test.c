@@ -202,10 +202,21 @@ Test(messages, a_term_that_fails_by_precedence_says_so_at_the_loose_operator)
         {"red in M : - ~ z .", "3:14: error: '~_' has precedence 50, but this argument of '-_' may have at most 10"},
         {"red in M : f(z * ~ z) .", "3:18: error: '~_' has precedence 50, but this argument of '_*_'"},
         {"red in M : z ! * z .", "3:14: error: '_!' has precedence 60, but this argument of '_*_'"},
+        {"red in M : - ~ - ~ z .", "3:14: error: '~_' has precedence 50"},
         {"open M . eq f(z) = - ~ z . close", "3:22: error: '~_' has precedence 50"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char text[512];
         snprintf(text, sizeof text, "%s%s", module, cases[i][0]);
         expect_error(text, cases[i][1]);
     }
+}
+
+Test(messages, precedence_is_blamed_in_a_long_term_too)
+{
+    char text[2048] = "mod! M { pr(INT) op ~_ : Int -> Int {prec: 50} } red in M :";
+    size_t length = strlen(text);
+    for (int i = 0; i < 100; i++)
+        length += (size_t)snprintf(text + length, sizeof text - length, " %d * 2 +", i);
+    snprintf(text + length, sizeof text - length, "\n~ 1 .");
+    expect_error(text, "2:1: error: '~_' has precedence 50, but this argument of '_+_'");
 }

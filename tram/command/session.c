@@ -22,7 +22,7 @@ static bool declares_anything(const ModuleDraft *draft)
 /* A layer whose signature stands alone has no more use for the tables of the passage's earlier layers. */
 static void drop_earlier_tables(const Passage *passage, const Module *layer)
 {
-    if (!passage->open || passage->lasting || layer->signature->base)
+    if (!passage->open || layer->signature->base)
         return;
     for (Module *earlier = layer->base; earlier != passage->opened && earlier->signature; earlier = earlier->base)
         module_drop_tables(earlier);

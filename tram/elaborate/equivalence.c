@@ -59,12 +59,12 @@ static Axiom theorem(const Proof *proof)
                                pattern_of_variable(signature, NEW(Variable, name_of(names, "hs2"), proof->sort))};
     const Pattern *condition = NULL;
     EACH (attribute, proof->attributes) {
-        Patterns parameters = {0};
+        const Pattern **parameters = NEW_ARRAY(const Pattern *, attribute->arity);
         for (unsigned i = 0; i < attribute->arity; i++) {
             Variable variable = parameter_of(proof, attribute, i);
-            PUSH(parameters, pattern_of_variable(signature, duplicate(&variable, sizeof variable)));
+            parameters[i] = pattern_of_variable(signature, duplicate(&variable, sizeof variable));
         }
-        const Pattern *agrees = compare(proof, signature, proof->equal, attribute, states, parameters.items);
+        const Pattern *agrees = compare(proof, signature, proof->equal, attribute, states, parameters);
         condition = pattern_join(signature, signature_symbol(signature, proof->both), agrees, condition);
     }
     return (Axiom){.left = pattern_apply_declared(signature, proof->equivalent, states),
@@ -84,10 +84,10 @@ static bool keeps_agreement(const Proof *proof, const Declaration *method)
         PUSH(unknowns, parameter_of(proof, method, i));
     Module *layer = layer_with_constants(proof->module, library->host, unknowns.items, unknowns.count);
     const Signature *signature = layer->signature;
-    Patterns constants = {0};
+    const Pattern **constants = NEW_ARRAY(const Pattern *, unknowns.count);
     EACH (declaration, layer->declarations)
-        PUSH(constants, pattern_apply_declared(signature, declaration, NULL));
-    const Pattern **states = constants.items, **parameters = constants.items + 2;
+        constants[declaration_index] = pattern_apply_declared(signature, declaration, NULL);
+    const Pattern **states = constants, **parameters = constants + 2;
 
     Axioms assumptions = {0};
     EACH (attribute, proof->attributes)

@@ -59,6 +59,8 @@ static void remove_module(Modules *modules, const Module *module)
 static size_t table_bytes(const Module *module)
 {
     const Signature *signature = module->signature;
+    if (!signature)
+        return 0;
     size_t per_symbol = SYNTAX_BYTES;
     for (size_t mode = 0; mode < LENGTH(module->programs); mode++)
         per_symbol += module->programs[mode] ? PROGRAM_BYTES : 0;

@@ -83,9 +83,11 @@ void module_import(Module *module, Module *imported)
     PUSH(module->imports, imported);
     assert(!module->signature && LAST(*closure) == module);
     closure->items[--closure->count] = NULL;
+    /* A shared array keeps its later members alive, and a passage must not outlive its `close`. */
+    bool starts_passage = module->base && !module->base->base;
     if (!starts_with(added, *closure)) {
         merge_closure(closure, added);
-    } else if (added.count > LONG_CLOSURE) {
+    } else if (added.count > LONG_CLOSURE && !starts_passage) {
         *closure = added;
     } else {
         closure->items = NEW_ARRAY(Module *, closure->capacity = added.count + 1);

@@ -101,9 +101,12 @@ static bool is_lenient(const Chart *chart)
     return chart->pass != PASS_STRICT;
 }
 
-static bool is_within(const Chart *chart, int precedence, int bound)
+/* Whether the precedence is allowed, for an operator or an argument that starts at that token. */
+static bool is_within(const Chart *chart, size_t position, int precedence, int bound)
 {
-    return precedence <= bound || chart->pass == PASS_ANY_PRECEDENCE;
+    if (precedence <= bound)
+        return true;
+    return chart->pass == PASS_ANY_PRECEDENCE && (chart->suspect == position || chart->suspect == SUSPECT_ALL);
 }
 
 static bool fits(const Chart *chart, SortId sort, SortId wanted)
@@ -120,9 +123,9 @@ static bool accepts(const Chart *chart, const Symbol *symbol, unsigned argument,
     return false;
 }
 
-static bool may_be_first_argument(const Chart *chart, const Form *inner, const Form *outer)
+static bool may_be_first_argument(const Chart *chart, size_t end, const Form *inner, const Form *outer)
 {
-    if (!is_within(chart, inner->precedence, outer->left_bound))
+    if (!is_within(chart, end, inner->precedence, outer->left_bound))
         return false;
     EACH (rank, inner->symbol->ranks)
         if (rank.result == SORT_UNIVERSAL || accepts(chart, outer->symbol, 0, rank.result))
@@ -131,12 +134,12 @@ static bool may_be_first_argument(const Chart *chart, const Form *inner, const F
 }
 
 /* Whether one of the forms could take, as its first argument, an enclosing term that ends where this one does. */
-static bool may_continue(const Chart *chart, const Context *context, const Forms *forms)
+static bool may_continue(const Chart *chart, const Context *context, size_t end, const Forms *forms)
 {
     EACH (form, *forms)
         for (const Context *ancestor = context; ancestor->form; ancestor = ancestor->outer)
-            if (is_within(chart, form->precedence, ancestor->outer->bound) &&
-                may_be_first_argument(chart, ancestor->form, form))
+            if (is_within(chart, end, form->precedence, ancestor->outer->bound) &&
+                may_be_first_argument(chart, end, ancestor->form, form))
                 return true;
     return false;
 }
@@ -146,8 +149,8 @@ static bool may_stop(const Chart *chart, const Context *context, size_t end, con
     Name token = chart_token(chart, end);
     if (!token || token == context->closer || context->open)
         return true;
-    return (uses && may_continue(chart, context, &uses->following)) ||
-           may_continue(chart, context, &chart->grammar->juxtapositions);
+    return (uses && may_continue(chart, context, end, &uses->following)) ||
+           may_continue(chart, context, end, &chart->grammar->juxtapositions);
 }
 
 /* Readings. */
@@ -356,8 +359,8 @@ static void follow(Cell *cell, const Form *form, size_t part, unsigned argument,
     for (const Reading *reading = arguments_at(cell, form, part, position); reading && chart->steps_left;
          reading = reading->next) {
         Taken more = {taken, reading, position};
-        bool gathers = !form->gather ||
-                       is_within(chart, reading->precedence, gather_bound(form->gather[argument], form->precedence));
+        bool gathers = !form->gather || is_within(chart, position, reading->precedence,
+                                                  gather_bound(form->gather[argument], form->precedence));
         if (gathers && admit(chart, form->symbol, argument, &more))
             follow(cell, form, part + 1, argument + 1, reading->end, &more);
     }
@@ -367,8 +370,8 @@ static void extend(Cell *cell, const Reading *first, const Forms *forms)
 {
     for (size_t i = 0; i < forms->count; i++) {
         const Form *form = forms->items[i];
-        if (!is_within(cell->chart, form->precedence, cell->context->bound) ||
-            !is_within(cell->chart, first->precedence, form->left_bound))
+        if (!is_within(cell->chart, first->end, form->precedence, cell->context->bound) ||
+            !is_within(cell->chart, first->end, first->precedence, form->left_bound))
             continue;
         Taken taken = {NULL, first, cell->start};
         /* With no token of its own, an operator was probably not meant, and is not to be blamed. */
@@ -481,7 +484,7 @@ static Forms qualified_forms(const Chart *chart, Name token)
 static void start_forms(Cell *cell, const Forms *forms)
 {
     for (size_t i = 0; i < forms->count; i++)
-        if (is_within(cell->chart, forms->items[i]->precedence, cell->context->bound))
+        if (is_within(cell->chart, cell->start, forms->items[i]->precedence, cell->context->bound))
             follow(cell, forms->items[i], 1, 0, cell->start + 1, NULL);
 }
 

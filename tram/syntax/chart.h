@@ -54,6 +54,8 @@ typedef enum {
     PASS_ANY_PRECEDENCE /* nor does precedence count. What this finds only serves to explain a failure. */
 } Pass;
 
+#define SUSPECT_ALL SIZE_MAX
+
 typedef struct {
     const Scope *scope;
     const Signature *signature;
@@ -61,6 +63,7 @@ typedef struct {
     const Phrase *phrase;
     const Variable **declared; /* by token: the variable that the phrase itself declared; may be NULL */
     Pass pass;
+    size_t suspect; /* in PASS_ANY_PRECEDENCE: the token at which precedence is ignored, or SUSPECT_ALL */
 
     struct Memo **memos;
     Map contexts;

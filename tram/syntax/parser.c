@@ -75,22 +75,32 @@ bool term_has_reading(const Scope *scope, const Phrase *phrase, const Sort *want
 }
 
 /* A second chart for a phrase that has no reading, which leaves what the first has found as it is. */
-static void open_without_precedence(Chart *chart, const Chart *failed)
+static void open_without_precedence(Chart *chart, const Chart *failed, size_t suspect)
 {
-    *chart = (Chart){failed->scope, failed->signature, failed->grammar, failed->phrase, .declared = failed->declared};
+    *chart =
+        (Chart){failed->scope,     failed->signature, failed->grammar, failed->phrase, .declared = failed->declared,
+                .suspect = suspect};
     chart_restart(chart, PASS_ANY_PRECEDENCE);
 }
 
-/* Whether the term would have a reading but for precedence. If so, it reports that. */
-static bool blame_precedence_of_term(const Chart *failed, SortId wanted)
+static const Clash *clash_in_term(const Chart *failed, size_t suspect, SortId wanted)
 {
     Chart chart;
-    open_without_precedence(&chart, failed);
+    open_without_precedence(&chart, failed, suspect);
     const Reading *reading = choose_rest(&chart, 0, wanted).reading;
-    if (!reading || !reading->clash)
-        return false;
-    explain_clash(&chart, reading->clash);
-    return true;
+    return reading ? reading->clash : NULL;
+}
+
+/* Whether the term would have a reading but for precedence. If so, it reports that. The token at which reading stopped
+ * is suspected first, which takes little time however long the term is. */
+static bool blame_precedence_of_term(const Chart *failed, SortId wanted)
+{
+    const Clash *clash = clash_in_term(failed, failed->furthest, wanted);
+    if (!clash)
+        clash = clash_in_term(failed, SUSPECT_ALL, wanted);
+    if (clash)
+        explain_clash(failed, clash);
+    return clash;
 }
 
 const Pattern *parse_term(const Scope *scope, const Phrase *phrase, const Sort *wanted)
@@ -191,19 +201,26 @@ static void try_splits(AxiomParser *parser)
     }
 }
 
-static bool blame_precedence_of_axiom(const AxiomParser *failed)
+static const Clash *clash_in_axiom(const AxiomParser *failed, size_t suspect)
 {
     AxiomParser parser = {.separator = failed->separator, .condition_mark = failed->condition_mark};
-    open_without_precedence(&parser.chart, &failed->chart);
+    open_without_precedence(&parser.chart, &failed->chart, suspect);
     try_splits(&parser);
     const Reading *parts[] = {parser.best.left, parser.best.right, parser.best.condition};
-    for (size_t i = 0; i < LENGTH(parts); i++) {
-        if (parts[i] && parts[i]->clash) {
-            explain_clash(&parser.chart, parts[i]->clash);
-            return true;
-        }
-    }
-    return false;
+    for (size_t i = 0; i < LENGTH(parts); i++)
+        if (parts[i] && parts[i]->clash)
+            return parts[i]->clash;
+    return NULL;
+}
+
+static bool blame_precedence_of_axiom(const AxiomParser *failed)
+{
+    const Clash *clash = clash_in_axiom(failed, failed->chart.furthest);
+    if (!clash)
+        clash = clash_in_axiom(failed, SUSPECT_ALL);
+    if (clash)
+        explain_clash(&failed->chart, clash);
+    return clash;
 }
 
 static void explain_axiom(AxiomParser *parser, const Clause *clause)

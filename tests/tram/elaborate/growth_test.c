@@ -17,7 +17,7 @@ __attribute__((format(printf, 2, 3))) static void run_formatted(Tram *tram, cons
     va_start(arguments, format);
     int length = vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    cr_assert(tram_run_text(tram, "test.cafe", text, (size_t)length), "status %d after %s", tram_status(tram), text);
+    cr_assert(tram_run_text(tram, "test", text, (size_t)length), "status %d after %s", tram_status(tram), text);
 }
 
 static void expect_normal_form(TramModule *module, const char *input, const char *wanted)
@@ -35,8 +35,9 @@ Test(growth, a_chain_of_imports_keeps_few_signatures_but_those_that_the_host_hol
     run_formatted(tram, "mod! M0 { [S] ops c0 d : -> S  eq d = c0 . }");
     TramModule *first = tram_module(tram, "M0");
     for (int i = 1; i < 700; i++)
-        run_formatted(tram, "mod! M%d { pr(M%d) op c%d : -> S  eq c%d = c%d . } red in M%d : c%d .", i, i - 1, i, i,
-                      i - 1, i, i);
+        run_formatted(tram,
+                      "mod! M%d { pr(M%d) op c%d : -> S  eq c%d = c%d . } open M%d . op e : -> S . red c%d . close", i,
+                      i - 1, i, i, i - 1, i, i);
     expect_normal_form(first, "d", "c0");
     expect_normal_form(tram_module(tram, "M5"), "c5", "c0");
     expect_normal_form(tram_module(tram, "M699"), "c699", "c0");
@@ -62,5 +63,16 @@ Test(growth, the_copies_of_a_module_go_when_it_is_defined_again)
                             "red in BOX(V) + STRING : box(a) . red in M * {op a -> b} : b .");
     /* BOX(NAT) is still one module: two would make `box` ambiguous. */
     expect_normal_form(tram_module(tram, "KEPT + BOX(NAT)"), "box(1)", "box(1)");
+    tram_free(tram);
+}
+
+Test(growth, a_long_passage_that_adds_to_its_module_keeps_only_its_latest_tables)
+{
+    Tram *tram = tram_new(&(TramHost){.memory_limit = 96 << 20, .interpret = true, .language = "obj3"});
+    run_formatted(tram, "obj M is sort S . op f : S -> S . endo openr M .");
+    for (int i = 0; i < 1000; i++)
+        run_formatted(tram, "ops c%d d%d : -> S . eq f(c%d) = d%d . red f(c%d) .", i, i, i, i, i);
+    run_formatted(tram, "close");
+    expect_normal_form(tram_module(tram, NULL), "f(c3)", "d3");
     tram_free(tram);
 }
