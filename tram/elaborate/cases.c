@@ -75,7 +75,7 @@ typedef enum { MATCH_NEVER, MATCH_SOMETIMES, MATCH_ALWAYS } Chance;
 /* Whether the term has this operator on top whatever the unknowns are. */
 static bool keeps_its_top(const Prover *prover, const Pattern *term)
 {
-    if (!term->count)
+    if (!term->count || term->symbol->primitive)
         return false;
     if (prover->module->signature->sorts.items[term->sort].hidden)
         return true;
