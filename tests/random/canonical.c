@@ -55,10 +55,12 @@ static bool is_one_of(const char *word, const char *const *words)
 /* Turns `a bag1 b` into the call `bag1(a,b)`, flattened and sorted as far as the theory allows. */
 static Phrase arrange(Phrase group)
 {
-    const char *word = group.count >= 3 && group.parts[1].word ? group.parts[1].word : "";
+    if (group.count < 3 || !group.parts[1].word || group.parts[1].count)
+        return group;
+    const char *word = group.parts[1].word;
     bool both = starts_with(word, "bag") || is_one_of(word, (const char *[]){"+", "*", "and", "or", "xor", NULL});
     bool assoc = both || starts_with(word, "list"), comm = both || starts_with(word, "swap") || strcmp(word, "=") == 0;
-    if ((!assoc && !comm) || group.parts[1].count)
+    if (!assoc && !comm)
         return group;
 
     Phrase call = {.word = strdup(word)};

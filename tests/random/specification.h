@@ -95,16 +95,15 @@ typedef struct {
 typedef struct {
     char name[16];
     int arity;
-    bool mixfix; /* it stands before its one argument, or between its two */
-    bool memo;
-    bool loops;                   /* it counts down its first argument */
     Typing typings[MOST_TYPINGS]; /* the widest first */
     int typing_count;
     int steps[MOST_STEPS], step_count; /* as written; none for the default */
-    bool parallel;                     /* the first two steps are a group */
-    bool assoc, comm, idem;
-    int identity;          /* a constant's number, or 0 */
-    bool matches_identity; /* id: and not idr: */
+    int identity;                      /* a constant's number, or 0 */
+    bool matches_identity;             /* id: and not idr: */
+    bool assoc, comm, idem, memo;
+    bool parallel; /* the first two steps are a group */
+    bool mixfix;   /* it stands before its one argument, or between its two */
+    bool loops;    /* it counts down its first argument */
     Layer layer;
 } Function;
 
