@@ -10,6 +10,12 @@ compiler = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-DTRAM_VERSION="@0@"'.format(meson.project_version()), language: 'c')
 # A small reduction spends much of its time in calls to shared libraries.
 add_project_arguments(compiler.get_supported_arguments('-fno-plt'), language: 'c')
+# Terms are written a word at a time and read back at once. A vector load of such words stalls, and a call of memmove
+# for a few of them costs more than the loop.
+add_project_arguments(
+  compiler.get_supported_arguments('-fno-tree-vectorize', '-fno-tree-slp-vectorize', '-fno-tree-loop-distribute-patterns'),
+  language: 'c',
+)
 root = include_directories('.')
 embed = find_program('scripts/embed')
 

@@ -16,8 +16,8 @@ static inline Term build(Store *store, const Instruction *instruction, const Ter
         pass(store->heap.top, registers, instruction);
         return store_node(store, instruction->symbol, store->heap.top, instruction->flags);
     }
-    Node *node = heap_node(&store->heap, instruction->symbol->id, instruction->sort, instruction->count);
-    node->flags = instruction->flags;
+    Node *node = heap_marked_node(&store->heap, instruction->symbol->id, instruction->sort, instruction->flags,
+                                  instruction->count);
     pass(node->arguments, registers, instruction);
     return (Term)node;
 }

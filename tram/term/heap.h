@@ -11,6 +11,8 @@
 #include "tram/support/memory.h"
 #include "tram/term/term.h"
 
+#include <string.h>
+
 enum {
     /* Native code allocates without a check, at most this many words between two safe points. */
     NURSERY_SLACK_WORDS = 2 << 20,
@@ -85,14 +87,22 @@ static inline size_t node_words(unsigned size)
 }
 
 /* The caller fills in the arguments before the next safe point. */
+static inline Node *heap_marked_node(Heap *heap, SymbolId symbol, SortId sort, uint8_t flags, unsigned size)
+{
+    Node *node = (Node *)heap->next;
+    if (heap->next > heap->end)
+        node = heap_remembered_node(heap, symbol, sort, size);
+    else
+        heap->next += node_words(size);
+    /* One store, since a processor is slow to read as a word what was just written in parts. */
+    Term header = (Term)symbol | (Term)sort << 32 | (Term)flags << 48 | (Term)size << 56;
+    memcpy(node, &header, sizeof header);
+    return node;
+}
+
 static inline Node *heap_node(Heap *heap, SymbolId symbol, SortId sort, unsigned size)
 {
-    if (heap->next > heap->end)
-        return heap_remembered_node(heap, symbol, sort, size);
-    Node *node = (Node *)heap->next;
-    heap->next += node_words(size);
-    *node = (Node){.symbol = symbol, .sort = sort, .size = (uint8_t)size};
-    return node;
+    return heap_marked_node(heap, symbol, sort, 0, size);
 }
 
 static inline bool heap_is_young(const Heap *heap, Term term)

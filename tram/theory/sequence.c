@@ -3,7 +3,10 @@
 #include <assert.h>
 #include <stdlib.h>
 
-enum { SORT_UNKNOWN = SORT_UNIVERSAL };
+enum {
+    SORT_UNKNOWN = SORT_UNIVERSAL,
+    HEIGHT_MOST = 80 /* of an AVL tree of 2^52 elements */
+};
 
 static Term part(Term tree, int which)
 {
@@ -17,7 +20,7 @@ static int height(const Symbol *symbol, Term sequence)
 
 static Term measures(size_t length, int height)
 {
-    return term_of_small((int64_t)length << 8 | height);
+    return term_of_small((int64_t)(length << 8) | height);
 }
 
 static inline SortId joint_sort(const Store *store, const Symbol *symbol, Term left, Term right)
@@ -65,8 +68,8 @@ static Term tree(Store *store, const Symbol *symbol, Term left, Term right)
     Term front = sequence_first(symbol, left);
     if (length >> 52)
         fault_raise(FAULT_MEMORY);
-    Node *node = heap_node(&store->heap, symbol->id, joint_sort(store, symbol, left, right), TREE_SIZE);
-    node->flags = NODE_TREE;
+    Node *node =
+        heap_marked_node(&store->heap, symbol->id, joint_sort(store, symbol, left, right), NODE_TREE, TREE_SIZE);
     node->arguments[TREE_LEFT] = left;
     node->arguments[TREE_RIGHT] = right;
     node->arguments[TREE_FIRST] = front;
@@ -162,8 +165,12 @@ static Term edit_leaf(const Edit *edit, Term leaf, size_t index)
     bool is_flat = count >= 2 && count <= FLAT_MOST;
     Node *node = is_flat ? heap_node(&edit->store->heap, symbol->id, sort_after_edit(edit, leaf, index), count) : NULL;
     Term room[FLAT_MOST + 1], *elements = is_flat ? node->arguments : room;
-    for (size_t i = 0; i < count; i++)
-        elements[i] = i < index ? old[i] : i == index && added ? edit->element : old[i + edit->removed - added];
+    for (size_t i = 0; i < index; i++)
+        elements[i] = old[i];
+    if (added)
+        elements[index] = edit->element;
+    for (size_t i = index + added; i < count; i++)
+        elements[i] = old[i + edit->removed - added];
     if (!is_flat)
         return sequence_of(edit->store, symbol, elements, count);
     if (node->sort == SORT_UNKNOWN)
@@ -171,34 +178,47 @@ static Term edit_leaf(const Edit *edit, Term leaf, size_t index)
     return (Term)node;
 }
 
-/* Copies the path to the index. Nearly always no height changes, and each node of it is copied with one new part. */
-static Term apply_edit(const Edit *edit, Term sequence, size_t index)
+/* Whether a part of a tree can take the place of another with no change above it but in length. */
+static inline bool is_alike(const Symbol *symbol, Term one, Term other)
 {
-    const Symbol *symbol = edit->symbol;
-    if (!sequence_is_tree(symbol, sequence))
-        return edit_leaf(edit, sequence, index);
-    Term parts[2] = {part(sequence, TREE_LEFT), part(sequence, TREE_RIGHT)};
-    size_t middle = sequence_length(symbol, parts[TREE_LEFT]);
-    int side = index < middle ? TREE_LEFT : TREE_RIGHT;
-    Term before = parts[side], after = apply_edit(edit, before, side == TREE_LEFT ? index : index - middle);
-    parts[side] = after;
-
-    size_t length = sequence_length(symbol, sequence) - edit->removed + (edit->element != TERM_NONE);
-    if (length <= FLAT_MOST || !term_has_top(before, symbol) || !term_has_top(after, symbol) ||
-        height(symbol, after) != height(symbol, before) || term_node(after)->sort != term_node(before)->sort)
-        return join(edit->store, symbol, parts[TREE_LEFT], parts[TREE_RIGHT]);
-    Node *node = heap_node(&edit->store->heap, symbol->id, term_node(sequence)->sort, TREE_SIZE);
-    node->flags = NODE_TREE;
-    node->arguments[TREE_LEFT] = parts[TREE_LEFT];
-    node->arguments[TREE_RIGHT] = parts[TREE_RIGHT];
-    node->arguments[TREE_FIRST] = index ? part(sequence, TREE_FIRST) : sequence_first(symbol, parts[TREE_LEFT]);
-    node->arguments[TREE_MEASURES] = measures(length, height(symbol, sequence));
-    return (Term)node;
+    return term_has_top(one, symbol) && term_has_top(other, symbol) && term_node(one)->sort == term_node(other)->sort &&
+           height(symbol, one) == height(symbol, other);
 }
 
+/* Copies the path to the index. Nearly always only the leaf needs thought, and each node above it gets one new part. */
 static Term edit(Store *store, const Symbol *symbol, Term sequence, size_t index, size_t removed, Term element)
 {
-    return apply_edit(&(Edit){store, symbol, removed, element}, sequence, index);
+    const Node *path[HEIGHT_MOST];
+    bool went_right[HEIGHT_MOST];
+    size_t depth = 0;
+    for (; sequence_is_tree(symbol, sequence); depth++) {
+        size_t middle = sequence_length(symbol, part(sequence, TREE_LEFT));
+        path[depth] = term_node(sequence);
+        went_right[depth] = index >= middle;
+        sequence = part(sequence, index >= middle ? TREE_RIGHT : TREE_LEFT);
+        index -= index >= middle ? middle : 0;
+    }
+    Term edited = edit_leaf(&(Edit){store, symbol, removed, element}, sequence, index);
+
+    /* Two leaves that have become few enough are made one. */
+    while (depth && (!is_alike(symbol, sequence, edited) ||
+                     sequence_length(symbol, (Term)path[depth - 1]) - removed <= FLAT_MOST)) {
+        sequence = (Term)path[--depth];
+        edited = went_right[depth] ? join(store, symbol, part(sequence, TREE_LEFT), edited)
+                                   : join(store, symbol, edited, part(sequence, TREE_RIGHT));
+    }
+    Term front = depth ? sequence_first(symbol, edited) : TERM_NONE;
+    Term growth = measures((element != TERM_NONE) - removed, 0) - measures(0, 0);
+    while (depth--) {
+        const Term *old = path[depth]->arguments;
+        Node *node = heap_marked_node(&store->heap, symbol->id, path[depth]->sort, NODE_TREE, TREE_SIZE);
+        node->arguments[TREE_LEFT] = went_right[depth] ? old[TREE_LEFT] : edited;
+        node->arguments[TREE_RIGHT] = went_right[depth] ? edited : old[TREE_RIGHT];
+        node->arguments[TREE_FIRST] = front = went_right[depth] ? old[TREE_FIRST] : front;
+        node->arguments[TREE_MEASURES] = old[TREE_MEASURES] + growth;
+        edited = (Term)node;
+    }
+    return edited;
 }
 
 Term sequence_join(Store *store, const Symbol *symbol, Term left, Term right)

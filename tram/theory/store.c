@@ -7,13 +7,11 @@ Term store_node(Store *store, const Symbol *symbol, const Term *arguments, uint8
     if (!symbol->arity && !flags)
         return TERM_CONSTANT(symbol->id);
     SortId sorts[ARITY_LIMIT];
-    Node *node = heap_node(&store->heap, symbol->id, 0, symbol->arity);
-    for (unsigned i = 0; i < symbol->arity; i++) {
+    for (unsigned i = 0; i < symbol->arity; i++)
+        sorts[i] = store_sort(store, arguments[i]);
+    Node *node = heap_marked_node(&store->heap, symbol->id, store_sort_of(store, symbol, sorts), flags, symbol->arity);
+    for (unsigned i = 0; i < symbol->arity; i++)
         node->arguments[i] = term_follow(arguments[i]);
-        sorts[i] = term_sort(store->signature, node->arguments[i]);
-    }
-    node->sort = store_sort_of(store, symbol, sorts);
-    node->flags = flags;
     return (Term)node;
 }
 
