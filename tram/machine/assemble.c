@@ -46,7 +46,8 @@ Routine *compiler_close(Compiler *compiler)
     routine->length = (uint32_t)compiler->code.count;
     for (Instruction *at = code; at < code + routine->length; at++) {
         at->jump = compiler->labels.items[at->jump].position;
-        assert(!instruction_jumps(at) || at->jump > (uint32_t)(at - code));
+        assert(!instruction_jumps(at) || at->jump > (uint32_t)(at - code) || at->opcode == OP_NEXT ||
+               at->opcode == OP_JUMP);
         for (uint32_t i = 0; at->opcode == OP_SWITCH && i < at->width; i++)
             ((Case *)at->cases)[i].jump = compiler->labels.items[at->cases[i].jump].position;
     }
@@ -97,6 +98,24 @@ Register emit_perform(Compiler *compiler, Service *service, const void *data, co
                                     .operands = count ? duplicate(operands, count * sizeof(Register)) : NULL});
 }
 
+Register emit_unpack(Compiler *compiler, Register node, unsigned width)
+{
+    Register first = new_registers(compiler, width);
+    if (width)
+        emit(compiler, (Instruction){OP_UNPACK, .target = first, OPERANDS(node), .width = width});
+    return first;
+}
+
+void emit_move(Compiler *compiler, Register target, Register source)
+{
+    emit(compiler, (Instruction){OP_MOVE, .target = target, OPERANDS(source)});
+}
+
+Register emit_constant(Compiler *compiler, Term constant)
+{
+    return emit_value(compiler, (Instruction){OP_CONSTANT, .constant = constant});
+}
+
 Label new_label(Compiler *compiler)
 {
     PUSH(compiler->labels, (struct LabelState){0});
@@ -119,6 +138,19 @@ void emit_test(Compiler *compiler, Opcode opcode, Register subject, Term constan
     emit(compiler, (Instruction){opcode, OPERANDS(subject), .constant = constant, .jump = jump_to(compiler, label)});
 }
 
+void emit_requirement(Compiler *compiler, Instruction test, Label failure)
+{
+    emit_test(compiler, OP_UNLESS, emit_value(compiler, test), TERM_TRUE, failure);
+}
+
+void emit_key_test(Compiler *compiler, Register subject, Term key, Label failure)
+{
+    Case *found = NEW(Case, key, jump_to(compiler, new_label(compiler)));
+    emit(compiler,
+         (Instruction){OP_SWITCH, OPERANDS(subject), .cases = found, .width = 1, .jump = jump_to(compiler, failure)});
+    place_label(compiler, found->jump);
+}
+
 void emit_jump(Compiler *compiler, Label label)
 {
     if (compiler->reachable)
@@ -131,6 +163,11 @@ void emit_return_if_any(Compiler *compiler, Register result)
     emit_test(compiler, OP_IF, result, TERM_NONE, none);
     emit(compiler, (Instruction){OP_RETURN, OPERANDS(result)});
     place_label(compiler, none);
+}
+
+bool label_is_used(const Compiler *compiler, Label label)
+{
+    return compiler->labels.items[label].used;
 }
 
 bool place_label(Compiler *compiler, Label label)

@@ -1,7 +1,7 @@
 /* The instruction set, which the interpreter runs and which native code is made from.
  *
- * A routine works on numbered registers, its arguments first. Every jump goes
- * forward; a loop is a tail call. Each entry to a routine counts as a rewrite
+ * A routine works on numbered registers, its arguments first. A jump goes back
+ * only to try a pattern on the next element; any other loop is a tail call. Each entry to a routine counts as a rewrite
  * and is a safe point, and so is any instruction that may call one. */
 #pragma once
 #include "tram/machine/machine.h"
@@ -35,11 +35,16 @@ typedef enum {
     OP_JOIN,     /* if the fork whose registers are the operands has left: target = its result, and jump */
     OP_IF,       /* jump if a is `constant` */
     OP_UNLESS,   /* jump if it is not */
+    OP_NEXT,     /* if the cursor in the operands has more in its leaf: move it on, and jump */
     OP_SWITCH,   /* jump to the case for the key of a, if there is one, else to `jump` */
     OP_JUMP,
     OP_TAIL,  /* return symbol(operands), reduced; with no symbol, the Fragment in `data` (only in a careful plan) */
     OP_RETURN /* return a */
 } Opcode;
+
+/* A cursor is four registers in a row. The element is the argument `offset` of the node `leaf`, and has that index in
+ * the whole sequence. Both numbers are small integers. */
+enum { CURSOR_LEAF, CURSOR_OFFSET, CURSOR_INDEX, CURSOR_ELEMENT, CURSOR_SIZE };
 
 typedef struct {
     Term key;
@@ -69,7 +74,7 @@ static inline bool instruction_calls(const Instruction *instruction)
     return instruction->opcode == OP_CALL || instruction->opcode == OP_TAIL;
 }
 
-/* How many registers, from its target on. A fork and a join see to their own. */
+/* How many registers, from its target on. A fork, a join and a cursor see to their own. */
 static inline uint32_t instruction_writes(const Instruction *at)
 {
     switch ((Opcode)at->opcode) {
@@ -80,6 +85,7 @@ static inline uint32_t instruction_writes(const Instruction *at)
     case OP_JOIN:
     case OP_IF:
     case OP_UNLESS:
+    case OP_NEXT:
     case OP_SWITCH:
     case OP_JUMP:
     case OP_TAIL:
@@ -99,7 +105,8 @@ static inline uint32_t instruction_jumps(const Instruction *at)
 {
     if (at->opcode == OP_SWITCH)
         return 1 + at->width;
-    return at->opcode == OP_JOIN || at->opcode == OP_IF || at->opcode == OP_UNLESS || at->opcode == OP_JUMP;
+    return at->opcode == OP_JOIN || at->opcode == OP_IF || at->opcode == OP_UNLESS || at->opcode == OP_NEXT ||
+           at->opcode == OP_JUMP;
 }
 
 static inline uint32_t instruction_jump(const Instruction *at, uint32_t index)

@@ -85,13 +85,12 @@ static Register emit_combined_try(const Body *body)
         return REGISTER_NONE;
     Register combined =
         emit_perform(compiler, service_combine, body->callee, emit_operands(compiler, body->arguments, 2), 2);
-    Case *whole = NEW(Case, TERM_CONSTANT(symbol->id), jump_to(compiler, new_label(compiler)));
-    Label collapsed = new_label(compiler);
-    emit(compiler, (Instruction){OP_SWITCH, OPERANDS(combined), .cases = whole, .width = 1,
-                                 .jump = jump_to(compiler, collapsed)});
+    Label collapsed = new_label(compiler), whole = new_label(compiler);
+    emit_key_test(compiler, combined, TERM_CONSTANT(symbol->id), collapsed);
+    emit_jump(compiler, whole);
     place_label(compiler, collapsed);
     emit_unrewritten(compiler, (Instruction){OP_RETURN, OPERANDS(combined)});
-    place_label(compiler, whole->jump);
+    place_label(compiler, whole);
     emit_try(compiler, body->callee, body->arguments, expression_in(compiler, combined, true));
     return combined;
 }

@@ -12,6 +12,14 @@ typedef struct {
     unsigned count;
 } Environment;
 
+/* What is left of an AC term once a match has taken some of its elements. */
+typedef struct {
+    const Symbol *symbol;
+    Register whole;
+    size_t count;
+    const Register *indexes, *elements;
+} Remainder;
+
 /* A term that a routine may need. In an optimised plan, equal ones are one Expression. */
 typedef struct Expression {
     const Symbol *symbol; /* NULL for a constant, and for what a register holds */
@@ -21,6 +29,8 @@ typedef struct Expression {
     Register only_builds;        /* unless REGISTER_NONE, all that is left of reducing it is to build constructors */
     struct Expression *unfolded; /* the right side that it is known to be rewritten to, or NULL */
     size_t growth;               /* the applications which that adds */
+    const Instruction *recipe;   /* computes a part of a subject, when that is first needed */
+    const Remainder *remainder;  /* if the part is one */
     unsigned uses;
     const Pattern *source; /* with `environment`, what it was last made from */
     Environment environment;
@@ -71,11 +81,20 @@ Register emit_perform(Compiler *compiler, Service *service, const void *data, co
 Label new_label(Compiler *compiler);
 /* Notes a jump to the label from here, and returns it. */
 Label jump_to(Compiler *compiler, Label label);
+/* Puts that many arguments of a node in new registers, and returns the first. */
+Register emit_unpack(Compiler *compiler, Register node, unsigned width);
+void emit_move(Compiler *compiler, Register target, Register source);
+Register emit_constant(Compiler *compiler, Term constant);
+/* Goes on if the instruction gives true. */
+void emit_requirement(Compiler *compiler, Instruction test, Label failure);
+/* Goes on if the term has the key, as term_key gives it. */
+void emit_key_test(Compiler *compiler, Register subject, Term key, Label failure);
 /* OP_IF or OP_UNLESS. */
 void emit_test(Compiler *compiler, Opcode opcode, Register subject, Term constant, Label label);
 void emit_jump(Compiler *compiler, Label label);
 /* Goes on if the result is TERM_NONE. */
 void emit_return_if_any(Compiler *compiler, Register result);
+bool label_is_used(const Compiler *compiler, Label label);
 /* Returns whether anything comes here. */
 bool place_label(Compiler *compiler, Label label);
 
@@ -85,10 +104,16 @@ Register know(Compiler *compiler, Register *fact, Register holder);
 /* In expression.c. */
 
 Expression *expression_in(Compiler *compiler, Register holder, bool reduced);
+/* A reduced term that the service is to compute, if it is ever needed. */
+Expression *expression_by_recipe(Compiler *compiler, Service *service, const void *data, const Register *operands,
+                                 uint32_t count);
 /* With no expression yet for any slot. */
 Environment environment_new(unsigned count);
 Expression *expression_of(Compiler *compiler, const Pattern *pattern, Environment slots);
 Expression *expression_applying(Compiler *compiler, const Symbol *symbol, Expression *const *arguments);
+
+/* Notes that a reduced subject is that application, so that a right side which repeats it need not build it. */
+void reuse_subject(Compiler *compiler, const Symbol *symbol, Expression *const *arguments, Register subject);
 
 /* Each emits code, and returns the register that it leaves the term in. */
 Register emit_reduced(Compiler *compiler, Expression *expression);
@@ -115,6 +140,11 @@ void emit_try(Compiler *compiler, const Operator *callee, Expression *const *arg
 void emit_primitive(Compiler *compiler, const Operator *callee, Expression *const *arguments);
 /* The registers of the terms as they are now known. */
 Register *emit_operands(Compiler *compiler, Expression *const *arguments, unsigned count);
+
+/* From here on the rule is certain to apply. */
+void emit_commitment(Compiler *compiler, const Rule *rule);
+/* Returns the right side, between what a match left before and after it. Either may be TERM_NONE at run time. */
+void emit_extended(Compiler *compiler, const Symbol *symbol, Expression *right, Expression *before, Expression *after);
 
 /* In compile.c. `whole` may be NULL. */
 const CompiledRule *compile_rule(Plan *plan, const Rule *rule, size_t number, Routine *whole);

@@ -8,7 +8,7 @@
  *
  * An optimised plan makes one Expression of equal subterms, and remembers which register has its value: local value
  * numbering (Cocke and Schwartz, 1970). */
-#include "tram/machine/compiler.h"
+#include "tram/machine/matching.h"
 
 typedef VECTOR(Register) Registers;
 
@@ -27,6 +27,15 @@ Expression *expression_in(Compiler *compiler, Register holder, bool reduced)
     Expression *expression = expression_new(compiler, NULL, 0);
     expression->held = holder;
     expression->value = reduced ? holder : REGISTER_NONE;
+    return expression;
+}
+
+Expression *expression_by_recipe(Compiler *compiler, Service *service, const void *data, const Register *operands,
+                                 uint32_t count)
+{
+    Expression *expression = expression_new(compiler, NULL, 0);
+    expression->recipe = NEW(Instruction, OP_PERFORM, .service = service, .data = data, .count = count,
+                             .operands = duplicate(operands, count * sizeof(Register)));
     return expression;
 }
 
@@ -117,6 +126,12 @@ Expression *expression_of(Compiler *compiler, const Pattern *pattern, Environmen
     return expression;
 }
 
+void reuse_subject(Compiler *compiler, const Symbol *symbol, Expression *const *arguments, Register subject)
+{
+    if (symbol->arity && consult(compiler, symbol)->inert && plan_hides_suspensions(compiler->plan))
+        know(compiler, &expression_applying(compiler, symbol, arguments)->value, subject);
+}
+
 static Register holder_of(const Expression *expression)
 {
     return expression->value != REGISTER_NONE ? expression->value : expression->held;
@@ -175,7 +190,7 @@ static Register suspend(Compiler *compiler, Expression *expression, bool *reduce
 {
     bool shares = plan_hides_suspensions(compiler->plan);
     *reduced = true;
-    if (expression->constant)
+    if (expression->constant || expression->recipe)
         return emit_reduced(compiler, expression);
     if (holder_of(expression) != REGISTER_NONE && (shares || !expression->symbol)) {
         *reduced = expression->value != REGISTER_NONE;
@@ -257,11 +272,6 @@ static Instruction emit_fork(Compiler *compiler, const Expression *expression)
     return (Instruction){OP_JOIN, .operands = record.items, .count = count};
 }
 
-static void emit_move(Compiler *compiler, Register target, Register source)
-{
-    emit(compiler, (Instruction){OP_MOVE, .target = target, OPERANDS(source)});
-}
-
 static Register emit_join(Compiler *compiler, Expression *expression, Instruction join)
 {
     join.target = new_registers(compiler, 1);
@@ -323,7 +333,8 @@ static void emit_undecided(Compiler *compiler, const Expression *branch, Registe
     Environment slots = branch->environment;
     Register operands[1 + RULE_SLOT_LIMIT] = {test};
     for (unsigned i = 0; i < slots.count; i++)
-        operands[1 + i] = emit_unreduced(compiler, slots.items[i]);
+        /* A later `:=` has yet to bind some. */
+        operands[1 + i] = slots.items[i] ? emit_unreduced(compiler, slots.items[i]) : test;
     Register stuck = emit_perform(compiler, service_stuck_branch, branch->source, operands, 1 + slots.count);
     deliver(compiler, expression_in(compiler, stuck, false), destination);
 }
@@ -369,8 +380,11 @@ static Register emit_comparison(Compiler *compiler, const Expression *applicatio
     return emit_value(compiler, (Instruction){OP_SAME, OPERANDS(equal, falsehood)});
 }
 
-static Opcode opcode_for(const Operator *callee)
+static Opcode opcode_for(Compiler *compiler, const Symbol *symbol)
 {
+    const Operator *callee = consult(compiler, symbol);
+    if (only_combines(compiler, callee))
+        return OP_PERFORM;
     if (operator_only_builds(callee))
         return OP_BUILD;
     if (callee->inlined && (operator_has_role(callee, ROLE_EQUAL) || operator_has_role(callee, ROLE_UNEQUAL)))
@@ -387,14 +401,19 @@ static Register emit_application(Compiler *compiler, const Expression *applicati
         emit_argument_work(compiler, application);
         return emit_reduced(compiler, application->unfolded);
     }
-    Opcode opcode = opcode_for(consult(compiler, application->symbol));
+    Opcode opcode = opcode_for(compiler, application->symbol);
     if (opcode == OP_IF) {
         Destination destination = {new_registers(compiler, 1), new_label(compiler)};
         emit_branch(compiler, application, destination);
         place_label(compiler, destination.end);
         return destination.target;
     }
+    Register changed = opcode == OP_PERFORM ? emit_bag_change(compiler, application) : REGISTER_NONE;
+    if (changed != REGISTER_NONE)
+        return changed;
     const Register *operands = emit_arguments(compiler, application);
+    if (opcode == OP_PERFORM)
+        return emit_perform(compiler, service_normal_form, application->symbol, operands, 2);
     if (opcode == OP_CALL && compiler->forking)
         return emit_perform(compiler, service_call, application->symbol, operands, application->count);
     return opcode == OP_EQUAL ? emit_comparison(compiler, application, operands)
@@ -410,7 +429,9 @@ Register emit_reduced(Compiler *compiler, Expression *expression)
     }
     /* A constant is loaded afresh each time, so that it need not be kept across a call. */
     if (expression->constant)
-        return emit_value(compiler, (Instruction){OP_CONSTANT, .constant = expression->constant});
+        return emit_constant(compiler, expression->constant);
+    if (expression->recipe)
+        return know(compiler, &expression->value, emit_value(compiler, *expression->recipe));
     if (expression->held != REGISTER_NONE) {
         note_use(compiler, expression);
         return know(compiler, &expression->value,
@@ -427,7 +448,7 @@ void emit_return(Compiler *compiler, Expression *expression)
 {
     stack_check();
     bool pending = expression->symbol && !expression->constant && holder_of(expression) == REGISTER_NONE;
-    Opcode opcode = pending ? opcode_for(consult(compiler, expression->symbol)) : OP_RETURN;
+    Opcode opcode = pending ? opcode_for(compiler, expression->symbol) : OP_RETURN;
     if (pending && expression->unfolded) {
         emit_argument_work(compiler, expression);
         emit_return(compiler, expression->unfolded);

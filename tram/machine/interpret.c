@@ -74,6 +74,20 @@ static inline uint32_t choose(const Instruction *instruction, Term key)
     return instruction->jump;
 }
 
+static inline bool advance(const Routine *routine, Term *cursor)
+{
+    const Node *leaf = term_node(cursor[CURSOR_LEAF]);
+    int64_t offset = term_small(cursor[CURSOR_OFFSET]) + 1;
+    if (offset == leaf->size)
+        return false;
+    /* A turn of a loop makes a routine hot, as a call does. */
+    ((Routine *)routine)->calls++;
+    cursor[CURSOR_OFFSET] = term_of_small(offset);
+    cursor[CURSOR_INDEX] = term_of_small(term_small(cursor[CURSOR_INDEX]) + 1);
+    cursor[CURSOR_ELEMENT] = leaf->arguments[offset];
+    return true;
+}
+
 /* One case for each instruction, and nothing else. */
 Term machine_run(Machine *machine, const Routine *routine) // NOLINT(readability-function-cognitive-complexity)
 {
@@ -130,6 +144,7 @@ enter:
             continue;
         case OP_IF: next = r[at->a] == at->constant ? code + at->jump : next; continue;
         case OP_UNLESS: next = r[at->a] != at->constant ? code + at->jump : next; continue;
+        case OP_NEXT: next = advance(routine, r + at->a) ? code + at->jump : next; continue;
         case OP_SWITCH: next = code + choose(at, term_key(r[at->a])); continue;
         case OP_JUMP: next = code + at->jump; continue;
         case OP_TAIL:

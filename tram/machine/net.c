@@ -10,7 +10,8 @@
  *                                        0: return b
  *                             return c
  *
- * What a switch cannot test, such as an AC pattern, is left to the general matcher, in its turn. */
+ * What a switch cannot test, such as an AC pattern, is matched in its turn: see matching.h. */
+#include "tram/machine/matching.h"
 #include "tram/machine/probe.h"
 
 #include <stdlib.h>
@@ -37,6 +38,7 @@ typedef struct {
     const Operator *callee;
     Expression *const *arguments;
     Expression *combined;
+    Register start; /* see emit_start */
 } Net;
 
 /* What a switch must find for the test to be met, or TERM_NONE if a switch cannot tell. */
@@ -83,20 +85,13 @@ static Expression **unpack(Compiler *compiler, Register node, unsigned width)
     if (!width)
         return NULL;
     Expression **places = NEW_ARRAY(Expression *, width);
-    Register first = new_registers(compiler, width);
-    emit(compiler, (Instruction){OP_UNPACK, .target = first, OPERANDS(node), .width = width});
+    Register first = emit_unpack(compiler, node, width);
     for (unsigned i = 0; i < width; i++)
         places[i] = expression_in(compiler, first + i, false);
     return places;
 }
 
-static void require(Compiler *compiler, Instruction test, Label failure)
-{
-    emit_test(compiler, OP_UNLESS, emit_value(compiler, test), TERM_TRUE, failure);
-}
-
-/* From here on the rule is certain to apply. */
-static void emit_commitment(Compiler *compiler, const Rule *rule)
+void emit_commitment(Compiler *compiler, const Rule *rule)
 {
     emit_rule_mark(compiler, rule, true);
     if (plan_rules_out(compiler->plan, rule))
@@ -132,10 +127,10 @@ static void emit_plain_rule(const Net *net, const Row *row, Label failure)
         if (pattern->kind == PATTERN_VARIABLE && pattern->slot != SLOT_NONE && !slots.items[pattern->slot]) {
             slots.items[pattern->slot] = test.place;
             if (!plan_fits(compiler->plan, test.parent, test.index, pattern->sort))
-                require(compiler, (Instruction){OP_FITS, .sort = pattern->sort, OPERANDS(subject)}, failure);
+                emit_requirement(compiler, (Instruction){OP_FITS, .sort = pattern->sort, OPERANDS(subject)}, failure);
         } else {
             Register expected = emit_unreduced(compiler, expression_of(compiler, pattern, slots));
-            require(compiler, (Instruction){OP_EQUAL, OPERANDS(subject, expected)}, failure);
+            emit_requirement(compiler, (Instruction){OP_EQUAL, OPERANDS(subject, expected)}, failure);
         }
     }
     if (takes_fragments(net)) {
@@ -164,9 +159,7 @@ static void emit_joined(Compiler *compiler, const Symbol *symbol, Expression *be
     emit_return(compiler, before ? expression_applying(compiler, symbol, (Expression *[]){before, term}) : term);
 }
 
-/* Returns the right side, between what the match left before and after it. Nothing is before a match of an AC term. */
-static void emit_extended(Compiler *compiler, const Symbol *symbol, Expression *right, Expression *before,
-                          Expression *after)
+void emit_extended(Compiler *compiler, const Symbol *symbol, Expression *right, Expression *before, Expression *after)
 {
     Label has_before = new_label(compiler);
     if (!(symbol->theory & THEORY_COMM))
@@ -178,27 +171,11 @@ static void emit_extended(Compiler *compiler, const Symbol *symbol, Expression *
 
 static void emit_general_rule(const Net *net, const Row *row, Label failure)
 {
-    Compiler *compiler = net->compiler;
-    const Rule *rule = row->rule;
-    const Symbol *symbol = net->callee->symbol;
-    Register *operands = emit_operands(compiler, net->arguments, symbol->arity);
-    if (row->swapped)
-        memcpy(operands, (Register[]){operands[1], operands[0]}, 2 * sizeof(Register));
-    if (net->combined)
-        operands[symbol->arity] = net->combined->value;
-    emit_rule_mark(compiler, rule, false);
-    Register found =
-        emit_perform(compiler, service_match, compile_rule(compiler->plan, rule, row->number, compiler->whole),
-                     operands, symbol->arity + !!net->combined);
-    emit_test(compiler, OP_IF, found, TERM_NONE, failure);
-    emit_commitment(compiler, rule);
-
-    Expression **slots = unpack(compiler, found, rule->slot_count + 2);
-    Expression *right = expression_of(compiler, rule->right, (Environment){slots, rule->slot_count});
-    if (symbol->theory & THEORY_ASSOC)
-        emit_extended(compiler, symbol, right, slots[rule->slot_count], slots[rule->slot_count + 1]);
-    else
-        emit_return(compiler, right);
+    Expression *swapped[] = {net->arguments[row->swapped], net->arguments[0]};
+    Subject subject = {.arguments = row->swapped ? swapped : net->arguments,
+                       .combined = net->combined ? net->combined->value : REGISTER_NONE,
+                       .start = net->start};
+    emit_equation(net->compiler, row->rule, row->number, subject, failure);
 }
 
 static void emit_rows(const Net *net, const Row *rows, size_t count, Label failure);
@@ -221,9 +198,7 @@ static void emit_case(const Net *net, const Row *rows, const Branch *branches, u
         for (unsigned i = 0; i < symbol->arity; i++)
             if (operator_reduces(callee, i))
                 places[i]->value = places[i]->held;
-        /* A right side that repeats this part of the left need not build it. */
-        if (callee->inert && plan_hides_suspensions(compiler->plan))
-            know(compiler, &expression_applying(compiler, symbol, places)->value, subject);
+        reuse_subject(compiler, symbol, places, subject);
     }
 
     size_t count = branches[first].count;
@@ -367,7 +342,8 @@ void emit_try(Compiler *compiler, const Operator *callee, Expression *const *arg
             PUSH(rows, row);
         }
     }
+    Register start = combined ? emit_start(compiler, callee, arguments, combined) : REGISTER_NONE;
     Label failure = new_label(compiler);
-    emit_rows(&(Net){compiler, callee, arguments, combined}, rows.items, rows.count, failure);
+    emit_rows(&(Net){compiler, callee, arguments, combined, start}, rows.items, rows.count, failure);
     place_label(compiler, failure);
 }

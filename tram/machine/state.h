@@ -76,6 +76,9 @@ Term machine_instantiate_rule(Machine *machine, const Rule *rule, const Term *sl
 
 /* In compile.c. */
 Routine *plan_compile(Plan *plan, const Symbol *symbol);
+/* The routine that yields the successors at the top of a term: see yield.h. NULL if the plan has none for the symbol.
+ */
+Routine *plan_compile_transitions(Plan *plan, const Symbol *symbol);
 const Routine *plan_compile_fragment(Plan *plan, const Fragment *fragment);
 
 static inline const Routine *machine_routine(Machine *machine, const Symbol *symbol)

@@ -281,7 +281,7 @@ static void write_instruction(Writer *writer, const Instruction *at)
 {
     switch ((Opcode)at->opcode) {
     case OP_CONSTANT:
-        if (term_is_node(at->constant))
+        if (at->constant && term_is_node(at->constant))
             WRITE("r%u = (Term)ADDRESS(%u);", at->target, address_here(writer));
         else
             WRITE("r%u = %" PRIu64 "u;", at->target, at->constant);
@@ -307,6 +307,10 @@ static void write_instruction(Writer *writer, const Instruction *at)
     case OP_IF:
     case OP_UNLESS:
         WRITE("if (r%u %s %" PRIu64 "u) goto i%u;", at->a, at->opcode == OP_IF ? "==" : "!=", at->constant, at->jump);
+        break;
+    case OP_NEXT:
+        WRITE("NEXT(r%u, r%u, r%u, r%u, i%u);", at->a + CURSOR_LEAF, at->a + CURSOR_OFFSET, at->a + CURSOR_INDEX,
+              at->a + CURSOR_ELEMENT, at->jump);
         break;
     case OP_SWITCH: write_switch(writer, at); break;
     case OP_JUMP: WRITE("goto i%u;", at->jump); break;

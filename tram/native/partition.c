@@ -111,9 +111,13 @@ static unsigned visit(Cut *cut, Routine *routine)
 Partition *partition_of(Plan *plan)
 {
     Cut cut = {NEW(Partition, .plan = plan), .addresses = ADDRESS_FIRST_FREE};
-    EACH (callee, plan->reached)
+    EACH (callee, plan->reached) {
         if (callee->rules.count && !callee->inlined)
             visit(&cut, plan_compile(plan, callee->symbol));
+        Routine *transitions = plan_compile_transitions(plan, callee->symbol);
+        if (transitions)
+            visit(&cut, transitions);
+    }
     assert(!cut.pending.count);
 
     plan->addresses = NEW_ARRAY(void *, cut.addresses);

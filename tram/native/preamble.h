@@ -73,6 +73,12 @@ RESERVED(Term *next, "r15", "x28");
 #define FULL RARELY(next > FIELD(Term *, LIMIT))
 #define REFUND() (FIELD(uint64_t, REFUNDS)++)
 #define ARGUMENT(term, index) (term_node(term)->arguments[index])
+/* A small integer is twice its value, and one more. */
+#define NEXT(leaf, offset, index, element, loop)                                                                       \
+    if (OFTEN(term_small(offset) + 1 < term_node(leaf)->size)) {                                                       \
+        offset += 2, index += 2, element = ARGUMENT(leaf, term_small(offset));                                         \
+        goto loop;                                                                                                     \
+    }
 #define HEADER(symbol, sort, flags, size)                                                                              \
     ((Term)(symbol) | (Term)(sort) << 32 | (Term)(flags) << 48 | (Term)(size) << 56)
 
@@ -112,10 +118,23 @@ TERM_INLINE Term force TAKES(Term term)
     return term_node(term)->symbol == SYMBOL_INDIRECTION ? ARGUMENT(term, 0) : CALL_OUT(ADDRESS_FORCE, (void *)term);
 }
 
+/* Reduced terms most often differ in their symbols, or in a number or a constant that comes first. */
+TERM_INLINE bool plainly_differ(const Node *left, const Node *right)
+{
+    if (left->flags | right->flags)
+        return false;
+    if (left->symbol != right->symbol)
+        return true;
+    return left->size && left->arguments[0] != right->arguments[0] && !term_is_node(left->arguments[0]) &&
+           !term_is_node(right->arguments[0]);
+}
+
 TERM_INLINE bool equal TAKES(Term left, Term right)
 {
     if (left == right || !(term_is_node(left) || term_is_node(right)))
         return left == right;
+    if (term_is_node(left | right) && plainly_differ(term_node(left), term_node(right)))
+        return false;
     top[0] = left;
     return CALL_OUT(ADDRESS_EQUAL, (void *)right);
 }

@@ -18,8 +18,11 @@ typedef struct Routine Routine;
 /* What the survey found of one operator. */
 typedef struct {
     bool reached;
-    bool recurses;        /* a call may take any time */
-    bool forks;           /* a call may lead to a fork */
+    bool recurses;          /* a call may take any time */
+    bool forks;             /* a call may lead to a fork */
+    bool holds_transitions; /* one may apply to a term with this on top, or to a part of it */
+    bool holds_transitions_below;
+    Routine *transitions; /* once they have been compiled */
     Strategy eager_steps; /* the operator's own, and then the arguments that it is certain to reduce */
 } OperatorFacts;
 
@@ -36,6 +39,8 @@ typedef struct {
      *     eq a = b .
      *     red f(a) .                       it is read as well-sorted, but becomes f(b) */
     bool raises_sort;
+
+    bool holds_transitions; /* as for an operator */
 } KindFacts;
 
 /* And of lazy arguments. In the examples `box` has `strat: (0)`, `pair` reduces both arguments, and `eq a = b`. */
@@ -82,7 +87,8 @@ struct Plan {
     OperatorFacts *operators; /* by symbol */
     KindFacts *kinds;         /* by kind */
     LazinessFacts laziness;
-    bool changed; /* the survey has learnt something */
+    bool searches; /* it reaches a search predicate */
+    bool changed;  /* the survey has learnt something */
 
     Forks forks;
     Routine **forking; /* by symbol, once forks have been surveyed: its forking routine, or else its plain one */
@@ -111,6 +117,8 @@ static inline Strategy plan_eager_steps(const Plan *plan, const Symbol *symbol)
 
 /* Whether that argument of `parent` always has the sort. */
 bool plan_fits(const Plan *plan, const Symbol *parent, unsigned argument, SortId sort);
+/* Whether every term of its kind has the sort. */
+bool plan_takes_all(const Plan *plan, SortId sort);
 /* The one sort that every application of the symbol has, or SORT_UNIVERSAL. */
 SortId plan_sort(const Plan *plan, const Symbol *symbol);
 /* Whether a test always reduces to true or false. */

@@ -1,4 +1,5 @@
-/* Finds the kinds in which a term may be ill-sorted, or may rise in sort, and so where sorts must be computed and tested.
+/* Finds the kinds in which a term may be ill-sorted, or may rise in sort, and so where sorts must be computed and
+ * tested.
  *
  * Each subterm of a rule gets a ceiling: a sort that its instances keep to, however far they are reduced. That is the
  * sort that it was read with, unless its kind is known to raise sorts. An application that is ill-sorted at the
@@ -48,7 +49,8 @@ static bool never_changes(const Plan *plan, const Pattern *pattern)
 
 static SortId ceiling(const Plan *plan, const Pattern *pattern)
 {
-    return never_changes(plan, pattern) || keeps_sorts(plan, pattern->sort) ? pattern->sort : top_of(plan, pattern->sort);
+    return never_changes(plan, pattern) || keeps_sorts(plan, pattern->sort) ? pattern->sort
+                                                                            : top_of(plan, pattern->sort);
 }
 
 void sorts_survey_term(Plan *plan, const Pattern *pattern)
@@ -89,7 +91,8 @@ static SortId sort_under(const Signature *signature, const Pattern *left, const 
 static bool raises_sort(const Signature *signature, const Rule *rule)
 {
     EACH (rank, rule->left->symbol->ranks) {
-        if (!sort_at_most(signature, rank.result, rule->left->sort) || sort_at_most(signature, rule->right->sort, rank.result))
+        if (!sort_at_most(signature, rank.result, rule->left->sort) ||
+            sort_at_most(signature, rule->right->sort, rank.result))
             continue;
         if (!sort_at_most(signature, sort_under(signature, rule->left, &rank, rule->right), rank.result))
             return true;
@@ -126,7 +129,8 @@ static bool has_one_result(const Symbol *symbol)
 
 static bool sorts_overlap(const Signature *signature, SortId one, SortId other)
 {
-    const uint64_t *ones = signature->below + one * signature->row_words, *others = signature->below + other * signature->row_words;
+    const uint64_t *ones = signature->below + one * signature->row_words,
+                   *others = signature->below + other * signature->row_words;
     for (size_t word = 0; word < signature->row_words; word++)
         if (ones[word] & others[word])
             return true;
@@ -138,22 +142,14 @@ static bool lacks_least_sort(const Signature *signature, const Symbol *symbol)
 {
     EACH (one, symbol->ranks) {
         EACH (other, symbol->ranks) {
-            bool clash = !sort_at_most(signature, one.result, other.result) && !sort_at_most(signature, other.result, one.result);
+            bool clash = !sort_at_most(signature, one.result, other.result) &&
+                         !sort_at_most(signature, other.result, one.result);
             for (unsigned i = 0; clash && !(symbol->theory & THEORY_COMM) && i < symbol->arity; i++)
                 clash = sorts_overlap(signature, one.arguments[i], other.arguments[i]);
             if (clash)
                 return true;
         }
     }
-    return false;
-}
-
-/* Whether the sort may depend on how the elements are grouped, as with `op _;_ : Elt List -> List {assoc}`. */
-static bool grouping_matters(const Symbol *symbol)
-{
-    EACH (rank, symbol->ranks)
-        if (symbol->theory & THEORY_ASSOC && (rank.arguments[0] != rank.result || rank.arguments[1] != rank.result))
-            return true;
     return false;
 }
 
@@ -170,15 +166,17 @@ static void survey_theory(Plan *plan, const Symbol *symbol)
 {
     const Signature *signature = signature_in(plan);
     /* Dropping an identity leaves the other argument, whatever its sort, and even whatever its kind. */
-    if (symbol->identity_source && !symbol->primitive) {
-        learn_raising(plan, symbol->kind, true);
-        for (int i = 0; i < 2; i++)
-            learn_ill_sorted(plan, symbol->kind, sort_kind(signature, LAST(symbol->ranks).arguments[i]) != symbol->kind);
+    for (size_t i = 0; symbol->identity_source && !symbol->primitive && i < 2 * symbol->ranks.count; i++) {
+        const Rank *rank = &symbol->ranks.items[i / 2];
+        SortId other = rank->arguments[i % 2];
+        learn_raising(plan, symbol->kind, !sort_at_most(signature, other, rank->result));
+        learn_ill_sorted(plan, symbol->kind, sort_kind(signature, other) != symbol->kind);
     }
-    if (grouping_matters(symbol)) {
+    if (symbol_grouping_matters(symbol)) {
         SortId top = top_of(plan, symbol->kind);
         learn_raising(plan, symbol->kind, true);
-        learn_ill_sorted(plan, symbol->kind, sort_is_error(signature, symbol_sort(signature, symbol, (SortId[]){top, top})));
+        learn_ill_sorted(plan, symbol->kind,
+                         sort_is_error(signature, symbol_sort(signature, symbol, (SortId[]){top, top})));
     }
 }
 
@@ -200,6 +198,12 @@ void sorts_survey_operator(Plan *plan, const Operator *callee)
 }
 
 /* What the compiler may make of it all. */
+
+bool plan_takes_all(const Plan *plan, SortId sort)
+{
+    return sort == SORT_UNIVERSAL || (plan->optimised && top_of(plan, sort) == sort &&
+                                      !plan->kinds[sort_kind(signature_in(plan), sort)].ill_sorted);
+}
 
 bool plan_fits(const Plan *plan, const Symbol *parent, unsigned argument, SortId sort)
 {

@@ -71,8 +71,23 @@ static void survey_pattern(Bindings *bindings, const Pattern *pattern, bool top)
     }
 }
 
+static bool has_search(const Pattern *pattern)
+{
+    stack_check();
+    bool found = pattern && symbol_has_role(pattern->symbol, ROLE_SEARCH);
+    for (size_t i = 0; pattern && !found && i < pattern->count; i++)
+        found = has_search(pattern->arguments[i]);
+    return found;
+}
+
 static void survey_rule(Plan *plan, const Rule *rule)
 {
+    /* A search reads its arguments as they stand, and shows its solutions each time that it is reduced. Neither matters
+     * in the input, which has no variables and is not compiled. */
+    if (has_search(rule->right) || has_search(rule->condition)) {
+        survey_learn(plan, &plan->laziness.keeps_suspensions, true);
+        survey_learn(plan, &plan->laziness.extracts_suspensions, true);
+    }
     Bindings bindings = {.plan = plan};
     survey_pattern(&bindings, rule->left, true);
     EACH (conjunct, rule->conjuncts) {
@@ -84,9 +99,33 @@ static void survey_rule(Plan *plan, const Rule *rule)
     sorts_survey_rule(plan, rule);
 }
 
+/* A search passes over the parts of a state in which no transition can apply. */
+static void survey_places(Plan *plan, const Operator *callee)
+{
+    const Signature *signature = plan->store->signature;
+    const Symbol *symbol = callee->symbol;
+    bool below = false;
+    for (unsigned i = 0; i < symbol->arity; i++) {
+        SortId sort = LAST(symbol->ranks).arguments[i];
+        below |= sort == SORT_UNIVERSAL || plan->kinds[sort_kind(signature, sort)].holds_transitions;
+    }
+    bool holds = below || callee->transitions.count;
+    survey_learn(plan, &plan->operators[symbol->id].holds_transitions_below, below);
+    survey_learn(plan, &plan->operators[symbol->id].holds_transitions, holds);
+    /* A right side that may be any term may put one of any kind here. */
+    EACH (rule, callee->rules)
+        holds |= rule->right->sort == SORT_UNIVERSAL;
+    /* These never stay as they are. */
+    if (operator_decides(callee) != DECIDES_ALWAYS && !operator_has_role(callee, ROLE_SEARCH))
+        survey_learn(plan, &plan->kinds[symbol->kind].holds_transitions, holds);
+    else
+        survey_learn(plan, &plan->kinds[symbol->kind].holds_transitions, callee->transitions.count);
+}
+
 static void survey_transitions(Plan *plan)
 {
     for (size_t i = 0; i < plan->reached.count; i++) {
+        survey_places(plan, plan->reached.items[i]);
         EACH (rule, plan->reached.items[i]->transitions) {
             survey_rule(plan, rule);
             if (rule->condition)
@@ -116,16 +155,21 @@ static void survey_operator(Plan *plan, const Operator *callee)
         return;
 
     bool keeps = false;
-    for (unsigned i = 0; i < symbol->arity; i++)
+    /* These two never stay as they are. */
+    bool always_rewrites = operator_has_role(callee, ROLE_SEARCH) || operator_has_role(callee, ROLE_SORT_TEST);
+    for (unsigned i = 0; !always_rewrites && i < symbol->arity; i++)
         keeps |= !operator_reduces(callee, i);
     survey_learn(plan, &plan->laziness.keeps_suspensions, keeps);
     /* A term takes its sort when it is built, from its arguments as they then stand. So does its strategy. */
     learn_shows(plan, keeps && plan_sort(plan, symbol) == SORT_UNIVERSAL);
     learn_shows(plan, callee->varies || callee->observes);
     survey_learn(plan, &plan->laziness.compares_terms, compares_terms(callee));
-    if (operator_has_role(callee, ROLE_MATCH) || operator_has_role(callee, ROLE_SEARCH))
-        survey_learn(plan, &plan->laziness.extracts_suspensions, true);
+    survey_learn(plan, &plan->laziness.extracts_suspensions, operator_has_role(callee, ROLE_MATCH));
+    if (symbol->identity_source)
+        survey_term(plan, signature_import(plan->store->signature, symbol->identity_source->attributes.identity));
     if (operator_has_role(callee, ROLE_SEARCH)) {
+        survey_learn(plan, &plan->searches, true);
+        survey_learn(plan, &plan->laziness.extracts_suspensions, plan->laziness.keeps_suspensions);
         survey_transitions(plan);
         /* A search shows its solutions, so it stays on the rank that prints. */
         plan->forks = FORKS_NONE;

@@ -1,7 +1,8 @@
 #include "tram/search/successors.h"
 
 #include "tram/machine/compiler.h"
-#include "tram/theory/sequence.h"
+#include "tram/machine/yield.h"
+#include "tram/theory/bag.h"
 
 typedef struct {
     Successors *successors;
@@ -20,24 +21,54 @@ typedef struct Position {
     const Term *parent;
     size_t index;
     const struct Position *outer;
+    bool eager; /* every operator above would reduce a term here before it did anything else */
 } Position;
 
-/* The parent, as a suspension, with `term` in that position. */
-static Term replace(Store *store, const Position *position, Term term)
+/* The parent with `term` in that position. It is a suspension, unless it is plain that nothing is left to reduce. */
+static Term replace(Machine *machine, const Position *position, Term term)
 {
+    Store *store = &machine->store;
     Term parent = *position->parent;
     const Symbol *symbol = store_symbol(store, parent);
+    bool reduced = position->eager && !term_is_unreduced(term) && plan_operator(machine->plan, symbol)->inert;
     if (!term_is_sequence(symbol, parent)) {
-        Term *arguments = memcpy(store->heap.top, term_node(parent)->arguments, symbol->arity * sizeof(Term));
-        arguments[position->index] = term;
-        return store_node(store, symbol, arguments, NODE_UNREDUCED);
+        Term *arguments = store->heap.top;
+        for (unsigned i = 0; i < symbol->arity; i++)
+            arguments[i] = i == position->index ? term : term_node(parent)->arguments[i];
+        return store_node(store, symbol, arguments, reduced && !symbol_has_theory(symbol) ? 0 : NODE_UNREDUCED);
     }
+    if (symbol->theory & THEORY_COMM && reduced && !symbol_grouping_matters(symbol))
+        return bag_change(store, symbol, parent,
+                          (BagChange){&(Term){term_of_small((int64_t)position->index)}, 1, &term, 1});
     if (symbol->theory & THEORY_COMM)
         return suspend_pair(store, symbol, term, sequence_remove(store, symbol, parent, position->index));
     Term before = sequence_slice(store, symbol, parent, 0, position->index);
     Term after = sequence_slice(store, symbol, parent, position->index + 1, sequence_length(symbol, parent));
     return suspend_pair(store, symbol, before, suspend_pair(store, symbol, term, after));
 }
+
+/* Hands over the successor that has `term` in the position. */
+static bool hand_over(const Walk *walk, const Rule *rule, const Position *position, Term term, Term premise)
+{
+    Machine *machine = walk->successors->machine;
+    Heap *heap = &machine->store.heap;
+    for (; position; position = position->outer)
+        term = replace(machine, position, term);
+    if (walk->successors->copies_suspensions)
+        term = term_snapshot(&machine->store, term);
+
+    Term *top = heap->top;
+    Successor successor = {.transition = rule->axiom, .term = heap_root(heap, term)};
+    successor.premise = heap_root(heap, premise);
+    /* A transition counts as a rewrite. */
+    if (--machine->fuel < 0 || heap->next > heap->limit)
+        machine_poll(machine);
+    bool stops = walk->take(walk->context, &successor);
+    heap->top = top;
+    return stops;
+}
+
+/* The general matcher. */
 
 /* What follows a match of a transition. */
 typedef struct {
@@ -53,23 +84,11 @@ static bool resume_move(Matcher *matcher, const Continuation *self)
     const Rule *rule = move->rule;
     const Successors *successors = move->walk->successors;
     Machine *machine = successors->machine;
-    Store *store = &machine->store;
-    Term *premise = heap_root(&store->heap, TERM_TRUE);
+    Term premise = TERM_TRUE;
     if (successors->assumes_conditions && rule->condition)
-        *premise = machine_instantiate(machine, rule->condition, matcher->bindings);
-    Term term = machine_instantiate_rule(machine, rule, matcher->bindings);
-    for (const Position *position = move->position; position; position = position->outer)
-        term = replace(store, position, term);
-    if (successors->copies_suspensions)
-        term = term_snapshot(store, term);
-
-    Successor successor = {rule->axiom, heap_root(&store->heap, term), premise};
-    /* A transition counts as a rewrite. */
-    machine->fuel--;
-    machine_poll(machine);
-    bool stops = move->walk->take(move->walk->context, &successor);
-    store->heap.top = premise;
-    return stops;
+        premise = machine_instantiate(machine, rule->condition, matcher->bindings);
+    return hand_over(move->walk, rule, move->position, machine_instantiate_rule(machine, rule, matcher->bindings),
+                     premise);
 }
 
 /* What comes between a match and its condition. */
@@ -112,24 +131,80 @@ static bool try_transition(Walk *walk, const Rule *rule, const Term *subject, co
     return stops;
 }
 
+/* Compiled transitions. */
+
+typedef struct {
+    Yield yield;
+    Walk *walk;
+    const Term *subject;
+    const Position *position;
+} Visit;
+
+static bool take_yielded(Yield *yield, const Rule *transition, const Term *successor)
+{
+    const Visit *visit = (const Visit *)yield;
+    return hand_over(visit->walk, transition, visit->position, *successor, TERM_TRUE);
+}
+
+static bool try_uncompiled(Yield *yield, const Rule *transition)
+{
+    const Visit *visit = (const Visit *)yield;
+    return try_transition(visit->walk, transition, visit->subject, visit->position);
+}
+
+/* Takes every transition at the top of the subject. Compiled code reduces each right side before it is put in place. */
+static bool try_transitions(Walk *walk, const Operator *callee, const Term *subject, const Position *position)
+{
+    Machine *machine = walk->successors->machine;
+    bool may_reduce = !walk->successors->assumes_conditions && (!position || position->eager);
+    const Routine *routine = may_reduce ? plan_compile_transitions(machine->plan, callee->symbol) : NULL;
+    if (routine)
+        return machine_yield(machine, routine, *subject,
+                             &(Visit){{take_yielded, try_uncompiled}, walk, subject, position}.yield);
+    EACH (rule, callee->transitions)
+        if (try_transition(walk, rule, subject, position))
+            return true;
+    return false;
+}
+
+/* The walk. */
+
+static bool may_hold_transitions(const Plan *plan, Term term)
+{
+    if (symbol_is_literal(term_symbol(term)))
+        return false;
+    return !plan->searches || plan_keeps_suspensions(plan) || plan->operators[term_symbol(term)].holds_transitions;
+}
+
+/* Whether a transition may apply below the top of an application. */
+static bool parts_may_hold_transitions(const Plan *plan, const Symbol *symbol)
+{
+    if (!plan->searches || plan_keeps_suspensions(plan))
+        return true;
+    return plan->operators[symbol->id].holds_transitions_below;
+}
+
 /* Takes every transition at or below the term. */
 static bool explore(Walk *walk, Term term, const Position *position)
 {
-    term = term_follow(term);
-    if (symbol_is_literal(term_symbol(term)))
-        return false;
-    stack_check();
     Machine *machine = walk->successors->machine;
+    store_check_stack(&machine->store);
     const Symbol *symbol = store_symbol(&machine->store, term);
+    const Operator *callee = plan_operator(machine->plan, symbol);
     Term *subject = heap_root(&machine->store.heap, term);
-    bool stops = false, sequence = term_is_sequence(symbol, term);
-    EACH (rule, plan_operator(machine->plan, symbol)->transitions)
-        stops = stops || try_transition(walk, rule, subject, position);
+    bool sequence = term_is_sequence(symbol, term);
+    bool stops = callee->transitions.count && try_transitions(walk, callee, subject, position);
     size_t count = sequence ? sequence_length(symbol, *subject) : symbol->arity;
+    if (!parts_may_hold_transitions(machine->plan, symbol))
+        count = 0;
+
+    bool eager = !plan_keeps_suspensions(machine->plan) && (!position || position->eager) &&
+                 callee->eager_steps.count == symbol->arity;
     /* A condition may have reduced the subject, if it was a suspension. */
     for (size_t i = 0; !stops && i < count && term_symbol(*subject) == symbol->id; i++) {
-        Term part = sequence ? sequence_at(symbol, *subject, i) : term_node(*subject)->arguments[i];
-        stops = explore(walk, part, &(Position){subject, i, position});
+        Term part = term_follow(sequence ? sequence_at(symbol, *subject, i) : term_node(*subject)->arguments[i]);
+        stops =
+            may_hold_transitions(machine->plan, part) && explore(walk, part, &(Position){subject, i, position, eager});
     }
     machine->store.heap.top = subject;
     return stops;
@@ -137,6 +212,9 @@ static bool explore(Walk *walk, Term term, const Position *position)
 
 bool successors_of(Successors *successors, Term term, TakeSuccessor *take, void *context)
 {
+    term = term_follow(term);
+    if (!may_hold_transitions(successors->machine->plan, term))
+        return false;
     Walk walk = {.successors = successors, .take = take, .context = context};
     if (!successors->copies_suspensions)
         return explore(&walk, term, NULL);

@@ -1,10 +1,11 @@
 /* Successors: the terms that one transition makes of a term, wherever in it the transition applies.
  *
- * With `trans a => b`, those of `f(a, g(a))` are `f(b, g(a))` and then `f(a, g(b))`. This knows of no goal, and keeps no states. */
+ * With `trans a => b`, those of `f(a, g(a))` are `f(b, g(a))` and then `f(a, g(b))`. This knows of no goal, and keeps
+ * no states. */
 #pragma once
 #include "tram/machine/machine.h"
 
-/* Both terms are in root slots, and are yet to be reduced. */
+/* Both terms are in root slots, and may be yet to be reduced. */
 typedef struct {
     const Axiom *transition;
     const Term *term;
@@ -22,5 +23,6 @@ typedef struct {
     Map compiled;            /* by rule */
 } Successors;
 
-/* Gives `take` each successor of a reduced term, outermost first and from left to right. Returns true as soon as that does. */
+/* Gives `take` each successor of a reduced term, outermost first and from left to right. Returns true as soon as that
+ * does. */
 bool successors_of(Successors *successors, Term term, TakeSuccessor *take, void *context);

@@ -315,15 +315,13 @@ static bool resume_bag(Matcher *matcher, const Continuation *self)
     return false;
 }
 
-/* The one element that was just added to a normal form, and that any match must therefore use; or TERM_NONE. */
-static Term newcomer(const Matcher *matcher, const Bag *bag)
+Term match_newcomer(const Symbol *symbol, const Extension *extension, Stage stage)
 {
-    const Symbol *symbol = bag->pattern->symbol;
-    if (!match_has_junction(symbol, bag->extension, bag->stage) || bag->length <= bag->pattern->count ||
-        !rest_can_wait(matcher, bag))
+    if (!match_has_junction(symbol, extension, stage))
         return TERM_NONE;
-    Term left = bag->extension->left, right = bag->extension->right;
-    return !term_has_top(left, symbol) ? left : !term_has_top(right, symbol) ? right : TERM_NONE;
+    if (!term_has_top(extension->left, symbol))
+        return extension->left;
+    return term_has_top(extension->right, symbol) ? TERM_NONE : extension->right;
 }
 
 /* Tries the matches that use the element, which may be one that the subject no longer has. */
@@ -356,17 +354,12 @@ static bool follows_agenda(const Matcher *matcher, const Bag *bag)
 static bool match_agenda(Matcher *matcher, const Bag *bag)
 {
     const Symbol *symbol = bag->pattern->symbol;
-    size_t rule = AGENDA_PLACES + bag->extension->rule;
-    /* A condition may move the agenda, so it is looked up each time. */
-    for (Agenda *agenda = agenda_of(symbol, *bag->subject);;) {
-        size_t place = (size_t)term_small(agenda->arguments[rule]);
-        if (place == sequence_length(symbol, agenda->arguments[AGENDA_ELEMENTS]))
-            return false;
-        if (match_with(matcher, bag, sequence_at(symbol, agenda->arguments[AGENDA_ELEMENTS], place)))
+    size_t rule = bag->extension->rule;
+    for (Term element; (element = agenda_element(symbol, *bag->subject, rule));
+         agenda_advance(symbol, *bag->subject, rule))
+        if (match_with(matcher, bag, element))
             return true;
-        agenda = agenda_of(symbol, *bag->subject);
-        agenda->arguments[rule] = term_of_small((int64_t)place + 1);
-    }
+    return false;
 }
 
 static bool match_ac(Matcher *matcher, const CompiledPattern *pattern, Term subject, Extension *extension,
@@ -388,8 +381,9 @@ static bool match_ac(Matcher *matcher, const CompiledPattern *pattern, Term subj
 
     if (follows_agenda(matcher, &bag))
         return match_agenda(matcher, &bag);
-    Term added = newcomer(matcher, &bag);
-    if (!added)
+    Term added = match_newcomer(pattern->symbol, extension, bag.stage);
+    /* The normal form may have been too short to match, with every element taken and none left for a variable. */
+    if (!added || bag.length <= pattern->count || !rest_can_wait(matcher, &bag))
         return resume_bag(matcher, &bag.next);
     bag.stage = STAGE_NORMAL;
     return match_with(matcher, &bag, added);

@@ -1,10 +1,10 @@
 /* Agendas: the elements of a large AC term with which each rule has yet to be tried.
  *
  * With `eq A ; A = A`, the union of two sets of n elements takes n rewrites. If each began its search
- * at the first element, that would be n^2 steps. But both sets were normal forms, so any match must use an element of the
- * smaller. Those elements are the agenda, and each rule keeps its place in it. What a rewrite
- * leaves over inherits the agenda, and what the right side adds goes to its end. This is how an active constraint works in
- * Constraint Handling Rules (Fruehwirth, 1998), except that the rules are still tried in their order.
+ * at the first element, that would be n^2 steps. But both sets were normal forms, so any match must use an element of
+ * the smaller. Those elements are the agenda, and each rule keeps its place in it. What a rewrite leaves over inherits
+ * the agenda, and what the right side adds goes to its end. This is how an active constraint works in Constraint
+ * Handling Rules (Fruehwirth, 1998), except that the rules are still tried in their order.
  *
  * Invariant: every match of a rule uses an element that is at or after the rule's place.
  * An agenda hangs from the root of a tree, as one argument more than a tree has. No other walk looks at it. */
@@ -22,6 +22,23 @@ static inline Agenda *agenda_of(const Symbol *symbol, Term term)
     if (!sequence_is_tree(symbol, term) || term_node(term)->size == TREE_SIZE)
         return NULL;
     return term_node(term_node(term)->arguments[TREE_SIZE]);
+}
+
+/* The element at the rule's place in the term's agenda, or TERM_NONE at its end. The term may no longer have it. */
+static inline Term agenda_element(const Symbol *symbol, Term term, size_t rule)
+{
+    const Term *agenda = agenda_of(symbol, term)->arguments;
+    size_t place = (size_t)term_small(agenda[AGENDA_PLACES + rule]);
+    return place < sequence_length(symbol, agenda[AGENDA_ELEMENTS])
+               ? sequence_at(symbol, agenda[AGENDA_ELEMENTS], place)
+               : TERM_NONE;
+}
+
+/* Notes that the rule has no match that uses that element. */
+static inline void agenda_advance(const Symbol *symbol, Term term, size_t rule)
+{
+    Term *place = &agenda_of(symbol, term)->arguments[AGENDA_PLACES + rule];
+    *place = term_of_small(term_small(*place) + 1);
 }
 
 /* Returns `combined`, the union of `left` and `right`, with an agenda if it is worth having one. */

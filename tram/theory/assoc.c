@@ -140,12 +140,13 @@ static bool resume_stretch(Matcher *matcher, const Continuation *self)
     return match(matcher, argument, element, &stretch.next);
 }
 
-static bool has_variadic(const CompiledPattern *pattern)
+Window match_window(const CompiledPattern *pattern, Term subject, const Extension *extension, Stage stage)
 {
-    for (size_t i = 0; i < pattern->count; i++)
-        if (is_variadic(pattern->arguments[i]))
-            return true;
-    return false;
+    const Symbol *symbol = pattern->symbol;
+    if (!match_has_junction(symbol, extension, stage))
+        return (Window){0, sequence_length(symbol, subject), stage};
+    size_t junction = sequence_length(symbol, extension->left);
+    return (Window){junction >= pattern->count ? junction - pattern->count + 1 : 0, junction, STAGE_NORMAL};
 }
 
 static bool match_assoc(Matcher *matcher, const CompiledPattern *pattern, Term subject, Extension *extension,
@@ -161,10 +162,11 @@ static bool match_assoc(Matcher *matcher, const CompiledPattern *pattern, Term s
         /* A variable at an end that takes anything does the extension's work there. */
         list.open_end = !is_deferred(matcher, &list, pattern->arguments[pattern->count - 1]);
         starts_end = is_deferred(matcher, &list, pattern->arguments[0]) ? 1 : list.length;
-        if (!has_variadic(pattern) && match_has_junction(pattern->symbol, extension, list.stage)) {
-            starts_end = sequence_length(pattern->symbol, extension->left);
-            list.start = starts_end >= pattern->count ? starts_end - pattern->count + 1 : 0;
-            list.rest_stage = STAGE_NORMAL;
+        if (!has_variadic(pattern)) {
+            Window window = match_window(pattern, *list.subject, extension, list.stage);
+            list.start = window.first;
+            starts_end = window.end;
+            list.rest_stage = window.rest_stage;
         }
     }
     for (; list.start < starts_end; list.start++)

@@ -27,6 +27,7 @@ typedef struct {
 /* A pattern, prepared for matching. Under an assoc symbol its arguments are flattened. */
 struct CompiledPattern {
     CompiledKind kind;
+    const Pattern *source;
     bool simple;    /* it matches in at most one way, and reduces nothing */
     bool on_demand; /* the subject is reduced if it does not match as it stands */
 
@@ -50,6 +51,19 @@ static inline bool is_variadic(const CompiledPattern *pattern)
 {
     return pattern->takes_several || pattern->takes_none;
 }
+
+static inline bool has_variadic(const CompiledPattern *pattern)
+{
+    for (size_t i = 0; i < pattern->count; i++)
+        if (is_variadic(pattern->arguments[i]))
+            return true;
+    return false;
+}
+
+/* Whether every part of an assoc term of that sort has the sort too. */
+bool sort_takes_parts(const Signature *signature, const Symbol *symbol, SortId sort);
+/* The operator whose identity the variable may never take, or NULL. `collapses` may be NULL. */
+const Symbol *never_collapses(const Collapses *collapses, uint32_t slot);
 
 /* For a pattern that is to match a whole term. */
 const CompiledPattern *compile_pattern(Store *store, const Pattern *pattern);
@@ -130,3 +144,14 @@ Term match_part(Store *store, const Symbol *symbol, Term part, Stage stage);
 void match_leave(Store *store, const Symbol *symbol, Term part, Stage stage, Term *slot);
 /* Whether `extension` names two normal forms. */
 bool match_has_junction(const Symbol *symbol, const Extension *extension, Stage stage);
+/* The one element that was just added to an AC normal form, and that any match must therefore use; or TERM_NONE. */
+Term match_newcomer(const Symbol *symbol, const Extension *extension, Stage stage);
+
+/* The indexes at which an assoc pattern of fixed length may start, and the stage of what a match there leaves. */
+typedef struct {
+    size_t first, end;
+    Stage rest_stage;
+} Window;
+
+/* Where two normal forms were just joined, a match must span the junction. */
+Window match_window(const CompiledPattern *pattern, Term subject, const Extension *extension, Stage stage);

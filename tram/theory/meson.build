@@ -2,6 +2,7 @@ engine_sources += files(
   'ac.c',
   'agenda.c',
   'assoc.c',
+  'bag.c',
   'boolean.c',
   'hash.c',
   'match.c',

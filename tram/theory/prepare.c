@@ -23,8 +23,7 @@ static void count_uses(Preparation *preparation, const Pattern *pattern)
         count_uses(preparation, pattern->arguments[i]);
 }
 
-/* The operator whose identity the variable may never take, or NULL. */
-static const Symbol *never_collapses(const Collapses *collapses, uint32_t slot)
+const Symbol *never_collapses(const Collapses *collapses, uint32_t slot)
 {
     for (size_t i = 0; collapses && i < collapses->never.count; i++)
         if (collapses->never.items[i].slot == slot)
@@ -74,14 +73,19 @@ static void classify(Store *store, const Symbol *symbol, const CompiledPattern *
     }
 }
 
+bool sort_takes_parts(const Signature *signature, const Symbol *symbol, SortId sort)
+{
+    EACH (rank, symbol->ranks)
+        if (!sort_at_most(signature, rank.result, sort) ||
+            !sorts_at_most(signature, rank.arguments, (SortId[]){sort, sort}, 2))
+            return false;
+    return true;
+}
+
 static bool can_be_deferred(const Preparation *preparation, const Symbol *symbol, const Pattern *variable)
 {
-    const Signature *signature = preparation->store->signature;
-    EACH (rank, symbol->ranks)
-        if (!sort_at_most(signature, rank.result, variable->sort) ||
-            !sort_at_most(signature, rank.arguments[0], variable->sort) ||
-            !sort_at_most(signature, rank.arguments[1], variable->sort))
-            return false;
+    if (!sort_takes_parts(preparation->store->signature, symbol, variable->sort))
+        return false;
     return preparation->uses.items[variable->slot] == 1 && !collapses_jointly(preparation->collapses, variable->slot) &&
            !(preparation->condition && pattern_mentions(preparation->condition, variable->variable));
 }
@@ -148,8 +152,8 @@ static CompiledPatterns order_for_bag(Preparation *preparation, CompiledPattern 
 static CompiledPattern *prepare_variable(const Collapses *collapses, const Pattern *variable)
 {
     bool restricted = never_collapses(collapses, variable->slot) || collapses_jointly(collapses, variable->slot);
-    return NEW(CompiledPattern, COMPILED_VARIABLE, .simple = true, .slot = variable->slot, .sort = variable->sort,
-               .collapses = restricted ? collapses : NULL);
+    return NEW(CompiledPattern, COMPILED_VARIABLE, variable, .simple = true, .slot = variable->slot,
+               .sort = variable->sort, .collapses = restricted ? collapses : NULL);
 }
 
 static CompiledPattern *prepare(Preparation *preparation, const Pattern *pattern, bool extended)
@@ -157,13 +161,13 @@ static CompiledPattern *prepare(Preparation *preparation, const Pattern *pattern
     if (pattern->kind == PATTERN_VARIABLE && pattern->slot != SLOT_NONE)
         return prepare_variable(preparation->collapses, pattern);
     if (pattern->kind != PATTERN_APPLICATION)
-        return NEW(CompiledPattern, COMPILED_LITERAL, .simple = pattern->kind != PATTERN_VARIABLE,
+        return NEW(CompiledPattern, COMPILED_LITERAL, pattern, .simple = pattern->kind != PATTERN_VARIABLE,
                    .literal = store_leaf(pattern));
 
     stack_check();
     const Symbol *symbol = pattern->symbol;
     CompiledPattern *compiled =
-        NEW(CompiledPattern, COMPILED_APPLICATION, .simple = !symbol_has_theory(symbol), .symbol = symbol);
+        NEW(CompiledPattern, COMPILED_APPLICATION, pattern, .simple = !symbol_has_theory(symbol), .symbol = symbol);
     CompiledPatterns arguments = {0};
     if (symbol->theory & THEORY_ASSOC) {
         flatten(preparation, symbol, pattern, &arguments);

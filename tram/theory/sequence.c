@@ -77,12 +77,17 @@ static Term tree(Store *store, const Symbol *symbol, Term left, Term right)
     return (Term)node;
 }
 
-Term sequence_of(Store *store, const Symbol *symbol, const Term *elements, size_t count)
+Term sequence_of_sort(Store *store, const Symbol *symbol, const Term *elements, size_t count, SortId sort)
 {
     if (count <= FLAT_MOST)
-        return flat(store, symbol, elements, count, SORT_UNKNOWN);
-    Term left = sequence_of(store, symbol, elements, count / 2);
-    return tree(store, symbol, left, sequence_of(store, symbol, elements + count / 2, count - count / 2));
+        return flat(store, symbol, elements, count, sort);
+    Term left = sequence_of_sort(store, symbol, elements, count / 2, sort);
+    return tree(store, symbol, left, sequence_of_sort(store, symbol, elements + count / 2, count - count / 2, sort));
+}
+
+Term sequence_of(Store *store, const Symbol *symbol, const Term *elements, size_t count)
+{
+    return sequence_of_sort(store, symbol, elements, count, SORT_UNKNOWN);
 }
 
 /* The heights differ by two at most. */
@@ -256,6 +261,22 @@ Term sequence_slice(Store *store, const Symbol *symbol, Term sequence, size_t st
 Term sequence_remove(Store *store, const Symbol *symbol, Term sequence, size_t index)
 {
     return sequence_part_of(symbol, sequence, edit(store, symbol, sequence, index, 1, TERM_NONE));
+}
+
+Term sequence_replace(Store *store, const Symbol *symbol, Term sequence, size_t index, Term element)
+{
+    return edit(store, symbol, sequence, index, 1, element);
+}
+
+Cursor sequence_cursor(const Symbol *symbol, Term sequence, size_t index)
+{
+    size_t offset = index;
+    while (sequence_is_tree(symbol, sequence)) {
+        size_t middle = sequence_length(symbol, part(sequence, TREE_LEFT));
+        sequence = part(sequence, offset < middle ? TREE_LEFT : TREE_RIGHT);
+        offset -= offset < middle ? 0 : middle;
+    }
+    return (Cursor){index, sequence, offset};
 }
 
 Term *sequence_spread(Store *store, const Symbol *symbol, Term sequence)

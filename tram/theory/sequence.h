@@ -62,10 +62,22 @@ static inline Term sequence_at(const Symbol *symbol, Term sequence, size_t index
     return *sequence_run(symbol, &sequence, index).elements;
 }
 
+/* A place in a sequence, and the part of the tree that it is in: a flat node, a lone element, or TERM_NONE. */
+typedef struct {
+    size_t index;
+    Term leaf;
+    size_t offset; /* within the leaf; its length, if the place is just after it */
+} Cursor;
+
+Cursor sequence_cursor(const Symbol *symbol, Term sequence, size_t index);
+
 Term sequence_of(Store *store, const Symbol *symbol, const Term *elements, size_t count);
+/* The same, if the sort of every part is known. If not, that is SORT_UNIVERSAL. */
+Term sequence_of_sort(Store *store, const Symbol *symbol, const Term *elements, size_t count, SortId sort);
 Term sequence_join(Store *store, const Symbol *symbol, Term left, Term right);
 Term sequence_slice(Store *store, const Symbol *symbol, Term sequence, size_t start, size_t end);
 Term sequence_remove(Store *store, const Symbol *symbol, Term sequence, size_t index);
+Term sequence_replace(Store *store, const Symbol *symbol, Term sequence, size_t index, Term element);
 
 /* Pushes the elements as roots, which serves as scratch space. Returns the first; the caller pops them. */
 Term *sequence_spread(Store *store, const Symbol *symbol, Term sequence);
@@ -89,13 +101,6 @@ static inline Term sequence_part_of(const Symbol *symbol, Term whole, Term part)
 
 /* Says whether `element` comes before the place that is sought. */
 typedef bool Precedes(void *context, Term element);
-
-/* A place in a sequence, and the part of the tree that it is in: a flat node, a lone element, or TERM_NONE. */
-typedef struct {
-    size_t index;
-    Term leaf;
-    size_t offset; /* within the leaf; its length, if the place is just after it */
-} Cursor;
 
 /* The first place that is not preceded. It is inline so that `precedes` is too. */
 static inline Cursor sequence_search(const Symbol *symbol, Term sequence, Precedes *precedes, void *context)

@@ -31,6 +31,15 @@ static inline bool symbol_has_theory(const Symbol *symbol)
     return symbol->theory & ~(unsigned)THEORY_IDEM;
 }
 
+/* Whether the sort may depend on how the elements are grouped, as with `op _;_ : Elt List -> List {assoc}`. */
+static inline bool symbol_grouping_matters(const Symbol *symbol)
+{
+    EACH (rank, symbol->ranks)
+        if (symbol->theory & THEORY_ASSOC && (rank.arguments[0] != rank.result || rank.arguments[1] != rank.result))
+            return true;
+    return false;
+}
+
 /* Whether a strategy of the symbol has `-n` for that argument. */
 static inline bool symbol_demands(const Symbol *symbol, unsigned argument)
 {

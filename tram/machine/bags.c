@@ -1,0 +1,357 @@
+/* Compiles AC patterns: a loop for each argument that takes one element, over the elements that have its key.
+ *
+ * The key is what is known of an element beforehand: its symbol and its first few arguments. For `pc(P, L)` with P
+ * bound, the elements that begin with `pc(P,` stand together in the sorted bag, and a binary search finds the first. */
+#include "tram/machine/matching.h"
+#include "tram/module/pattern.h"
+#include "tram/theory/bag.h"
+
+typedef struct {
+    const Symbol *symbol;
+    size_t least, most; /* the lengths that the bag may have */
+    const Symbol *top;  /* of the element; if NULL, the one value is the whole element, or there is none */
+    size_t value_count;
+} Key;
+
+typedef struct {
+    Store *store;
+    const Key *key;
+    const Term *values;
+} Sought;
+
+static inline bool precedes(void *context, Term element)
+{
+    const Sought *sought = context;
+    const Key *key = sought->key;
+    if (!key->top)
+        return term_compare(sought->store, element, sought->values[0]) < 0;
+    if (term_symbol(element) != key->top->id)
+        return term_symbol(element) < key->top->id;
+    for (size_t i = 0; i < key->value_count; i++) {
+        Term argument = term_node(element)->arguments[i], value = sought->values[i];
+        if (argument == value)
+            continue;
+        if (term_is_small(argument & value))
+            return (int64_t)argument < (int64_t)value;
+        int order = term_compare(sought->store, argument, value);
+        if (order)
+            return order < 0;
+    }
+    return false;
+}
+
+/* A cursor at the first element that may have the key, or TERM_NONE. The operands are the bag and the key's values. */
+static Term service_seek(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    const Key *key = instruction->data;
+    Term bag = sequence_to_loop_over(machine, key->symbol, operands);
+    size_t length = sequence_length(key->symbol, bag);
+    if (length < key->least || length > key->most)
+        return TERM_NONE;
+    Sought sought = {&machine->store, key, operands + 1};
+    Cursor cursor = key->top || key->value_count ? sequence_search(key->symbol, bag, precedes, &sought)
+                                                 : sequence_cursor(key->symbol, bag, 0);
+    return cursor_tuple(&machine->store, key->symbol, bag, cursor);
+}
+
+/* Whether the pattern stands for one term, which costs no more to build than to match. */
+static bool is_known(const Matching *matching, const CompiledPattern *pattern)
+{
+    if (pattern->kind != COMPILED_APPLICATION)
+        return pattern->kind == COMPILED_LITERAL || matching->slots.items[pattern->slot];
+    stack_check();
+    bool known = operator_only_builds(consult(matching->compiler, pattern->symbol));
+    for (size_t i = 0; known && i < pattern->count; i++)
+        known = is_known(matching, pattern->arguments[i]);
+    return known;
+}
+
+/* A known term is made of values, unless it has a variable from a lazy argument. To build that might reduce it. */
+static bool is_lazy(const Matching *matching, const CompiledPattern *pattern)
+{
+    if (pattern->kind == COMPILED_VARIABLE) {
+        const Expression *value = matching->slots.items[pattern->slot];
+        return value->held != REGISTER_NONE && value->value == REGISTER_NONE;
+    }
+    bool lazy = false;
+    for (size_t i = 0; !lazy && i < pattern->count; i++)
+        lazy = is_lazy(matching, pattern->arguments[i]);
+    return lazy;
+}
+
+static bool serves_as_key(const Matching *matching, const CompiledPattern *pattern)
+{
+    return is_known(matching, pattern) && !is_lazy(matching, pattern);
+}
+
+/* The symbol that every term which matches has on top, or NULL. */
+static const Symbol *top_of(const CompiledPattern *pattern)
+{
+    return pattern->symbol && !(pattern->symbol->theory & THEORY_MATCHES_IDENTITY) ? pattern->symbol : NULL;
+}
+
+/* Fills in the key, and puts its values after the bag in `operands`. */
+static void emit_key(Matching *matching, const CompiledPattern *element, Key *key, Register *operands)
+{
+    Compiler *compiler = matching->compiler;
+    key->top = top_of(element);
+    CompiledPattern *const *values = key->top ? element->arguments : (CompiledPattern *const *)&element;
+    size_t most = key->top ? (symbol_has_theory(key->top) ? 0 : element->count) : !element->symbol;
+    for (; key->value_count < most && serves_as_key(matching, values[key->value_count]); key->value_count++)
+        operands[1 + key->value_count] =
+            emit_reduced(compiler, expression_of(compiler, values[key->value_count]->source, matching->slots));
+}
+
+static bool may_take_same(const CompiledPattern *one, const CompiledPattern *other)
+{
+    return !top_of(one) || !top_of(other) || top_of(one) == top_of(other);
+}
+
+/* The search for the elements of one bag. */
+typedef struct {
+    const CompiledPattern *pattern;
+    Register subject;
+    Register *indexes, *elements; /* by argument; REGISTER_NONE until it has taken one */
+} Taking;
+
+/* Passes over an element that is taken already, and one that equals the last that was tried, which is in `previous`. */
+static void emit_skips(Matching *matching, const Taking *taking, size_t argument, Register cursor, Register previous)
+{
+    Compiler *compiler = matching->compiler;
+    const CompiledPattern *pattern = taking->pattern;
+    for (size_t other = 0; other < pattern->single_count; other++) {
+        if (taking->indexes[other] == REGISTER_NONE ||
+            !may_take_same(pattern->arguments[other], pattern->arguments[argument]))
+            continue;
+        Label free = new_label(compiler);
+        Register taken =
+            emit_value(compiler, (Instruction){OP_SAME, OPERANDS(cursor + CURSOR_INDEX, taking->indexes[other])});
+        emit_test(compiler, OP_UNLESS, taken, TERM_TRUE, free);
+        emit_move(compiler, previous, emit_constant(compiler, TERM_CONSTANT(SYMBOL_UNDER_WAY)));
+        emit_jump(compiler, matching->failure);
+        place_label(compiler, free);
+    }
+    Label differs = new_label(compiler);
+    emit_test(compiler, OP_IF, previous, TERM_CONSTANT(SYMBOL_UNDER_WAY), differs);
+    Register repeated = emit_value(compiler, (Instruction){OP_EQUAL, OPERANDS(previous, cursor + CURSOR_ELEMENT)});
+    emit_test(compiler, OP_IF, repeated, TERM_TRUE, matching->failure);
+    place_label(compiler, differs);
+    emit_move(compiler, previous, cursor + CURSOR_ELEMENT);
+}
+
+/* `equal` is the index of an element that is known to be the first with this one's value, or REGISTER_NONE. */
+static void emit_element(Matching *matching, Taking *taking, size_t argument, Key *key, Register equal)
+{
+    Compiler *compiler = matching->compiler;
+    const CompiledPattern *pattern = taking->pattern->arguments[argument];
+    Register operands[1 + ARITY_LIMIT] = {taking->subject};
+    emit_key(matching, pattern, key, operands);
+    Register found = equal != REGISTER_NONE
+                         ? emit_cursor_at(compiler, key->symbol, taking->subject, equal, 1)
+                         : emit_perform(compiler, service_seek, key, operands, (uint32_t)(1 + key->value_count));
+    Register previous = emit_constant(compiler, TERM_CONSTANT(SYMBOL_UNDER_WAY));
+    Label exit = matching->failure;
+    Register cursor = emit_loop(matching, key->symbol, taking->subject, found), element = cursor + CURSOR_ELEMENT;
+
+    /* The first element without the key ends the loop. */
+    bool is_free = key->top && !symbol_has_theory(key->top);
+    if (key->top)
+        emit_key_test(compiler, element, TERM_CONSTANT(key->top->id), exit);
+    Expression **arguments = is_free ? emit_arguments_of(compiler, element, key->top->arity) : NULL;
+    for (size_t i = 0; i < key->value_count; i++) {
+        Register value = is_free ? arguments[i]->value : element;
+        emit_requirement(compiler, (Instruction){OP_EQUAL, OPERANDS(value, operands[1 + i])}, exit);
+    }
+    emit_skips(matching, taking, argument, cursor, previous);
+    taking->indexes[argument] = cursor + CURSOR_INDEX;
+    taking->elements[argument] = element;
+
+    if (is_free) {
+        /* The right side knows those arguments by the expressions that the key was made of. */
+        for (size_t i = 0; i < key->value_count; i++)
+            arguments[i] = expression_of(compiler, pattern->arguments[i]->source, matching->slots);
+        reuse_subject(compiler, key->top, arguments, element);
+        emit_match_arguments(matching, pattern, arguments, key->value_count);
+    } else if (!key->value_count) {
+        emit_match(matching, pattern, expression_in(compiler, element, true));
+    }
+}
+
+static size_t least_length(const CompiledPattern *pattern)
+{
+    size_t least = 0;
+    for (size_t i = 0; i < pattern->count; i++)
+        least += !pattern->arguments[i]->takes_none;
+    return least;
+}
+
+static Taking taking_new(const CompiledPattern *pattern, Register subject)
+{
+    Taking taking = {pattern, subject, allocate_bytes(pattern->count * sizeof(Register)),
+                     allocate_bytes(pattern->count * sizeof(Register))};
+    for (size_t i = 0; i < pattern->count; i++)
+        taking.indexes[i] = REGISTER_NONE;
+    return taking;
+}
+
+static const Remainder *remainder_of(Taking taking, size_t count)
+{
+    return NEW(Remainder, taking.pattern->symbol, taking.subject, count, taking.indexes, taking.elements);
+}
+
+static const Remainder *emit_singles(Matching *matching, Taking taking, size_t pinned, size_t most)
+{
+    const CompiledPattern *pattern = taking.pattern;
+    for (size_t i = 0; i < pattern->single_count && matching->compiler->reachable; i++) {
+        if (i == pinned)
+            continue;
+        /* In `X ; X` the second X is the neighbour of the first. */
+        bool repeats = pinned < pattern->single_count && pattern->arguments[i]->kind == COMPILED_VARIABLE &&
+                       pattern_equal(pattern->arguments[i]->source, pattern->arguments[pinned]->source);
+        Key *key = NEW(Key, pattern->symbol, least_length(pattern), .most = most);
+        emit_element(matching, &taking, i, key, repeats ? taking.indexes[pinned] : REGISTER_NONE);
+    }
+    return remainder_of(taking, pattern->single_count);
+}
+
+const Remainder *emit_match_elements(Matching *matching, const CompiledPattern *pattern, Register subject,
+                                     size_t pinned, Register start)
+{
+    Taking taking = taking_new(pattern, subject);
+    if (pinned < pattern->single_count) {
+        taking.indexes[pinned] = start + START_INDEX;
+        taking.elements[pinned] = start + START_ELEMENT;
+        emit_match(matching, pattern->arguments[pinned],
+                   expression_in(matching->compiler, start + START_ELEMENT, true));
+    }
+    return emit_singles(matching, taking, pinned, SIZE_MAX);
+}
+
+static bool is_plain_variable(const CompiledPattern *pattern)
+{
+    return pattern->kind == COMPILED_VARIABLE && pattern->multiplicity == 1;
+}
+
+/* `X ; Y` first gives X the first element, and that match is nearly always taken. The general matcher has the others.
+ */
+static void emit_first_split(Matching *matching, const CompiledPattern *pattern, Register subject)
+{
+    Compiler *compiler = matching->compiler;
+    const CompiledPattern *first = pattern->arguments[0], *rest = pattern->arguments[1];
+    if (!is_plain_variable(first) || !is_plain_variable(rest) || matching->slots.items[first->slot] ||
+        (first->takes_none && !rest->takes_none)) {
+        emit_jump(compiler, matching->general);
+        return;
+    }
+    Key *key = NEW(Key, pattern->symbol, least_length(pattern), .most = SIZE_MAX);
+    Register found = emit_perform(compiler, service_seek, key, &subject, 1);
+    emit_test(compiler, OP_IF, found, TERM_NONE, key->least ? matching->failure : matching->general);
+    matching->failure = matching->general;
+    Register cursor = emit_unpack(compiler, found, CURSOR_SIZE);
+    Taking taking = taking_new(pattern, subject);
+    taking.indexes[0] = cursor + CURSOR_INDEX;
+    taking.elements[0] = cursor + CURSOR_ELEMENT;
+    emit_match(matching, first, expression_in(compiler, cursor + CURSOR_ELEMENT, true));
+    if (compiler->reachable)
+        emit_match_part(matching, rest, pattern->symbol, subject,
+                        expression_of_remainder(compiler, remainder_of(taking, 1)));
+}
+
+void emit_match_bag(Matching *matching, const CompiledPattern *pattern, Register subject)
+{
+    size_t singles = pattern->single_count, variadics = pattern->count - singles;
+    if (!singles && variadics == 2) {
+        emit_first_split(matching, pattern, subject);
+        return;
+    }
+    if (!singles || singles > RULE_SLOT_LIMIT || variadics > 1 ||
+        (variadics && !is_plain_variable(pattern->arguments[singles]))) {
+        emit_jump(matching->compiler, matching->general);
+        return;
+    }
+    const Remainder *remainder =
+        emit_singles(matching, taking_new(pattern, subject), singles, variadics ? SIZE_MAX : singles);
+    if (variadics && matching->compiler->reachable)
+        emit_match_part(matching, pattern->arguments[singles], pattern->symbol, subject,
+                        expression_of_remainder(matching->compiler, remainder));
+}
+
+/* Right sides. */
+
+typedef struct {
+    const Symbol *symbol;
+    size_t taken_count;
+} Change;
+
+/* The operands are the bag, the indexes of what is taken, and what is added. */
+static Term service_change(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    const Change *change = instruction->data;
+    size_t taken = change->taken_count;
+    return bag_change(&machine->store, change->symbol, operands[0],
+                      (BagChange){operands + 1, taken, operands + 1 + taken, instruction->count - 1 - taken});
+}
+
+Expression *expression_of_remainder(Compiler *compiler, const Remainder *remainder)
+{
+    Register operands[1 + RULE_SLOT_LIMIT] = {remainder->whole};
+    memcpy(operands + 1, remainder->indexes, remainder->count * sizeof(Register));
+    Expression *expression =
+        expression_by_recipe(compiler, service_change, NEW(Change, remainder->symbol, remainder->count), operands,
+                             (uint32_t)(1 + remainder->count));
+    expression->remainder = remainder;
+    return expression;
+}
+
+typedef VECTOR(Expression *) Expressions;
+
+static void flatten(const Expression *application, Expressions *parts)
+{
+    stack_check();
+    for (int i = 0; i < 2; i++) {
+        Expression *part = application->arguments[i];
+        if (part->symbol == application->symbol && part->value == REGISTER_NONE && part->held == REGISTER_NONE)
+            flatten(part, parts);
+        else
+            PUSH(*parts, part);
+    }
+}
+
+Register emit_bag_change(Compiler *compiler, const Expression *application)
+{
+    const Symbol *symbol = application->symbol;
+    if (theory_of(symbol) != &ac_theory || symbol_grouping_matters(symbol))
+        return REGISTER_NONE;
+    Expressions parts = {0};
+    flatten(application, &parts);
+    size_t place = 0;
+    while (place < parts.count && !(parts.items[place]->remainder && parts.items[place]->remainder->symbol == symbol))
+        place++;
+    if (place == parts.count || parts.count > ARITY_LIMIT)
+        return REGISTER_NONE;
+
+    /* An element that is put back as it was is neither taken nor added. */
+    const Remainder *remainder = parts.items[place]->remainder;
+    bool kept[RULE_SLOT_LIMIT] = {false};
+    VECTOR(Register) added = {0}, operands = {0};
+    EACH (part, parts) {
+        if (part_index == place)
+            continue;
+        Register value = emit_reduced(compiler, part);
+        size_t i = 0;
+        while (i < remainder->count && (kept[i] || remainder->elements[i] != value))
+            i++;
+        if (i < remainder->count)
+            kept[i] = true;
+        else
+            PUSH(added, value);
+    }
+    PUSH(operands, remainder->whole);
+    for (size_t i = 0; i < remainder->count; i++)
+        if (!kept[i])
+            PUSH(operands, remainder->indexes[i]);
+    const Change *change = NEW(Change, symbol, operands.count - 1);
+    EACH (value, added)
+        PUSH(operands, value);
+    return emit_perform(compiler, service_change, change, operands.items, (uint32_t)operands.count);
+}

@@ -1,0 +1,297 @@
+/* Compiles the parts of a pattern that need no sequence, and the loops for those that do. */
+#include "tram/machine/matching.h"
+
+#include "tram/machine/probe.h"
+
+bool compiles_matching(const Compiler *compiler)
+{
+    return !plan_keeps_suspensions(compiler->plan) && !compiler->forking;
+}
+
+bool only_combines(const Compiler *compiler, const Operator *callee)
+{
+    return compiles_matching(compiler) && callee->inert && symbol_has_theory(callee->symbol) &&
+           !compiler->plan->profiled;
+}
+
+Matching matching_open(Compiler *compiler, const Rule *rule, Label failure, Label general)
+{
+    return (Matching){compiler, environment_new(rule->slot_count), failure, .general = general};
+}
+
+/* Loops. */
+
+Term tuple_of(Store *store, const Term *terms, unsigned count)
+{
+    Node *tuple = heap_node(&store->heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, count);
+    for (unsigned i = 0; i < count; i++)
+        tuple->arguments[i] = terms[i];
+    return (Term)tuple;
+}
+
+Term cursor_tuple(Store *store, const Symbol *symbol, Term sequence, Cursor cursor)
+{
+    if (cursor.index >= sequence_length(symbol, sequence))
+        return TERM_NONE;
+    if (cursor.offset == sequence_length(symbol, cursor.leaf))
+        cursor = sequence_cursor(symbol, sequence, cursor.index);
+    Term leaf = term_has_top(cursor.leaf, symbol) ? cursor.leaf : tuple_of(store, &cursor.leaf, 1);
+    Term registers[CURSOR_SIZE] = {[CURSOR_LEAF] = leaf,
+                                   [CURSOR_OFFSET] = term_of_small((int64_t)cursor.offset),
+                                   [CURSOR_INDEX] = term_of_small((int64_t)cursor.index),
+                                   [CURSOR_ELEMENT] = term_node(leaf)->arguments[cursor.offset]};
+    return tuple_of(store, registers, CURSOR_SIZE);
+}
+
+Term sequence_to_loop_over(Machine *machine, const Symbol *symbol, const Term *subject)
+{
+    machine->refunds++;
+    if (--machine->fuel < 0)
+        machine_poll(machine);
+    return *subject == symbol->identity && symbol->theory & THEORY_MATCHES_IDENTITY ? TERM_NONE : *subject;
+}
+
+typedef struct {
+    const Symbol *symbol;
+    size_t offset;
+} Offset;
+
+static Term service_cursor_at(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    const Offset *at = instruction->data;
+    Term sequence = sequence_to_loop_over(machine, at->symbol, operands);
+    size_t index = (size_t)term_small(operands[1]) + at->offset;
+    return cursor_tuple(&machine->store, at->symbol, sequence, sequence_cursor(at->symbol, sequence, index));
+}
+
+Register emit_cursor_at(Compiler *compiler, const Symbol *symbol, Register subject, Register base, size_t offset)
+{
+    return emit_perform(compiler, service_cursor_at, NEW(Offset, symbol, offset), (Register[]){subject, base}, 2);
+}
+
+static void open_loop(Matching *matching, Loop loop)
+{
+    loop.head = new_label(matching->compiler);
+    loop.next = new_label(matching->compiler);
+    loop.exit = matching->failure;
+    place_label(matching->compiler, loop.head);
+    matching->failure = loop.next;
+    PUSH(matching->loops, loop);
+}
+
+Register emit_loop(Matching *matching, const Symbol *symbol, Register subject, Register found)
+{
+    emit_test(matching->compiler, OP_IF, found, TERM_NONE, matching->failure);
+    Register cursor = emit_unpack(matching->compiler, found, CURSOR_SIZE);
+    open_loop(matching, (Loop){.symbol = symbol, .subject = subject, .cursor = cursor});
+    return cursor;
+}
+
+/* Within a leaf this is one instruction. The library finds the next leaf. */
+static void emit_advance(Compiler *compiler, Loop loop)
+{
+    Register cursor = loop.cursor;
+    emit(compiler, (Instruction){OP_NEXT, OPERANDS(cursor + CURSOR_LEAF, cursor + CURSOR_OFFSET, cursor + CURSOR_INDEX),
+                                 .jump = loop.head});
+    Register only_leaf = emit_value(compiler, (Instruction){OP_SAME, OPERANDS(cursor + CURSOR_LEAF, loop.subject)});
+    emit_test(compiler, OP_IF, only_leaf, TERM_TRUE, loop.exit);
+    Register found = emit_cursor_at(compiler, loop.symbol, loop.subject, cursor + CURSOR_INDEX, 1);
+    emit_test(compiler, OP_IF, found, TERM_NONE, loop.exit);
+    emit(compiler, (Instruction){OP_UNPACK, .target = cursor, OPERANDS(found), .width = CURSOR_SIZE});
+}
+
+void matching_close(Matching *matching)
+{
+    Compiler *compiler = matching->compiler;
+    emit_jump(compiler, matching->failure);
+    while (matching->loops.count) {
+        Loop loop = matching->loops.items[--matching->loops.count];
+        if (!place_label(compiler, loop.next))
+            continue;
+        if (loop.cursor != REGISTER_NONE)
+            emit_advance(compiler, loop);
+        emit_jump(compiler, loop.head);
+    }
+}
+
+/* Variables. */
+
+/* The code compares identities as words. */
+static bool has_plain_identity(const Matching *matching, const Symbol *symbol)
+{
+    Term identity = theory_identity(matching->compiler->plan->store, symbol);
+    return !identity || !term_is_node(identity);
+}
+
+/* `fits` says that the sort needs no test. */
+static void emit_variable(Matching *matching, const CompiledPattern *variable, Expression *subject, bool fits)
+{
+    Compiler *compiler = matching->compiler;
+    Expression **slot = &matching->slots.items[variable->slot];
+    if (*slot) {
+        Register earlier = emit_unreduced(compiler, *slot), value = emit_unreduced(compiler, subject);
+        emit_requirement(compiler, (Instruction){OP_EQUAL, OPERANDS(earlier, value)}, matching->failure);
+        return;
+    }
+    *slot = subject;
+    if (!fits && !plan_takes_all(compiler->plan, variable->sort)) {
+        Register value = emit_unreduced(compiler, subject);
+        emit_requirement(compiler, (Instruction){OP_FITS, .sort = variable->sort, OPERANDS(value)}, matching->failure);
+    }
+    if (!variable->collapses)
+        return;
+    const Symbol *never = never_collapses(variable->collapses, variable->slot);
+    if (!never || !has_plain_identity(matching, never) ||
+        (subject->held != REGISTER_NONE && subject->value == REGISTER_NONE))
+        emit_jump(compiler, matching->general);
+    else
+        emit_test(compiler, OP_IF, emit_reduced(compiler, subject), never->identity, matching->failure);
+}
+
+void emit_match_part(Matching *matching, const CompiledPattern *variable, const Symbol *symbol, Register whole,
+                     Expression *part)
+{
+    Compiler *compiler = matching->compiler;
+    /* The count of elements has seen to a collapse of this very operator. */
+    bool unrestricted = !variable->collapses || never_collapses(variable->collapses, variable->slot) == symbol;
+    if (matching->slots.items[variable->slot] || !unrestricted ||
+        !sort_takes_parts(compiler->plan->store->signature, symbol, variable->sort)) {
+        emit_variable(matching, variable, part, false);
+        return;
+    }
+    matching->slots.items[variable->slot] = part;
+    if (plan_takes_all(compiler->plan, variable->sort))
+        return;
+    Label fits = new_label(compiler);
+    Instruction test = {OP_FITS, .sort = variable->sort, OPERANDS(whole)};
+    emit_test(compiler, OP_IF, emit_value(compiler, test), TERM_TRUE, fits);
+    Register value = emit_reduced(compiler, part);
+    emit_requirement(compiler, (Instruction){OP_FITS, .sort = variable->sort, OPERANDS(value)}, matching->failure);
+    place_label(compiler, fits);
+}
+
+/* Applications. */
+
+Expression **emit_arguments_of(Compiler *compiler, Register term, unsigned arity)
+{
+    Register first = emit_unpack(compiler, term, arity);
+    Expression **arguments = NEW_ARRAY(Expression *, arity + 1);
+    for (unsigned i = 0; i < arity; i++)
+        arguments[i] = expression_in(compiler, first + i, true);
+    return arguments;
+}
+
+void emit_match_arguments(Matching *matching, const CompiledPattern *pattern, Expression *const *arguments,
+                          size_t matched)
+{
+    const Symbol *symbol = pattern->symbol;
+    /* As in the general matcher, the arguments that match in only one way go first. */
+    for (int simple = 1; simple >= 0; simple--) {
+        for (size_t i = matched; i < pattern->count && matching->compiler->reachable; i++) {
+            const CompiledPattern *argument = pattern->arguments[i];
+            if (argument->simple != simple)
+                continue;
+            if (argument->kind != COMPILED_VARIABLE) {
+                emit_match(matching, argument, arguments[i]);
+                continue;
+            }
+            /* After a collapse, an argument is whatever the subject was. */
+            bool fits = !(symbol->theory & THEORY_MATCHES_IDENTITY) &&
+                        plan_fits(matching->compiler->plan, symbol, (unsigned)i, argument->sort);
+            emit_variable(matching, argument, arguments[i], fits);
+        }
+    }
+}
+
+/* The ways to see a term as two arguments, in the order in which they are tried. */
+enum { PAIR_AS_IT_IS, PAIR_SWAPPED, PAIR_IDENTITY_LAST, PAIR_IDENTITY_FIRST, PAIR_WAYS };
+
+/* The operands are the subject, the way to begin at, and the way to stop at. Returns the two, and the way to try next.
+ */
+static Term service_pair(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    const Symbol *symbol = instruction->data;
+    Term subject = operands[0];
+    const Term *arguments = term_has_top(subject, symbol) ? term_node(subject)->arguments : NULL;
+    for (int64_t way = term_small(operands[1]); way < term_small(operands[2]); way++) {
+        Term pair[3] = {subject, subject, term_of_small(way + 1)};
+        if (way == PAIR_AS_IT_IS && arguments)
+            pair[0] = arguments[0], pair[1] = arguments[1];
+        else if (way == PAIR_SWAPPED && arguments && symbol->theory & THEORY_COMM && arguments[0] != arguments[1])
+            pair[0] = arguments[1], pair[1] = arguments[0];
+        else if (way == PAIR_IDENTITY_LAST || way == PAIR_IDENTITY_FIRST)
+            pair[way == PAIR_IDENTITY_LAST] = symbol->identity;
+        else
+            continue;
+        return tuple_of(&machine->store, pair, 3);
+    }
+    return TERM_NONE;
+}
+
+void emit_match_pair(Matching *matching, const CompiledPattern *pattern, Register subject, bool collapses)
+{
+    Compiler *compiler = matching->compiler;
+    Register way = emit_constant(compiler, term_of_small(PAIR_AS_IT_IS));
+    Register end = emit_constant(compiler, term_of_small(collapses ? PAIR_WAYS : PAIR_IDENTITY_LAST));
+    open_loop(matching, (Loop){.cursor = REGISTER_NONE});
+    Register found = emit_perform(compiler, service_pair, pattern->symbol, (Register[]){subject, way, end}, 3);
+    emit_test(compiler, OP_IF, found, TERM_NONE, LAST(matching->loops).exit);
+    Expression **pair = emit_arguments_of(compiler, found, 3);
+    emit_move(compiler, way, pair[2]->value);
+    emit_match_arguments(matching, pattern, pair, 0);
+}
+
+static void emit_free(Matching *matching, const CompiledPattern *pattern, Register subject)
+{
+    Compiler *compiler = matching->compiler;
+    const Symbol *symbol = pattern->symbol;
+    emit_key_test(compiler, subject, TERM_CONSTANT(symbol->id), matching->failure);
+    Expression **arguments = emit_arguments_of(compiler, subject, symbol->arity);
+    reuse_subject(compiler, symbol, arguments, subject);
+    emit_match_arguments(matching, pattern, arguments, 0);
+}
+
+void emit_match(Matching *matching, const CompiledPattern *pattern, Expression *subject)
+{
+    Compiler *compiler = matching->compiler;
+    stack_check();
+    if (pattern->kind == COMPILED_VARIABLE) {
+        emit_variable(matching, pattern, subject, false);
+        return;
+    }
+    bool lazy = subject->held != REGISTER_NONE && subject->value == REGISTER_NONE;
+    if (lazy || (pattern->symbol && !has_plain_identity(matching, pattern->symbol))) {
+        emit_jump(compiler, matching->general);
+        return;
+    }
+    Register term = emit_reduced(compiler, subject);
+    if (pattern->kind == COMPILED_LITERAL) {
+        Register literal = emit_constant(compiler, pattern->literal);
+        emit_requirement(compiler, (Instruction){OP_EQUAL, OPERANDS(term, literal)}, matching->failure);
+    } else if (theory_of(pattern->symbol) == &free_theory) {
+        emit_free(matching, pattern, term);
+    } else if (theory_of(pattern->symbol) == &ac_theory) {
+        emit_match_bag(matching, pattern, term);
+    } else if (theory_of(pattern->symbol) == &assoc_theory) {
+        emit_match_list(matching, pattern, term);
+    } else {
+        emit_match_pair(matching, pattern, term, pattern->symbol->theory & THEORY_MATCHES_IDENTITY);
+    }
+}
+
+void emit_conjuncts(Matching *matching, const Rule *rule)
+{
+    Compiler *compiler = matching->compiler;
+    for (size_t i = 0; i < rule->conjuncts.count && compiler->reachable; i++) {
+        Conjunct conjunct = rule->conjuncts.items[i];
+        Expression *term = expression_of(compiler, conjunct.term, matching->slots);
+        if (conjunct.pattern || compiler->plan->profiled) {
+            term = expression_in(compiler, emit_reduced(compiler, term), true);
+            emit_rule_mark(compiler, rule, false);
+        }
+        if (conjunct.pattern)
+            emit_match(matching, conjunct.compiled, term);
+        else
+            emit_condition(compiler, term, matching->failure);
+    }
+}

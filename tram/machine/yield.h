@@ -1,0 +1,20 @@
+/* How a routine of transitions hands over each successor that it finds, and then goes on to the next.
+ *
+ * Such a routine takes a reduced term and a Yield, and returns true as soon as one of these calls does. */
+#pragma once
+#include "tram/machine/state.h"
+
+typedef struct Yield Yield;
+
+struct Yield {
+    /* The transition makes this of the term. It is reduced, and in a root slot. */
+    bool (*take)(Yield *yield, const Rule *transition, const Term *successor);
+    /* The transition was not compiled, and is left to the caller. */
+    bool (*try_transition)(Yield *yield, const Rule *transition);
+};
+
+/* A Yield goes in a register as a small integer, which the collector leaves alone. */
+static inline bool machine_yield(Machine *machine, const Routine *routine, Term term, Yield *yield)
+{
+    return machine_call(machine, routine, (Term[]){term, term_of_small((int64_t)yield)}) == TERM_TRUE;
+}

@@ -1,0 +1,103 @@
+#include "tram/theory/bag.h"
+
+#include "tram/theory/theory.h"
+
+/* Up to this length, to build a bag again costs less than to copy a path for each of a few changes. */
+enum { REBUILT_MOST = 4 * FLAT_MOST, ADDED_MOST = 16 };
+
+static size_t index_at(BagChange change, size_t i)
+{
+    return (size_t)term_small(change.taken[i]);
+}
+
+static bool is_element(const Symbol *symbol, Term term)
+{
+    return !term_has_top(term, symbol) && term != symbol->identity;
+}
+
+static Term change_in_steps(Store *store, const Symbol *symbol, Term bag, BagChange change)
+{
+    for (size_t i = 0; i < change.taken_count; i++) {
+        size_t index = index_at(change, i);
+        for (size_t earlier = 0; earlier < i; earlier++)
+            index -= index_at(change, earlier) < index_at(change, i);
+        bag = sequence_remove(store, symbol, bag, index);
+    }
+    for (size_t i = 0; i < change.added_count; i++)
+        bag = bag ? theory_combine(store, symbol, bag, change.added[i]) : change.added[i];
+    return bag;
+}
+
+/* Whether the element would keep the bag in order, in place of the one at the index. It does if it has the same key. */
+static bool fits_in_place(Store *store, const Symbol *symbol, Term bag, size_t index, Term element)
+{
+    if (index && term_compare(store, sequence_at(symbol, bag, index - 1), element) > 0)
+        return false;
+    return index + 1 == sequence_length(symbol, bag) ||
+           term_compare(store, element, sequence_at(symbol, bag, index + 1)) <= 0;
+}
+
+/* Returns the new count. */
+static size_t insert_in_order(Store *store, Term *elements, size_t count, Term element)
+{
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (term_compare(store, elements[middle], element) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (size_t i = count; i > low; i--)
+        elements[i] = elements[i - 1];
+    elements[low] = element;
+    return count + 1;
+}
+
+/* Every added term is one element. */
+static Term rebuild(Store *store, const Symbol *symbol, Term bag, BagChange change)
+{
+    Term elements[REBUILT_MOST + ADDED_MOST];
+    uint64_t taken = 0;
+    for (size_t i = 0; i < change.taken_count; i++)
+        taken |= (uint64_t)1 << index_at(change, i);
+    size_t count = 0, length = sequence_length(symbol, bag);
+    for (size_t index = 0; index < length;) {
+        Run run = sequence_run(symbol, &bag, index);
+        for (size_t i = 0; i < run.count; i++, index++) {
+            elements[count] = run.elements[i];
+            count += !(taken >> index & 1);
+        }
+    }
+
+    /* Without overloading, well-sorted elements keep a bag's sort. */
+    SortId sort = term_node(bag)->sort;
+    bool keeps_sort = symbol->ranks.count == 1 && sort != symbol->kind;
+    for (size_t i = 0; i < change.added_count; i++) {
+        count = insert_in_order(store, elements, count, change.added[i]);
+        keeps_sort &= store_fits(store, change.added[i], sort);
+    }
+    return sequence_of_sort(store, symbol, elements, count, keeps_sort ? sort : SORT_UNIVERSAL);
+}
+
+static Term changed(Store *store, const Symbol *symbol, Term bag, BagChange change)
+{
+    bool simple = term_has_top(bag, symbol) && !symbol_grouping_matters(symbol);
+    for (size_t i = 0; simple && i < change.added_count; i++)
+        simple = is_element(symbol, change.added[i]);
+    if (!simple || change.taken_count + change.added_count < 2)
+        return change_in_steps(store, symbol, bag, change);
+    if (change.taken_count == 1 && change.added_count == 1 &&
+        fits_in_place(store, symbol, bag, index_at(change, 0), change.added[0]))
+        return sequence_replace(store, symbol, bag, index_at(change, 0), change.added[0]);
+    if (sequence_length(symbol, bag) <= REBUILT_MOST && change.added_count <= ADDED_MOST)
+        return rebuild(store, symbol, bag, change);
+    return change_in_steps(store, symbol, bag, change);
+}
+
+Term bag_change(Store *store, const Symbol *symbol, Term bag, BagChange change)
+{
+    Term identity = theory_identity(store, symbol);
+    bag = changed(store, symbol, bag, change);
+    return bag ? bag : identity;
+}
