@@ -2,7 +2,7 @@
 
 #include <criterion/criterion.h>
 
-enum { GROUP = 8, LEADER = 1, OTHER_DEPUTY = 16, SENT_MOST = 16 };
+enum { GROUP = 8, LEADER = 1, OTHER_SUBMASTER = 16, SENT_MOST = 16 };
 
 /* The matchmaker of submaster 8, and what it sent in its latest step. */
 static Matchmaker *matchmaker;
@@ -70,10 +70,10 @@ Test(matchmaker, the_leader_hears_of_a_shortage_once_and_not_of_pairs_within_the
 
 Test(matchmaker, the_leader_tells_a_submaster_with_offers_to_share_with_one_that_has_takers)
 {
-    cr_expect_eq(step((Message){MESSAGE_SHORTAGE, OTHER_DEPUTY, .ticket = 5}), 0);
+    cr_expect_eq(step((Message){MESSAGE_SHORTAGE, OTHER_SUBMASTER, .ticket = 5}), 0);
 
     cr_assert_eq(say(0, MESSAGE_SURPLUS), 1);
-    cr_expect(was_sent(0, 0, MESSAGE_SHARE, OTHER_DEPUTY));
+    cr_expect(was_sent(0, 0, MESSAGE_SHARE, OTHER_SUBMASTER));
     cr_expect_eq(sent[0].message.ticket, 5);
 }
 
@@ -82,27 +82,27 @@ Test(matchmaker, a_submaster_shares_the_older_half_of_its_offers_and_says_that_i
     for (RankId worker = 9; worker < 13; worker++)
         say(worker, MESSAGE_OFFER);
 
-    cr_assert_eq(step((Message){MESSAGE_SHARE, LEADER, .rank = OTHER_DEPUTY, .ticket = 7}), 3);
-    cr_expect(was_sent(0, OTHER_DEPUTY, MESSAGE_PASS, 9) && sent[0].message.count == 1);
-    cr_expect(was_sent(1, OTHER_DEPUTY, MESSAGE_PASS, 10) && sent[1].message.count == 0);
+    cr_assert_eq(step((Message){MESSAGE_SHARE, LEADER, .rank = OTHER_SUBMASTER, .ticket = 7}), 3);
+    cr_expect(was_sent(0, OTHER_SUBMASTER, MESSAGE_PASS, 9) && sent[0].message.count == 1);
+    cr_expect(was_sent(1, OTHER_SUBMASTER, MESSAGE_PASS, 10) && sent[1].message.count == 0);
     cr_expect(was_sent(2, LEADER, MESSAGE_SURPLUS, 0));
 }
 
 Test(matchmaker, an_order_that_comes_too_late_is_answered_so_that_the_shortage_is_told_again)
 {
-    cr_assert_eq(step((Message){MESSAGE_SHARE, LEADER, .rank = OTHER_DEPUTY, .ticket = 1}), 1);
-    cr_expect(was_sent(0, OTHER_DEPUTY, MESSAGE_PASS, RANK_NONE));
+    cr_assert_eq(step((Message){MESSAGE_SHARE, LEADER, .rank = OTHER_SUBMASTER, .ticket = 1}), 1);
+    cr_expect(was_sent(0, OTHER_SUBMASTER, MESSAGE_PASS, RANK_NONE));
 
     say(9, MESSAGE_IDLE);
-    cr_assert_eq(step((Message){MESSAGE_PASS, OTHER_DEPUTY, .rank = RANK_NONE}), 1);
+    cr_assert_eq(step((Message){MESSAGE_PASS, OTHER_SUBMASTER, .rank = RANK_NONE}), 1);
     cr_expect(was_sent(0, LEADER, MESSAGE_SHORTAGE, 0));
 }
 
 Test(matchmaker, a_passed_offer_is_granted_unless_its_worker_has_said_something_newer)
 {
     say(9, MESSAGE_IDLE);
-    cr_expect_eq(step((Message){MESSAGE_PASS, OTHER_DEPUTY, .rank = 9, .count = 1}), 0);
+    cr_expect_eq(step((Message){MESSAGE_PASS, OTHER_SUBMASTER, .rank = 9, .count = 1}), 0);
 
-    cr_assert_eq(step((Message){MESSAGE_PASS, OTHER_DEPUTY, .rank = 17}), 1);
+    cr_assert_eq(step((Message){MESSAGE_PASS, OTHER_SUBMASTER, .rank = 17}), 1);
     cr_expect(was_sent(0, 17, MESSAGE_GRANT, 9));
 }

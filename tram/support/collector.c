@@ -246,11 +246,32 @@ size_t collector_collections(void)
 
 /* Blocks. */
 
+/* Blocks never move, so a heap that is at its cap and mostly free may still have no gap for a large one: a long-lived
+ * engine's names lie scattered all over it. Such a block may take the heap a quarter past its cap. */
+static void *allocate_past_fragments(size_t size, BlockKind kind)
+{
+    size_t used = GC_get_heap_size() - GC_get_free_bytes();
+    GC_alloc_lock();
+    bool mostly_free = !collector.guest && size < collector.shares / 4 && used < collector.shares / 2;
+    if (mostly_free)
+        GC_set_max_heap_size(collector.shares + collector.shares / 4);
+    GC_alloc_unlock();
+    if (!mostly_free)
+        return NULL;
+    void *block = GC_malloc_kind(size, collector.kinds[kind]);
+    GC_alloc_lock();
+    cap_heap(false);
+    GC_alloc_unlock();
+    return block;
+}
+
 void *collector_allocate(size_t size, BlockKind kind)
 {
     if (size >= LARGE_BLOCK && collector.guest)
         collector_check_share(size);
     void *block = GC_malloc_kind(size, collector.kinds[kind]);
+    if (!block)
+        block = allocate_past_fragments(size, kind);
     if (!block)
         fault_raise(FAULT_MEMORY);
     return block;

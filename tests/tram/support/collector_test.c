@@ -32,6 +32,27 @@ Test(collector, a_full_heap_is_a_fault_and_not_a_crash)
     cr_expect_eq(run_on_stack(hoard, NULL), FAULT_MEMORY);
 }
 
+enum { PIECE_SIZE = 64 << 10, PIECES_MOST = TEST_MEMORY_LIMIT / PIECE_SIZE };
+
+static void fill_with_pieces(void *pieces)
+{
+    for (size_t i = 0; i < PIECES_MOST; i++)
+        ((void **)pieces)[i] = allocate_bytes(PIECE_SIZE);
+}
+
+StackTest(collector, a_heap_that_is_mostly_free_has_room_for_a_large_block)
+{
+    void **pieces = allocate(PIECES_MOST * sizeof *pieces);
+    cr_assert_eq(fault_catch(fill_with_pieces, pieces), FAULT_MEMORY);
+    for (size_t i = 0; i < PIECES_MOST; i++)
+        if (i % 4)
+            pieces[i] = NULL;
+    collector_collect();
+
+    pieces[1] = allocate_bytes(16 << 20);
+    cr_expect_not_null(pieces[1]);
+}
+
 static void cancel(void *unused)
 {
     (void)unused;
