@@ -30,6 +30,8 @@ static Term service_element(Machine *machine, const Instruction *instruction, Te
     size_t index = (size_t)term_small(operands[1]) + spot->offset, length = sequence_length(spot->symbol, list);
     if (index + (spot->from_end ? spot->from_end : 1) > length)
         return TERM_NONE;
+    if (spot->from_end == 1)
+        return sequence_last(spot->symbol, list);
     index = spot->from_end ? length - spot->from_end : index;
     return index ? sequence_at(spot->symbol, list, index) : sequence_first(spot->symbol, list);
 }

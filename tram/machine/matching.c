@@ -29,6 +29,16 @@ Term tuple_of(Store *store, const Term *terms, unsigned count)
     return (Term)tuple;
 }
 
+static Term tuple_at(Store *store, Term leaf, size_t offset, size_t index)
+{
+    Node *tuple = heap_node(&store->heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, CURSOR_SIZE);
+    tuple->arguments[CURSOR_LEAF] = leaf;
+    tuple->arguments[CURSOR_OFFSET] = term_of_small((int64_t)offset);
+    tuple->arguments[CURSOR_INDEX] = term_of_small((int64_t)index);
+    tuple->arguments[CURSOR_ELEMENT] = term_node(leaf)->arguments[offset];
+    return (Term)tuple;
+}
+
 Term cursor_tuple(Store *store, const Symbol *symbol, Term sequence, Cursor cursor)
 {
     if (cursor.index >= sequence_length(symbol, sequence))
@@ -36,11 +46,7 @@ Term cursor_tuple(Store *store, const Symbol *symbol, Term sequence, Cursor curs
     if (cursor.offset == sequence_length(symbol, cursor.leaf))
         cursor = sequence_cursor(symbol, sequence, cursor.index);
     Term leaf = term_has_top(cursor.leaf, symbol) ? cursor.leaf : tuple_of(store, &cursor.leaf, 1);
-    Term registers[CURSOR_SIZE] = {[CURSOR_LEAF] = leaf,
-                                   [CURSOR_OFFSET] = term_of_small((int64_t)cursor.offset),
-                                   [CURSOR_INDEX] = term_of_small((int64_t)cursor.index),
-                                   [CURSOR_ELEMENT] = term_node(leaf)->arguments[cursor.offset]};
-    return tuple_of(store, registers, CURSOR_SIZE);
+    return tuple_at(store, leaf, cursor.offset, cursor.index);
 }
 
 Term sequence_to_loop_over(Machine *machine, const Symbol *symbol, const Term *subject)
@@ -69,6 +75,24 @@ Register emit_cursor_at(Compiler *compiler, const Symbol *symbol, Register subje
     return emit_perform(compiler, service_cursor_at, NEW(Offset, symbol, offset), (Register[]){subject, base}, 2);
 }
 
+/* A cursor at the element after one that ends its leaf, or TERM_NONE. The operands are the sequence and the old
+ * cursor's leaf and index. To find each leaf from the root would take longer than to go through it, so the longer a
+ * loop runs, the more of the elements ahead are copied into one. */
+static Term service_next_leaf(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    const Symbol *symbol = instruction->data;
+    Term sequence = sequence_to_loop_over(machine, symbol, operands);
+    size_t start = (size_t)term_small(operands[2]) + 1, length = sequence_length(symbol, sequence);
+    size_t count = 2 * (size_t)term_node(operands[1])->size;
+    count = count < ARITY_LIMIT ? count : ARITY_LIMIT;
+    count = count < length - start ? count : length - start;
+    if (!count)
+        return TERM_NONE;
+    Node *leaf = heap_node(&machine->store.heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, count);
+    sequence_copy(symbol, sequence, start, start + count, leaf->arguments);
+    return tuple_at(&machine->store, (Term)leaf, 0, start);
+}
+
 static void open_loop(Matching *matching, Loop loop)
 {
     loop.head = new_label(matching->compiler);
@@ -95,7 +119,8 @@ static void emit_advance(Compiler *compiler, Loop loop)
                                  .jump = loop.head});
     Register only_leaf = emit_value(compiler, (Instruction){OP_SAME, OPERANDS(cursor + CURSOR_LEAF, loop.subject)});
     emit_test(compiler, OP_IF, only_leaf, TERM_TRUE, loop.exit);
-    Register found = emit_cursor_at(compiler, loop.symbol, loop.subject, cursor + CURSOR_INDEX, 1);
+    Register found = emit_perform(compiler, service_next_leaf, loop.symbol,
+                                  (Register[]){loop.subject, cursor + CURSOR_LEAF, cursor + CURSOR_INDEX}, 3);
     emit_test(compiler, OP_IF, found, TERM_NONE, loop.exit);
     emit(compiler, (Instruction){OP_UNPACK, .target = cursor, OPERANDS(found), .width = CURSOR_SIZE});
 }

@@ -5,17 +5,42 @@
 #include "tram/machine/service.h"
 
 /* An entry records the lazy arguments that its call reduced, as the bits of a small integer. */
-enum { ARGUMENTS_RECORDED = 62 };
+enum { ARGUMENTS_RECORDED = 62, NODES_EXAMINED = 1000 };
+
+/* Whether every operator in the value reduces all its arguments. If so, nothing but its own reduction has touched it.
+ */
+static bool is_all_eager(const Plan *plan, Term value, size_t *nodes_left)
+{
+    if (!term_is_node(value) || symbol_is_literal(term_symbol(value)))
+        return true;
+    if (!*nodes_left)
+        return false;
+    --*nodes_left;
+    const Symbol *symbol = store_symbol(plan->store, value);
+    for (unsigned i = 0; i < symbol->arity; i++)
+        if (!operator_reduces(plan_operator(plan, symbol), i))
+            return false;
+    const Node *node = term_node(value);
+    for (unsigned i = 0; i < (node->flags & NODE_TREE ? 2 : node->size); i++)
+        if (!is_all_eager(plan, term_follow(node->arguments[i]), nodes_left))
+            return false;
+    return true;
+}
 
 /* Whether a hit could repeat what the call did to its arguments, which `key` has as they were before. */
-static bool find_reduced(Store *store, const Node *key, const Term *arguments, int64_t *reduced)
+static bool find_reduced(const Plan *plan, const Node *key, const Term *arguments, int64_t *reduced)
 {
     for (unsigned i = 0; i < key->size; i++) {
         Term before = key->arguments[i], after = term_follow(arguments[i]);
-        if (term_is_unreduced(before) && !term_is_unreduced(after) && i < ARGUMENTS_RECORDED)
-            *reduced |= (int64_t)1 << i;
-        else if (!term_equal(store, before, after))
+        if (!term_is_unreduced(before) || term_is_unreduced(after)) {
+            if (!term_equal(plan->store, before, after))
+                return false;
+            continue;
+        }
+        if (i >= ARGUMENTS_RECORDED ||
+            (plan_keeps_suspensions(plan) && !is_all_eager(plan, after, &(size_t){NODES_EXAMINED})))
             return false;
+        *reduced |= (int64_t)1 << i;
     }
     return true;
 }
@@ -43,7 +68,7 @@ Term service_memo(Machine *machine, const Instruction *instruction, Term *operan
     const Term *key = heap_root(&store->heap, lazy ? term_snapshot(store, application) : application);
     Term value = machine_call(machine, body, operands);
     int64_t reduced = 0;
-    if (lazy && !find_reduced(store, term_node(*key), operands, &reduced))
+    if (lazy && !find_reduced(machine->plan, term_node(*key), operands, &reduced))
         return value;
     /* A suspension in the value would be shared by callers that should each have their own. */
     if (plan_hides_suspensions(machine->plan) || term_is_settled(store, value))

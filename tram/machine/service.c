@@ -60,6 +60,10 @@ static Term force_on_demand(Store *store, Term suspension)
 
 Matcher machine_matcher(Machine *machine, size_t slot_count)
 {
+    /* The general matcher takes as long as several rewrites, and an optimised plan would do without it. */
+    enum { REWRITES_PER_MATCH = 4 };
+    if (!machine->plan->optimised)
+        machine->program->work += REWRITES_PER_MATCH;
     Matcher matcher = matcher_open(&machine->store, slot_count);
     matcher.force = force_on_demand;
     return matcher;

@@ -104,7 +104,8 @@ bool plan_covers(Plan *plan, const Pattern *input);
 
 static inline const Operator *plan_operator(const Plan *plan, const Symbol *symbol)
 {
-    return program_operator(plan->program, plan->store, symbol);
+    const Operator *known = plan->program->operators[symbol->id];
+    return known ? known : program_operator(plan->program, plan->store, symbol);
 }
 
 /* The arguments that a caller reduces, in order. */

@@ -3,7 +3,7 @@
 #include "tram/theory/theory.h"
 
 /* Up to this length, to build a bag again costs less than to copy a path for each of a few changes. */
-enum { REBUILT_MOST = 4 * FLAT_MOST, ADDED_MOST = 16 };
+enum { REBUILT_MOST = 64, ADDED_MOST = 16 };
 
 static size_t index_at(BagChange change, size_t i)
 {
@@ -31,10 +31,19 @@ static Term change_in_steps(Store *store, const Symbol *symbol, Term bag, BagCha
 /* Whether the element would keep the bag in order, in place of the one at the index. It does if it has the same key. */
 static bool fits_in_place(Store *store, const Symbol *symbol, Term bag, size_t index, Term element)
 {
-    if (index && term_compare(store, sequence_at(symbol, bag, index - 1), element) > 0)
-        return false;
-    return index + 1 == sequence_length(symbol, bag) ||
-           term_compare(store, element, sequence_at(symbol, bag, index + 1)) <= 0;
+    Cursor cursor = sequence_cursor(symbol, bag, index);
+    size_t leaf_length = sequence_length(symbol, cursor.leaf);
+    if (index) {
+        Term before =
+            cursor.offset ? term_node(cursor.leaf)->arguments[cursor.offset - 1] : sequence_at(symbol, bag, index - 1);
+        if (term_compare(store, before, element) > 0)
+            return false;
+    }
+    if (index + 1 == sequence_length(symbol, bag))
+        return true;
+    Term after = cursor.offset + 1 < leaf_length ? term_node(cursor.leaf)->arguments[cursor.offset + 1]
+                                                 : sequence_at(symbol, bag, index + 1);
+    return term_compare(store, element, after) <= 0;
 }
 
 /* Returns the new count. */

@@ -39,14 +39,17 @@ static uint64_t hash_deeply(Walk *walk, Term term)
     /* Such a term may be out of order even after its last suspension has been reduced. */
     walk->store->suspensions_seen += term_is_provisional(term);
     term = theory_view(walk->store, term);
-    return mix(term_is_node(term) ? digits_of(walk, term) : 0, term_key(term));
+    /* A constant is a node while it is unreduced. */
+    if (!term_is_node(term) || (!term_node(term)->size && !symbol_is_literal(term_symbol(term))))
+        return term_key(term);
+    return mix(digits_of(walk, term), term_key(term));
 }
 
 /* Most elements of a large term have only numbers and constants for arguments, and need no notes. */
 static inline uint64_t hash_of(Walk *walk, Term term)
 {
     if (!term_is_node(term))
-        return mix(0, term);
+        return term;
     const Node *node = term_node(term);
     if (node->flags || !node->size)
         return hash_deeply(walk, term);
@@ -54,7 +57,7 @@ static inline uint64_t hash_of(Walk *walk, Term term)
     for (unsigned i = 0; i < node->size; i++) {
         if (term_is_node(node->arguments[i]))
             return mix(digits_of(walk, term), term_key(term));
-        digits = digits * BASE + mix(0, node->arguments[i]);
+        digits = digits * BASE + node->arguments[i];
     }
     return mix(digits, term_key(term));
 }

@@ -101,8 +101,11 @@ struct Extension {
 static inline Matcher matcher_open(Store *store, size_t slot_count)
 {
     Term *bindings = store->heap.top;
+    if (bindings + 2 * slot_count > store->heap.roots_end)
+        fault_raise(FAULT_DEPTH);
     for (size_t i = 0; i < 2 * slot_count; i++)
-        heap_root(&store->heap, TERM_NONE);
+        bindings[i] = TERM_NONE;
+    store->heap.top += 2 * slot_count;
     return (Matcher){.store = store, .bindings = bindings, .trail = bindings + slot_count};
 }
 

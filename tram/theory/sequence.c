@@ -196,6 +196,16 @@ static Term edit(Store *store, const Symbol *symbol, Term sequence, size_t index
     const Node *path[HEIGHT_MOST];
     bool went_right[HEIGHT_MOST];
     size_t depth = 0;
+    /* The way to either end is known without the lengths, which take a while to load. */
+    size_t from_end = sequence_length(symbol, sequence) - index;
+    if (!index || from_end == removed) {
+        for (; sequence_is_tree(symbol, sequence); depth++) {
+            path[depth] = term_node(sequence);
+            went_right[depth] = index;
+            sequence = part(sequence, index ? TREE_RIGHT : TREE_LEFT);
+        }
+        index = index ? sequence_length(symbol, sequence) - from_end : 0;
+    }
     for (; sequence_is_tree(symbol, sequence); depth++) {
         size_t middle = sequence_length(symbol, part(sequence, TREE_LEFT));
         path[depth] = term_node(sequence);
@@ -279,6 +289,25 @@ Cursor sequence_cursor(const Symbol *symbol, Term sequence, size_t index)
     return (Cursor){index, sequence, offset};
 }
 
+Term *sequence_copy(const Symbol *symbol, Term sequence, size_t start, size_t end, Term *room)
+{
+    while (sequence_is_tree(symbol, sequence)) {
+        size_t middle = sequence_length(symbol, part(sequence, TREE_LEFT));
+        if (start < middle && end > middle)
+            room = sequence_copy(symbol, part(sequence, TREE_LEFT), start, middle, room);
+        if (end <= middle) {
+            sequence = part(sequence, TREE_LEFT);
+            continue;
+        }
+        sequence = part(sequence, TREE_RIGHT);
+        start = start > middle ? start - middle : 0;
+        end -= middle;
+    }
+    const Term *elements = term_has_top(sequence, symbol) ? term_node(sequence)->arguments : &sequence;
+    memcpy(room, elements + start, (end - start) * sizeof(Term));
+    return room + (end - start);
+}
+
 Term *sequence_spread(Store *store, const Symbol *symbol, Term sequence)
 {
     Term *start = store->heap.top;
@@ -324,7 +353,7 @@ Term sequence_merge(Store *store, const Symbol *symbol, Term left, Term right, b
     size_t many = sequence_length(symbol, left), few = sequence_length(symbol, right);
     if (many < few)
         return sequence_merge(store, symbol, right, left, cancel);
-    if (few <= 1 + many / (2 * FLAT_MOST)) {
+    if (few <= 1 + many / FLAT_MOST) {
         for (size_t i = 0; i < few; i++)
             left = insert(store, symbol, left, sequence_at(symbol, right, i), cancel);
         return left;

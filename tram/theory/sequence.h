@@ -9,7 +9,7 @@
 #pragma once
 #include "tram/theory/store.h"
 
-enum { FLAT_MOST = 16 }; /* elements in a flat node */
+enum { FLAT_MOST = 32 }; /* elements in a flat node */
 enum { TREE_LEFT, TREE_RIGHT, TREE_FIRST, TREE_MEASURES, TREE_SIZE };
 
 static inline bool term_has_top(Term term, const Symbol *symbol)
@@ -35,6 +35,13 @@ static inline Term sequence_first(const Symbol *symbol, Term sequence)
     if (!term_has_top(sequence, symbol))
         return sequence;
     return term_node(sequence)->arguments[term_node(sequence)->flags & NODE_TREE ? TREE_FIRST : 0];
+}
+
+static inline Term sequence_last(const Symbol *symbol, Term sequence)
+{
+    while (sequence_is_tree(symbol, sequence))
+        sequence = term_node(sequence)->arguments[TREE_RIGHT];
+    return term_has_top(sequence, symbol) ? term_node(sequence)->arguments[term_node(sequence)->size - 1] : sequence;
 }
 
 /* Elements that lie side by side in memory. */
@@ -79,6 +86,8 @@ Term sequence_slice(Store *store, const Symbol *symbol, Term sequence, size_t st
 Term sequence_remove(Store *store, const Symbol *symbol, Term sequence, size_t index);
 Term sequence_replace(Store *store, const Symbol *symbol, Term sequence, size_t index, Term element);
 
+/* Copies the elements from `start` up to `end`, and returns the end of the copy. */
+Term *sequence_copy(const Symbol *symbol, Term sequence, size_t start, size_t end, Term *room);
 /* Pushes the elements as roots, which serves as scratch space. Returns the first; the caller pops them. */
 Term *sequence_spread(Store *store, const Symbol *symbol, Term sequence);
 
