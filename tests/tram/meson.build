@@ -1,6 +1,7 @@
 subdir('support')
 subdir('term')
 subdir('theory')
+subdir('machine')
 subdir('search')
 subdir('elaborate')
 subdir('obj3')

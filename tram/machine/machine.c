@@ -129,6 +129,8 @@ static void choose_plan(Machine *machine, const Pattern *input, bool hot)
         adopt(machine, plan_watched(machine));
     else if (program->optimised && plan_covers(program->optimised, input))
         adopt(machine, program->optimised);
+    else if (machine->forced_tier == FORCED_CAREFUL)
+        return;
     else if (hot || machine->forced_tier != FORCED_NONE || program->work >= OPTIMISE_AFTER)
         optimise(machine, input);
 }
@@ -208,7 +210,7 @@ Term machine_reduce(Machine *machine, const Pattern *input)
             heap_make_room(heap);
         machine->reports = 0;
         machine->observed = machine->program->mode != MODE_REDUCE;
-        machine->restartable = !machine->watch;
+        machine->restartable = !machine->watch && machine->forced_tier != FORCED_CAREFUL;
         Fault fault = fault_catch(attempt, &reduction);
         machine->restartable = false;
         machine->routines = machine->plan->routines;

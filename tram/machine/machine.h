@@ -32,8 +32,8 @@ void machine_clear_memo(Machine *machine);
 /* Drops what a fault left unfinished. */
 void machine_recover(Machine *machine);
 
-/* For tests: optimise every program at once, or that and wait for its native code. */
-typedef enum { FORCED_NONE, FORCED_OPTIMISED, FORCED_NATIVE } ForcedTier;
+/* For tests: optimise no program, or every one at once, or that and wait for its native code. */
+typedef enum { FORCED_NONE, FORCED_CAREFUL, FORCED_OPTIMISED, FORCED_NATIVE } ForcedTier;
 void machine_force_tier(Machine *machine, ForcedTier forced_tier);
 
 /* A variable is a literal here; see store_leaf. */

@@ -119,12 +119,11 @@ static void write_fits(Writer *writer, Register subject, SortId sort)
 static void write_sort_test(Writer *writer, const Instruction *at)
 {
     const Signature *signature = writer->signature;
-    bool takes_integers =
-        sort_at_most(signature, SORT_ZERO, at->sort) && sort_at_most(signature, SORT_POSITIVE, at->sort);
     WRITE("r%u = term_of_truth(", at->target);
-    if (takes_integers)
-        WRITE("(term_is_small(r%u) && (%d || (int64_t)r%u > 0)) || ", at->a,
-              sort_at_most(signature, SORT_NEGATIVE, at->sort), at->a);
+    /* The sort of a small integer follows from its sign, and its word is 1 for zero. */
+    if (sort_at_most(signature, SORT_POSITIVE, at->sort))
+        WRITE("OFTEN(term_is_small(r%u)) ? (int64_t)r%u > 1 || (r%u == 1 ? %d : %d) : ", at->a, at->a, at->a,
+              sort_at_most(signature, SORT_ZERO, at->sort), sort_at_most(signature, SORT_NEGATIVE, at->sort));
     write_fits(writer, at->a, at->sort);
     WRITE(");");
 }

@@ -131,7 +131,7 @@ TERM_INLINE bool plainly_differ(const Node *left, const Node *right)
 
 TERM_INLINE bool equal TAKES(Term left, Term right)
 {
-    if (left == right || !(term_is_node(left) || term_is_node(right)))
+    if (OFTEN(term_is_small(left & right)) || left == right || !(term_is_node(left) || term_is_node(right)))
         return left == right;
     if (term_is_node(left | right) && plainly_differ(term_node(left), term_node(right)))
         return false;

@@ -1,0 +1,9 @@
+/* Seeded specifications whose patterns are of every theory, and whose subjects may be long enough to be trees.
+ *
+ * The rules are not confluent, and each result shows the values of its variables, so an answer tells which match was
+ * taken. Every rule that can apply again takes away an element or uses up fuel, so every goal has an answer. */
+#pragma once
+#include <stdint.h>
+
+/* CafeOBJ text with one command. The caller frees it. */
+char *theories_specification(uint64_t seed);
