@@ -13,7 +13,7 @@ add_project_arguments(compiler.get_supported_arguments('-fno-plt'), language: 'c
 # Terms are written a word at a time and read back at once. A vector load of such words stalls, and a call of memmove
 # for a few of them costs more than the loop.
 add_project_arguments(
-  compiler.get_supported_arguments('-fno-tree-vectorize', '-fno-tree-slp-vectorize', '-fno-tree-loop-distribute-patterns'),
+  compiler.get_supported_arguments('-fno-tree-vectorize', '-fno-tree-slp-vectorize'),
   language: 'c',
 )
 root = include_directories('.')

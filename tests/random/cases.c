@@ -7,7 +7,7 @@
  * the goal's number, and, unless all agree, the three answers. */
 #include "tests/random/canonical.h"
 #include "tests/random/generate.h"
-#include "tests/random/naive.h"
+#include "tests/random/naive/naive.h"
 #include "tests/random/print.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Draws a seed's features and its goals. */
 #include "tests/random/generator.h"
-#include "tests/random/naive.h"
+#include "tests/random/naive/naive.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "tests/random/shrink.h"
 
-#include "tests/random/naive.h"
+#include "tests/random/naive/naive.h"
 #include "tests/random/trial.h"
 
 #include <stddef.h>

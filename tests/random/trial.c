@@ -1,7 +1,7 @@
 #include "tests/random/trial.h"
 
 #include "tests/random/canonical.h"
-#include "tests/random/naive.h"
+#include "tests/random/naive/naive.h"
 #include "tests/random/print.h"
 #include "tests/random/tier.h"
 

@@ -163,6 +163,10 @@ static void survey_operator(Plan *plan, const Operator *callee)
     /* A term takes its sort when it is built, from its arguments as they then stand. So does its strategy. */
     learn_shows(plan, keeps && plan_sort(plan, symbol) == SORT_UNIVERSAL);
     learn_shows(plan, callee->varies || callee->observes);
+    /* Rules see the arguments of a theory combined, where a value may vanish or be flattened and a suspension is not.
+     */
+    for (unsigned i = 0; symbol_combines(symbol) && callee->rules.count && i < symbol->arity; i++)
+        learn_shows(plan, !operator_reduces_first(callee, i));
     survey_learn(plan, &plan->laziness.compares_terms, compares_terms(callee));
     survey_learn(plan, &plan->laziness.extracts_suspensions, operator_has_role(callee, ROLE_MATCH));
     if (symbol->identity_source)

@@ -9,10 +9,11 @@ typedef struct {
     TakeSuccessor *take;
     void *context;
 
-    /* A term that holds suspensions is explored in a copy. If a condition reduces one, the walk begins again in a new
-     * copy, and passes over the matches that it has dealt with. */
+    /* A term that holds suspensions is explored in a copy. If a match or a condition reduces one, the walk begins again
+     * in a new copy, and passes over what it has dealt with: some tries of a transition, and some matches of the next.
+     */
     const Term *original, *copy;
-    size_t matches, matches_done;
+    size_t tries, tries_done, matches, matches_done;
     bool spoilt;
 } Walk;
 
@@ -91,6 +92,12 @@ static bool resume_move(Matcher *matcher, const Continuation *self)
                      premise);
 }
 
+static bool is_spoilt(Walk *walk)
+{
+    walk->spoilt = walk->copy && !term_equal(&walk->successors->machine->store, *walk->original, *walk->copy);
+    return walk->spoilt;
+}
+
 /* What comes between a match and its condition. */
 typedef struct {
     Continuation next;
@@ -106,12 +113,15 @@ static bool resume_turn(Matcher *matcher, const Continuation *self)
         return false;
     if (resume(matcher, turn->then))
         return true;
-    walk->spoilt = walk->copy && !term_equal(matcher->store, *walk->original, *walk->copy);
-    return walk->spoilt;
+    walk->matches_done = walk->matches;
+    return is_spoilt(walk);
 }
 
 static bool try_transition(Walk *walk, const Rule *rule, const Term *subject, const Position *position)
 {
+    if (walk->tries++ < walk->tries_done)
+        return false;
+    walk->matches = 0;
     Successors *successors = walk->successors;
     Machine *machine = successors->machine;
     const CompiledRule *compiled_rule = map_get(&successors->compiled, rule);
@@ -128,7 +138,11 @@ static bool try_transition(Walk *walk, const Rule *rule, const Term *subject, co
     Term *rest = matcher.bindings + rule->slot_count;
     bool stops = match_anywhere(&matcher, rule->compiled_left, *subject, rest, &turn.next);
     machine->store.heap.top = matcher.bindings;
-    return stops;
+    if (stops)
+        return true;
+    walk->tries_done = walk->tries;
+    walk->matches_done = 0;
+    return is_spoilt(walk);
 }
 
 /* Compiled transitions. */
@@ -225,8 +239,7 @@ bool successors_of(Successors *successors, Term term, TakeSuccessor *take, void 
     walk.copy = copy;
     bool stops;
     do {
-        walk.matches_done = walk.matches;
-        walk.matches = 0;
+        walk.tries = 0;
         walk.spoilt = false;
         *copy = term_snapshot(store, *original);
         stops = explore(&walk, *copy, NULL);

@@ -1,5 +1,5 @@
 /* Strategy lists: as written, or the lazy default. */
-#include "tests/random/rewriter.h"
+#include "tests/random/naive/rewriter.h"
 
 #include <string.h>
 

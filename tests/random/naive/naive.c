@@ -1,5 +1,5 @@
 /* Reduction: follows strategies, and applies the specification's own equations. */
-#include "tests/random/rewriter.h"
+#include "tests/random/naive/rewriter.h"
 
 enum { MOST_DEPTH = 100, MOST_TREE_SIZE = 300 };
 

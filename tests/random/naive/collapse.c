@@ -3,7 +3,7 @@
  * With `id: nil`, an equation on `a ; X` is one on a lone `a` too. But the equation `f(X ; Y) = f(X) + f(Y)` would take
  * `f(a)` as `f(a ; nil)`, and give `f(a)` again. So a match may not give the identity to a set of variables for which
  * the equation feeds itself. */
-#include "tests/random/rewriter.h"
+#include "tests/random/naive/rewriter.h"
 
 /* A bit for each variable that stands right under an `id:` operator, and may take the identity. */
 static unsigned candidates_in(const Rewriter *rewriter, const Tree *pattern)

@@ -1,7 +1,7 @@
 /* Runs a goal once for each way to choose among matches, within bounds, and says what came of it. */
 #include "tests/random/canonical.h"
+#include "tests/random/naive/rewriter.h"
 #include "tests/random/print.h"
-#include "tests/random/rewriter.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Search by brute force: a list of states, one depth after another, and every transition at every place in each. */
-#include "tests/random/rewriter.h"
+#include "tests/random/naive/rewriter.h"
 
 enum { MOST_SUSPENSIONS = 100, MOST_PLACE_DEPTH = 24 };
 

@@ -1,6 +1,6 @@
 /* What the parts of the naive rewriter share: reduction, matching and search call one another. */
 #pragma once
-#include "tests/random/naive.h"
+#include "tests/random/naive/naive.h"
 
 #include <setjmp.h>
 #include <stddef.h>
@@ -69,13 +69,13 @@ static inline const Function *head_of(const Rewriter *rewriter, const Tree *tree
     return &rewriter->specification->operators[tree->head];
 }
 
-/* In naive_verdict.c. */
+/* In naive/verdict.c. */
 /* Gives up unless `within_bounds` holds and fuel is left. */
 void rewriter_spend(Rewriter *rewriter, bool within_bounds);
 /* One of `count` ways to go on. Later runs take the others. */
 int rewriter_choose(Rewriter *rewriter, int count);
 
-/* In naive_strategy.c. */
+/* In naive/strategy.c. */
 void find_habits(Rewriter *rewriter);
 const Steps *strategy_for(const Rewriter *rewriter, Tree *tree);
 
@@ -96,10 +96,10 @@ bool rewriter_holds(Rewriter *rewriter, const Tree *condition, const Match *matc
 /* The right side, in the place of what the left side matched. */
 Tree *rewriter_apply(Rewriter *rewriter, const Equation *equation, const Match *match);
 
-/* In naive_standard.c. What an application of a built-in operator rewrites to, or NULL. */
+/* In naive/standard.c. What an application of a built-in operator rewrites to, or NULL. */
 Tree *apply_built_in(Rewriter *rewriter, Tree *tree);
 
-/* In naive_match.c. */
+/* In naive/match.c. */
 /* The other argument if one is the identity, else NULL. */
 Tree *drop_identity(const Rewriter *rewriter, Tree *tree);
 /* The arguments of `head` that make up the tree, through any nesting under assoc. */
@@ -115,9 +115,9 @@ void find_instances(Rewriter *rewriter, Tree *pattern, Tree *subject, Matches *m
 /* Modulo assoc and comm alone, and with nothing reduced. The term's variables stand for themselves. */
 bool matches_as_written(Rewriter *rewriter, Tree *pattern, Tree *term);
 
-/* In naive_collapse.c. */
+/* In naive/collapse.c. */
 void find_axioms(Rewriter *rewriter);
 void drop_looping_matches(Rewriter *rewriter, const Equation *equation, Matches *matches);
 
-/* In naive_search.c. The solutions of the goal's search, up to the end of the depth at which there are enough. */
+/* In naive/search.c. The solutions of the goal's search, up to the end of the depth at which there are enough. */
 States search_from(Rewriter *rewriter, Tree *start);

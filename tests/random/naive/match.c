@@ -1,5 +1,5 @@
 /* Matching by brute force: modulo a theory, try every way to deal the subject's elements out to the pattern's. */
-#include "tests/random/rewriter.h"
+#include "tests/random/naive/rewriter.h"
 
 /* A list of what is still to be matched. */
 typedef struct Task {

@@ -1,5 +1,5 @@
 /* What the operators of BOOL, NAT and INT do, on values and on terms that are stuck. */
-#include "tests/random/rewriter.h"
+#include "tests/random/naive/rewriter.h"
 
 #include <stdlib.h>
 
