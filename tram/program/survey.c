@@ -122,13 +122,22 @@ static void survey_places(Plan *plan, const Operator *callee)
         survey_learn(plan, &plan->kinds[symbol->kind].holds_transitions, callee->transitions.count);
 }
 
-static void survey_transitions(Plan *plan)
+/* Such a search hands each condition, as one term, to its `suchThat`. */
+static bool assumes_conditions(const Symbol *predicate)
+{
+    EACH (part, predicate->notation->parts)
+        if (part && spells(part, "if"))
+            return true;
+    return false;
+}
+
+static void survey_transitions(Plan *plan, const Symbol *predicate)
 {
     for (size_t i = 0; i < plan->reached.count; i++) {
         survey_places(plan, plan->reached.items[i]);
         EACH (rule, plan->reached.items[i]->transitions) {
             survey_rule(plan, rule);
-            if (rule->condition)
+            if (rule->condition && assumes_conditions(predicate))
                 survey_term(plan, rule->condition);
         }
     }
@@ -174,7 +183,7 @@ static void survey_operator(Plan *plan, const Operator *callee)
     if (operator_has_role(callee, ROLE_SEARCH)) {
         survey_learn(plan, &plan->searches, true);
         survey_learn(plan, &plan->laziness.extracts_suspensions, plan->laziness.keeps_suspensions);
-        survey_transitions(plan);
+        survey_transitions(plan, symbol);
         /* A search shows its solutions, so it stays on the rank that prints. */
         plan->forks = FORKS_NONE;
     }

@@ -156,6 +156,12 @@ static void solve_dealt(Rewriter *rewriter, const Deal *deal, Match match, Match
                                           : rewriter_join(rewriter, head, deal->subjects.items[i], *hand);
     }
     if (deal->extends) {
+        /* The part of a longer term that a left side matches is never empty. */
+        int taken = 0;
+        for (int i = 1; i <= count; i++)
+            taken += hands[i] != NULL;
+        if (!taken)
+            return;
         match.before = hands[0];
         match.after = hands[count + 1];
     }

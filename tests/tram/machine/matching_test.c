@@ -60,7 +60,9 @@ static Census compare_tiers(ForcedTier tier, unsigned long count)
     Census general = {0}, compiled = {0};
     for (unsigned long seed = first; seed < first + count; seed++) {
         char *text = theories_specification(seed);
+        size_t loops = compiled.loops;
         char *expected = transcript_in(FORCED_CAREFUL, text, &general), *found = transcript_in(tier, text, &compiled);
+        cr_expect_gt(compiled.loops, loops, "seed %lu: no pattern was compiled", seed);
         if (strcmp(expected, found) != 0)
             keep_failure(text, seed);
         free(text);
@@ -68,7 +70,6 @@ static Census compare_tiers(ForcedTier tier, unsigned long count)
         free(found);
     }
     cr_expect_eq(general.loops, 0);
-    cr_expect_geq(compiled.loops, 20 * count, "only %zu loops were compiled", compiled.loops);
     return compiled;
 }
 
