@@ -7,7 +7,7 @@
 #include "tram/command/switch.h"
 #include "tram/elaborate/builder.h"
 #include "tram/elaborate/expression.h"
-#include "tram/elaborate/library.h"
+#include "tram/elaborate/opening.h"
 #include "tram/syntax/reader.h"
 
 #include <assert.h>
@@ -34,13 +34,17 @@ bool flush_passage(Tram *tram)
         return true;
     ModuleDraft draft = tram->session->passage.pending;
     tram->session->passage.pending = (ModuleDraft){0};
-    Module *layer = build_layer(tram->library, tram->session->current.module, tram->session->current.title, &draft);
+    const Passage *passage = &tram->session->passage;
+    Selection current = tram->session->current;
+    bool is_first = passage->open && !passage->lasting && current.module == passage->opened;
+    Module *layer = is_first ? build_passage(tram->library, current.module, current.title, &draft)
+                             : build_layer(tram->library, current.module, current.title, &draft);
     if (!layer) {
         tram->session->selection_lost = true;
         return false;
     }
     tram->session->current.module = layer;
-    drop_earlier_tables(&tram->session->passage, layer);
+    drop_earlier_tables(passage, layer);
     return true;
 }
 
@@ -142,6 +146,7 @@ static bool run_let(Tram *tram, const Command *command)
     const Clause *clause = command->module.clauses.items;
     Selection subject;
     const Pattern *value = read_input(tram, &(Command){.keyword = command->keyword, .term = clause->phrase}, &subject);
+    library_forget_openings(tram->library);
     if (value)
         map_put(&subject.module->lets, clause->name.name, value);
     return value;

@@ -463,6 +463,17 @@ static bool add_clauses(Builder *builder)
     return true;
 }
 
+/* A layer that adds only axioms reads terms as its base does. */
+static void inherit_parse_cache(Builder *builder)
+{
+    Module *module = builder->module;
+    bool alike = module->signature->base && !module->declarations.count && !module->hides_variables;
+    for (size_t i = 0; i < builder->draft->clauses.count; i++)
+        alike = alike && builder->draft->clauses.items[i].kind == CLAUSE_AXIOM;
+    if (alike)
+        module->parse_cache = module->base->parse_cache;
+}
+
 static Module *build(Library *library, Module *module, const ModuleDraft *draft)
 {
     Builder builder = {library, library->host, draft, module,
@@ -471,8 +482,11 @@ static Module *build(Library *library, Module *module, const ModuleDraft *draft)
         lose(&builder, name);
     bool built = !draft->lost_import && add_imports(library, module, draft) && add_sorts(&builder) &&
                  add_operators(&builder) && bind_host_operators(library, module, draft->name.place) &&
-                 add_signature(&builder) && add_theories(&builder) && add_clauses(&builder);
-    return built ? module : NULL;
+                 add_signature(&builder) && add_theories(&builder);
+    if (!built)
+        return NULL;
+    inherit_parse_cache(&builder);
+    return add_clauses(&builder) ? module : NULL;
 }
 
 Module *build_module(Library *library, const ModuleDraft *draft)

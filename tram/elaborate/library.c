@@ -103,10 +103,16 @@ void library_enter(Library *library, Module *module)
     outdate_views(library, module->name);
 }
 
+void library_forget_openings(Library *library)
+{
+    memset(&library->openings, 0, sizeof library->openings);
+}
+
 void library_forget(Library *library)
 {
     library->modules = library->definitions = library->views = (Map){0};
     library->defined = library->recent = (Modules){0};
+    library_forget_openings(library);
     prune_copies(library);
 }
 

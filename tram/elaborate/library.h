@@ -18,6 +18,8 @@ typedef struct {
     bool stale; /* its theory or its target uses a module that has been defined again */
 } NamedView;
 
+typedef struct Opening Opening;
+
 typedef struct Library {
     const TramHost *host;
     struct Machine *machine; /* for the proofs about `=*=` */
@@ -29,6 +31,7 @@ typedef struct Library {
     Modules defined; /* the user's, oldest first */
     Modules recent;  /* those of them that have their tables, the least recently used first */
     Copies copies;
+    VECTOR(Opening) openings; /* of recent passages, oldest first: see opening.h */
     VECTOR(HostOperator) host_operators;
     bool always_memo;         /* every operator of the user's has the attribute */
     bool omit_bool, omit_rwl; /* import neither unasked */
@@ -45,6 +48,8 @@ Module *library_find(Library *library, Name name, const Language *language);
 void library_enter(Library *library, Module *module);
 /* Forgets the user's modules and views. */
 void library_forget(Library *library);
+/* For when a term may no longer be read as it was. */
+void library_forget_openings(Library *library);
 bool library_define(Library *library, const ModuleDraft *draft);
 /* Builds the view and, if `name` has one, makes it known by that name. */
 bool library_define_view(Library *library, Word name, const ViewDraft *draft);

@@ -8,6 +8,7 @@ engine_sources += files(
   'imports.c',
   'layer.c',
   'library.c',
+  'opening.c',
   'standard.c',
   'view.c',
 )

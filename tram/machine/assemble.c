@@ -17,7 +17,9 @@ struct Fact {
 /* Passages compile all the time, so one compiler leaves its arrays to the next. */
 static Compiler *spare_of(const Plan *plan)
 {
-    Program *program = plan->program->base ? plan->program->base : plan->program;
+    Program *program = plan->program;
+    while (program->base)
+        program = program->base;
     if (!program->spare)
         program->spare = NEW_ARRAY(Compiler, 1);
     return program->spare;
@@ -61,7 +63,8 @@ const Operator *consult(Compiler *compiler, const Symbol *symbol)
     const Operator *callee = plan_operator(compiler->plan, symbol);
     if (!map_get(&compiler->expressions, callee)) {
         map_put(&compiler->expressions, callee, callee);
-        PUSH(compiler->whole->assumptions, callee);
+        /* An outline is called in the same way, and keeps no passage alive. */
+        PUSH(compiler->whole->assumptions, callee->outline ? callee->outline : callee);
     }
     return callee;
 }

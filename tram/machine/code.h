@@ -38,7 +38,7 @@ typedef enum {
     OP_NEXT,     /* if the cursor in the operands has more in its leaf: move it on, and jump */
     OP_SWITCH,   /* jump to the case for the key of a, if there is one, else to `jump` */
     OP_JUMP,
-    OP_TAIL,  /* return symbol(operands), reduced; with no symbol, the Fragment in `data` (only in a careful plan) */
+    OP_TAIL,  /* return symbol(operands), reduced; with no symbol, the right side that service_lookup found in a */
     OP_RETURN /* return a */
 } Opcode;
 

@@ -229,6 +229,8 @@ static Routine *routine_for(Plan *plan, const Operator *callee)
 {
     if (plan->optimised || plan->watched)
         return compile_operator(plan, callee, NULL);
+    if (callee->outline && plan_takes_fragments(plan))
+        callee = callee->outline;
     Routine *routine = find_variant(plan, &callee->variants);
     return routine ? routine : keep_variant(&callee->variants, compile_operator(plan, callee, NULL));
 }
@@ -283,6 +285,8 @@ const CompiledRule *compile_rule(Plan *plan, const Rule *rule, size_t number, Ro
 {
     if (plan->watched)
         return compile_watched_rule(plan, rule, number);
+    if (whole && plan_takes_fragments(plan))
+        return NEW(CompiledRule, rule, .number = number);
     CompiledRule *compiled_rule =
         NEW(CompiledRule, rule, NEW_ARRAY(const Routine *, rule->conjuncts.count + 1), .number = number);
     EACH (conjunct, rule->conjuncts)

@@ -88,6 +88,17 @@ static inline bool advance(const Routine *routine, Term *cursor)
     return true;
 }
 
+/* Puts the slots that service_lookup found in the registers, and returns the routine of the right side. */
+static const Routine *pass_match(Machine *machine, Term *registers, const Node *match)
+{
+    unsigned count = match->size - 2U;
+    const Routine *routine =
+        plan_compile_fragment(machine->plan, (const Fragment *)term_small(match->arguments[count]));
+    for (unsigned i = 0; i < count; i++)
+        registers[i] = match->arguments[i];
+    return routine;
+}
+
 /* One case for each instruction, and nothing else. */
 Term machine_run(Machine *machine, const Routine *routine) // NOLINT(readability-function-cognitive-complexity)
 {
@@ -148,8 +159,11 @@ enter:
         case OP_SWITCH: next = code + choose(at, term_key(r[at->a])); continue;
         case OP_JUMP: next = code + at->jump; continue;
         case OP_TAIL:
-            routine =
-                at->symbol ? machine_routine(machine, at->symbol) : plan_compile_fragment(machine->plan, at->data);
+            if (!at->symbol) {
+                routine = pass_match(machine, r, term_node(r[at->a]));
+                goto enter;
+            }
+            routine = machine_routine(machine, at->symbol);
             pass(heap->top, r, at);
             for (uint32_t i = 0; i < at->count; i++)
                 r[i] = heap->top[i];

@@ -10,9 +10,12 @@
  *                                        0: return b
  *                             return c
  *
- * What a switch cannot test, such as an AC pattern, is matched in its turn: see matching.h. */
+ * What a switch cannot test, such as an AC pattern, is matched in its turn: see matching.h.
+ *
+ * Most passages end before a net would repay its compilation, so they look their rules up instead: see sieve.h. */
 #include "tram/machine/matching.h"
 #include "tram/machine/probe.h"
+#include "tram/program/sieve.h"
 
 #include <stdlib.h>
 
@@ -98,24 +101,6 @@ void emit_commitment(Compiler *compiler, const Rule *rule)
         emit_perform(compiler, service_symbolic, NULL, NULL, 0);
 }
 
-/* A passage reaches few of an operator's rules, and may share their code with the passages before it. */
-static bool takes_fragments(const Net *net)
-{
-    const Plan *plan = net->compiler->plan;
-    return net->callee->from_passage && !plan->optimised && !plan->profiled;
-}
-
-static void emit_fragments(Compiler *compiler, const Rule *rule, Expression *const *slots, Label failure)
-{
-    const Register *operands = emit_operands(compiler, slots, rule->slot_count);
-    if (rule->condition)
-        emit_test(compiler, OP_UNLESS,
-                  emit_perform(compiler, service_fragment, rule->condition_fragment, operands, rule->slot_count),
-                  TERM_TRUE, failure);
-    emit(compiler,
-         (Instruction){OP_TAIL, .data = rule->right_fragment, .operands = operands, .count = rule->slot_count});
-}
-
 static void emit_plain_rule(const Net *net, const Row *row, Label failure)
 {
     Compiler *compiler = net->compiler;
@@ -132,10 +117,6 @@ static void emit_plain_rule(const Net *net, const Row *row, Label failure)
             Register expected = emit_unreduced(compiler, expression_of(compiler, pattern, slots));
             emit_requirement(compiler, (Instruction){OP_EQUAL, OPERANDS(subject, expected)}, failure);
         }
-    }
-    if (takes_fragments(net)) {
-        emit_fragments(compiler, rule, slots.items, failure);
-        return;
     }
     Expression *condition = rule->condition ? expression_of(compiler, rule->condition, slots) : NULL;
     Expression *right = expression_of(compiler, rule->right, slots);
@@ -324,10 +305,35 @@ void emit_primitive(Compiler *compiler, const Operator *callee, Expression *cons
     emit_return_if_any(compiler, emit_perform(compiler, service_for(role), symbol, operands, symbol->arity));
 }
 
+/* Tries the rules from `first` up to `end` through a sieve. */
+static void emit_lookup(Compiler *compiler, const Operator *callee, Expression *const *arguments, size_t first,
+                        size_t end)
+{
+    if (first == end)
+        return;
+    const Symbol *symbol = callee->symbol;
+    Rules rules = {duplicate(callee->rules.items + first, (end - first) * sizeof(Rule *)), .count = end - first};
+    Sieve sieve = sieve_of(symbol, rules);
+    Register found = emit_perform(compiler, service_lookup, duplicate(&sieve, sizeof sieve),
+                                  emit_operands(compiler, arguments, symbol->arity), symbol->arity);
+    Label none = new_label(compiler);
+    emit_test(compiler, OP_IF, found, TERM_NONE, none);
+    emit(compiler, (Instruction){OP_TAIL, OPERANDS(found)});
+    place_label(compiler, none);
+}
+
 void emit_try(Compiler *compiler, const Operator *callee, Expression *const *arguments, Expression *combined)
 {
     if (compiler->plan->watched) {
         emit_watched_try(compiler, callee, arguments, combined);
+        return;
+    }
+    if (plan_takes_fragments(compiler->plan) && operator_suits_a_sieve(callee)) {
+        size_t place = callee->primitive ? callee->primitive_place : callee->rules.count;
+        emit_lookup(compiler, callee, arguments, 0, place);
+        if (callee->primitive)
+            emit_primitive(compiler, callee, arguments);
+        emit_lookup(compiler, callee, arguments, place, callee->rules.count);
         return;
     }
     size_t room = 1 + callee->rules.count * (1 + symbol_only_commutes(callee->symbol));

@@ -1,5 +1,6 @@
 #include "tram/machine/service.h"
 
+#include "tram/program/sieve.h"
 #include "tram/program/slots.h"
 #include "tram/theory/agenda.h"
 #include "tram/theory/value.h"
@@ -20,11 +21,6 @@ Term service_apply(Machine *machine, const Instruction *instruction, Term *opera
     if (symbol->primitive->call_host)
         return symbol->primitive->call_host(&machine->store, symbol, operands);
     return symbol->primitive->apply(&machine->store, operands);
-}
-
-Term service_fragment(Machine *machine, const Instruction *instruction, Term *operands)
-{
-    return machine_call(machine, plan_compile_fragment(machine->plan, instruction->data), operands);
 }
 
 static Term combine(Machine *machine, const Symbol *symbol, const Term *operands)
@@ -69,6 +65,16 @@ Matcher machine_matcher(Machine *machine, size_t slot_count)
     return matcher;
 }
 
+static Term run_conjunct(const Matcher *matcher, const CompiledRule *compiled_rule, size_t index)
+{
+    Machine *machine = machine_of(matcher->store);
+    const Routine *routine =
+        compiled_rule->conjuncts
+            ? compiled_rule->conjuncts[index]
+            : plan_compile_fragment(machine->plan, compiled_rule->rule->conjuncts.items[index].fragment);
+    return machine_call(machine, routine, matcher->bindings);
+}
+
 static bool resume_guard(Matcher *matcher, const Continuation *self)
 {
     Guard rest = *(const Guard *)self;
@@ -76,8 +82,7 @@ static bool resume_guard(Matcher *matcher, const Continuation *self)
     if (rest.index == rule->conjuncts.count)
         return !rest.then || resume(matcher, rest.then);
     const CompiledPattern *compiled = rule->conjuncts.items[rest.index].compiled;
-    Term value =
-        machine_call(machine_of(matcher->store), rest.compiled_rule->conjuncts[rest.index++], matcher->bindings);
+    Term value = run_conjunct(matcher, rest.compiled_rule, rest.index++);
     return compiled ? match(matcher, compiled, value, &rest.next)
                     : value == TERM_TRUE && resume_guard(matcher, &rest.next);
 }
@@ -96,7 +101,7 @@ typedef struct {
 static bool resume_gatherer(Matcher *matcher, const Continuation *self)
 {
     const Gatherer *gatherer = (const Gatherer *)self;
-    Term joined = machine_call(machine_of(matcher->store), gatherer->compiled_rule->conjuncts[0], matcher->bindings);
+    Term joined = run_conjunct(matcher, gatherer->compiled_rule, 0);
     matcher->bindings[gatherer->compiled_rule->rule->right->slot] = joined;
     *gatherer->matched = true;
     return false;
@@ -113,9 +118,8 @@ static bool gather(Matcher *matcher, const CompiledRule *compiled_rule, const Te
     return matched;
 }
 
-Term service_match(Machine *machine, const Instruction *instruction, Term *operands)
+static Term match_rule(Machine *machine, const CompiledRule *compiled_rule, const Term *operands)
 {
-    const CompiledRule *compiled_rule = instruction->data;
     const Rule *rule = compiled_rule->rule;
     const Symbol *symbol = rule->compiled_left->symbol;
     if (rule->hidden && rule->axiom->behavioural && !machine->observed)
@@ -145,6 +149,58 @@ Term service_match(Machine *machine, const Instruction *instruction, Term *opera
     for (unsigned i = 0; i < size; i++)
         slots->arguments[i] = matcher.bindings[i];
     return (Term)slots;
+}
+
+Term service_match(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    return match_rule(machine, instruction->data, operands);
+}
+
+/* The address of the fragment takes the place of what a match of a part would leave. */
+static Term try_rule(Machine *machine, const Rule *rule, const Term *arguments)
+{
+    Heap *heap = &machine->store.heap;
+    Term *top = heap->top;
+    Term found = match_rule(machine, &(CompiledRule){.rule = rule}, arguments);
+    heap->top = top;
+    if (found)
+        term_node(found)->arguments[rule->slot_count] = term_of_small((intptr_t)rule->right_fragment);
+    return found;
+}
+
+/* `orders` has the arguments, and then the same swapped if the operator commutes. */
+static Term try_patch(Machine *machine, const Sieve *sieve, size_t gap, const Term *const *orders)
+{
+    EACH (patch, plan_operator(machine->plan, sieve->symbol)->patches) {
+        for (unsigned i = 0; patch.gap == gap && i < sieve->orders; i++) {
+            Term found = rule_allows(&machine->store, patch.rule, orders[i]) ? try_rule(machine, patch.rule, orders[i])
+                                                                             : TERM_NONE;
+            if (found)
+                return found;
+        }
+    }
+    return TERM_NONE;
+}
+
+Term service_lookup(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    const Sieve *sieve = instruction->data;
+    Store *store = &machine->store;
+    const Term *orders[] = {operands, store->heap.top};
+    if (sieve->orders == 2) {
+        heap_root(&store->heap, operands[1]);
+        heap_root(&store->heap, operands[0]);
+    }
+    /* A condition may reduce an argument, so the sieve is asked afresh each time. */
+    for (size_t row = 0; (row = sieve_next(sieve, store, operands, row)) != SIZE_MAX; row++) {
+        size_t index = row / sieve->orders;
+        const Rule *rule = sieve->rules.items[index];
+        Term found =
+            rule ? try_rule(machine, rule, orders[row % sieve->orders]) : try_patch(machine, sieve, index, orders);
+        if (found)
+            return found;
+    }
+    return TERM_NONE;
 }
 
 Term service_matches(Machine *machine, const Instruction *instruction, Term *operands)

@@ -5,8 +5,8 @@
 /* A rule for the general matcher, with a routine for the term of each conjunct. */
 typedef struct {
     const Rule *rule;
-    const Routine **conjuncts;
-    size_t number; /* of the rule, among those of its operator */
+    const Routine **conjuncts; /* NULL if they are fragments */
+    size_t number;             /* of the rule, among those of its operator */
 } CompiledRule;
 
 /* After each is what its instruction's `data` is. */
@@ -20,8 +20,8 @@ Service service_normal_form;
 /* A node that holds the rule's slots and what is left before and after the match, or TERM_NONE. CompiledRule.
  * The operands are the arguments and then, if the symbol combines them, their canonical form. */
 Service service_match;
-/* The value of a condition. Fragment. */
-Service service_fragment;
+/* A node that holds the slots of the first rule that applies and then its right side, or TERM_NONE. Sieve. */
+Service service_lookup;
 /* A suspension of an `if` or the like. Pattern. The operands are the value of its test, and then the slots. */
 Service service_stuck_branch;
 /* The index of the declaration that the arguments pick. Symbol. */

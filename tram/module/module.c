@@ -103,6 +103,7 @@ void module_drop_tables(Module *module)
         return;
     module->signature = NULL;
     module->grammar = NULL;
+    module->parse_cache = NULL;
     memset(module->programs, 0, sizeof module->programs);
 }
 

@@ -108,6 +108,7 @@ typedef struct {
     const Pattern *left, *right, *condition; /* the last may be NULL */
     Name label;
     bool transition, behavioural, executable;
+    bool cached; /* its terms are a parse cache's, so another passage may have them too */
     Place place; /* from its keyword to its period */
     /* An axiom may gather its results for all matches. Then `right` joins a variable, for those so far, with one more,
      * and this is that variable's first value. */
@@ -147,6 +148,7 @@ struct Module {
     bool pinned; /* someone holds patterns of this very signature, so the tables must stay */
     const Signature *signature;
     struct Grammar *grammar;
+    struct ParseCache *parse_cache; /* only in some passages: see elaborate/opening.h */
     struct Program *programs[3];
 };
 

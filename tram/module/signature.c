@@ -275,6 +275,12 @@ static void number_symbols(Signature *signature)
 {
     const Signature *base = signature->base;
     size_t count = base ? base->symbol_count : SYMBOL_FIRST_FREE, room = count + signature->own_symbols.count;
+    if (base && !signature->own_symbols.count) {
+        signature->symbols = base->symbols;
+        signature->constant_sorts = base->constant_sorts;
+        signature->symbol_count = count;
+        return;
+    }
     signature->symbols = NEW_ARRAY(Symbol *, room);
     signature->constant_sorts = allocate_bytes(room * sizeof(SortId));
     memset(signature->constant_sorts, 0, room * sizeof(SortId));

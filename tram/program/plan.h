@@ -108,6 +108,13 @@ static inline const Operator *plan_operator(const Plan *plan, const Symbol *symb
     return known ? known : program_operator(plan->program, plan->store, symbol);
 }
 
+/* A passage reaches few of an operator's rules, and may change what any of them calls. So its careful plan looks
+ * rules up, and compiles each condition and right side as a fragment when it is reached. */
+static inline bool plan_takes_fragments(const Plan *plan)
+{
+    return plan->program->base && !plan->optimised && !plan->profiled && !plan->watched;
+}
+
 /* The arguments that a caller reduces, in order. */
 static inline Strategy plan_eager_steps(const Plan *plan, const Symbol *symbol)
 {

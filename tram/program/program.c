@@ -2,11 +2,13 @@
 
 #include "tram/program/collapse.h"
 #include "tram/program/derived.h"
+#include "tram/program/patch.h"
 
 typedef struct {
     const Axiom *axiom;
     bool standard;
-    bool lone; /* it is what another axiom says of a lone element */
+    Map *repeated; /* see Program; that of the layer below, or NULL */
+    bool lone;     /* it is what another axiom says of a lone element */
     /* Made when first needed, and shared by the passages on its module. By whether the program is behavioural. */
     const Rule *rules[2];
 } Statement;
@@ -30,10 +32,11 @@ static void state(Program *program, Statement statement)
 
 static void state_axioms(Program *program, const Module *module)
 {
+    Map *repeated = program->base ? program->base->repeated : NULL;
     EACH (axiom, module->axioms) {
         if (!axiom->executable || axiom->left->kind != PATTERN_APPLICATION)
             continue;
-        state(program, (Statement){axiom, .standard = module->standard});
+        state(program, (Statement){axiom, .standard = module->standard, .repeated = repeated});
         const Axiom *lone = module->standard ? NULL : axiom_for_lone_element(program->module->signature, axiom);
         if (lone)
             state(program, (Statement){lone, .lone = true});
@@ -171,14 +174,44 @@ static Strategy strategy_of(const Signature *signature, const Operator *callee, 
     return strategy;
 }
 
-static void find_rules(const Program *program, Store *store, Operator *callee)
+/* An axiom that repeats one of an earlier passage differs from it only in its place, and shares all that was compiled.
+ */
+static const Rule *make_rule(Store *store, const Statement *statement, bool behavioural)
+{
+    const Axiom *axiom = statement->axiom;
+    Map *repeated = axiom->cached ? statement->repeated : NULL;
+    const Rule *earlier = repeated ? map_get(&repeated[behavioural], axiom->left) : NULL;
+    if (earlier) {
+        Rule *rule = duplicate(earlier, sizeof *rule);
+        rule->axiom = axiom;
+        return rule;
+    }
+    const Rule *rule = rule_of(store, axiom, statement->standard, behavioural);
+    if (repeated)
+        map_put(&repeated[behavioural], axiom->left, rule);
+    return rule;
+}
+
+/* The lowest of the program's layers that has the symbol. */
+static Program *home_of(Program *program, const Symbol *symbol)
+{
+    while (program->base && symbol->id < program->base->module->signature->symbol_count)
+        program = program->base;
+    return program;
+}
+
+/* Returns those of the rules that were added above the symbol's home. */
+static Rules find_rules(const Program *program, const Program *home, Store *store, Operator *callee)
 {
     const Symbol *symbol = callee->symbol;
-    Rules after_primitive = {0};
+    Rules after_primitive = {0}, added = {0};
     bool connective = symbol_has_role(symbol, ROLE_CONNECTIVE);
     Statements all = {0};
+    size_t added_count = 0;
     callee->inlined = symbol->primitive;
     for (const Program *layer = program; layer; layer = layer->base) {
+        if (layer == home)
+            added_count = all.count;
         const Statements *statements = map_get(&layer->axioms, symbol);
         for (size_t i = 0; statements && i < statements->count; i++) {
             PUSH(all, statements->items[i]);
@@ -195,10 +228,11 @@ static void find_rules(const Program *program, Store *store, Operator *callee)
             continue;
         const Rule *rule = statement->rules[program->behavioural];
         if (!rule)
-            rule = statement->rules[program->behavioural] =
-                rule_of(store, statement->axiom, statement->standard, program->behavioural);
+            rule = statement->rules[program->behavioural] = make_rule(store, statement, program->behavioural);
         if (rule_is_idle(store->signature, rule) || (statement->lone && axiom_recurs(store, statement->axiom)))
             continue;
+        if (statement_index < added_count && !rule->standard)
+            PUSH(added, rule);
         if (statement->axiom->transition)
             PUSH(callee->transitions, rule);
         if (!statement->axiom->transition || program->mode == MODE_EXECUTE)
@@ -208,6 +242,7 @@ static void find_rules(const Program *program, Store *store, Operator *callee)
     callee->primitive_place = callee->rules.count;
     EACH (rule, after_primitive)
         PUSH(callee->rules, rule);
+    return added;
 }
 
 static Strategy reductions_of(Strategy strategy, size_t end)
@@ -224,12 +259,10 @@ static bool compares(const Operator *callee)
     return !callee->primitive || operator_has_role(callee, ROLE_EQUAL) || operator_has_role(callee, ROLE_UNEQUAL);
 }
 
-static const Operator *operator_of(const Program *program, Store *store, const Symbol *symbol)
+static void find_strategies(const Program *program, const Signature *signature, Operator *callee)
 {
-    const Signature *signature = store->signature;
-    Operator *callee =
-        NEW(Operator, symbol, .strategies = NEW_ARRAY(Strategy, symbol->ranks.count), .from_passage = program->base);
-    find_rules(program, store, callee);
+    const Symbol *symbol = callee->symbol;
+    callee->strategies = NEW_ARRAY(Strategy, symbol->ranks.count);
     for (size_t i = 0; i < symbol->ranks.count; i++) {
         const Rank *rank = &symbol->ranks.items[i];
         callee->strategies[i] = strategy_of(signature, callee, rank);
@@ -240,13 +273,23 @@ static const Operator *operator_of(const Program *program, Store *store, const S
     }
     if (callee->varies || callee->observes) {
         callee->inlined = false;
-        return callee;
+        return;
     }
     Strategy strategy = callee->strategies[0];
     if (strategy_first_top(strategy) == strategy.count)
         callee->rules = (Rules){0};
     callee->inert = !callee->rules.count && !callee->primitive;
     callee->eager_steps = reductions_of(strategy, callee->inert ? strategy.count : strategy_first_top(strategy));
+}
+
+static const Operator *operator_of(Program *program, Store *store, const Symbol *symbol)
+{
+    Operator *callee = NEW(Operator, .symbol = symbol);
+    Program *home = home_of(program, symbol);
+    Rules added = find_rules(program, home, store, callee);
+    find_strategies(program, store->signature, callee);
+    if (home != program)
+        patch_operator(callee, program_operator(home, store, symbol), added);
     return callee;
 }
 
@@ -265,6 +308,17 @@ const Operator *program_operator(Program *program, Store *store, const Symbol *s
         *known = shares_with_base(program, symbol) ? program_operator(program->base, store, symbol)
                                                    : operator_of(program, store, symbol);
     return *known;
+}
+
+bool operator_suits_a_sieve(const Operator *callee)
+{
+    if (symbol_combines(callee->symbol))
+        return false;
+    for (size_t i = 0; i < callee->symbol->ranks.count; i++)
+        for (unsigned argument = 0; argument < callee->symbol->arity; argument++)
+            if (strategy_demands(callee->strategies[i], argument))
+                return false;
+    return true;
 }
 
 bool operators_alike(const Operator *one, const Operator *other)

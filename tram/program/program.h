@@ -10,7 +10,13 @@
 
 typedef struct Plan Plan;
 
+/* A passage's rule, and the index among the rules of an outline of the gap that it is in. */
 typedef struct {
+    const Rule *rule;
+    size_t gap;
+} Patch;
+
+typedef struct Operator {
     const Symbol *symbol;
     Rules rules, transitions; /* in the order in which they are tried; a search takes the transitions */
     size_t primitive_place;   /* the primitive is tried before the rule of this index */
@@ -22,15 +28,20 @@ typedef struct {
     bool observes;        /* whether its hidden arguments are under an observation matters */
     bool inert;           /* it only builds a term */
     bool inlined;         /* its primitive is all that a caller needs to know */
-    bool from_passage;    /* a passage made it, so it is soon gone */
     Variants variants;
+
+    /* See patch.h. */
+    const struct Operator *outline; /* may be NULL */
+    VECTOR(Patch) patches;
+    VECTOR(const struct Operator *) outlines; /* those that passages have made of it */
 } Operator;
 
 typedef struct Program {
     const Module *module;
     Mode mode;
     struct Program *base;
-    Map axioms; /* Symbol to its axioms, less those of the base */
+    Map axioms;      /* Symbol to its axioms, less those of the base */
+    Map repeated[2]; /* left side to Rule, for the passages that share its parse cache; by `behavioural` */
     bool behavioural;
     const Symbol *conjunction, *exclusive_or;
     bool redefines_connectives; /* BOOL's equations must then stand in for its primitives */
@@ -47,6 +58,8 @@ typedef struct Program {
 Program *program_of(Module *module, Mode mode);
 const Operator *program_operator(Program *program, Store *store, const Symbol *symbol);
 
+/* Whether its rules can be tried one by one on its arguments as they stand. */
+bool operator_suits_a_sieve(const Operator *callee);
 /* Whether code that was compiled for calls to one serves for the other. */
 bool operators_alike(const Operator *one, const Operator *other);
 /* Whether every strategy of the operator reduces the argument: before the first try, or by its end. */

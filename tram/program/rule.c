@@ -102,7 +102,8 @@ const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavi
         }
         const Pattern *term = slots_mark(&slots, part->arguments[1]), *pattern = part->arguments[0];
         slots_add(&slots, pattern);
-        PUSH(rule->conjuncts, (Conjunct){pattern, term, compile_binding_pattern(store, slots_mark(&slots, pattern))});
+        PUSH(rule->conjuncts,
+             (Conjunct){pattern, term, .compiled = compile_binding_pattern(store, slots_mark(&slots, pattern))});
         rule->general = true;
     }
     rule->right = signature_import(signature, axiom->right);
@@ -115,7 +116,8 @@ const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavi
     slots_mark(&slots, rule->right);
     rule->slot_count = (unsigned)slots.variables.count;
     assert(rule->slot_count <= RULE_SLOT_LIMIT);
-    rule->condition_fragment = rule->condition ? NEW(Fragment, rule->condition, .slot_count = rule->slot_count) : NULL;
+    EACH (conjunct, rule->conjuncts)
+        rule->conjuncts.items[conjunct_index].fragment = NEW(Fragment, conjunct.term, .slot_count = rule->slot_count);
     rule->right_fragment = NEW(Fragment, rule->right, .slot_count = rule->slot_count);
     return rule;
 }

@@ -2,12 +2,6 @@
 #pragma once
 #include "tram/theory/match.h"
 
-/* One part of a condition: `pattern := term`, or a term that must reduce to true. */
-typedef struct {
-    const Pattern *pattern, *term;
-    const CompiledPattern *compiled; /* the pattern */
-} Conjunct;
-
 /* What careful plans have compiled for one thing, each under other assumptions. */
 typedef VECTOR(struct Routine *) Variants;
 
@@ -18,12 +12,19 @@ typedef struct {
     Variants variants;
 } Fragment;
 
+/* One part of a condition: `pattern := term`, or a term that must reduce to true. */
+typedef struct {
+    const Pattern *pattern, *term;
+    const CompiledPattern *compiled; /* the pattern */
+    const Fragment *fragment;        /* the term */
+} Conjunct;
+
 typedef struct {
     const Axiom *axiom;
     const Pattern *left, *right, *condition;
     VECTOR(Conjunct) conjuncts;
     const CompiledPattern *compiled_left;
-    const Fragment *condition_fragment, *right_fragment;
+    const Fragment *right_fragment;
     unsigned slot_count;
     bool general;  /* it needs the general matcher: a discrimination net will not do */
     bool standard; /* a standard module states it */

@@ -596,6 +596,7 @@ static void declare_variables(Chart *chart)
         if (colon && scope_sorts(scope, colon + 1).count) {
             Name name = name_of_bytes(scope->names, token.name, (size_t)(colon - token.name));
             const Sort *sort = scope_sort(scope, (Word){colon + 1, phrase_place(chart->phrase, token_index)});
+            chart->has_ambiguous_sort |= scope_sorts(scope, colon + 1).count > 1;
             const Variable *variable = map_get(&latest, name);
             if (!variable)
                 variable = module_find_variable(scope->module, name);

@@ -62,6 +62,7 @@ typedef struct {
     const Grammar *grammar;
     const Phrase *phrase;
     const Variable **declared; /* by token: the variable that the phrase itself declared; may be NULL */
+    bool has_ambiguous_sort;   /* the name of such a variable's sort has several meanings */
     Pass pass;
     size_t suspect; /* in PASS_ANY_PRECEDENCE: the token at which precedence is ignored, or SUSPECT_ALL */
 

@@ -17,6 +17,7 @@ engine_sources += files(
   'obj3/language.c',
   'obj3/operator.c',
   'obj3/step.c',
+  'parse_cache.c',
   'parser.c',
   'printer.c',
   'reader.c',

@@ -10,6 +10,7 @@
 
 #include "tram/syntax/chart.h"
 #include "tram/syntax/explain.h"
+#include "tram/syntax/parse_cache.h"
 #include "tram/syntax/reader.h"
 #include "tram/syntax/retract.h"
 
@@ -103,8 +104,18 @@ static bool blame_precedence_of_term(const Chart *failed, SortId wanted)
     return clash;
 }
 
+static ParseCache *cache_of(const Scope *scope)
+{
+    return scope->variables.count ? NULL : scope->module->parse_cache;
+}
+
 const Pattern *parse_term(const Scope *scope, const Phrase *phrase, const Sort *wanted)
 {
+    ParseCache *cache = wanted ? NULL : cache_of(scope);
+    PhraseKey key = {phrase, .role = PHRASE_TERM};
+    const Axiom *known = parse_cache_find(cache, key);
+    if (known)
+        return known->left;
     Chart chart;
     chart_open(&chart, scope, phrase);
     SortId kind = wanted ? signature_sort(chart.signature, wanted) : SORT_UNIVERSAL;
@@ -122,8 +133,12 @@ const Pattern *parse_term(const Scope *scope, const Phrase *phrase, const Sort *
         note_readings(&chart, choice.ambiguity);
         return NULL;
     }
-    if (choice.reading)
-        return pattern_of(&chart, choice.reading, SORT_UNIVERSAL);
+    if (choice.reading) {
+        const Pattern *term = pattern_of(&chart, choice.reading, SORT_UNIVERSAL);
+        if (!choice.ambiguity && !chart.has_ambiguous_sort)
+            parse_cache_keep(cache, key, (Axiom){.left = term});
+        return term;
+    }
     if (explain_elsewhere(&chart))
         return NULL;
     const Reading *other = choose_rest(&chart, 0, SORT_UNIVERSAL).reading;
@@ -248,8 +263,19 @@ static void explain_axiom(AxiomParser *parser, const Clause *clause)
         explain_failure(chart, parser->separator);
 }
 
+static Axiom *axiom_of(const Clause *clause, const Axiom *terms)
+{
+    return NEW(Axiom, terms->left, terms->right, terms->condition, clause->name.name, clause->transition,
+               clause->behavioural, clause->executable, terms->cached, .place = clause->place);
+}
+
 Axiom *parse_axiom(const Scope *scope, const Clause *clause)
 {
+    PhraseKey key = {&clause->phrase, clause->transition ? PHRASE_TRANSITION : PHRASE_EQUATION, clause->conditional,
+                     clause->behavioural, clause->name.name};
+    const Axiom *known = parse_cache_find(cache_of(scope), key);
+    if (known)
+        return axiom_of(clause, known);
     AxiomParser parser = {.separator = name_of(scope->names, clause->transition ? "=>" : "="),
                           .condition_mark = clause->conditional ? name_of(scope->names, "if") : NULL};
     chart_open(&parser.chart, scope, &clause->phrase);
@@ -269,7 +295,8 @@ Axiom *parse_axiom(const Scope *scope, const Clause *clause)
     if (best->ambiguity)
         warn_of_ambiguity(chart, best->ambiguity);
     const Pattern *left = pattern_of(chart, best->left, SORT_UNIVERSAL);
-    return NEW(Axiom, left, pattern_of(chart, best->right, left->sort),
-               pattern_of(chart, best->condition, SORT_UNIVERSAL), clause->name.name, clause->transition,
-               clause->behavioural, clause->executable, .place = clause->place);
+    Axiom terms = {left, pattern_of(chart, best->right, left->sort),
+                   .condition = pattern_of(chart, best->condition, SORT_UNIVERSAL)};
+    terms.cached = !best->ambiguity && !chart->has_ambiguous_sort && parse_cache_keep(cache_of(scope), key, terms);
+    return axiom_of(clause, &terms);
 }
