@@ -320,7 +320,7 @@ static void flatten(const Expression *application, Expressions *parts)
 Register emit_bag_change(Compiler *compiler, const Expression *application)
 {
     const Symbol *symbol = application->symbol;
-    if (theory_of(symbol) != &ac_theory || symbol_grouping_matters(symbol))
+    if (!application->adds_to_remainder || symbol_grouping_matters(symbol))
         return REGISTER_NONE;
     Expressions parts = {0};
     flatten(application, &parts);

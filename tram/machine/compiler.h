@@ -30,6 +30,7 @@ typedef struct Expression {
     struct Expression *unfolded; /* the right side that it is known to be rewritten to, or NULL */
     size_t growth;               /* the applications which that adds */
     const Instruction *recipe;   /* computes a part of a subject, when that is first needed */
+    bool adds_to_remainder;      /* it is an AC term, and a remainder of that symbol is among its elements */
     const Remainder *remainder;  /* if the part is one */
     unsigned uses;
     const Pattern *source; /* with `environment`, what it was last made from */

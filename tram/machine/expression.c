@@ -99,8 +99,13 @@ Expression *expression_applying(Compiler *compiler, const Symbol *symbol, Expres
         expression->constant = ground_constant(compiler, expression);
     expression->decided = is_decided(callee, expression);
     expression->recurses = plan->optimised && plan->operators[symbol->id].recurses;
-    for (uint32_t i = 0; i < expression->count; i++)
-        expression->recurses |= arguments[i]->recurses;
+    for (uint32_t i = 0; i < expression->count; i++) {
+        const Expression *argument = arguments[i];
+        expression->recurses |= argument->recurses;
+        expression->adds_to_remainder |= argument->remainder
+                                             ? argument->remainder->symbol == symbol
+                                             : argument->symbol == symbol && argument->adds_to_remainder;
+    }
     unfold(compiler, expression);
     return expression;
 }

@@ -57,6 +57,10 @@ Term service_memo(Machine *machine, const Instruction *instruction, Term *operan
 {
     const Routine *body = instruction->data;
     Store *store = &machine->store;
+    /* A result that another plan found may be one that this plan has speculated cannot be. */
+    if (machine->plan != machine->memo_plan && machine->plan->optimised)
+        machine_clear_memo(machine);
+    machine->memo_plan = machine->plan;
     size_t suspensions = store->suspensions_seen;
     Term application = store_node(store, body->symbol, operands, symbol_has_theory(body->symbol) ? NODE_RAW : 0);
     uint64_t hash = term_hash(store, application);
@@ -79,4 +83,5 @@ Term service_memo(Machine *machine, const Instruction *instruction, Term *operan
 void machine_clear_memo(Machine *machine)
 {
     machine->memo = (TermTable){0};
+    machine->memo_plan = NULL;
 }

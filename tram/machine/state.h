@@ -39,6 +39,7 @@ struct Machine {
     bool restartable; /* a reduction may be abandoned, and begun again under another plan */
     bool observed;    /* the term being reduced is under a behavioural observation */
     TermTable memo;
+    const Plan *memo_plan; /* the last to use that */
     ForcedTier forced_tier;
     Accelerator accelerator;
 

@@ -159,7 +159,7 @@ static bool recurs(Store *store, const Pattern *left, const Pattern *right, cons
     Collapses none = {0};
     EACH (candidate, candidates)
         PUSH(none.never, (Collapse){.slot = candidate.variable->slot, .symbol = candidate.symbol});
-    const CompiledPattern *compiled = compile_left_side(store, left, left, &none);
+    const CompiledPattern *compiled = compile_left_side(store, left, left, &none, false);
     Matcher matcher = matcher_open(store, slots.variables.count);
     bool found = matches_part(&matcher, compiled, right) || matches_part(&matcher, compiled, condition);
     store->heap.top = matcher.bindings;

@@ -89,7 +89,8 @@ const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavi
     Slots slots = {0};
     rule->left = pattern_with_slots(signature, axiom->left, &slots);
     rule->condition = signature_import(signature, axiom->condition);
-    rule->compiled_left = compile_left_side(store, rule->left, rule->condition, collapses_of(store, axiom));
+    rule->compiled_left =
+        compile_left_side(store, rule->left, rule->condition, collapses_of(store, axiom), !axiom->transition);
     rule->hidden = behavioural && signature->sorts.items[rule->left->sort].hidden;
     rule->general = rule->hidden || !suits_a_net(rule->compiled_left);
 

@@ -155,10 +155,25 @@ static bool compares_terms(const Operator *callee)
     return callee->primitive->role != ROLE_FUNCTION || callee->primitive->call_host;
 }
 
+/* A primitive's result may hold symbols that no rule mentions. */
+static void reach_results(Plan *plan, const Operator *callee)
+{
+    const Program *program = plan->program;
+    Symbol *const *symbols = program->module->signature->symbols;
+    const Symbol *results[] = {symbols[SYMBOL_TRUE], symbols[SYMBOL_FALSE], program->conjunction,
+                               program->exclusive_or};
+    size_t count = operator_has_role(callee, ROLE_CONNECTIVE) ? LENGTH(results) : 2;
+    for (size_t i = 0; i < count; i++)
+        if (results[i])
+            survey_reach(plan, results[i]);
+}
+
 static void survey_operator(Plan *plan, const Operator *callee)
 {
     const Symbol *symbol = callee->symbol;
     sorts_survey_operator(plan, callee);
+    if (callee->primitive)
+        reach_results(plan, callee);
     /* survey_term has judged each use of such an operator. */
     if (callee->inlined && operator_branches(callee))
         return;

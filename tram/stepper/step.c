@@ -87,7 +87,7 @@ Outcome step_rewrite(Machine *machine, Names *names, const Equation *equation, c
     /* A match of the whole is tried before one of a part. */
     if (!match(&matcher, compile_pattern(store, found.left), term, &found.next) && extends &&
         term_symbol(term) == symbol->id)
-        match_anywhere(&matcher, compile_left_side(store, found.left, NULL, NULL), term, found.rest, &found.next);
+        match_anywhere(&matcher, compile_left_side(store, found.left, NULL, NULL, true), term, found.rest, &found.next);
     store->heap.top = matcher.bindings;
     return outcome;
 }

@@ -362,6 +362,19 @@ static bool match_agenda(Matcher *matcher, const Bag *bag)
     return false;
 }
 
+/* Whether the pattern is one variadic variable, twice or more. */
+static bool only_repeats(const CompiledPattern *pattern)
+{
+    return pattern->count == 1 && pattern->arguments[0]->multiplicity > 1;
+}
+
+static bool is_repeated(Store *store, const Bag *bag, Term element)
+{
+    const Symbol *symbol = bag->pattern->symbol;
+    size_t second = sequence_find(store, symbol, *bag->subject, element) + 1;
+    return second < bag->length && term_equal(store, element, sequence_at(symbol, *bag->subject, second));
+}
+
 static bool match_ac(Matcher *matcher, const CompiledPattern *pattern, Term subject, Extension *extension,
                      const Continuation *next)
 {
@@ -382,6 +395,8 @@ static bool match_ac(Matcher *matcher, const CompiledPattern *pattern, Term subj
     if (follows_agenda(matcher, &bag))
         return match_agenda(matcher, &bag);
     Term added = match_newcomer(pattern->symbol, extension, bag.stage);
+    if (added && only_repeats(pattern) && !is_repeated(matcher->store, &bag, added))
+        return false;
     /* The normal form may have been too short to match, with every element taken and none left for a variable. */
     if (!added || bag.length <= pattern->count || !rest_can_wait(matcher, &bag))
         return resume_bag(matcher, &bag.next);

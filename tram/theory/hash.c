@@ -104,7 +104,7 @@ static uint64_t digits_of(Walk *walk, Term term)
     size_t steps = store->steps, suspensions = store->suspensions_seen;
     store->steps += term_node(term)->size;
     digits = compute_digits(walk, term);
-    if (store->steps - steps < STEPS_WORTH_NOTING || !digits)
+    if (!is_worth_noting(&store->heap, term, store->steps - steps) || !digits)
         return digits;
     store->steps = steps + 1;
     if (store->suspensions_seen == suspensions)

@@ -70,9 +70,9 @@ const CompiledPattern *compile_pattern(Store *store, const Pattern *pattern);
 /* The same, for one whose every binding is needed before a match is accepted, as with `:=` in a condition. */
 const CompiledPattern *compile_binding_pattern(Store *store, const Pattern *pattern);
 /* For one that may match a part of an assoc term too. `condition` is whatever else looks at the bindings before a
- * match is accepted. It and `collapses` may be NULL. */
+ * match is accepted. It and `collapses` may be NULL. With `one_match`, any match will do and others may be missed. */
 const CompiledPattern *compile_left_side(Store *store, const Pattern *pattern, const Pattern *condition,
-                                         const Collapses *collapses);
+                                         const Collapses *collapses, bool one_match);
 
 struct Continuation {
     bool (*resume)(Matcher *matcher, const Continuation *self);

@@ -8,8 +8,13 @@
 #include "tram/support/map.h"
 #include "tram/term/heap.h"
 
-/* A walk that took fewer steps than this is cheaper to repeat than to note. */
-enum { STEPS_WORTH_NOTING = 200 };
+/* Whether a walk of so many steps over the term is cheaper to note than to repeat. Most young terms are never seen
+ * again. */
+static inline bool is_worth_noting(const Heap *heap, Term term, size_t steps)
+{
+    enum { STEPS_IF_OLD = 16, STEPS_IF_YOUNG = 200 };
+    return steps >= STEPS_IF_OLD && (steps >= STEPS_IF_YOUNG || !heap_is_young(heap, term));
+}
 
 /* A zeroed Notes is empty. */
 typedef struct {
@@ -24,5 +29,5 @@ void notes_add(Notes *notes, const Heap *heap, Term term, uint64_t note, Term ot
 /* 0 if there is none. */
 static inline uint64_t notes_on(Notes *notes, const Heap *heap, Term term)
 {
-    return notes->young.count | notes->old.count ? notes_find(notes, heap, term) : 0;
+    return notes->young.count || (notes->old.count && !heap_is_young(heap, term)) ? notes_find(notes, heap, term) : 0;
 }

@@ -7,6 +7,9 @@
 
 #include <stdlib.h>
 
+/* A note is good for one pair of terms, so it is worth less than one of a hash. */
+enum { STEPS_WORTH_NOTING = 200 };
+
 static inline int compare_parts(Store *store, Term one, Term other)
 {
     return one == other ? 0 : term_compare(store, one, other);

@@ -39,7 +39,7 @@ static bool collapses_jointly(const Collapses *collapses, uint32_t slot)
     return false;
 }
 
-static CompiledPattern *prepare(Preparation *preparation, const Pattern *pattern, bool extended);
+static CompiledPattern *prepare(Preparation *preparation, const Pattern *pattern, bool one_match);
 
 /* Whether the application may collapse to that one of its arguments. */
 static bool others_can_vanish(const CompiledPattern *application, size_t index)
@@ -119,9 +119,17 @@ static unsigned count_slot(CompiledPatterns patterns, size_t end, unsigned slot)
     return count;
 }
 
+static bool has_deferred(CompiledPatterns patterns)
+{
+    EACH (compiled, patterns)
+        if (compiled->deferred)
+            return true;
+    return false;
+}
+
 /* Orders an AC pattern by how much each argument narrows the search. */
 static CompiledPatterns order_for_bag(Preparation *preparation, CompiledPattern *compiled, CompiledPatterns arguments,
-                                      bool extended)
+                                      bool one_match)
 {
     CompiledPatterns ordered = {0};
     EACH (argument, arguments) {
@@ -132,9 +140,9 @@ static CompiledPatterns order_for_bag(Preparation *preparation, CompiledPattern 
             continue;
         }
         argument->multiplicity = count_slot(arguments, arguments.count, argument->slot);
-        /* If `S S` matches a part at all, then it matches two equal elements. */
-        if (extended && !preparation->condition && argument->multiplicity == arguments.count &&
-            argument->multiplicity > 1)
+        /* If `S S` or `S S REST` matches a part at all, then it matches with one element for S. */
+        if (one_match && !preparation->condition && argument->multiplicity > 1 &&
+            argument->multiplicity + has_deferred(arguments) == arguments.count)
             argument->takes_several = argument->takes_none = false;
     }
     EACH (argument, arguments)
@@ -156,7 +164,7 @@ static CompiledPattern *prepare_variable(const Collapses *collapses, const Patte
                .sort = variable->sort, .collapses = restricted ? collapses : NULL);
 }
 
-static CompiledPattern *prepare(Preparation *preparation, const Pattern *pattern, bool extended)
+static CompiledPattern *prepare(Preparation *preparation, const Pattern *pattern, bool one_match)
 {
     if (pattern->kind == PATTERN_VARIABLE && pattern->slot != SLOT_NONE)
         return prepare_variable(preparation->collapses, pattern);
@@ -172,7 +180,7 @@ static CompiledPattern *prepare(Preparation *preparation, const Pattern *pattern
     if (symbol->theory & THEORY_ASSOC) {
         flatten(preparation, symbol, pattern, &arguments);
         if (symbol->theory & THEORY_COMM)
-            arguments = order_for_bag(preparation, compiled, arguments, extended);
+            arguments = order_for_bag(preparation, compiled, arguments, one_match);
     } else {
         for (unsigned i = 0; i < symbol->arity; i++) {
             CompiledPattern *argument = prepare(preparation, pattern->arguments[i], false);
@@ -204,9 +212,9 @@ const CompiledPattern *compile_binding_pattern(Store *store, const Pattern *patt
 }
 
 const CompiledPattern *compile_left_side(Store *store, const Pattern *pattern, const Pattern *condition,
-                                         const Collapses *collapses)
+                                         const Collapses *collapses, bool one_match)
 {
     Preparation preparation = {.store = store, .condition = condition, .collapses = collapses};
     count_uses(&preparation, pattern);
-    return prepare(&preparation, pattern, true);
+    return prepare(&preparation, pattern, one_match);
 }

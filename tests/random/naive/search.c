@@ -1,5 +1,10 @@
 /* Search by brute force: a list of states, one depth after another, and every transition at every place in each. */
+#include "tests/random/canonical.h"
 #include "tests/random/naive/rewriter.h"
+#include "tests/random/print.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 enum { MOST_SUSPENSIONS = 100, MOST_PLACE_DEPTH = 24 };
 
@@ -128,11 +133,32 @@ static void add_successors(Rewriter *rewriter, Tree *state, Tree *tree, Move mov
     }
 }
 
+static char *spelling_of(const Rewriter *rewriter, Tree *tree)
+{
+    char *answer = answer_text(rewriter->specification, tree), *spelling = canonical_outcome(&answer, 1);
+    free(answer);
+    return spelling;
+}
+
+static bool look_alike(const Rewriter *rewriter, Tree *one, Tree *other)
+{
+    char *first = spelling_of(rewriter, one), *second = spelling_of(rewriter, other);
+    bool alike = strcmp(first, second) == 0;
+    free(first);
+    free(second);
+    return alike;
+}
+
+/* Equal states may differ in where an unreduced part has an identity. Which is met first is a free choice. */
 static void enter(Rewriter *rewriter, States *states, Tree *tree)
 {
-    for (int i = 0; i < states->count; i++)
-        if (trees_equal(rewriter, states->items[i], tree))
-            return;
+    for (int i = 0; i < states->count; i++) {
+        if (!trees_equal(rewriter, states->items[i], tree))
+            continue;
+        if (!look_alike(rewriter, states->items[i], tree) && rewriter_choose(rewriter, 2))
+            states->items[i] = tree;
+        return;
+    }
     add(rewriter, states, tree);
 }
 
