@@ -2,13 +2,17 @@
  * ("Generation scavenging", 1984).
  *
  * To collect, each node that a root points to is copied to the end of the tenured space, and its old header becomes the
- * address of the copy. The copies are then scanned in order, and their arguments are copied in turn, so the space is
- * its own queue. With one root at f(a, g(a, b)), where a and b are nodes too, and `|` for how far the scan has come:
+ * address of the copy. Its first argument is copied next, and the others wait on a small stack. So a term comes to lie
+ * in the order in which it is written, and will most likely be walked. With one root at f(g(a, b), a), where a and b
+ * are nodes too:
  *
- *     | f              f is copied
- *     f | a g          its arguments are copied
- *     f a g | b        a has moved already, so g gets its new address, and the term stays shared
- *     f a g b |        nothing is left to scan, and the whole nursery is free
+ *     f              its second argument waits
+ *     f g a          so does that of g
+ *     f g a b        g has its arguments
+ *     f g a b        a has moved already, so f gets its new address, and the term stays shared
+ *
+ * If the stack is full, an argument is left as it is. The copies are then scanned in order from there on, with the
+ * space as its own queue, so a term of any depth takes no more room to copy.
  *
  * Most collections empty only the nursery. An older node points there only if it was a suspension that has been given
  * its value, or was made outside the nursery, and those are `remembered`. When the tenured space has grown enough, it
@@ -26,9 +30,12 @@ enum {
     NURSERY_MOST_WORDS = 16 << 20,
     TENURE_LEAST_WORDS = 512 << 10,
     TENURE_MOST_WORDS = 256 << 20,
-    TENURE_GROWTH = 3,          /* a space fills to this many times what it began with */
-    PAGE_WORDS = 8 << 10,       /* a whole number of pages on any processor */
-    ROOTS_SLACK_WORDS = 2 << 20 /* native code pushes roots without a check too */
+    TENURE_GROWTH = 3,           /* a space fills to this many times what it began with */
+    SPURT_GROWTH = 24,           /* or to this many, if most of the last space survived, */
+    SPURT_MOST_WORDS = 48 << 20, /* but then to no more than this */
+    PENDING_LIMIT = 1024,        /* more than ARITY_LIMIT */
+    PAGE_WORDS = 8 << 10,        /* a whole number of pages on any processor */
+    ROOTS_SLACK_WORDS = 2 << 20  /* native code pushes roots without a check too */
 };
 
 static size_t at_most(size_t count, size_t most)
@@ -128,6 +135,17 @@ static void empty_nursery(Heap *heap)
     heap->limit = heap->nursery + (heap->stress ? 0 : at_most(words, (size_t)(heap->end - heap->nursery)));
 }
 
+/* How far a space may fill, if it begins with the `kept` words of the `used` ones. While a large term is being built,
+ * a collection frees little, and its copy touches as many fresh pages again. So the next one is put off. */
+static size_t tenure_limit(const Heap *heap, size_t used, size_t kept)
+{
+    if (heap->stress)
+        return TENURE_GROWTH * kept;
+    size_t usual = TENURE_LEAST_WORDS + TENURE_GROWTH * kept;
+    size_t spurt = at_most(SPURT_GROWTH * kept, at_most(SPURT_MOST_WORDS, heap->space_words / 4 * 3));
+    return kept > used / 2 && spurt > usual ? spurt : usual;
+}
+
 /* Leaves the tenured space for one that is filled from `start` to `next`. */
 static void change_space(Heap *heap, Term *start, Term *next)
 {
@@ -139,7 +157,7 @@ static void change_space(Heap *heap, Term *start, Term *next)
     if (used > 2 * (size_t)TENURE_LEAST_WORDS)
         discard_pages(old + TENURE_LEAST_WORDS, (used - TENURE_LEAST_WORDS) * sizeof(Term));
     heap->tenured_moves++;
-    heap->tenure_limit = (heap->stress ? 0 : TENURE_LEAST_WORDS) + TENURE_GROWTH * (size_t)(next - start);
+    heap->tenure_limit = tenure_limit(heap, used, (size_t)(next - start));
     heap->collections = collector_collections();
     forget(&heap->lasting_parents);
     empty_nursery(heap);
@@ -204,65 +222,91 @@ TERM_INLINE Term forwarding_address(const Node *node)
     return header >> 48 ? TERM_NONE : header;
 }
 
-TERM_INLINE Node *promote(Heap *heap, Move *move, Node *node, bool lasting)
+/* The slots of copies that still point to condemned nodes. */
+typedef struct {
+    Term **top, **end;
+    Node *overflow; /* the first copy that had a slot for which there was no room, or NULL */
+} Pending;
+
+TERM_INLINE void put_off(Heap *heap, Pending *pending, Node *copy, Term *slot, bool lasting)
 {
-    unsigned size = node->size;
+    if (__builtin_expect(pending->top < pending->end, true))
+        *pending->top++ = slot;
+    else if (lasting && !(heap->unscanned.count && LAST(heap->unscanned) == copy))
+        PUSH(heap->unscanned, copy);
+    else if (!lasting && !pending->overflow)
+        pending->overflow = copy;
+}
+
+/* If there is a `pending`, the copy's condemned arguments are put off, other than the first. */
+TERM_INLINE Node *promote(Heap *heap, Move *move, Pending *pending, Node *node, unsigned size, bool lasting)
+{
     Node *copy = (Node *)(lasting ? allocate_lasting(heap, size) : move->next);
     if (!lasting)
         move->next += node_words(size);
     *copy = *node;
     copy->arguments[0] = size ? node->arguments[0] : TERM_NONE;
-    for (unsigned i = 1; i < size; i++)
-        copy->arguments[i] = node->arguments[i];
+    for (unsigned i = size; i-- > 1;) {
+        Term argument = copy->arguments[i] = node->arguments[i];
+        if (pending && is_condemned(move, argument))
+            put_off(heap, pending, copy, &copy->arguments[i], lasting);
+    }
     memcpy(node, &(Term){(Term)copy}, sizeof(Term));
     return copy;
 }
 
-/* Moves the term in a slot, cutting out an indirection. Returns the copy if it made one. */
-TERM_INLINE Node *scan_slot(Heap *heap, Move *move, Term *slot, bool lasting)
+/* Moves the term in a slot, then its first argument, and so on down. Indirections are cut out. */
+TERM_INLINE void move_branch(Heap *heap, Move *move, Pending *pending, Term *slot, bool lasting)
 {
-    Term term = *slot;
-    if (!is_condemned(move, term))
-        return NULL;
-    if (!forwarding_address(term_node(term)))
-        term = term_follow(term);
-    if (is_condemned(move, term) && !forwarding_address(term_node(term))) {
-        Node *copy = promote(heap, move, term_node(term), lasting);
-        *slot = (Term)copy;
-        return copy;
-    }
-    *slot = is_condemned(move, term) ? forwarding_address(term_node(term)) : term;
-    return NULL;
-}
-
-TERM_INLINE void scan_arguments(Heap *heap, Move *move, Node *node, bool lasting)
-{
-    for (Term *slot = node->arguments, *end = slot + node->size; slot < end; slot++) {
-        Node *copy = scan_slot(heap, move, slot, lasting);
-        /* A chain of unary nodes is kept together, as it will be walked. */
-        while (copy && copy->size == 1)
-            copy = scan_slot(heap, move, copy->arguments, lasting);
-        if (copy && lasting)
-            PUSH(heap->unscanned, copy);
-    }
-}
-
-/* Moves all that `node` reaches. Copies in Boehm's heap do not lie in a row, so they wait on a stack to be scanned. */
-static void scan(Heap *heap, Move *shared, Node *node)
-{
-    Move move = *shared;
-    if (move.next) {
-        for (Term *queue = move.next;; queue += node_words(node->size)) {
-            scan_arguments(heap, &move, node, false);
-            if (queue == move.next)
-                break;
-            node = (Node *)queue;
+    for (Term term = *slot; is_condemned(move, term);) {
+        Node *node = term_node(term), *copy;
+        if (forwarding_address(node)) {
+            *slot = forwarding_address(node);
+            return;
         }
-        shared->next = move.next;
-        return;
+        if (__builtin_expect(node->symbol == SYMBOL_INDIRECTION, false)) {
+            term = *slot = node->arguments[0];
+            continue;
+        }
+        /* With a branch for each common size, the processor need not wait for one node to know where the next goes. */
+        if (node->size == 1)
+            copy = promote(heap, move, pending, node, 1, lasting);
+        else if (node->size == 2)
+            copy = promote(heap, move, pending, node, 2, lasting);
+        else
+            copy = promote(heap, move, pending, node, node->size, lasting);
+        *slot = (Term)copy;
+        slot = copy->arguments;
+        term = *slot;
+    }
+}
+
+/* Moves what the node's arguments reach. Returns the first copy that may still need the same, or NULL. */
+TERM_INLINE Node *move_arguments(Heap *heap, Move *shared, Node *node, bool lasting)
+{
+    Term *slots[PENDING_LIMIT];
+    Pending pending = {slots, slots + PENDING_LIMIT, NULL};
+    Move move = *shared;
+    for (unsigned i = node->size; i-- > 0;)
+        *pending.top++ = &node->arguments[i];
+    while (pending.top > slots)
+        move_branch(heap, &move, &pending, *--pending.top, lasting);
+    shared->next = move.next;
+    return pending.overflow;
+}
+
+/* Moves all that `node` reaches. Copies in Boehm's heap do not lie in a row, so those that overflow wait in a list. */
+static void scan(Heap *heap, Move *move, Node *node)
+{
+    for (Term *queue = NULL; move->next; queue += node_words(node->size)) {
+        Node *overflow = move_arguments(heap, move, node, false);
+        queue = queue ? queue : (Term *)overflow;
+        if (!queue || queue == move->next)
+            return;
+        node = (Node *)queue;
     }
     for (;;) {
-        scan_arguments(heap, &move, node, true);
+        move_arguments(heap, move, node, true);
         if (!heap->unscanned.count)
             return;
         node = LAST(heap->unscanned);
@@ -279,7 +323,7 @@ static void scan_slots(Heap *heap, Move *move, Term *slot, const Term *top)
             continue;
         Node *node = term_node(*slot);
         if (!forwarding_address(node))
-            scan(heap, move, promote(heap, move, node, !move->next));
+            scan(heap, move, promote(heap, move, NULL, node, node->size, !move->next));
         *slot = forwarding_address(node);
     }
 }

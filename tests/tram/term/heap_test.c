@@ -127,6 +127,36 @@ StackTest(heap, a_chain_longer_than_the_nursery_survives_through_either_argument
     expect_chain_survives(1);
 }
 
+/* Each link is the first argument of the next, so the second arguments all wait, and overflow the collector's stack. */
+static Term comb(Heap *heap, int teeth, Term last_tooth)
+{
+    Term link = TERM_FALSE;
+    for (int i = 0; i < teeth; i++)
+        link = pair(heap, link, i ? pair(heap, term_of_small(i), TERM_TRUE) : last_tooth);
+    return link;
+}
+
+static Term expect_comb(const Heap *heap, Term link, int teeth)
+{
+    for (int i = teeth - 1; i > 0; i--, link = argument(link, 0)) {
+        cr_assert_not(heap_is_young(heap, link) || heap_is_young(heap, argument(link, 1)), "%d", i);
+        cr_assert_eq(argument(argument(link, 1), 0), term_of_small(i));
+    }
+    return argument(link, 1);
+}
+
+StackTest(heap, a_term_that_is_deep_in_its_first_arguments_is_tenured_whole)
+{
+    enum { TEETH = 3000 };
+    Heap *heap = open_heap();
+    Term *root = heap_root(heap, comb(heap, TEETH, comb(heap, TEETH, TERM_TRUE)));
+    heap_make_room(heap);
+
+    cr_assert(heap_moves(heap, *root));
+    cr_expect_eq(expect_comb(heap, expect_comb(heap, *root, TEETH), TEETH), TERM_TRUE);
+    heap_close(heap);
+}
+
 StackTest(heap, a_node_of_any_size_is_promoted_whole)
 {
     Heap *heap = open_heap();
