@@ -15,7 +15,7 @@ typedef struct {
 /* A place in a term is known by the least precedence that is parenthesised there. */
 enum { ENCLOSE_ALL = -1, ENCLOSE_NONE = PRECEDENCE_ANY };
 
-static void print(Printer *printer, Term term, int enclose);
+static inline void print(Printer *printer, Term term, int enclose);
 
 static const Language *language_of(const Printer *printer)
 {
@@ -30,6 +30,19 @@ static bool omits_parentheses(const Printer *printer)
 static void put(Printer *printer, char byte)
 {
     text_append(printer->text, &byte, 1);
+}
+
+/* Names are short, and a large term has millions of them, so this loop is faster than strlen and memcpy. */
+static inline void put_name(Printer *printer, const char *name)
+{
+    Text *text = printer->text;
+    char *bytes = text->bytes;
+    size_t length = text->length, capacity = text->capacity;
+    while (*name && length + 1 < capacity)
+        bytes[length++] = *name++;
+    text->length = length;
+    if (*name)
+        text_add(text, name);
 }
 
 /* 0.1 and 2.0E7, for Lisp's 0.1d0 and 2.0d7. */
@@ -81,6 +94,11 @@ typedef struct {
     int first, last, inner; /* the places of its arguments */
 } Layout;
 
+static int place_in_prefix(const Printer *printer)
+{
+    return !omits_parentheses(printer) || printer->style.parentheses ? ENCLOSE_ALL : ENCLOSE_NONE;
+}
+
 /* OBJ3 leaves out the parentheses that precedence makes plainly needless. */
 __attribute__((noinline)) static Layout layout_of(const Printer *printer, const Symbol *symbol, Term term)
 {
@@ -108,17 +126,23 @@ static void print_gap(Printer *printer, const Notation *notation, size_t part)
         put(printer, ' ');
 }
 
+/* Prints an application of a prefix operator, up to its last argument. */
+static inline void print_prefix(Printer *printer, const Symbol *symbol, int enclose, const Term *arguments)
+{
+    put_name(printer, symbol->notation->name);
+    put(printer, '(');
+    for (unsigned i = 0; i + 1 < symbol->arity; i++) {
+        print(printer, arguments[i], enclose);
+        put(printer, ',');
+    }
+}
+
 /* Prints an application up to its last argument. Returns the index of the part after that argument. */
 static size_t print_opening(Printer *printer, const Symbol *symbol, const Layout *layout, const Term *arguments)
 {
     const Notation *notation = symbol->notation;
     if (!notation->holes) {
-        text_add(printer->text, notation->name);
-        put(printer, '(');
-        for (unsigned i = 0; i + 1 < symbol->arity; i++) {
-            print(printer, arguments[i], layout->inner);
-            put(printer, ',');
-        }
+        print_prefix(printer, symbol, layout->inner, arguments);
         return 0;
     }
     for (size_t part = 0, argument = 0;; part++) {
@@ -192,7 +216,7 @@ static void print_spine(Printer *printer, Term term, int enclose, bool qualified
             break;
         }
         if (!symbol || !symbol->arity) {
-            text_add(printer->text, symbol ? symbol->notation->name : "...");
+            put_name(printer, symbol ? symbol->notation->name : "...");
             break;
         }
         const Term *arguments = term_node(term)->arguments;
@@ -207,6 +231,13 @@ static void print_spine(Printer *printer, Term term, int enclose, bool qualified
             continue;
         }
         const Notation *notation = symbol->notation;
+        if (!notation->holes && !(symbol->theory & THEORY_ASSOC)) {
+            enclose = place_in_prefix(printer);
+            print_prefix(printer, symbol, enclose, arguments);
+            term = arguments[symbol->arity - 1];
+            owed++;
+            continue;
+        }
         Layout layout = layout_of(printer, symbol, term);
         if (notation->holes && layout.precedence >= enclose) {
             put(printer, '(');
@@ -219,20 +250,24 @@ static void print_spine(Printer *printer, Term term, int enclose, bool qualified
         size_t rest = print_opening(printer, symbol, &layout, arguments);
         term = arguments[symbol->arity - 1];
         enclose = layout.last;
-        if (notation->holes && rest < notation->parts.count) {
+        if (rest < notation->parts.count) {
             print(printer, term, enclose);
             print_closing(printer, notation, rest);
             break;
         }
-        owed += !notation->holes;
     }
     for (; owed; owed--)
         put(printer, ')');
 }
 
-static void print(Printer *printer, Term term, int enclose)
+static inline void print(Printer *printer, Term term, int enclose)
 {
-    print_spine(printer, term, enclose, false);
+    const Symbol *constant =
+        term_is_node(term) || term_is_small(term) ? NULL : printer->signature->symbols[term_symbol(term)];
+    if (constant && !constant->needs_qualifier)
+        put_name(printer, constant->notation->name);
+    else
+        print_spine(printer, term, enclose, false);
 }
 
 void print_styled(Text *text, const Signature *signature, Term term, Style style)
