@@ -115,8 +115,9 @@ static inline uint32_t instruction_jump(const Instruction *at, uint32_t index)
 }
 
 typedef struct Routine {
-    /* Set once there is native code. The arguments are read before anything else is done. */
-    Term (*native)(Machine *machine, const Term *arguments);
+    /* Both are set once there is native code: the function, and what calls it on the arguments above the roots. */
+    void *native;
+    Term (*enter)(Machine *machine, void *native);
     const Instruction *code;
     uint32_t length, arity, registers;
     uint64_t calls;                       /* in the interpreter */

@@ -111,7 +111,7 @@ enter:
         if (machine->fuel < 0 || heap->next > heap->limit)
             machine_poll(machine);
         heap->top = r;
-        return routine->native(machine, r);
+        return routine->enter(machine, routine->native);
     }
     ((Routine *)routine)->calls++;
     heap->top = r + routine->registers;
@@ -194,9 +194,9 @@ enter:
 
 Term machine_call(Machine *machine, const Routine *routine, const Term *arguments)
 {
-    if (routine->native && machine->fuel >= 0 && machine->store.heap.next <= machine->store.heap.limit)
-        return routine->native(machine, arguments);
     for (uint32_t i = 0; i < routine->arity; i++)
         machine->store.heap.top[i] = arguments[i];
+    if (routine->native && machine->fuel >= 0 && machine->store.heap.next <= machine->store.heap.limit)
+        return routine->enter(machine, routine->native);
     return machine_run(machine, routine);
 }

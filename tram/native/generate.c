@@ -380,12 +380,6 @@ static void write_unit(Writer *writer, const Unit *unit)
     writer->copies = copies_of(unit->routine);
     for (writer->copy = writer->copies + 1; writer->copy-- > 0;)
         write_function(writer, unit);
-    WRITE("ENTRY(e%u, ", unit->first_address);
-    for (unsigned i = PARAMETER_LIMIT; i < unit->routine->arity; i++)
-        WRITE("top[%u] = arguments[%u], ", i, i);
-    WRITE("f%u WITH(", unit->first_address);
-    write_list(writer, "arguments[%u]", parameters_for(unit->routine->arity), NULL);
-    WRITE("))\n");
 }
 
 /* A routine of another piece is called directly once that is loaded, and through the interpreter until then.
@@ -434,8 +428,8 @@ void generate_piece(const Partition *partition, const Piece *piece, Text *source
     }
     EACH (unit, piece->units)
         write_unit(writer, unit);
-    WRITE("void *const tram_exports[] = {(void *)CONVENTION,\n");
+    WRITE("void *const tram_exports[] = {(void *)CONVENTION, enter,\n");
     EACH (unit, piece->units)
-        WRITE("e%u, f%u,\n", unit->first_address, unit->first_address);
+        WRITE("f%u,\n", unit->first_address);
     WRITE("0};\n");
 }

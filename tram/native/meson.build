@@ -10,7 +10,7 @@ engine_sources += files(
 
 engine_sources += custom_target(
   output: 'native_preamble.c',
-  input: ['../term/term.h', 'addresses.h', 'preamble.h'],
+  input: ['passes.h', '../term/term.h', 'addresses.h', 'preamble.h'],
   command: [embed, 'native_preamble', '@INPUT@'],
   capture: true,
 )

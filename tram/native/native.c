@@ -42,9 +42,11 @@ static bool load(Native *native, Partition *partition, Piece *piece)
         return false;
     uintptr_t convention = (uintptr_t)*exports++;
     assert(convention < CONVENTION_COUNT);
+    void *enter = *exports++;
     EACH (unit, piece->units) {
-        unit->routine->native = (Term(*)(Machine *, const Term *)) * exports++;
-        partition->plan->addresses[unit->first_address + UNIT_FUNCTIONS + convention] = *exports++;
+        unit->routine->enter = (Term(*)(Machine *, void *))enter;
+        unit->routine->native = *exports++;
+        partition->plan->addresses[unit->first_address + UNIT_FUNCTIONS + convention] = unit->routine->native;
     }
     finish(partition, piece);
     return true;

@@ -68,8 +68,7 @@ static inline bool unit_calls_leaf(const Unit *caller, const Unit *callee)
 
 /* In polls.c. The units are a component. Each comes after its callees, except those that close a cycle. */
 void place_polls(const Partition *partition, Unit *const *units, size_t count);
-/* In generate.c. The source defines `tram_exports`: its convention, and for each unit, its entry and then its function.
- */
+/* In generate.c. The source defines `tram_exports`: its convention, its entry, and each unit's function. */
 void generate_piece(const Partition *partition, const Piece *piece, Text *source);
 /* In runtime.c. Fills in the addresses below ADDRESS_FIRST_FREE. */
 void runtime_addresses(void **addresses, const Signature *signature);

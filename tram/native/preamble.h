@@ -1,4 +1,5 @@
-/* What generated C starts with, after term/term.h, addresses.h and the OFFSET_ macros. The library does not include it.
+/* What generated C starts with, after the OFFSET_ macros, passes.h, term/term.h and addresses.h.
+ * The library does not include it.
  *
  * Native code uses four of the machine's fields all the time: the machine itself, the `fuel` that is left until the
  * next poll, the `top` of the roots and the `next` free word of the nursery. There are two conventions for them.
@@ -6,6 +7,9 @@
 #pragma once
 
 #define FIELD(Type, name) (*(Type *)(machine + OFFSET_##name))
+/* All the parameters that a function may have are passed in registers, so one that has fewer ignores the rest. */
+#define APPLY(function)                                                                                                \
+    ((Term(*) TAKES(Term, Term, Term, Term, Term))function) WITH(top[0], top[1], top[2], top[3], top[4])
 
 #if !defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 
@@ -27,23 +31,22 @@ RESERVED(Term *next, "r15", "x28");
 #define FETCH() (next = FIELD(Term *, NEXT), top = FIELD(Term *, TOP), fuel = FIELD(int64_t, FUEL))
 #define COLD __attribute__((cold))
 
-/* The library's way into a routine. Its C code has other uses for the reserved registers, so they are restored. */
-#define ENTRY(name, ...)                                                                                               \
-    static Term name(char *entered, const Term *arguments)                                                             \
-    {                                                                                                                  \
-        char *outer_machine = machine;                                                                                 \
-        int64_t outer_fuel = fuel;                                                                                     \
-        Term *outer_top = top, *outer_next = next;                                                                     \
-        machine = entered;                                                                                             \
-        FETCH();                                                                                                       \
-        Term result = (__VA_ARGS__);                                                                                   \
-        SAVE();                                                                                                        \
-        machine = outer_machine;                                                                                       \
-        fuel = outer_fuel;                                                                                             \
-        top = outer_top;                                                                                               \
-        next = outer_next;                                                                                             \
-        return result;                                                                                                 \
-    }
+/* The library's way into any routine. Its C code has other uses for the reserved registers, so they are restored. */
+static Term enter(char *entered, void *function)
+{
+    char *outer_machine = machine;
+    int64_t outer_fuel = fuel;
+    Term *outer_top = top, *outer_next = next;
+    machine = entered;
+    FETCH();
+    Term result = APPLY(function);
+    SAVE();
+    machine = outer_machine;
+    fuel = outer_fuel;
+    top = outer_top;
+    next = outer_next;
+    return result;
+}
 
 #else
 
@@ -59,11 +62,10 @@ RESERVED(Term *next, "r15", "x28");
 #define FETCH()
 #define COLD
 
-#define ENTRY(name, ...)                                                                                               \
-    static Term name(char *machine, const Term *arguments)                                                             \
-    {                                                                                                                  \
-        return (__VA_ARGS__);                                                                                          \
-    }
+static Term enter(char *machine, void *function)
+{
+    return APPLY(function);
+}
 
 #endif
 
@@ -118,25 +120,33 @@ TERM_INLINE Term force TAKES(Term term)
     return term_node(term)->symbol == SYMBOL_INDIRECTION ? ARGUMENT(term, 0) : CALL_OUT(ADDRESS_FORCE, (void *)term);
 }
 
-/* Reduced terms most often differ in their symbols, or in a number or a constant that comes first. */
-TERM_INLINE bool plainly_differ(const Node *left, const Node *right)
+/* Reduced terms most often differ in their symbols, or in a number or a constant that comes first.
+ * A chain of unary nodes, such as a numeral, needs no stack either. The library compares the rest. */
+static __attribute__((noinline)) bool equal_nodes TAKES(Term left, Term right)
 {
-    if (left->flags | right->flags)
-        return false;
-    if (left->symbol != right->symbol)
-        return true;
-    return left->size && left->arguments[0] != right->arguments[0] && !term_is_node(left->arguments[0]) &&
-           !term_is_node(right->arguments[0]);
+    while (term_is_node(left | right) && !(term_node(left)->flags | term_node(right)->flags)) {
+        const Node *one = term_node(left), *other = term_node(right);
+        if (one->symbol != other->symbol)
+            return false;
+        if (!one->size)
+            break;
+        Term first = one->arguments[0], other_first = other->arguments[0];
+        if (first != other_first && !term_is_node(first) && !term_is_node(other_first))
+            return false;
+        if (one->size != 1 || other->size != 1)
+            break;
+        if (first == other_first)
+            return true;
+        left = first;
+        right = other_first;
+    }
+    top[0] = left;
+    return CALL_OUT(ADDRESS_EQUAL, (void *)right);
 }
 
 TERM_INLINE bool equal TAKES(Term left, Term right)
 {
-    if (OFTEN(term_is_small(left & right)) || left == right || !(term_is_node(left) || term_is_node(right)))
-        return left == right;
-    if (term_is_node(left | right) && plainly_differ(term_node(left), term_node(right)))
-        return false;
-    top[0] = left;
-    return CALL_OUT(ADDRESS_EQUAL, (void *)right);
+    return left == right || (RARELY(term_is_node(left) || term_is_node(right)) && equal_nodes WITH(left, right));
 }
 
 TERM_INLINE unsigned sort_of TAKES(Term term)

@@ -119,6 +119,22 @@ Test(native, a_recursion_passes_many_arguments_and_keeps_its_own)
     expect_native(1);
 }
 
+Test(native, chains_of_unary_nodes_are_equal_only_if_their_ends_are)
+{
+    WRITE("[Chain] op link : Chain -> Chain op end : Int -> Chain op fork : Int Int -> Chain vars X Y : Chain\n"
+          "op wrap : Int Chain -> Chain {strat: (1 2 0)}\n"
+          "op same : Chain Chain -> Int {strat: (1 2 0)}\n"
+          "eq wrap(0, X) = X . eq wrap(N, X) = link(wrap(N - 1, X)) .\n"
+          "eq same(X, Y) = if X == Y then 1 else 0 fi .\n");
+    end_module();
+    expect_value("same(wrap(9, end(1)), wrap(9, end(1))) + same(wrap(9, fork(1, 2)), wrap(9, fork(1, 2)))", 2);
+    expect_value("same(wrap(9, end(1)), wrap(8, end(1))) + same(wrap(9, end(1)), wrap(9, end(2)))", 0);
+    expect_value("same(wrap(9, fork(1, 2)), wrap(9, fork(1, 3)))", 0);
+    expect_value("same(wrap(9, end(10000000000000000000)), wrap(9, end(10000000000000000000)))", 1);
+    expect_value("same(wrap(9, end(10000000000000000000)), wrap(9, end(10000000000000000001)))", 0);
+    expect_native(1);
+}
+
 Test(native, pieces_call_one_another_and_share_the_heap)
 {
     WRITE("[List] op nil : -> List op cons : Int List -> List op sum : List -> Int\n"
