@@ -264,12 +264,22 @@ static const char *inquire(Matcher *matcher, const Rule *rule, const Term *subje
     return inquiry.reason;
 }
 
+/* For a rule whose left side does not match. Whether it would, if any variable could take an identity. */
+static bool needs_forbidden_collapse(Matcher *matcher, const Rule *rule, Term subject)
+{
+    const Symbol *symbol = rule->left->symbol;
+    return !symbol_combines(symbol) && match_once(matcher, compile_pattern(matcher->store, rule->left), subject);
+}
+
 Miss miss_of(Machine *machine, const Rule *rule, const Term *subject)
 {
     Heap *heap = &machine->store.heap;
     Term *top = heap->top;
     Matcher matcher = machine_matcher(machine, rule->slot_count + 2);
     Miss miss = {.fits = weight_of(rule->left), .reason = inquire(&matcher, rule, subject)};
+    if (!miss.reason && needs_forbidden_collapse(&matcher, rule, *subject))
+        miss.reason =
+            "it matches only if a variable takes an identity, which is forbidden since the axiom would then recur";
     if (!miss.reason) {
         Comparison comparison = {machine, .matcher = machine_matcher(machine, rule->slot_count)};
         compare_application(&comparison, rule->left, heap_root(heap, *subject));

@@ -46,7 +46,7 @@ static void keep_failure(const char *text, unsigned long seed)
     (void)snprintf(path, sizeof path, "theories-%lu.cafe", seed);
     FILE *file = fopen(path, "w");
     cr_assert(file && fputs(text, file) >= 0 && fclose(file) == 0);
-    cr_expect_fail("seed %lu: the tiers differ on %s", seed, path);
+    cr_expect_fail("seed %lu: the tiers differ, or leave a rule unapplied, on %s", seed, path);
 }
 
 static Census compare_tiers(ForcedTier tier, unsigned long count)
@@ -63,7 +63,7 @@ static Census compare_tiers(ForcedTier tier, unsigned long count)
         size_t loops = compiled.loops;
         char *expected = transcript_in(FORCED_CAREFUL, text, &general), *found = transcript_in(tier, text, &compiled);
         cr_expect_gt(compiled.loops, loops, "seed %lu: no pattern was compiled", seed);
-        if (strcmp(expected, found) != 0)
+        if (strcmp(expected, found) != 0 || strstr(expected, UNFINISHED))
             keep_failure(text, seed);
         free(text);
         free(expected);

@@ -303,7 +303,7 @@ static void write_goals(Writer *writer)
         } else if (i % KINDS == FUNCTIONS) {
             write_search(writer);
         } else {
-            WRITE("show(");
+            WRITE(i % KINDS == FUNCTIONS + 1 ? "normal(" : "show(");
             write_subject(writer, i % KINDS == FUNCTIONS + 1 ? " | " : " ~ ",
                           draw_length(writer) + 40 * chance(writer, 50));
             WRITE(")");
@@ -355,7 +355,9 @@ char *theories_specification(uint64_t seed)
         write_partial_rule(writer, "trans", "=>", i < 2 ? BAG : LIST);
         write_move(writer);
     }
-    WRITE("}\n");
+    WRITE("  op normal : Soup -> Out {strat: (1 0)}\n  op rebuilt : Soup -> Soup\n  op " UNFINISHED " : -> Out\n"
+          "  eq rebuilt(E0 | E1 | REST) = E0 | rebuilt(E1 | REST) .\n  eq rebuilt(REST) = REST .\n"
+          "  eq normal(REST) = if rebuilt(REST) == REST then show(REST) else " UNFINISHED " fi .\n}\n");
     write_goals(writer);
     (void)fclose(writer->out);
     return text;

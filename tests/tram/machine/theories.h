@@ -5,5 +5,9 @@
 #pragma once
 #include <stdint.h>
 
+/* Both matchers follow the same agenda, so each bag with rules of its own is also built again, one element at a time.
+ * If that finds a rule that still applied, the answer holds this constant. */
+#define UNFINISHED "unfinished"
+
 /* CafeOBJ text with one command. The caller frees it. */
 char *theories_specification(uint64_t seed);
