@@ -8,7 +8,7 @@
  *
  * An optimised plan makes one Expression of equal subterms, and remembers which register has its value: local value
  * numbering (Cocke and Schwartz, 1970). */
-#include "tram/machine/matching.h"
+#include "tram/machine/matching/matching.h"
 
 typedef VECTOR(Register) Registers;
 

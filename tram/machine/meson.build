@@ -1,22 +1,19 @@
 engine_sources += files(
   'assemble.c',
-  'bags.c',
   'compile.c',
   'demand.c',
   'expression.c',
   'fiber.c',
   'fork.c',
   'interpret.c',
-  'lists.c',
   'liveness.c',
   'machine.c',
-  'matching.c',
   'memo.c',
   'net.c',
   'profile.c',
-  'rules.c',
   'service.c',
   'suspension.c',
   'unfold.c',
   'watch.c',
 )
+subdir('matching')

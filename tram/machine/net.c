@@ -10,10 +10,10 @@
  *                                        0: return b
  *                             return c
  *
- * What a switch cannot test, such as an AC pattern, is matched in its turn: see matching.h.
+ * What a switch cannot test, such as an AC pattern, is matched in its turn: see matching/.
  *
  * Most passages end before a net would repay its compilation, so they look their rules up instead: see sieve.h. */
-#include "tram/machine/matching.h"
+#include "tram/machine/matching/matching.h"
 #include "tram/machine/probe.h"
 #include "tram/program/sieve.h"
 

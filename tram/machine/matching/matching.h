@@ -46,6 +46,8 @@ typedef struct {
 bool compiles_matching(const Compiler *compiler);
 /* Whether a call of the operator would only put its arguments in canonical form, and so can be done in place. */
 bool only_combines(const Compiler *compiler, const Operator *callee);
+/* Whether the rule is worth compiling, as an equation or as a transition. */
+bool compiles_rule(const Compiler *compiler, const Rule *rule, bool transition);
 Matching matching_open(Compiler *compiler, const Rule *rule, Label failure, Label general);
 /* Closes every loop. Control does not go on. */
 void matching_close(Matching *matching);
@@ -97,13 +99,14 @@ void emit_match_list(Matching *matching, const CompiledPattern *pattern, Registe
 void emit_match_stretch(Matching *matching, const CompiledPattern *pattern, Register subject, const Register *junction,
                         Expression **rest);
 
-/* In rules.c. */
+/* In newcomer.c. */
 
 /* What the rules of an AC operator all need to know of the term that they are tried on. REGISTER_NONE for any other. */
 Register emit_start(Compiler *compiler, const Operator *callee, Expression *const *arguments,
                     const Expression *combined);
-/* For a rule that a net cannot match. It returns if the rule applies, and else goes on or jumps to `failure`. */
-void emit_equation(Compiler *compiler, const Rule *rule, size_t number, Subject subject, Label failure);
-
 /* The registers from `start` on. */
 enum { START_MODE, START_LENGTH, START_INDEX, START_ELEMENT, START_SIZE };
+
+/* In equation.c. For a rule that a net cannot match. It returns if the rule applies, and else goes on or jumps to
+ * `failure`. */
+void emit_equation(Compiler *compiler, const Rule *rule, size_t number, Subject subject, Label failure);

@@ -2,7 +2,7 @@
  *
  * The key is what is known of an element beforehand: its symbol and its first few arguments. For `pc(P, L)` with P
  * bound, the elements that begin with `pc(P,` stand together in the sorted bag, and a binary search finds the first. */
-#include "tram/machine/matching.h"
+#include "tram/machine/matching/matching.h"
 #include "tram/module/pattern.h"
 #include "tram/theory/bag.h"
 

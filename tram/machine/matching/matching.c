@@ -1,5 +1,5 @@
 /* Compiles the parts of a pattern that need no sequence, and the loops for those that do. */
-#include "tram/machine/matching.h"
+#include "tram/machine/matching/matching.h"
 
 #include "tram/machine/probe.h"
 
@@ -319,4 +319,29 @@ void emit_conjuncts(Matching *matching, const Rule *rule)
         else
             emit_condition(compiler, term, matching->failure);
     }
+}
+
+/* Rules. */
+
+/* Whether the code for the rule's patterns never needs the general matcher. It is found by compiling them for nothing.
+ */
+static bool compiles_whole(Plan *plan, const Rule *rule)
+{
+    Compiler trial = compiler_open(plan, NULL, 1, NULL);
+    Matching matching = matching_open(&trial, rule, new_label(&trial), new_label(&trial));
+    Expression *subject = expression_in(&trial, 0, true);
+    emit_match(&matching, rule->compiled_left, subject);
+    EACH (conjunct, rule->conjuncts)
+        if (conjunct.pattern && trial.reachable)
+            emit_match(&matching, conjunct.compiled, subject);
+    matching_close(&matching);
+    return !label_is_used(&trial, matching.general);
+}
+
+bool compiles_rule(const Compiler *compiler, const Rule *rule, bool transition)
+{
+    if (!compiles_matching(compiler) || rule->hidden || rule->axiom->unit)
+        return false;
+    /* To begin again would repeat a transition's successors, or the work of a condition. */
+    return (!transition && !rule->conjuncts.count) || compiles_whole(compiler->plan, rule);
 }

@@ -2,7 +2,7 @@
  *
  * In `F ; L ; X ; M ; E`, with L and M variadic, F is the first element and E the last. A cursor moves
  * over the places for X, and L and M are the slices on either side, which are cut only if they are used. */
-#include "tram/machine/matching.h"
+#include "tram/machine/matching/matching.h"
 
 /* An index: the value of a register, which is an operand, and so much more. */
 typedef struct {

@@ -1,0 +1,102 @@
+/* Compiles the transitions of an operator to one routine, which a search calls: see yield.h.
+ *
+ * Where an equation would return, a transition yields its right side and then fails, which leads to its next match. */
+#include "tram/machine/matching/matching.h"
+#include "tram/machine/yield.h"
+
+/* The routine's arguments. */
+enum { TRANSITION_TERM, TRANSITION_YIELD, TRANSITION_ARITY };
+
+static Term service_yield(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    (void)machine;
+    Yield *yield = (Yield *)term_small(operands[0]);
+    bool stops = instruction->count == 1 ? yield->try_transition(yield, instruction->data)
+                                         : yield->take(yield, instruction->data, operands + 1);
+    return stops ? TERM_TRUE : TERM_NONE;
+}
+
+/* With no successor, leaves the transition to the caller. */
+static void emit_yield(Compiler *compiler, const Rule *rule, Expression *successor)
+{
+    Register operands[] = {TRANSITION_YIELD, successor ? emit_reduced(compiler, successor) : REGISTER_NONE};
+    emit_return_if_any(compiler, emit_perform(compiler, service_yield, rule, operands, successor ? 2 : 1));
+}
+
+/* The two terms joined, where `rest` may be TERM_NONE at run time. */
+static Expression *emit_join_with(Compiler *compiler, const Symbol *symbol, Expression *term, Expression *rest,
+                                  bool before)
+{
+    Register joined = new_registers(compiler, 1), other = emit_reduced(compiler, rest);
+    Label done = new_label(compiler);
+    emit_move(compiler, joined, emit_reduced(compiler, term));
+    term = expression_in(compiler, joined, true);
+    emit_test(compiler, OP_IF, other, TERM_NONE, done);
+    Expression *pair[] = {before ? rest : term, before ? term : rest};
+    emit_move(compiler, joined, emit_reduced(compiler, expression_applying(compiler, symbol, pair)));
+    place_label(compiler, done);
+    return expression_in(compiler, joined, true);
+}
+
+static void emit_transition(Compiler *compiler, const Rule *rule, Label next)
+{
+    const CompiledPattern *pattern = rule->compiled_left;
+    const Symbol *symbol = pattern->symbol;
+    Matching matching = matching_open(compiler, rule, next, next);
+    Expression *rest[2] = {NULL, NULL};
+    if (theory_of(symbol) == &ac_theory)
+        rest[1] = expression_of_remainder(
+            compiler, emit_match_elements(&matching, pattern, TRANSITION_TERM, pattern->single_count, REGISTER_NONE));
+    else if (theory_of(symbol) == &assoc_theory)
+        emit_match_stretch(&matching, pattern, TRANSITION_TERM, NULL, rest);
+    else if (symbol_has_theory(symbol))
+        emit_match_pair(&matching, pattern, TRANSITION_TERM, false);
+    else
+        emit_match(&matching, pattern, expression_in(compiler, TRANSITION_TERM, true));
+    emit_conjuncts(&matching, rule);
+
+    Expression *successor = expression_of(compiler, rule->right, matching.slots);
+    if (rest[1] && rest[1]->remainder && only_combines(compiler, consult(compiler, symbol)) &&
+        !symbol_grouping_matters(symbol))
+        successor = expression_applying(compiler, symbol, (Expression *[]){successor, rest[1]});
+    else if (rest[1])
+        successor = emit_join_with(compiler, symbol, successor, rest[1], false);
+    if (rest[0])
+        successor = emit_join_with(compiler, symbol, successor, rest[0], true);
+    emit_yield(compiler, rule, successor);
+    matching_close(&matching);
+}
+
+/* A variable beside the elements of a partial match could take any share of the rest, and each is a successor. */
+static bool is_compiled_transition(Compiler *compiler, const Rule *rule)
+{
+    const CompiledPattern *pattern = rule->compiled_left;
+    const Operator *callee = consult(compiler, pattern->symbol);
+    bool partial = pattern->symbol->theory & THEORY_ASSOC;
+    if (partial && (has_variadic(pattern) || pattern->count < 2 || !operator_reduces_first(callee, 0) ||
+                    !operator_reduces_first(callee, 1)))
+        return false;
+    return compiles_rule(compiler, rule, true);
+}
+
+Routine *plan_compile_transitions(Plan *plan, const Symbol *symbol)
+{
+    if (!plan->searches || plan_keeps_suspensions(plan) || !plan_operator(plan, symbol)->transitions.count)
+        return NULL;
+    Routine **routine = &plan->operators[symbol->id].transitions;
+    if (*routine)
+        return *routine;
+    Compiler compiler = compiler_open(plan, NULL, TRANSITION_ARITY, NULL);
+    emit(&compiler, (Instruction){.opcode = OP_REFUND});
+    EACH (rule, plan_operator(plan, symbol)->transitions) {
+        Label next = new_label(&compiler);
+        if (is_compiled_transition(&compiler, rule))
+            emit_transition(&compiler, rule, next);
+        else
+            emit_yield(&compiler, rule, NULL);
+        place_label(&compiler, next);
+    }
+    Register falsehood = emit_constant(&compiler, TERM_FALSE);
+    emit(&compiler, (Instruction){OP_RETURN, OPERANDS(falsehood)});
+    return *routine = compiler_close(&compiler);
+}
