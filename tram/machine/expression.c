@@ -10,6 +10,8 @@
  * numbering (Cocke and Schwartz, 1970). */
 #include "tram/machine/matching/matching.h"
 
+#include <assert.h>
+
 typedef VECTOR(Register) Registers;
 
 /* Everything is kept in the compiler's map, because the trail points into the middle of it. */
@@ -401,6 +403,7 @@ static Opcode opcode_for(Compiler *compiler, const Symbol *symbol)
 
 static Register emit_application(Compiler *compiler, const Expression *application)
 {
+    assert(application->symbol);
     stack_check();
     if (application->unfolded) {
         emit_argument_work(compiler, application);

@@ -5,6 +5,8 @@
 #include "tram/theory/agenda.h"
 #include "tram/theory/value.h"
 
+#include <assert.h>
+
 static const Rank *rank_for(const Store *store, const Symbol *symbol, const Term *arguments)
 {
     SortId sorts[ARITY_LIMIT];
@@ -171,6 +173,7 @@ static Term try_rule(Machine *machine, const Rule *rule, const Term *arguments)
 /* `orders` has the arguments, and then the same swapped if the operator commutes. */
 static Term try_patch(Machine *machine, const Sieve *sieve, size_t gap, const Term *const *orders)
 {
+    assert(sieve->orders <= 2);
     EACH (patch, plan_operator(machine->plan, sieve->symbol)->patches) {
         for (unsigned i = 0; patch.gap == gap && i < sieve->orders; i++) {
             Term found = rule_allows(&machine->store, patch.rule, orders[i]) ? try_rule(machine, patch.rule, orders[i])

@@ -10,7 +10,7 @@
 #include "tram/theory/match.h"
 
 /* Those that the axiom's left side may make, or NULL if it may make any. The slots are those of pattern_with_slots. */
-const Collapses *collapses_of(Store *store, const Axiom *axiom);
+const Collapses *collapses_of(Store *store, const Axiom *original);
 
 /* What an axiom on an `id:` operator says of a lone element, or NULL: `eq a S = b S` says `a = b`. */
 const Axiom *axiom_for_lone_element(const Signature *signature, const Axiom *axiom);

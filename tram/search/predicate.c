@@ -7,6 +7,8 @@
 #include "tram/search/search.h"
 #include "tram/theory/value.h"
 
+#include <assert.h>
+
 typedef struct {
     Machine *machine;
     SearchListener listener;
@@ -52,6 +54,7 @@ static void read_target(Reading *reading, Name arrow, Term argument)
 static void read_argument(Reading *reading, Name word, Term argument)
 {
     Query *query = &reading->query;
+    assert(word);
     if (spells(word, "("))
         query->wanted = read_bound(reading, argument);
     else if (spells(word, ","))

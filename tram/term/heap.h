@@ -95,7 +95,7 @@ static inline Node *heap_marked_node(Heap *heap, SymbolId symbol, SortId sort, u
     else
         heap->next += node_words(size);
     /* One store, since a processor is slow to read as a word what was just written in parts. */
-    Term header = (Term)symbol | (Term)sort << 32 | (Term)flags << 48 | (Term)size << 56;
+    Term header = (Term)symbol | (Term)sort << 32 | (Term)(size * 256 + flags) << 48;
     memcpy(node, &header, sizeof header);
     return node;
 }

@@ -11,6 +11,8 @@
 #pragma once
 #include "tram/theory/sequence.h"
 
+#include <assert.h>
+
 /* The first argument is a sequence of the elements, in no order. Then comes each rule's place in it. */
 typedef Node Agenda;
 
@@ -27,6 +29,7 @@ static inline Agenda *agenda_of(const Symbol *symbol, Term term)
 /* The element at the rule's place in the term's agenda, or TERM_NONE at its end. The term may no longer have it. */
 static inline Term agenda_element(const Symbol *symbol, Term term, size_t rule)
 {
+    assert(agenda_of(symbol, term));
     const Term *agenda = agenda_of(symbol, term)->arguments;
     size_t place = (size_t)term_small(agenda[AGENDA_PLACES + rule]);
     return place < sequence_length(symbol, agenda[AGENDA_ELEMENTS])

@@ -6,6 +6,7 @@
 #include "tram/theory/sequence.h"
 #include "tram/theory/theory.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* Inside this file, false is the empty sum: TERM_NONE. */
@@ -101,6 +102,7 @@ static void tally_add(Tally *tally, const uint64_t *bits, uint64_t times)
 static Term monomial_of(const Atoms *atoms, const uint64_t *bits)
 {
     Heap *heap = &atoms->store->heap;
+    assert(atoms->atoms.count);
     Term *factors = heap->top;
     for (size_t word = 0; word < atoms->words; word++)
         for (uint64_t rest = bits[word]; rest; rest &= rest - 1)

@@ -2,6 +2,8 @@
 #include "tram/theory/match.h"
 #include "tram/theory/sequence.h"
 
+#include <assert.h>
+
 typedef VECTOR(CompiledPattern *) CompiledPatterns;
 
 typedef struct {
@@ -86,6 +88,7 @@ static bool can_be_deferred(const Preparation *preparation, const Symbol *symbol
 {
     if (!sort_takes_parts(preparation->store->signature, symbol, variable->sort))
         return false;
+    assert(variable->slot < preparation->uses.count);
     return preparation->uses.items[variable->slot] == 1 && !collapses_jointly(preparation->collapses, variable->slot) &&
            !(preparation->condition && pattern_mentions(preparation->condition, variable->variable));
 }

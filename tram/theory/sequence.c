@@ -25,12 +25,14 @@ static Term measures(size_t length, int height)
 
 static inline SortId joint_sort(const Store *store, const Symbol *symbol, Term left, Term right)
 {
+    assert(symbol->arity == 2);
     SortId sorts[2] = {store_sort(store, left), store_sort(store, right)};
     return store_sort_of(store, symbol, sorts);
 }
 
 static SortId fold_sorts(const Store *store, const Symbol *symbol, const Term *elements, size_t count)
 {
+    assert(symbol->arity == 2);
     SortId sort = store_sort(store, elements[count - 1]), last[2] = {SORT_UNKNOWN, SORT_UNKNOWN};
     for (size_t i = count - 1; i-- > 0;) {
         SortId element = store_sort(store, elements[i]);

@@ -3,6 +3,8 @@
 
 #include "tram/machine/probe.h"
 
+#include <assert.h>
+
 bool compiles_matching(const Compiler *compiler)
 {
     return !plan_keeps_suspensions(compiler->plan) && !compiler->forking;
@@ -284,6 +286,7 @@ void emit_match(Matching *matching, const CompiledPattern *pattern, Expression *
         emit_variable(matching, pattern, subject, false);
         return;
     }
+    assert(pattern->symbol || pattern->kind == COMPILED_LITERAL);
     bool lazy = subject->held != REGISTER_NONE && subject->value == REGISTER_NONE;
     if (lazy || (pattern->symbol && !has_plain_identity(matching, pattern->symbol))) {
         emit_jump(compiler, matching->general);
