@@ -44,12 +44,12 @@ TramTerm *tram_parse(const TramModule *module, const char *text)
 static bool takes(const Signature *signature, const Symbol *symbol, const Pattern **arguments, size_t count)
 {
     bool assoc = symbol->theory & THEORY_ASSOC;
-    if (!symbol->ranks.count || (assoc ? count < 2 : count != symbol->arity))
+    if (!symbol->overloads.count || (assoc ? count < 2 : count != symbol->arity))
         return false;
     for (size_t i = 0; i < count; i++) {
         bool related = false;
-        EACH (rank, symbol->ranks)
-            related |= sorts_related(signature, arguments[i]->sort, rank.arguments[assoc ? 0 : i]);
+        EACH (overload, symbol->overloads)
+            related |= sorts_related(signature, arguments[i]->sort, overload.arguments[assoc ? 0 : i]);
         if (!related)
             return false;
     }

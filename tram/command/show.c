@@ -18,9 +18,9 @@ static Strategy strategy_in(Machine *machine, const Declaration *declaration)
     const Symbol *symbol = signature_symbol(store->signature, declaration);
     const Operator *definition =
         program_operator(program_of((Module *)store->signature->module, MODE_REDUCE), store, symbol);
-    EACH (rank, symbol->ranks)
-        if (rank.declaration == declaration)
-            return definition->strategies[rank_index];
+    EACH (overload, symbol->overloads)
+        if (overload.declaration == declaration)
+            return definition->strategies[overload_index];
     return declaration->attributes.strategy;
 }
 

@@ -50,8 +50,8 @@ static bool has_own_rules(const Operator *definition)
 
 static bool is_constructor(const Symbol *symbol)
 {
-    EACH (rank, symbol->ranks)
-        if (rank.declaration->attributes.constructor)
+    EACH (overload, symbol->overloads)
+        if (overload.declaration->attributes.constructor)
             return true;
     return false;
 }

@@ -211,7 +211,7 @@ static void add_bridge(Builder *builder, const Declaration *declaration)
     const Symbol *narrower = signature_symbol(builder->module->signature, declaration)->narrower;
     if (!narrower)
         return;
-    const Declaration *standard = LAST(narrower->ranks).declaration;
+    const Declaration *standard = LAST(narrower->overloads).declaration;
     const Pattern *left = new_variable(builder, "X", standard->arguments[0]),
                   *right = new_variable(builder, "Y", standard->arguments[1]);
     PUSH(builder->module->axioms,

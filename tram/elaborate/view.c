@@ -249,8 +249,9 @@ static bool map_to_term(Mapper *mapper, const OperatorMap *map)
     const Pattern *term = parse_term(&target, &map->to, mapping_sort(mapper->mapping, head->declaration->result));
     if (!term)
         return false;
-    EACH (rank, head->symbol->ranks)
-        map_put(&mapper->mapping->declarations, rank.declaration, NEW(Image, .term = term, .parameters = parameters));
+    EACH (overload, head->symbol->overloads)
+        map_put(&mapper->mapping->declarations, overload.declaration,
+                NEW(Image, .term = term, .parameters = parameters));
     return true;
 }
 
@@ -310,7 +311,7 @@ static bool takes_all_arguments(const Mapper *mapper, const Declaration *declara
     SortId sorts[ARITY_LIMIT];
     for (unsigned i = 0; i < declaration->arity; i++)
         sorts[i] = signature_sort(signature, mapping_sort(mapper->mapping, declaration->arguments[i]));
-    return symbol_rank(signature, signature_symbol(signature, image), sorts);
+    return symbol_overload(signature, signature_symbol(signature, image), sorts);
 }
 
 /* A namesake on narrower sorts, such as Nat's `_<_` when Nat < Word, gives way to the one operator that fits. */
@@ -328,9 +329,9 @@ static const Image *default_image(const Mapper *mapper, const Declaration *decla
 {
     const Symbol *symbol = signature_symbol(mapper->view->theory->signature, declaration);
     const Image *image = namesake_image(mapper, declaration);
-    EACH (rank, symbol->ranks)
+    EACH (overload, symbol->overloads)
         if (!image)
-            image = map_get(&mapper->mapping->declarations, rank.declaration);
+            image = map_get(&mapper->mapping->declarations, overload.declaration);
     if (!image)
         image = identity_image(mapper, declaration);
     return image ? image : only_image(mapper, declaration);

@@ -32,7 +32,7 @@ static void emit_argument(const Body *body, unsigned index)
     Compiler *compiler = body->compiler;
     Expression *argument = body->arguments[index];
     const Symbol *symbol = body->callee->symbol;
-    SortId sort = LAST(symbol->ranks).arguments[index];
+    SortId sort = LAST(symbol->overloads).arguments[index];
     bool hidden = sort == SORT_UNIVERSAL || compiler->plan->store->signature->sorts.items[sort].hidden;
     const Symbol *observer = body->callee->observes && hidden ? symbol : NULL;
     if (compiler->plan->watched && argument->value == REGISTER_NONE)
@@ -155,9 +155,9 @@ static void emit_body(const Body *body)
         return;
     }
 
-    size_t count = symbol->ranks.count;
-    Register rank = emit_perform(compiler, service_rank, symbol,
-                                 emit_operands(compiler, body->arguments, symbol->arity), symbol->arity);
+    size_t count = symbol->overloads.count;
+    Register overload = emit_perform(compiler, service_overload, symbol,
+                                     emit_operands(compiler, body->arguments, symbol->arity), symbol->arity);
     Label *labels = allocate_bytes(count * sizeof(Label));
     size_t *first = allocate_bytes(count * sizeof(size_t));
     for (size_t i = 0; i < count; i++) {
@@ -166,7 +166,7 @@ static void emit_body(const Body *body)
             first[i]++;
         labels[i] = new_label(compiler);
         if (first[i])
-            emit_test(compiler, OP_IF, rank, term_of_small((int64_t)i), labels[first[i]]);
+            emit_test(compiler, OP_IF, overload, term_of_small((int64_t)i), labels[first[i]]);
     }
     for (size_t i = 0; i < count; i++)
         if (first[i] == i && place_label(compiler, labels[i]))

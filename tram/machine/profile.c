@@ -75,7 +75,7 @@ static void emit_mark(Compiler *compiler, const Symbol *symbol, const Axiom *axi
     if (!compiler->plan->profiled || !compiler->reachable)
         return;
     Profile *profile = machine_of(compiler->plan->store)->profile;
-    const Declaration *widest = LAST(symbol->ranks).declaration;
+    const Declaration *widest = LAST(symbol->overloads).declaration;
     Mark *mark = NEW(Mark, cost_of(profile, axiom, widest), cost_of(profile, NULL, widest), counts);
     emit_perform(compiler, service_mark, mark, NULL, 0);
 }

@@ -7,18 +7,18 @@
 
 #include <assert.h>
 
-static const Rank *rank_for(const Store *store, const Symbol *symbol, const Term *arguments)
+static const Overload *overload_for(const Store *store, const Symbol *symbol, const Term *arguments)
 {
     SortId sorts[ARITY_LIMIT];
     for (unsigned i = 0; i < symbol->arity; i++)
         sorts[i] = store_sort(store, arguments[i]);
-    return symbol_rank(store->signature, symbol, sorts);
+    return symbol_overload(store->signature, symbol, sorts);
 }
 
 Term service_apply(Machine *machine, const Instruction *instruction, Term *operands)
 {
     const Symbol *symbol = instruction->data;
-    if (symbol->primitive->role == ROLE_FUNCTION && !rank_for(&machine->store, symbol, operands))
+    if (symbol->primitive->role == ROLE_FUNCTION && !overload_for(&machine->store, symbol, operands))
         return TERM_NONE;
     if (symbol->primitive->call_host)
         return symbol->primitive->call_host(&machine->store, symbol, operands);
@@ -232,11 +232,11 @@ Term service_stuck_branch(Machine *machine, const Instruction *instruction, Term
     return store_node(&machine->store, branch->symbol, arguments, NODE_UNREDUCED);
 }
 
-Term service_rank(Machine *machine, const Instruction *instruction, Term *operands)
+Term service_overload(Machine *machine, const Instruction *instruction, Term *operands)
 {
     const Symbol *symbol = instruction->data;
-    const Rank *rank = rank_for(&machine->store, symbol, operands);
-    return term_of_small((rank ? rank : &LAST(symbol->ranks)) - symbol->ranks.items);
+    const Overload *overload = overload_for(&machine->store, symbol, operands);
+    return term_of_small((overload ? overload : &LAST(symbol->overloads)) - symbol->overloads.items);
 }
 
 /* A state that was reduced where behavioural axioms did not apply may reduce further under an observation, so it is
@@ -259,7 +259,7 @@ Term service_observe(Machine *machine, const Instruction *instruction, Term *ope
         return machine_value(machine, state);
 
     bool outer = machine->observed, fresh = term_is_unreduced(state);
-    machine->observed = symbol->behavioural && (outer || !sorts[LAST(symbol->ranks).result].hidden);
+    machine->observed = symbol->behavioural && (outer || !sorts[LAST(symbol->overloads).result].hidden);
     Term value = machine_value(machine, machine->observed ? reopened(store, state) : state);
     if (fresh && !machine->observed && term_is_node(value) && !symbol_is_literal(term_symbol(value)) &&
         !symbol_has_theory(store->signature->symbols[term_symbol(value)]))

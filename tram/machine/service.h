@@ -25,7 +25,7 @@ Service service_lookup;
 /* A suspension of an `if` or the like. Pattern. The operands are the value of its test, and then the slots. */
 Service service_stuck_branch;
 /* The index of the declaration that the arguments pick. Symbol. */
-Service service_rank;
+Service service_overload;
 /* Reduces a hidden argument. Symbol, of the operator above it. */
 Service service_observe;
 /* Calls the routine unless its result is known. Routine. */

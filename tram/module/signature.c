@@ -42,23 +42,24 @@ bool sorts_at_most(const Signature *signature, const SortId *lower, const SortId
     return true;
 }
 
-bool rank_at_most(const Signature *signature, const Symbol *symbol, const Rank *lower, const Rank *upper)
+bool overload_at_most(const Signature *signature, const Symbol *symbol, const Overload *lower, const Overload *upper)
 {
     return sorts_at_most(signature, lower->arguments, upper->arguments, symbol->arity) &&
            (sort_at_most(signature, lower->result, upper->result) ||
             !sorts_at_most(signature, upper->arguments, lower->arguments, symbol->arity));
 }
 
-const Rank *symbol_rank(const Signature *signature, const Symbol *symbol, const SortId *arguments)
+const Overload *symbol_overload(const Signature *signature, const Symbol *symbol, const SortId *arguments)
 {
-    const Rank *best = NULL;
-    for (const Rank *rank = symbol->ranks.items, *end = rank + symbol->ranks.count; rank < end; rank++) {
-        if (best && (rank->result == best->result || !sort_at_most(signature, rank->result, best->result)))
+    const Overload *best = NULL;
+    for (const Overload *overload = symbol->overloads.items, *end = overload + symbol->overloads.count; overload < end;
+         overload++) {
+        if (best && (overload->result == best->result || !sort_at_most(signature, overload->result, best->result)))
             continue;
-        if (sorts_at_most(signature, arguments, rank->arguments, symbol->arity) ||
+        if (sorts_at_most(signature, arguments, overload->arguments, symbol->arity) ||
             (symbol->theory & THEORY_COMM &&
-             sorts_at_most(signature, (SortId[]){arguments[1], arguments[0]}, rank->arguments, 2)))
-            best = rank;
+             sorts_at_most(signature, (SortId[]){arguments[1], arguments[0]}, overload->arguments, 2)))
+            best = overload;
     }
     return best;
 }
@@ -83,12 +84,12 @@ SortId symbol_sort(const Signature *signature, const Symbol *symbol, const SortI
         assert(symbol->arity == 3);
         return arguments[2];
     }
-    const Rank *rank = symbol_rank(signature, symbol, arguments);
+    const Overload *overload = symbol_overload(signature, symbol, arguments);
     if (symbol->kind != SORT_UNIVERSAL)
-        return rank ? rank->result : symbol->kind;
+        return overload ? overload->result : symbol->kind;
     assert(symbol->arity >= 2);
     SortId branches = least_upper_bound(signature, arguments[symbol->arity - 2], arguments[symbol->arity - 1]);
-    return rank ? branches : sort_kind(signature, branches);
+    return overload ? branches : sort_kind(signature, branches);
 }
 
 void signature_resolve(const Signature *signature, Pattern *application)
@@ -97,9 +98,9 @@ void signature_resolve(const Signature *signature, Pattern *application)
     SortId sorts[ARITY_LIMIT];
     for (unsigned i = 0; i < symbol->arity; i++)
         sorts[i] = application->arguments[i]->sort;
-    const Rank *rank = symbol_rank(signature, symbol, sorts);
-    application->declaration = (rank ? rank : &LAST(symbol->ranks))->declaration;
-    application->sort = rank && symbol->kind ? rank->result : symbol_sort(signature, symbol, sorts);
+    const Overload *overload = symbol_overload(signature, symbol, sorts);
+    application->declaration = (overload ? overload : &LAST(symbol->overloads))->declaration;
+    application->sort = overload && symbol->kind ? overload->result : symbol_sort(signature, symbol, sorts);
 }
 
 const Pattern *signature_import(const Signature *signature, const Pattern *pattern)
@@ -120,18 +121,18 @@ const Pattern *signature_import(const Signature *signature, const Pattern *patte
     return copy;
 }
 
-static Rank rank_of(const Signature *signature, const Declaration *declaration)
+static Overload overload_of(const Signature *signature, const Declaration *declaration)
 {
-    Rank rank = {declaration, allocate_bytes(declaration->arity * sizeof(SortId)),
-                 signature_sort(signature, declaration->result)};
+    Overload overload = {declaration, allocate_bytes(declaration->arity * sizeof(SortId)),
+                         signature_sort(signature, declaration->result)};
     for (unsigned i = 0; i < declaration->arity; i++)
-        rank.arguments[i] = signature_sort(signature, declaration->arguments[i]);
-    return rank;
+        overload.arguments[i] = signature_sort(signature, declaration->arguments[i]);
+    return overload;
 }
 
 /* Whether `wide` extends a standard operator to the user's sorts without its attributes, as `_+_ : Exp Exp -> Exp` does
  * when Nat < Exp. The two stay different symbols, so that expressions are not taken to be assoc and comm. */
-static bool extends_without_theory(const Signature *signature, const Rank *wide, const Rank *narrow)
+static bool extends_without_theory(const Signature *signature, const Overload *wide, const Overload *narrow)
 {
     const Declaration *standard = narrow->declaration;
     return standard->owner->standard && standard->attributes.theory && wide->declaration->arity == 2 &&
@@ -143,7 +144,7 @@ static bool extends_without_theory(const Signature *signature, const Rank *wide,
 }
 
 /* Older files declare `if_then_else_fi` for their own sorts. */
-static bool repeats_choice(const Signature *signature, const Rank *choice, const Rank *own)
+static bool repeats_choice(const Signature *signature, const Overload *choice, const Overload *own)
 {
     return choice->result == SORT_UNIVERSAL && own->arguments[0] == choice->arguments[0] &&
            sorts_related(signature, own->arguments[1], own->result) &&
@@ -151,7 +152,7 @@ static bool repeats_choice(const Signature *signature, const Rank *choice, const
 }
 
 /* In OBJ3, modules that know nothing of each other keep their operators apart, however alike. */
-static bool are_kept_apart(const Rank *left, const Rank *right)
+static bool are_kept_apart(const Overload *left, const Overload *right)
 {
     const Declaration *one = left->declaration, *other = right->declaration;
     return one->owner->language->modules.keeps_declarations_apart && one->arity == other->arity &&
@@ -160,16 +161,16 @@ static bool are_kept_apart(const Rank *left, const Rank *right)
            !module_includes(one->owner, other->owner) && !module_includes(other->owner, one->owner);
 }
 
-static bool has_lookalike(const Symbol *symbol, const Rank *rank)
+static bool has_lookalike(const Symbol *symbol, const Overload *overload)
 {
-    EACH (other, symbol->ranks)
-        if (are_kept_apart(&other, rank))
+    EACH (other, symbol->overloads)
+        if (are_kept_apart(&other, overload))
             return true;
     return false;
 }
 
 /* Whether two declarations of one name are one operator. */
-static bool are_one_operator(const Signature *signature, const Rank *left, const Rank *right)
+static bool are_one_operator(const Signature *signature, const Overload *left, const Overload *right)
 {
     const Declaration *one = left->declaration, *other = right->declaration;
     if (one->arity != other->arity)
@@ -191,35 +192,37 @@ static bool are_one_operator(const Signature *signature, const Rank *left, const
            memcmp(left->arguments, right->arguments, one->arity * sizeof(SortId)) != 0;
 }
 
-static bool symbol_takes(const Signature *signature, const Symbol *symbol, const Rank *rank)
+static bool symbol_takes(const Signature *signature, const Symbol *symbol, const Overload *overload)
 {
-    EACH (other, symbol->ranks)
-        if (are_one_operator(signature, &other, rank))
+    EACH (other, symbol->overloads)
+        if (are_one_operator(signature, &other, overload))
             return true;
     return false;
 }
 
-static bool is_strictly_narrower(const Signature *signature, const Symbol *symbol, const Rank *one, const Rank *other)
+static bool is_strictly_narrower(const Signature *signature, const Symbol *symbol, const Overload *one,
+                                 const Overload *other)
 {
-    return rank_at_most(signature, symbol, one, other) && !rank_at_most(signature, symbol, other, one);
+    return overload_at_most(signature, symbol, one, other) && !overload_at_most(signature, symbol, other, one);
 }
 
-static void add_rank(Signature *signature, Symbol *symbol, Rank rank)
+static void add_overload(Signature *signature, Symbol *symbol, Overload overload)
 {
     size_t place = 0;
-    while (place < symbol->ranks.count && !is_strictly_narrower(signature, symbol, &rank, &symbol->ranks.items[place]))
+    while (place < symbol->overloads.count &&
+           !is_strictly_narrower(signature, symbol, &overload, &symbol->overloads.items[place]))
         place++;
-    PUSH(symbol->ranks, rank);
-    Rank *ranks = symbol->ranks.items;
-    memmove(ranks + place + 1, ranks + place, (symbol->ranks.count - 1 - place) * sizeof(Rank));
-    ranks[place] = rank;
+    PUSH(symbol->overloads, overload);
+    Overload *overloads = symbol->overloads.items;
+    memmove(overloads + place + 1, overloads + place, (symbol->overloads.count - 1 - place) * sizeof(Overload));
+    overloads[place] = overload;
 
-    const Attributes *attributes = &rank.declaration->attributes;
+    const Attributes *attributes = &overload.declaration->attributes;
     symbol->theory |= attributes->theory;
     symbol->memo |= attributes->memo;
     symbol->behavioural |= attributes->behavioural || attributes->coherent;
     if (attributes->theory & THEORY_DROPS_IDENTITY && !symbol->identity_source)
-        symbol->identity_source = rank.declaration;
+        symbol->identity_source = overload.declaration;
     if (attributes->primitive)
         symbol->primitive = attributes->primitive;
     if (attributes->fixed_symbol)
@@ -228,47 +231,47 @@ static void add_rank(Signature *signature, Symbol *symbol, Rank rank)
         symbol->retract = true;
         signature->retract = symbol;
     }
-    map_put(&signature->by_declaration, rank.declaration, symbol);
+    map_put(&signature->by_declaration, overload.declaration, symbol);
 }
 
 /* A declaration may bridge symbols that were apart until now: they become one. */
 static void add_declaration(Signature *signature, const Declaration *declaration)
 {
-    Rank rank = rank_of(signature, declaration);
+    Overload overload = overload_of(signature, declaration);
     Symbols *namesakes = map_get(&signature->by_name, declaration->notation.name);
     if (!namesakes)
         map_put(&signature->by_name, declaration->notation.name, namesakes = NEW_ARRAY(Symbols, 1));
     Symbol *home = NULL, *narrower = NULL;
     bool needs_qualifier = false;
     EACH (symbol, *namesakes) {
-        if (has_lookalike(symbol, &rank)) {
+        if (has_lookalike(symbol, &overload)) {
             symbol->needs_qualifier = true;
             needs_qualifier = true;
             continue;
         }
-        EACH (other, symbol->ranks)
-            if (extends_without_theory(signature, &rank, &other))
+        EACH (other, symbol->overloads)
+            if (extends_without_theory(signature, &overload, &other))
                 narrower = symbol;
-        if (!symbol_takes(signature, symbol, &rank))
+        if (!symbol_takes(signature, symbol, &overload))
             continue;
         if (!home) {
             home = symbol;
             continue;
         }
-        EACH (moved, symbol->ranks)
-            add_rank(signature, home, moved);
-        symbol->ranks.count = 0;
+        EACH (moved, symbol->overloads)
+            add_overload(signature, home, moved);
+        symbol->overloads.count = 0;
     }
     if (!home) {
         home = NEW(Symbol, .arity = declaration->arity, .notation = &declaration->notation,
-                   .kind = sort_kind(signature, rank.result));
+                   .kind = sort_kind(signature, overload.result));
         PUSH(*namesakes, home);
         PUSH(signature->own_symbols, home);
     }
     if (narrower && narrower != home)
         home->narrower = narrower;
     home->needs_qualifier |= needs_qualifier;
-    add_rank(signature, home, rank);
+    add_overload(signature, home, overload);
 }
 
 static void number_symbols(Signature *signature)
@@ -290,14 +293,14 @@ static void number_symbols(Signature *signature)
     }
     size_t kept = 0;
     EACH (symbol, signature->own_symbols) {
-        if (!symbol->ranks.count)
+        if (!symbol->overloads.count)
             continue;
         signature->own_symbols.items[kept++] = symbol;
         if (!symbol->id)
             symbol->id = (SymbolId)count++;
         assert(!base || symbol->id >= base->symbol_count);
         signature->symbols[symbol->id] = symbol;
-        signature->constant_sorts[symbol->id] = symbol->ranks.items[0].result;
+        signature->constant_sorts[symbol->id] = symbol->overloads.items[0].result;
     }
     signature->own_symbols.count = kept;
     signature->symbol_count = count;
@@ -305,12 +308,12 @@ static void number_symbols(Signature *signature)
 
 static bool overloads_base(const Signature *base, const Declaration *declaration)
 {
-    Rank rank = rank_of(base, declaration);
+    Overload overload = overload_of(base, declaration);
     for (const Signature *layer = base; layer; layer = layer->base) {
         const Symbols *namesakes = map_get(&layer->by_name, declaration->notation.name);
         for (size_t i = 0; namesakes && i < namesakes->count; i++)
-            EACH (other, namesakes->items[i]->ranks)
-                if (are_one_operator(base, &other, &rank) || extends_without_theory(base, &rank, &other))
+            EACH (other, namesakes->items[i]->overloads)
+                if (are_one_operator(base, &other, &overload) || extends_without_theory(base, &overload, &other))
                     return true;
     }
     return false;

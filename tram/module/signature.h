@@ -17,19 +17,19 @@ typedef struct {
     bool hidden;
 } SortInfo;
 
-/* One declaration, with its sorts numbered. */
+/* One declaration of a symbol, with its sorts numbered. */
 typedef struct {
     const Declaration *declaration;
     SortId *arguments;
     SortId result;
-} Rank;
+} Overload;
 
 struct Symbol {
     SymbolId id;
     unsigned arity;
     const Notation *notation;
-    VECTOR(Rank) ranks; /* narrower before wider */
-    SortId kind;        /* of its result; SORT_UNIVERSAL if that follows the arguments, as with `if` */
+    VECTOR(Overload) overloads; /* narrower before wider */
+    SortId kind;                /* of its result; SORT_UNIVERSAL if that follows the arguments, as with `if` */
     unsigned theory;
     const Declaration *identity_source;
     const Primitive *primitive;
@@ -96,11 +96,11 @@ static inline SortId term_sort(const Signature *signature, Term term)
 }
 
 /* The narrowest declaration that takes arguments of these sorts, or NULL. */
-const Rank *symbol_rank(const Signature *signature, const Symbol *symbol, const SortId *arguments);
+const Overload *symbol_overload(const Signature *signature, const Symbol *symbol, const SortId *arguments);
 /* The least sort of an application, which is the error sort if no declaration fits. */
 SortId symbol_sort(const Signature *signature, const Symbol *symbol, const SortId *arguments);
 bool sorts_at_most(const Signature *signature, const SortId *lower, const SortId *upper, unsigned count);
-bool rank_at_most(const Signature *signature, const Symbol *symbol, const Rank *lower, const Rank *upper);
+bool overload_at_most(const Signature *signature, const Symbol *symbol, const Overload *lower, const Overload *upper);
 
 /* Sets the sort and the declaration of an application whose symbol and arguments are in place. */
 void signature_resolve(const Signature *signature, Pattern *application);

@@ -131,13 +131,13 @@ static void write_sort_test(Writer *writer, const Instruction *at)
 /* Whether the first declaration that fits always has the least sort. */
 static bool resolves_in_order(const Signature *signature, const Symbol *symbol)
 {
-    for (size_t i = 0; i < symbol->ranks.count; i++)
-        for (size_t later = i + 1; later < symbol->ranks.count; later++) {
-            SortId first = symbol->ranks.items[i].result, other = symbol->ranks.items[later].result;
+    for (size_t i = 0; i < symbol->overloads.count; i++)
+        for (size_t later = i + 1; later < symbol->overloads.count; later++) {
+            SortId first = symbol->overloads.items[i].result, other = symbol->overloads.items[later].result;
             if (first != other && sort_at_most(signature, other, first))
                 return false;
         }
-    return symbol->kind && symbol->ranks.count <= 3 && !(symbol->theory & THEORY_COMM);
+    return symbol->kind && symbol->overloads.count <= 3 && !(symbol->theory & THEORY_COMM);
 }
 
 static void write_build(Writer *writer, const Instruction *at)
@@ -149,12 +149,12 @@ static void write_build(Writer *writer, const Instruction *at)
         return;
     }
     WRITE("next[0] = HEADER(%u, ", symbol->id);
-    for (size_t rank = 0; !at->sort && rank < symbol->ranks.count; rank++) {
+    for (size_t overload = 0; !at->sort && overload < symbol->overloads.count; overload++) {
         for (uint32_t i = 0; i < at->count; i++) {
             text_add(writer->text, i ? " && " : "");
-            write_fits(writer, at->operands[i], symbol->ranks.items[rank].arguments[i]);
+            write_fits(writer, at->operands[i], symbol->overloads.items[overload].arguments[i]);
         }
-        WRITE(" ? %u : ", symbol->ranks.items[rank].result);
+        WRITE(" ? %u : ", symbol->overloads.items[overload].result);
     }
     WRITE("%u, %u, %u); ", at->sort ? at->sort : symbol->kind, at->flags, at->count);
     for (uint32_t i = 0; i < at->count; i++)

@@ -40,7 +40,7 @@ static bool outlines_equal(const Operator *one, const Operator *other)
         one->inlined != other->inlined ||
         memcmp(one->rules.items, other->rules.items, one->rules.count * sizeof(Rule *)) != 0)
         return false;
-    for (size_t i = 0; i < one->symbol->ranks.count; i++)
+    for (size_t i = 0; i < one->symbol->overloads.count; i++)
         if (!strategy_equal(one->strategies[i], other->strategies[i]))
             return false;
     return true;

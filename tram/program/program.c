@@ -88,17 +88,18 @@ Program *program_of(Module *module, Mode mode)
     return module->programs[mode] = program;
 }
 
-static const Rank *rank_of_rule(const Rule *rule)
+static const Overload *overload_of_rule(const Rule *rule)
 {
-    const Rank *rank = rule->left->symbol->ranks.items;
-    while (rank->declaration != rule->left->declaration)
-        rank++;
-    return rank;
+    const Overload *overload = rule->left->symbol->overloads.items;
+    while (overload->declaration != rule->left->declaration)
+        overload++;
+    return overload;
 }
 
-static bool is_narrower(const Signature *signature, const Symbol *symbol, const Rank *one, const Rank *other)
+static bool is_narrower(const Signature *signature, const Symbol *symbol, const Overload *one, const Overload *other)
 {
-    return one != other && rank_at_most(signature, symbol, one, other) && !rank_at_most(signature, symbol, other, one);
+    return one != other && overload_at_most(signature, symbol, one, other) &&
+           !overload_at_most(signature, symbol, other, one);
 }
 
 /* A rule goes after those that are there, except, in CafeOBJ, for those on a wider declaration. */
@@ -106,26 +107,26 @@ static void insert_rule(const Signature *signature, Rules *rules, const Rule *ru
 {
     const Symbol *symbol = rule->left->symbol;
     bool narrower_first = signature->module->language->rewriting.narrower_equations_first;
-    size_t place = symbol->ranks.count > 1 && narrower_first ? 0 : rules->count;
+    size_t place = symbol->overloads.count > 1 && narrower_first ? 0 : rules->count;
     while (place < rules->count &&
-           !is_narrower(signature, symbol, rank_of_rule(rule), rank_of_rule(rules->items[place])))
+           !is_narrower(signature, symbol, overload_of_rule(rule), overload_of_rule(rules->items[place])))
         place++;
     PUSH(*rules, rule);
     memmove(rules->items + place + 1, rules->items + place, (rules->count - 1 - place) * sizeof(Rule *));
     rules->items[place] = rule;
 }
 
-static void mark_needed(const Signature *signature, Rules rules, const Rank *rank, bool *needed, bool *any)
+static void mark_needed(const Signature *signature, Rules rules, const Overload *overload, bool *needed, bool *any)
 {
     EACH (rule, rules) {
         const Symbol *symbol = rule->left->symbol;
-        if (!rank_at_most(signature, symbol, rank, rank_of_rule(rule)))
+        if (!overload_at_most(signature, symbol, overload, overload_of_rule(rule)))
             continue;
         *any = true;
         for (unsigned i = 0; i < symbol->arity; i++) {
             const Pattern *argument = rule->left->arguments[i];
             needed[i] |=
-                argument->kind != PATTERN_VARIABLE || !sort_at_most(signature, rank->arguments[i], argument->sort);
+                argument->kind != PATTERN_VARIABLE || !sort_at_most(signature, overload->arguments[i], argument->sort);
         }
     }
 }
@@ -152,20 +153,20 @@ static Strategy primitive_strategy(const Operator *callee, Step *room)
     }
 }
 
-static Strategy strategy_of(const Signature *signature, const Operator *callee, const Rank *rank)
+static Strategy strategy_of(const Signature *signature, const Operator *callee, const Overload *overload)
 {
     const Symbol *symbol = callee->symbol;
     Step *room = allocate_bytes(STRATEGY_DEFAULT_ROOM(symbol->arity) * sizeof(Step));
-    if (callee->primitive && rank->declaration->owner->standard)
+    if (callee->primitive && overload->declaration->owner->standard)
         return primitive_strategy(callee, room);
-    if (rank->declaration->attributes.strategy.count)
-        return rank->declaration->attributes.strategy;
+    if (overload->declaration->attributes.strategy.count)
+        return overload->declaration->attributes.strategy;
 
     bool needed[ARITY_LIMIT] = {false}, any = false, eager = symbol->theory & (THEORY_ASSOC | THEORY_COMM);
-    mark_needed(signature, callee->rules, rank, needed, &any);
-    mark_needed(signature, callee->transitions, rank, needed, &any);
-    for (size_t i = 0; i < symbol->ranks.count; i++)
-        eager |= is_narrower(signature, symbol, rank, &symbol->ranks.items[i]);
+    mark_needed(signature, callee->rules, overload, needed, &any);
+    mark_needed(signature, callee->transitions, overload, needed, &any);
+    for (size_t i = 0; i < symbol->overloads.count; i++)
+        eager |= is_narrower(signature, symbol, overload, &symbol->overloads.items[i]);
     const RewriteRules *rules = &signature->module->language->rewriting;
     eager |= rules->identity_is_eager && symbol->identity_source;
     Strategy strategy = strategy_default(symbol->arity, any && !eager ? needed : NULL, room);
@@ -262,14 +263,14 @@ static bool compares(const Operator *callee)
 static void find_strategies(const Program *program, const Signature *signature, Operator *callee)
 {
     const Symbol *symbol = callee->symbol;
-    callee->strategies = NEW_ARRAY(Strategy, symbol->ranks.count);
-    for (size_t i = 0; i < symbol->ranks.count; i++) {
-        const Rank *rank = &symbol->ranks.items[i];
-        callee->strategies[i] = strategy_of(signature, callee, rank);
+    callee->strategies = NEW_ARRAY(Strategy, symbol->overloads.count);
+    for (size_t i = 0; i < symbol->overloads.count; i++) {
+        const Overload *overload = &symbol->overloads.items[i];
+        callee->strategies[i] = strategy_of(signature, callee, overload);
         callee->varies |= !strategy_equal(callee->strategies[0], callee->strategies[i]);
         for (unsigned j = 0; program->behavioural && j < symbol->arity; j++)
-            callee->observes |= signature->sorts.items[rank->arguments[j]].hidden ||
-                                (rank->arguments[j] == SORT_UNIVERSAL && compares(callee));
+            callee->observes |= signature->sorts.items[overload->arguments[j]].hidden ||
+                                (overload->arguments[j] == SORT_UNIVERSAL && compares(callee));
     }
     if (callee->varies || callee->observes) {
         callee->inlined = false;
@@ -314,7 +315,7 @@ bool operator_suits_a_sieve(const Operator *callee)
 {
     if (symbol_combines(callee->symbol))
         return false;
-    for (size_t i = 0; i < callee->symbol->ranks.count; i++)
+    for (size_t i = 0; i < callee->symbol->overloads.count; i++)
         for (unsigned argument = 0; argument < callee->symbol->arity; argument++)
             if (strategy_demands(callee->strategies[i], argument))
                 return false;
@@ -334,7 +335,7 @@ bool operators_alike(const Operator *one, const Operator *other)
 
 static bool always_reduces(const Operator *callee, unsigned argument, bool first)
 {
-    for (size_t i = 0; i < (callee->varies ? callee->symbol->ranks.count : 1); i++) {
+    for (size_t i = 0; i < (callee->varies ? callee->symbol->overloads.count : 1); i++) {
         Strategy strategy = callee->strategies[i];
         if (!strategy_reduces(strategy, first ? strategy_first_top(strategy) : strategy.count, argument))
             return false;

@@ -22,9 +22,9 @@ typedef struct Operator {
     size_t primitive_place;   /* the primitive is tried before the rule of this index */
     const Primitive *primitive;
 
-    Strategy *strategies; /* by rank */
+    Strategy *strategies; /* by overload */
     Strategy eager_steps; /* the steps that a caller takes itself */
-    bool varies;          /* the ranks do not all have one strategy */
+    bool varies;          /* the overloads do not all have one strategy */
     bool observes;        /* whether its hidden arguments are under an observation matters */
     bool inert;           /* it only builds a term */
     bool inlined;         /* its primitive is all that a caller needs to know */

@@ -127,7 +127,7 @@ static bool respects_behaviour(const Signature *signature, const Pattern *patter
 {
     stack_check();
     for (size_t i = 0; i < pattern->count; i++) {
-        bool sees_state = signature->sorts.items[LAST(pattern->symbol->ranks).arguments[i]].hidden;
+        bool sees_state = signature->sorts.items[LAST(pattern->symbol->overloads).arguments[i]].hidden;
         if ((sees_state && !pattern->symbol->behavioural) || !respects_behaviour(signature, pattern->arguments[i]))
             return false;
     }

@@ -73,28 +73,28 @@ void sorts_survey_term(Plan *plan, const Pattern *pattern)
 
 /* The sort of a part of the right side, when the rule is applied to a term of that declaration. With RAT's
  * `eq Q - R = Q + - R`, a difference of integers gives an Int, though the right side was read as a Rat. */
-static SortId sort_under(const Signature *signature, const Pattern *left, const Rank *rank, const Pattern *part)
+static SortId sort_under(const Signature *signature, const Pattern *left, const Overload *overload, const Pattern *part)
 {
     if (part->kind == PATTERN_APPLICATION) {
         stack_check();
         SortId sorts[ARITY_LIMIT];
         for (size_t i = 0; i < part->count; i++)
-            sorts[i] = sort_under(signature, left, rank, part->arguments[i]);
+            sorts[i] = sort_under(signature, left, overload, part->arguments[i]);
         return symbol_sort(signature, part->symbol, sorts);
     }
     for (size_t i = 0; part->slot != SLOT_NONE && !symbol_has_theory(left->symbol) && i < left->count; i++)
-        if (left->arguments[i]->slot == part->slot && sort_at_most(signature, rank->arguments[i], part->sort))
-            return rank->arguments[i];
+        if (left->arguments[i]->slot == part->slot && sort_at_most(signature, overload->arguments[i], part->sort))
+            return overload->arguments[i];
     return part->sort;
 }
 
 static bool raises_sort(const Signature *signature, const Rule *rule)
 {
-    EACH (rank, rule->left->symbol->ranks) {
-        if (!sort_at_most(signature, rank.result, rule->left->sort) ||
-            sort_at_most(signature, rule->right->sort, rank.result))
+    EACH (overload, rule->left->symbol->overloads) {
+        if (!sort_at_most(signature, overload.result, rule->left->sort) ||
+            sort_at_most(signature, rule->right->sort, overload.result))
             continue;
-        if (!sort_at_most(signature, sort_under(signature, rule->left, &rank, rule->right), rank.result))
+        if (!sort_at_most(signature, sort_under(signature, rule->left, &overload, rule->right), overload.result))
             return true;
     }
     return false;
@@ -121,8 +121,8 @@ void sorts_survey_rule(Plan *plan, const Rule *rule)
 
 static bool has_one_result(const Symbol *symbol)
 {
-    EACH (rank, symbol->ranks)
-        if (rank.result != symbol->ranks.items[0].result)
+    EACH (overload, symbol->overloads)
+        if (overload.result != symbol->overloads.items[0].result)
             return false;
     return true;
 }
@@ -140,8 +140,8 @@ static bool sorts_overlap(const Signature *signature, SortId one, SortId other)
 /* Whether two declarations that may both fit have unrelated results. A term may then change from one to the other. */
 static bool lacks_least_sort(const Signature *signature, const Symbol *symbol)
 {
-    EACH (one, symbol->ranks) {
-        EACH (other, symbol->ranks) {
+    EACH (one, symbol->overloads) {
+        EACH (other, symbol->overloads) {
             bool clash = !sort_at_most(signature, one.result, other.result) &&
                          !sort_at_most(signature, other.result, one.result);
             for (unsigned i = 0; clash && !(symbol->theory & THEORY_COMM) && i < symbol->arity; i++)
@@ -156,8 +156,8 @@ static bool lacks_least_sort(const Signature *signature, const Symbol *symbol)
 /* Whether the operator computes a result that its declarations do not vouch for. */
 static bool computes_any_sort(const Symbol *symbol)
 {
-    EACH (rank, symbol->ranks)
-        if (symbol->primitive && !rank.declaration->owner->standard)
+    EACH (overload, symbol->overloads)
+        if (symbol->primitive && !overload.declaration->owner->standard)
             return true;
     return false;
 }
@@ -166,10 +166,10 @@ static void survey_theory(Plan *plan, const Symbol *symbol)
 {
     const Signature *signature = signature_in(plan);
     /* Dropping an identity leaves the other argument, whatever its sort, and even whatever its kind. */
-    for (size_t i = 0; symbol->identity_source && !symbol->primitive && i < 2 * symbol->ranks.count; i++) {
-        const Rank *rank = &symbol->ranks.items[i / 2];
-        SortId other = rank->arguments[i % 2];
-        learn_raising(plan, symbol->kind, !sort_at_most(signature, other, rank->result));
+    for (size_t i = 0; symbol->identity_source && !symbol->primitive && i < 2 * symbol->overloads.count; i++) {
+        const Overload *overload = &symbol->overloads.items[i / 2];
+        SortId other = overload->arguments[i % 2];
+        learn_raising(plan, symbol->kind, !sort_at_most(signature, other, overload->result));
         learn_ill_sorted(plan, symbol->kind, sort_kind(signature, other) != symbol->kind);
     }
     if (symbol_grouping_matters(symbol)) {
@@ -192,9 +192,9 @@ void sorts_survey_operator(Plan *plan, const Operator *callee)
         return;
     learn_raising(plan, symbol->kind, lacks_least_sort(signature_in(plan), symbol));
     /* An overloaded operator rises with its arguments, which may be of other kinds. */
-    EACH (rank, symbol->ranks)
+    EACH (overload, symbol->overloads)
         for (unsigned i = 0; i < symbol->arity; i++)
-            learn_raising(plan, symbol->kind, !keeps_sorts(plan, rank.arguments[i]));
+            learn_raising(plan, symbol->kind, !keeps_sorts(plan, overload.arguments[i]));
 }
 
 /* What the compiler may make of it all. */
@@ -210,10 +210,10 @@ bool plan_fits(const Plan *plan, const Symbol *parent, unsigned argument, SortId
     const Signature *signature = signature_in(plan);
     SortId kind = sort_kind(signature, sort);
     bool declared = true, same_kind = true;
-    EACH (rank, parent->ranks) {
-        same_kind &= sort_kind(signature, rank.arguments[argument]) == kind;
-        declared &= sort_at_most(signature, rank.arguments[argument], sort) &&
-                    (!symbol_has_theory(parent) || sort_at_most(signature, rank.arguments[!argument], sort));
+    EACH (overload, parent->overloads) {
+        same_kind &= sort_kind(signature, overload.arguments[argument]) == kind;
+        declared &= sort_at_most(signature, overload.arguments[argument], sort) &&
+                    (!symbol_has_theory(parent) || sort_at_most(signature, overload.arguments[!argument], sort));
     }
     if (sort == SORT_UNIVERSAL || (same_kind && sort == kind))
         return true;
@@ -227,5 +227,5 @@ bool plan_fits(const Plan *plan, const Symbol *parent, unsigned argument, SortId
 SortId plan_sort(const Plan *plan, const Symbol *symbol)
 {
     bool fixed = plan->optimised && symbol->kind && !plan->kinds[symbol->kind].ill_sorted && has_one_result(symbol);
-    return fixed || !symbol->arity ? symbol->ranks.items[0].result : SORT_UNIVERSAL;
+    return fixed || !symbol->arity ? symbol->overloads.items[0].result : SORT_UNIVERSAL;
 }

@@ -106,7 +106,7 @@ static void survey_places(Plan *plan, const Operator *callee)
     const Symbol *symbol = callee->symbol;
     bool below = false;
     for (unsigned i = 0; i < symbol->arity; i++) {
-        SortId sort = LAST(symbol->ranks).arguments[i];
+        SortId sort = LAST(symbol->overloads).arguments[i];
         below |= sort == SORT_UNIVERSAL || plan->kinds[sort_kind(signature, sort)].holds_transitions;
     }
     bool holds = below || callee->transitions.count;

@@ -116,9 +116,9 @@ static bool fits(const Chart *chart, SortId sort, SortId wanted)
 
 static bool accepts(const Chart *chart, const Symbol *symbol, unsigned argument, SortId sort)
 {
-    EACH (rank, symbol->ranks)
-        if (fits(chart, sort, rank.arguments[argument]) ||
-            (symbol->theory & THEORY_COMM && fits(chart, sort, rank.arguments[1 - argument])))
+    EACH (overload, symbol->overloads)
+        if (fits(chart, sort, overload.arguments[argument]) ||
+            (symbol->theory & THEORY_COMM && fits(chart, sort, overload.arguments[1 - argument])))
             return true;
     return false;
 }
@@ -127,8 +127,8 @@ static bool may_be_first_argument(const Chart *chart, size_t end, const Form *in
 {
     if (!is_within(chart, end, inner->precedence, outer->left_bound))
         return false;
-    EACH (rank, inner->symbol->ranks)
-        if (rank.result == SORT_UNIVERSAL || accepts(chart, outer->symbol, 0, rank.result))
+    EACH (overload, inner->symbol->overloads)
+        if (overload.result == SORT_UNIVERSAL || accepts(chart, outer->symbol, 0, overload.result))
             return true;
     return false;
 }
@@ -224,7 +224,7 @@ static void offer(Cell *cell, const Reading *reading)
  * must be of one kind. */
 static SortId sort_wanted(const Symbol *symbol, unsigned argument, const Taken *taken)
 {
-    const SortId *declared = LAST(symbol->ranks).arguments;
+    const SortId *declared = LAST(symbol->overloads).arguments;
     if (declared[argument] != SORT_UNIVERSAL || symbol_has_role(symbol, ROLE_SORT_TEST))
         return declared[argument];
     SortId wanted = SORT_UNIVERSAL;
@@ -289,15 +289,15 @@ __attribute__((noinline)) static void complete(Cell *cell, const Form *form, siz
         if (taken->reading->ambiguity)
             reading.ambiguity = taken->reading->ambiguity;
     }
-    const Rank *rank = symbol_rank(signature, symbol, sorts);
-    bool takes = rank && form_takes(signature, form, sorts);
-    if ((!takes && !is_lenient(chart)) || (symbol->narrower && symbol_rank(signature, symbol->narrower, sorts)))
+    const Overload *overload = symbol_overload(signature, symbol, sorts);
+    bool takes = overload && form_takes(signature, form, sorts);
+    if ((!takes && !is_lenient(chart)) || (symbol->narrower && symbol_overload(signature, symbol->narrower, sorts)))
         return;
-    if (rank && !takes)
+    if (overload && !takes)
         reading.cost++;
-    if (!rank)
-        rank = nearest_rank(signature, symbol, sorts, &reading.cost);
-    reading.sort = symbol->kind == SORT_UNIVERSAL ? symbol_sort(signature, symbol, sorts) : rank->result;
+    if (!overload)
+        overload = nearest_overload(signature, symbol, sorts, &reading.cost);
+    reading.sort = symbol->kind == SORT_UNIVERSAL ? symbol_sort(signature, symbol, sorts) : overload->result;
     pattern->symbol = symbol;
     signature_resolve(signature, pattern);
     offer(cell, &reading);

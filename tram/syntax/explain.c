@@ -223,7 +223,7 @@ static bool explain_call(const Chart *chart, size_t position)
     report_error(chart->scope->host, phrase_place(chart->phrase, position),
                  "'%s' takes %u argument%s%s, but has %u here", symbol->notation->name, symbol->arity,
                  symbol->arity == 1 ? "" : "s", called ? "" : " in parentheses", given);
-    note_declaration(chart, LAST(symbol->ranks).declaration, "it is");
+    note_declaration(chart, LAST(symbol->overloads).declaration, "it is");
     return true;
 }
 
@@ -238,7 +238,7 @@ static const char *sorts_wanted(const Chart *chart, const SortMismatch *mismatch
         if (!symbol || symbol->notation->name != mismatch->symbol->notation->name ||
             symbol->arity != mismatch->symbol->arity)
             continue;
-        SortId sort = LAST(symbol->ranks).arguments[mismatch->argument];
+        SortId sort = LAST(symbol->overloads).arguments[mismatch->argument];
         bool listed = sort == SORT_UNIVERSAL || sorts_related(signature, sort, mismatch->sort);
         EACH (known, sorts)
             listed |= sort_at_most(signature, sort, known);

@@ -87,19 +87,19 @@ Form form_of(const Symbol *symbol, const Declaration *declaration)
 {
     bool infix = !symbol->notation->parts.items[0] && !LAST(symbol->notation->parts);
     bool apart = declaration->owner->language->modules.keeps_declarations_apart;
-    const Declaration *ruling = apart ? declaration : symbol->ranks.items[0].declaration;
+    const Declaration *ruling = apart ? declaration : symbol->overloads.items[0].declaration;
     const char *gather = declaration->attributes.gather;
     Grouping grouping = GROUPING_NONE;
     for (const Symbol *relative = symbol; relative; relative = relative->narrower) {
-        EACH (rank, relative->ranks) {
-            if (apart && !module_includes(declaration->owner, rank.declaration->owner))
+        EACH (overload, relative->overloads) {
+            if (apart && !module_includes(declaration->owner, overload.declaration->owner))
                 continue;
             if (ruling->attributes.precedence < 0)
-                ruling = rank.declaration;
+                ruling = overload.declaration;
             if (grouping == GROUPING_NONE)
-                grouping = rank.declaration->attributes.grouping;
+                grouping = overload.declaration->attributes.grouping;
             if (!gather)
-                gather = rank.declaration->attributes.gather;
+                gather = overload.declaration->attributes.gather;
         }
         if (grouping == GROUPING_NONE && relative->theory & THEORY_ASSOC)
             grouping = GROUPING_RIGHT;
@@ -129,9 +129,9 @@ bool form_takes(const Signature *signature, const Form *form, const SortId *argu
 {
     if (!form->partial)
         return true;
-    EACH (rank, form->symbol->ranks)
-        if (sorts_at_most(signature, arguments, rank.arguments, form->symbol->arity) &&
-            is_form_of(form, rank.declaration))
+    EACH (overload, form->symbol->overloads)
+        if (sorts_at_most(signature, arguments, overload.arguments, form->symbol->arity) &&
+            is_form_of(form, overload.declaration))
             return true;
     return false;
 }
@@ -139,13 +139,13 @@ bool form_takes(const Signature *signature, const Form *form, const SortId *argu
 static void add_mixfix_forms(Grammar *grammar, const Symbol *symbol)
 {
     VECTOR(Form *) forms = {0};
-    EACH (rank, symbol->ranks) {
-        bool known = forms.count && !rank.declaration->owner->language->modules.keeps_declarations_apart;
+    EACH (overload, symbol->overloads) {
+        bool known = forms.count && !overload.declaration->owner->language->modules.keeps_declarations_apart;
         for (size_t i = 0; !known && i < forms.count; i++)
-            known = is_form_of(forms.items[i], rank.declaration);
+            known = is_form_of(forms.items[i], overload.declaration);
         if (known)
             continue;
-        Form form = form_of(symbol, rank.declaration);
+        Form form = form_of(symbol, overload.declaration);
         EACH (part, symbol->notation->parts)
             PUSH(form.parts, part);
         PUSH(forms, duplicate(&form, sizeof form));

@@ -62,12 +62,12 @@ bool qualifier_suits(const Scope *scope, const char *qualifier, const Symbol *sy
     Sorts sorts = scope->module->language->terms.qualifies_with_period ? scope_sorts(scope, qualifier) : (Sorts){0};
     if (!symbol)
         return modules.count;
-    EACH (rank, symbol->ranks) {
+    EACH (overload, symbol->overloads) {
         EACH (module, modules)
-            if (module_includes(module, rank.declaration->owner))
+            if (module_includes(module, overload.declaration->owner))
                 return true;
         EACH (sort, sorts)
-            if (sort_at_most(signature, rank.result, signature_sort(signature, sort)))
+            if (sort_at_most(signature, overload.result, signature_sort(signature, sort)))
                 return true;
     }
     return false;
@@ -76,9 +76,9 @@ bool qualifier_suits(const Scope *scope, const char *qualifier, const Symbol *sy
 bool qualifier_declares(const Scope *scope, const char *qualifier, const Symbol *symbol)
 {
     Modules modules = scope_qualifiers(scope, qualifier);
-    EACH (rank, symbol->ranks)
+    EACH (overload, symbol->overloads)
         EACH (module, modules)
-            if (module == rank.declaration->owner)
+            if (module == overload.declaration->owner)
                 return true;
     return false;
 }

@@ -107,10 +107,11 @@ __attribute__((noinline)) static Layout layout_of(const Printer *printer, const 
         return (Layout){0, ENCLOSE_ALL, ENCLOSE_ALL, ENCLOSE_ALL};
     if (!notation->holes)
         return (Layout){0, ENCLOSE_NONE, ENCLOSE_NONE, ENCLOSE_NONE};
-    const Rank *rank = symbol->ranks.items;
-    while (rank < &LAST(symbol->ranks) && !sort_at_most(printer->signature, term_node(term)->sort, rank->result))
-        rank++;
-    Form form = form_of(symbol, rank->declaration);
+    const Overload *overload = symbol->overloads.items;
+    while (overload < &LAST(symbol->overloads) &&
+           !sort_at_most(printer->signature, term_node(term)->sort, overload->result))
+        overload++;
+    Form form = form_of(symbol, overload->declaration);
     Layout layout = {form.precedence, notation->parts.items[0] ? ENCLOSE_NONE : form.left_bound,
                      LAST(notation->parts) ? ENCLOSE_NONE : form.right_bound, ENCLOSE_NONE};
     if (symbol->arity == 1 && layout.first < layout.last)
@@ -212,7 +213,7 @@ static void print_spine(Printer *printer, Term term, int enclose, bool qualified
         if (symbol && symbol->needs_qualifier && !qualified) {
             put(printer, '(');
             print_spine(printer, term, ENCLOSE_NONE, true);
-            text_format(printer->text, ").%s", symbol->ranks.items[0].declaration->owner->name);
+            text_format(printer->text, ").%s", symbol->overloads.items[0].declaration->owner->name);
             break;
         }
         if (!symbol || !symbol->arity) {

@@ -33,20 +33,20 @@ static bool lets_more_pass(const Signature *signature, SortId sort, SortId wide,
 
 /* Of declarations that need as many retracts, a wider one wins only if its retracts would go more often:
  * `N quo I` must not ask for a positive I just because N is a Nat. */
-const Rank *nearest_rank(const Signature *signature, const Symbol *symbol, const SortId *sorts, unsigned *cost)
+const Overload *nearest_overload(const Signature *signature, const Symbol *symbol, const SortId *sorts, unsigned *cost)
 {
-    const Rank *nearest = NULL;
+    const Overload *nearest = NULL;
     unsigned fewest = 0;
-    EACH (rank, symbol->ranks) {
+    EACH (overload, symbol->overloads) {
         unsigned mismatches = 0;
         bool more_lenient = false;
         for (unsigned i = 0; i < symbol->arity; i++) {
-            mismatches += !sort_at_most(signature, sorts[i], rank.arguments[i]);
+            mismatches += !sort_at_most(signature, sorts[i], overload.arguments[i]);
             more_lenient |= nearest && signature->retract &&
-                            lets_more_pass(signature, sorts[i], rank.arguments[i], nearest->arguments[i]);
+                            lets_more_pass(signature, sorts[i], overload.arguments[i], nearest->arguments[i]);
         }
         if (!nearest || mismatches < fewest || (mismatches == fewest && more_lenient)) {
-            nearest = &symbol->ranks.items[rank_index];
+            nearest = &symbol->overloads.items[overload_index];
             fewest = mismatches;
         }
     }
@@ -67,10 +67,10 @@ __attribute__((noinline)) static void narrow_arguments(const Signature *signatur
     SortId sorts[ARITY_LIMIT];
     for (size_t i = 0; i < application->symbol->arity; i++)
         sorts[i] = application->arguments[i]->sort;
-    if (!symbol_rank(signature, application->symbol, sorts)) {
-        const Rank *rank = nearest_rank(signature, application->symbol, sorts, &(unsigned){0});
+    if (!symbol_overload(signature, application->symbol, sorts)) {
+        const Overload *overload = nearest_overload(signature, application->symbol, sorts, &(unsigned){0});
         for (size_t i = 0; i < application->count; i++)
-            application->arguments[i] = narrowed(signature, application->arguments[i], rank->arguments[i]);
+            application->arguments[i] = narrowed(signature, application->arguments[i], overload->arguments[i]);
     }
     signature_resolve(signature, application);
 }

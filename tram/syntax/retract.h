@@ -11,4 +11,4 @@ const Pattern *retract_of(const Signature *signature, const Pattern *term, SortI
 /* The term, with a retract around each part, itself included, whose sort is too wide for its place. */
 const Pattern *retracts_inserted(const Signature *signature, const Pattern *term, SortId wanted);
 /* The declaration that takes arguments of these sorts with the fewest retracts. Adds their number to `cost`. */
-const Rank *nearest_rank(const Signature *signature, const Symbol *symbol, const SortId *sorts, unsigned *cost);
+const Overload *nearest_overload(const Signature *signature, const Symbol *symbol, const SortId *sorts, unsigned *cost);

@@ -113,7 +113,7 @@ static bool choose(Matcher *matcher, const Choice *choice, size_t start, size_t 
 
     /* An overloaded symbol may give a part a sort that not all its elements have, but never hides an error. */
     bool fits = store_fits(store, element, choice->variable->sort) ||
-                (symbol->ranks.count > 1 && store_sort(store, element) != symbol->kind);
+                (symbol->overloads.count > 1 && store_sort(store, element) != symbol->kind);
     size_t most = fits ? (end - start) / multiplicity : 0;
     if (most > choice->most - chosen)
         most = choice->most - chosen;

@@ -81,7 +81,7 @@ static Term rebuild(Store *store, const Symbol *symbol, Term bag, BagChange chan
 
     /* Without overloading, well-sorted elements keep a bag's sort. */
     SortId sort = term_node(bag)->sort;
-    bool keeps_sort = symbol->ranks.count == 1 && sort != symbol->kind;
+    bool keeps_sort = symbol->overloads.count == 1 && sort != symbol->kind;
     for (size_t i = 0; i < change.added_count; i++) {
         count = insert_in_order(store, elements, count, change.added[i]);
         keeps_sort &= store_fits(store, change.added[i], sort);

@@ -58,8 +58,8 @@ static void classify(Store *store, const Symbol *symbol, const CompiledPattern *
     bool has_identity = symbol->theory & THEORY_MATCHES_IDENTITY;
     Term identity = has_identity ? theory_identity(store, symbol) : TERM_NONE;
     if (source->kind == COMPILED_VARIABLE) {
-        EACH (rank, symbol->ranks)
-            argument->takes_several |= sort_at_most(store->signature, rank.result, source->sort);
+        EACH (overload, symbol->overloads)
+            argument->takes_several |= sort_at_most(store->signature, overload.result, source->sort);
         argument->takes_none |= identity && store_fits(store, identity, source->sort) &&
                                 never_collapses(source->collapses, source->slot) != symbol;
     } else if (source->symbol == symbol) {
@@ -77,9 +77,9 @@ static void classify(Store *store, const Symbol *symbol, const CompiledPattern *
 
 bool sort_takes_parts(const Signature *signature, const Symbol *symbol, SortId sort)
 {
-    EACH (rank, symbol->ranks)
-        if (!sort_at_most(signature, rank.result, sort) ||
-            !sorts_at_most(signature, rank.arguments, (SortId[]){sort, sort}, 2))
+    EACH (overload, symbol->overloads)
+        if (!sort_at_most(signature, overload.result, sort) ||
+            !sorts_at_most(signature, overload.arguments, (SortId[]){sort, sort}, 2))
             return false;
     return true;
 }

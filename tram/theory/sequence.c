@@ -49,7 +49,7 @@ static SortId fold_sorts(const Store *store, const Symbol *symbol, const Term *e
 static SortId sort_of_part(const Symbol *symbol, Term whole)
 {
     SortId sort = term_node(whole)->sort;
-    return symbol->ranks.count == 1 && sort != symbol->kind ? sort : SORT_UNKNOWN;
+    return symbol->overloads.count == 1 && sort != symbol->kind ? sort : SORT_UNKNOWN;
 }
 
 static Term flat(Store *store, const Symbol *symbol, const Term *elements, size_t count, SortId sort)

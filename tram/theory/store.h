@@ -44,11 +44,11 @@ static inline bool store_fits(const Store *store, Term term, SortId sort)
 /* As symbol_sort, but quick for a symbol that is not overloaded. */
 static inline SortId store_sort_of(const Store *store, const Symbol *symbol, const SortId *arguments)
 {
-    const Rank *rank = symbol->ranks.items;
-    bool fits = symbol->ranks.count == 1 && symbol->kind && !symbol->retract;
+    const Overload *overload = symbol->overloads.items;
+    bool fits = symbol->overloads.count == 1 && symbol->kind && !symbol->retract;
     for (unsigned i = 0; fits && i < symbol->arity; i++)
-        fits = sort_at_most(store->signature, arguments[i], rank->arguments[i]);
-    return fits ? rank->result : symbol_sort(store->signature, symbol, arguments);
+        fits = sort_at_most(store->signature, arguments[i], overload->arguments[i]);
+    return fits ? overload->result : symbol_sort(store->signature, symbol, arguments);
 }
 
 /* A node with exactly these arguments and flags, and the least sort that they allow. */

@@ -34,8 +34,9 @@ static inline bool symbol_has_theory(const Symbol *symbol)
 /* Whether the sort may depend on how the elements are grouped, as with `op _;_ : Elt List -> List {assoc}`. */
 static inline bool symbol_grouping_matters(const Symbol *symbol)
 {
-    EACH (rank, symbol->ranks)
-        if (symbol->theory & THEORY_ASSOC && (rank.arguments[0] != rank.result || rank.arguments[1] != rank.result))
+    EACH (overload, symbol->overloads)
+        if (symbol->theory & THEORY_ASSOC &&
+            (overload.arguments[0] != overload.result || overload.arguments[1] != overload.result))
             return true;
     return false;
 }
@@ -43,8 +44,8 @@ static inline bool symbol_grouping_matters(const Symbol *symbol)
 /* Whether a strategy of the symbol has `-n` for that argument. */
 static inline bool symbol_demands(const Symbol *symbol, unsigned argument)
 {
-    EACH (rank, symbol->ranks)
-        if (strategy_demands(rank.declaration->attributes.strategy, argument))
+    EACH (overload, symbol->overloads)
+        if (strategy_demands(overload.declaration->attributes.strategy, argument))
             return true;
     return false;
 }
