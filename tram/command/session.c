@@ -28,6 +28,16 @@ static void drop_earlier_tables(const Passage *passage, const Module *layer)
         module_drop_tables(earlier);
 }
 
+/* A proof has thousands of passages, and to grow these arrays for each would be much of what it allocates. */
+static void keep_arrays(Session *session, const ModuleDraft *draft)
+{
+    enum { KEPT_MOST = 256 };
+    if (draft->operators.capacity > KEPT_MOST || draft->clauses.capacity > KEPT_MOST)
+        return;
+    session->spare = (ModuleDraft){.operators = draft->operators, .clauses = draft->clauses};
+    session->spare.operators.count = session->spare.clauses.count = 0;
+}
+
 bool flush_passage(Tram *tram)
 {
     if (!declares_anything(&tram->session->passage.pending))
@@ -39,6 +49,7 @@ bool flush_passage(Tram *tram)
     bool is_first = passage->open && !passage->lasting && current.module == passage->opened;
     Module *layer = is_first ? build_passage(tram->library, current.module, current.title, &draft)
                              : build_layer(tram->library, current.module, current.title, &draft);
+    keep_arrays(tram->session, &draft);
     if (!layer) {
         tram->session->selection_lost = true;
         return false;
@@ -127,8 +138,12 @@ bool run_open(Tram *tram, const Command *command)
     Selection subject;
     if (!close_unclosed(tram, command) || !choose_subject(tram, command, &subject))
         return false;
-    tram->session->passage = (Passage){
-        .open = true, .lasting = command->lasting, .before = tram->session->current, .opened = subject.module};
+    tram->session->passage = (Passage){.open = true,
+                                       .lasting = command->lasting,
+                                       .before = tram->session->current,
+                                       .opened = subject.module,
+                                       .pending = tram->session->spare};
+    tram->session->spare = (ModuleDraft){0};
     tram->session->current = (Selection){subject.module, .title = format_string("%%%s", subject.title)};
     return true;
 }

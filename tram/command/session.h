@@ -26,6 +26,7 @@ typedef struct Session {
     Selection current;
     bool selection_lost; /* see check.h */
     Passage passage;
+    ModuleDraft spare; /* holds only arrays for the next passage to use again */
 } Session;
 
 /* Makes a layer of what is pending, which becomes the current module. */

@@ -107,7 +107,7 @@ static Module *opening_for(Library *library, Module *opened, const char *title, 
         EACH (declaration, opening.layer->declarations)
             declaration->place = draft->operators.items[declaration_index].place;
     } else {
-        opening.drafts = draft->operators.items;
+        opening.drafts = duplicate(draft->operators.items, draft->operators.count * sizeof(OperatorDraft));
         opening.layer = build_layer(library, opened, title, &(ModuleDraft){.operators = draft->operators});
         if (!opening.layer || !was_quiet(library, opening.layer, draft))
             return opening.layer;

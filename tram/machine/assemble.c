@@ -17,9 +17,7 @@ struct Fact {
 /* Passages compile all the time, so one compiler leaves its arrays to the next. */
 static Compiler *spare_of(const Plan *plan)
 {
-    Program *program = plan->program;
-    while (program->base)
-        program = program->base;
+    Program *program = program_root(plan->program);
     if (!program->spare)
         program->spare = NEW_ARRAY(Compiler, 1);
     return program->spare;

@@ -261,14 +261,14 @@ static Routine *compile_term(Plan *plan, const Pattern *pattern, unsigned slot_c
 
 const Routine *plan_compile_fragment(Plan *plan, const Fragment *fragment)
 {
-    Routine *routine = map_get(&plan->fragments, fragment);
-    if (routine)
-        return routine;
-    routine = find_variant(plan, &fragment->variants);
+    if (fragment->plan == plan->number)
+        return fragment->latest;
+    Routine *routine = find_variant(plan, &fragment->variants);
     if (!routine)
         routine =
             keep_variant(&fragment->variants, compile_term(plan, fragment->term, fragment->slot_count, NULL, NULL));
-    map_put(&plan->fragments, fragment, routine);
+    ((Fragment *)fragment)->plan = plan->number;
+    ((Fragment *)fragment)->latest = routine;
     return routine;
 }
 

@@ -62,9 +62,8 @@ Matcher machine_matcher(Machine *machine, size_t slot_count)
     enum { REWRITES_PER_MATCH = 4 };
     if (!machine->plan->optimised)
         machine->program->work += REWRITES_PER_MATCH;
-    Matcher matcher = matcher_open(&machine->store, slot_count);
-    matcher.force = force_on_demand;
-    return matcher;
+    Matcher plain = matcher_open(&machine->store, slot_count);
+    return (Matcher){plain.store, plain.bindings, .force = force_on_demand, .trail = plain.trail};
 }
 
 static Term run_conjunct(const Matcher *matcher, const CompiledRule *compiled_rule, size_t index)
@@ -79,12 +78,13 @@ static Term run_conjunct(const Matcher *matcher, const CompiledRule *compiled_ru
 
 static bool resume_guard(Matcher *matcher, const Continuation *self)
 {
-    Guard rest = *(const Guard *)self;
-    const Rule *rule = rest.compiled_rule->rule;
-    if (rest.index == rule->conjuncts.count)
-        return !rest.then || resume(matcher, rest.then);
-    const CompiledPattern *compiled = rule->conjuncts.items[rest.index].compiled;
-    Term value = run_conjunct(matcher, rest.compiled_rule, rest.index++);
+    const Guard *guard = (const Guard *)self;
+    const Rule *rule = guard->compiled_rule->rule;
+    if (guard->index == rule->conjuncts.count)
+        return !guard->then || resume(matcher, guard->then);
+    const CompiledPattern *compiled = rule->conjuncts.items[guard->index].compiled;
+    Term value = run_conjunct(matcher, guard->compiled_rule, guard->index);
+    Guard rest = {{resume_guard}, guard->compiled_rule, guard->index + 1, guard->then};
     return compiled ? match(matcher, compiled, value, &rest.next)
                     : value == TERM_TRUE && resume_guard(matcher, &rest.next);
 }
@@ -176,8 +176,7 @@ static Term try_patch(Machine *machine, const Sieve *sieve, size_t gap, const Te
     assert(sieve->orders <= 2);
     EACH (patch, plan_operator(machine->plan, sieve->symbol)->patches) {
         for (unsigned i = 0; patch.gap == gap && i < sieve->orders; i++) {
-            Term found = rule_allows(&machine->store, patch.rule, orders[i]) ? try_rule(machine, patch.rule, orders[i])
-                                                                             : TERM_NONE;
+            Term found = rule_allows(patch.rule, orders[i]) ? try_rule(machine, patch.rule, orders[i]) : TERM_NONE;
             if (found)
                 return found;
         }
@@ -198,8 +197,11 @@ Term service_lookup(Machine *machine, const Instruction *instruction, Term *oper
     for (size_t row = 0; (row = sieve_next(sieve, store, operands, row)) != SIZE_MAX; row++) {
         size_t index = row / sieve->orders;
         const Rule *rule = sieve->rules.items[index];
-        Term found =
-            rule ? try_rule(machine, rule, orders[row % sieve->orders]) : try_patch(machine, sieve, index, orders);
+        Term found = TERM_NONE;
+        if (rule)
+            found = try_rule(machine, rule, orders[row % sieve->orders]);
+        else if (row % sieve->orders == 0)
+            found = try_patch(machine, sieve, index, orders);
         if (found)
             return found;
     }

@@ -6,7 +6,8 @@ Plan *plan_careful(Program *program, Store *store)
 {
     if (!program->careful)
         program->careful =
-            NEW(Plan, program, store, .routines = NEW_ARRAY(Routine *, program->module->signature->symbol_count));
+            NEW(Plan, program, store, .routines = NEW_ARRAY(Routine *, program->module->signature->symbol_count),
+                .number = ++program_root(program)->careful_plans);
     return program->careful;
 }
 

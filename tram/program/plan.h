@@ -76,7 +76,7 @@ struct Plan {
     Program *program;
     Store *store;
     Routine **routines; /* by symbol */
-    Map fragments;      /* to their routines */
+    uint64_t number;    /* of a careful one, from 1, among those that share rules. It keeps no passage alive. */
     bool optimised;
     bool profiled; /* its routines mark where time goes: see machine/profile.h */
     bool watched;  /* it is careful, and tells of each step: see machine/watch.h */

@@ -49,6 +49,7 @@ typedef struct Program {
     const Operator **operators;
 
     Plan *careful, *optimised;
+    uint64_t careful_plans;           /* that were made for it, and for the programs above it */
     uint64_t work;                    /* rewrites since it was last optimised */
     VECTOR(const Pattern *) supplied; /* terms of the host's that took a plan by surprise */
     Speculations failed_speculations;
@@ -57,6 +58,13 @@ typedef struct Program {
 
 Program *program_of(Module *module, Mode mode);
 const Operator *program_operator(Program *program, Store *store, const Symbol *symbol);
+
+static inline Program *program_root(Program *program)
+{
+    while (program->base)
+        program = program->base;
+    return program;
+}
 
 /* Whether its rules can be tried one by one on its arguments as they stand. */
 bool operator_suits_a_sieve(const Operator *callee);

@@ -10,6 +10,8 @@ typedef struct {
     const Pattern *term;
     unsigned slot_count;
     Variants variants;
+    const struct Routine *latest; /* the one that serves the plan of this number */
+    uint64_t plan;
 } Fragment;
 
 /* One part of a condition: `pattern := term`, or a term that must reduce to true. */

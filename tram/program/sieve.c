@@ -1,11 +1,20 @@
 #include "tram/program/sieve.h"
 
-enum { WORD_BITS = 64 };
+enum {
+    WORD_BITS = 64,
+    SIFTED_MOST = 3 /* the first few arguments nearly always tell the rules apart */
+};
 
-Sieve sieve_of(const Symbol *symbol, Rules rules)
-{
-    return (Sieve){symbol, rules, symbol_only_commutes(symbol) ? 2 : 1, NEW_ARRAY(Map, symbol->arity)};
-}
+/* What a row wants of one argument. A zeroed one allows anything. */
+typedef struct {
+    SymbolId symbol;
+    SortId sort;
+} Top;
+
+typedef struct Mesh {
+    Top *wanted; /* by row */
+    Map sets;    /* from a top to a bit for each row */
+} Mesh;
 
 /* Where a variable is repeated, the term need only equal another, and a term with a suspension may do so in spite of
  * its sort. */
@@ -17,59 +26,83 @@ static bool is_repeated(const Pattern *left, unsigned argument)
     return false;
 }
 
-/* The term must be followed already. */
-static bool allows(const Store *store, const Rule *rule, unsigned argument, Term term)
+/* NULL if a term with any symbol on top might match. */
+static const Symbol *symbol_wanted(const Pattern *pattern)
 {
-    const CompiledPattern *pattern = rule->compiled_left->arguments[argument];
-    if (pattern->kind == COMPILED_VARIABLE)
-        return store_fits(store, term, pattern->sort) || is_repeated(rule->left, argument);
-    return pattern->kind == COMPILED_LITERAL || symbol_has_theory(pattern->symbol) ||
-           pattern->symbol->id == term_symbol(term);
+    if (pattern->kind != PATTERN_APPLICATION)
+        return NULL;
+    const Symbol *symbol = pattern->symbol;
+    bool may_collapse =
+        symbol->theory & (THEORY_DROPS_IDENTITY | THEORY_MATCHES_IDENTITY) || (symbol->theory && symbol->primitive);
+    return may_collapse ? NULL : symbol;
 }
 
-bool rule_allows(const Store *store, const Rule *rule, const Term *arguments)
+static Top top_wanted(const Rule *rule, unsigned argument)
 {
-    for (unsigned i = 0; i < rule->left->count; i++)
-        if (!allows(store, rule, i, term_follow(arguments[i])))
-            return false;
-    return true;
+    const Pattern *pattern = rule->left->arguments[argument];
+    if (pattern->kind == PATTERN_VARIABLE && !is_repeated(rule->left, argument))
+        return (Top){.sort = rule->compiled_left->arguments[argument]->sort};
+    return (Top){.symbol = symbol_wanted(pattern) ? pattern->symbol->id : 0};
 }
 
-static const uint64_t *set_for(const Sieve *sieve, const Store *store, unsigned argument, Term term)
+Sieve sieve_of(const Symbol *symbol, Rules rules)
 {
-    const void *top = (const void *)((uintptr_t)term_symbol(term) << 32 | (uintptr_t)store_sort(store, term) << 1 | 1);
-    uint64_t *set = map_get(&sieve->sets[argument], top);
+    Sieve sieve = {symbol, rules, .orders = symbol_only_commutes(symbol) ? 2 : 1};
+    sieve.rows = rules.count * sieve.orders;
+    /* The matcher is as quick to refuse a lone rule. */
+    if (sieve.rows > 1)
+        sieve.sifted = symbol->arity < SIFTED_MOST ? symbol->arity : SIFTED_MOST;
+    sieve.meshes = NEW_ARRAY(Mesh, sieve.sifted);
+    for (unsigned i = 0; i < sieve.sifted; i++) {
+        Top *wanted = sieve.meshes[i].wanted = allocate_bytes(sieve.rows * sizeof(Top));
+        EACH (rule, rules)
+            for (unsigned swapped = 0; swapped < sieve.orders; swapped++)
+                *wanted++ = rule ? top_wanted(rule, i ^ swapped) : (Top){0};
+    }
+    return sieve;
+}
+
+static const uint64_t *rows_allowing(const Sieve *sieve, Mesh *mesh, const Signature *signature, Term term)
+{
+    Top top = {term_symbol(term), term_sort(signature, term)};
+    const void *key = (const void *)((uintptr_t)top.symbol << 32 | (uintptr_t)top.sort << 1 | 1);
+    uint64_t *set = map_get(&mesh->sets, key);
     if (set)
         return set;
-    size_t rows = sieve->rules.count * sieve->orders, size = (rows / WORD_BITS + 1) * sizeof *set;
+    size_t size = (sieve->rows / WORD_BITS + 1) * sizeof *set;
     set = memset(allocate_bytes(size), 0, size);
-    for (size_t row = 0; row < rows; row++) {
-        const Rule *rule = sieve->rules.items[row / sieve->orders];
-        unsigned swapped = (unsigned)(row % sieve->orders);
-        if (rule ? allows(store, rule, argument ^ swapped, term) : !swapped)
+    for (size_t row = 0; row < sieve->rows; row++) {
+        Top wanted = mesh->wanted[row];
+        if (wanted.symbol ? wanted.symbol == top.symbol : sort_at_most(signature, top.sort, wanted.sort))
             set[row / WORD_BITS] |= (uint64_t)1 << row % WORD_BITS;
     }
-    map_put(&sieve->sets[argument], top, set);
+    map_put(&mesh->sets, key, set);
     return set;
 }
 
 size_t sieve_next(const Sieve *sieve, const Store *store, const Term *arguments, size_t row)
 {
-    /* The first few arguments nearly always tell the rules apart. */
-    enum { SIFTED_MOST = 3 };
-    const uint64_t *sets[SIFTED_MOST];
-    unsigned sifted = sieve->symbol->arity < SIFTED_MOST ? sieve->symbol->arity : SIFTED_MOST;
-    size_t rows = sieve->rules.count * sieve->orders;
-    if (row >= rows)
+    if (row >= sieve->rows)
         return SIZE_MAX;
-    for (unsigned i = 0; i < sifted; i++)
-        sets[i] = set_for(sieve, store, i, term_follow(arguments[i]));
-    for (; row < rows; row += WORD_BITS - row % WORD_BITS) {
+    const uint64_t *sets[SIFTED_MOST];
+    for (unsigned i = 0; i < sieve->sifted; i++)
+        sets[i] = rows_allowing(sieve, &sieve->meshes[i], store->signature, term_follow(arguments[i]));
+    for (; row < sieve->rows; row += WORD_BITS - row % WORD_BITS) {
         uint64_t bits = UINT64_MAX << row % WORD_BITS;
-        for (unsigned i = 0; i < sifted; i++)
+        for (unsigned i = 0; i < sieve->sifted; i++)
             bits &= sets[i][row / WORD_BITS];
         if (bits)
             return row - row % WORD_BITS + (size_t)__builtin_ctzll(bits);
     }
     return SIZE_MAX;
+}
+
+bool rule_allows(const Rule *rule, const Term *arguments)
+{
+    for (unsigned i = 0; i < rule->left->count; i++) {
+        const Symbol *wanted = symbol_wanted(rule->left->arguments[i]);
+        if (wanted && wanted->id != term_symbol(term_follow(arguments[i])))
+            return false;
+    }
+    return true;
 }

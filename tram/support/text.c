@@ -2,6 +2,7 @@
 
 #include "tram/tram.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <unictype.h>
 #include <uninorm.h>
@@ -116,8 +117,10 @@ static NameBucket *find(const Names *names, NameBucket wanted)
 
 static void grow(Names *names)
 {
-    Names larger = {
-        .count = names->count, .sparing = names->sparing, .capacity = names->capacity ? 2 * names->capacity : 1024};
+    Names larger = {.count = names->count,
+                    .characters = names->characters,
+                    .sparing = names->sparing,
+                    .capacity = names->capacity ? 2 * names->capacity : 1024};
     larger.buckets = NEW_ARRAY(NameBucket, larger.capacity);
     for (size_t i = 0; i < names->capacity; i++)
         if (names->buckets[i].name)
@@ -131,7 +134,7 @@ static bool is_literal(const char *token)
            (!token[strspn(token, "0123456789-./de")] && strpbrk(token, "0123456789"));
 }
 
-Name name_of_bytes(Names *names, const char *bytes, size_t length)
+static Name intern(Names *names, const char *bytes, size_t length)
 {
     if (2 * names->count >= names->capacity)
         grow(names);
@@ -147,6 +150,20 @@ Name name_of_bytes(Names *names, const char *bytes, size_t length)
         names->count++;
     }
     return bucket->name;
+}
+
+/* More than half of the tokens of a term are one character, and these need no hash. */
+Name name_of_bytes(Names *names, const char *bytes, size_t length)
+{
+    if (length != 1)
+        return intern(names, bytes, length);
+    if (!names->characters)
+        names->characters = NEW_ARRAY(Name, UCHAR_MAX + 1);
+    Name *name = &names->characters[(unsigned char)*bytes];
+    if (*name)
+        return *name;
+    Name found = intern(names, bytes, length);
+    return is_literal(found) ? found : (*name = found);
 }
 
 Name name_of(Names *names, const char *string)

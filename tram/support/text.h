@@ -44,7 +44,8 @@ typedef const char *Name;
 typedef struct {
     struct NameBucket *buckets;
     size_t count, capacity;
-    bool sparing; /* a literal that is no name yet is only copied, so that endless input does not fill the table */
+    Name *characters; /* those of one byte, by that byte */
+    bool sparing;     /* a literal that is no name yet is only copied, so that endless input does not fill the table */
 } Names;
 
 Name name_of_bytes(Names *names, const char *bytes, size_t length);

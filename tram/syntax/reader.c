@@ -2,8 +2,8 @@
 
 #include "tram/syntax/statement.h"
 
-/* A phrase starts with room for so many. */
-enum { USUAL_TOKENS = 16 };
+/* Most phrases have fewer. */
+enum { USUAL_TOKENS = 256 };
 
 bool is_one_of(Name name, const char *list)
 {
@@ -120,12 +120,22 @@ bool reader_until(Reader *reader, const char *closer)
     return false;
 }
 
+/* A phrase is read into an array on the stack, so that it takes no more of the heap than it needs. */
+static Phrase with_own_tokens(Phrase phrase)
+{
+    if (phrase.tokens.capacity == USUAL_TOKENS) {
+        phrase.tokens.items = duplicate(phrase.tokens.items, phrase.tokens.count * sizeof(Token));
+        phrase.tokens.capacity = phrase.tokens.count;
+    }
+    return phrase;
+}
+
 /* The last token of the sentence seems to start another statement. */
 static void suspect_missing_period(Reader *reader, Phrase *sentence)
 {
     sentence->run_on = sentence->tokens.count - 1;
     if (!reader->run_on.run_on)
-        reader->run_on = *sentence;
+        reader->run_on = with_own_tokens(*sentence);
     /* Only so can the next statement be checked too. */
     if (reader->recovers)
         reader_fail(reader, phrase_place(sentence, 0), "this has no final period");
@@ -134,7 +144,9 @@ static void suspect_missing_period(Reader *reader, Phrase *sentence)
 static Phrase read_phrase(Reader *reader, PhraseEnd *ends, bool sentence)
 {
     Phrase phrase = {.source = reader->lexer.source, .statement = reader->statement};
-    phrase.tokens.items = NEW_ARRAY(Token, phrase.tokens.capacity = USUAL_TOKENS);
+    Token room[USUAL_TOKENS];
+    phrase.tokens.items = room;
+    phrase.tokens.capacity = USUAL_TOKENS;
     size_t depth = 0;
     Place opening = {0};
     for (;;) {
@@ -145,7 +157,7 @@ static Phrase read_phrase(Reader *reader, PhraseEnd *ends, bool sentence)
             reader_fail(reader, opening, "this parenthesis is never closed");
         if (!word.name || (!depth && ends(reader, &phrase, word.name))) {
             reader->lexer.offset = before;
-            return phrase;
+            return with_own_tokens(phrase);
         }
         bool runs_on =
             sentence && !depth && phrase.tokens.count && !phrase.run_on && sentence_runs_on(reader, &phrase, word);

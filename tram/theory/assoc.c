@@ -75,12 +75,18 @@ static bool is_deferred(const Matcher *matcher, const List *list, const Compiled
 
 static bool resume_stretch(Matcher *matcher, const Continuation *self);
 
-static bool take(Matcher *matcher, Stretch stretch, size_t count)
+/* What is left to match once the next argument has taken so many elements. */
+static Stretch stretch_after(const Stretch *stretch, size_t count)
 {
-    const List *list = stretch.list;
-    const CompiledPattern *variable = list->pattern->arguments[stretch.index++];
-    size_t start = stretch.position;
-    stretch.position += count;
+    return (Stretch){{resume_stretch}, stretch->list, stretch->index + 1, stretch->position + count};
+}
+
+static bool take(Matcher *matcher, const Stretch *before, size_t count)
+{
+    const List *list = before->list;
+    const CompiledPattern *variable = list->pattern->arguments[before->index];
+    size_t start = before->position;
+    Stretch stretch = stretch_after(before, count);
     if (!is_deferred(matcher, list, variable))
         return match(matcher, variable, value_of(matcher, list, start, stretch.position), &stretch.next);
     if (!resume_stretch(matcher, &stretch.next))
@@ -97,19 +103,19 @@ static size_t length_of_value(Matcher *matcher, const Symbol *symbol, Term value
     return !(symbol->theory & THEORY_MATCHES_IDENTITY && term_equal(matcher->store, value, symbol->identity));
 }
 
-static bool collect(Matcher *matcher, Stretch stretch)
+static bool collect(Matcher *matcher, const Stretch *stretch)
 {
-    const List *list = stretch.list;
-    const CompiledPattern *pattern = list->pattern, *variable = pattern->arguments[stretch.index];
+    const List *list = stretch->list;
+    const CompiledPattern *pattern = list->pattern, *variable = pattern->arguments[stretch->index];
     size_t reserved = 0;
     bool last = true;
-    for (size_t i = stretch.index + 1; i < pattern->count; i++) {
+    for (size_t i = stretch->index + 1; i < pattern->count; i++) {
         reserved += !pattern->arguments[i]->takes_none;
         last &= !is_variadic(pattern->arguments[i]);
     }
-    if (stretch.position + reserved > list->length)
+    if (stretch->position + reserved > list->length)
         return false;
-    size_t room = list->length - stretch.position - reserved;
+    size_t room = list->length - stretch->position - reserved;
     size_t least = !variable->takes_none, most = variable->takes_several || room < 1 ? room : 1;
 
     Term bound = match_binding(matcher, variable);
@@ -125,19 +131,19 @@ static bool collect(Matcher *matcher, Stretch stretch)
 
 static bool resume_stretch(Matcher *matcher, const Continuation *self)
 {
-    Stretch stretch = *(const Stretch *)self;
-    const List *list = stretch.list;
-    if (stretch.index == list->pattern->count)
-        return finish(matcher, list, stretch.position);
+    const Stretch *stretch = (const Stretch *)self;
+    const List *list = stretch->list;
+    if (stretch->index == list->pattern->count)
+        return finish(matcher, list, stretch->position);
     store_check_stack(matcher->store);
-    const CompiledPattern *argument = list->pattern->arguments[stretch.index];
+    const CompiledPattern *argument = list->pattern->arguments[stretch->index];
     if (is_variadic(argument))
         return collect(matcher, stretch);
-    if (stretch.position == list->length)
+    if (stretch->position == list->length)
         return false;
-    Term element = sequence_at(list->pattern->symbol, *list->subject, stretch.position++);
-    stretch.index++;
-    return match(matcher, argument, element, &stretch.next);
+    Term element = sequence_at(list->pattern->symbol, *list->subject, stretch->position);
+    Stretch rest = stretch_after(stretch, 1);
+    return match(matcher, argument, element, &rest.next);
 }
 
 Window match_window(const CompiledPattern *pattern, Term subject, const Extension *extension, Stage stage)

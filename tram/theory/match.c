@@ -117,13 +117,15 @@ typedef struct {
 
 static bool resume_arguments(Matcher *matcher, const Continuation *self)
 {
-    Arguments rest = *(const Arguments *)self;
-    while (rest.index < rest.pattern->count && rest.pattern->arguments[rest.index]->simple)
-        rest.index++;
-    if (rest.index == rest.pattern->count)
-        return resume(matcher, rest.then);
-    size_t index = rest.index++;
-    return match(matcher, rest.pattern->arguments[index], rest.arguments[index], &rest.next);
+    const Arguments *left = (const Arguments *)self;
+    const CompiledPattern *pattern = left->pattern;
+    size_t index = left->index;
+    while (index < pattern->count && pattern->arguments[index]->simple)
+        index++;
+    if (index == pattern->count)
+        return resume(matcher, left->then);
+    Arguments rest = {{resume_arguments}, pattern, left->arguments, index + 1, left->then};
+    return match(matcher, pattern->arguments[index], left->arguments[index], &rest.next);
 }
 
 bool match_arguments(Matcher *matcher, const CompiledPattern *pattern, const Term *arguments, const Continuation *next)
