@@ -15,6 +15,7 @@
  * Most passages end before a net would repay its compilation, so they look their rules up instead: see sieve.h. */
 #include "tram/machine/matching/matching.h"
 #include "tram/machine/probe.h"
+#include "tram/module/pattern.h"
 #include "tram/program/sieve.h"
 
 #include <stdlib.h>
@@ -159,6 +160,40 @@ static void emit_general_rule(const Net *net, const Row *row, Label failure)
     emit_equation(net->compiler, row->rule, row->number, subject, failure);
 }
 
+/* Whether the rule rewrites to a constant whenever its arguments have certain sorts. */
+static bool tests_only_sorts(const Plan *plan, const Rule *rule)
+{
+    return rule && !rule->general && !rule->condition && rule->right->kind != PATTERN_VARIABLE && !rule->right->count &&
+           sieve_decides(rule) && !plan->profiled && !plan_rules_out(plan, rule);
+}
+
+/* To say that the terms of twenty sorts all differ takes 190 equations such as `eq (K:Key = N:Nonce) = false`, which
+ * give a switch nothing to look at. A long run of such rows with one right side is a single test, which a sieve makes.
+ * Returns how many rows there are in that run, or 0. */
+static size_t sort_table_length(const Plan *plan, const Row *rows, size_t count)
+{
+    enum { WORTH_A_SIEVE = 16 };
+    size_t length = 0;
+    while (length < count && tests_only_sorts(plan, rows[length].rule) &&
+           pattern_equal(rows[length].rule->right, rows->rule->right))
+        length++;
+    return length >= WORTH_A_SIEVE ? length : 0;
+}
+
+static void emit_sort_table(const Net *net, const Row *rows, size_t count, Label failure)
+{
+    Compiler *compiler = net->compiler;
+    const Symbol *symbol = net->callee->symbol;
+    Rules rules = {0};
+    for (size_t i = 0; i < count; i++)
+        if (!rows[i].swapped)
+            PUSH(rules, rows[i].rule);
+    Register passes = emit_perform(compiler, service_sift, sieve_new(symbol, rules),
+                                   emit_operands(compiler, net->arguments, symbol->arity), symbol->arity);
+    emit_test(compiler, OP_UNLESS, passes, TERM_TRUE, failure);
+    emit_return(compiler, expression_of(compiler, rows->rule->right, (Environment){0}));
+}
+
 static void emit_rows(const Net *net, const Row *rows, size_t count, Label failure);
 
 /* One for each row of a switch. It links the rows that want one key; only the first of them has the rest filled in. */
@@ -262,9 +297,14 @@ static void emit_rows(const Net *net, const Row *rows, size_t count, Label failu
     Compiler *compiler = net->compiler;
     for (size_t length; count; rows += length, count -= length) {
         Expression *place = best_place(rows, count, &length);
+        size_t table_length = place ? 0 : sort_table_length(compiler->plan, rows, count);
+        if (table_length)
+            length = table_length;
         Label next = length < count ? new_label(compiler) : failure;
         if (place)
             emit_switch(net, rows, length, place, next);
+        else if (table_length)
+            emit_sort_table(net, rows, length, next);
         else if (net->callee->primitive && !rows->rule)
             emit_primitive(compiler, net->callee, net->arguments);
         else if (rows->rule->general)
@@ -313,8 +353,7 @@ static void emit_lookup(Compiler *compiler, const Operator *callee, Expression *
         return;
     const Symbol *symbol = callee->symbol;
     Rules rules = {duplicate(callee->rules.items + first, (end - first) * sizeof(Rule *)), .count = end - first};
-    Sieve sieve = sieve_of(symbol, rules);
-    Register found = emit_perform(compiler, service_lookup, duplicate(&sieve, sizeof sieve),
+    Register found = emit_perform(compiler, service_lookup, sieve_new(symbol, rules),
                                   emit_operands(compiler, arguments, symbol->arity), symbol->arity);
     Label none = new_label(compiler);
     emit_test(compiler, OP_IF, found, TERM_NONE, none);

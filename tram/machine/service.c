@@ -208,6 +208,11 @@ Term service_lookup(Machine *machine, const Instruction *instruction, Term *oper
     return TERM_NONE;
 }
 
+Term service_sift(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    return term_of_truth(sieve_next(instruction->data, &machine->store, operands, 0) != SIZE_MAX);
+}
+
 Term service_matches(Machine *machine, const Instruction *instruction, Term *operands)
 {
     (void)instruction;

@@ -22,6 +22,8 @@ Service service_normal_form;
 Service service_match;
 /* A node that holds the slots of the first rule that applies and then its right side, or TERM_NONE. Sieve. */
 Service service_lookup;
+/* Whether any rule allows the arguments. Sieve. */
+Service service_sift;
 /* A suspension of an `if` or the like. Pattern. The operands are the value of its test, and then the slots. */
 Service service_stuck_branch;
 /* The index of the declaration that the arguments pick. Symbol. */

@@ -45,7 +45,7 @@ static Top top_wanted(const Rule *rule, unsigned argument)
     return (Top){.symbol = symbol_wanted(pattern) ? pattern->symbol->id : 0};
 }
 
-Sieve sieve_of(const Symbol *symbol, Rules rules)
+const Sieve *sieve_new(const Symbol *symbol, Rules rules)
 {
     Sieve sieve = {symbol, rules, .orders = symbol_only_commutes(symbol) ? 2 : 1};
     sieve.rows = rules.count * sieve.orders;
@@ -59,7 +59,7 @@ Sieve sieve_of(const Symbol *symbol, Rules rules)
             for (unsigned swapped = 0; swapped < sieve.orders; swapped++)
                 *wanted++ = rule ? top_wanted(rule, i ^ swapped) : (Top){0};
     }
-    return sieve;
+    return duplicate(&sieve, sizeof sieve);
 }
 
 static const uint64_t *rows_allowing(const Sieve *sieve, Mesh *mesh, const Signature *signature, Term term)
@@ -95,6 +95,15 @@ size_t sieve_next(const Sieve *sieve, const Store *store, const Term *arguments,
             return row - row % WORD_BITS + (size_t)__builtin_ctzll(bits);
     }
     return SIZE_MAX;
+}
+
+bool sieve_decides(const Rule *rule)
+{
+    const Pattern *left = rule->left;
+    for (unsigned i = 0; i < left->count; i++)
+        if (left->arguments[i]->kind != PATTERN_VARIABLE || left->arguments[i]->slot != i)
+            return false;
+    return left->count <= SIFTED_MOST && !symbol_combines(left->symbol);
 }
 
 bool rule_allows(const Rule *rule, const Term *arguments)

@@ -21,8 +21,10 @@ typedef struct {
 } Sieve;
 
 /* The symbol must not combine its arguments, or reduce them on demand. */
-Sieve sieve_of(const Symbol *symbol, Rules rules);
+const Sieve *sieve_new(const Symbol *symbol, Rules rules);
 /* The first row from `row` on that allows the arguments, or SIZE_MAX. */
 size_t sieve_next(const Sieve *sieve, const Store *store, const Term *arguments, size_t row);
+/* Whether a sieve of several rules allows only those arguments that this one's left side matches. */
+bool sieve_decides(const Rule *rule);
 /* A quick test without a sieve: whether the arguments have the symbols that the rule wants on top. */
 bool rule_allows(const Rule *rule, const Term *arguments);
