@@ -118,7 +118,7 @@ static const Sort *result_of(Builder *builder, const OperatorDraft *draft)
         return scope_sort(&builder->scope, draft->result);
     Scope before = builder->scope;
     before.module = builder->module->base;
-    const Pattern *value = parse_term(&before, &draft->value, NULL);
+    const Pattern *value = parse_term(&before, draft->value, NULL);
     const Sort *sort = value ? before.module->signature->sorts.items[value->sort].sort : NULL;
     if (value && !sort)
         report_error(builder->host, draft->place, "this value has no one sort: write 'let %s : Sort = ...'",
@@ -274,7 +274,7 @@ static bool add_theory(Builder *builder, Declaration *declaration, const Phrase 
     Module *module = builder->module;
     if (declaration->attributes.theory & THEORY_IDEM)
         PUSH(module->axioms, idempotence(builder, declaration));
-    if (!identity->tokens.count)
+    if (!identity)
         return true;
     /* What is left when the identity is dropped must be like the result, so the identity is the other argument. */
     unsigned side = is_like_result(module->signature, declaration, 0) ? 1 : 0;
@@ -294,7 +294,7 @@ static bool add_theories(Builder *builder)
 {
     EACH (origin, builder->origins) {
         Declaration *declaration = builder->module->declarations.items[origin_index];
-        if (declaration->attributes.theory && !goes_on(builder, add_theory(builder, declaration, &origin->identity)))
+        if (declaration->attributes.theory && !goes_on(builder, add_theory(builder, declaration, origin->identity)))
             return false;
         add_bridge(builder, declaration);
     }

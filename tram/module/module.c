@@ -207,6 +207,11 @@ bool module_is_theory(const Module *module)
 Notation notation_of(Names *names, const Name *words, size_t count)
 {
     Notation notation = {0};
+    if (count == 1 && *words[0] && !strchr(words[0], '_')) {
+        notation.name = name_of(names, words[0]);
+        PUSH(notation.parts, notation.name);
+        return notation;
+    }
     Text spelling = {0};
     for (size_t i = 0; i < count; i++) {
         for (const char *next = words[i]; *next;) {

@@ -112,6 +112,8 @@ static void insert_rule(const Signature *signature, Rules *rules, const Rule *ru
            !is_narrower(signature, symbol, overload_of_rule(rule), overload_of_rule(rules->items[place])))
         place++;
     PUSH(*rules, rule);
+    if (place == rules->count - 1)
+        return;
     memmove(rules->items + place + 1, rules->items + place, (rules->count - 1 - place) * sizeof(Rule *));
     rules->items[place] = rule;
 }
@@ -201,24 +203,42 @@ static Program *home_of(Program *program, const Symbol *symbol)
     return program;
 }
 
+static size_t count_statements(const Program *program, const Symbol *symbol)
+{
+    size_t count = 0;
+    for (; program; program = program->base) {
+        const Statements *statements = map_get(&program->axioms, symbol);
+        count += statements ? statements->count : 0;
+    }
+    return count;
+}
+
+/* Those of a later layer come first. */
+static Statements statements_on(const Program *program, const Symbol *symbol)
+{
+    size_t count = count_statements(program, symbol);
+    Statements all = {count ? NEW_ARRAY(Statement *, count) : NULL, .capacity = count};
+    for (; program; program = program->base) {
+        const Statements *statements = map_get(&program->axioms, symbol);
+        for (size_t i = 0; statements && i < statements->count; i++)
+            PUSH(all, statements->items[i]);
+    }
+    return all;
+}
+
 /* Returns those of the rules that were added above the symbol's home. */
 static Rules find_rules(const Program *program, const Program *home, Store *store, Operator *callee)
 {
     const Symbol *symbol = callee->symbol;
     Rules after_primitive = {0}, added = {0};
     bool connective = symbol_has_role(symbol, ROLE_CONNECTIVE);
-    Statements all = {0};
-    size_t added_count = 0;
+    Statements all = statements_on(program, symbol);
+    size_t added_count = all.count - count_statements(home, symbol);
+    if (all.count)
+        callee->rules = (Rules){NEW_ARRAY(const Rule *, all.count), .capacity = all.count};
     callee->inlined = symbol->primitive;
-    for (const Program *layer = program; layer; layer = layer->base) {
-        if (layer == home)
-            added_count = all.count;
-        const Statements *statements = map_get(&layer->axioms, symbol);
-        for (size_t i = 0; statements && i < statements->count; i++) {
-            PUSH(all, statements->items[i]);
-            callee->inlined &= LAST(all)->standard;
-        }
-    }
+    for (size_t i = 0; callee->inlined && i < all.count; i++)
+        callee->inlined = all.items[i]->standard;
     callee->inlined &= !(connective && program->redefines_connectives);
     callee->primitive = connective && !callee->inlined ? NULL : symbol->primitive;
 
@@ -230,7 +250,7 @@ static Rules find_rules(const Program *program, const Program *home, Store *stor
         const Rule *rule = statement->rules[program->behavioural];
         if (!rule)
             rule = statement->rules[program->behavioural] = make_rule(store, statement, program->behavioural);
-        if (rule_is_idle(store->signature, rule) || (statement->lone && axiom_recurs(store, statement->axiom)))
+        if (rule->idle || (statement->lone && axiom_recurs(store, statement->axiom)))
             continue;
         if (statement_index < added_count && !rule->standard)
             PUSH(added, rule);

@@ -82,6 +82,27 @@ static bool suits_a_net(const CompiledPattern *compiled)
     return compiled->simple;
 }
 
+static bool respects_behaviour(const Signature *signature, const Pattern *pattern)
+{
+    stack_check();
+    for (size_t i = 0; i < pattern->count; i++) {
+        bool sees_state = signature->sorts.items[LAST(pattern->symbol->overloads).arguments[i]].hidden;
+        if ((sees_state && !pattern->symbol->behavioural) || !respects_behaviour(signature, pattern->arguments[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool is_idle(const Signature *signature, const Rule *rule)
+{
+    const CompiledPattern *compiled = rule->compiled_left;
+    if (symbol_combines(rule->left->symbol) && compiled->count == 1 &&
+        compiled->arguments[0]->kind == COMPILED_VARIABLE && compiled->arguments[0]->multiplicity < 2)
+        return true;
+    return rule->axiom->behavioural &&
+           !(respects_behaviour(signature, rule->left) && respects_behaviour(signature, rule->right));
+}
+
 const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavioural)
 {
     const Signature *signature = store->signature;
@@ -120,26 +141,6 @@ const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavi
     EACH (conjunct, rule->conjuncts)
         rule->conjuncts.items[conjunct_index].fragment = NEW(Fragment, conjunct.term, .slot_count = rule->slot_count);
     rule->right_fragment = NEW(Fragment, rule->right, .slot_count = rule->slot_count);
+    rule->idle = is_idle(signature, rule);
     return rule;
-}
-
-static bool respects_behaviour(const Signature *signature, const Pattern *pattern)
-{
-    stack_check();
-    for (size_t i = 0; i < pattern->count; i++) {
-        bool sees_state = signature->sorts.items[LAST(pattern->symbol->overloads).arguments[i]].hidden;
-        if ((sees_state && !pattern->symbol->behavioural) || !respects_behaviour(signature, pattern->arguments[i]))
-            return false;
-    }
-    return true;
-}
-
-bool rule_is_idle(const Signature *signature, const Rule *rule)
-{
-    const CompiledPattern *compiled = rule->compiled_left;
-    if (symbol_combines(rule->left->symbol) && compiled->count == 1 &&
-        compiled->arguments[0]->kind == COMPILED_VARIABLE && compiled->arguments[0]->multiplicity < 2)
-        return true;
-    return rule->axiom->behavioural &&
-           !(respects_behaviour(signature, rule->left) && respects_behaviour(signature, rule->right));
 }

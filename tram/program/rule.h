@@ -31,6 +31,9 @@ typedef struct {
     bool general;  /* it needs the general matcher: a discrimination net will not do */
     bool standard; /* a standard module states it */
     bool hidden;   /* it rewrites a term of a hidden sort, in a program with behavioural axioms */
+    /* It is to be left out: its left side is only a variable once identities are dropped, or it is behavioural and
+     * mentions an operator that may tell equivalent states apart. */
+    bool idle;
 } Rule;
 
 typedef VECTOR(const Rule *) Rules;
@@ -42,9 +45,6 @@ enum { RULE_SLOT_LIMIT = ARITY_LIMIT - 2 };
 const Variable *axiom_unbound_variable(const Axiom *axiom);
 /* `behavioural` says whether the program has behavioural axioms. */
 const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavioural);
-/* Whether the rule is to be left out: its left side is only a variable once identities are dropped, or it is
- * behavioural and mentions an operator that may tell equivalent states apart. */
-bool rule_is_idle(const Signature *signature, const Rule *rule);
 
 /* A net takes the arguments of such an operator in both orders. */
 static inline bool symbol_only_commutes(const Symbol *symbol)

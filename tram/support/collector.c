@@ -14,6 +14,7 @@
 
 enum {
     COLLECTION_MINIMUM = 4 << 20, /* bytes allocated between two collections, at least */
+    FIRST_HEAP = 16 << 20,        /* bytes, unless the limit is low */
     OVERRUN_GAP = 1024,           /* zeros that end an overrun: more words than a node or a native frame has */
     LARGE_BLOCK = 4096            /* bytes; smaller blocks cannot add up to much between two checks of the limits */
 };
@@ -21,8 +22,9 @@ enum {
 static struct {
     pthread_once_t started;
     bool guest;
-    int kinds[BLOCK_FOREIGN]; /* libgc's numbers for them */
-    size_t shares;            /* added up */
+    int kinds[BLOCK_FOREIGN];   /* libgc's numbers for them */
+    size_t shares;              /* added up */
+    _Atomic size_t first_share; /* of an engine that may be the one to start it */
     size_t engines;
     size_t minimum, host_minimum; /* bytes between two collections, as tram and the host last set them */
     RootRange *ranges;
@@ -128,13 +130,16 @@ const RootRange *collector_roots(void)
 
 /* Starting and stopping. */
 
-/* Page faults would be a third of a short proof score's time. A block is the only way to learn where the heap lies. */
+/* Page faults and collections would be half of a short proof score's time, so the heap starts with room for one, in
+ * huge pages. Only those that are touched take memory. A block is the only way to learn where the heap lies. */
 static void prepare_heap(void)
 {
-    GC_expand_hp(COLLECTION_MINIMUM + HUGE_PAGE);
-    char *block = GC_malloc_atomic_ignore_off_page(COLLECTION_MINIMUM + HUGE_PAGE);
+    size_t size = collector.first_share / 16;
+    size = (size < COLLECTION_MINIMUM ? COLLECTION_MINIMUM : size > FIRST_HEAP ? FIRST_HEAP : size) + HUGE_PAGE;
+    GC_expand_hp(size);
+    char *block = GC_malloc_atomic_ignore_off_page(size);
     if (block)
-        advise_huge_pages(block, COLLECTION_MINIMUM + HUGE_PAGE);
+        advise_huge_pages(block, size);
     GC_free(block);
 }
 
@@ -197,6 +202,7 @@ static void cap_heap(bool retry)
 
 void collector_start(size_t share)
 {
+    collector.first_share = share;
     pthread_once(&collector.started, start);
     GC_alloc_lock();
     collector.engines++;

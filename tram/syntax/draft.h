@@ -89,9 +89,9 @@ typedef struct {
     Notation notation;
     Words arguments;
     Word result;
-    Attributes attributes; /* all but the identity */
-    Phrase identity;
-    Phrase value; /* gives the sort of the result, if that has no name */
+    Attributes attributes;  /* all but the identity */
+    const Phrase *identity; /* may be NULL */
+    const Phrase *value;    /* gives the sort of the result, if that has no name */
     Place place;
 } OperatorDraft;
 

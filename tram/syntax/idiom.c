@@ -65,8 +65,9 @@ bool set_plain_attribute(Attributes *attributes, Name word)
 void read_identity(Reader *reader, bool matches, PhraseEnd *ends, OperatorDraft *draft)
 {
     draft->attributes.theory |= THEORY_DROPS_IDENTITY | (matches ? THEORY_MATCHES_IDENTITY : 0);
-    draft->identity = reader_phrase(reader, ends);
-    if (!draft->identity.tokens.count)
+    Phrase identity = reader_phrase(reader, ends);
+    draft->identity = duplicate(&identity, sizeof identity);
+    if (!identity.tokens.count)
         reader_expected(reader, "the identity");
 }
 

@@ -27,6 +27,11 @@ static inline bool is_terminator(const Lexer *lexer, char byte)
            (byte == ';' && lexis_of(lexer)->semicolon_is_token);
 }
 
+static inline bool is_alphanumeric(char byte)
+{
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9');
+}
+
 static bool is_visible(const char *text)
 {
     return *text & 0x80 ? !wide_space_length(text) : *text > ' ' && *text != '\x7f';
@@ -127,7 +132,13 @@ Token lexer_next(Lexer *lexer)
         return take(lexer, 0, true);
     if (is_terminator(lexer, *next))
         return take(lexer, 1, true);
-    size_t length = word_or_string_length(lexer, next);
+    size_t length = 0;
+    while (is_alphanumeric(next[length]))
+        length++;
+    /* Most words are no more than that, and need no thought for strings, qualifiers or accents. */
+    if (length && (next[length] == ' ' || is_terminator(lexer, next[length])))
+        return take(lexer, length, true);
+    length = word_or_string_length(lexer, next);
     if (!length)
         lexer->error = *next == '"' ? "this string has no closing quote" : "a control character: is this a text file?";
     return take(lexer, length, *next == '"');

@@ -50,6 +50,12 @@ static Word word_of(const Reader *reader, Token token)
     return word_of_token(source, token);
 }
 
+static bool has_peeked(const Reader *reader)
+{
+    return reader->peeked.source == reader->lexer.source && reader->peeked.from == reader->lexer.offset &&
+           !reader->lexer.error;
+}
+
 static inline Word take(Reader *reader)
 {
     Word word = word_of(reader, lexer_next(&reader->lexer));
@@ -61,13 +67,23 @@ static inline Word take(Reader *reader)
 
 Word reader_peek(const Reader *reader)
 {
+    if (has_peeked(reader))
+        return word_of(reader, reader->peeked.token);
     Lexer ahead = reader->lexer;
     lexer_skip_comments(&ahead, NULL);
-    return word_of(reader, lexer_next(&ahead));
+    Token token = lexer_next(&ahead);
+    if (token.name && !ahead.error)
+        ((Reader *)reader)->peeked = (Peek){ahead.source, reader->lexer.offset, token};
+    return word_of(reader, token);
 }
 
 Word reader_next(Reader *reader)
 {
+    /* No comment fits in one byte. */
+    if (has_peeked(reader) && reader->peeked.token.offset <= reader->lexer.offset + 1) {
+        reader->lexer.offset = reader->peeked.token.end;
+        return word_of(reader, reader->peeked.token);
+    }
     lexer_skip_comments(&reader->lexer, &reader->echo);
     return take(reader);
 }
@@ -237,6 +253,8 @@ Phrase phrase_unwrapped(Phrase phrase)
 
 Notation phrase_notation(Names *names, Phrase phrase)
 {
+    if (phrase.tokens.count == 1)
+        return notation_of(names, &phrase.tokens.items[0].name, 1);
     phrase = phrase_unwrapped(phrase);
     Name *words = NEW_ARRAY(Name, phrase.tokens.count);
     EACH (token, phrase.tokens)

@@ -6,6 +6,13 @@
 #include "tram/module/module.h"
 #include "tram/syntax/lexer.h"
 
+/* The token that comes after an offset. A reader looks at most tokens several times before it takes them. */
+typedef struct {
+    const Source *source;
+    size_t from;
+    Token token;
+} Peek;
+
 typedef struct Reader {
     const TramHost *host;
     Lexer lexer;
@@ -19,6 +26,7 @@ typedef struct Reader {
     Phrase run_on;  /* the command's first sentence that seems to lack its period, to blame if reading fails */
     bool looping;   /* within OBJ3's `red-loop`, where each command is a bare term */
     Phrase that;    /* the term of the latest reduction or `start` */
+    Peek peeked;    /* the latest, which even a reader that is `const` notes */
     bool reduced;   /* only displays have come since a reduction */
 } Reader;
 

@@ -159,8 +159,9 @@ void obj3_add_let(Reader *reader, Word name, Word sort, Phrase value, ModuleDraf
         PUSH(equation.phrase.tokens, token);
     if (!sort.name)
         start_part(module);
-    PUSH(module->operators, (OperatorDraft){notation_of(names, &name.name, 1), .result = sort, .value = value,
-                                            .attributes.precedence = -1, .place = name.place});
+    PUSH(module->operators,
+         (OperatorDraft){notation_of(names, &name.name, 1), .result = sort, .value = duplicate(&value, sizeof value),
+                         .attributes.precedence = -1, .place = name.place});
     PUSH(module->clauses, equation);
 }
 
