@@ -213,9 +213,23 @@ static void classify(Collapses *collapses, const bool *allowed, size_t count, si
         PUSH(collapses->joint, collapse);
 }
 
+/* Whether it has an `id:` operator. It may have been read in an imported module. */
+static bool has_identity(const Signature *signature, const Pattern *pattern)
+{
+    if (!pattern->count)
+        return false;
+    stack_check();
+    bool found = signature_symbol(signature, pattern->declaration)->theory & THEORY_MATCHES_IDENTITY;
+    for (size_t i = 0; !found && i < pattern->count; i++)
+        found = has_identity(signature, pattern->arguments[i]);
+    return found;
+}
+
 const Collapses *collapses_of(Store *store, const Axiom *original)
 {
     const Signature *signature = store->signature;
+    if (!has_identity(signature, original->left))
+        return NULL;
     Axiom axiom = {.left = pattern_with_slots(signature, original->left, &(Slots){.by_name = false})};
     Candidates candidates = {0};
     find_candidates(signature, axiom.left, &candidates);

@@ -1,7 +1,10 @@
 #include "tram/syntax/parse_cache.h"
 
-/* In all the phrases of one cache. It bounds what outlives a passage. */
-enum { TOKEN_LIMIT = 20000 };
+/* These bound what outlives a passage. */
+enum {
+    TOKEN_LIMIT = 20000, /* in all the phrases of one cache */
+    ENTRY_LIMIT = 256
+};
 
 struct ParseCache {
     Map entries; /* by hash; of two phrases with one hash, the later stays */
@@ -20,7 +23,7 @@ ParseCache *parse_cache_new(void)
 
 bool parse_cache_is_full(const ParseCache *cache)
 {
-    return cache->tokens >= TOKEN_LIMIT;
+    return cache->tokens >= TOKEN_LIMIT || cache->entries.count >= ENTRY_LIMIT;
 }
 
 /* Equal names are one pointer. The hash is odd, since a key may not be NULL. */
