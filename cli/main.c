@@ -37,8 +37,10 @@ static int run(Transport *transport, Options *options)
     bool succeeded = worker_run(transport, &options->host, &options->job, &statistics);
     terminal_flush();
     int verdict = reports_close();
-    if (options->statistics)
+    if (options->reports.statistics) {
         ranks_show_statistics(transport, &statistics);
+        searches_show();
+    }
     if (options->timeline_path && !ranks_write_timeline(transport, &statistics, options->timeline_path, timeline))
         verdict = EXIT_OUTPUT;
     free(statistics.intervals);

@@ -18,6 +18,7 @@ cli_sources = files(
   'report/profile.c',
   'report/progress.c',
   'report/report.c',
+  'report/searches.c',
   'terminal.c',
   'unicode.c',
   'usage.c',

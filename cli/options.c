@@ -36,7 +36,7 @@ static const Option run_options[] = {
     {"progress", "[WHEN]", option_when, FIELD(reports.progress), "show a progress line: always, never or auto"},
     {"dot", "FILE", option_graph, FIELD(reports.graph_path), "write the state graph of each search for Graphviz"},
     {"profile", NULL, option_flag, FIELD(reports.profile), "list the equations and operators where the time goes"},
-    {"stats", NULL, option_flag, FIELD(statistics), "show on standard error what each rank did"},
+    {"stats", NULL, option_flag, FIELD(reports.statistics), "show on standard error what each rank and search did"},
     {"timeline", "FILE", option_text, FIELD(timeline_path), "write what each rank did when, as a trace for Perfetto"},
     {"batch", NULL, NULL, 0, "accepted as CafeOBJ's -batch; tram always behaves so"},
     {"q", NULL, NULL, 0, "accepted as CafeOBJ's -q; tram reads no start-up file"},
@@ -68,7 +68,7 @@ static const char *prompt_conflict(const Options *options, World world)
         return "REC, which has no commands";
     if (options->job.separately)
         return "--separately";
-    return options->statistics ? "--stats" : options->timeline_path ? "--timeline" : NULL;
+    return options->reports.statistics ? "--stats" : options->timeline_path ? "--timeline" : NULL;
 }
 
 /* As in `tram < proof.cafe`. Under mpirun standard input is a pipe whatever the user did. */

@@ -11,7 +11,6 @@ typedef struct {
     When colour;
     const char *timeline_path;
     bool interactive;
-    bool statistics;
     bool version;
 } Options;
 

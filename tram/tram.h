@@ -76,14 +76,20 @@ typedef enum {
     TRAM_EVENT_OPERATOR_COST = 32,
     /* A passage has been closed. */
     TRAM_EVENT_PASSAGE = 64,
-    /* Some times a second, while there is work: the engine's rewrites as `count`, and the process's peak `memory`. */
-    TRAM_EVENT_PULSE = 128
+    /* Some times a second, while there is work: the engine's rewrites as `count`, and the process's peak `memory`.
+     * During a search, also its `states`, `transitions` and `depth` so far. */
+    TRAM_EVENT_PULSE = 128,
+    /* Just before the result of a reduction that searched: the `states`, `transitions` and `depth` of its last search.
+     */
+    TRAM_EVENT_SEARCH = 256,
+    /* As for an equation, for each transition that a reduction's searches could take. `count` is 0 if none did. */
+    TRAM_EVENT_TRANSITION_COST = 512
 } TramEventKind;
 
 /* Valid only during the call that delivers it. */
 typedef struct {
     TramEventKind kind;
-    const char *file; /* of the transition, equation or operator, else of the command; NULL for the last two kinds */
+    const char *file; /* of the transition, equation or operator, else of the command; NULL for a passage or a pulse */
     unsigned line, column;
     const char *module, *subject, *term, *sort;
     uint64_t count;
@@ -91,6 +97,7 @@ typedef struct {
     size_t search; /* tells the searches of one reduction apart, if states are asked for */
     size_t state, origin;
     size_t memory; /* in bytes */
+    size_t states, transitions, depth;
 } TramEvent;
 
 /* What a host gives an engine. Zero is a good value for every field. None of these callbacks may use the engine. */

@@ -1,4 +1,5 @@
-/* --profile: sums the costs of all reductions, and lists the equations and operators where the time went. */
+/* --profile: sums the costs of all reductions, and lists the equations, operators and transitions where the time went.
+ */
 #include "cli/memory.h"
 #include "cli/report/report.h"
 
@@ -22,7 +23,7 @@ typedef struct {
     size_t count;
 } Table;
 
-static Table equations, operators;
+static Table equations, operators, transitions;
 
 static int compare_names(const void *left, const void *right)
 {
@@ -57,7 +58,8 @@ static Row *row_of(Table *table, const TramEvent *event)
 
 static void observe(const TramEvent *event)
 {
-    Row *row = row_of(event->kind == TRAM_EVENT_EQUATION_COST ? &equations : &operators, event);
+    Table *table = event->kind == TRAM_EVENT_EQUATION_COST ? &equations : &operators;
+    Row *row = row_of(event->kind == TRAM_EVENT_TRANSITION_COST ? &transitions : table, event);
     row->count += event->count;
     row->seconds += event->seconds;
 }
@@ -70,6 +72,12 @@ static void free_row(void *item)
     free(row);
 }
 
+static void show_subject(const Row *row)
+{
+    int shown = terminal_fitting(row->subject, SUBJECT_SHOWN);
+    fprintf(stderr, "%s: %.*s%s\n", row->place, shown, row->subject, row->subject[shown] ? "..." : "");
+}
+
 static void show_table(Table *table, const char *counted, const char *title, double total)
 {
     if (table->count)
@@ -77,12 +85,33 @@ static void show_table(Table *table, const char *counted, const char *title, dou
     fprintf(stderr, "%6s %9s %14s  %s\n", "time", "seconds", counted, title);
     for (size_t i = 0; i < table->count && i < ROWS_SHOWN; i++) {
         const Row *row = table->rows[i];
-        int shown = terminal_fitting(row->subject, SUBJECT_SHOWN);
-        fprintf(stderr, "%5.1f%% %9.3f %14" PRIu64 "  %s: %.*s%s\n", total > 0 ? 100 * row->seconds / total : 0,
-                row->seconds, row->count, row->place, shown, row->subject, row->subject[shown] ? "..." : "");
+        fprintf(stderr, "%5.1f%% %9.3f %14" PRIu64 "  ", total > 0 ? 100 * row->seconds / total : 0, row->seconds,
+                row->count);
+        show_subject(row);
     }
     if (table->count > ROWS_SHOWN)
         fprintf(stderr, "%33sand %zu more\n", "", table->count - ROWS_SHOWN);
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    return compare_names(*(Row *const *)left, *(Row *const *)right);
+}
+
+/* All of them, since a transition that never fires is most often a fault in the model. */
+static void show_unfired(void)
+{
+    qsort(transitions.rows, transitions.count, sizeof(Row *), compare_rows);
+    for (size_t i = 0, shown = 0; i < transitions.count; i++) {
+        if (transitions.rows[i]->count)
+            continue;
+        fputs(shown++ ? "  " : "\ntransitions that never fired\n  ", stderr);
+        show_subject(transitions.rows[i]);
+    }
+}
+
+static void free_table(Table *table)
+{
     tdestroy(table->tree, free_row);
     free(table->rows);
 }
@@ -95,7 +124,16 @@ static int finish(void)
     show_table(&equations, "rewrites", "equation", total);
     fputc('\n', stderr);
     show_table(&operators, "calls", "operator", total);
+    if (transitions.count) {
+        fputc('\n', stderr);
+        show_table(&transitions, "firings", "transition", total);
+        show_unfired();
+    }
+    free_table(&equations);
+    free_table(&operators);
+    free_table(&transitions);
     return EXIT_SUCCESS;
 }
 
-const Report profile_report = {TRAM_EVENT_EQUATION_COST | TRAM_EVENT_OPERATOR_COST, observe, finish};
+const Report profile_report = {TRAM_EVENT_EQUATION_COST | TRAM_EVENT_OPERATOR_COST | TRAM_EVENT_TRANSITION_COST,
+                               observe, finish};

@@ -1,4 +1,4 @@
-/* The progress line: passages done of the total, rewrites a second, memory and busy ranks. */
+/* The progress line: passages done of the total, rewrites a second, a search's size, memory and busy ranks. */
 #include "cli/memory.h"
 #include "cli/report/report.h"
 #include "tram/support/clock.h"
@@ -19,6 +19,8 @@ typedef struct {
     size_t memory;
     double heard; /* when */
     double rate;
+    size_t states, depth; /* of its search, if it is in one */
+    double state_rate;
 } Pulse;
 
 static struct {
@@ -91,6 +93,20 @@ void progress_restart(void)
     progress.next_draw = progress.start + FIRST_SECONDS;
 }
 
+/* Of several ranks that are searching, the line tells of the one with most states. */
+static void describe_search(FILE *line, double time)
+{
+    Pulse largest = {0};
+    for (const Pulse *pulse = progress.pulses; pulse < progress.pulses + progress.ranks; pulse++)
+        if (time - pulse->heard < SILENCE_SECONDS && pulse->states > largest.states)
+            largest = *pulse;
+    if (!largest.states)
+        return;
+    const char *unit = scale_rate(&largest.state_rate);
+    fprintf(line, ", %zu states, %.*f%s states/s, depth %zu", largest.states, *unit != '\0', largest.state_rate, unit,
+            largest.depth);
+}
+
 static void draw(double time)
 {
     if (!progress.job_counted)
@@ -105,7 +121,7 @@ static void draw(double time)
         memory += pulse->memory;
     }
 
-    char text[200];
+    char text[300];
     FILE *line = need(fmemopen(text, sizeof text, "w"));
     size_t done = progress.passages_done, total = progress.passages > done ? progress.passages : done;
     fprintf(line, "%.0f s", time - progress.start);
@@ -113,6 +129,7 @@ static void draw(double time)
         fprintf(line, ", %zu/%zu passages", done, total);
     const char *unit = scale_rate(&rate);
     fprintf(line, ", %.*f%s rewrites/s", *unit != '\0', rate, unit);
+    describe_search(line, time);
     fprintf(line, ", %zu MB, %u/%u ranks busy", memory >> 20, busy, progress.ranks);
     fclose(line);
     terminal_show_status(text);
@@ -129,7 +146,16 @@ static void observe(const TramEvent *event)
     /* Pulses that were held up arrive together, and say nothing of the rate. */
     if (time - pulse->heard > REDRAW_SECONDS / 2) {
         uint64_t rewrites = event->count > pulse->rewrites ? event->count - pulse->rewrites : 0;
-        *pulse = (Pulse){event->count, event->memory, time, (double)rewrites / (time - pulse->heard)};
+        /* Fewer states than before are those of another search. */
+        size_t states = event->states >= pulse->states ? event->states - pulse->states : event->states;
+        double seconds = time - pulse->heard;
+        *pulse = (Pulse){.rewrites = event->count,
+                         .memory = event->memory,
+                         .heard = time,
+                         .rate = (double)rewrites / seconds,
+                         .states = event->states,
+                         .depth = event->depth,
+                         .state_rate = (double)states / seconds};
     }
     if (time >= progress.next_draw) {
         progress.next_draw = time + REDRAW_SECONDS;

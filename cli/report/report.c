@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const Report *reports[6]; /* in the order in which they end; then NULL */
+static const Report *reports[7]; /* in the order in which they end; then NULL */
 
 static void observe(void *context, const TramEvent *event)
 {
@@ -22,8 +22,11 @@ void reports_open(const ReportOptions *options, TramHost *host, const Job *job, 
 {
     bool progress = options->progress == WHEN_ALWAYS ||
                     (options->progress == WHEN_AUTOMATIC && !host->quiet && terminal_is_at(STDERR_FILENO));
-    const Report *wanted[] = {progress ? &progress_report : NULL, options->json ? &json_report : NULL,
-                              options->graph_path ? &graph_report : NULL, options->profile ? &profile_report : NULL,
+    const Report *wanted[] = {progress ? &progress_report : NULL,
+                              options->json ? &json_report : NULL,
+                              options->graph_path ? &graph_report : NULL,
+                              options->profile ? &profile_report : NULL,
+                              options->statistics ? &searches_report : NULL,
                               options->expected ? &expect_report : NULL};
     for (size_t i = 0, count = 0; i < sizeof wanted / sizeof *wanted; i++) {
         host->events |= wanted[i] ? wanted[i]->events : 0;
@@ -48,7 +51,7 @@ int reports_close(void)
 {
     int status = EXIT_SUCCESS;
     for (const Report **report = reports; *report; report++) {
-        int own = (*report)->close();
+        int own = (*report)->close ? (*report)->close() : EXIT_SUCCESS;
         status = status ? status : own;
     }
     return status;

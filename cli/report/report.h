@@ -8,7 +8,7 @@
 enum { EXIT_UNEXPECTED = 7 };
 
 typedef struct {
-    bool json, profile;
+    bool json, profile, statistics;
     const char *expected; /* NULL unless results are to be checked */
     const char *graph_path;
     When progress;
@@ -18,16 +18,18 @@ typedef struct {
 typedef struct {
     unsigned events; /* those that it needs */
     void (*observe)(const TramEvent *event);
-    /* Returns an exit status. */
+    /* Returns an exit status. May be NULL. */
     int (*close)(void);
 } Report;
 
-extern const Report json_report, expect_report, graph_report, profile_report, progress_report;
+extern const Report json_report, expect_report, graph_report, profile_report, progress_report, searches_report;
 
 void expect_open(const char *expected);
 OptionReader option_graph; /* const char *, a path that is safe to write over */
 /* If it fails it says why, and the run goes on without it. */
 void graph_open(const char *path);
+/* Its table follows that of the ranks. */
+void searches_show(void);
 /* Makes the host count the passages in what it reads. */
 void progress_open(TramHost *host, const Job *job, unsigned ranks);
 /* The line waits for a second again, as at the start. */

@@ -1,8 +1,9 @@
 /* Iterators over the solutions of a match or a search.
  *
- * The matcher and the search call back with each solution and cannot be paused. So an iterator that has run dry
- * runs its problem again, passes over what it has given, and looks ahead for as much work again as that took.
- * The runs grow geometrically, so all of them together cost a few times the last. */
+ * The matcher and the search call back with each solution, so an iterator keeps some ahead, and ends the run when it
+ * has enough. A search then goes on from its bookmark. A match has none: it runs again, passes over what it has given,
+ * and looks ahead for as much work again as that took. Those runs grow geometrically, so together they cost a few
+ * times the last. */
 #include "tram/api/call.h"
 #include "tram/command/handles.h"
 #include "tram/command/meter.h"
@@ -29,6 +30,7 @@ typedef struct Problem {
     const Pattern *pattern, *subject;
     Slots slots;
     Term mark; /* tells this search's solutions from those of one inside a condition */
+    Bookmark *bookmark;
 
     VECTOR(Found) ahead;
     size_t taken, given; /* from `ahead`, and in all */
@@ -97,7 +99,10 @@ static void run_match(void *argument)
 static void reached(void *context, const Solution *solution)
 {
     Problem *problem = context;
-    if (solution->remark != problem->mark || !is_new(problem))
+    if (solution->remark != problem->mark)
+        return;
+    problem->seen = solution->number;
+    if (!is_new(problem))
         return;
     Found found = {exported(problem, solution->term), NEW_ARRAY(const Pattern *, problem->slots.variables.count)};
     for (size_t i = 0; i < solution->assignment_count; i++) {
@@ -112,10 +117,18 @@ static void ignore_end(void *context, SearchEnd end, size_t bound)
     (void)context, (void)end, (void)bound;
 }
 
+static void began(void *context, size_t found)
+{
+    Problem *problem = context;
+    if (found >= problem->given && !problem->tram->meter->running)
+        meter_start(problem->tram);
+}
+
 static void run_search(void *argument)
 {
     Problem *problem = argument;
-    search_listen(problem->tram->machine, (SearchListener){problem, reached, .ended = ignore_end});
+    search_listen(problem->tram->machine, (SearchListener){problem, reached, .ended = ignore_end, .began = began});
+    search_keep_in(problem->tram->machine, problem->bookmark);
     machine_reduce(problem->tram->machine, problem->subject);
 }
 
@@ -136,6 +149,9 @@ static const void *refill(const Call *call)
     machine_enter(tram->machine, problem->module, MODE_REDUCE);
     stack_set_limit_check(tram->runtime->stack, (LimitCheck){problem, check_lookahead});
     Fault fault = fault_catch(problem->run, problem);
+    /* States that have filled the memory must not keep the engine from other work. */
+    if (fault == FAULT_MEMORY && problem->bookmark)
+        search_clear_bookmark(problem->bookmark);
     stack_set_limit_check(tram->runtime->stack, meter_limit_check(tram));
     search_listen(tram->machine, (SearchListener){0});
 
@@ -145,8 +161,11 @@ static const void *refill(const Call *call)
         machine_recover(tram->machine);
     else if (fault && fault != FAULT_ENOUGH)
         fault_raise(fault);
+    search_keep_in(tram->machine, NULL);
     heap->top = top;
     problem->exhausted = !fault;
+    if (problem->exhausted)
+        problem->bookmark = NULL;
     return problem;
 }
 
@@ -221,6 +240,7 @@ static const void *pose_search(const Call *call)
         return call_fail(call, "a condition must be Bool, but this is %s",
                          signature->sorts.items[condition->sort].name);
 
+    problem->bookmark = search_bookmark();
     problem->mark = literal_of_string("", 0);
     const Pattern *arguments[] = {
         problem->subject,

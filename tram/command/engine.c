@@ -252,7 +252,7 @@ static bool run_from_host(Tram *tram, void *argument)
     tram->files->quit = false;
     tram->files->reading.count = 0;
     search_listen(tram->machine, search_reporter(tram));
-    if (tram->host.events & (TRAM_EVENT_EQUATION_COST | TRAM_EVENT_OPERATOR_COST))
+    if (tram->host.events & (TRAM_EVENT_EQUATION_COST | TRAM_EVENT_OPERATOR_COST | TRAM_EVENT_TRANSITION_COST))
         machine_profile(tram->machine);
     bool good =
         input->text ? run_text(tram, input->name, input->text, input->length) : run_file(tram, input->name, (Place){0});

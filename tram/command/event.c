@@ -45,8 +45,19 @@ static void tell_term(const Tram *tram, TramEvent event, Term term)
     tell(tram, event, tram->place);
 }
 
+static TramEvent with_totals(TramEvent event, SearchTotals totals)
+{
+    event.states = totals.states;
+    event.transitions = totals.transitions;
+    event.depth = totals.depth;
+    return event;
+}
+
 void event_result(Tram *tram, TramEvent event, const Pattern *input, Term result)
 {
+    SearchTotals totals = search_last_totals(tram->machine);
+    if (totals.states)
+        tell(tram, with_totals((TramEvent){.kind = TRAM_EVENT_SEARCH}, totals), tram->place);
     if (!is_observed(tram, TRAM_EVENT_RESULT))
         return;
     event.kind = TRAM_EVENT_RESULT;
@@ -84,9 +95,10 @@ void event_costs(Tram *tram)
             print_axiom(&text, machine_store(tram->machine)->signature, cost.axiom);
         else
             text_add(&text, notation_spelling(&cost.declaration->notation));
+        TramEventKind kind = cost.axiom ? TRAM_EVENT_EQUATION_COST : TRAM_EVENT_OPERATOR_COST;
         tell(tram,
-             (TramEvent){cost.axiom ? TRAM_EVENT_EQUATION_COST : TRAM_EVENT_OPERATOR_COST,
-                         .subject = text_for_host(&text), .count = cost.count, .seconds = cost.seconds},
+             (TramEvent){cost.searched ? TRAM_EVENT_TRANSITION_COST : kind, .subject = text_for_host(&text),
+                         .count = cost.count, .seconds = cost.seconds},
              cost.axiom ? cost.axiom->place : cost.declaration->place);
     }
 }
@@ -104,8 +116,7 @@ void event_pulse(Tram *tram)
     tram->events->next_pulse = clock_seconds() + PULSE_SECONDS;
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    tell(tram,
-         (TramEvent){TRAM_EVENT_PULSE, .count = machine_rewrites(tram->machine),
-                     .memory = (size_t)usage.ru_maxrss << 10},
-         (Place){0});
+    TramEvent pulse = {TRAM_EVENT_PULSE, .count = machine_rewrites(tram->machine),
+                       .memory = (size_t)usage.ru_maxrss << 10};
+    tell(tram, with_totals(pulse, search_running_totals(tram->machine)), (Place){0});
 }

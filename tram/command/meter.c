@@ -4,6 +4,7 @@
 #include "tram/support/clock.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 /* The part of the memory limit that is left for malloc. */
 #define SCRATCH_SHARE 0.125
@@ -79,22 +80,31 @@ TramStatus meter_report(Tram *tram, Fault fault)
     const TramHost *host = &tram->host;
     size_t megabytes = host->memory_limit >> 20;
     uint64_t milliseconds = (uint64_t)(host->budget.seconds * 1e3 + 0.5);
+    char search[128] = "";
+    SearchTotals totals = tram->machine ? search_running_totals(tram->machine) : (SearchTotals){0};
+    if (totals.states)
+        (void)snprintf(search, sizeof search, " (the search had seen %zu state%s, and was complete to depth %zu)",
+                       totals.states, totals.states == 1 ? "" : "s", totals.complete_depth);
     switch (fault) {
     case FAULT_REPORTED: return TRAM_FAILED;
-    case FAULT_CANCELLED: return report_limit(host, TRAM_CANCELLED, tram->place, "this command was cancelled");
+    case FAULT_CANCELLED:
+        return report_limit(host, TRAM_CANCELLED, tram->place, "this command was cancelled%s", search);
     case FAULT_REWRITES:
         return report_limit(host, TRAM_OUT_OF_REWRITES, tram->place,
-                            "too many rewrites: this command passed the limit of %" PRIu64, rewrite_limit(tram));
+                            "too many rewrites: this command passed the limit of %" PRIu64 "%s", rewrite_limit(tram),
+                            search);
     case FAULT_TIME:
-        return report_limit(host, TRAM_OUT_OF_TIME, tram->place,
-                            "timeout: this command passed the time limit of %" PRIu64 " %s",
-                            milliseconds % 1000 ? milliseconds : milliseconds / 1000, milliseconds % 1000 ? "ms" : "s");
+        return report_limit(
+            host, TRAM_OUT_OF_TIME, tram->place, "timeout: this command passed the time limit of %" PRIu64 " %s%s",
+            milliseconds % 1000 ? milliseconds : milliseconds / 1000, milliseconds % 1000 ? "ms" : "s", search);
     case FAULT_DEPTH:
-        return report_limit(host, TRAM_OUT_OF_MEMORY, tram->place,
-                            "out of stack: this command is too deep for the memory limit of %zu MB; does it terminate?",
-                            megabytes);
+        return report_limit(
+            host, TRAM_OUT_OF_MEMORY, tram->place,
+            "out of stack: this command is too deep for the memory limit of %zu MB; does it terminate?%s", megabytes,
+            search);
     default:
         return report_limit(host, TRAM_OUT_OF_MEMORY, tram->place,
-                            "out of memory: this command passed the limit of %zu MB; does it terminate?", megabytes);
+                            "out of memory: this command passed the limit of %zu MB; does it terminate?%s", megabytes,
+                            search);
     }
 }

@@ -209,6 +209,8 @@ Term machine_reduce(Machine *machine, const Pattern *input)
         if (heap->next > heap->limit)
             heap_make_room(heap);
         machine->reports = 0;
+        if (machine->search.begin)
+            machine->search.begin(machine->search.context, again);
         machine->observed = machine->program->mode != MODE_REDUCE;
         machine->restartable = !machine->watch && machine->forced_tier != FORCED_CAREFUL;
         Fault fault = fault_catch(attempt, &reduction);

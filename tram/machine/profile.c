@@ -12,7 +12,7 @@ typedef struct {
 struct Profile {
     Map costs; /* by axiom or declaration */
     VECTOR(Cost *) touched;
-    const Mark *latest;
+    Mark latest; /* zeroed while nothing is being charged */
     double since;
 };
 
@@ -40,24 +40,28 @@ static void touch(Profile *profile, Cost *cost)
 static void pass_to(Profile *profile, const Mark *mark)
 {
     double now = coarse_seconds();
-    const Mark *latest = profile->latest;
-    if (latest && now != profile->since) {
+    const Mark *latest = &profile->latest;
+    if (latest->own && now != profile->since) {
         latest->own->seconds += now - profile->since;
         if (latest->whole != latest->own)
             latest->whole->seconds += now - profile->since;
     }
     profile->since = now;
-    profile->latest = mark;
+    profile->latest = mark ? *mark : (Mark){0};
+}
+
+static void reach(Profile *profile, const Mark *mark)
+{
+    pass_to(profile, mark);
+    touch(profile, mark->own);
+    touch(profile, mark->whole);
+    mark->own->count += mark->counts;
 }
 
 static Term service_mark(Machine *machine, const Instruction *instruction, Term *operands)
 {
     (void)operands;
-    const Mark *mark = instruction->data;
-    pass_to(machine->profile, mark);
-    touch(machine->profile, mark->own);
-    touch(machine->profile, mark->whole);
-    mark->own->count += mark->counts;
+    reach(machine->profile, instruction->data);
     return TERM_NONE;
 }
 
@@ -70,14 +74,18 @@ static Cost *cost_of(Profile *profile, const Axiom *axiom, const Declaration *de
     return cost;
 }
 
+static Mark mark_of(Profile *profile, const Symbol *symbol, const Axiom *axiom, bool counts)
+{
+    const Declaration *widest = LAST(symbol->overloads).declaration;
+    return (Mark){cost_of(profile, axiom, widest), cost_of(profile, NULL, widest), counts};
+}
+
 static void emit_mark(Compiler *compiler, const Symbol *symbol, const Axiom *axiom, bool counts)
 {
     if (!compiler->plan->profiled || !compiler->reachable)
         return;
-    Profile *profile = machine_of(compiler->plan->store)->profile;
-    const Declaration *widest = LAST(symbol->overloads).declaration;
-    Mark *mark = NEW(Mark, cost_of(profile, axiom, widest), cost_of(profile, NULL, widest), counts);
-    emit_perform(compiler, service_mark, mark, NULL, 0);
+    Mark mark = mark_of(machine_of(compiler->plan->store)->profile, symbol, axiom, counts);
+    emit_perform(compiler, service_mark, duplicate(&mark, sizeof mark), NULL, 0);
 }
 
 void emit_call_mark(Compiler *compiler, const Symbol *symbol)
@@ -88,6 +96,24 @@ void emit_call_mark(Compiler *compiler, const Symbol *symbol)
 void emit_rule_mark(Compiler *compiler, const Rule *rule, bool applies)
 {
     emit_mark(compiler, rule->left->symbol, rule->axiom, applies);
+}
+
+void profile_transitions(Machine *machine)
+{
+    const Signature *signature = machine->store.signature;
+    for (size_t id = SYMBOL_FALSE; machine->profile && id < signature->symbol_count; id++) {
+        EACH (rule, plan_operator(machine->plan, signature->symbols[id])->transitions) {
+            Cost *cost = mark_of(machine->profile, rule->left->symbol, rule->axiom, false).own;
+            cost->searched = !rule->standard;
+            touch(machine->profile, cost);
+        }
+    }
+}
+
+void profile_charge(Machine *machine, const Rule *transition, bool fires)
+{
+    Mark mark = mark_of(machine->profile, transition->left->symbol, transition->axiom, fires);
+    reach(machine->profile, &mark);
 }
 
 void profile_begin(Machine *machine)
@@ -107,7 +133,7 @@ Costs machine_take_costs(Machine *machine)
         return costs;
     pass_to(profile, NULL);
     EACH (cost, profile->touched) {
-        if (cost->count || cost->seconds > 0)
+        if (cost->count || cost->seconds > 0 || cost->searched)
             PUSH(costs, *cost);
         *cost = (Cost){cost->axiom, .declaration = cost->declaration};
     }

@@ -22,7 +22,8 @@ typedef struct {
     void *context;
     /* The arguments are in root slots. Returns true or false, or TERM_NONE to leave the predicate as it is. */
     Term (*decide)(void *context, const Symbol *predicate, Term *arguments);
-    void (*forget)(void *context); /* after a fault, which loses every term that may move */
+    void (*begin)(void *context, bool again); /* before each attempt at a reduction */
+    void (*forget)(void *context);            /* after a fault, which loses every term that may move */
 } SearchHook;
 
 struct Machine {

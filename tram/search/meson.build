@@ -1,4 +1,7 @@
 engine_sources += files(
+  'index.c',
+  'packing.c',
+  'parts.c',
   'predicate.c',
   'search.c',
   'space.c',

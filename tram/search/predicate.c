@@ -3,16 +3,33 @@
  * The arguments are lazy, so they arrive as terms in which the variables are literals. */
 #include "tram/search/predicate.h"
 
+#include "tram/machine/profile.h"
 #include "tram/machine/state.h"
 #include "tram/search/search.h"
 #include "tram/theory/value.h"
 
 #include <assert.h>
 
+struct Bookmark {
+    Progress progress;
+    Speculations upheld; /* by every plan that has worked on it */
+
+    /* To know the search again, after a change of plan. */
+    const Cell *application; /* its key is the predicate with its arguments; NULL if it is never to be known */
+    size_t reports;          /* the machine's, as it began */
+};
+
 typedef struct {
     Machine *machine;
     SearchListener listener;
     const Space *latest;
+    SearchTotals totals; /* of the reduction's last search */
+
+    /* These are searches that are inside no other. */
+    Bookmark *running;
+    Bookmark *last;        /* of this attempt at a reduction */
+    Bookmark *interrupted; /* the last of an abandoned attempt */
+    Bookmark *given;       /* by search_keep_in */
 } Searcher;
 
 typedef struct {
@@ -71,6 +88,63 @@ static void read_argument(Reading *reading, Name word, Term argument)
         read_target(reading, word, argument);
 }
 
+/* Going on with a search. */
+
+static Space *space_new(Machine *machine)
+{
+    return NEW(Space, .store = &machine->store, .signature = machine->store.signature);
+}
+
+/* A plan can take over no state that might break its speculations. A careful plan does not watch for that, so its
+ * states are given up, but it never runs for long. */
+static bool suits_plan(const Bookmark *bookmark, const Plan *plan)
+{
+    return bookmark->progress.space && space_is_intact(bookmark->progress.space) &&
+           !(plan->speculations & ~bookmark->upheld);
+}
+
+/* The bookmark that an abandoned attempt left for this very search, or else a new one. */
+static Bookmark *find_bookmark(Searcher *searcher, const Symbol *predicate, const Term *arguments)
+{
+    Machine *machine = searcher->machine;
+    Store *store = &machine->store;
+    Bookmark *bookmark = NEW(Bookmark, .reports = machine->reports);
+    /* A profile counts only the last attempt, so that must do all the work. */
+    if (!machine->plan->optimised || machine->profile)
+        return bookmark;
+    Term application = term_snapshot(store, store_node(store, predicate, arguments, NODE_UNREDUCED));
+    Bookmark *earlier = searcher->interrupted;
+    if (earlier && earlier->reports == machine->reports &&
+        term_equal(store, earlier->application->arguments[CELL_KEY], application)) {
+        searcher->interrupted = NULL;
+        return earlier;
+    }
+    Cell *cell = heap_remembered_node(&store->heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, 1);
+    cell->arguments[CELL_KEY] = application;
+    bookmark->application = cell;
+    return bookmark;
+}
+
+static Progress *begin_outermost(Searcher *searcher, const Symbol *predicate, const Term *arguments)
+{
+    Machine *machine = searcher->machine;
+    Bookmark *bookmark = searcher->given ? searcher->given : find_bookmark(searcher, predicate, arguments);
+    /* To go on under a careful plan would soon lose all that optimised ones have done. */
+    if (bookmark->upheld && !machine->plan->optimised && machine->restartable)
+        fault_raise(FAULT_RESTART);
+    if (!suits_plan(bookmark, machine->plan))
+        bookmark->progress = (Progress){.space = space_new(machine)};
+    bookmark->upheld = machine->plan->speculations;
+    searcher->latest = NULL;
+    searcher->running = searcher->last = bookmark;
+    if (searcher->listener.began)
+        searcher->listener.began(searcher->listener.context, bookmark->progress.checkpoint.found);
+    /* Whoever shares the start must find it reduced, as after a search that was not interrupted. */
+    if (bookmark->progress.checkpoint.known && !searcher->given)
+        machine_value(machine, arguments[0]);
+    return &bookmark->progress;
+}
+
 static Term decide(void *context, const Symbol *predicate, Term *arguments)
 {
     Searcher *searcher = context;
@@ -85,20 +159,66 @@ static Term decide(void *context, const Symbol *predicate, Term *arguments)
     if (reading.state_slots.variables.count > 2)
         return TERM_NONE;
 
-    Space *space = NEW(Space, .store = &machine->store, .signature = machine->store.signature);
-    size_t solutions = search_run(machine, &reading.query, arguments[0], space, &searcher->listener);
-    searcher->latest = space;
+    bool outermost = !searcher->running;
+    Progress *progress =
+        outermost ? begin_outermost(searcher, predicate, arguments) : NEW(Progress, .space = space_new(machine));
+    profile_transitions(machine);
+    size_t solutions = search_run(machine, &reading.query, arguments[0], progress, &searcher->listener);
+    if (outermost)
+        searcher->running = NULL;
+    searcher->latest = progress->space;
+    searcher->totals = progress_totals(progress);
     return term_of_truth(solutions);
+}
+
+static void begin_attempt(void *context, bool again)
+{
+    Searcher *searcher = context;
+    if (!again)
+        searcher->interrupted = NULL;
+    else if (!searcher->interrupted && searcher->last && searcher->last->application)
+        searcher->interrupted = searcher->last;
+    searcher->running = searcher->last = NULL;
+    searcher->totals = (SearchTotals){0};
 }
 
 static void forget(void *context)
 {
-    ((Searcher *)context)->latest = NULL;
+    Searcher *searcher = context;
+    *searcher = (Searcher){searcher->machine, .listener = searcher->listener};
 }
 
 void search_attach(Machine *machine)
 {
-    machine->search = (SearchHook){NEW(Searcher, .machine = machine), decide, forget};
+    machine->search = (SearchHook){NEW(Searcher, .machine = machine), decide, begin_attempt, forget};
+}
+
+Bookmark *search_bookmark(void)
+{
+    return NEW_ARRAY(Bookmark, 1);
+}
+
+void search_clear_bookmark(Bookmark *bookmark)
+{
+    bookmark->progress.space = NULL;
+}
+
+void search_keep_in(Machine *machine, Bookmark *bookmark)
+{
+    Searcher *searcher = machine->search.context;
+    searcher->given = bookmark;
+    searcher->running = searcher->last = NULL;
+}
+
+SearchTotals search_last_totals(Machine *machine)
+{
+    return ((const Searcher *)machine->search.context)->totals;
+}
+
+SearchTotals search_running_totals(Machine *machine)
+{
+    const Searcher *searcher = machine->search.context;
+    return searcher && searcher->running ? progress_totals(&searcher->running->progress) : (SearchTotals){0};
 }
 
 void search_listen(Machine *machine, SearchListener listener)

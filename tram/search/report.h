@@ -4,6 +4,7 @@
 
 typedef struct {
     size_t search, state; /* the first tells the searches of one reduction apart, if their moves are listened to */
+    size_t number;        /* of the solutions that this search found before */
     Term term, target;
     const Assignment *assignments;
     size_t assignment_count;
@@ -11,6 +12,14 @@ typedef struct {
 } Solution;
 
 typedef enum { SEARCH_EXHAUSTED, SEARCH_FOUND_ENOUGH, SEARCH_REACHED_DEPTH } SearchEnd;
+
+/* How far a search has come. */
+typedef struct {
+    size_t states;
+    size_t transitions;    /* those that were taken, whether to a new state or not */
+    size_t depth;          /* of the farthest state */
+    size_t complete_depth; /* every state this near has been seen */
+} SearchTotals;
 
 typedef struct {
     size_t state;
@@ -36,4 +45,6 @@ typedef struct {
     void (*found)(void *context, const Solution *solution);
     void (*ended)(void *context, SearchEnd end, size_t bound);
     void (*moved)(void *context, const SearchMove *move); /* may be NULL */
+    /* May be NULL. A search that is inside no other begins, or goes on from where it had found so many solutions. */
+    void (*began)(void *context, size_t found);
 } SearchListener;

@@ -12,7 +12,7 @@ typedef struct {
     const Term *variables; /* each as a literal, by slot */
     Space *space;
     Successors successors;
-    size_t current, found;
+    Standpoint *now, *checkpoint;
     bool has_successor; /* the current state */
 } Search;
 
@@ -36,7 +36,10 @@ static void report(const Goal *goal, const Term *slots)
 {
     Search *search = goal->search;
     const Query *query = search->query;
-    Solution solution = {.search = search->number, .state = goal->state, .assignment_count = query->target_slot_count};
+    Solution solution = {.search = search->number,
+                         .state = goal->state,
+                         .number = search->now->found,
+                         .assignment_count = query->target_slot_count};
     if (query->remark)
         solution.remark = machine_evaluate(search->machine, query->remark, slots);
     if (!should_report(search))
@@ -65,28 +68,30 @@ static bool resume_goal(Matcher *matcher, const Continuation *self)
         return false;
     report(goal, slots);
     /* A search that asks for the conditions wants to see every match. Any other takes one for each state. */
-    return ++search->found == query->wanted || !query->premise;
+    return ++search->now->found == query->wanted || !query->premise;
 }
 
-/* Returns whether the search is over. */
-static bool test_goal(Search *search, size_t state, const Term *premise)
+/* Returns whether the search is over. `term` is the state's, if that is at hand, and else TERM_NONE. */
+static bool test_goal(Search *search, size_t state, Term term, const Term *premise)
 {
+    if (!term || search->space->holds_suspensions)
+        term = space_term(search->space, state);
     Matcher matcher = machine_matcher(search->machine, search->query->slots.variables.count);
     matcher.exhaustive = true;
     Goal goal = {{resume_goal}, search, state, premise};
-    match(&matcher, search->target, space_term(search->space, state), &goal.next);
+    match(&matcher, search->target, term, &goal.next);
     search->machine->store.heap.top = matcher.bindings;
-    return search->found >= search->query->wanted;
+    return search->now->found >= search->query->wanted;
 }
 
 /* States. */
 
-/* The first state that the query takes to be the same as the term, or else the count of states. */
+/* The first state that the query takes to be the same as the term, or else the count of those known. */
 static size_t find_equivalent(Search *search, const Term *term)
 {
     Heap *heap = &search->machine->store.heap;
     size_t state = 0;
-    for (; state < search->space->states.count; state++) {
+    for (; state < search->now->known; state++) {
         Term *slots = heap_root(heap, space_term(search->space, state));
         heap_root(heap, term_snapshot(&search->machine->store, *term));
         Term same = machine_evaluate(search->machine, search->query->state_equality, slots);
@@ -97,36 +102,44 @@ static size_t find_equivalent(Search *search, const Term *term)
     return state;
 }
 
-/* Reduces the term, and returns its number as a state. */
-static size_t enter_state(Search *search, Term unreduced, const Axiom *transition)
+/* The number of the reduced term in a root slot, as a state. */
+static size_t enter_state(Search *search, const Term *term, const Axiom *transition)
 {
-    Heap *heap = &search->machine->store.heap;
     Space *space = search->space;
-    Term *term = heap_root(heap, machine_value(search->machine, unreduced));
+    Standpoint *now = search->now;
     Lookup lookup = space_look_up(space, *term);
-    if (lookup.state == space->states.count && search->query->state_equality)
-        lookup.state = find_equivalent(search, term);
-    bool discovers = lookup.state == space->states.count;
+    if (lookup.state >= now->known && search->query->state_equality) {
+        size_t equivalent = find_equivalent(search, term);
+        lookup.state = equivalent < now->known ? equivalent : lookup.state;
+    }
     if (search->listener->moved && should_report(search)) {
-        SearchMove move = {search->number, search->current, {lookup.state, *term, transition}, discovers};
+        SearchMove move = {search->number, now->current, {lookup.state, *term, transition}, lookup.state >= now->known};
         search->listener->moved(search->listener->context, &move);
     }
-    if (discovers)
-        space_add(space, *term, lookup, search->current, transition);
-    heap->top = term;
+    if (lookup.state == space->states.count)
+        space_add(space, *term, lookup, now->current, transition);
     return lookup.state;
 }
 
 static bool take_successor(void *context, const Successor *successor)
 {
     Search *search = context;
+    Standpoint *now = search->now;
+    Heap *heap = &search->machine->store.heap;
     search->has_successor = true;
-    size_t known = search->space->states.count;
-    size_t state = enter_state(search, *successor->term, successor->transition);
-    if (search->query->reach == REACH_FINAL)
-        return false;
+    now->transitions++;
+    Term *term = heap_root(heap, machine_value(search->machine, *successor->term));
+    size_t state = enter_state(search, term, successor->transition);
     /* As in CafeOBJ, the first state is no solution of `=>+`, even if a cycle comes back to it. */
-    return (state == known || search->query->premise) && test_goal(search, state, successor->premise);
+    bool tests = search->query->reach != REACH_FINAL;
+    bool stops = tests && state < now->known && search->query->premise &&
+                 test_goal(search, state, TERM_NONE, successor->premise);
+    while (!stops && now->known <= state) {
+        size_t met = now->known++;
+        stops = tests && test_goal(search, met, met == state ? *term : TERM_NONE, successor->premise);
+    }
+    heap->top = term;
+    return stops;
 }
 
 static bool take_any(void *context, const Successor *successor)
@@ -140,42 +153,61 @@ static bool take_any(void *context, const Successor *successor)
 static bool expand(Search *search, TakeSuccessor *take)
 {
     search->successors.copies_suspensions = search->space->holds_suspensions;
-    return successors_of(&search->successors, space_term(search->space, search->current), take, search);
+    return successors_of(&search->successors, space_term(search->space, search->now->current), take, search);
 }
 
-/* The states that are left lie at the depth limit. They are not expanded, but some may be final. */
-static SearchEnd test_last_level(Search *search)
+/* Each of these returns whether the search is over. */
+
+static bool visit_start(Search *search, Term start)
 {
-    SearchEnd end = SEARCH_EXHAUSTED;
-    for (; search->current < search->space->states.count; search->current++) {
-        if (expand(search, take_any))
-            end = SEARCH_REACHED_DEPTH;
-        else if (test_goal(search, search->current, NULL))
-            return SEARCH_FOUND_ENOUGH;
+    Heap *heap = &search->machine->store.heap;
+    Term *term = heap_root(heap, machine_value(search->machine, start));
+    enter_state(search, term, NULL);
+    heap->top = term;
+    search->now->known = search->now->level_end = 1;
+    return search->query->reach == REACH_ANY && test_goal(search, 0, TERM_NONE, NULL);
+}
+
+static bool visit_current(Search *search)
+{
+    search->has_successor = false;
+    if (search->now->depth < search->query->depth_limit) {
+        if (expand(search, take_successor))
+            return true;
+    } else {
+        /* A state at the depth limit is not expanded, but it may be final. */
+        search->has_successor = expand(search, take_any);
+        search->now->is_bounded |= search->has_successor;
     }
-    return end;
+    return search->query->reach == REACH_FINAL && !search->has_successor &&
+           test_goal(search, search->now->current, TERM_NONE, NULL);
 }
 
 static SearchEnd walk(Search *search, Term start)
 {
-    const Query *query = search->query;
-    enter_state(search, start, NULL);
-    if (query->reach == REACH_ANY && test_goal(search, 0, NULL))
+    Standpoint *now = search->now;
+    if (now->known)
+        search->machine->reports = now->reports;
+    else if (visit_start(search, start))
         return SEARCH_FOUND_ENOUGH;
-    for (; search->current < search->space->states.count; search->current++) {
-        if (search->space->states.items[search->current].depth >= query->depth_limit)
-            return query->reach == REACH_FINAL ? test_last_level(search) : SEARCH_REACHED_DEPTH;
-        search->has_successor = false;
-        if (expand(search, take_successor))
-            return SEARCH_FOUND_ENOUGH;
-        if (query->reach == REACH_FINAL && !search->has_successor && test_goal(search, search->current, NULL))
+    for (; now->current < now->known; now->current++) {
+        if (now->current == now->level_end) {
+            now->depth++;
+            now->level_end = now->known;
+        }
+        now->reports = search->machine->reports;
+        *search->checkpoint = *now;
+        if (now->depth >= search->query->depth_limit && search->query->reach != REACH_FINAL)
+            return SEARCH_REACHED_DEPTH;
+        if (visit_current(search))
             return SEARCH_FOUND_ENOUGH;
     }
-    return SEARCH_EXHAUSTED;
+    return now->is_bounded ? SEARCH_REACHED_DEPTH : SEARCH_EXHAUSTED;
 }
 
-size_t search_run(Machine *machine, const Query *query, Term start, Space *space, const SearchListener *listener)
+size_t search_run(Machine *machine, const Query *query, Term start, Progress *progress, const SearchListener *listener)
 {
+    progress->now = progress->checkpoint;
     Term *variables = NEW_ARRAY(Term, query->slots.variables.count + 1);
     EACH (variable, query->slots.variables)
         variables[variable_index] = store_leaf(variable);
@@ -185,10 +217,18 @@ size_t search_run(Machine *machine, const Query *query, Term start, Space *space
                      .number = machine->reports,
                      .target = compile_pattern(&machine->store, query->target),
                      .variables = variables,
-                     .space = space,
+                     .space = progress->space,
+                     .now = &progress->now,
+                     .checkpoint = &progress->checkpoint,
                      .successors = {.machine = machine, .assumes_conditions = query->premise}};
     SearchEnd end = walk(&search, start);
     if (should_report(&search))
         listener->ended(listener->context, end, end == SEARCH_REACHED_DEPTH ? query->depth_limit : query->wanted);
-    return search.found;
+    return progress->now.found;
+}
+
+SearchTotals progress_totals(const Progress *progress)
+{
+    const Standpoint *now = &progress->now;
+    return (SearchTotals){now->known, now->transitions, now->depth + (now->known > now->level_end), now->depth};
 }

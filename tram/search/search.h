@@ -24,5 +24,24 @@ typedef struct {
     const Pattern *state_equality; /* says whether the states in its slots 0 and 1 are one */
 } Query;
 
-/* Fills the space, which is empty, from a term that is yet to be reduced. Returns the number of solutions. */
-size_t search_run(Machine *machine, const Query *query, Term start, Space *space, const SearchListener *listener);
+/* Where a walk stands. */
+typedef struct {
+    size_t current;          /* the state that is being expanded */
+    size_t known;            /* the states that it has met. After a fault the space may have more */
+    size_t depth, level_end; /* of the current state, and the first state that is deeper */
+    size_t found, transitions;
+    size_t reports;  /* the machine's */
+    bool is_bounded; /* a state at the depth limit has a successor */
+} Standpoint;
+
+/* All of a search that outlasts a fault. It holds nothing of a plan's, and no term that may move. */
+typedef struct {
+    Space *space;
+    Standpoint now;
+    Standpoint checkpoint; /* as it was before the current state was begun */
+} Progress;
+
+/* Goes on from the checkpoint or, if that is zeroed, from a term that is yet to be reduced. Returns the number of
+ * solutions. Those since the checkpoint are found again. */
+size_t search_run(Machine *machine, const Query *query, Term start, Progress *progress, const SearchListener *listener);
+SearchTotals progress_totals(const Progress *progress);

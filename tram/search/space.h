@@ -1,34 +1,45 @@
 /* State spaces: the states that a search has met, numbered from 0 in that order, and how it reached each.
  *
- * Invariant: a stored state never changes, since no one else is given a suspension that it holds. */
+ * A state is kept packed, in memory that the collector does not scan, and its term is built again when it is asked
+ * for. From the first state that cannot be packed on, as when it holds a suspension, states are kept whole.
+ *
+ * Invariant: a stored state never changes, since no one else is given a suspension that it holds. A hash alone never
+ * decides that a state is known. A fault leaves the space as it was. */
 #pragma once
 #include "tram/program/table.h"
+#include "tram/search/packing.h"
 #include "tram/search/report.h"
 
-typedef struct {
-    const Cell *cell; /* its key is the term */
-    size_t parent, depth;
-    const Axiom *transition; /* from the parent; NULL for state 0 */
-} State;
-
+/* One with only its store and signature set is empty. */
 typedef struct {
     Store *store;
     const Signature *signature;
-    VECTOR(State) states;
-    TermTable numbers;
+    VECTOR(uint32_t) states; /* where the record of each is */
     bool holds_suspensions;
+
+    Packer packer;
+    Index records; /* by the hash of the state */
+    VECTOR(uint8_t *) pages;
+    size_t page_used, page_size;       /* in bytes, of the last */
+    VECTOR(const Axiom *) transitions; /* those that the records name, from 1 */
+    Map transition_numbers;
+    VECTOR(const Cell *) wholes; /* the keys are the terms of the last so many states */
+    size_t resets;               /* the heap's, when the first of those was added */
 } Space;
 
 /* Where a reduced term belongs. */
 typedef struct {
-    size_t state; /* the count of states, if it is none of them */
-    uint64_t hash;
-    bool settled;
+    size_t state;  /* the count of states, if it is none of them */
+    uint64_t hash; /* as term_hash gives, and so the same on every rank */
+    bool settled, packed;
 } Lookup;
 
 Lookup space_look_up(Space *space, Term term);
-/* Makes the term, which that lookup did not find, the next state. */
+/* Makes the term, which the latest lookup did not find, the next state. */
 void space_add(Space *space, Term term, Lookup lookup, size_t parent, const Axiom *transition);
+/* A term that may move at the next safe point. */
 Term space_term(const Space *space, size_t state);
 /* No steps if there is no such state. */
 Path space_path(const Space *space, size_t state);
+/* False once a fault has lost the states that were kept whole. */
+bool space_is_intact(const Space *space);

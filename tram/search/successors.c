@@ -1,6 +1,7 @@
 #include "tram/search/successors.h"
 
 #include "tram/machine/compiler.h"
+#include "tram/machine/profile.h"
 #include "tram/machine/yield.h"
 #include "tram/theory/bag.h"
 
@@ -64,7 +65,11 @@ static bool hand_over(const Walk *walk, const Rule *rule, const Position *positi
     /* A transition counts as a rewrite. */
     if (--machine->fuel < 0 || heap->next > heap->limit)
         machine_poll(machine);
+    if (machine->profile)
+        profile_charge(machine, rule, true);
     bool stops = walk->take(walk->context, &successor);
+    if (machine->profile)
+        profile_charge(machine, rule, false);
     heap->top = top;
     return stops;
 }
@@ -124,6 +129,8 @@ static bool try_transition(Walk *walk, const Rule *rule, const Term *subject, co
     walk->matches = 0;
     Successors *successors = walk->successors;
     Machine *machine = successors->machine;
+    if (machine->profile)
+        profile_charge(machine, rule, false);
     const CompiledRule *compiled_rule = map_get(&successors->compiled, rule);
     if (!compiled_rule) {
         compiled_rule = compile_rule(machine->plan, rule, 0, NULL);

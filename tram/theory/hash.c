@@ -1,34 +1,32 @@
 /* Hashes terms, so that those which term_compare finds equal agree.
  *
- * The arguments are the digits of a number in the base BASE: those of `f(a, b, c)` give
- * a * BASE^2 + b * BASE + c. So a long sequence has the same hash however its tree is
+ * The arguments are the digits of a number in a base B: those of `f(a, b, c)` give
+ * a * B^2 + b * B + c. So a long sequence has the same hash however its tree is
  * cut, and one that differs in a single place from a noted one costs log n. */
+#include "tram/theory/hash.h"
+
 #include "tram/theory/sequence.h"
 #include "tram/theory/theory.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#define BASE UINT64_C(0x9e3779b97f4a7c15)
-
 typedef struct {
     Store *store;
     Map unsettled; /* notes on terms that hold a suspension, which are good for this walk alone */
 } Walk;
 
-static uint64_t mix(uint64_t hash, uint64_t word)
+uint64_t hash_shift(uint64_t digits, size_t count)
 {
-    hash = (hash + word) * BASE;
-    return hash ^ hash >> 32;
+    for (uint64_t square = HASH_BASE; count; count /= 2, square *= square)
+        if (count % 2)
+            digits *= square;
+    return digits;
 }
 
-static uint64_t base_to_the(size_t exponent)
+uint64_t hash_digits_of_literal(Term literal)
 {
-    uint64_t power = 1;
-    for (uint64_t square = BASE; exponent; exponent /= 2, square *= square)
-        if (exponent % 2)
-            power *= square;
-    return power;
+    return XXH3_64bits(term_literal(literal)->bytes, term_literal(literal)->length);
 }
 
 static uint64_t digits_of(Walk *walk, Term term);
@@ -42,7 +40,7 @@ static uint64_t hash_deeply(Walk *walk, Term term)
     /* A constant is a node while it is unreduced. */
     if (!term_is_node(term) || (!term_node(term)->size && !symbol_is_literal(term_symbol(term))))
         return term_key(term);
-    return mix(digits_of(walk, term), term_key(term));
+    return hash_mix(digits_of(walk, term), term_key(term));
 }
 
 /* Most elements of a large term have only numbers and constants for arguments, and need no notes. */
@@ -56,10 +54,10 @@ static inline uint64_t hash_of(Walk *walk, Term term)
     uint64_t digits = 0;
     for (unsigned i = 0; i < node->size; i++) {
         if (term_is_node(node->arguments[i]))
-            return mix(digits_of(walk, term), term_key(term));
-        digits = digits * BASE + node->arguments[i];
+            return hash_mix(digits_of(walk, term), term_key(term));
+        digits = digits * HASH_BASE + node->arguments[i];
     }
-    return mix(digits, term_key(term));
+    return hash_mix(digits, term_key(term));
 }
 
 static uint64_t digits_of_tree(Walk *walk, Term tree)
@@ -68,7 +66,7 @@ static uint64_t digits_of_tree(Walk *walk, Term tree)
     uint64_t digits = 0;
     for (int side = TREE_LEFT; side <= TREE_RIGHT; side++) {
         Term part = term_node(tree)->arguments[side];
-        digits *= base_to_the(sequence_length(symbol, part));
+        digits = hash_shift(digits, sequence_length(symbol, part));
         digits += term_has_top(part, symbol) ? digits_of(walk, part) : hash_of(walk, part);
     }
     return digits;
@@ -79,13 +77,13 @@ static inline uint64_t compute_digits(Walk *walk, Term term)
     const Node *node = term_node(term);
     if (symbol_is_literal(node->symbol)) {
         walk->store->steps += term_literal(term)->length / 64;
-        return XXH3_64bits(term_literal(term)->bytes, term_literal(term)->length);
+        return hash_digits_of_literal(term);
     }
     if (node->flags & NODE_TREE)
         return digits_of_tree(walk, term);
     uint64_t digits = 0;
     for (unsigned i = 0; i < node->size; i++)
-        digits = digits * BASE + hash_of(walk, node->arguments[i]);
+        digits = digits * HASH_BASE + hash_of(walk, node->arguments[i]);
     return digits;
 }
 
@@ -116,7 +114,7 @@ static uint64_t digits_of(Walk *walk, Term term)
 
 uint64_t term_hash(Store *store, Term term)
 {
-    return mix(hash_of(&(Walk){.store = store}, term), 0);
+    return hash_finish(hash_of(&(Walk){.store = store}, term));
 }
 
 bool term_is_settled(Store *store, Term term)

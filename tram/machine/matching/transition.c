@@ -2,6 +2,7 @@
  *
  * Where an equation would return, a transition yields its right side and then fails, which leads to its next match. */
 #include "tram/machine/matching/matching.h"
+#include "tram/machine/probe.h"
 #include "tram/machine/yield.h"
 
 /* The routine's arguments. */
@@ -90,6 +91,7 @@ Routine *plan_compile_transitions(Plan *plan, const Symbol *symbol)
     emit(&compiler, (Instruction){.opcode = OP_REFUND});
     EACH (rule, plan_operator(plan, symbol)->transitions) {
         Label next = new_label(&compiler);
+        emit_rule_mark(&compiler, rule, false);
         if (is_compiled_transition(&compiler, rule))
             emit_transition(&compiler, rule, next);
         else
