@@ -25,7 +25,7 @@ struct Runner {
     TierResult *result;
     const Specification *specification;
     int rehearsed;            /* goals, since the last one that was reduced */
-    Packet *sent[MOST_FORKS]; /* by entry */
+    Packet *sent[MOST_FORKS]; /* by fork_id */
 };
 
 static void write_text(void *context, const char *text, size_t length)
@@ -56,19 +56,19 @@ static char *take_output(Runner *runner)
 static void forked(void *context)
 {
     Runner *runner = context;
-    uint32_t entry = 0;
-    while (entry < MOST_FORKS && runner->sent[entry])
-        entry++;
+    uint32_t fork_id = 0;
+    while (fork_id < MOST_FORKS && runner->sent[fork_id])
+        fork_id++;
     ForkView fork = {0};
-    if (entry == MOST_FORKS || !machine_next_fork(runner->machine, &fork))
+    if (fork_id == MOST_FORKS || !machine_next_fork(runner->machine, &fork))
         return;
-    runner->sent[entry] = wire_encode_within((Message){0}, machine_fork_term(runner->machine, fork),
-                                             (WireBounds){fork.operands, fork.operand_count, SIZE_MAX});
-    if (runner->sent[entry])
-        machine_fork_leaves(runner->machine, fork, entry);
+    runner->sent[fork_id] = wire_encode_within((Message){0}, machine_fork_term(runner->machine, fork),
+                                               (WireBounds){fork.operands, fork.operand_count, SIZE_MAX});
+    if (runner->sent[fork_id])
+        machine_fork_leaves(runner->machine, fork, fork_id);
     else
         machine_fork_stays(runner->machine, fork);
-    runner->result->forks += runner->sent[entry] != NULL;
+    runner->result->forks += runner->sent[fork_id] != NULL;
 }
 
 static Term receive(Runner *runner, Packet *packet)
@@ -78,19 +78,19 @@ static Term receive(Runner *runner, Packet *packet)
     return term;
 }
 
-static Term join(void *context, uint32_t entry)
+static Term join(void *context, uint32_t fork_id)
 {
     Runner *runner = context;
-    Term task = receive(runner, runner->sent[entry]);
-    runner->sent[entry] = NULL;
+    Term task = receive(runner, runner->sent[fork_id]);
+    runner->sent[fork_id] = NULL;
     return receive(runner, wire_encode((Message){0}, machine_run_fork(runner->machine, task)));
 }
 
 static void forget_forks(Runner *runner)
 {
-    for (size_t entry = 0; entry < MOST_FORKS; entry++) {
-        free(runner->sent[entry]);
-        runner->sent[entry] = NULL;
+    for (size_t fork_id = 0; fork_id < MOST_FORKS; fork_id++) {
+        free(runner->sent[fork_id]);
+        runner->sent[fork_id] = NULL;
     }
 }
 

@@ -127,7 +127,7 @@ Term service_call(Machine *machine, const Instruction *instruction, Term *operan
 
 Term forks_hand_over(Machine *machine, const Symbol *symbol)
 {
-    machine->refunds++;
+    machine->refunds++; /* both routines count this call */
     machine->routines = machine->plan->routines;
     Term result = run_and_earn(machine, symbol, machine->store.heap.top);
     machine->routines = machine->plan->forking;
@@ -161,7 +161,7 @@ Term forks_join(Machine *machine)
             deque->allowance = ALLOWANCE_AMONG_LEAVES;
         return TERM_NONE;
     }
-    Term result = machine->scheduler.join(machine->scheduler.context, fork.entry);
+    Term result = machine->scheduler.join(machine->scheduler.context, fork.id);
     allow(deque, ALLOWANCE_AMONG_LEAVES);
     return result;
 }
@@ -188,12 +188,12 @@ Term machine_fork_term(Machine *machine, ForkView view)
     return machine_instantiate(machine, fork->site->template, fork->operands);
 }
 
-void machine_fork_leaves(Machine *machine, ForkView view, uint32_t entry)
+void machine_fork_leaves(Machine *machine, ForkView view, uint32_t fork_id)
 {
     Fork *fork = &machine->deque.forks.items[view.number - 1];
     assert(!fork->left);
     fork->left = true;
-    fork->entry = entry;
+    fork->id = fork_id;
 }
 
 void machine_fork_stays(Machine *machine, ForkView view)

@@ -5,6 +5,9 @@
  * which is only ever interpreted and runs only at the top of the call tree.
  * Below that, a rank runs the very code of a lone process.
  *
+ * A fork that stays is reduced at its join, by the code that follows. For one that has left, forks_join asks the
+ * scheduler for the result. docs/parallel.md follows a fork to another rank and back.
+ *
  * Invariant: forks are joined in the reverse of the order in which they were
  * made, and the machine's routines are the forking ones whenever that happens. */
 #pragma once
@@ -24,10 +27,10 @@ typedef struct {
     const Term *operands; /* root slots */
     uint64_t born, shown; /* in steps; the scheduler does not see it before the second */
     bool left;
-    uint32_t entry; /* if it has left */
+    uint32_t id; /* the scheduler's number for it, if it has left */
 } Fork;
 
-/* Those of one task, and of the tasks that it runs on top of. */
+/* The forks of one task that are not yet joined, and those of the tasks that it runs on top of. Oldest first. */
 typedef struct {
     VECTOR(Fork) forks;
     size_t first;      /* all before this one have left */
@@ -47,12 +50,12 @@ static inline bool forks_allow(Deque *deque)
     return deque->allowance-- > 0;
 }
 
-/* The arguments lie just above the roots. */
+/* Makes the call again, with the plain routines. The arguments lie just above the roots. */
 Term forks_hand_over(Machine *machine, const Symbol *symbol);
 void forks_push(Machine *machine, Site *site, const Term *operands);
 /* The result of the latest fork if it has left, else TERM_NONE. */
 Term forks_join(Machine *machine);
-/* A call from a forking routine. Symbol. */
+/* A call from a forking routine. The instruction's data is the Symbol. */
 Service service_call;
 
 /* In compile.c. */

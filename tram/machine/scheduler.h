@@ -11,7 +11,7 @@ typedef struct {
     void (*heartbeat)(void *context);
     void (*forked)(void *context); /* just after each fork that is recorded; may be NULL */
     /* The result of a fork that left is needed. Waits for it, and returns it. */
-    Term (*join)(void *context, uint32_t entry);
+    Term (*join)(void *context, uint32_t fork_id);
     void (*restart)(void *context); /* the reduction begins again, and its forks are forgotten */
     bool automatic;                 /* fork wherever it is safe, not only where a strategy says so */
 } Scheduler;
@@ -45,8 +45,8 @@ typedef struct {
 /* Moves to the next younger fork, or from a zeroed view to the oldest. False if there is none. */
 bool machine_next_fork(Machine *machine, ForkView *view);
 Term machine_fork_term(Machine *machine, ForkView view);
-/* Puts a join that names `entry` in the fork's place. Its operands must reach no suspension. */
-void machine_fork_leaves(Machine *machine, ForkView view, uint32_t entry);
+/* Its join will then call the Scheduler's, with `fork_id`. Its operands must reach no suspension. */
+void machine_fork_leaves(Machine *machine, ForkView view, uint32_t fork_id);
 /* Hides the fork until it is twice as old. */
 void machine_fork_stays(Machine *machine, ForkView view);
 

@@ -7,11 +7,14 @@
  * first equation reduces A as its result, and the second passes A on to `+`, in a place that the next call is in turn
  * certain to reduce. So a caller may as well reduce the argument first, and the chain is never built.
  *
- * That argument assumes what it proves, and so does the analysis: it claims every argument, and withdraws each claim
- * that a rule refutes, until none is refuted. What is left is sound by induction on the number of rewrites in a call
- * that returns. Its first rewrite reduces the argument, or passes it to a shorter call that does. A call that never
- * returns has no answer to change. To reduce the argument early changes only the order of work, which is why this runs
- * only in a plan where laziness does not show.
+ * That reasoning assumes what it proves, and so does the analysis: it claims every argument, and withdraws each claim
+ * that a rule refutes, until none is refuted. To act on the claims that are left is sound, for three reasons:
+ *
+ *   - They are true of every call that returns, by induction on its number of rewrites. Its first rewrite reduces the
+ *     argument, or passes it to a shorter call that does. If no rule applies, the strategy reduces it.
+ *   - So no new work is done: if the argument has no normal form, the call had no answer either.
+ *   - Only the order of work changes. A pattern, a comparison or a sort could tell a suspension from its value, and so
+ *     see that order. If survey.c finds any that might, laziness "shows" (see plan.h), and nothing is claimed.
  *
  * The operators that recurse are found in the same way: all are suspected, until they are seen to call no suspect. */
 #include "tram/program/survey.h"
@@ -31,7 +34,7 @@ static bool reduces(const Plan *plan, const Pattern *pattern, uint32_t slot)
            reduces(plan, pattern->arguments[1], slot) && reduces(plan, pattern->arguments[2], slot);
 }
 
-/* Where laziness does not show, a variable in a lazy place takes anything. */
+/* Whether the left side is only distinct variables, each of which takes any term that can stand in its place. */
 static bool always_matches(const Plan *plan, const Rule *rule)
 {
     for (unsigned i = 0; i < rule->left->count; i++) {
@@ -43,7 +46,9 @@ static bool always_matches(const Plan *plan, const Rule *rule)
     return !rule->general;
 }
 
-/* Each rule that may apply must reduce the argument, up to one that always does. If none does, the strategy must. */
+/* The rules are taken in order. Each must reduce the argument, in its right side or in the first test of its condition.
+ * That is enough once there is a rule that no call gets past with the argument unreduced. If there is none, the call
+ * may be stuck, so the strategy must reduce it. Every left side has a variable there, or laziness would show. */
 static bool is_strict(const Plan *plan, const Operator *callee, unsigned argument)
 {
     EACH (rule, callee->rules) {
@@ -57,7 +62,7 @@ static bool is_strict(const Plan *plan, const Operator *callee, unsigned argumen
     return operator_reduces(callee, argument);
 }
 
-static bool has_room_for_strictness(const Operator *callee)
+static bool is_defined_by_free_rules(const Operator *callee)
 {
     return callee->rules.count && !callee->primitive && !symbol_has_theory(callee->symbol);
 }
@@ -96,7 +101,7 @@ static bool calls_recursion(const Plan *plan, const Pattern *pattern)
     return found;
 }
 
-static bool acquit(Plan *plan, const Operator *callee)
+static bool withdraw_suspicion(Plan *plan, const Operator *callee)
 {
     bool *recurses = &plan->operators[callee->symbol->id].recurses;
     if (!*recurses)
@@ -112,14 +117,14 @@ void strictness_analyse(Plan *plan)
 {
     EACH (callee, plan->reached) {
         plan->operators[callee->symbol->id].recurses = !callee->inlined;
-        if (!plan->laziness.shows && has_room_for_strictness(callee))
+        if (!plan->laziness.shows && is_defined_by_free_rules(callee))
             claim_all(plan, callee);
     }
     for (bool changed = true; changed;) {
         changed = false;
         for (size_t i = plan->reached.count; i-- > 0;) {
             changed |= withdraw_claim(plan, plan->reached.items[i]);
-            changed |= acquit(plan, plan->reached.items[i]);
+            changed |= withdraw_suspicion(plan, plan->reached.items[i]);
         }
     }
 }

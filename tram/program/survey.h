@@ -23,5 +23,5 @@ void sorts_survey_term(Plan *plan, const Pattern *pattern);
 void sorts_survey_rule(Plan *plan, const Rule *rule);
 void sorts_survey_operator(Plan *plan, const Operator *callee);
 
-/* In strictness.c: extends the entry of each operator, and finds those that recurse. */
+/* In strictness.c: adds to the eager steps of each operator, and finds those that recurse. */
 void strictness_analyse(Plan *plan);
