@@ -55,13 +55,13 @@ static double owed, start;
  * most of the time. */
 static sg_sem_t *arrivals;
 
-/* Forking twins are interpreted, which a lone process never pays for. */
-static void count_twins(const Plan *plan)
+/* Forking routines are interpreted, which a lone process never pays for. */
+static void count_forking_calls(const Plan *plan)
 {
     uint64_t entries = 0;
     EACH (callee, plan->reached) {
-        const Routine *twin = plan->forking ? plan->forking[callee->symbol->id] : NULL;
-        entries += twin && plan->operators[callee->symbol->id].forks ? twin->entries : 0;
+        const Routine *forking = plan->forking ? plan->forking[callee->symbol->id] : NULL;
+        entries += forking && plan->operators[callee->symbol->id].forks ? forking->entries : 0;
     }
     owed += (double)(entries - (plan == counted_plan ? counted_entries : 0)) * seconds_per.interpreted;
     counted_plan = plan;
@@ -73,7 +73,7 @@ static void count_rewrites(void)
     uint64_t rewrites = counted_machine ? machine_rewrites(counted_machine) : 0;
     if (rewrites > counted_rewrites) {
         owed += (double)(rewrites - counted_rewrites) * seconds_per.rewrite;
-        count_twins(counted_machine->plan);
+        count_forking_calls(counted_machine->plan);
     }
     counted_rewrites = rewrites;
 }

@@ -100,10 +100,10 @@ static void enter_standard(Translation *translation, TramModule *standard)
             continue;
         if (!json_object_get(translation->standard_operators, known->name))
             json_object_set_new(translation->standard_operators, known->name, json_array());
-        json_t *rank = json_array();
+        json_t *overload = json_array();
         for (size_t j = 0; j <= known->arity; j++)
-            json_array_append_new(rank, json_string(j < known->arity ? known->arguments[j] : known->result));
-        json_array_append_new(json_object_get(translation->standard_operators, known->name), rank);
+            json_array_append_new(overload, json_string(j < known->arity ? known->arguments[j] : known->result));
+        json_array_append_new(json_object_get(translation->standard_operators, known->name), overload);
     }
 }
 
@@ -133,72 +133,73 @@ static void declare_order(Translation *translation, const json_t *message, FILE 
     }
 }
 
-/* The sorts of the arguments, then that of the result. NULL if one is not known. */
-static json_t *rank_of(const Translation *translation, const json_t *message)
+/* An overload is an array: the sorts of the arguments, then that of the result. NULL if one is not known. */
+static json_t *overload_of(const Translation *translation, const json_t *message)
 {
     const json_t *arguments = json_array_get(message, 2);
-    json_t *rank = need(json_array());
-    for (size_t i = 0, arity = json_array_size(arguments); rank && i <= arity; i++) {
+    json_t *overload = need(json_array());
+    for (size_t i = 0, arity = json_array_size(arguments); overload && i <= arity; i++) {
         const char *sort =
             translate_sort(translation, json_array_get(i < arity ? arguments : message, i < arity ? i : 3));
-        if (json_array_append_new(rank, json_string(sort)) != 0) {
-            json_decref(rank);
-            rank = NULL;
+        if (json_array_append_new(overload, json_string(sort)) != 0) {
+            json_decref(overload);
+            overload = NULL;
         }
     }
-    return rank;
+    return overload;
 }
 
-static bool is_standard_rank(const Translation *translation, const json_t *spelling, const json_t *rank)
+static bool is_standard_overload(const Translation *translation, const json_t *spelling, const json_t *overload)
 {
-    const json_t *ranks = json_object_get(translation->standard_operators, json_string_value(spelling));
-    EACH_DATUM (known, ranks, 0)
-        if (json_equal(known, rank))
+    const json_t *overloads = json_object_get(translation->standard_operators, json_string_value(spelling));
+    EACH_DATUM (known, overloads, 0)
+        if (json_equal(known, overload))
             return true;
     return false;
 }
 
 /* CafeOBJ declares each operator again on the error sorts, which tram does unasked. */
-static bool is_on_error_sorts(const json_t *rank)
+static bool is_on_error_sorts(const json_t *overload)
 {
-    EACH_DATUM (sort, rank, 0)
+    EACH_DATUM (sort, overload, 0)
         if (json_string_value(sort)[0] != '?')
             return false;
-    return json_array_size(rank) > 1;
+    return json_array_size(overload) > 1;
 }
 
 /* The search predicates are left out too, since the transitions are not sent as such. */
-static bool is_left_out(const json_t *rank, const char *spelling)
+static bool is_left_out(const json_t *overload, const char *spelling)
 {
-    const char *result = datum_symbol(rank, json_array_size(rank) - 1);
-    return !rank || strcmp(result, "*Cosmos*") == 0 || strstr(result, "Universal*") ||
-           (strstr(spelling, "=>") && datum_symbol(rank, 0)[0] == '*');
+    const char *result = datum_symbol(overload, json_array_size(overload) - 1);
+    return !overload || strcmp(result, "*Cosmos*") == 0 || strstr(result, "Universal*") ||
+           (strstr(spelling, "=>") && datum_symbol(overload, 0)[0] == '*');
 }
 
 /* Whether the name is a standard operator's, or that of one which overloads it in the same kinds. */
-static bool is_standard(const Translation *translation, const char *name, const json_t *spelling, const json_t *rank)
+static bool is_standard(const Translation *translation, const char *name, const json_t *spelling,
+                        const json_t *overload)
 {
     return json_object_get(translation->standard_operators, json_string_value(spelling)) &&
-           (!strchr(name, '?') || is_standard_rank(translation, spelling, rank));
+           (!strchr(name, '?') || is_standard_overload(translation, spelling, overload));
 }
 
 static void name_operator(Translation *translation, const json_t *message, bool standard_only)
 {
     const char *name = datum_symbol(message, 1);
-    json_t *spelling = spelling_of(name), *rank = rank_of(translation, message), *ours = NULL;
+    json_t *spelling = spelling_of(name), *overload = overload_of(translation, message), *ours = NULL;
     bool named = json_object_get(translation->operators, name);
-    if (!named && is_standard(translation, name, spelling, rank))
+    if (!named && is_standard(translation, name, spelling, overload))
         ours = json_incref(spelling);
     /* Only a built-in operator has no kind in its name and yet a declaration on the error sorts alone. */
-    else if (!named && !standard_only && !is_left_out(rank, json_string_value(spelling)) &&
-             (strchr(name, '?') || !is_on_error_sorts(rank)))
+    else if (!named && !standard_only && !is_left_out(overload, json_string_value(spelling)) &&
+             (strchr(name, '?') || !is_on_error_sorts(overload)))
         ours = json_sprintf("o%zu", json_object_size(translation->operators));
     if (ours) {
         json_object_set_new(translation->answer_operators, json_string_value(ours), json_string(name));
         json_object_set_new(translation->operators, name, ours);
     }
     json_decref(spelling);
-    json_decref(rank);
+    json_decref(overload);
 }
 
 static bool write_attributes(Translation *translation, const json_t *message, FILE *text)
@@ -233,20 +234,20 @@ static bool write_attributes(Translation *translation, const json_t *message, FI
 static bool declare_operator(Translation *translation, const json_t *message, json_t *declared, FILE *text)
 {
     const char *name = datum_symbol(message, 1);
-    json_t *ours = json_object_get(translation->operators, name), *rank = rank_of(translation, message);
+    json_t *ours = json_object_get(translation->operators, name), *overload = overload_of(translation, message);
     const char *spelling = json_string_value(ours);
     bool standard = ours && json_object_get(translation->standard_operators, spelling), good = true;
-    bool generated = is_on_error_sorts(rank) ? standard || json_object_get(declared, name)
-                                             : standard && datum_symbol(rank, 0)[0] == '?';
-    if (ours && !is_left_out(rank, spelling) && !generated && !is_standard_rank(translation, ours, rank)) {
+    bool generated = is_on_error_sorts(overload) ? standard || json_object_get(declared, name)
+                                                 : standard && datum_symbol(overload, 0)[0] == '?';
+    if (ours && !is_left_out(overload, spelling) && !generated && !is_standard_overload(translation, ours, overload)) {
         json_object_set(declared, name, ours);
         fprintf(text, "op (%s) :", spelling);
-        EACH_DATUM (sort, rank, 0)
-            fprintf(text, sort_index + 1 < json_array_size(rank) ? " %s" : " -> %s {", json_string_value(sort));
+        EACH_DATUM (sort, overload, 0)
+            fprintf(text, sort_index + 1 < json_array_size(overload) ? " %s" : " -> %s {", json_string_value(sort));
         good = write_attributes(translation, message, text);
         fputs(" } .\n", text);
     }
-    json_decref(rank);
+    json_decref(overload);
     return good;
 }
 

@@ -24,7 +24,7 @@ typedef struct {
     /* Tables, most of them from CafeOBJ's name to tram's. */
     json_t *sorts, *operators;
     json_t *sort_constants;                  /* from a sort's name without its module; null if that is ambiguous */
-    json_t *standard_operators;              /* from a spelling to the set of its ranks */
+    json_t *standard_operators;              /* from a spelling to the set of its overloads */
     json_t *with_identity;                   /* a set of operators */
     json_t *answer_sorts, *answer_operators; /* from tram's name to CafeOBJ's */
 } Translation;

@@ -1,3 +1,4 @@
+/* The calls of tram/dialogue.h, which the prompt needs beyond those of tram.h. */
 #include "tram/dialogue.h"
 
 #include "tram/command/file.h"

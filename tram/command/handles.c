@@ -42,8 +42,8 @@ void *handle_new(Tram *tram, Module *module, const void *object)
         tram->runtime->status = meter_report(tram, FAULT_MEMORY);
         return NULL;
     }
-    for (Module *layer = module; layer && !layer->pinned; layer = layer->base)
-        layer->pinned = true;
+    for (Module *layer = module; layer && !layer->keeps_tables; layer = layer->base)
+        layer->keeps_tables = true;
     *handle = (Handle){tram, module, .object = (void *)object};
     return handle;
 }

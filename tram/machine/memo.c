@@ -47,7 +47,7 @@ static bool find_reduced(const Plan *plan, const Node *key, const Term *argument
 
 static Term recall(Machine *machine, const Cell *cell, const Term *arguments)
 {
-    int64_t reduced = plan_hides_suspensions(machine->plan) ? 0 : term_small(cell->arguments[CELL_NOTE]);
+    int64_t reduced = plan_hides_suspensions(machine->plan) ? 0 : term_small(cell->arguments[CELL_EXTRA]);
     for (; reduced; reduced &= reduced - 1)
         machine_value(machine, arguments[__builtin_ctzll((uint64_t)reduced)]);
     return cell->arguments[CELL_VALUE];
@@ -76,7 +76,7 @@ Term service_memo(Machine *machine, const Instruction *instruction, Term *operan
         return value;
     /* A suspension in the value would be shared by callers that should each have their own. */
     if (plan_hides_suspensions(machine->plan) || term_is_settled(store, value))
-        table_add(&machine->memo, store, *key, hash, value)->arguments[CELL_NOTE] = term_of_small(reduced);
+        table_add(&machine->memo, store, *key, hash, value)->arguments[CELL_EXTRA] = term_of_small(reduced);
     return value;
 }
 

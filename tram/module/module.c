@@ -99,7 +99,7 @@ void module_import(Module *module, Module *imported)
 
 void module_drop_tables(Module *module)
 {
-    if (module->pinned)
+    if (module->keeps_tables)
         return;
     module->signature = NULL;
     module->grammar = NULL;

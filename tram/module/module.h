@@ -145,7 +145,7 @@ struct Module {
     struct LastResult *last_result; /* what `$$term` means here; see command/last_result.h */
 
     /* Its tables, which are made when first needed. */
-    bool pinned; /* someone holds patterns of this very signature, so the tables must stay */
+    bool keeps_tables; /* a host holds patterns of this very signature, so the tables must stay */
     const Signature *signature;
     struct Grammar *grammar;
     struct ParseCache *parse_cache; /* only in some passages: see elaborate/opening.h */
@@ -156,7 +156,7 @@ Module *module_new(Name name, const Language *language);
 /* A module that adds nothing yet to `base`. */
 Module *module_new_layer(Module *base, Name name);
 void module_import(Module *module, Module *imported);
-/* Leaves the tables to the collector, unless they are pinned. No layer that extends them may be used afterwards. */
+/* Leaves the tables to the collector, unless `keeps_tables`. No layer that extends them may be used afterwards. */
 void module_drop_tables(Module *module);
 bool module_includes(const Module *module, const Module *other);
 /* Whether `member` is the module itself, or an earlier part that it adds to. */

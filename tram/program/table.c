@@ -42,7 +42,7 @@ Cell *table_add(TermTable *table, Store *store, Term key, uint64_t hash, Term va
     Cell *cell = heap_remembered_node(&store->heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, CELL_SIZE);
     cell->arguments[CELL_KEY] = key;
     cell->arguments[CELL_VALUE] = value;
-    cell->arguments[CELL_NOTE] = term_of_small(0);
+    cell->arguments[CELL_EXTRA] = term_of_small(0);
     enter(table, cell, hash);
     return cell;
 }

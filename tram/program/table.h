@@ -7,7 +7,7 @@
 /* A node that never moves. Its arguments are a key, a value, and a small integer for its owner to use. */
 typedef Node Cell;
 
-enum { CELL_KEY, CELL_VALUE, CELL_NOTE, CELL_SIZE };
+enum { CELL_KEY, CELL_VALUE, CELL_EXTRA, CELL_SIZE };
 
 /* A zeroed TermTable is empty. */
 typedef struct {

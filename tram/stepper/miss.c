@@ -29,7 +29,7 @@ static const char *pattern_text(const Store *store, const Pattern *pattern)
 
 static void fault(Comparison *comparison, const char *reason)
 {
-    if (!comparison->miss.faults++)
+    if (!comparison->miss.mismatches++)
         comparison->miss.reason = reason;
 }
 
@@ -73,7 +73,7 @@ static void compare(Comparison *comparison, const Pattern *pattern, Term term);
 
 static bool is_nearer(Miss one, Miss other)
 {
-    return one.faults != other.faults ? one.faults < other.faults : one.fits > other.fits;
+    return one.mismatches != other.mismatches ? one.mismatches < other.mismatches : one.fits > other.fits;
 }
 
 /* How a comparison would go, with nothing kept of it. */
@@ -98,10 +98,11 @@ static void compare_arguments(Comparison *comparison, const Pattern *pattern, co
 {
     bool swapped = false;
     if (pattern->symbol->theory & THEORY_COMM) {
-        unsigned faults[2] = {0};
+        unsigned mismatches[2] = {0};
         for (unsigned i = 0; i < 4; i++)
-            faults[i / 2] += try_out(comparison, pattern->arguments[i % 2], argument_of(subject, i % 2 ^ i / 2)).faults;
-        swapped = faults[1] < faults[0];
+            mismatches[i / 2] +=
+                try_out(comparison, pattern->arguments[i % 2], argument_of(subject, i % 2 ^ i / 2)).mismatches;
+        swapped = mismatches[1] < mismatches[0];
     }
     for (size_t i = 0; i < pattern->count; i++)
         compare(comparison, pattern->arguments[i], argument_of(subject, i ^ swapped));
@@ -119,9 +120,9 @@ static void compare_elements(Comparison *comparison, const Symbol *symbol, const
     Term identity = theory_identity(comparison->matcher.store, symbol);
     if (part->kind == PATTERN_VARIABLE || (identity && matches(comparison, part, identity)))
         return;
-    Miss best = {.faults = UINT_MAX};
+    Miss best = {.mismatches = UINT_MAX};
     size_t nearest = 0;
-    for (size_t i = 0; best.faults && i < sequence_length(symbol, *sequence); i++) {
+    for (size_t i = 0; best.mismatches && i < sequence_length(symbol, *sequence); i++) {
         Miss miss = try_out(comparison, part, sequence_at(symbol, *sequence, i));
         if (is_nearer(miss, best)) {
             best = miss;
@@ -131,7 +132,7 @@ static void compare_elements(Comparison *comparison, const Symbol *symbol, const
     const Store *store = comparison->matcher.store;
     const char *absence =
         format_string("no element of %s matches %s", term_text(store, *sequence), pattern_text(store, part));
-    if (!best.faults)
+    if (!best.mismatches)
         compare(comparison, part, sequence_at(symbol, *sequence, nearest));
     else if (!best.fits)
         fault(comparison, absence);
@@ -143,7 +144,7 @@ static void compare_application(Comparison *comparison, const Pattern *pattern, 
 {
     Store *store = comparison->matcher.store;
     const Symbol *symbol = pattern->symbol;
-    unsigned faults = comparison->miss.faults;
+    unsigned mismatches = comparison->miss.mismatches;
     bool same_top = term_symbol(*subject) == symbol->id;
     comparison->miss.fits += same_top;
     if (symbol->theory & THEORY_ASSOC && (same_top || symbol->theory & THEORY_MATCHES_IDENTITY)) {
@@ -152,7 +153,7 @@ static void compare_application(Comparison *comparison, const Pattern *pattern, 
     } else if (same_top) {
         compare_arguments(comparison, pattern, subject);
     }
-    if (comparison->miss.faults == faults)
+    if (comparison->miss.mismatches == mismatches)
         blame_top(comparison, pattern, *subject);
 }
 

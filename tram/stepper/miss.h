@@ -4,8 +4,8 @@
 
 typedef struct {
     const Axiom *axiom;
-    unsigned faults; /* the places where the left side differs; 0 if it matches */
-    unsigned fits;   /* those where it agrees */
+    unsigned mismatches; /* the places where the left side differs; 0 if it matches */
+    unsigned fits;       /* those where it agrees */
     const char *reason;
 } Miss;
 

@@ -1,3 +1,4 @@
+/* CafeOBJ's record: each way in which it differs from the other languages. */
 #include "tram/syntax/cafeobj/cafeobj.h"
 
 static const Advice foreign_keywords[] = {

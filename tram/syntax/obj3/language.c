@@ -1,3 +1,4 @@
+/* OBJ3's record: each way in which it differs from the other languages. */
 #include "tram/syntax/obj3/obj3.h"
 
 static const Advice foreign_keywords[] = {
