@@ -47,7 +47,7 @@ static struct {
 } seconds_per;
 
 static const Machine *counted_machine;
-static uint64_t counted_rewrites, counted_entries;
+static uint64_t counted_rewrites, counted_calls;
 static const Plan *counted_plan;
 static double owed, start;
 
@@ -58,14 +58,14 @@ static sg_sem_t *arrivals;
 /* Forking routines are interpreted, which a lone process never pays for. */
 static void count_forking_calls(const Plan *plan)
 {
-    uint64_t entries = 0;
+    uint64_t calls = 0;
     EACH (callee, plan->reached) {
         const Routine *forking = plan->forking ? plan->forking[callee->symbol->id] : NULL;
-        entries += forking && plan->operators[callee->symbol->id].forks ? forking->entries : 0;
+        calls += forking && plan->operators[callee->symbol->id].forks ? forking->calls : 0;
     }
-    owed += (double)(entries - (plan == counted_plan ? counted_entries : 0)) * seconds_per.interpreted;
+    owed += (double)(calls - (plan == counted_plan ? counted_calls : 0)) * seconds_per.interpreted;
     counted_plan = plan;
-    counted_entries = entries;
+    counted_calls = calls;
 }
 
 static void count_rewrites(void)
