@@ -83,7 +83,9 @@ typedef enum {
      */
     TRAM_EVENT_SEARCH = 256,
     /* As for an equation, for each transition that a reduction's searches could take. `count` is 0 if none did. */
-    TRAM_EVENT_TRANSITION_COST = 512
+    TRAM_EVENT_TRANSITION_COST = 512,
+    /* A step of a counterexample, as for a transition. `count` is 1 in the cycle, and 0 on the path to it. */
+    TRAM_EVENT_COUNTEREXAMPLE = 1024
 } TramEventKind;
 
 /* Valid only during the call that delivers it. */

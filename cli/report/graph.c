@@ -98,7 +98,11 @@ static void write_transition(const TramEvent *event)
         write_text(event->subject);
     else
         fprintf(graph.file, "line %u", event->line);
-    fputs("\"];\n", graph.file);
+    fputc('"', graph.file);
+    /* A step of a counterexample is drawn beside the transition's own edge, which has been written already. */
+    if (event->kind == TRAM_EVENT_COUNTEREXAMPLE)
+        fprintf(graph.file, ", color=red, fontcolor=red, style=%s, constraint=false", event->count ? "bold" : "dashed");
+    fputs("];\n", graph.file);
 }
 
 static void observe(const TramEvent *event)
@@ -114,6 +118,10 @@ static void observe(const TramEvent *event)
     if (event->kind == TRAM_EVENT_STATE) {
         write_state(event);
     } else if (event->kind == TRAM_EVENT_TRANSITION) {
+        write_transition(event);
+    } else if (event->kind == TRAM_EVENT_COUNTEREXAMPLE) {
+        write_node("    ", event->origin);
+        fputs(" [color=red];\n", graph.file);
         write_transition(event);
     } else {
         write_node("    ", event->state);
@@ -136,5 +144,6 @@ static int finish(void)
     return EXIT_SUCCESS;
 }
 
-const Report graph_report = {TRAM_EVENT_RESULT | TRAM_EVENT_STATE | TRAM_EVENT_TRANSITION | TRAM_EVENT_SOLUTION,
+const Report graph_report = {TRAM_EVENT_RESULT | TRAM_EVENT_STATE | TRAM_EVENT_TRANSITION | TRAM_EVENT_SOLUTION |
+                                 TRAM_EVENT_COUNTEREXAMPLE,
                              observe, finish};

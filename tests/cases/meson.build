@@ -3,8 +3,10 @@ foreach mode : ['alone', 'interpreted', 'ranks']
   test('cases-' + mode, run_cases, args: [tram, mode], timeout: 300)
 endforeach
 
+test('random-ltl', find_program('../../scripts/check-ltl'), args: ['1', '500', tram, '--interpret'], timeout: 120)
+
 examples = []
-foreach name : ['fibonacci.cafe', 'huffman.obj', 'mutex.cafe', 'primes.cafe', 'reverse.cafe']
+foreach name : ['alternating-bit.cafe', 'fibonacci.cafe', 'huffman.obj', 'mutex.cafe', 'primes.cafe', 'reverse.cafe']
   examples += files('../../specs' / name)
 endforeach
 test('examples', run_cases, args: [tram, 'alone', examples], timeout: 120)

@@ -86,6 +86,15 @@ void event_move(void *context, const SearchMove *move)
     tell(tram, event, transition->place);
 }
 
+void event_counterexample(void *context, const CounterexampleStep *step)
+{
+    const Tram *tram = context;
+    TramEvent event = {TRAM_EVENT_COUNTEREXAMPLE, .count = step->in_cycle, .search = step->search, .state = step->state,
+                       .origin = step->origin};
+    event.subject = step->transition ? step->transition->label : "deadlock";
+    tell(tram, event, step->transition ? step->transition->place : tram->place);
+}
+
 void event_costs(Tram *tram)
 {
     Costs costs = machine_take_costs(tram->machine);

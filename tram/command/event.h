@@ -12,6 +12,7 @@ typedef struct Events {
 void event_result(Tram *tram, TramEvent event, const Pattern *input, Term result);
 void event_solution(Tram *tram, const Solution *solution);
 void event_move(void *context, const SearchMove *move);
+void event_counterexample(void *context, const CounterexampleStep *step);
 void event_costs(Tram *tram);
 void event_passage(Tram *tram);
 void event_pulse(Tram *tram);

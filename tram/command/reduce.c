@@ -218,5 +218,6 @@ static void report_end(void *context, SearchEnd end, size_t bound)
 SearchListener search_reporter(Tram *tram)
 {
     bool moves = tram->host.events & (TRAM_EVENT_STATE | TRAM_EVENT_TRANSITION);
-    return (SearchListener){tram, report_solution, report_end, .moved = moves ? event_move : NULL};
+    return (SearchListener){tram, report_solution, report_end, .moved = moves ? event_move : NULL,
+                            .refuted = event_counterexample};
 }

@@ -14,7 +14,7 @@ engine_sources += files(
 )
 
 standard_modules = files('../../specs/standard/prelude.obj')
-foreach name : ['bool', 'number', 'text', 'tuple', 'search', 'rec']
+foreach name : ['bool', 'number', 'text', 'tuple', 'search', 'model-checker', 'rec']
   standard_modules += files('../../specs/standard' / name + '.cafe')
 endforeach
 engine_sources += custom_target(

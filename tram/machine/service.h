@@ -37,7 +37,7 @@ Service service_undecided;
 /* Notes that a rule applies which the plan had ruled out. */
 Service service_symbolic;
 
-/* A search predicate. Symbol. */
+/* A search predicate, or `modelCheck`. Symbol. */
 Service service_search;
 /* A `:=` that is no part of a condition, and so binds nothing. */
 Service service_matches;
@@ -45,7 +45,9 @@ Service service_matches;
 /* For a primitive that does not branch. */
 static inline Service *service_for(Role role)
 {
-    return role == ROLE_SEARCH ? service_search : role == ROLE_MATCH ? service_matches : service_apply;
+    if (role == ROLE_SEARCH || role == ROLE_MODEL_CHECK)
+        return service_search;
+    return role == ROLE_MATCH ? service_matches : service_apply;
 }
 
 Matcher machine_matcher(Machine *machine, size_t slot_count);

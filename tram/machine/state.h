@@ -17,10 +17,10 @@ typedef struct {
     void (*close)(void *context);
 } Accelerator;
 
-/* What computes the search predicates. */
+/* What computes the search predicates and `modelCheck`. */
 typedef struct {
     void *context;
-    /* The arguments are in root slots. Returns true or false, or TERM_NONE to leave the predicate as it is. */
+    /* The arguments are in root slots. Returns a normal form, or TERM_NONE to leave the predicate as it is. */
     Term (*decide)(void *context, const Symbol *predicate, Term *arguments);
     void (*begin)(void *context, bool again); /* before each attempt at a reduction */
     void (*forget)(void *context);            /* after a fault, which loses every term that may move */

@@ -52,6 +52,7 @@ typedef struct {
     bool memo, constructor, behavioural, coherent;
     bool retract;
     const Primitive *primitive;
+    Name known_as;         /* see program/vocabulary.h */
     SymbolId fixed_symbol; /* for true and false */
 } Attributes;
 

@@ -11,4 +11,5 @@ engine_sources += files(
   'strictness.c',
   'survey.c',
   'table.c',
+  'vocabulary.c',
 )

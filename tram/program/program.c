@@ -379,6 +379,5 @@ Decides operator_decides(const Operator *callee)
         return callee->inert && term_is_truth(TERM_CONSTANT(callee->symbol->id)) ? DECIDES_ALWAYS : DECIDES_NOT;
     if (operator_has_role(callee, ROLE_CONNECTIVE) || operator_branches(callee))
         return DECIDES_IF_ARGUMENTS_DO;
-    return operator_has_role(callee, ROLE_FUNCTION) || operator_has_role(callee, ROLE_SEARCH) ? DECIDES_NOT
-                                                                                              : DECIDES_ALWAYS;
+    return operator_has_role(callee, ROLE_FUNCTION) || operator_searches(callee) ? DECIDES_NOT : DECIDES_ALWAYS;
 }

@@ -79,6 +79,12 @@ static inline bool operator_has_role(const Operator *callee, Role role)
     return callee->primitive && callee->primitive->role == role;
 }
 
+/* Whether it follows transitions. */
+static inline bool operator_searches(const Operator *callee)
+{
+    return operator_has_role(callee, ROLE_SEARCH) || operator_has_role(callee, ROLE_MODEL_CHECK);
+}
+
 static inline bool operator_only_builds(const Operator *callee)
 {
     return callee->inert && !symbol_has_theory(callee->symbol);

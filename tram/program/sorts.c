@@ -69,6 +69,18 @@ void sorts_survey_term(Plan *plan, const Pattern *pattern)
     learn_ill_sorted(plan, sort, sort_is_error(signature, sort));
 }
 
+void sorts_survey_applied(Plan *plan, const Symbol *symbol, const Symbol *primitive)
+{
+    bool arguments_fit = !facts_of(plan, primitive->kind)->ill_sorted;
+    SortId sorts[ARITY_LIMIT];
+    for (unsigned i = 0; i < symbol->arity; i++) {
+        SortId declared = LAST(symbol->overloads).arguments[i];
+        sorts[i] = arguments_fit && keeps_sorts(plan, declared) ? declared : top_of(plan, declared);
+    }
+    SortId sort = symbol_sort(signature_in(plan), symbol, sorts);
+    learn_ill_sorted(plan, sort, sort_is_error(signature_in(plan), sort));
+}
+
 /* Rules. */
 
 /* The sort of a part of the right side, when the rule is applied to a term of that declaration. With RAT's

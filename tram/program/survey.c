@@ -4,6 +4,8 @@
  * least fixed point, as in any abstract interpretation. A fact that is once true stays true, so it ends. */
 #include "tram/program/survey.h"
 
+#include "tram/program/vocabulary.h"
+
 static void learn_shows(Plan *plan, bool holds)
 {
     survey_learn(plan, &plan->laziness.shows, holds);
@@ -105,7 +107,7 @@ static void survey_places(Plan *plan, const Operator *callee)
     const Signature *signature = plan->store->signature;
     const Symbol *symbol = callee->symbol;
     bool below = false;
-    for (unsigned i = 0; i < symbol->arity; i++) {
+    for (unsigned i = 0; i < symbol->arity && !symbol_is_frozen(symbol); i++) {
         SortId sort = LAST(symbol->overloads).arguments[i];
         below |= sort == SORT_UNIVERSAL || plan->kinds[sort_kind(signature, sort)].holds_transitions;
     }
@@ -168,6 +170,16 @@ static void reach_results(Plan *plan, const Operator *callee)
             survey_reach(plan, results[i]);
 }
 
+/* `modelCheck` calls `_|=_` and builds a counterexample, though no rule says so. */
+static void survey_model_check(Plan *plan, const Symbol *model_check)
+{
+    Vocabulary vocabulary = vocabulary_of(plan->store->signature, model_check);
+    for (size_t i = KNOWN_FIRST_APPLIED; i < KNOWN_COUNT; i++) {
+        survey_reach(plan, vocabulary.symbols[i]);
+        sorts_survey_applied(plan, vocabulary.symbols[i], model_check);
+    }
+}
+
 static void survey_operator(Plan *plan, const Operator *callee)
 {
     const Symbol *symbol = callee->symbol;
@@ -195,7 +207,9 @@ static void survey_operator(Plan *plan, const Operator *callee)
     survey_learn(plan, &plan->laziness.extracts_suspensions, operator_has_role(callee, ROLE_MATCH));
     if (symbol->identity_source)
         survey_term(plan, signature_import(plan->store->signature, symbol->identity_source->attributes.identity));
-    if (operator_has_role(callee, ROLE_SEARCH)) {
+    if (operator_has_role(callee, ROLE_MODEL_CHECK))
+        survey_model_check(plan, symbol);
+    if (operator_searches(callee)) {
         survey_learn(plan, &plan->searches, true);
         survey_learn(plan, &plan->laziness.extracts_suspensions, plan->laziness.keeps_suspensions);
         survey_transitions(plan, symbol);

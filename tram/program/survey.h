@@ -20,6 +20,8 @@ static inline void survey_learn(Plan *plan, bool *fact, bool holds)
 
 /* The arguments have been surveyed already. */
 void sorts_survey_term(Plan *plan, const Pattern *pattern);
+/* A primitive applies the symbol to terms that it has derived from its own arguments. */
+void sorts_survey_applied(Plan *plan, const Symbol *symbol, const Symbol *primitive);
 void sorts_survey_rule(Plan *plan, const Rule *rule);
 void sorts_survey_operator(Plan *plan, const Operator *callee);
 

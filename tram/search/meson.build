@@ -7,3 +7,4 @@ engine_sources += files(
   'space.c',
   'successors.c',
 )
+subdir('ltl')

@@ -5,6 +5,7 @@
 
 #include "tram/machine/profile.h"
 #include "tram/machine/state.h"
+#include "tram/search/ltl/check.h"
 #include "tram/search/search.h"
 #include "tram/theory/value.h"
 
@@ -27,9 +28,10 @@ typedef struct {
 
     /* These are searches that are inside no other. */
     Bookmark *running;
-    Bookmark *last;        /* of this attempt at a reduction */
-    Bookmark *interrupted; /* the last of an abandoned attempt */
-    Bookmark *given;       /* by search_keep_in */
+    Bookmark *last;               /* of this attempt at a reduction */
+    Bookmark *interrupted;        /* the last of an abandoned attempt */
+    Bookmark *given;              /* by search_keep_in */
+    const SearchTotals *checking; /* in place of `running`, for `modelCheck` */
 } Searcher;
 
 typedef struct {
@@ -145,10 +147,31 @@ static Progress *begin_outermost(Searcher *searcher, const Symbol *predicate, co
     return &bookmark->progress;
 }
 
+static bool is_idle(const Searcher *searcher)
+{
+    return !searcher->running && !searcher->checking;
+}
+
+static Term check(Searcher *searcher, const Symbol *symbol, const Term *arguments)
+{
+    /* These are not on the stack, since they are read after a fault. */
+    SearchTotals *totals = NEW_ARRAY(SearchTotals, 1);
+    const SearchTotals *outer = searcher->checking;
+    if (is_idle(searcher))
+        searcher->checking = totals;
+    profile_transitions(searcher->machine);
+    Term result = model_check(searcher->machine, symbol, arguments, &searcher->listener, totals);
+    searcher->checking = outer;
+    searcher->totals = *totals;
+    return result;
+}
+
 static Term decide(void *context, const Symbol *predicate, Term *arguments)
 {
     Searcher *searcher = context;
     Machine *machine = searcher->machine;
+    if (symbol_has_role(predicate, ROLE_MODEL_CHECK))
+        return check(searcher, predicate, arguments);
     Reading reading = {.machine = machine,
                        .query = {.wanted = SIZE_MAX, .depth_limit = SIZE_MAX, .slots.by_name = true},
                        .state_slots.by_name = true};
@@ -159,7 +182,7 @@ static Term decide(void *context, const Symbol *predicate, Term *arguments)
     if (reading.state_slots.variables.count > 2)
         return TERM_NONE;
 
-    bool outermost = !searcher->running;
+    bool outermost = is_idle(searcher);
     Progress *progress =
         outermost ? begin_outermost(searcher, predicate, arguments) : NEW(Progress, .space = space_new(machine));
     profile_transitions(machine);
@@ -179,6 +202,7 @@ static void begin_attempt(void *context, bool again)
     else if (!searcher->interrupted && searcher->last && searcher->last->application)
         searcher->interrupted = searcher->last;
     searcher->running = searcher->last = NULL;
+    searcher->checking = NULL;
     searcher->totals = (SearchTotals){0};
 }
 
@@ -208,6 +232,7 @@ void search_keep_in(Machine *machine, Bookmark *bookmark)
     Searcher *searcher = machine->search.context;
     searcher->given = bookmark;
     searcher->running = searcher->last = NULL;
+    searcher->checking = NULL;
 }
 
 SearchTotals search_last_totals(Machine *machine)
@@ -218,6 +243,8 @@ SearchTotals search_last_totals(Machine *machine)
 SearchTotals search_running_totals(Machine *machine)
 {
     const Searcher *searcher = machine->search.context;
+    if (searcher && searcher->checking)
+        return *searcher->checking;
     return searcher && searcher->running ? progress_totals(&searcher->running->progress) : (SearchTotals){0};
 }
 

@@ -39,6 +39,12 @@ typedef struct {
     bool discovers; /* the state is new */
 } SearchMove;
 
+typedef struct {
+    size_t search, origin, state;
+    const Axiom *transition; /* NULL if the state has none, and so repeats */
+    bool in_cycle;
+} CounterexampleStep;
+
 /* A zeroed one hears nothing. */
 typedef struct {
     void *context;
@@ -47,4 +53,5 @@ typedef struct {
     void (*moved)(void *context, const SearchMove *move); /* may be NULL */
     /* May be NULL. A search that is inside no other begins, or goes on from where it had found so many solutions. */
     void (*began)(void *context, size_t found);
+    void (*refuted)(void *context, const CounterexampleStep *step); /* may be NULL */
 } SearchListener;

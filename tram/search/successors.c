@@ -3,6 +3,7 @@
 #include "tram/machine/compiler.h"
 #include "tram/machine/profile.h"
 #include "tram/machine/yield.h"
+#include "tram/program/vocabulary.h"
 #include "tram/theory/bag.h"
 
 typedef struct {
@@ -201,7 +202,7 @@ static bool may_hold_transitions(const Plan *plan, Term term)
 static bool parts_may_hold_transitions(const Plan *plan, const Symbol *symbol)
 {
     if (!plan->searches || plan_keeps_suspensions(plan))
-        return true;
+        return !symbol_is_frozen(symbol);
     return plan->operators[symbol->id].holds_transitions_below;
 }
 

@@ -46,6 +46,7 @@ static const Primitive control_primitives[] = {
     {"or-else", .role = ROLE_OR_ELSE},
     {"match", .role = ROLE_MATCH},
     {"search", .role = ROLE_SEARCH},
+    {"model-check", .role = ROLE_MODEL_CHECK},
     {0},
 };
 

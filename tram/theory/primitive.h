@@ -13,7 +13,8 @@ typedef enum {
     ROLE_AND_ALSO,
     ROLE_OR_ELSE,
     ROLE_MATCH,
-    ROLE_SEARCH
+    ROLE_SEARCH,
+    ROLE_MODEL_CHECK
 } Role;
 
 /* Each is an instruction of its own, and a function in term/term.h for the common case. */
@@ -62,7 +63,7 @@ static inline bool primitive_is_test(const Primitive *primitive)
 {
     Role role = primitive->role;
     return role == ROLE_EQUAL || role == ROLE_UNEQUAL || role == ROLE_SORT_TEST || role == ROLE_MATCH ||
-           role == ROLE_SEARCH;
+           role == ROLE_SEARCH || role == ROLE_MODEL_CHECK;
 }
 
 static inline bool symbol_has_role(const Symbol *symbol, Role role)

@@ -6,7 +6,7 @@
 #define ATTRIBUTE_KEYWORDS                                                                                             \
     "assoc associative comm commutative idem idempotent id: idr: prec: precedence: "                                   \
     "strat: strategy: l-assoc left-assoc r-assoc right-assoc memo constr ctor constructor coherent beh-coherent "      \
-    "demod meta-demod prec precedence strat strategy primitive:"
+    "demod meta-demod prec precedence strat strategy primitive: known-as:"
 /* A predicate has no result sort to end its sorts, so the next declaration does. */
 #define AFTER_PREDICATE                                                                                                \
     PREDICATE_KEYWORDS                                                                                                 \
@@ -44,6 +44,8 @@ static void read_attribute(Reader *reader, OperatorDraft *draft)
         attributes->coherent = true;
     } else if (spells(name, "primitive:") && reader->lexer.source->standard) {
         read_primitive(reader, attributes);
+    } else if (spells(name, "known-as:") && reader->lexer.source->standard) {
+        attributes->known_as = reader_name(reader, "a name").name;
     } else if (!is_one_of(name, "demod meta-demod")) {
         bool lacks_space = strchr(name, ':') && name[strlen(name) - 1] != ':';
         Speller speller = {.word = name};
