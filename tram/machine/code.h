@@ -36,7 +36,9 @@ typedef enum {
     OP_IF,       /* jump if a is `constant` */
     OP_UNLESS,   /* jump if it is not */
     OP_NEXT,     /* if the cursor in the operands has more in its leaf: move it on, and jump */
-    OP_SWITCH,   /* jump to the case for the key of a, if there is one, else to `jump` */
+    OP_SWITCH,   /* jump to the case for the key of a, if there is one, else to `jump`; a `sort` is a's kind,
+                    if the plan knows its constructors */
+    OP_ABANDON,  /* no equation applies, against the plan's speculation: start the reduction again */
     OP_JUMP,
     OP_TAIL,  /* return symbol(operands), reduced; with no symbol, the right side that service_lookup found in a */
     OP_RETURN /* return a */
@@ -87,6 +89,7 @@ static inline uint32_t instruction_writes(const Instruction *at)
     case OP_UNLESS:
     case OP_NEXT:
     case OP_SWITCH:
+    case OP_ABANDON:
     case OP_JUMP:
     case OP_TAIL:
     case OP_RETURN: return 0;
@@ -97,7 +100,8 @@ static inline uint32_t instruction_writes(const Instruction *at)
 /* Whether control may pass to the instruction after it. */
 static inline bool instruction_goes_on(const Instruction *at)
 {
-    return at->opcode != OP_SWITCH && at->opcode != OP_JUMP && at->opcode != OP_TAIL && at->opcode != OP_RETURN;
+    return at->opcode != OP_SWITCH && at->opcode != OP_JUMP && at->opcode != OP_TAIL && at->opcode != OP_RETURN &&
+           at->opcode != OP_ABANDON;
 }
 
 /* How many places it may jump to. */

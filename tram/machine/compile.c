@@ -99,6 +99,10 @@ static void emit_stuck(const Body *body, Register combined)
 {
     Compiler *compiler = body->compiler;
     const Symbol *symbol = body->callee->symbol;
+    if (plan_expects_rewrite(compiler->plan, symbol)) {
+        emit(compiler, (Instruction){.opcode = OP_ABANDON});
+        return;
+    }
     const Register *operands = emit_operands(compiler, body->arguments, symbol->arity);
     Register stuck;
     if (combined != REGISTER_NONE)

@@ -300,12 +300,15 @@ static Register *emit_arguments(Compiler *compiler, const Expression *applicatio
             joins[i] = emit_fork(compiler, application->arguments[eager.steps[i].argument]);
     for (size_t i = 0; i < eager.count; i++) {
         Expression *argument = application->arguments[eager.steps[i].argument];
+        if (argument->constant)
+            continue;
         operands[eager.steps[i].argument] = joins && joins[i].opcode == OP_JOIN
                                                 ? emit_join(compiler, argument, joins[i])
                                                 : emit_reduced(compiler, argument);
     }
+    /* Constants come last too, so that none is kept across a call. */
     for (uint32_t i = 0; i < application->count; i++)
-        if (!strategy_reduces(eager, eager.count, i))
+        if (application->arguments[i]->constant || !strategy_reduces(eager, eager.count, i))
             operands[i] = emit_unreduced(compiler, application->arguments[i]);
     return operands;
 }

@@ -157,6 +157,7 @@ enter:
         case OP_UNLESS: next = r[at->a] != at->constant ? code + at->jump : next; continue;
         case OP_NEXT: next = advance(routine, r + at->a) ? code + at->jump : next; continue;
         case OP_SWITCH: next = code + choose(at, term_key(r[at->a])); continue;
+        case OP_ABANDON: machine_abandon(machine);
         case OP_JUMP: next = code + at->jump; continue;
         case OP_TAIL:
             if (!at->symbol) {

@@ -158,6 +158,12 @@ void machine_speculation_fails(Machine *machine, Speculations failed)
         fault_raise(FAULT_RESTART);
 }
 
+void machine_abandon(Machine *machine)
+{
+    machine_speculation_fails(machine, SPECULATE_COMPLETE);
+    fault_raise(FAULT_RESTART);
+}
+
 void machine_prepare(Machine *machine, const Pattern *input, Speculations failed)
 {
     machine_set_failed_speculations(machine, failed);

@@ -239,6 +239,15 @@ static int compare_cases(const void *left, const void *right)
     return ORDER(((const Case *)left)->key, ((const Case *)right)->key);
 }
 
+/* The kind of the reduced term at the place, if the plan knows its constructors. Otherwise SORT_UNIVERSAL. */
+static SortId known_kind(const Plan *plan, const Expression *place, Term key)
+{
+    if (place->value == REGISTER_NONE || term_is_small(key))
+        return SORT_UNIVERSAL;
+    SortId kind = plan->store->signature->symbols[term_symbol(key)]->kind;
+    return plan_knows_constructors(plan, kind) ? kind : SORT_UNIVERSAL;
+}
+
 static void emit_switch(const Net *net, const Row *rows, size_t count, Expression *place, Label failure)
 {
     Compiler *compiler = net->compiler;
@@ -263,9 +272,9 @@ static void emit_switch(const Net *net, const Row *rows, size_t count, Expressio
         }
     }
     qsort(cases, width, sizeof(Case), compare_cases);
-    emit(compiler,
-         (Instruction){OP_SWITCH, .flags = place->value == REGISTER_NONE ? NODE_UNREDUCED : 0, OPERANDS(subject),
-                       .cases = cases, .width = width, .jump = jump_to(compiler, failure)});
+    emit(compiler, (Instruction){OP_SWITCH, .flags = place->value == REGISTER_NONE ? NODE_UNREDUCED : 0,
+                                 .sort = known_kind(compiler->plan, place, cases->key), OPERANDS(subject),
+                                 .cases = cases, .width = width, .jump = jump_to(compiler, failure)});
     for (uint32_t i = 0; i < count; i++) {
         if (branches[i].count) {
             place_label(compiler, branches[i].entry.jump);

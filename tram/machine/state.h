@@ -61,6 +61,8 @@ struct Machine {
 void machine_poll(Machine *machine);
 /* Starts the reduction again if its plan made one of them. */
 void machine_speculation_fails(Machine *machine, Speculations failed);
+/* What OP_ABANDON does. */
+_Noreturn void machine_abandon(Machine *machine);
 /* Call it before each report that a reduction makes on its way. False if an abandoned attempt has made that one. */
 bool machine_report_is_new(Machine *machine);
 /* Runs a routine on the arguments that lie just above the roots. */

@@ -35,7 +35,7 @@ static const char build_script[] =
     "(trap 'rm -f \"$1.$$\" \"$1.c\"; kill 0' EXIT; trap exit TERM; umask 077; ulimit -t 600; "
     "(trap - EXIT TERM; read -r _ <&4 || kill 0) 3<&- & "
     "timeout --foreground 600 cc -O2 -w -pipe -shared -fPIC -ffreestanding -nostdlib -fno-strict-aliasing "
-    "-fno-stack-protector "
+    "-fno-stack-protector --param=max-inline-insns-auto=30 "
     "-fno-asynchronous-unwind-tables -fno-tree-vectorize -x c - -o \"$1.$$\" <&3 && "
     "sum=$(printf %s \"${1##*/}\" | cat - \"$1.$$\" | cksum) && printf %010u \"${sum%% *}\" >>\"$1.$$\" && "
     "mv \"$1.$$\" \"$1.so\") &";

@@ -29,8 +29,8 @@
 
 /* A routine that allocates more than this checks the nursery itself, and does not wait for the next poll. */
 enum { UNCHECKED_WORDS = NURSERY_SLACK_WORDS / QUANTUM / 2 };
-/* A small recursive routine is inlined into itself, this deep and up to this many instructions. */
-enum { UNROLLED_DEPTH = 2, UNROLLED_SIZE = 150 };
+/* A small recursive routine is inlined into itself once, or twice, up to so many instructions. */
+enum { ONCE_UNROLLED_SIZE = 90, TWICE_UNROLLED_SIZE = 150 };
 /* x86-64 passes six arguments in registers, and one of them may be the machine. */
 enum { PARAMETER_LIMIT = 5 };
 
@@ -251,8 +251,41 @@ static void write_cases(Writer *writer, const Instruction *at, bool nodes)
         WRITE("default: goto i%u; } ", at->jump);
 }
 
+/* The same where the plan knows all the `count` constructors that the term may have, as a node or as a word. The others
+ * need no case, and if each of these has one, the last needs no test. */
+static void write_known_cases(Writer *writer, const Instruction *at, bool nodes, unsigned count)
+{
+    uint32_t otherwise = at->jump;
+    WRITE(nodes ? "switch (term_node(r%u)->symbol) { " : "switch (r%u) { ", at->a);
+    for (const Case *each = at->cases; each < at->cases + at->width; each++) {
+        const Symbol *symbol = writer->signature->symbols[term_symbol(each->key)];
+        if ((symbol->arity > 0) != nodes || !plan_constructs(writer->partition->plan, symbol))
+            continue;
+        if (--count)
+            WRITE("case %" PRIu64 "u: goto i%u; ", nodes ? symbol->id : each->key, each->jump);
+        else
+            otherwise = each->jump;
+    }
+    WRITE("default: goto i%u; } ", otherwise);
+}
+
+static void write_known_switch(Writer *writer, const Instruction *at)
+{
+    const KindFacts *kind = &writer->partition->plan->kinds[at->sort];
+    if (kind->node_constructors && kind->constant_constructors)
+        WRITE("if (OFTEN(term_is_node(r%u))) ", at->a);
+    if (kind->node_constructors)
+        write_known_cases(writer, at, true, kind->node_constructors);
+    if (kind->constant_constructors || !kind->node_constructors)
+        write_known_cases(writer, at, false, kind->constant_constructors);
+}
+
 static void write_switch(Writer *writer, const Instruction *at)
 {
+    if (at->sort) {
+        write_known_switch(writer, at);
+        return;
+    }
     write_cases(writer, at, true);
     write_cases(writer, at, false);
     WRITE("goto i%u;", at->jump);
@@ -312,6 +345,7 @@ static void write_instruction(Writer *writer, const Instruction *at)
               at->a + CURSOR_ELEMENT, at->jump);
         break;
     case OP_SWITCH: write_switch(writer, at); break;
+    case OP_ABANDON: WRITE("abandon WITH();"); break;
     case OP_JUMP: WRITE("goto i%u;", at->jump); break;
     case OP_TAIL: write_tail_call(writer, at); break;
     case OP_RETURN: WRITE("return r%u;", at->a); break;
@@ -358,19 +392,16 @@ static void write_function(Writer *writer, const Unit *unit)
     WRITE("}\n");
 }
 
-/* How many levels of itself are inlined into the routine. */
+/* How many levels of itself are inlined into the routine. A second repays its compilation only in a tree of calls,
+ * where most of them return at once. */
 static unsigned copies_of(const Routine *routine)
 {
-    size_t sites = 0;
-    for (const Instruction *at = routine->code; at < routine->code + routine->length; at++)
+    size_t sites = 0, length = routine->length;
+    for (const Instruction *at = routine->code; at < routine->code + length; at++)
         sites += at->opcode == OP_CALL && at->symbol == routine->symbol;
-    unsigned copies = 0;
-    for (size_t size = routine->length; sites && copies < UNROLLED_DEPTH; copies++) {
-        size = routine->length + sites * size;
-        if (size > UNROLLED_SIZE)
-            break;
-    }
-    return copies;
+    if (!sites || (1 + sites) * length > ONCE_UNROLLED_SIZE)
+        return 0;
+    return sites > 1 && (1 + sites + sites * sites) * length <= TWICE_UNROLLED_SIZE ? 2 : 1;
 }
 
 static void write_unit(Writer *writer, const Unit *unit)

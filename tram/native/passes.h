@@ -13,7 +13,8 @@
 #pragma GCC optimize("optimize-sibling-calls,no-strict-aliasing,no-stack-protector,omit-frame-pointer")
 
 /* What pays of -O2: calls, and the layout of branches. */
-#pragma GCC optimize("inline-small-functions,ipa-ra,caller-saves,peephole2,reorder-blocks-algorithm=stc")
+#pragma GCC optimize(                                                                                                  \
+    "inline-small-functions,inline-functions,ipa-ra,caller-saves,peephole2,reorder-blocks-algorithm=stc")
 #pragma GCC optimize("align-functions=32,align-loops=32,align-jumps")
 
 /* What does not pay of -O1: the analysis of memory, of loops and of arithmetic. */

@@ -108,6 +108,12 @@ static __attribute__((noinline, cold)) Term safe_point TAKES(Term kept)
     return CALL_OUT(ADDRESS_POLL, (void *)kept);
 }
 
+static __attribute__((noinline, cold, noreturn)) void abandon TAKES()
+{
+    CALL_OUT(ADDRESS_ABANDON, 0);
+    __builtin_unreachable();
+}
+
 static __attribute__((noinline, cold)) Term apply_slowly TAKES(unsigned instruction, Term left, Term right)
 {
     top[0] = left;

@@ -65,6 +65,7 @@ void runtime_addresses(void **addresses, const Signature *signature)
     addresses[ADDRESS_BUILD] = (void *)build;
     addresses[ADDRESS_PERFORM] = (void *)perform;
     addresses[ADDRESS_RUN] = (void *)machine_run;
+    addresses[ADDRESS_ABANDON] = (void *)machine_abandon;
     addresses[ADDRESS_CONSTANT_SORTS] = signature->constant_sorts;
     addresses[ADDRESS_SORT_ORDER] = signature->below;
 }

@@ -1,5 +1,6 @@
 engine_sources += files(
   'collapse.c',
+  'constructors.c',
   'derived.c',
   'patch.c',
   'plan.c',

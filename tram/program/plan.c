@@ -23,6 +23,7 @@ Plan *plan_optimised(Program *program, Store *store, const Pattern *input, Forks
         EACH (callee, program->optimised->reached)
             survey_reach(plan, callee->symbol);
     survey_all(plan, input);
+    constructors_analyse(plan, forks != FORKS_NONE);
     strictness_analyse(plan);
     return plan;
 }

@@ -4,6 +4,7 @@
  * can reach (survey.c), and may take short cuts. Each is sound under a condition on the facts below:
  *
  *     leave out a sort test, or fix a sort   no term of the kind is ill-sorted       plan_fits, plan_sort
+ *     leave out the last test of a switch    only constructors stay                  constructors.c
  *     pass a lazy argument reduced           laziness does not show                  strictness.c
  *     reduce equal subterms once             they cannot differ when they are met    plan_shares_values
  *     share suspensions, do arithmetic       laziness does not show, and             plan_hides_suspensions
@@ -41,6 +42,9 @@ typedef struct {
     bool raises_sort;
 
     bool holds_transitions; /* as for an operator */
+
+    bool free;                                         /* the plan speculates that only its constructors stay */
+    unsigned node_constructors, constant_constructors; /* that have been reached */
 } KindFacts;
 
 /* And of lazy arguments. In the examples `box` has `strat: (0)`, `pair` reduces both arguments, and `eq a = b`. */
@@ -87,8 +91,9 @@ struct Plan {
     OperatorFacts *operators; /* by symbol */
     KindFacts *kinds;         /* by kind */
     LazinessFacts laziness;
-    bool searches; /* it reaches a search predicate */
-    bool changed;  /* the survey has learnt something */
+    bool searches;   /* it reaches a search predicate */
+    bool has_strays; /* a reduced argument may be a variable, or other than a constructor of its kind */
+    bool changed;    /* the survey has learnt something */
 
     Forks forks;
     Routine **forking; /* by symbol, once forks have been surveyed: its forking routine, or else its plain one */
@@ -133,6 +138,12 @@ SortId plan_sort(const Plan *plan, const Symbol *symbol);
 bool plan_decides(const Plan *plan, const Pattern *test);
 /* Whether the plan speculates that the rule never applies. */
 bool plan_rules_out(const Plan *plan, const Rule *rule);
+
+/* Whether it speculates that some equation applies to every application of the symbol. */
+bool plan_expects_rewrite(const Plan *plan, const Symbol *symbol);
+/* Whether every reduced term of the kind has on top a symbol that the plan constructs. */
+bool plan_knows_constructors(const Plan *plan, SortId kind);
+bool plan_constructs(const Plan *plan, const Symbol *symbol);
 
 static inline bool plan_keeps_suspensions(const Plan *plan)
 {

@@ -16,7 +16,12 @@ enum {
      *     red in INT : s n .               is read as a NzNat, but gives the Nat `1 + n` */
     SPECULATE_NUMERALS = 2,
 
-    SPECULATE_ALL = SPECULATE_DECIDED | SPECULATE_NUMERALS
+    /* An operator that has equations is always rewritten, unless it is declared a constructor: see constructors.c.
+     *     eq head(cons(X, L)) = X .
+     *     red head(nil) .                  stays as it is */
+    SPECULATE_COMPLETE = 4,
+
+    SPECULATE_ALL = SPECULATE_DECIDED | SPECULATE_NUMERALS | SPECULATE_COMPLETE
 };
 
 /* A set of them. */

@@ -29,6 +29,8 @@ void survey_term(Plan *plan, const Pattern *pattern)
     for (size_t i = 0; i < pattern->count; i++)
         survey_term(plan, pattern->arguments[i]);
     sorts_survey_term(plan, pattern);
+    bool stands_for_itself = pattern->kind == PATTERN_VARIABLE && pattern->slot == SLOT_NONE;
+    survey_learn(plan, &plan->has_strays, stands_for_itself || pattern->sort == SORT_UNIVERSAL);
     if (pattern->kind != PATTERN_APPLICATION || plan->speculations & SPECULATE_DECIDED)
         return;
 

@@ -25,5 +25,8 @@ void sorts_survey_applied(Plan *plan, const Symbol *symbol, const Symbol *primit
 void sorts_survey_rule(Plan *plan, const Rule *rule);
 void sorts_survey_operator(Plan *plan, const Operator *callee);
 
+/* In constructors.c, once the survey is done. */
+void constructors_analyse(Plan *plan, bool on_ranks);
+
 /* In strictness.c: adds to the eager steps of each operator, and finds those that recurse. */
 void strictness_analyse(Plan *plan);

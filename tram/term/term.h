@@ -140,23 +140,31 @@ TERM_INLINE Term term_key(Term term)
 }
 
 /* Arithmetic on small integers, for both tiers. Each says whether it could give the result.
- * The integer n is the word 2n + 1, so a sum needs only one of the tags taken off. `left & right` has the tag if both
- * do. */
+ * The integer n is the word 2n + 1, so a sum needs only one of the tags taken off. */
+
+#define USUALLY(condition) __builtin_expect(condition, true)
+
+TERM_INLINE bool both_small(Term left, Term right)
+{
+    return USUALLY(term_is_small(left & right));
+}
 
 TERM_INLINE bool small_add(Term left, Term right, Term *result)
 {
-    return term_is_small(left & right) && !__builtin_add_overflow((int64_t)left, (int64_t)right - 1, (int64_t *)result);
+    return both_small(left, right) &&
+           USUALLY(!__builtin_add_overflow((int64_t)left, (int64_t)right - 1, (int64_t *)result));
 }
 
 TERM_INLINE bool small_subtract(Term left, Term right, Term *result)
 {
-    return term_is_small(left & right) && !__builtin_sub_overflow((int64_t)left, (int64_t)right - 1, (int64_t *)result);
+    return both_small(left, right) &&
+           USUALLY(!__builtin_sub_overflow((int64_t)left, (int64_t)right - 1, (int64_t *)result));
 }
 
 TERM_INLINE bool small_multiply(Term left, Term right, Term *result)
 {
     int64_t doubled;
-    if (!term_is_small(left & right) || __builtin_mul_overflow((int64_t)left - 1, term_small(right), &doubled))
+    if (!both_small(left, right) || __builtin_mul_overflow((int64_t)left - 1, term_small(right), &doubled))
         return false;
     *result = (Term)doubled + 1;
     return true;
@@ -164,7 +172,7 @@ TERM_INLINE bool small_multiply(Term left, Term right, Term *result)
 
 TERM_INLINE bool small_quotient(Term left, Term right, Term *result)
 {
-    if (!term_is_small(left & right) || term_small(right) <= 0)
+    if (!both_small(left, right) || term_small(right) <= 0)
         return false;
     *result = term_of_small(term_small(left) / term_small(right));
     return true;
@@ -172,7 +180,7 @@ TERM_INLINE bool small_quotient(Term left, Term right, Term *result)
 
 TERM_INLINE bool small_remainder(Term left, Term right, Term *result)
 {
-    if (!term_is_small(left & right) || term_small(right) <= 0)
+    if (!both_small(left, right) || term_small(right) <= 0)
         return false;
     *result = term_of_small(term_small(left) % term_small(right));
     return true;
@@ -180,7 +188,7 @@ TERM_INLINE bool small_remainder(Term left, Term right, Term *result)
 
 TERM_INLINE bool small_distance(Term left, Term right, Term *result)
 {
-    if (!term_is_small(left & right) || (int64_t)(left | right) < 0)
+    if (!both_small(left, right) || (int64_t)(left | right) < 0)
         return false;
     *result = (left > right ? left - right : right - left) + 1; /* the tags cancel, so one is put back */
     return true;
@@ -202,7 +210,7 @@ TERM_INLINE bool small_successor(Term left, Term right, Term *result)
 TERM_INLINE bool small_divides(Term left, Term right, Term *result)
 {
     int64_t divisor = term_small(left), dividend = term_small(right);
-    if (!term_is_small(left & right) || divisor <= 0 || dividend < 0)
+    if (!both_small(left, right) || divisor <= 0 || dividend < 0)
         return false;
     *result = term_of_truth(dividend < divisor ? dividend == 0 : dividend % divisor == 0);
     return true;
@@ -210,14 +218,18 @@ TERM_INLINE bool small_divides(Term left, Term right, Term *result)
 
 TERM_INLINE bool small_less(Term left, Term right, Term *result)
 {
+    if (!both_small(left, right))
+        return false;
     *result = term_of_truth((int64_t)left < (int64_t)right);
-    return term_is_small(left & right);
+    return true;
 }
 
 TERM_INLINE bool small_at_most(Term left, Term right, Term *result)
 {
+    if (!both_small(left, right))
+        return false;
     *result = term_of_truth((int64_t)left <= (int64_t)right);
-    return term_is_small(left & right);
+    return true;
 }
 
 TERM_INLINE bool small_greater(Term left, Term right, Term *result)

@@ -68,6 +68,11 @@ static void expect_native(size_t least_pieces)
             cr_expect(unit->routine->native && !unit->routine->calls);
 }
 
+static bool speculates_on_completeness(void)
+{
+    return trial.machine->plan->speculations & SPECULATE_COMPLETE;
+}
+
 static void declare(const char *name, int arity)
 {
     WRITE("op %s :", name);
@@ -133,6 +138,56 @@ Test(native, chains_of_unary_nodes_are_equal_only_if_their_ends_are)
     expect_value("same(wrap(9, end(10000000000000000000)), wrap(9, end(10000000000000000000)))", 1);
     expect_value("same(wrap(9, end(10000000000000000000)), wrap(9, end(10000000000000000001)))", 0);
     expect_native(1);
+}
+
+/* `tell` gives 0 for anything that is not a numeral. `half` has no equation for an odd one. */
+static void write_numerals(void)
+{
+    WRITE("[Peano] op zero : -> Peano op next : Peano -> Peano op half : Peano -> Peano var P : Peano\n"
+          "op numeral : Int -> Peano {strat: (1 0)} op tell : Peano -> Int {strat: (1 0)}\n"
+          "eq numeral(0) = zero . eq numeral(N) = next(numeral(N - 1)) .\n"
+          "eq half(zero) = zero . eq half(next(next(P))) = next(half(P)) .\n"
+          "eq tell(zero) = 1000 . eq tell(next(P)) = tell(P) + 1 . eq tell(P) = 0 .\n");
+}
+
+Test(native, a_call_that_stays_is_not_taken_for_a_constructor)
+{
+    write_numerals();
+    end_module();
+    expect_value("tell(half(numeral(10)))", 1005);
+    cr_expect(speculates_on_completeness());
+    expect_value("tell(half(numeral(11)))", 5);
+    cr_expect_not(speculates_on_completeness());
+    expect_native(1);
+}
+
+Test(native, a_term_that_a_later_goal_brings_is_not_taken_for_a_known_constructor)
+{
+    write_numerals();
+    WRITE("op some : -> Peano op other : Peano -> Peano\n");
+    end_module();
+    expect_value("tell(numeral(3))", 1003);
+    expect_value("tell(next(some))", 1);
+    expect_value("tell(next(X:Peano))", 1);
+    expect_value("tell(next(other(zero)))", 1);
+    cr_expect(speculates_on_completeness());
+}
+
+Test(native, a_declared_constructor_may_have_equations)
+{
+    write_numerals();
+    WRITE("op back : Peano -> Peano {constr} eq back(next(P)) = P .\n");
+    end_module();
+    expect_value("tell(back(numeral(3))) + tell(next(back(zero)))", 1002 + 1);
+    cr_expect(speculates_on_completeness());
+}
+
+Test(native, a_stuck_branch_is_not_taken_for_a_constructor)
+{
+    write_numerals();
+    WRITE("op unknown : -> Bool\n");
+    end_module();
+    expect_value("tell(next(if unknown then zero else next(zero) fi))", 1);
 }
 
 Test(native, pieces_call_one_another_and_share_the_heap)
