@@ -76,3 +76,26 @@ Test(growth, a_long_passage_that_adds_to_its_module_keeps_only_its_latest_tables
     expect_normal_form(tram_module(tram, NULL), "f(c3)", "d3");
     tram_free(tram);
 }
+
+Test(growth, passages_that_repeat_nothing_leave_little_behind)
+{
+    Tram *tram = small_engine();
+    run_formatted(tram, "mod! M { pr(NAT) op f : Nat -> Nat  eq f(0) = 0 . }");
+    for (int i = 1; i <= 60000; i++)
+        run_formatted(tram, "open M . op c : -> Nat . eq f(c + %d) = f(c) + %d . red f(c + %d) . close", i, i, i);
+    run_formatted(tram, "open M . op c : -> Nat . eq f(c) = 1 . red f(c) .");
+    expect_normal_form(tram_module(tram, NULL), "f(c)", "1");
+    tram_free(tram);
+}
+
+Test(growth, a_passage_may_have_more_equations_than_are_patched)
+{
+    Tram *tram = small_engine();
+    run_formatted(tram, "mod! M { pr(NAT) op f : Nat -> Nat  eq f(N:Nat) = 0 . } open M .");
+    for (int i = 1; i <= 200; i++)
+        run_formatted(tram, "eq f(%d) = %d .", i, 2 * i);
+    run_formatted(tram, "red f(1) .");
+    expect_normal_form(tram_module(tram, NULL), "f(1) + f(200)", "402");
+    expect_normal_form(tram_module(tram, NULL), "f(201)", "0");
+    tram_free(tram);
+}
