@@ -139,6 +139,9 @@ static Term product(Store *store, Term left, Term right)
         return right;
     if (!term_has_top(left, store->exclusive_or) && !term_has_top(right, store->exclusive_or))
         return monomial_union(store, left, right);
+    /* As in `inv(s) implies inv(t)`, where the step from s to t changes nothing that the invariant looks at. */
+    if (term_compare(store, left, right) == 0)
+        return left;
     Atoms atoms = {.store = store};
     visit_atoms(&atoms, left, NULL);
     visit_atoms(&atoms, right, NULL);

@@ -73,6 +73,8 @@ static void read_operator_sorts(Reader *reader, Word keyword, OperatorDraft *dra
 /* OBJ3 and Maude write attributes so. */
 static void warn_of_brackets(const Reader *reader)
 {
+    if (!reader_sees(reader, "["))
+        return;
     Lexer ahead = reader->lexer;
     Token bracket = lexer_next(&ahead);
     if (!reader->failed && is_one_of(bracket.name, "[") && is_one_of(lexer_next(&ahead).name, ATTRIBUTE_KEYWORDS))
@@ -92,4 +94,6 @@ void cafeobj_read_operators(Reader *reader, Word keyword, ModuleDraft *module)
                 read_attribute(reader, &draft);
 
     add_operator_drafts(reader, keyword, &names, draft, module);
+    /* The period is optional. Left here, it would be a command of its own, at as much cost again. */
+    reader_accept(reader, ".");
 }
