@@ -23,8 +23,8 @@ static void find_free_kinds(Plan *plan)
 {
     const Signature *signature = plan->program->module->signature;
     bool *excluded = NEW_ARRAY(bool, signature->sorts.count);
-    for (SortId sort = 0; sort < SORT_FIRST_FREE; sort++)
-        excluded[sort_kind(signature, sort)] = true;
+    for (unsigned sort = 0; sort < SORT_FIRST_FREE; sort++)
+        excluded[sort_kind(signature, (SortId)sort)] = true;
     for (SymbolId id = 0; id < signature->symbol_count; id++) {
         const Symbol *symbol = signature->symbols[id];
         if (symbol)
