@@ -57,7 +57,7 @@ static void write_element(Writer *writer, Use use, unsigned depth)
 {
     if (chance(writer, 25) && write_variable(writer, ELEMENT, use))
         return;
-    unsigned form = below(writer, depth ? 12 : 8);
+    unsigned form = below(writer, depth ? 13 : 8);
     if (form == 0) {
         WRITE("%c", "abo"[below(writer, use == PATTERN ? 2 : 3)]);
     } else if (form < 3) {
@@ -70,15 +70,15 @@ static void write_element(Writer *writer, Use use, unsigned depth)
             write_number(writer, use);
         }
         WRITE(")");
-    } else if (form < 10) {
-        WRITE(form == 8 ? "twins(" : "cap(");
+    } else if (form < 11) {
+        WRITE("%s(", (const char *[]){"twins", "cap", "link"}[form - 8]);
         write_element(writer, use, 0);
         WRITE(", ");
         write_element(writer, use, 0);
         WRITE(")");
     } else {
-        WRITE(form == 10 ? "box(" : "seq(");
-        write_sequence(writer, form == 10 ? BAG : LIST, use, 1 + below(writer, use == PATTERN ? 2 : 4),
+        WRITE(form == 11 ? "box(" : "seq(");
+        write_sequence(writer, form == 11 ? BAG : LIST, use, 1 + below(writer, use == PATTERN ? 2 : 4),
                        chance(writer, 80), 0);
         WRITE(")");
     }
@@ -323,7 +323,7 @@ static void write_signature(Writer *writer)
     WRITE("mod! THEORIES {\n  pr(NAT)\n  [Nat < Elt < Full Bag List Soup Word < Any, Full < Bag, Out]\n"
           "  ops a b o : -> Elt\n  op empty : -> Bag\n  op nil : -> List\n  op none : -> Soup\n"
           "  op key : Nat -> Elt\n  op row : Nat Nat -> Elt\n  op box : Bag -> Elt\n  op seq : List -> Elt\n"
-          "  op twins : Elt Elt -> Elt {comm}\n  op cap : Elt Elt -> Elt {id: o %s}\n",
+          "  op link : Elt Elt -> Elt\n  op twins : Elt Elt -> Elt {comm}\n  op cap : Elt Elt -> Elt {id: o %s}\n",
           chance(writer, 30) ? "comm" : "");
     const char *bag_identity = writer->bag_identity ? "id: empty" : "";
     WRITE("  op _&_ : Bag Bag -> Bag {assoc comm prec: 45 %s}\n", bag_identity);

@@ -1,16 +1,18 @@
 /* Compiles AC patterns: a loop for each argument that takes one element, over the elements that have its key.
  *
  * The key is what is known of an element beforehand: its symbol and its first few arguments. For `pc(P, L)` with P
- * bound, the elements that begin with `pc(P,` stand together in the sorted bag, and a binary search finds the first. */
+ * bound, the elements that begin with `pc(P,` stand together in the sorted bag, and a binary search finds the first.
+ * It goes on into the first argument that is known only in part, as far as `at(cell(P,` for `at(cell(P, X), L)`. */
 #include "tram/machine/matching/matching.h"
 #include "tram/module/pattern.h"
 #include "tram/theory/bag.h"
 
-typedef struct {
+typedef struct Key {
     const Symbol *symbol;
     size_t least, most; /* the lengths that the bag may have */
     const Symbol *top;  /* of the element; if NULL, the one value is the whole element, or there is none */
     size_t value_count;
+    const struct Key *inner; /* of the argument after those values, or NULL; its own values follow them */
 } Key;
 
 typedef struct {
@@ -22,22 +24,26 @@ typedef struct {
 static inline bool precedes(void *context, Term element)
 {
     const Sought *sought = context;
-    const Key *key = sought->key;
-    if (!key->top)
-        return term_compare(sought->store, element, sought->values[0]) < 0;
-    if (term_symbol(element) != key->top->id)
-        return term_symbol(element) < key->top->id;
-    for (size_t i = 0; i < key->value_count; i++) {
-        Term argument = term_node(element)->arguments[i], value = sought->values[i];
-        if (argument == value)
-            continue;
-        if (term_is_small(argument & value))
-            return (int64_t)argument < (int64_t)value;
-        int order = term_compare(sought->store, argument, value);
-        if (order)
-            return order < 0;
+    const Term *values = sought->values;
+    if (!sought->key->top)
+        return term_compare(sought->store, element, values[0]) < 0;
+    for (const Key *key = sought->key;; key = key->inner) {
+        if (term_symbol(element) != key->top->id)
+            return term_symbol(element) < key->top->id;
+        for (size_t i = 0; i < key->value_count; i++) {
+            Term argument = term_node(element)->arguments[i], value = *values++;
+            if (argument == value)
+                continue;
+            if (term_is_small(argument & value))
+                return (int64_t)argument < (int64_t)value;
+            int order = term_compare(sought->store, argument, value);
+            if (order)
+                return order < 0;
+        }
+        if (!key->inner)
+            return false;
+        element = term_node(element)->arguments[key->value_count];
     }
-    return false;
 }
 
 /* A cursor at the first element that may have the key, or TERM_NONE. The operands are the bag and the key's values. */
@@ -66,7 +72,7 @@ static bool is_known(const Matching *matching, const CompiledPattern *pattern)
     return known;
 }
 
-/* A known term is made of values, unless it has a variable from a lazy argument. To build that might reduce it. */
+/* Whether a known term has a variable from a lazy argument. */
 static bool is_lazy(const Matching *matching, const CompiledPattern *pattern)
 {
     if (pattern->kind == COMPILED_VARIABLE) {
@@ -79,9 +85,12 @@ static bool is_lazy(const Matching *matching, const CompiledPattern *pattern)
     return lazy;
 }
 
-static bool serves_as_key(const Matching *matching, const CompiledPattern *pattern)
+/* A lazy variable is compared as it stands, so it must not be reduced. */
+static Register emit_known(Matching *matching, const CompiledPattern *pattern)
 {
-    return is_known(matching, pattern) && !is_lazy(matching, pattern);
+    Expression *value = expression_of(matching->compiler, pattern->source, matching->slots);
+    return is_lazy(matching, pattern) ? emit_unreduced(matching->compiler, value)
+                                      : emit_reduced(matching->compiler, value);
 }
 
 /* The symbol that every term which matches has on top, or NULL. */
@@ -90,16 +99,40 @@ static const Symbol *top_of(const CompiledPattern *pattern)
     return pattern->symbol && !(pattern->symbol->theory & THEORY_MATCHES_IDENTITY) ? pattern->symbol : NULL;
 }
 
-/* Fills in the key, and puts its values after the bag in `operands`. */
-static void emit_key(Matching *matching, const CompiledPattern *element, Key *key, Register *operands)
+/* Fills in the key, and puts its values in `values`, which has so much room. Returns their number. */
+static size_t emit_key(Matching *matching, const CompiledPattern *element, Key *key, Register *values, size_t room)
 {
-    Compiler *compiler = matching->compiler;
     key->top = top_of(element);
-    CompiledPattern *const *values = key->top ? element->arguments : (CompiledPattern *const *)&element;
-    size_t most = key->top ? (symbol_has_theory(key->top) ? 0 : element->count) : !element->symbol;
-    for (; key->value_count < most && serves_as_key(matching, values[key->value_count]); key->value_count++)
-        operands[1 + key->value_count] =
-            emit_reduced(compiler, expression_of(compiler, values[key->value_count]->source, matching->slots));
+    if (!element->symbol && is_known(matching, element))
+        values[key->value_count++] = emit_known(matching, element);
+    if (!key->top || symbol_has_theory(key->top))
+        return key->value_count;
+
+    size_t count = 0;
+    for (; count < element->count && count < room && is_known(matching, element->arguments[count]); count++)
+        values[count] = emit_known(matching, element->arguments[count]);
+    key->value_count = count;
+    if (count == element->count || !top_of(element->arguments[count]))
+        return count;
+    stack_check();
+    Key *inner = NEW_ARRAY(Key, 1);
+    key->inner = inner;
+    return count + emit_key(matching, element->arguments[count], inner, values + count, room - count);
+}
+
+/* Goes on if the term has the key. Returns its arguments, if its symbol is a free one. */
+static Expression **emit_has_key(Compiler *compiler, const Key *key, Register term, const Register *values, Label exit)
+{
+    bool is_free = key->top && !symbol_has_theory(key->top);
+    if (key->top)
+        emit_key_test(compiler, term, TERM_CONSTANT(key->top->id), exit);
+    Expression **arguments = is_free ? emit_arguments_of(compiler, term, key->top->arity) : NULL;
+    for (size_t i = 0; i < key->value_count; i++)
+        emit_requirement(compiler, (Instruction){OP_EQUAL, OPERANDS(is_free ? arguments[i]->value : term, values[i])},
+                         exit);
+    if (is_free && key->inner)
+        emit_has_key(compiler, key->inner, arguments[key->value_count]->value, values + key->value_count, exit);
+    return arguments;
 }
 
 static bool may_take_same(const CompiledPattern *one, const CompiledPattern *other)
@@ -145,23 +178,17 @@ static void emit_element(Matching *matching, Taking *taking, size_t argument, Ke
     Compiler *compiler = matching->compiler;
     const CompiledPattern *pattern = taking->pattern->arguments[argument];
     Register operands[1 + ARITY_LIMIT] = {taking->subject};
-    emit_key(matching, pattern, key, operands);
+    size_t value_count = emit_key(matching, pattern, key, operands + 1, ARITY_LIMIT);
     Register found = equal != REGISTER_NONE
                          ? emit_cursor_at(compiler, key->symbol, taking->subject, equal, 1)
-                         : emit_perform(compiler, service_seek, key, operands, (uint32_t)(1 + key->value_count));
+                         : emit_perform(compiler, service_seek, key, operands, (uint32_t)(1 + value_count));
     Register previous = emit_constant(compiler, TERM_CONSTANT(SYMBOL_UNDER_WAY));
     Label exit = matching->failure;
     Register cursor = emit_loop(matching, key->symbol, taking->subject, found), element = cursor + CURSOR_ELEMENT;
 
     /* The first element without the key ends the loop. */
-    bool is_free = key->top && !symbol_has_theory(key->top);
-    if (key->top)
-        emit_key_test(compiler, element, TERM_CONSTANT(key->top->id), exit);
-    Expression **arguments = is_free ? emit_arguments_of(compiler, element, key->top->arity) : NULL;
-    for (size_t i = 0; i < key->value_count; i++) {
-        Register value = is_free ? arguments[i]->value : element;
-        emit_requirement(compiler, (Instruction){OP_EQUAL, OPERANDS(value, operands[1 + i])}, exit);
-    }
+    Expression **arguments = emit_has_key(compiler, key, element, operands + 1, exit);
+    bool is_free = arguments;
     emit_skips(matching, taking, argument, cursor, previous);
     taking->indexes[argument] = cursor + CURSOR_INDEX;
     taking->elements[argument] = element;
