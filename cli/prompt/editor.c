@@ -134,7 +134,8 @@ LineEnd editor_read_line(Editor *editor, const char *prompt)
 
     /* Pasted text often ends with a line end of its own. */
     size_t size = strlen(line);
-    size -= size > 1 && line[size - 1] == '\n' && line[size - 2] == '\n';
+    if (size > 1 && line[size - 1] == '\n' && line[size - 2] == '\n')
+        size--;
     char *longer = formatted("%s%.*s", editor->entry, (int)size, line);
     free(editor->entry);
     editor->entry = longer;

@@ -1,4 +1,11 @@
-/* The interpreter. A routine's registers are root slots, so the collector needs no map of them. */
+/* The interpreter: a register machine, with one turn of a switch for each instruction.
+ *
+ * A routine's registers are root slots, so the collector needs no map of them. A caller writes the arguments just above
+ * its own registers, and there they become the callee's first ones, as in Lua 5 (Ierusalimschy and others, 2005):
+ *
+ *     | r0 r1 r2 of the caller | r0 r1 of the callee, its arguments | its other registers |  <- top
+ *
+ * A tail call moves the arguments down and starts again, so a loop takes no stack. */
 #include "tram/machine/liveness.h"
 #include "tram/machine/state.h"
 

@@ -7,7 +7,8 @@
  *     1   eq f(b, Y:Str) = ...                  1 allows     0   2
  *     2   eq f(X, Y:Nat) = ...                  so only rule 2 is tried
  *
- * A row is a rule, or one of the two orders of a rule on an operator that commutes. */
+ * A row is a rule, or one of the two orders of a rule on an operator that commutes.
+ * The intersection of such sets is the bit-vector search of packet filters (Lakshman and Stiliadis, 1998). */
 #pragma once
 #include "tram/program/rule.h"
 

@@ -4,7 +4,8 @@
  * Each subterm of a rule gets a ceiling: a sort that its instances keep to, however far they are reduced. That is the
  * sort that it was read with, unless its kind is known to raise sorts. An application that is ill-sorted at the
  * ceilings of its arguments may be so at run time. With `eq a = b`, where A < B, the ceiling of `a` is B. So
- * `f(a)` may be ill-sorted if `f` takes only an A, and may rise if `f` is overloaded on both. */
+ * `f(a)` may be ill-sorted if `f` takes only an A, and may rise if `f` is overloaded on both.
+ * A rule that raises no sort is called sort-decreasing (Kirchner, Kirchner and Meseguer, 1988). */
 #include "tram/program/survey.h"
 
 static const Signature *signature_in(const Plan *plan)

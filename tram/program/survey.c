@@ -1,7 +1,15 @@
 /* The survey: finds the operators that a term can reach, and the ways in which laziness could be seen there.
  *
  * It starts from knowing no harm, and goes over the rules of every operator reached until it learns nothing new: a
- * least fixed point, as in any abstract interpretation. A fact that is once true stays true, so it ends. */
+ * least fixed point, as in any abstract interpretation (Cousot and Cousot, 1977). A fact that is once true stays true,
+ * so it ends.
+ *
+ *     eq f(X) = pair(box(X), g(X)) .
+ *     eq g(X) = X == a .
+ *
+ * From `f(b)` the first round reaches `f`, and its rule reaches `pair`, `box` and `g`. If `box` is lazy, a reduced term
+ * may keep a suspension. The rule of `g` reaches `==`, which compares terms. The two facts together make laziness show.
+ */
 #include "tram/program/survey.h"
 
 #include "tram/program/vocabulary.h"

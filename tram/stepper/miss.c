@@ -98,14 +98,15 @@ static void compare_arguments(Comparison *comparison, const Pattern *pattern, co
 {
     bool swapped = false;
     if (pattern->symbol->theory & THEORY_COMM) {
-        unsigned mismatches[2] = {0};
-        for (unsigned i = 0; i < 4; i++)
-            mismatches[i / 2] +=
-                try_out(comparison, pattern->arguments[i % 2], argument_of(subject, i % 2 ^ i / 2)).mismatches;
-        swapped = mismatches[1] < mismatches[0];
+        unsigned straight = 0, crossed = 0;
+        for (size_t i = 0; i < 2; i++) {
+            straight += try_out(comparison, pattern->arguments[i], argument_of(subject, i)).mismatches;
+            crossed += try_out(comparison, pattern->arguments[i], argument_of(subject, 1 - i)).mismatches;
+        }
+        swapped = crossed < straight;
     }
     for (size_t i = 0; i < pattern->count; i++)
-        compare(comparison, pattern->arguments[i], argument_of(subject, i ^ swapped));
+        compare(comparison, pattern->arguments[i], argument_of(subject, swapped ? 1 - i : i));
 }
 
 /* Holds each part of an assoc pattern against the element that is nearest to it. */

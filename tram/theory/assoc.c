@@ -1,7 +1,9 @@
 /* The assoc theory: a pattern's arguments take consecutive stretches of a sequence.
  *
  * To match `L ; b ; M` with `a ; b ; c ; b`, L tries each length in turn, shortest first, and the last variadic
- * argument takes what is left: L = a and M = c ; b. If that is refused, L goes on to `a ; b ; c`. */
+ * argument takes what is left: L = a and M = c ; b. If that is refused, L goes on to `a ; b ; c`.
+ * The general problem is NP-complete (Benanav, Kapur and Narendran, 1987), but one variadic argument needs no search.
+ */
 #include "tram/theory/match.h"
 #include "tram/theory/sequence.h"
 

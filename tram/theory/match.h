@@ -5,7 +5,8 @@
  * a matcher needs after calling one is kept in a root slot.
  *
  * To match `f(X ; Y, Z ; W)`, the first argument is matched with a continuation that matches the second, whose own
- * continuation tests the rule's condition. To backtrack is only to return. */
+ * continuation tests the rule's condition. To backtrack is only to return.
+ * These are success continuations (Carlsson, 1984). */
 #pragma once
 #include "tram/theory/theory.h"
 

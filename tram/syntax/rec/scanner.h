@@ -32,6 +32,7 @@ typedef enum {
     REC_NOTHING, /* the text has ended */
     REC_STRAY,   /* a character that starts no token */
     REC_NAME,
+/* The scanner goes through the signs and the keywords in the order of these lists. */
 #define X(kind, spelling) REC_##kind,
     REC_SIGNS(X) REC_KEYWORDS(X)
 #undef X
