@@ -79,6 +79,7 @@ static bool has_period(const Lasso *lasso, size_t period)
 /* The automaton may go on changing while the system repeats itself. `a b c (b c b c)` is the same run as `a (b c)`. */
 static void shorten(Lasso *lasso)
 {
+    assert(lasso->states.items && lasso->cycle < lasso->states.count);
     size_t period = 1;
     while (!has_period(lasso, period))
         period++;

@@ -28,37 +28,26 @@ static bool has_key(const Numbering *numbering, uint32_t number, const uint64_t 
     return true;
 }
 
-/* The slot that has the key's number, or else the empty one that is to have it. */
-static uint32_t *find_slot(const Numbering *numbering, const uint64_t *key)
+/* Knuth's multiplicative hash. An index reads its high half. */
+static uint64_t hash_of(const uint64_t *key, size_t width)
 {
-    /* Knuth's multiplicative hash, folded so that the low bits depend on all the others. */
     uint64_t hash = 0;
-    for (size_t i = 0; i < numbering->width; i++) {
-        hash = (hash ^ key[i] ^ key[i] >> 32) * 0x9e3779b97f4a7c15U;
-        hash ^= hash >> 32;
-    }
-    size_t mask = 2 * numbering->capacity - 1, index = hash & mask;
-    while (numbering->slots[index] != NUMBER_NONE && !has_key(numbering, numbering->slots[index], key))
-        index = (index + 1) & mask;
-    return &numbering->slots[index];
-}
-
-static void grow(Numbering *numbering)
-{
-    numbering->keys = enlarge_plain(numbering->keys, &numbering->capacity, numbering->width * sizeof(uint64_t));
-    numbering->slots = numbers_unset(2 * numbering->capacity);
-    for (uint32_t number = 0; number < numbering->count; number++)
-        *find_slot(numbering, numbering_key(numbering, number)) = number;
+    for (size_t i = 0; i < width; i++)
+        hash = (hash ^ hash >> 32 ^ key[i]) * 0x9e3779b97f4a7c15U;
+    return hash;
 }
 
 uint32_t numbering_enter(Numbering *numbering, const uint64_t *key)
 {
-    if (numbering->count == numbering->capacity)
-        grow(numbering);
-    uint32_t *slot = find_slot(numbering, key);
-    if (*slot == NUMBER_NONE) {
-        memcpy(numbering->keys + numbering->count * numbering->width, key, numbering->width * sizeof *key);
-        *slot = (uint32_t)numbering->count++;
-    }
-    return *slot;
+    uint64_t hash = hash_of(key, numbering->width);
+    IndexProbe probe = index_probe(&numbering->index, hash);
+    for (uint32_t number; index_next(&probe, &number);)
+        if (has_key(numbering, number, key))
+            return number;
+
+    uint32_t number = (uint32_t)numbering->index.count;
+    for (size_t i = 0; i < numbering->width; i++)
+        PUSH_PLAIN(numbering->keys, key[i]);
+    index_add(&numbering->index, hash, number);
+    return number;
 }

@@ -2,7 +2,7 @@
  *
  * Here too are the sets of bits that serve as such keys. None of this memory is scanned by the collector. */
 #pragma once
-#include "tram/support/memory.h"
+#include "tram/search/index.h"
 
 #include <string.h>
 
@@ -27,18 +27,17 @@ uint32_t *numbers_unset(size_t count);
 /* With its width set and the rest zeroed, it is empty. */
 typedef struct {
     size_t width;
-    uint64_t *keys;
-    uint32_t *slots; /* twice as many as `capacity` */
-    size_t count, capacity;
+    VECTOR(uint64_t) keys;
+    Index index;
 } Numbering;
 
-/* The key's number, which is the former count if the key is new. */
+/* The key's number, which is the next one if the key is new. */
 uint32_t numbering_enter(Numbering *numbering, const uint64_t *key);
 
 /* Valid until a key is next entered. */
 static inline const uint64_t *numbering_key(const Numbering *numbering, uint32_t number)
 {
-    return numbering->keys + number * numbering->width;
+    return numbering->keys.items + number * numbering->width;
 }
 
 /* Sets of bits. A width is a count of words, and is never 0. */
