@@ -163,6 +163,20 @@ static Ways expand(Expansion *expansion, uint32_t number)
     return expansion->ways[number];
 }
 
+/* One way, which has only the bits that tell of fairness. */
+static Ways observe_fairness(Expansion *expansion)
+{
+    const Automaton *automaton = expansion->automaton;
+    uint64_t *way = bits_new(expansion->width);
+    EACH (fairness, automaton->formulas->fairness) {
+        if (expand(expansion, fairness.disabled).count)
+            bits_add(way + automaton->states.width, automaton_disabled_bit(automaton, fairness_index));
+        if (!expand(expansion, fairness.taken).count)
+            bits_add(way + automaton->states.width, automaton_untaken_bit(automaton, fairness_index));
+    }
+    return only_way(way);
+}
+
 /* States. */
 
 static uint32_t enter_state(Automaton *automaton, const uint64_t *obligations)
@@ -194,6 +208,9 @@ static AutomatonMoves work_out_moves(Automaton *automaton, uint32_t state, Valua
         }
     }
 
+    if (ways.count)
+        ways = both(&expansion, ways, observe_fairness(&expansion));
+
     Decision *leaf = *expansion.place = NEW(Decision, .proposition = NUMBER_NONE);
     EACH (way, ways)
         PUSH(leaf->moves,
@@ -214,11 +231,10 @@ Automaton automaton_of(const Formulas *formulas)
     Automaton automaton = {.formulas = formulas,
                            .states.width = bits_width(formulas->all.count),
                            .until_numbers = numbers_unset(formulas->all.count)};
-    uint32_t untils = 0;
     EACH (formula, formulas->all)
         if (formula.kind == FORMULA_UNTIL)
-            automaton.until_numbers[formula_index] = untils++;
-    automaton.promises.width = bits_width(untils);
+            automaton.until_numbers[formula_index] = (uint32_t)automaton.until_count++;
+    automaton.promises.width = bits_width(automaton_spare_bit(&automaton));
 
     uint64_t *obligations = bits_new(automaton.states.width);
     oblige(formulas, obligations, formulas->root);

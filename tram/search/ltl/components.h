@@ -1,6 +1,7 @@
 /* The emptiness check: finds the strongly connected components of a product in which a run can stay and be accepted.
  *
- * Such a component has a cycle, and no promise is on all of its edges. */
+ * Such a component has a cycle, no until is promised on all of its edges, and whatever assumption of strong fairness is
+ * enabled in it is also taken in it. */
 #pragma once
 #include "tram/search/ltl/product.h"
 

@@ -2,7 +2,9 @@
  * for assumptions of fairness, which would otherwise multiply the automaton's states:
  *
  *     weak     <> [] E -> [] <> T    becomes   [] <> (~ E \/ T), which adds no state
- *     strong   [] <> E -> [] <> T    becomes   <> ([] ~ E \/ [] <> T), and all such share one `<>` */
+ *     strong   [] <> E -> [] <> T    becomes   <> ([] ~ E \/ [] <> T), and all such share one `<>`
+ *
+ * Each of the second kind still doubles the states. So where it is a conjunct of the whole, it is set apart. */
 #include "tram/search/ltl/formula.h"
 
 #include "tram/program/table.h"
@@ -40,9 +42,11 @@ static bool ignores_prefix(Formula formula)
 static uint32_t join(Formulas *formulas, FormulaKind kind, uint32_t left, uint32_t right)
 {
     Formula one = formula_at(formulas, left), other = formula_at(formulas, right);
-    Formula formula = {kind, left, right, one.eventual && other.eventual, one.universal && other.universal};
+    Formula formula = {kind, left, right, .eventual = one.eventual && other.eventual,
+                       .universal = one.universal && other.universal};
     formula.eventual |= is_eventually(formula);
     formula.universal |= is_always(formula);
+    formula.temporal = one.temporal || other.temporal || (kind != FORMULA_AND && kind != FORMULA_OR);
     return enter(formulas, formula);
 }
 
@@ -88,6 +92,27 @@ static uint32_t make_junction(Formulas *formulas, FormulaKind kind, uint32_t lef
     return join(formulas, kind, left, right);
 }
 
+/* Whether `<> (one \/ other)` is strong fairness, with its parts in that order. If so, it is recorded. */
+static bool set_apart_in_order(Formulas *formulas, Formula one, Formula other)
+{
+    if (!is_always(one) || !is_always(other) || !is_eventually(formula_at(formulas, other.right)))
+        return false;
+    Fairness fairness = {.disabled = one.right, .taken = formula_at(formulas, other.right).right};
+    if (formula_at(formulas, fairness.disabled).temporal || formula_at(formulas, fairness.taken).temporal)
+        return false;
+    PUSH_PLAIN(formulas->fairness, fairness);
+    return true;
+}
+
+static bool set_apart(Formulas *formulas, Formula conjunct)
+{
+    if (!is_eventually(conjunct) || formula_at(formulas, conjunct.right).kind != FORMULA_OR)
+        return false;
+    Formula choice = formula_at(formulas, conjunct.right);
+    Formula one = formula_at(formulas, choice.left), other = formula_at(formulas, choice.right);
+    return set_apart_in_order(formulas, one, other) || set_apart_in_order(formulas, other, one);
+}
+
 /* Reading. There is no safe point in it, so a term may be known by its address. */
 
 typedef struct {
@@ -96,6 +121,7 @@ typedef struct {
     Formulas formulas;
     TermTable propositions; /* to their numbers */
     Map read[2];            /* by `negated`: from a term to one more than its formula, as `<->` shares its arguments */
+    Map conjoined[2];       /* likewise, the terms that have been added to the root */
 } Reading;
 
 static uint32_t read_proposition(Reading *reading, Term term, bool negated)
@@ -161,12 +187,34 @@ static uint32_t read_formula(Reading *reading, Term term, bool negated)
     return formula;
 }
 
+/* Adds each conjunct of the term to the root, unless it is set apart. */
+static void read_conjuncts(Reading *reading, Term term, bool negated)
+{
+    stack_check();
+    term = term_follow(term);
+    if (map_get_number(&reading->conjoined[negated], term_node(term)))
+        return;
+    map_put_number(&reading->conjoined[negated], term_node(term), 1);
+    Formulas *formulas = &reading->formulas;
+    KnownOperator connective = connective_of(reading, term);
+    if (connective == KNOWN_NOT) {
+        read_conjuncts(reading, term_node(term)->arguments[0], !negated);
+    } else if (connective == (negated ? KNOWN_OR : KNOWN_AND)) {
+        read_conjuncts(reading, term_node(term)->arguments[0], negated);
+        read_conjuncts(reading, term_node(term)->arguments[1], negated);
+    } else {
+        uint32_t conjunct = read_formula(reading, term, negated);
+        if (!set_apart(formulas, formula_at(formulas, conjunct)))
+            formulas->root = make_junction(formulas, FORMULA_AND, formulas->root, conjunct);
+    }
+}
+
 Formulas formulas_of_negation(Store *store, const Vocabulary *vocabulary, Term term)
 {
     Reading reading = {store, vocabulary, .formulas = {.numbers.width = 2, .propositions = store->heap.top}};
     enter(&reading.formulas, (Formula){FORMULA_TRUE, .eventual = true, .universal = true});
     enter(&reading.formulas, (Formula){FORMULA_FALSE, .eventual = true, .universal = true});
-    uint32_t root = read_formula(&reading, term, true);
-    reading.formulas.root = root;
+    reading.formulas.root = FORMULA_TRUE;
+    read_conjuncts(&reading, term, true);
     return reading.formulas;
 }

@@ -25,13 +25,21 @@ typedef struct {
     uint32_t left, right;
     bool eventual;  /* it means the same with `<>` before it */
     bool universal; /* and with `[]` */
+    bool temporal;  /* it looks beyond the first state */
 } Formula;
+
+/* Strong fairness, or a Streett pair: a run on which `enabled` holds again and again has `taken` again and again.
+ * The first is `~ disabled`. Neither is temporal. */
+typedef struct {
+    uint32_t disabled, taken;
+} Fairness;
 
 typedef struct {
     VECTOR(Formula) all;
     Numbering numbers;
     uint32_t root;
-    const Term *propositions; /* in root slots */
+    VECTOR(Fairness) fairness; /* what was read is the conjunction of these and the root */
+    const Term *propositions;  /* in root slots */
     size_t proposition_count;
 } Formulas;
 

@@ -12,7 +12,7 @@ typedef struct {
     Lasso lasso;
     uint32_t here;    /* the vertex after the lasso's last state */
     uint32_t home;    /* where the cycle begins */
-    uint64_t *unkept; /* the promises that are on every edge of the cycle so far */
+    uint64_t *unkept; /* the promises that the cycle has yet to keep */
     size_t width;
     uint32_t *parents; /* by vertex; all are NUMBER_NONE between legs */
 } Tour;
@@ -69,6 +69,24 @@ static void walk_leg(Tour *tour, Leg leg)
         tour->parents[vertex] = NUMBER_NONE;
 }
 
+/* What the cycle is to keep: all that some edge of its component keeps. It need not enable a fairness. */
+static uint64_t *promises_to_keep(const Tour *tour)
+{
+    const Product *product = tour->product;
+    uint32_t component = tour->components[tour->home];
+    uint64_t *promises = bits_new(tour->width);
+    EACH (vertex, product->vertices) {
+        for (uint32_t i = 0; tour->components[vertex_index] == component && i < vertex.edges.count; i++) {
+            Edge edge = product->edges.items[vertex.edges.first + i];
+            for (size_t word = 0; tour->components[edge.target] == component && word < tour->width; word++)
+                promises[word] |= ~product_promises(product, edge)[word];
+        }
+    }
+    for (size_t i = 0; i < product->automaton->formulas->fairness.count; i++)
+        bits_remove(promises, automaton_disabled_bit(product->automaton, i));
+    return promises;
+}
+
 static bool has_period(const Lasso *lasso, size_t period)
 {
     size_t length = lasso->states.count - lasso->cycle;
@@ -95,14 +113,14 @@ Lasso lasso_through(const Product *product, const uint32_t *components)
     size_t width = product->automaton->promises.width;
     Tour tour = {.product = product,
                  .components = components,
-                 .unkept = memset(bits_new(width), 0xff, width * sizeof(uint64_t)),
                  .width = width,
                  .parents = numbers_unset(product->vertices.count)};
     if (components[0] == NUMBER_NONE)
         walk_leg(&tour, LEG_TO_COMPONENT);
     tour.home = tour.here;
     tour.lasso.cycle = tour.lasso.states.count;
-    /* A set has a bit to spare, which no edge promises. So the cycle takes at least one edge. */
+    tour.unkept = promises_to_keep(&tour);
+    /* The spare bit is among them, so the cycle takes at least one edge. */
     while (!bits_are_empty(tour.unkept, width))
         walk_leg(&tour, LEG_TO_KEEP_PROMISE);
     if (tour.here != tour.home)

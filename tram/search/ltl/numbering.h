@@ -62,6 +62,11 @@ static inline void bits_add(uint64_t *bits, size_t index)
     bits[index / 64] |= (uint64_t)1 << index % 64;
 }
 
+static inline void bits_remove(uint64_t *bits, size_t index)
+{
+    bits[index / 64] &= ~((uint64_t)1 << index % 64);
+}
+
 static inline bool bits_are_within(const uint64_t *part, const uint64_t *whole, size_t width)
 {
     for (size_t i = 0; i < width; i++)
