@@ -419,7 +419,8 @@ static Register emit_application(Compiler *compiler, const Expression *applicati
         place_label(compiler, destination.end);
         return destination.target;
     }
-    Register changed = opcode == OP_PERFORM ? emit_bag_change(compiler, application) : REGISTER_NONE;
+    Register changed =
+        opcode == OP_PERFORM ? emit_bag_change(compiler, application) : emit_put_back(compiler, application);
     if (changed != REGISTER_NONE)
         return changed;
     const Register *operands = emit_arguments(compiler, application);

@@ -31,7 +31,7 @@ struct Machine {
     int64_t fuel;     /* rewrites until the next poll */
     uint64_t refunds; /* entries to routines that were no rewrite */
     uint64_t calls;   /* as of the last poll */
-    uint64_t credit;  /* rewrites that other ranks did for this one */
+    uint64_t credit;  /* rewrites that other ranks did for this one, or that recall saved */
     Routine **routines;
     void *const *addresses; /* the addresses that the plan's native code needs */
 
@@ -83,6 +83,8 @@ Routine *plan_compile(Plan *plan, const Symbol *symbol);
 /* The routine that yields the successors at the top of a term: see yield.h. NULL if the plan has none for the symbol.
  */
 Routine *plan_compile_transitions(Plan *plan, const Symbol *symbol);
+/* A routine that takes a reduced term, and gives false only if it does not match. NULL if the plan can have none. */
+const Routine *plan_compile_filter(Plan *plan, const CompiledPattern *pattern, size_t slot_count);
 const Routine *plan_compile_fragment(Plan *plan, const Fragment *fragment);
 
 static inline const Routine *machine_routine(Machine *machine, const Symbol *symbol)

@@ -6,15 +6,30 @@
 
 typedef struct Yield Yield;
 
+/* What transitions have computed before: see matching/recall.h. A zeroed one is empty. */
+typedef struct {
+    struct Recollection *entries;
+    size_t capacity, misses;
+    uint64_t rewrites_at_miss;
+} Recall;
+
 struct Yield {
     /* The transition makes this of the term. It is reduced, and in a root slot. */
     bool (*take)(Yield *yield, const Rule *transition, const Term *successor);
     /* The transition was not compiled, and is left to the caller. */
     bool (*try_transition)(Yield *yield, const Rule *transition);
+    /* A copy of the reduced node that never moves or changes, or TERM_NONE. */
+    Term (*share)(Yield *yield, Term term);
+    Recall *recall;
 };
 
 /* A Yield goes in a register as a small integer, which the collector leaves alone. */
 static inline bool machine_yield(Machine *machine, const Routine *routine, Term term, Yield *yield)
 {
     return machine_call(machine, routine, (Term[]){term, term_of_small((int64_t)yield)}) == TERM_TRUE;
+}
+
+static inline Yield *yield_in(Term operand)
+{
+    return (Yield *)term_small(operand);
 }

@@ -9,6 +9,8 @@ typedef struct {
     const SearchListener *listener;
     size_t number;
     const CompiledPattern *target;
+    const Routine *filter; /* NULL until the search is worth it, or if the plan can have none */
+    size_t tests;
     const Term *variables; /* each as a literal, by slot */
     Space *space;
     Successors successors;
@@ -71,16 +73,29 @@ static bool resume_goal(Matcher *matcher, const Continuation *self)
     return ++search->now->found == query->wanted || !query->premise;
 }
 
+/* Few states match the target, and compiled code is the faster at ruling out the others. */
+static bool may_match(Search *search, const Term *term)
+{
+    enum { TESTS_WORTH_A_FILTER = 100 };
+    if (++search->tests == (search->machine->forced_tier == FORCED_NONE ? TESTS_WORTH_A_FILTER : 1))
+        search->filter = plan_compile_filter(search->machine->plan, search->target, search->query->target_slot_count);
+    return !search->filter || machine_call(search->machine, search->filter, term) == TERM_TRUE;
+}
+
 /* Returns whether the search is over. `term` is the state's, if that is at hand, and else TERM_NONE. */
 static bool test_goal(Search *search, size_t state, Term term, const Term *premise)
 {
     if (!term || search->space->holds_suspensions)
         term = space_term(search->space, state);
-    Matcher matcher = machine_matcher(search->machine, search->query->slots.variables.count);
-    matcher.exhaustive = true;
-    Goal goal = {{resume_goal}, search, state, premise};
-    match(&matcher, search->target, term, &goal.next);
-    search->machine->store.heap.top = matcher.bindings;
+    Heap *heap = &search->machine->store.heap;
+    Term *subject = heap_root(heap, term);
+    if (may_match(search, subject)) {
+        Matcher matcher = machine_matcher(search->machine, search->query->slots.variables.count);
+        matcher.exhaustive = true;
+        Goal goal = {{resume_goal}, search, state, premise};
+        match(&matcher, search->target, *subject, &goal.next);
+    }
+    heap->top = subject;
     return search->now->found >= search->query->wanted;
 }
 
@@ -220,7 +235,9 @@ size_t search_run(Machine *machine, const Query *query, Term start, Progress *pr
                      .space = progress->space,
                      .now = &progress->now,
                      .checkpoint = &progress->checkpoint,
-                     .successors = {.machine = machine, .assumes_conditions = query->premise}};
+                     .successors = {.machine = machine,
+                                    .assumes_conditions = query->premise,
+                                    .parts = &progress->space->packer.parts}};
     SearchEnd end = walk(&search, start);
     if (should_report(&search))
         listener->ended(listener->context, end, end == SEARCH_REACHED_DEPTH ? query->depth_limit : query->wanted);

@@ -2,7 +2,6 @@
 
 #include "tram/machine/compiler.h"
 #include "tram/machine/profile.h"
-#include "tram/machine/yield.h"
 #include "tram/program/vocabulary.h"
 #include "tram/theory/bag.h"
 
@@ -174,6 +173,14 @@ static bool try_uncompiled(Yield *yield, const Rule *transition)
     return try_transition(visit->walk, transition, visit->subject, visit->position);
 }
 
+static Term share(Yield *yield, Term term)
+{
+    const Successors *successors = ((const Visit *)yield)->walk->successors;
+    Parts *parts = successors->parts;
+    PartNumber number = parts ? parts_number(parts, &successors->machine->store, term) : PART_NONE;
+    return number ? parts_term(parts, number) : TERM_NONE;
+}
+
 /* Takes every transition at the top of the subject. Compiled code reduces each right side before it is put in place. */
 static bool try_transitions(Walk *walk, const Operator *callee, const Term *subject, const Position *position)
 {
@@ -181,8 +188,9 @@ static bool try_transitions(Walk *walk, const Operator *callee, const Term *subj
     bool may_reduce = !walk->successors->assumes_conditions && (!position || position->eager);
     const Routine *routine = may_reduce ? plan_compile_transitions(machine->plan, callee->symbol) : NULL;
     if (routine)
-        return machine_yield(machine, routine, *subject,
-                             &(Visit){{take_yielded, try_uncompiled}, walk, subject, position}.yield);
+        return machine_yield(
+            machine, routine, *subject,
+            &(Visit){{take_yielded, try_uncompiled, share, &walk->successors->recall}, walk, subject, position}.yield);
     EACH (rule, callee->transitions)
         if (try_transition(walk, rule, subject, position))
             return true;

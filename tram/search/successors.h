@@ -3,7 +3,8 @@
  * With `trans a => b`, those of `f(a, g(a))` are `f(b, g(a))` and then `f(a, g(b))`. This knows of no goal, and keeps
  * no states. */
 #pragma once
-#include "tram/machine/machine.h"
+#include "tram/machine/yield.h"
+#include "tram/search/parts.h"
 
 /* Both terms are in root slots, and may be yet to be reduced. */
 typedef struct {
@@ -20,7 +21,9 @@ typedef struct {
     Machine *machine;
     bool assumes_conditions; /* a transition applies whatever its condition says, unless that has a `:=` */
     bool copies_suspensions; /* the term may hold some, and no successor is to share them */
-    Map compiled;            /* by rule */
+    Parts *parts; /* of the space that the successors are for, which makes them faster to find; may be NULL */
+    Recall recall;
+    Map compiled; /* by rule */
 } Successors;
 
 /* Gives `take` each successor of a reduced term, outermost first and from left to right. Returns true as soon as that

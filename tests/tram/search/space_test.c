@@ -126,6 +126,38 @@ static const char clock_module[] = "mod! CLOCK { pr(INT) [Time]  var N : Int\n"
                                    "  trans time(49990) => if unknown then time(-1) else time(-2) fi . }\n"
                                    "select CLOCK .\n";
 
+/* Each of three dials has 30 settings. Two transitions make different elements of the same inputs. */
+Test(space, an_element_is_recalled_by_its_place_in_the_code_and_its_inputs)
+{
+    run(clock_module);
+    expect_size(
+        "mod! DIALS { pr(CLOCK) [Field < Fields, Dial < Lock, Box]  vars I N : Int  var F : Fields  var L : Lock\n"
+        "  ops id setting : Int -> Field  op _,_ : Fields Fields -> Fields {assoc comm}\n"
+        "  op dial : Fields -> Dial  op __ : Lock Lock -> Lock {assoc comm}  op box : Lock -> Box\n"
+        "  op low : Int -> Bool  eq low(N) = step(N) < 30 .\n"
+        "  op zero : Int -> Dial  eq zero(I) = dial(id(I), setting(0)) .\n"
+        "  ctrans box(dial(setting(N), F) L) => box(dial(setting(step(N)), F) L) if low(N) .\n"
+        "  trans box(dial(setting(N), F) L) => box(dial(setting(N quo 2), F) L) . }\n"
+        "red in DIALS : box(zero(1) zero(2) zero(3)) =(1,*)=>* box(dial(setting(30), F) L) .",
+        27000, 3 * 29 * 900 + 3 * 27000, 87);
+    cr_expect_lt(explorer.steps, 27000, "each was computed a few times, not once for each state");
+}
+
+/* The states are the sets of numbers up to 12 that hold 0. The second search must stop at the last of them. */
+Test(space, an_element_that_is_put_back_in_a_set_stays_once)
+{
+    expect_size("mod! SETS { pr(INT) [Item < Set, Box]  var X : Item  var S : Set  var N : Int\n"
+                "  ops item seed : Int -> Item  op _,_ : Set Set -> Set {assoc comm}  op box : Set -> Box\n"
+                "  op seeds : Int -> Set  eq seeds(N) = if N == 0 then item(0) else seed(N), seeds(N - 1) fi .\n"
+                "  eq X, X = X .  eq item(-1) = item(0) .\n"
+                "  trans box(seed(N), item(0), S) => box(item(N), seed(N), item(0), S) . }\n"
+                "red in SETS : box(seeds(12)) =(*,*)=>* box(item(1), item(12), item(N), item(13), S) .",
+                4096, 12 * 4096, 12);
+    expect_size("red in SETS : box(seeds(12)) =(1,*)=>* box(item(1), item(2), item(3), item(4), item(5), item(6),\n"
+                "  item(7), item(8), item(9), item(10), item(11), item(12), S) .",
+                4096, 12 * 4083 + 12, 12);
+}
+
 Test(space, a_search_goes_on_after_a_speculation_fails)
 {
     run(clock_module);

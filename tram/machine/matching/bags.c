@@ -55,6 +55,12 @@ static Term service_seek(Machine *machine, const Instruction *instruction, Term 
     if (length < key->least || length > key->most)
         return TERM_NONE;
     Sought sought = {&machine->store, key, operands + 1};
+    /* Most bags are one flat node, and most keys have a symbol. */
+    if (key->top && term_has_top(bag, key->symbol) && !sequence_is_tree(key->symbol, bag)) {
+        size_t index = sequence_search(key->symbol, bag, precedes, &sought).index;
+        bool found = index < length && term_symbol(term_node(bag)->arguments[index]) == key->top->id;
+        return found ? cursor_tuple_at(&machine->store, bag, index, index) : TERM_NONE;
+    }
     Cursor cursor = key->top || key->value_count ? sequence_search(key->symbol, bag, precedes, &sought)
                                                  : sequence_cursor(key->symbol, bag, 0);
     return cursor_tuple(&machine->store, key->symbol, bag, cursor);
@@ -172,6 +178,18 @@ static void emit_skips(Matching *matching, const Taking *taking, size_t argument
     emit_move(compiler, previous, cursor + CURSOR_ELEMENT);
 }
 
+/* Whether to build and reduce the pattern, once it has matched a normal form, gives that very term. */
+static bool gives_subject(Compiler *compiler, const CompiledPattern *pattern)
+{
+    if (pattern->kind != COMPILED_APPLICATION)
+        return true;
+    stack_check();
+    bool gives = stays_reduced(compiler, consult(compiler, pattern->symbol)) && !symbol_has_theory(pattern->symbol);
+    for (size_t i = 0; gives && i < pattern->count; i++)
+        gives = gives_subject(compiler, pattern->arguments[i]);
+    return gives;
+}
+
 /* `equal` is the index of an element that is known to be the first with this one's value, or REGISTER_NONE. */
 static void emit_element(Matching *matching, Taking *taking, size_t argument, Key *key, Register equal)
 {
@@ -189,6 +207,11 @@ static void emit_element(Matching *matching, Taking *taking, size_t argument, Ke
     /* The first element without the key ends the loop. */
     Expression **arguments = emit_has_key(compiler, key, element, operands + 1, exit);
     bool is_free = arguments;
+    /* Most elements fail on a symbol, which is cheaper to test than whether they repeat the last. */
+    for (size_t i = key->value_count; is_free && i < pattern->count; i++)
+        if (top_of(pattern->arguments[i]))
+            emit_key_test(compiler, arguments[i]->value, TERM_CONSTANT(top_of(pattern->arguments[i])->id),
+                          matching->failure);
     emit_skips(matching, taking, argument, cursor, previous);
     taking->indexes[argument] = cursor + CURSOR_INDEX;
     taking->elements[argument] = element;
@@ -202,6 +225,10 @@ static void emit_element(Matching *matching, Taking *taking, size_t argument, Ke
     } else if (!key->value_count) {
         emit_match(matching, pattern, expression_in(compiler, element, true));
     }
+    /* A right side that repeats the pattern has the element itself, which it may then leave where it is. */
+    if (compiler->reachable && pattern->symbol && plan_shares_values(compiler->plan, false) &&
+        gives_subject(compiler, pattern) && !is_lazy(matching, pattern))
+        know(compiler, &expression_of(compiler, pattern->source, matching->slots)->value, element);
 }
 
 static size_t least_length(const CompiledPattern *pattern)
@@ -344,41 +371,74 @@ static void flatten(const Expression *application, Expressions *parts)
     }
 }
 
-Register emit_bag_change(Compiler *compiler, const Expression *application)
+/* The remainder among the parts of an AC term, which are then put in `parts` without it. NULL if there is none. */
+static const Remainder *split_off_remainder(const Expression *application, Expressions *parts)
 {
-    const Symbol *symbol = application->symbol;
-    if (!application->adds_to_remainder || symbol_grouping_matters(symbol))
-        return REGISTER_NONE;
-    Expressions parts = {0};
-    flatten(application, &parts);
-    size_t place = 0;
-    while (place < parts.count && !(parts.items[place]->remainder && parts.items[place]->remainder->symbol == symbol))
-        place++;
-    if (place == parts.count || parts.count > ARITY_LIMIT)
-        return REGISTER_NONE;
-
-    /* An element that is put back as it was is neither taken nor added. */
-    const Remainder *remainder = parts.items[place]->remainder;
-    bool kept[RULE_SLOT_LIMIT] = {false};
-    VECTOR(Register) added = {0}, operands = {0};
-    EACH (part, parts) {
-        if (part_index == place)
-            continue;
-        Register value = emit_reduced(compiler, part);
-        size_t i = 0;
-        while (i < remainder->count && (kept[i] || remainder->elements[i] != value))
-            i++;
-        if (i < remainder->count)
-            kept[i] = true;
+    if (!application->adds_to_remainder || symbol_grouping_matters(application->symbol))
+        return NULL;
+    Expressions all = {0};
+    flatten(application, &all);
+    const Remainder *remainder = NULL;
+    EACH (part, all) {
+        if (!remainder && part->remainder && part->remainder->symbol == application->symbol)
+            remainder = part->remainder;
         else
-            PUSH(added, value);
+            PUSH(*parts, part);
     }
+    return all.count > ARITY_LIMIT ? NULL : remainder;
+}
+
+/* An element that is put back as it was is neither taken nor added. Returns whether the value is one, and marks it. */
+static bool puts_back(const Remainder *remainder, bool *kept, Register value)
+{
+    for (size_t i = 0; i < remainder->count; i++)
+        if (!kept[i] && remainder->elements[i] == value)
+            return kept[i] = true;
+    return false;
+}
+
+static Register emit_change(Compiler *compiler, const Remainder *remainder, const bool *kept, const Register *added,
+                            size_t added_count)
+{
+    VECTOR(Register) operands = {0};
     PUSH(operands, remainder->whole);
     for (size_t i = 0; i < remainder->count; i++)
         if (!kept[i])
             PUSH(operands, remainder->indexes[i]);
-    const Change *change = NEW(Change, symbol, operands.count - 1);
-    EACH (value, added)
-        PUSH(operands, value);
+    const Change *change = NEW(Change, remainder->symbol, operands.count - 1);
+    for (size_t i = 0; i < added_count; i++)
+        PUSH(operands, added[i]);
+    if (operands.count == 1)
+        return remainder->whole;
     return emit_perform(compiler, service_change, change, operands.items, (uint32_t)operands.count);
+}
+
+/* A part of a normal form is one too, so the operator's equations need not be tried. */
+Register emit_put_back(Compiler *compiler, const Expression *application)
+{
+    Expressions parts = {0};
+    const Remainder *remainder = split_off_remainder(application, &parts);
+    if (!remainder || !remainder->elements || !stays_reduced(compiler, consult(compiler, application->symbol)))
+        return REGISTER_NONE;
+    bool kept[RULE_SLOT_LIMIT] = {false};
+    EACH (part, parts)
+        if (part->value == REGISTER_NONE || !puts_back(remainder, kept, part->value))
+            return REGISTER_NONE;
+    return emit_change(compiler, remainder, kept, NULL, 0);
+}
+
+Register emit_bag_change(Compiler *compiler, const Expression *application)
+{
+    Expressions parts = {0};
+    const Remainder *remainder = split_off_remainder(application, &parts);
+    if (!remainder)
+        return REGISTER_NONE;
+    bool kept[RULE_SLOT_LIMIT] = {false};
+    VECTOR(Register) added = {0};
+    EACH (part, parts) {
+        Register value = emit_reduced(compiler, part);
+        if (!puts_back(remainder, kept, value))
+            PUSH(added, value);
+    }
+    return emit_change(compiler, remainder, kept, added.items, added.count);
 }

@@ -1,6 +1,7 @@
 /* Compiles the parts of a pattern that need no sequence, and the loops for those that do. */
 #include "tram/machine/matching/matching.h"
 
+#include "tram/machine/matching/recall.h"
 #include "tram/machine/probe.h"
 
 #include <assert.h>
@@ -16,9 +17,18 @@ bool only_combines(const Compiler *compiler, const Operator *callee)
            !compiler->plan->profiled;
 }
 
+bool stays_reduced(const Compiler *compiler, const Operator *callee)
+{
+    const Plan *plan = compiler->plan;
+    bool stays = compiles_matching(compiler) && !plan->program->behavioural && !callee->primitive && !callee->varies;
+    for (unsigned i = 0; stays && !callee->inert && i < callee->symbol->arity; i++)
+        stays = operator_reduces_first(callee, i);
+    return stays;
+}
+
 Matching matching_open(Compiler *compiler, const Rule *rule, Label failure, Label general)
 {
-    return (Matching){compiler, environment_new(rule->slot_count), failure, .general = general};
+    return (Matching){compiler, environment_new(rule->slot_count), failure, .general = general, .yield = REGISTER_NONE};
 }
 
 /* Loops. */
@@ -31,16 +41,6 @@ Term tuple_of(Store *store, const Term *terms, unsigned count)
     return (Term)tuple;
 }
 
-static Term tuple_at(Store *store, Term leaf, size_t offset, size_t index)
-{
-    Node *tuple = heap_node(&store->heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, CURSOR_SIZE);
-    tuple->arguments[CURSOR_LEAF] = leaf;
-    tuple->arguments[CURSOR_OFFSET] = term_of_small((int64_t)offset);
-    tuple->arguments[CURSOR_INDEX] = term_of_small((int64_t)index);
-    tuple->arguments[CURSOR_ELEMENT] = term_node(leaf)->arguments[offset];
-    return (Term)tuple;
-}
-
 Term cursor_tuple(Store *store, const Symbol *symbol, Term sequence, Cursor cursor)
 {
     if (cursor.index >= sequence_length(symbol, sequence))
@@ -48,15 +48,7 @@ Term cursor_tuple(Store *store, const Symbol *symbol, Term sequence, Cursor curs
     if (cursor.offset == sequence_length(symbol, cursor.leaf))
         cursor = sequence_cursor(symbol, sequence, cursor.index);
     Term leaf = term_has_top(cursor.leaf, symbol) ? cursor.leaf : tuple_of(store, &cursor.leaf, 1);
-    return tuple_at(store, leaf, cursor.offset, cursor.index);
-}
-
-Term sequence_to_loop_over(Machine *machine, const Symbol *symbol, const Term *subject)
-{
-    machine->refunds++;
-    if (--machine->fuel < 0)
-        machine_poll(machine);
-    return *subject == symbol->identity && symbol->theory & THEORY_MATCHES_IDENTITY ? TERM_NONE : *subject;
+    return cursor_tuple_at(store, leaf, cursor.offset, cursor.index);
 }
 
 typedef struct {
@@ -92,7 +84,7 @@ static Term service_next_leaf(Machine *machine, const Instruction *instruction, 
         return TERM_NONE;
     Node *leaf = heap_node(&machine->store.heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, count);
     sequence_copy(symbol, sequence, start, start + count, leaf->arguments);
-    return tuple_at(&machine->store, (Term)leaf, 0, start);
+    return cursor_tuple_at(&machine->store, (Term)leaf, 0, start);
 }
 
 static void open_loop(Matching *matching, Loop loop)
@@ -313,6 +305,8 @@ void emit_conjuncts(Matching *matching, const Rule *rule)
     for (size_t i = 0; i < rule->conjuncts.count && compiler->reachable; i++) {
         Conjunct conjunct = rule->conjuncts.items[i];
         Expression *term = expression_of(compiler, conjunct.term, matching->slots);
+        if (matching->yield != REGISTER_NONE)
+            emit_recall_of_condition(compiler, matching->yield, term);
         if (conjunct.pattern || compiler->plan->profiled) {
             term = expression_in(compiler, emit_reduced(compiler, term), true);
             emit_rule_mark(compiler, rule, false);

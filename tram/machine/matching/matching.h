@@ -31,6 +31,7 @@ typedef struct {
     Environment slots;
     Label failure; /* leads to the next match, if there is one */
     Label general;
+    Register yield; /* in a transition; else REGISTER_NONE */
     VECTOR(Loop) loops;
 } Matching;
 
@@ -48,6 +49,8 @@ bool compiles_matching(const Compiler *compiler);
 bool only_combines(const Compiler *compiler, const Operator *callee);
 /* Whether the rule is worth compiling, as an equation or as a transition. */
 bool compiles_rule(const Compiler *compiler, const Rule *rule, bool transition);
+/* Whether a reduced application of the operator is sure to stay as it is, if it is built and reduced again. */
+bool stays_reduced(const Compiler *compiler, const Operator *callee);
 Matching matching_open(Compiler *compiler, const Rule *rule, Label failure, Label general);
 /* Closes every loop. Control does not go on. */
 void matching_close(Matching *matching);
@@ -79,7 +82,24 @@ Term tuple_of(Store *store, const Term *terms, unsigned count);
 /* A cursor as a tuple, or TERM_NONE at the end of the sequence. */
 Term cursor_tuple(Store *store, const Symbol *symbol, Term sequence, Cursor cursor);
 /* The subject as a sequence, in which the identity is no element. It is a safe point, since each loop begins here. */
-Term sequence_to_loop_over(Machine *machine, const Symbol *symbol, const Term *subject);
+static inline Term sequence_to_loop_over(Machine *machine, const Symbol *symbol, const Term *subject)
+{
+    machine->refunds++;
+    if (--machine->fuel < 0)
+        machine_poll(machine);
+    return *subject == symbol->identity && symbol->theory & THEORY_MATCHES_IDENTITY ? TERM_NONE : *subject;
+}
+
+/* A cursor at that argument of the leaf, which has that index in the whole sequence. */
+static inline Term cursor_tuple_at(Store *store, Term leaf, size_t offset, size_t index)
+{
+    Node *tuple = heap_node(&store->heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, CURSOR_SIZE);
+    tuple->arguments[CURSOR_LEAF] = leaf;
+    tuple->arguments[CURSOR_OFFSET] = term_of_small((int64_t)offset);
+    tuple->arguments[CURSOR_INDEX] = term_of_small((int64_t)index);
+    tuple->arguments[CURSOR_ELEMENT] = term_node(leaf)->arguments[offset];
+    return (Term)tuple;
+}
 
 /* In bags.c. */
 
@@ -88,6 +108,8 @@ void emit_match_bag(Matching *matching, const CompiledPattern *pattern, Register
 const Remainder *emit_match_elements(Matching *matching, const CompiledPattern *pattern, Register subject,
                                      size_t pinned, Register start);
 Expression *expression_of_remainder(Compiler *compiler, const Remainder *remainder);
+/* The value of an AC term that only puts back in a remainder what was taken from it. REGISTER_NONE for any other. */
+Register emit_put_back(Compiler *compiler, const Expression *application);
 /* The value of an AC term that adds to a remainder, by one change to the whole. REGISTER_NONE if it is no such term. */
 Register emit_bag_change(Compiler *compiler, const Expression *application);
 

@@ -4,5 +4,6 @@ engine_sources += files(
   'lists.c',
   'matching.c',
   'newcomer.c',
+  'recall.c',
   'transition.c',
 )

@@ -2,6 +2,7 @@
  *
  * Where an equation would return, a transition yields its right side and then fails, which leads to its next match. */
 #include "tram/machine/matching/matching.h"
+#include "tram/machine/matching/recall.h"
 #include "tram/machine/probe.h"
 #include "tram/machine/yield.h"
 
@@ -11,7 +12,7 @@ enum { TRANSITION_TERM, TRANSITION_YIELD, TRANSITION_ARITY };
 static Term service_yield(Machine *machine, const Instruction *instruction, Term *operands)
 {
     (void)machine;
-    Yield *yield = (Yield *)term_small(operands[0]);
+    Yield *yield = yield_in(operands[0]);
     bool stops = instruction->count == 1 ? yield->try_transition(yield, instruction->data)
                                          : yield->take(yield, instruction->data, operands + 1);
     return stops ? TERM_TRUE : TERM_NONE;
@@ -44,6 +45,7 @@ static void emit_transition(Compiler *compiler, const Rule *rule, Label next)
     const CompiledPattern *pattern = rule->compiled_left;
     const Symbol *symbol = pattern->symbol;
     Matching matching = matching_open(compiler, rule, next, next);
+    matching.yield = TRANSITION_YIELD;
     Expression *rest[2] = {NULL, NULL};
     if (theory_of(symbol) == &ac_theory)
         rest[1] = expression_of_remainder(
@@ -57,6 +59,8 @@ static void emit_transition(Compiler *compiler, const Rule *rule, Label next)
     emit_conjuncts(&matching, rule);
 
     Expression *successor = expression_of(compiler, rule->right, matching.slots);
+    if (compiler->reachable)
+        emit_recall_of_elements(compiler, TRANSITION_YIELD, successor);
     if (rest[1] && rest[1]->remainder && only_combines(compiler, consult(compiler, symbol)) &&
         !symbol_grouping_matters(symbol))
         successor = expression_applying(compiler, symbol, (Expression *[]){successor, rest[1]});
@@ -101,4 +105,24 @@ Routine *plan_compile_transitions(Plan *plan, const Symbol *symbol)
     Register falsehood = emit_constant(&compiler, TERM_FALSE);
     emit(&compiler, (Instruction){OP_RETURN, OPERANDS(falsehood)});
     return *routine = compiler_close(&compiler);
+}
+
+const Routine *plan_compile_filter(Plan *plan, const CompiledPattern *pattern, size_t slot_count)
+{
+    if (!plan->searches || plan_keeps_suspensions(plan) || slot_count > RULE_SLOT_LIMIT)
+        return NULL;
+    Compiler compiler = compiler_open(plan, NULL, 1, NULL);
+    emit(&compiler, (Instruction){.opcode = OP_REFUND});
+    Label never = new_label(&compiler), perhaps = new_label(&compiler);
+    Matching matching = matching_open(&compiler, &(Rule){.slot_count = (unsigned)slot_count}, never, perhaps);
+    emit_match(&matching, pattern, expression_in(&compiler, 0, true));
+    emit_jump(&compiler, perhaps);
+    matching_close(&matching);
+    for (int truth = 0; truth < 2; truth++) {
+        if (!place_label(&compiler, truth ? perhaps : never))
+            continue;
+        Register answer = emit_constant(&compiler, term_of_truth(truth));
+        emit(&compiler, (Instruction){OP_RETURN, OPERANDS(answer)});
+    }
+    return compiler_close(&compiler);
 }

@@ -34,6 +34,7 @@ void system_start(System *system, Term start)
     system->number = system->machine->reports;
     system->space = NEW(Space, .store = store, .signature = store->signature);
     system->successors.machine = system->machine;
+    system->successors.parts = &system->space->packer.parts;
     enter_state(system, start, 0, NULL);
 }
 
