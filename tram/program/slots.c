@@ -5,7 +5,8 @@
 uint32_t slots_find(const Slots *slots, const Pattern *variable)
 {
     EACH (known, slots->variables) {
-        bool namesake = slots->by_name && known->variable->name == variable->variable->name && known->sort == variable->sort;
+        bool namesake =
+            slots->by_name && known->variable->name == variable->variable->name && known->sort == variable->sort;
         if (namesake || known->variable == variable->variable)
             return (uint32_t)known_index;
     }

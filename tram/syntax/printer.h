@@ -2,8 +2,8 @@
  *
  * In CafeOBJ every mixfix argument is parenthesised, so what is printed reads back whatever the precedences. */
 #pragma once
-#include "tram/theory/value.h"
 #include "tram/module/signature.h"
+#include "tram/theory/value.h"
 
 /* What OBJ3's switches change. */
 typedef struct {
