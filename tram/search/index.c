@@ -6,7 +6,7 @@
 #include <assert.h>
 #include <string.h>
 
-enum { CAPACITY_LEAST = 32 };
+enum { CAPACITY_LEAST = 16 };
 
 static void enter(Index *index, IndexSlot slot)
 {

@@ -7,7 +7,7 @@ enum {
     SPELT_DEPTH = 3,  /* levels of a state that are spelt out, if no sequence comes first */
     SPELT_MOST = 160, /* arguments in all. A longer sequence is a part, and so shares its subtrees with others */
     SPELT_SIZE = 11,  /* the most bytes that one of them takes */
-    RECENT_LEAST = 16,
+    RECENT_LEAST = 64,
     RECENT_MOST = 16384
 };
 
@@ -124,7 +124,7 @@ bool pack(Packer *packer, Store *store, Term term)
 {
     if (!packer->bytes)
         packer->bytes = allocate_bytes((SPELT_MOST + 1) * SPELT_SIZE + NUMBER_ROOM);
-    /* Most searches are tiny, so the cache grows only as it proves too small. */
+    /* Most searches are small, so the cache grows only as it proves too small. */
     if (packer->misses >= packer->recent_capacity && packer->recent_capacity < RECENT_MOST) {
         size_t capacity = packer->recent_capacity ? 4 * packer->recent_capacity : RECENT_LEAST;
         packer->recent = memset(allocate_bytes(capacity * sizeof(Recent)), 0, capacity * sizeof(Recent));

@@ -16,20 +16,22 @@ struct Bookmark {
     Speculations upheld; /* by every plan that has worked on it */
 
     /* To know the search again, after a change of plan. */
-    const Cell *application; /* its key is the predicate with its arguments; NULL if it is never to be known */
-    size_t reports;          /* the machine's, as it began */
+    const Symbol *predicate;
+    Query query;
+    size_t reports; /* the machine's, as it began */
 };
 
 typedef struct {
     Machine *machine;
     SearchListener listener;
+    Names names; /* of variables. A new table would cost as much as a tiny search */
     const Space *latest;
     SearchTotals totals; /* of the reduction's last search */
 
     /* These are searches that are inside no other. */
     Bookmark *running;
     Bookmark *last;               /* of this attempt at a reduction */
-    Bookmark *interrupted;        /* the last of an abandoned attempt */
+    Bookmark *interrupted;        /* the largest that was the last of an abandoned attempt */
     Bookmark *given;              /* by search_keep_in */
     const SearchTotals *checking; /* in place of `running`, for `modelCheck` */
 } Searcher;
@@ -38,12 +40,12 @@ typedef struct {
     Machine *machine;
     Query query;
     Slots state_slots;
-    Names names;
+    Names *names;
 } Reading;
 
 static const Pattern *read_pattern(Reading *reading, Term argument, Slots *slots)
 {
-    const Pattern *pattern = value_export(&reading->machine->store, &reading->names, argument);
+    const Pattern *pattern = value_export(&reading->machine->store, reading->names, argument);
     slots_add(slots, pattern);
     return slots_mark(slots, pattern);
 }
@@ -105,45 +107,52 @@ static bool suits_plan(const Bookmark *bookmark, const Plan *plan)
            !(plan->speculations & ~bookmark->upheld);
 }
 
-/* The bookmark that an abandoned attempt left for this very search, or else a new one. */
-static Bookmark *find_bookmark(Searcher *searcher, const Symbol *predicate, const Term *arguments)
+static bool is_same_pattern(Store *store, const Pattern *one, const Pattern *other)
 {
-    Machine *machine = searcher->machine;
-    Store *store = &machine->store;
-    Bookmark *bookmark = NEW(Bookmark, .reports = machine->reports);
-    /* A profile counts only the last attempt, so that must do all the work. */
-    if (!machine->plan->optimised || machine->profile)
-        return bookmark;
-    Term application = term_snapshot(store, store_node(store, predicate, arguments, NODE_UNREDUCED));
-    Bookmark *earlier = searcher->interrupted;
-    if (earlier && earlier->reports == machine->reports &&
-        term_equal(store, earlier->application->arguments[CELL_KEY], application)) {
-        searcher->interrupted = NULL;
-        return earlier;
-    }
-    Cell *cell = heap_remembered_node(&store->heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, 1);
-    cell->arguments[CELL_KEY] = application;
-    bookmark->application = cell;
-    return bookmark;
+    return one && other ? term_equal(store, term_of_pattern(one), term_of_pattern(other)) : one == other;
 }
 
-static Progress *begin_outermost(Searcher *searcher, const Symbol *predicate, const Term *arguments)
+static bool asks_the_same(Store *store, const Bookmark *first, const Bookmark *second)
+{
+    const Query *one = &first->query, *other = &second->query;
+    return first->predicate == second->predicate && first->reports == second->reports && one->wanted == other->wanted &&
+           one->depth_limit == other->depth_limit && is_same_pattern(store, one->target, other->target) &&
+           is_same_pattern(store, one->such_that, other->such_that) &&
+           is_same_pattern(store, one->remark, other->remark) && is_same_pattern(store, one->premise, other->premise) &&
+           is_same_pattern(store, one->state_equality, other->state_equality);
+}
+
+/* Takes over the progress of an abandoned attempt, if that was making this very search. */
+static void take_over(Searcher *searcher, Bookmark *bookmark, const Term *start)
 {
     Machine *machine = searcher->machine;
-    Bookmark *bookmark = searcher->given ? searcher->given : find_bookmark(searcher, predicate, arguments);
+    const Bookmark *earlier = searcher->interrupted;
+    if (!earlier || !asks_the_same(&machine->store, earlier, bookmark))
+        return;
+    Term first = machine_value(machine, *start);
+    if (!term_equal(&machine->store, first, space_term(earlier->progress.space, 0)))
+        return;
+    *bookmark = *earlier;
+    searcher->interrupted = NULL;
+}
+
+static Progress *begin_outermost(Searcher *searcher, const Symbol *predicate, const Query *query, const Term *start)
+{
+    Machine *machine = searcher->machine;
+    Bookmark *bookmark = searcher->given;
+    if (!bookmark)
+        bookmark = NEW(Bookmark, .predicate = predicate, .query = *query, .reports = machine->reports);
+    searcher->latest = NULL;
+    searcher->running = searcher->last = bookmark;
+    take_over(searcher, bookmark, start);
     /* To go on under a careful plan would soon lose all that optimised ones have done. */
     if (bookmark->upheld && !machine->plan->optimised && machine->restartable)
         fault_raise(FAULT_RESTART);
     if (!suits_plan(bookmark, machine->plan))
         bookmark->progress = (Progress){.space = space_new(machine)};
     bookmark->upheld = machine->plan->speculations;
-    searcher->latest = NULL;
-    searcher->running = searcher->last = bookmark;
     if (searcher->listener.began)
         searcher->listener.began(searcher->listener.context, bookmark->progress.checkpoint.found);
-    /* Whoever shares the start must find it reduced, as after a search that was not interrupted. */
-    if (bookmark->progress.checkpoint.known && !searcher->given)
-        machine_value(machine, arguments[0]);
     return &bookmark->progress;
 }
 
@@ -173,6 +182,7 @@ static Term decide(void *context, const Symbol *predicate, Term *arguments)
     if (symbol_has_role(predicate, ROLE_MODEL_CHECK))
         return check(searcher, predicate, arguments);
     Reading reading = {.machine = machine,
+                       .names = &searcher->names,
                        .query = {.wanted = SIZE_MAX, .depth_limit = SIZE_MAX, .slots.by_name = true},
                        .state_slots.by_name = true};
     const Notation *notation = predicate->notation;
@@ -183,8 +193,8 @@ static Term decide(void *context, const Symbol *predicate, Term *arguments)
         return TERM_NONE;
 
     bool outermost = is_idle(searcher);
-    Progress *progress =
-        outermost ? begin_outermost(searcher, predicate, arguments) : NEW(Progress, .space = space_new(machine));
+    Progress *progress = outermost ? begin_outermost(searcher, predicate, &reading.query, arguments)
+                                   : NEW(Progress, .space = space_new(machine));
     profile_transitions(machine);
     size_t solutions = search_run(machine, &reading.query, arguments[0], progress, &searcher->listener);
     if (outermost)
@@ -194,12 +204,18 @@ static Term decide(void *context, const Symbol *predicate, Term *arguments)
     return term_of_truth(solutions);
 }
 
+static size_t states_of(const Bookmark *bookmark)
+{
+    return bookmark ? bookmark->progress.checkpoint.known : 0;
+}
+
 static void begin_attempt(void *context, bool again)
 {
     Searcher *searcher = context;
-    if (!again)
+    /* A profile counts only the last attempt, so that must do all the work. */
+    if (!again || searcher->given || searcher->machine->profile)
         searcher->interrupted = NULL;
-    else if (!searcher->interrupted && searcher->last && searcher->last->application)
+    else if (states_of(searcher->last) > states_of(searcher->interrupted))
         searcher->interrupted = searcher->last;
     searcher->running = searcher->last = NULL;
     searcher->checking = NULL;

@@ -5,7 +5,10 @@
 #include <assert.h>
 
 /* The place of a record is its page and its offset there, in 32 bits. So a space holds 32 GB of them at most. */
-enum { RECORD_ALIGNMENT = 8, OFFSET_BITS = 17, PAGE_LEAST = 512, PAGE_MOST = RECORD_ALIGNMENT << OFFSET_BITS };
+enum { RECORD_ALIGNMENT = 8, OFFSET_BITS = 17, PAGE_LEAST = 128, PAGE_MOST = RECORD_ALIGNMENT << OFFSET_BITS };
+
+/* Most searches in a proof have a few states, and would not repay the tables. A test that forces a tier packs all. */
+enum { STATES_WORTH_PACKING = 32 };
 
 typedef struct {
     uint32_t state, parent;
@@ -36,12 +39,33 @@ static Term stored_term(const Space *space, const Record *record)
 /* With behavioural axioms, a node is marked with where it was reduced, so equal ones must not be shared. */
 static bool may_pack(const Space *space)
 {
-    return !space->wholes.count && !machine_of(space->store)->program->behavioural;
+    return space->is_large && !space->wholes.count && !machine_of(space->store)->program->behavioural;
+}
+
+static const Axiom *transition_to(const Space *space, const Record *record)
+{
+    uint32_t number = number_read(&(const uint8_t *){record->bytes + record->length});
+    return number ? space->transitions.items[number - 1] : NULL;
+}
+
+/* Stores the first states again, packed if they can be. */
+static void become_large(Space *space)
+{
+    Space large = {space->store, space->signature, .is_large = true};
+    for (size_t state = 0; state < space->states.count; state++) {
+        const Record *record = record_of(space, state);
+        Term term = stored_term(space, record);
+        space_add(&large, term, space_look_up(&large, term), record->parent, transition_to(space, record));
+    }
+    *space = large;
 }
 
 Lookup space_look_up(Space *space, Term term)
 {
     Store *store = space->store;
+    size_t few = machine_of(store)->forced_tier == FORCED_NONE ? STATES_WORTH_PACKING : 1;
+    if (!space->is_large && space->states.count >= few)
+        become_large(space);
     Packer *packer = &space->packer;
     Lookup lookup = {.state = space->states.count, .settled = true};
     lookup.packed = may_pack(space) && pack(packer, store, term);
@@ -144,12 +168,6 @@ Term space_term(const Space *space, size_t state)
 {
     Term term = stored_term(space, record_of(space, state));
     return space->holds_suspensions ? term_snapshot(space->store, term) : term;
-}
-
-static const Axiom *transition_to(const Space *space, const Record *record)
-{
-    uint32_t number = number_read(&(const uint8_t *){record->bytes + record->length});
-    return number ? space->transitions.items[number - 1] : NULL;
 }
 
 Path space_path(const Space *space, size_t state)

@@ -1,7 +1,8 @@
 /* State spaces: the states that a search has met, numbered from 0 in that order, and how it reached each.
  *
  * A state is kept packed, in memory that the collector does not scan, and its term is built again when it is asked
- * for. From the first state that cannot be packed on, as when it holds a suspension, states are kept whole.
+ * for. States are kept whole while they are few. From the first state that cannot be packed on, as when it holds a
+ * suspension, they are kept whole too.
  *
  * Invariant: a stored state never changes, since no one else is given a suspension that it holds. A hash alone never
  * decides that a state is known. A fault leaves the space as it was. */
@@ -16,6 +17,7 @@ typedef struct {
     const Signature *signature;
     VECTOR(uint32_t) states; /* where the record of each is */
     bool holds_suspensions;
+    bool is_large; /* until it is, all its states are kept whole */
 
     Packer packer;
     Index records; /* by the hash of the state */

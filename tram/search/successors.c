@@ -177,7 +177,8 @@ static Term share(Yield *yield, Term term)
 {
     const Successors *successors = ((const Visit *)yield)->walk->successors;
     Parts *parts = successors->parts;
-    PartNumber number = parts ? parts_number(parts, &successors->machine->store, term) : PART_NONE;
+    /* A space that has no parts is keeping its states whole. */
+    PartNumber number = parts && parts->all.count ? parts_number(parts, &successors->machine->store, term) : PART_NONE;
     return number ? parts_term(parts, number) : TERM_NONE;
 }
 

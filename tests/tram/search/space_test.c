@@ -89,20 +89,20 @@ Test(space, a_term_with_very_many_paths_is_walked_by_its_nodes)
                 "  op leaf : Int -> Tree  op fork : Tree Tree -> Tree  op grow : Int Tree -> Tree\n"
                 "  op top : Int Tree -> Top\n"
                 "  eq grow(N, T) = if N == 0 then T else grow(N - 1, fork(T, T)) fi .\n"
-                "  trans top(N, T) => top((N + 1) rem 5, grow(60, leaf((N + 1) rem 5))) .\n"
+                "  trans top(N, T) => top((N + 1) rem 50, grow(60, leaf((N + 1) rem 50))) .\n"
                 "  op spin : Int -> Int  eq spin(N) = if N == 0 then 0 else spin(N - 1) fi . }\n"
-                "red in TWINS : top(spin(30000), leaf(9)) =(1,*)=>* top(7, T) .",
-                6, 6, 5);
+                "red in TWINS : top(spin(30000), leaf(99)) =(1,*)=>* top(70, T) .",
+                51, 51, 50);
 }
 
 Test(space, a_state_that_was_packed_is_found_after_others_hold_suspensions)
 {
     expect_size("mod! LAZY { pr(INT) [Box]  var N : Int\n"
                 "  op shut : Int -> Box {strat: (0)}  op bare : Int -> Box\n"
-                "  ctrans bare(N) => bare(N + 1) if N < 3 .\n"
-                "  trans bare(3) => shut(1 + 1) .  trans shut(N) => bare(1) . }\n"
-                "red in LAZY : bare(0) =(1,*)=>* bare(9) .",
-                5, 5, 4);
+                "  ctrans bare(N) => bare(N + 1) if N < 50 .\n"
+                "  trans bare(50) => shut(1 + 1) .  trans shut(N) => bare(1) . }\n"
+                "red in LAZY : bare(0) =(1,*)=>* bare(99) .",
+                52, 52, 51);
 }
 
 Test(space, a_path_is_shown_after_work_in_another_module)
@@ -110,8 +110,8 @@ Test(space, a_path_is_shown_after_work_in_another_module)
     Run *other = run_new(false);
     cr_assert(run_more(other, "mod! ROW { pr(INT) [Int < Row]  var N : Int  op _;_ : Row Row -> Row {assoc}\n"
                               "  op row : Int -> Row  eq row(N) = if N == 0 then 0 else N ; row(N - 1) fi .\n"
-                              "  trans [swap]: 1 ; 0 => 0 ; 1 . }\n"
-                              "red in ROW : row(40) =(1,*)=>* R:Row ; 1 .\n"
+                              "  ctrans [swap]: N ; 0 => 0 ; N if N > 0 . }\n"
+                              "red in ROW : row(40) =(1,*)=>* 0 ; R:Row .\n"
                               "red in BOOL : true .\n"),
               "%s", other->diagnostics);
     cr_assert(run_more(other, "show path 1\n"), "%s", other->diagnostics);
@@ -163,6 +163,15 @@ Test(space, a_search_goes_on_after_a_speculation_fails)
     run(clock_module);
     expect_size("red time(0) =(1,*)=>* time(-3) .", 50002, 50001, 50000);
     cr_expect_lt(explorer.steps, 60000, "only the careful plan's steps are taken twice");
+}
+
+/* The second search is the one that is interrupted, and the first must not take its states. */
+Test(space, only_the_search_that_was_interrupted_goes_on)
+{
+    run(clock_module);
+    expect_size("red (time(49000) =(1,20)=>* time(49500)) or-else (time(40000) =(1,*)=>* time(-3)) .", 10002, 10001,
+                10000);
+    cr_expect_lt(explorer.steps, 20000);
 }
 
 Test(space, an_iterator_goes_on_after_each_solution_and_each_limit)
