@@ -1,4 +1,4 @@
-/* A hash table keyed on terms modulo their theories, for `memo` and for the states of a search.
+/* A hash table keyed on terms modulo their theories, for `memo`.
  *
  * Invariant: a key holds no suspension that anything else can reach, so it never changes. */
 #pragma once

@@ -31,7 +31,7 @@ static Term change_in_steps(Store *store, const Symbol *symbol, Term bag, BagCha
 /* Whether the element would keep the bag in order, in place of the one at the index. It does if it has the same key. */
 static bool fits_in_place(Store *store, const Symbol *symbol, Term bag, size_t index, Term element)
 {
-    Cursor cursor = sequence_cursor(symbol, bag, index);
+    Cursor cursor = sequence_is_tree(symbol, bag) ? sequence_cursor(symbol, bag, index) : (Cursor){index, bag, index};
     size_t leaf_length = sequence_length(symbol, cursor.leaf);
     if (index) {
         Term before =
@@ -63,6 +63,12 @@ static size_t insert_in_order(Store *store, Term *elements, size_t count, Term e
     return count + 1;
 }
 
+/* Without overloading, well-sorted elements keep a bag's sort. */
+static bool has_plain_sort(const Symbol *symbol, Term bag)
+{
+    return symbol->overloads.count == 1 && term_node(bag)->sort != symbol->kind;
+}
+
 /* Every added term is one element. */
 static Term rebuild(Store *store, const Symbol *symbol, Term bag, BagChange change)
 {
@@ -79,14 +85,25 @@ static Term rebuild(Store *store, const Symbol *symbol, Term bag, BagChange chan
         }
     }
 
-    /* Without overloading, well-sorted elements keep a bag's sort. */
     SortId sort = term_node(bag)->sort;
-    bool keeps_sort = symbol->overloads.count == 1 && sort != symbol->kind;
+    bool keeps_sort = has_plain_sort(symbol, bag);
     for (size_t i = 0; i < change.added_count; i++) {
         count = insert_in_order(store, elements, count, change.added[i]);
         keeps_sort &= store_fits(store, change.added[i], sort);
     }
     return sequence_of_sort(store, symbol, elements, count, keeps_sort ? sort : SORT_UNIVERSAL);
+}
+
+/* As sequence_replace. It is the commonest step of a search, and a flat bag need only be copied. */
+static Term replace(Store *store, const Symbol *symbol, Term bag, size_t index, Term element)
+{
+    const Node *old = term_node(bag);
+    if (old->flags || !has_plain_sort(symbol, bag) || !store_fits(store, element, old->sort))
+        return sequence_replace(store, symbol, bag, index, element);
+    Node *copy = heap_node(&store->heap, old->symbol, old->sort, old->size);
+    memcpy(copy->arguments, old->arguments, old->size * sizeof(Term));
+    copy->arguments[index] = element;
+    return (Term)copy;
 }
 
 static Term changed(Store *store, const Symbol *symbol, Term bag, BagChange change)
@@ -98,7 +115,7 @@ static Term changed(Store *store, const Symbol *symbol, Term bag, BagChange chan
         return change_in_steps(store, symbol, bag, change);
     if (change.taken_count == 1 && change.added_count == 1 &&
         fits_in_place(store, symbol, bag, index_at(change, 0), change.added[0]))
-        return sequence_replace(store, symbol, bag, index_at(change, 0), change.added[0]);
+        return replace(store, symbol, bag, index_at(change, 0), change.added[0]);
     if (sequence_length(symbol, bag) <= REBUILT_MOST && change.added_count <= ADDED_MOST)
         return rebuild(store, symbol, bag, change);
     return change_in_steps(store, symbol, bag, change);
