@@ -195,6 +195,13 @@ static Term argument(const Term *subject, int index)
     return term_node(*subject)->arguments[index];
 }
 
+/* Two suspensions that are equal now may not stay so. */
+static bool are_interchangeable(Store *store, Term one, Term other)
+{
+    size_t suspensions = store->suspensions_seen;
+    return term_equal(store, one, other) && store->suspensions_seen == suspensions;
+}
+
 static bool match_binary(Matcher *matcher, const CompiledPattern *pattern, Term term, Extension *extension,
                          const Continuation *next)
 {
@@ -204,7 +211,7 @@ static bool match_binary(Matcher *matcher, const CompiledPattern *pattern, Term 
         if (match_pair(matcher, pattern, argument(subject, 0), argument(subject, 1), next))
             return true;
         if (symbol->theory & THEORY_COMM && term_has_top(*subject, symbol) &&
-            argument(subject, 0) != argument(subject, 1) &&
+            !are_interchangeable(matcher->store, argument(subject, 0), argument(subject, 1)) &&
             match_pair(matcher, pattern, argument(subject, 1), argument(subject, 0), next))
             return true;
     }

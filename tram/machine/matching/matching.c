@@ -236,7 +236,8 @@ static Term service_pair(Machine *machine, const Instruction *instruction, Term 
         Term pair[3] = {subject, subject, term_of_small(way + 1)};
         if (way == PAIR_AS_IT_IS && arguments)
             pair[0] = arguments[0], pair[1] = arguments[1];
-        else if (way == PAIR_SWAPPED && arguments && symbol->theory & THEORY_COMM && arguments[0] != arguments[1])
+        else if (way == PAIR_SWAPPED && arguments && symbol->theory & THEORY_COMM &&
+                 !term_equal(&machine->store, arguments[0], arguments[1]))
             pair[0] = arguments[1], pair[1] = arguments[0];
         else if (way == PAIR_IDENTITY_LAST || way == PAIR_IDENTITY_FIRST)
             pair[way == PAIR_IDENTITY_LAST] = symbol->identity;
