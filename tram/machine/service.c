@@ -34,6 +34,7 @@ Term service_combine(Machine *machine, const Instruction *instruction, Term *ope
 {
     const Operator *callee = instruction->data;
     const Symbol *symbol = callee->symbol;
+    machine->store.repeats = 0;
     Term combined = combine(machine, symbol, operands);
     if (theory_of(symbol) != &ac_theory || symbol->primitive)
         return combined;

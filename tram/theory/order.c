@@ -90,26 +90,43 @@ static inline int compare_words(Term left, Term right)
     return ORDER((int64_t)left, (int64_t)right);
 }
 
-/* Most comparisons are decided by the top symbols, or by an argument that is a number or a constant. */
-int term_compare(Store *store, Term left, Term right)
+enum { ORDER_UNKNOWN = 2 };
+
+/* The order as far as the tops show it. 0 means equal words, or applications that may differ in their arguments. */
+static inline int compare_tops(Term left, Term right)
 {
     if (!term_is_node(left) && !term_is_node(right))
         return compare_words(left, right);
     if (!term_is_node(left | right) || term_node(left)->flags || term_node(right)->flags)
-        return compare_deeply(store, left, right);
+        return ORDER_UNKNOWN;
     const Node *one = term_node(left), *other = term_node(right);
     if (one->symbol != other->symbol)
         return ORDER(one->symbol, other->symbol);
-    if (one->symbol < SYMBOL_FALSE || one->size != other->size)
-        return compare_deeply(store, left, right);
-    for (unsigned i = 0; i < one->size; i++) {
-        if (one->arguments[i] == other->arguments[i])
-            continue;
-        if (term_is_node(one->arguments[i]) || term_is_node(other->arguments[i]))
-            return compare_deeply(store, left, right);
-        return compare_words(one->arguments[i], other->arguments[i]);
+    return one->symbol < SYMBOL_FALSE ? ORDER_UNKNOWN : ORDER(one->size, other->size);
+}
+
+/* The same, with a look at those arguments that are numbers or constants. 0 means equal. */
+static inline int compare_shallowly(Term left, Term right)
+{
+    int order = compare_tops(left, right);
+    for (unsigned i = 0; !order && term_is_node(left) && i < term_node(left)->size; i++) {
+        Term one = term_node(left)->arguments[i], other = term_node(right)->arguments[i];
+        if (one != other)
+            order = term_is_node(one) || term_is_node(other) ? ORDER_UNKNOWN : compare_words(one, other);
     }
-    return 0;
+    return order;
+}
+
+/* Most comparisons are decided within two levels of the top, where they need no notes and no check of the stack. */
+int term_compare(Store *store, Term left, Term right)
+{
+    int order = compare_tops(left, right);
+    for (unsigned i = 0; !order && term_is_node(left) && i < term_node(left)->size; i++) {
+        Term one = term_node(left)->arguments[i], other = term_node(right)->arguments[i];
+        if (one != other)
+            order = compare_shallowly(one, other);
+    }
+    return order == ORDER_UNKNOWN ? compare_deeply(store, left, right) : order;
 }
 
 static int compare_entries(const void *left, const void *right, void *store)

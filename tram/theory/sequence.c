@@ -172,12 +172,10 @@ static Term edit_leaf(const Edit *edit, Term leaf, size_t index)
     bool is_flat = count >= 2 && count <= FLAT_MOST;
     Node *node = is_flat ? heap_node(&edit->store->heap, symbol->id, sort_after_edit(edit, leaf, index), count) : NULL;
     Term room[FLAT_MOST + 1], *elements = is_flat ? node->arguments : room;
-    for (size_t i = 0; i < index; i++)
-        elements[i] = old[i];
+    memcpy(elements, old, index * sizeof(Term));
     if (added)
         elements[index] = edit->element;
-    for (size_t i = index + added; i < count; i++)
-        elements[i] = old[i + edit->removed - added];
+    memcpy(elements + index + added, old + index + edit->removed, (count - index - added) * sizeof(Term));
     if (!is_flat)
         return sequence_of(edit->store, symbol, elements, count);
     if (node->sort == SORT_UNKNOWN)
@@ -327,24 +325,28 @@ Term *sequence_spread(Store *store, const Symbol *symbol, Term sequence)
 typedef struct {
     Store *store;
     Term term;
+    bool met; /* a search for a term that is there always compares it with its equal */
 } Sought;
 
 static inline bool is_less(void *context, Term element)
 {
     Sought *sought = context;
-    return term_compare(sought->store, element, sought->term) < 0;
+    int order = term_compare(sought->store, element, sought->term);
+    sought->met |= order == 0;
+    return order < 0;
 }
 
 size_t sequence_find(Store *store, const Symbol *symbol, Term sequence, Term element)
 {
-    return sequence_search(symbol, sequence, is_less, &(Sought){store, element}).index;
+    return sequence_search(symbol, sequence, is_less, &(Sought){store, .term = element}).index;
 }
 
 static Term insert(Store *store, const Symbol *symbol, Term sequence, Term element, bool cancel)
 {
-    size_t index = sequence_find(store, symbol, sequence, element);
-    bool paired = cancel && index < sequence_length(symbol, sequence) &&
-                  term_equal(store, sequence_at(symbol, sequence, index), element);
+    Sought sought = {store, .term = element};
+    size_t index = sequence_search(symbol, sequence, is_less, &sought).index;
+    bool paired = cancel && sought.met;
+    store->repeats += sought.met;
     store->latest_insertion = index;
     return paired ? edit(store, symbol, sequence, index, 1, TERM_NONE)
                   : edit(store, symbol, sequence, index, 0, element);
@@ -365,6 +367,7 @@ Term sequence_merge(Store *store, const Symbol *symbol, Term left, Term right, b
     Term *merged = store->heap.top;
     for (Term *one = base, *other = middle; one < middle || other < merged;) {
         int order = one == middle ? 1 : other == merged ? -1 : term_compare(store, *one, *other);
+        store->repeats += order == 0;
         if (order == 0 && cancel) {
             one++;
             other++;

@@ -16,6 +16,7 @@ typedef struct {
     size_t steps, suspensions_seen;
     Notes equals, hashes;
     size_t latest_insertion; /* where sequence_merge last put a lone element */
+    size_t repeats;          /* the elements that it has found in both sequences, since this was cleared */
     unsigned calls;          /* of store_check_stack */
 } Store;
 

@@ -253,17 +253,24 @@ static const Remainder *remainder_of(Taking taking, size_t count)
     return NEW(Remainder, taking.pattern->symbol, taking.subject, count, taking.indexes, taking.elements);
 }
 
+/* In `X ; X` the second X is the neighbour of the first. Returns the index of the first, or REGISTER_NONE. */
+static Register index_of_equal(const Taking *taking, size_t argument)
+{
+    CompiledPattern *const *arguments = taking->pattern->arguments;
+    for (size_t i = 0; arguments[argument]->kind == COMPILED_VARIABLE && i < taking->pattern->single_count; i++)
+        if (taking->indexes[i] != REGISTER_NONE && pattern_equal(arguments[i]->source, arguments[argument]->source))
+            return taking->indexes[i];
+    return REGISTER_NONE;
+}
+
 static const Remainder *emit_singles(Matching *matching, Taking taking, size_t pinned, size_t most)
 {
     const CompiledPattern *pattern = taking.pattern;
     for (size_t i = 0; i < pattern->single_count && matching->compiler->reachable; i++) {
         if (i == pinned)
             continue;
-        /* In `X ; X` the second X is the neighbour of the first. */
-        bool repeats = pinned < pattern->single_count && pattern->arguments[i]->kind == COMPILED_VARIABLE &&
-                       pattern_equal(pattern->arguments[i]->source, pattern->arguments[pinned]->source);
         Key *key = NEW(Key, pattern->symbol, least_length(pattern), .most = most);
-        emit_element(matching, &taking, i, key, repeats ? taking.indexes[pinned] : REGISTER_NONE);
+        emit_element(matching, &taking, i, key, index_of_equal(&taking, i));
     }
     return remainder_of(taking, pattern->single_count);
 }

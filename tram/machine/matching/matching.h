@@ -127,7 +127,7 @@ void emit_match_stretch(Matching *matching, const CompiledPattern *pattern, Regi
 Register emit_start(Compiler *compiler, const Operator *callee, Expression *const *arguments,
                     const Expression *combined);
 /* The registers from `start` on. */
-enum { START_MODE, START_LENGTH, START_INDEX, START_ELEMENT, START_SIZE };
+enum { START_MODE, START_LENGTH, START_DISJOINT, START_INDEX, START_ELEMENT, START_SIZE };
 
 /* In equation.c. For a rule that a net cannot match. It returns if the rule applies, and else goes on or jumps to
  * `failure`. */

@@ -19,12 +19,15 @@ static Term service_start(Machine *machine, const Instruction *instruction, Term
 {
     const Symbol *symbol = instruction->data;
     Term bag = operands[2];
-    Term newcomer = match_newcomer(symbol, &(Extension){.left = operands[0], .right = operands[1]}, STAGE_UNTRIED);
+    Extension parts = {.left = operands[0], .right = operands[1]};
+    Term newcomer = match_newcomer(symbol, &parts, STAGE_UNTRIED);
+    bool disjoint = match_has_junction(symbol, &parts, STAGE_UNTRIED) && !machine->store.repeats;
     int mode = agenda_of(symbol, bag) ? START_ON_AGENDA : newcomer ? START_AT_NEWCOMER : START_ANYWHERE;
     /* The bag was made just now, by putting the newcomer before any equal element. */
     size_t length = sequence_length(symbol, bag), index = machine->store.latest_insertion;
     Term terms[START_SIZE] = {[START_MODE] = term_of_small(mode),
                               [START_LENGTH] = term_of_small((int64_t)length),
+                              [START_DISJOINT] = term_of_truth(disjoint),
                               [START_INDEX] = term_of_small((int64_t)index),
                               [START_ELEMENT] = newcomer ? newcomer : TERM_FALSE};
     return tuple_of(&machine->store, terms, START_SIZE);
@@ -205,6 +208,11 @@ void emit_bag_equation(const Equation *equation, Label failure)
     if (!plan_takes_all(compiler->plan, rest_sort))
         emit_requirement(compiler, (Instruction){OP_FITS, .sort = rest_sort, OPERANDS(equation->subject.combined)},
                          equation->general);
+
+    /* `X ; X` matched in neither of two normal forms, and so cannot match in their union if they share no element. */
+    if (pattern->count == 2 && pattern->single_count == 2 && repeats_earlier(pattern, 1) &&
+        pattern->arguments[0]->simple)
+        emit_test(compiler, OP_IF, start + START_DISJOINT, TERM_TRUE, failure);
 
     /* As in the general matcher, a bag that is no longer than the pattern has no newcomer. */
     Label any_elements = new_label(compiler);
