@@ -41,6 +41,12 @@ typedef struct Expression {
     struct Expression *arguments[];
 } Expression;
 
+/* Whether a register holds the term, but only in a form that may be unreduced, as for a lazy argument. */
+static inline bool is_held_unreduced(const Expression *expression)
+{
+    return expression->held != REGISTER_NONE && expression->value == REGISTER_NONE;
+}
+
 typedef uint32_t Label;
 
 typedef struct Compiler {

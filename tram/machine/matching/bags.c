@@ -81,10 +81,8 @@ static bool is_known(const Matching *matching, const CompiledPattern *pattern)
 /* Whether a known term has a variable from a lazy argument. */
 static bool is_lazy(const Matching *matching, const CompiledPattern *pattern)
 {
-    if (pattern->kind == COMPILED_VARIABLE) {
-        const Expression *value = matching->slots.items[pattern->slot];
-        return value->held != REGISTER_NONE && value->value == REGISTER_NONE;
-    }
+    if (pattern->kind == COMPILED_VARIABLE)
+        return is_held_unreduced(matching->slots.items[pattern->slot]);
     bool lazy = false;
     for (size_t i = 0; !lazy && i < pattern->count; i++)
         lazy = is_lazy(matching, pattern->arguments[i]);
@@ -398,9 +396,12 @@ static const Remainder *split_off_remainder(const Expression *application, Expre
 /* An element that is put back as it was is neither taken nor added. Returns whether the value is one, and marks it. */
 static bool puts_back(const Remainder *remainder, bool *kept, Register value)
 {
-    for (size_t i = 0; i < remainder->count; i++)
-        if (!kept[i] && remainder->elements[i] == value)
-            return kept[i] = true;
+    for (size_t i = 0; i < remainder->count; i++) {
+        if (!kept[i] && remainder->elements[i] == value) {
+            kept[i] = true;
+            return true;
+        }
+    }
     return false;
 }
 

@@ -160,8 +160,7 @@ static void emit_variable(Matching *matching, const CompiledPattern *variable, E
     if (!variable->collapses)
         return;
     const Symbol *never = never_collapses(variable->collapses, variable->slot);
-    if (!never || !has_plain_identity(matching, never) ||
-        (subject->held != REGISTER_NONE && subject->value == REGISTER_NONE))
+    if (!never || !has_plain_identity(matching, never) || is_held_unreduced(subject))
         emit_jump(compiler, matching->general);
     else
         emit_test(compiler, OP_IF, emit_reduced(compiler, subject), never->identity, matching->failure);
@@ -280,8 +279,7 @@ void emit_match(Matching *matching, const CompiledPattern *pattern, Expression *
         return;
     }
     assert(pattern->symbol || pattern->kind == COMPILED_LITERAL);
-    bool lazy = subject->held != REGISTER_NONE && subject->value == REGISTER_NONE;
-    if (lazy || (pattern->symbol && !has_plain_identity(matching, pattern->symbol))) {
+    if (is_held_unreduced(subject) || (pattern->symbol && !has_plain_identity(matching, pattern->symbol))) {
         emit_jump(compiler, matching->general);
         return;
     }
