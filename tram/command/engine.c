@@ -14,6 +14,7 @@
 #include "tram/elaborate/library.h"
 #include "tram/machine/profile.h"
 #include "tram/native/native.h"
+#include "tram/prove/equivalence.h"
 
 #include <stdlib.h>
 
@@ -111,6 +112,7 @@ Tram *tram_new_sized(const TramHost *host, size_t size)
     engine->roots = (RootRange){.base = engine, .top = &engine->end, .owner = tram->runtime->stack};
     collector_add_roots(&engine->roots);
     tram->library->host = &tram->host;
+    tram->library->derive = derive_equivalence;
     tram->spans->reducer.reduce = reduce_here;
     tram->transcript = (Text){.drain = tram->host.write, .context = tram->host.context};
     if (tram->runtime->stack) {

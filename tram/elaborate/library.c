@@ -1,7 +1,6 @@
 #include "tram/elaborate/library.h"
 
 #include "tram/elaborate/builder.h"
-#include "tram/elaborate/equivalence.h"
 #include "tram/elaborate/expression.h"
 #include "tram/elaborate/standard.h"
 #include "tram/elaborate/view.h"
@@ -127,7 +126,7 @@ static Module *build_definition(Library *library, const Definition *definition)
     if (!module)
         return NULL;
     if (!library->checking)
-        derive_equivalence(library, module);
+        library->derive(library, module);
     library_enter(library, module);
     map_put(&library->definitions, module->name, definition);
     return module;

@@ -22,7 +22,9 @@ typedef struct Opening Opening;
 
 typedef struct Library {
     const TramHost *host;
-    struct Machine *machine; /* for the proofs about `=*=` */
+    struct Machine *machine; /* for proofs */
+    /* Adds what can be proved of a module that was just built: see prove/equivalence.h. */
+    void (*derive)(struct Library *library, Module *module);
     Names names;
     Map modules;     /* the user's, by name */
     Map views;       /* name to NamedView */

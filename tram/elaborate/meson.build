@@ -1,8 +1,6 @@
 engine_sources += files(
   'argument.c',
   'builder.c',
-  'cases.c',
-  'equivalence.c',
   'expression.c',
   'host_operator.c',
   'imports.c',

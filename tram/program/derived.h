@@ -1,4 +1,4 @@
-/* Where the equation that defines `=*=` holds. elaborate/equivalence.c proves it for one module, but a module or a
+/* Where the equation that defines `=*=` holds. prove/equivalence.c proves it for one module, but a module or a
  * passage that imports that one may have new ways to tell states apart. There the equation is left out. */
 #pragma once
 #include "tram/module/signature.h"

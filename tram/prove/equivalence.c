@@ -8,12 +8,11 @@
  *     ceq S =*= T = true if read(S) == read(T) .
  *
  * If that succeeds, the module keeps the equation. program/derived.h says where else it holds. */
-#include "tram/elaborate/equivalence.h"
+#include "tram/prove/equivalence.h"
 
-#include "tram/elaborate/cases.h"
-#include "tram/elaborate/layer.h"
 #include "tram/module/pattern.h"
 #include "tram/program/derived.h"
+#include "tram/prove/cases.h"
 #include "tram/support/collector.h"
 
 typedef struct {
@@ -82,22 +81,20 @@ static bool keeps_agreement(const Proof *proof, const Declaration *method)
     PUSH(unknowns, (Variable){name_of(&library->names, "another state"), proof->sort});
     for (unsigned i = 0; i < method->arity; i++)
         PUSH(unknowns, parameter_of(proof, method, i));
-    Module *layer = layer_with_constants(proof->module, library->host, unknowns.items, unknowns.count);
-    const Signature *signature = layer->signature;
     const Pattern **constants = NEW_ARRAY(const Pattern *, unknowns.count);
-    EACH (declaration, layer->declarations)
-        constants[declaration_index] = pattern_apply_declared(signature, declaration, NULL);
+    Goal goal = goal_with_constants(goal_of(library, proof->module), unknowns.items, unknowns.count, constants);
+    const Signature *signature = goal.module->signature;
     const Pattern **states = constants, **parameters = constants + 2;
 
-    Axioms assumptions = {0};
+    Assumptions assumptions = {0};
     EACH (attribute, proof->attributes)
         if (attribute->arity == 1)
-            PUSH(assumptions, (Axiom){.left = pattern_apply_declared(signature, attribute, &states[0]),
-                                      .right = pattern_apply_declared(signature, attribute, &states[1]),
-                                      .executable = true});
-    PUSH(assumptions, theorem(proof));
-    const Pattern *goal = compare(proof, signature, proof->equivalent, method, states, parameters);
-    return holds_in_all_cases(library, layer_with_axioms(layer, library->host, assumptions), layer, goal);
+            PUSH(assumptions, assumption_of(goal, (Axiom){pattern_apply_declared(signature, attribute, &states[0]),
+                                                          pattern_apply_declared(signature, attribute, &states[1]),
+                                                          .executable = true}));
+    PUSH(assumptions, assumption_of(goal, theorem(proof)));
+    const Pattern *claim = compare(proof, signature, proof->equivalent, method, states, parameters);
+    return holds_in_all_cases(goal_assume_only(goal, assumptions), claim);
 }
 
 static bool mentions_ac(const Pattern *pattern)

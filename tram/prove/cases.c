@@ -3,11 +3,10 @@
  * over `eq f(0) = ...` for the same reason. So the reduction is watched.
  *
  * If it met a test such as `n == 0`, or a condition that stayed neither true nor false, the goal is proved twice more:
- * in a layer that says the test is true, and in one that says it is false. If it passed over an equation that some
+ * in a goal that says the test is true, and in one that says it is false. If it passed over an equation that some
  * value would have matched, there is no proof. */
-#include "tram/elaborate/cases.h"
+#include "tram/prove/cases.h"
 
-#include "tram/elaborate/layer.h"
 #include "tram/machine/watch.h"
 #include "tram/program/program.h"
 #include "tram/term/literal.h"
@@ -17,13 +16,11 @@
 enum { WORK_LIMIT = 100 * 1000, WORK_PER_CASE = 200 };
 
 typedef struct {
-    Library *library;
-    const Module *unknowns;
-    const Pattern *goal;
+    const Pattern *claim;
     size_t work;
 
     /* Of the reduction under way. */
-    Module *module;
+    Goal goal;
     const Pattern *open_test; /* the first that the unknowns leave open, or NULL */
 } Prover;
 
@@ -41,7 +38,7 @@ static void spend(Prover *prover, size_t work)
 
 static const Pattern *pattern_seen(const Prover *prover, Term term)
 {
-    return value_export(machine_store(prover->library->machine), &prover->library->names, term);
+    return value_export(machine_store(prover->goal.library->machine), &prover->goal.library->names, term);
 }
 
 /* A variable that stands for itself is an unknown too. */
@@ -52,7 +49,7 @@ static size_t count_unknowns(Prover *prover, const Pattern *term, bool only_vari
     spend(prover, is_large ? 1 + term_literal(term->literal)->length : 1);
     if (term->kind == PATTERN_VARIABLE)
         return 1;
-    size_t count = !only_variables && term->kind == PATTERN_APPLICATION && term->declaration->owner == prover->unknowns;
+    size_t count = !only_variables && goal_is_unknown(prover->goal, term);
     for (size_t i = 0; i < term->count; i++)
         count += count_unknowns(prover, term->arguments[i], only_variables);
     return count;
@@ -65,7 +62,8 @@ static bool has_unknown(Prover *prover, const Pattern *term)
 
 static const Operator *operator_for(const Prover *prover, const Symbol *symbol)
 {
-    return program_operator(program_of(prover->module, MODE_REDUCE), machine_store(prover->library->machine), symbol);
+    return program_operator(program_of(prover->goal.module, MODE_REDUCE), machine_store(prover->goal.library->machine),
+                            symbol);
 }
 
 /* Equations that were passed over. */
@@ -77,7 +75,7 @@ static bool keeps_its_top(const Prover *prover, const Pattern *term)
 {
     if (!term->count || term->symbol->primitive)
         return false;
-    if (prover->module->signature->sorts.items[term->sort].hidden)
+    if (prover->goal.module->signature->sorts.items[term->sort].hidden)
         return true;
     return !term->symbol->behavioural && operator_only_builds(operator_for(prover, term->symbol));
 }
@@ -96,7 +94,7 @@ static Chance chance_of_match(Prover *prover, const Pattern *left, const Pattern
         map_put(bound, left->variable, term);
         if (earlier && !pattern_equal(earlier, term))
             return has_unknown(prover, earlier) ? MATCH_SOMETIMES : chance_unless_known(prover, term);
-        bool fits = sort_at_most(prover->module->signature, term->sort, left->sort);
+        bool fits = sort_at_most(prover->goal.module->signature, term->sort, left->sort);
         return fits ? MATCH_ALWAYS : chance_unless_known(prover, term);
     }
     if (!left->count && pattern_equal(left, term))
@@ -132,7 +130,7 @@ static void check_earlier_equations(Prover *prover, const Axiom *applied, const 
 
 static const Declaration *standard_operator(const Prover *prover, const char *name)
 {
-    return module_find_standard(prover->module, name_of(&prover->library->names, name));
+    return module_find_standard(prover->goal.module, name_of(&prover->goal.library->names, name));
 }
 
 static bool is_comparison(const Prover *prover, const Pattern *test)
@@ -183,56 +181,46 @@ static void see(void *context, const TraceEvent *sight)
 
 /* Cases. */
 
-static Axiom assumption(const Prover *prover, const Signature *signature, const Pattern *test, bool truth)
-{
-    const Declaration *value = standard_operator(prover, truth ? "true" : "false");
-    return (Axiom){.left = test, .right = pattern_apply_declared(signature, value, NULL), .executable = true};
-}
-
 /* That the test holds or does not. To say that `a == b` does also settles `b == a`, `a =/= b` and `b =/= a`. */
-static Axioms case_of(const Prover *prover, const Signature *signature, const Pattern *test, bool truth)
+static Goal case_of(const Prover *prover, Goal goal, const Pattern *test, bool truth)
 {
-    Axioms axioms = {0};
-    if (!is_comparison(prover, test)) {
-        PUSH(axioms, assumption(prover, signature, test, truth));
-        return axioms;
-    }
-    const Declaration *equal = standard_operator(prover, "_ == _"), *unequal = standard_operator(prover, "_ =/= _");
+    if (!is_comparison(prover, test))
+        return goal_assume_equal(goal, test, goal_truth(goal, truth));
     for (int first = 0; first < 2; first++) {
         const Pattern *sides[] = {test->arguments[first], test->arguments[1 - first]};
-        PUSH(axioms, assumption(prover, signature, pattern_apply_declared(signature, equal, sides), truth));
-        PUSH(axioms, assumption(prover, signature, pattern_apply_declared(signature, unequal, sides), !truth));
+        goal = goal_assume_equal(goal, goal_apply(goal, "_ == _", sides), goal_truth(goal, truth));
+        goal = goal_assume_equal(goal, goal_apply(goal, "_ =/= _", sides), goal_truth(goal, !truth));
     }
-    return axioms;
+    return goal;
 }
 
-static void prove_in(Prover *prover, Module *module)
+static void prove_in(Prover *prover, Goal goal)
 {
-    Machine *machine = prover->library->machine;
+    Machine *machine = goal.library->machine;
     stack_check();
     spend(prover, WORK_PER_CASE);
-    prover->module = module;
+    prover->goal = goal;
     prover->open_test = NULL;
-    machine_enter(machine, module, MODE_REDUCE);
-    if (machine_reduce(machine, signature_import(module->signature, prover->goal)) != TERM_TRUE)
+    machine_enter(machine, goal.module, MODE_REDUCE);
+    if (machine_reduce(machine, goal_import(goal, prover->claim)) != TERM_TRUE)
         give_up();
     const Pattern *test = prover->open_test;
     if (!test)
         return;
-    const TramHost *host = prover->library->host;
-    prove_in(prover, layer_with_axioms(module, host, case_of(prover, module->signature, test, true)));
-    prove_in(prover, layer_with_axioms(module, host, case_of(prover, module->signature, test, false)));
+    prove_in(prover, case_of(prover, goal, test, true));
+    prove_in(prover, case_of(prover, goal, test, false));
 }
 
 static void prove(void *argument)
 {
     Prover *prover = argument;
-    prove_in(prover, prover->module);
+    prove_in(prover, prover->goal);
 }
 
-bool holds_in_all_cases(Library *library, Module *module, const Module *unknowns, const Pattern *goal)
+bool holds_in_all_cases(Goal goal, const Pattern *claim)
 {
-    Prover prover = {.library = library, .unknowns = unknowns, .goal = goal, .module = module};
+    Library *library = goal.library;
+    Prover prover = {.claim = claim, .goal = goal};
     machine_watch(library->machine, (Watcher){.context = &prover, .see = see});
     Fault fault = fault_catch(prove, &prover);
     machine_watch(library->machine, (Watcher){0});

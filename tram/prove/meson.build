@@ -1,0 +1,6 @@
+engine_sources += files(
+  'cases.c',
+  'equivalence.c',
+  'goal.c',
+  'terms.c',
+)

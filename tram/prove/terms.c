@@ -1,0 +1,87 @@
+#include "tram/prove/terms.h"
+
+#include "tram/support/collector.h"
+
+bool is_truth(const Pattern *term, bool truth)
+{
+    return term->kind == PATTERN_APPLICATION && term->symbol->id == (truth ? SYMBOL_TRUE : SYMBOL_FALSE);
+}
+
+bool is_standard(const Pattern *term, const char *name)
+{
+    if (term->kind != PATTERN_APPLICATION || !spells(term->symbol->notation->name, name))
+        return false;
+    EACH (overload, term->symbol->overloads)
+        if (overload.declaration->owner->standard)
+            return true;
+    return false;
+}
+
+static bool is_variable(const Pattern *term)
+{
+    return term->kind == PATTERN_VARIABLE && !variable_is_constant(term->variable);
+}
+
+bool has_variable(const Pattern *term)
+{
+    stack_check();
+    for (size_t i = 0; i < term->count; i++)
+        if (has_variable(term->arguments[i]))
+            return true;
+    return is_variable(term);
+}
+
+/* An error sort is known by any of the sorts below it. */
+bool same_variable(const Variable *one, const Variable *other)
+{
+    return one->name == other->name && (one->sort == other->sort || (one->sort->proper && other->sort->proper));
+}
+
+static size_t index_of(Patterns variables, const Pattern *variable)
+{
+    size_t index = 0;
+    while (index < variables.count && !same_variable(variables.items[index]->variable, variable->variable))
+        index++;
+    return index;
+}
+
+void collect_variables(const Pattern *term, Patterns *variables)
+{
+    if (!term)
+        return;
+    stack_check();
+    if (is_variable(term) && index_of(*variables, term) == variables->count)
+        PUSH(*variables, term);
+    for (size_t i = 0; i < term->count; i++)
+        collect_variables(term->arguments[i], variables);
+}
+
+void substitution_bind(Substitution *substitution, const Pattern *variable, const Pattern *value)
+{
+    PUSH(substitution->variables, variable);
+    PUSH(substitution->values, value);
+}
+
+const Pattern *substitute(const Signature *signature, const Pattern *term, Substitution substitution)
+{
+    if (!term || term->kind != PATTERN_APPLICATION) {
+        size_t index = term && is_variable(term) ? index_of(substitution.variables, term) : SIZE_MAX;
+        return signature_import(signature, index < substitution.values.count ? substitution.values.items[index] : term);
+    }
+    stack_check();
+    Pattern *instance = pattern_copy(term);
+    for (size_t i = 0; i < term->count; i++)
+        instance->arguments[i] = substitute(signature, term->arguments[i], substitution);
+    instance->symbol = signature_symbol(signature, term->declaration);
+    signature_resolve(signature, instance);
+    return instance;
+}
+
+Axiom substitute_axiom(const Signature *signature, Axiom axiom, Substitution substitution)
+{
+    axiom.left = substitute(signature, axiom.left, substitution);
+    axiom.right = substitute(signature, axiom.right, substitution);
+    axiom.condition = substitute(signature, axiom.condition, substitution);
+    axiom.cached = false;
+    return axiom;
+}

@@ -1,0 +1,22 @@
+/* What provers ask of a term, and the instances that they make of one. */
+#pragma once
+#include "tram/module/pattern.h"
+
+/* A value for each variable. Two variables are the same if they have one name and one sort. */
+typedef struct {
+    Patterns variables, values;
+} Substitution;
+
+bool is_truth(const Pattern *term, bool truth);
+/* Whether a standard operator of this name, spaced as in `_ and _`, is on top. */
+bool is_standard(const Pattern *term, const char *name);
+
+bool has_variable(const Pattern *term);
+bool same_variable(const Variable *one, const Variable *other);
+/* Adds those that are not there yet, from the left. The term may be NULL. */
+void collect_variables(const Pattern *term, Patterns *variables);
+
+void substitution_bind(Substitution *substitution, const Pattern *variable, const Pattern *value);
+/* The instance, in that signature. NULL stays NULL. */
+const Pattern *substitute(const Signature *signature, const Pattern *term, Substitution substitution);
+Axiom substitute_axiom(const Signature *signature, Axiom axiom, Substitution substitution);
