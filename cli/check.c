@@ -32,6 +32,7 @@ static const Usage check_usage = {
     .opening = "Usage: tram check [OPTION]... FILE...\n"
                "Report every error in the files, and reduce nothing. The FILE - is standard input.\n",
     .options = check_options,
+    .released = "language separately quiet color help",
     .closing = "Exit status: 0 if there is no error, 1 if there is one, 2 for a wrong command line.\n",
 };
 

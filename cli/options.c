@@ -55,6 +55,8 @@ static const Usage run_usage = {
                "Run CafeOBJ, OBJ3 and REC files in order, until the first error. The FILE - is standard input.\n"
                "With no FILE, read a pipe or give a prompt. 'check' reports every error, and reduces nothing.\n",
     .options = run_options,
+    .released = "i interpret language no-auto-fork policy masters max-rewrites timeout max-memory separately expect "
+                "json quiet color progress dot profile stats timeline batch q version help",
     .closing = "Exit status: 0 if every command ran, 1 after an error, 2 for a wrong command line;\n"
                "3, 4 and 5 at the limits on rewrites, time and memory; 6 if the output could not be written;\n"
                "7 if a result was not the one expected, or there was none.\n",

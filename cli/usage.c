@@ -15,7 +15,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { OPTION_LIMIT = 64, ALONE_CODE = 256, FIRST_CODE, HELP_COLUMN = 26 };
+enum { KNOWN_MOST = 128, NAME_SIZE = 32, ALONE_CODE = 256, FIRST_CODE, HELP_COLUMN = 26 };
 
 const char *option_flag(void *field, const char *argument)
 {
@@ -114,6 +114,65 @@ UsageOutcome usage_refuse(const Usage *usage, const char *format, ...)
     return suggest_help(usage);
 }
 
+/* What getopt is given. */
+typedef struct {
+    struct option all[KNOWN_MOST + 1];
+    char names[KNOWN_MOST][NAME_SIZE];
+    int count;
+} Known;
+
+/* Under the first `length` letters of its name. */
+static void add_known(Known *known, struct option option, size_t length)
+{
+    assert(known->count < KNOWN_MOST && length < NAME_SIZE);
+    option.name = memcpy(known->names[known->count], option.name, length);
+    known->all[known->count++] = option;
+}
+
+static bool is_released(const Usage *usage, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *word = usage->released; word && (word = strstr(word, name)); word++)
+        if ((word == usage->released || word[-1] == ' ') && (word[length] == ' ' || !word[length]))
+            return true;
+    return false;
+}
+
+/* Whether the first `length` letters of `name` begin no other released option, but do begin a newer one. */
+static bool is_contested(const Usage *usage, const Known *known, int options, const char *name, size_t length)
+{
+    bool contested = false;
+    for (const struct option *other = known->all; other < known->all + options; other++) {
+        if (other->name == name || strncmp(other->name, name, length) != 0)
+            continue;
+        if (is_released(usage, other->name))
+            return false;
+        assert(other->name[length] && "a new option must not be named by an abbreviation of a released one");
+        contested = true;
+    }
+    return contested;
+}
+
+/* getopt prefers a whole name to an abbreviation. So "po", which --pool would take from --policy, is made a name. */
+static void list_known(const Usage *usage, Known *known)
+{
+    add_known(known, (struct option){"help", no_argument, NULL, 'h'}, strlen("help"));
+    add_known(known, (struct option){"alone", no_argument, NULL, ALONE_CODE}, strlen("alone"));
+    for (int i = 0; usage->options[i].name; i++) {
+        const Option *option = &usage->options[i];
+        add_known(known, (struct option){option->name, argument_rule(option), NULL, FIRST_CODE + i},
+                  strlen(option->name));
+    }
+    int options = known->count;
+    for (const struct option *option = known->all; option < known->all + options; option++) {
+        if (!is_released(usage, option->name))
+            continue;
+        for (size_t length = 1; option->name[length]; length++)
+            if (is_contested(usage, known, options, option->name, length))
+                add_known(known, *option, length);
+    }
+}
+
 /* --alone decides who shows the help or an error, so it is looked for first, in a pass that changes nothing else. */
 static void notice_alone(int count, char **arguments, const struct option *known)
 {
@@ -126,19 +185,14 @@ static void notice_alone(int count, char **arguments, const struct option *known
 
 UsageOutcome usage_read(const Usage *usage, void *settings, int count, char **arguments, int *first_operand)
 {
-    struct option known[OPTION_LIMIT + 3] = {{"help", no_argument, NULL, 'h'},
-                                             {"alone", no_argument, NULL, ALONE_CODE}};
-    for (int i = 0; usage->options[i].name; i++) {
-        assert(i < OPTION_LIMIT);
-        known[i + 2] = (struct option){usage->options[i].name, argument_rule(&usage->options[i]), NULL, FIRST_CODE + i};
-    }
-
+    Known known = {0};
+    list_known(usage, &known);
     arguments[0] = (char *)usage->command; /* getopt starts its messages with it */
-    notice_alone(count, arguments, known);
+    notice_alone(count, arguments, known.all);
     opterr = !launcher_made_spare_copy();
     optind = 0;
     /* CafeOBJ writes its long options with one dash. */
-    for (int code; (code = getopt_long_only(count, arguments, "h", known, NULL)) != -1;) {
+    for (int code; (code = getopt_long_only(count, arguments, "h", known.all, NULL)) != -1;) {
         if (code == 'h') {
             if (!launcher_made_spare_copy())
                 show_help(usage);

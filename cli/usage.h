@@ -28,6 +28,9 @@ typedef struct {
     const char *command;           /* as typed: "tram bench" */
     const char *opening, *closing; /* the help, before and after the options */
     const Option *options;         /* ends with {0}; -h, --help and --alone are implied */
+    /* The names that release 0.1.0 had, with spaces between, or NULL. What was short for one of them then still is,
+     * so a new option needs nothing here. */
+    const char *released;
 } Usage;
 
 typedef enum { USAGE_RUN, USAGE_HELP, USAGE_INVALID } UsageOutcome;

@@ -18,6 +18,7 @@ static const Usage backend_usage = {
     .opening = "Usage: tram --cafeobj-backend [OPTION]...\n"
                "Reduce terms for CafeOBJ's 'tram' command, over standard input and output.\n",
     .options = backend_options,
+    .released = "interpret max-rewrites timeout max-memory help",
     .closing = "The shim share/tram/tram.lisp starts it, with the options in $TRAM_OPTIONS.\n",
 };
 

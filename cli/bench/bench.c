@@ -107,6 +107,7 @@ static const Usage bench_usage = {
     .opening = "Usage: tram bench [OPTION]... FILE|FOLDER...\n"
                "Time each specification, and check its answers against NAME.expected where there is one.\n",
     .options = bench_options,
+    .released = "warmup repeat timeout ranks interpret csv json html baseline tolerance progress help",
     .closing = "Exit status: 0 if every benchmark ran; 8 after a regression, else 1 if one failed, timed out or gave\n"
                "a wrong answer; 2 for a wrong command line or baseline; 6 if the results could not be written.\n",
 };

@@ -26,6 +26,7 @@ static const Usage serve_usage = {
     .opening = "Usage: tram serve [OPTION]...\n"
                "Answer JSON-RPC 2.0 requests, one a line, from standard input until it ends.\n",
     .options = serve_options,
+    .released = "root interpret language max-rewrites timeout max-memory help",
     .closing = "A limit ends only the request that passes it. Under mpirun a batch spreads over the ranks.\n",
 };
 
