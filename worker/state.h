@@ -64,6 +64,8 @@ static inline bool is_owner(const Worker *worker)
     uint32_t section = worker->position.section;
     if (!worker->first_pass)
         return false;
+    if (section == worker->job->start.searched)
+        return is_front(worker);
     return is_span(section) ? worker->chunk.first <= section && section < worker->chunk.end : is_front(worker);
 }
 

@@ -67,6 +67,13 @@ static void show_event(const TramHost *host, Packet *packet)
     host->observe(host->context, &event);
 }
 
+static void end_section(Transcript *transcript)
+{
+    transcript->head++;
+    if (transcript->reached)
+        transcript->reached(transcript->host->context, (Milestone){transcript->head, transcript->searched});
+}
+
 static void show(Transcript *transcript, Packet *packet)
 {
     const TramHost *host = transcript->host;
@@ -74,13 +81,16 @@ static void show(Transcript *transcript, Packet *packet)
     case MESSAGE_TEXT: host->write(host->context, packet_bytes(packet), packet->length); break;
     case MESSAGE_DIAGNOSTIC: show_diagnostic(host, packet); break;
     case MESSAGE_EVENT: show_event(host, packet); break;
-    case MESSAGE_SEARCHED: transcript->searcher = packet->message.from; break;
+    case MESSAGE_SEARCHED:
+        transcript->searcher = packet->message.from;
+        transcript->searched = transcript->head;
+        break;
     case MESSAGE_PATH: transcript->path = (uint32_t)packet->message.count; break;
     case MESSAGE_DONE:
         if (transcript->path)
             transcript->path = 0;
         else
-            transcript->head++;
+            end_section(transcript);
         break;
     default:
         assert(packet->message.kind == MESSAGE_FAILED);

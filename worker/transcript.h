@@ -18,16 +18,26 @@
 /* As a message's `path`: its sender has failed, and this stands for each answer that it has not given. */
 #define EVERY_LATER_PATH UINT32_MAX
 
+/* How far a transcript has come: all that another run of the job needs in order to go on from there. */
+typedef struct {
+    uint32_t section;  /* the first that is not done */
+    uint32_t searched; /* the latest before it that made a search, which a `show path` may need; 0 if none did */
+} Milestone;
+
+typedef void MilestoneHandler(void *context, Milestone milestone);
+
 /* An array of queues that grows on demand. */
 typedef struct {
     PacketQueue *queues;
     size_t capacity;
 } PacketQueues;
 
-/* Set `host`, and zero the rest. */
+/* Set `host`, and zero the rest. To go on from a milestone, set `head` and `searched` too. */
 typedef struct {
     const TramHost *host;
-    uint32_t head; /* the first section that is not done */
+    uint32_t head;             /* the first section that is not done */
+    uint32_t searched;         /* the section of the latest search that has been shown */
+    MilestoneHandler *reached; /* or NULL */
     bool failed;
     PacketQueues sections;
     PacketQueues path_answers; /* by rank */

@@ -235,9 +235,10 @@ static bool run_pass(Worker *worker)
 static void run_first_pass(Worker *worker)
 {
     /* Each rank starts with one span, so that nobody has to ask. */
-    uint32_t own = section_of_span((uint32_t)worker->mailbox.world.rank);
+    uint32_t first = worker->job->start.section / 2;
+    uint32_t own = section_of_span(first + (uint32_t)worker->mailbox.world.rank);
     worker->chunk = (Chunk){.first = own, .end = own + 2};
-    worker->undealt = (uint32_t)worker->mailbox.world.size;
+    worker->undealt = first + (uint32_t)worker->mailbox.world.size;
 
     bool succeeded = run_pass(worker);
     if (succeeded && is_span(worker->position.section))
@@ -256,7 +257,10 @@ static bool run_together(Worker *worker, const TramHost *host)
     output_attach(worker);
     worker->tasks = tasks_new(&worker->mailbox, worker->job->scheduling);
     worker->files = (Files){.mailbox = &worker->mailbox, .host = host, .broadcast = !worker->job->separately};
-    worker->transcript = (Transcript){.host = host};
+    worker->transcript = (Transcript){.host = host,
+                                      .head = worker->job->start.section,
+                                      .searched = worker->job->start.searched,
+                                      .reached = worker->job->reached};
     worker->last_section = NO_SECTION;
 
     run_first_pass(worker);

@@ -6,6 +6,7 @@
 #include "tram/tram.h"
 #include "worker/scheduling.h"
 #include "worker/statistics.h"
+#include "worker/transcript.h"
 #include "worker/transport.h"
 
 typedef struct {
@@ -13,7 +14,10 @@ typedef struct {
     size_t path_count;
     bool separately; /* each file has an engine of its own */
     bool timeline;   /* the statistics keep intervals */
+    bool survive;    /* the job goes on without a rank that dies or stops */
     Scheduling scheduling;
+    Milestone start;           /* zero, or what an earlier run of the job had reached; nothing before it is shown */
+    MilestoneHandler *reached; /* called on the front rank, with the host's context; may be NULL */
 } Job;
 
 /* Every rank calls it with the same job; only the front rank's host is called back.
