@@ -117,11 +117,26 @@ static void emit_stuck(const Body *body, Register combined)
     emit_unrewritten(compiler, (Instruction){OP_RETURN, OPERANDS(stuck)});
 }
 
+/* The operator as the try at that step sees it. An `owise` equation waits for the last try. */
+static const Operator *operator_at(const Operator *callee, Strategy strategy, size_t step)
+{
+    if (demands_late(strategy))
+        callee = operator_after(callee, (Strategy){strategy.steps, step});
+    Strategy rest = {strategy.steps + step + 1, strategy.count - step - 1};
+    if (strategy_first_top(rest) == rest.count)
+        return callee;
+    Operator *early = duplicate(callee, sizeof *callee);
+    while (operator_has_otherwise(early))
+        early->rules.count--;
+    return early;
+}
+
 static void emit_strategy(const Body *body, Strategy strategy)
 {
     Compiler *compiler = body->compiler;
     const Symbol *symbol = body->callee->symbol;
     size_t first_top = strategy_first_top(strategy);
+    bool tries_differ = demands_late(strategy) || operator_has_otherwise(body->callee);
     bool tried[ARITY_LIMIT] = {false};
     Register combined = REGISTER_NONE;
     for (size_t i = 0; i < strategy.count && compiler->reachable; i++) {
@@ -130,8 +145,8 @@ static void emit_strategy(const Body *body, Strategy strategy)
             emit_argument(body, step.argument);
             tried[step.argument] |= i < first_top;
             combined = REGISTER_NONE;
-        } else if (step.kind == STEP_TOP && demands_late(strategy) && !symbol_combines(symbol)) {
-            emit_try(compiler, operator_after(body->callee, (Strategy){strategy.steps, i}), body->arguments, NULL);
+        } else if (step.kind == STEP_TOP && tries_differ && !symbol_combines(symbol)) {
+            emit_try(compiler, operator_at(body->callee, strategy, i), body->arguments, NULL);
         } else if (step.kind == STEP_TOP && i > first_top) {
             emit_retry(body, tried);
         } else if (step.kind == STEP_TOP && symbol_combines(symbol)) {

@@ -109,8 +109,9 @@ typedef struct {
     const Pattern *left, *right, *condition; /* the last may be NULL */
     Name label;
     bool transition, behavioural, executable;
-    bool cached; /* its terms are a parse cache's, so another passage may have them too */
-    Place place; /* from its keyword to its period */
+    bool cached;    /* its terms are a parse cache's, so another passage may have them too */
+    Place place;    /* from its keyword to its period */
+    bool otherwise; /* `owise`: it is tried only once every other equation of its operator has failed */
     /* An axiom may gather its results for all matches. Then `right` joins a variable, for those so far, with one more,
      * and this is that variable's first value. */
     Term unit;

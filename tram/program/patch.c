@@ -28,7 +28,7 @@ static Operator cut_out_patches(Operator *callee, Rules added)
             PUSH(outline.rules, NULL);
         PUSH(callee->patches, (Patch){rule, outline.rules.count - 1});
     }
-    /* Only standard rules come after the primitive, and those are in no patch. */
+    /* Only standard rules and `owise` equations come after the primitive, and those are in no patch. */
     outline.primitive_place = outline.rules.count - (callee->rules.count - callee->primitive_place);
     return outline;
 }
@@ -50,6 +50,9 @@ void patch_operator(Operator *callee, const Operator *original, Rules added)
 {
     if (!callee->rules.count || added.count > PATCH_LIMIT || !operator_suits_a_sieve(callee))
         return;
+    EACH (rule, added)
+        if (rule->axiom->otherwise)
+            return;
     Operator outline = cut_out_patches(callee, added);
     EACH (known, original->outlines) {
         if (outlines_equal(known, &outline)) {

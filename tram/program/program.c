@@ -170,6 +170,7 @@ static Strategy strategy_of(const Signature *signature, const Operator *callee, 
     for (size_t i = 0; i < symbol->overloads.count; i++)
         eager |= is_narrower(signature, symbol, overload, &symbol->overloads.items[i]);
     const RewriteRules *rules = &signature->module->language->rewriting;
+    eager |= operator_has_otherwise(callee);
     eager |= rules->identity_is_eager && symbol->identity_source;
     Strategy strategy = strategy_default(symbol->arity, any && !eager ? needed : NULL, room);
     if (!rules->retries_top && strategy_first_top(strategy) + 1 < strategy.count)
@@ -230,7 +231,7 @@ static Statements statements_on(const Program *program, const Symbol *symbol)
 static Rules find_rules(const Program *program, const Program *home, Store *store, Operator *callee)
 {
     const Symbol *symbol = callee->symbol;
-    Rules after_primitive = {0}, added = {0};
+    Rules after_primitive = {0}, otherwise = {0}, added = {0};
     bool connective = symbol_has_role(symbol, ROLE_CONNECTIVE);
     Statements all = statements_on(program, symbol);
     size_t added_count = all.count - count_statements(home, symbol);
@@ -256,12 +257,16 @@ static Rules find_rules(const Program *program, const Program *home, Store *stor
             PUSH(added, rule);
         if (statement->axiom->transition)
             PUSH(callee->transitions, rule);
-        if (!statement->axiom->transition || program->mode == MODE_EXECUTE)
+        if (statement->axiom->otherwise)
+            insert_rule(store->signature, &otherwise, rule);
+        else if (!statement->axiom->transition || program->mode == MODE_EXECUTE)
             insert_rule(store->signature, callee->primitive && rule->standard ? &after_primitive : &callee->rules,
                         rule);
     }
     callee->primitive_place = callee->rules.count;
     EACH (rule, after_primitive)
+        PUSH(callee->rules, rule);
+    EACH (rule, otherwise)
         PUSH(callee->rules, rule);
     return added;
 }

@@ -79,6 +79,12 @@ static inline bool operator_has_role(const Operator *callee, Role role)
     return callee->primitive && callee->primitive->role == role;
 }
 
+/* Its `owise` equations are the last of its rules. */
+static inline bool operator_has_otherwise(const Operator *callee)
+{
+    return callee->rules.count && LAST(callee->rules) && LAST(callee->rules)->axiom->otherwise;
+}
+
 /* Whether it follows transitions. */
 static inline bool operator_searches(const Operator *callee)
 {

@@ -102,7 +102,7 @@ typedef struct {
     ClauseKind kind;
     Word name, sort; /* an axiom's name is its label */
     Phrase phrase;
-    bool conditional, transition, behavioural, executable;
+    bool conditional, transition, behavioural, executable, otherwise;
     Place place;
     const ModuleExpression *owner; /* whose variables to take; NULL for the module that is open */
 } Clause;

@@ -266,7 +266,8 @@ static void explain_axiom(AxiomParser *parser, const Clause *clause)
 static Axiom *axiom_of(const Clause *clause, const Axiom *terms)
 {
     return NEW(Axiom, terms->left, terms->right, terms->condition, clause->name.name, clause->transition,
-               clause->behavioural, clause->executable, terms->cached, .place = clause->place);
+               clause->behavioural, clause->executable, terms->cached, .place = clause->place,
+               .otherwise = clause->otherwise);
 }
 
 Axiom *parse_axiom(const Scope *scope, const Clause *clause)

@@ -312,6 +312,9 @@ void print_axiom(Text *text, const Signature *signature, const Axiom *axiom)
     print_side(&printer, axiom->transition ? " => " : " = ", axiom->right);
     if (axiom->condition)
         print_side(&printer, " if ", axiom->condition);
+    const Brackets *brackets = &language_of(&printer)->spelling.attributes;
+    if (axiom->otherwise)
+        text_format(text, " %sowise%c", brackets->open, brackets->close[0]);
 }
 
 const char *notation_spelling(const Notation *notation)

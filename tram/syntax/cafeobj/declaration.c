@@ -91,6 +91,22 @@ static bool ends_conditional(const Reader *reader, const Phrase *axiom, Name nex
     return ends_after(reader, axiom, next, "if");
 }
 
+/* CafeInMaude ends an equation in `{owise}`. It is a part of the term if `owise` is one of the user's names. */
+static void take_otherwise(Reader *reader, Clause *clause)
+{
+    Phrase *phrase = &clause->phrase;
+    const Token *mark = phrase->tokens.count > 3 ? &LAST(phrase->tokens) - 2 : NULL;
+    if (!mark || !spells(mark[0].name, "{") || !is_one_of(mark[1].name, "owise otherwise") ||
+        !spells(mark[2].name, "}") || reader_has_declared(reader, mark[1].name))
+        return;
+    if (clause->transition)
+        reader_fail(reader, phrase_place(phrase, phrase->tokens.count - 2), "only an equation can be '%s'",
+                    mark[1].name);
+    clause->otherwise = true;
+    phrase->end = mark->offset;
+    phrase->tokens.count -= 3;
+}
+
 static bool read_axiom(Reader *reader, Word keyword, ModuleDraft *module)
 {
     Clause clause = {CLAUSE_AXIOM, .executable = true, .place = keyword.place};
@@ -111,6 +127,7 @@ static bool read_axiom(Reader *reader, Word keyword, ModuleDraft *module)
         read_labels(reader, &clause);
     PhraseEnd *ends = clause.transition ? ends_transition : ends_equation;
     clause.phrase = reader_sentence_until(reader, clause.conditional ? ends_conditional : ends);
+    take_otherwise(reader, &clause);
     clause.place.end = reader->lexer.offset;
     PUSH(module->clauses, clause);
     return true;
