@@ -14,7 +14,8 @@ void ranks_show_statistics(Transport *transport, const Statistics *own)
         fprintf(stderr, "%4s %14s %7s %7s %12s %11s %9s %9s %9s\n", "rank", "rewrites", "spans", "tasks", "bytes sent",
                 "collections", "busy s", "waiting s", "idle s");
     PacketQueue all = transport_gather(transport, packet_new((Message){0}, own, sizeof *own));
-    for (RankId rank = 0; all.first; rank++, free(queue_pop(&all))) {
+    for (; all.first; free(queue_pop(&all))) {
+        RankId rank = all.first->message.from;
         Statistics row;
         memcpy(&row, all.first->words, sizeof row);
         fprintf(stderr, "%4d %14" PRIu64 " %7" PRIu64 " %7" PRIu64 " %12" PRIu64 " %11" PRIu64 " %9.4f %9.4f %9.4f\n",
@@ -109,8 +110,8 @@ bool ranks_write_timeline(Transport *transport, const Statistics *own, const cha
         return true;
 
     fputs("{\"version\":1,\"traceEvents\":[", file);
-    for (RankId rank = 0; all.first; rank++, free(queue_pop(&all)))
-        write_rank(file, rank, all.first);
+    for (; all.first; free(queue_pop(&all)))
+        write_rank(file, all.first->message.from, all.first);
     fputs("\n]}\n", file);
     bool written = !ferror(file);
     return (fclose(file) == 0 && written) || refuse(path);

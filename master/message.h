@@ -59,6 +59,12 @@ typedef enum {
     MESSAGE_SPANS,       /* take `count` spans, from this section on */
     MESSAGE_STOP,        /* the job is over */
 
+    /* The transport's own. Of these it delivers only the first. */
+    MESSAGE_VIEW,    /* the view that follows has just been installed */
+    MESSAGE_SILENT,  /* from the failure detector: `rank` has not been heard for too long */
+    MESSAGE_PART,    /* to the front rank, in a call that every member makes */
+    MESSAGE_VERDICT, /* its answer, `count` */
+
     MESSAGE_KIND_COUNT
 } MessageKind;
 
@@ -103,6 +109,7 @@ static inline bool position_equal(Position left, Position right)
 typedef struct {
     MessageKind kind;
     RankId from;
+    uint32_t view; /* the number of the sender's */
     Position position;
     RankId rank;
     uint32_t fork_id;

@@ -1,4 +1,4 @@
-# transport.c stays out of the library, so that tests can put ranks on a transport of their own.
+# mpi/ stays out of the library, so that the simulator and the tests can do without Open MPI.
 worker_library = static_library(
   'worker',
   'event.c',
@@ -15,10 +15,11 @@ worker_library = static_library(
   'statistics.c',
   'tasks.c',
   'transcript.c',
+  'transport.c',
   'wire.c',
   'worker.c',
   dependencies: [engine, master],
 )
 worker = declare_dependency(link_with: worker_library, dependencies: [engine, master])
-transport_source = files('transport.c')
+transport_source = files('mpi/plain.c')
 mpi_transport = declare_dependency(sources: transport_source, dependencies: dependency('ompi-c', include_type: 'system'))

@@ -35,6 +35,11 @@ Packet *packet_new(Message message, const void *bytes, size_t length)
     return packet;
 }
 
+Packet *packet_copy(const Packet *packet)
+{
+    return packet_new(packet->message, packet->words, packet->length);
+}
+
 size_t packet_words(const Packet *packet)
 {
     return words_for(packet->length);
@@ -56,6 +61,23 @@ Packet *queue_pop(PacketQueue *queue)
     if (packet)
         queue->first = packet->next;
     return packet;
+}
+
+Packet *queue_take_after(PacketQueue *queue, Packet *before)
+{
+    if (!before)
+        return queue_pop(queue);
+    Packet *packet = before->next;
+    before->next = packet->next;
+    if (queue->last == packet)
+        queue->last = before;
+    return packet;
+}
+
+void queue_move(PacketQueue *to, PacketQueue *from)
+{
+    while (from->first)
+        queue_push(to, queue_pop(from));
 }
 
 void queue_clear(PacketQueue *queue)

@@ -28,6 +28,7 @@ void *resize(void *block, size_t count, size_t size);
 
 /* If `bytes` is NULL the caller fills them in. */
 Packet *packet_new(Message message, const void *bytes, size_t length);
+Packet *packet_copy(const Packet *packet);
 /* How many words travel, from `message` on. */
 size_t packet_words(const Packet *packet);
 /* Room for that many words to arrive. */
@@ -41,5 +42,9 @@ static inline char *packet_bytes(Packet *packet)
 void queue_push(PacketQueue *queue, Packet *packet);
 /* NULL if the queue is empty. */
 Packet *queue_pop(PacketQueue *queue);
+/* Takes out the packet that follows `before`, or with NULL the first. There must be one. */
+Packet *queue_take_after(PacketQueue *queue, Packet *before);
+/* Puts all of `from` at the end of `to`. */
+void queue_move(PacketQueue *to, PacketQueue *from);
 /* Frees every packet in it. */
 void queue_clear(PacketQueue *queue);

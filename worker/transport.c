@@ -1,71 +1,47 @@
+/* A packet from the carrier is sorted by the view: it is dropped, held until its view comes, or ready to be delivered.
+ *
+ * A call that every member makes is no MPI collective, which would wait for a dead rank for ever. Each member sends the
+ * front rank its PART, and gets a VERDICT if it needs one. */
 #include "worker/transport.h"
 
 #include "tram/support/clock.h"
-#include "worker/launcher.h"
 
 #include <assert.h>
 #include <err.h>
-#include <limits.h>
 #include <math.h>
-#include <mpi.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { TAG, TAG_GATHER };
-
-/* A packet that MPI may still be reading. */
-typedef struct Sending {
-    struct Sending *next;
-    Packet *packet;
-    int count;
-    MPI_Request requests[];
-} Sending;
-
 struct Transport {
+    Carrier carrier;
     World world;
-    bool started;
-    Sending *oldest, *newest;
-    int64_t balance; /* packets sent less packets received */
+    View *view;
+    PacketQueue unsorted, early, ready;
+    PacketQueue collective; /* PART and VERDICT packets */
+    uint64_t balance;       /* other packets: those sent less those received, modulo 2^64 */
+    uint32_t last_awaited;  /* a rank that joined in a later view than this takes no part in collective calls */
 };
 
-/* mpirun's own count is used if there is one: the collective call spins, which is slow with more ranks than cores. */
-static unsigned count_neighbours(void)
-{
-    const char *told = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
-    int count = told ? (int)strtol(told, NULL, 10) : 0;
-    if (count > 0)
-        return (unsigned)count;
-    MPI_Comm host;
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
-    MPI_Comm_size(host, &count);
-    MPI_Comm_free(&host);
-    return (unsigned)count;
-}
-
-Transport *transport_open(void)
+Transport *transport_new(Carrier carrier, World world, const View *view)
 {
     Transport *transport = resize(NULL, 1, sizeof *transport);
-    *transport = (Transport){.world = {.size = 1, .neighbours = 1}, .started = launcher_read().size != 1};
-    if (!transport->started)
-        return transport;
-
-    /* With more ranks than cores Open MPI gives up the processor at every probe, and so at every heartbeat,
-     * which on a busy machine leaves a rank almost no time. A rank with nothing to do sleeps anyway. */
-    setenv("OMPI_MCA_mpi_yield_when_idle", "0", false);
-
-    /* There may be other threads, but only this one calls MPI. */
-    int provided;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-    MPI_Comm_rank(MPI_COMM_WORLD, &transport->world.rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &transport->world.size);
-    transport->world.neighbours = count_neighbours();
+    *transport = (Transport){carrier, world, view_new(world.size, world.size), .last_awaited = UINT32_MAX};
+    if (!transport->view)
+        errx(EXIT_FAILURE, "error: out of memory for messages between ranks");
+    if (view)
+        memcpy(transport->view, view, view_bytes(transport->view));
     return transport;
 }
 
 void transport_close(Transport *transport)
 {
-    if (transport->started)
-        MPI_Finalize();
+    if (transport->carrier.close)
+        transport->carrier.close(transport->carrier.context);
+    queue_clear(&transport->unsorted);
+    queue_clear(&transport->early);
+    queue_clear(&transport->ready);
+    queue_clear(&transport->collective);
+    free(transport->view);
     free(transport);
 }
 
@@ -74,78 +50,124 @@ World transport_world(const Transport *transport)
     return transport->world;
 }
 
-/* Frees the packets that have left, oldest first, so that a call costs little however many are on their way. */
-static void reap(Transport *transport)
+const View *transport_view(const Transport *transport)
 {
-    while (transport->oldest) {
-        Sending *sending = transport->oldest;
-        int finished;
-        MPI_Testall(sending->count, sending->requests, &finished, MPI_STATUSES_IGNORE);
-        if (!finished)
-            return;
-        transport->oldest = sending->next;
-        free(sending->packet);
-        free(sending);
-    }
+    return transport->view;
 }
 
-static int count_of(const Packet *packet)
+Packet *view_packet(const View *view)
 {
-    if (packet_words(packet) > INT_MAX)
-        errx(EXIT_FAILURE, "error: a message between ranks is larger than 16 GiB");
-    return (int)packet_words(packet);
+    return packet_new((Message){.kind = MESSAGE_VIEW}, view, view_bytes(view));
 }
 
-static Packet *receive(MPI_Status *probed)
+bool transport_is_cut_off(const Transport *transport)
 {
-    int words;
-    MPI_Get_count(probed, MPI_UINT64_T, &words);
-    Packet *packet = packet_blank((size_t)words);
-    MPI_Recv(&packet->message, words, MPI_UINT64_T, probed->MPI_SOURCE, probed->MPI_TAG, MPI_COMM_WORLD,
-             MPI_STATUS_IGNORE);
-    return packet;
+    return !view_has(transport->view, transport->world.rank) || !view_has(transport->view, RANK_FRONT);
 }
 
-/* To every other rank from `first` up to but not including `end`. */
-static void send_to_range(Transport *transport, RankId first, RankId end, Packet *packet)
+/* Sending. */
+
+static bool is_collective(const Packet *packet)
 {
-    int words = count_of(packet);
-    Sending *sending = resize(NULL, 1, sizeof *sending + (size_t)(end - first) * sizeof(MPI_Request));
-    *sending = (Sending){.packet = packet};
-    for (RankId to = first; to < end; to++)
-        if (to != transport->world.rank)
-            MPI_Isend(&packet->message, words, MPI_UINT64_T, to, TAG, MPI_COMM_WORLD,
-                      &sending->requests[sending->count++]);
-    transport->balance += sending->count;
-    if (transport->oldest)
-        transport->newest->next = sending;
-    else
-        transport->oldest = sending;
-    transport->newest = sending;
+    return packet->message.kind == MESSAGE_PART || packet->message.kind == MESSAGE_VERDICT;
+}
+
+static void stamp(Transport *transport, Packet *packet, RankId copies)
+{
+    packet->message.from = transport->world.rank;
+    packet->message.view = transport->view->number;
+    transport->balance += is_collective(packet) ? 0 : (uint64_t)copies;
 }
 
 void transport_send(Transport *transport, RankId to, Packet *packet)
 {
-    assert(transport->started && to != transport->world.rank);
-    send_to_range(transport, to, to + 1, packet);
+    assert(to != transport->world.rank);
+    if (!view_has(transport->view, to)) {
+        free(packet);
+        return;
+    }
+    stamp(transport, packet, 1);
+    transport->carrier.send(transport->carrier.context, to, packet);
 }
 
 void transport_broadcast(Transport *transport, Packet *packet)
 {
-    send_to_range(transport, 0, transport->world.size, packet);
+    if (transport->carrier.broadcast) {
+        stamp(transport, packet, transport->world.size - 1);
+        transport->carrier.broadcast(transport->carrier.context, packet);
+        return;
+    }
+    for (RankId to = 0; to < transport->world.size; to++)
+        if (to != transport->world.rank && view_has(transport->view, to))
+            transport_send(transport, to, packet_copy(packet));
+    free(packet);
+}
+
+/* Receiving. */
+
+/* The dead rank is told too, since it may only have been stopped. */
+static Packet *announce_death(Transport *transport, RankId rank)
+{
+    Packet *packet = view_packet(transport->view);
+    View *next = (View *)packet->words;
+    view_next(next);
+    view_change(next, rank, STANDING_DEAD);
+    transport_broadcast(transport, packet_copy(packet));
+    return packet;
+}
+
+static void install(Transport *transport, const Packet *packet)
+{
+    const View *next = (const View *)packet->words;
+    assert(next->number == transport->view->number + 1 && next->size == transport->world.size);
+    memcpy(transport->view, next, view_bytes(next));
+    queue_move(&transport->early, &transport->unsorted);
+    queue_move(&transport->unsorted, &transport->early);
+}
+
+/* Sorts one packet, and returns whether there was one. */
+static bool sort_next(Transport *transport, bool waits)
+{
+    Packet *packet = queue_pop(&transport->unsorted);
+    if (!packet && !(packet = transport->carrier.receive(transport->carrier.context, waits)))
+        return false;
+    if (packet->message.kind == MESSAGE_SILENT) {
+        RankId silent = packet->message.rank;
+        free(packet);
+        packet = announce_death(transport, silent);
+    }
+    if (packet->message.kind == MESSAGE_VIEW) {
+        install(transport, packet);
+        queue_push(&transport->ready, packet);
+        return true;
+    }
+
+    switch (view_admit(transport->view, transport->world.rank, &packet->message)) {
+    case ADMISSION_DROP: free(packet); break;
+    case ADMISSION_HOLD: queue_push(&transport->early, packet); break;
+    case ADMISSION_DELIVER:
+        transport->balance -= !is_collective(packet);
+        queue_push(is_collective(packet) ? &transport->collective : &transport->ready, packet);
+        break;
+    }
+    return true;
+}
+
+static Packet *next_ready(Transport *transport, bool waits)
+{
+    while (!transport->ready.first && sort_next(transport, waits))
+        continue;
+    return queue_pop(&transport->ready);
 }
 
 Packet *transport_poll(Transport *transport)
 {
-    reap(transport);
+    return next_ready(transport, false);
+}
 
-    /* Open MPI looks for a match before it makes progress, so a new message shows only on a second probe. */
-    int arrived = 0;
-    MPI_Status status;
-    for (int probe = 0; probe < 2 && !arrived; probe++)
-        MPI_Iprobe(MPI_ANY_SOURCE, TAG, MPI_COMM_WORLD, &arrived, &status);
-    transport->balance -= arrived;
-    return arrived ? receive(&status) : NULL;
+Packet *transport_wait(Transport *transport)
+{
+    return next_ready(transport, true);
 }
 
 double transport_pause(double waited)
@@ -156,82 +178,121 @@ double transport_pause(double waited)
     return waited < spin ? 0 : fmin(waited * share, longest);
 }
 
-static void back_off(double since)
+void transport_back_off(double since)
 {
     double pause = transport_pause(clock_seconds() - since);
     if (pause > 0)
         nanosleep(&(struct timespec){.tv_nsec = (long)(pause * 1e9)}, NULL);
 }
 
-Packet *transport_wait(Transport *transport)
-{
-    Packet *packet;
-    for (double since = clock_seconds(); !(packet = transport_poll(transport));)
-        back_off(since);
-    return packet;
-}
+/* Calls that every member makes. */
 
-static void discard_one(Transport *transport, double since)
+/* A view has come during a collective call. Drops its packet, and those that are ready but from a rank that it lost. */
+static void drop_outdated(Transport *transport)
 {
-    Packet *packet = transport_poll(transport);
-    if (!packet)
-        back_off(since);
-    free(packet);
-}
-
-void transport_drain(Transport *transport)
-{
-    if (!transport->started)
-        return;
-
-    /* MPI_Finalize needs every message received. Nothing more is sent, so that holds once the balances sum to 0. */
-    double since = clock_seconds();
-    for (int64_t travelling = 1; travelling;) {
-        int64_t balance = transport->balance;
-        MPI_Request sum;
-        MPI_Iallreduce(&balance, &travelling, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD, &sum);
-        for (int finished = 0; !finished; MPI_Test(&sum, &finished, MPI_STATUS_IGNORE))
-            discard_one(transport, since);
+    PacketQueue all = transport->ready;
+    transport->ready = (PacketQueue){0};
+    for (Packet *packet; (packet = queue_pop(&all));) {
+        if (packet->message.kind == MESSAGE_VIEW ||
+            view_admit(transport->view, transport->world.rank, &packet->message) == ADMISSION_DROP)
+            free(packet);
+        else
+            queue_push(&transport->ready, packet);
     }
-    while (transport->oldest)
-        reap(transport);
+}
+
+/* The next PART or VERDICT from that rank, or NULL if none will come. */
+static Packet *await_collective(Transport *transport, RankId from)
+{
+    for (Packet *searched = NULL;;) {
+        for (Packet *packet; (packet = searched ? searched->next : transport->collective.first); searched = packet)
+            if (packet->message.from == from)
+                return queue_take_after(&transport->collective, searched);
+        if (transport_is_cut_off(transport) || !view_has_since(transport->view, from, transport->last_awaited))
+            return NULL;
+        uint32_t number = transport->view->number;
+        sort_next(transport, true);
+        if (transport->view->number != number)
+            drop_outdated(transport);
+    }
 }
 
 PacketQueue transport_gather(Transport *transport, Packet *own)
 {
     PacketQueue all = {0};
-    if (transport->world.rank != RANK_FRONT) {
-        MPI_Send(&own->message, count_of(own), MPI_UINT64_T, RANK_FRONT, TAG_GATHER, MPI_COMM_WORLD);
-        free(own);
+    own->message.kind = MESSAGE_PART;
+    if (!transport_is_front(transport)) {
+        transport_send(transport, RANK_FRONT, own);
         return all;
     }
+    own->message.from = RANK_FRONT;
     queue_push(&all, own);
     for (RankId from = RANK_FRONT + 1; from < transport->world.size; from++) {
-        MPI_Status status;
-        MPI_Probe(from, TAG_GATHER, MPI_COMM_WORLD, &status);
-        queue_push(&all, receive(&status));
+        Packet *part = await_collective(transport, from);
+        if (part)
+            queue_push(&all, part);
     }
     return all;
+}
+
+/* The front rank judges the values of all, which are the `count` of each part. A rank that is cut off gets true. */
+static bool decide(Transport *transport, uint64_t value, bool (*judge)(const Transport *, const Packet *parts))
+{
+    PacketQueue parts = transport_gather(transport, packet_new((Message){.count = value}, NULL, 0));
+    if (!transport_is_front(transport)) {
+        Packet *verdict = await_collective(transport, RANK_FRONT);
+        bool yes = !verdict || verdict->message.count;
+        free(verdict);
+        return yes;
+    }
+    bool yes = judge(transport, parts.first);
+    for (const Packet *part = parts.first->next; part; part = part->next)
+        transport_send(transport, part->message.from,
+                       packet_new((Message){.kind = MESSAGE_VERDICT, .count = yes}, NULL, 0));
+    queue_clear(&parts);
+    return yes;
+}
+
+static bool all_say_yes(const Transport *transport, const Packet *parts)
+{
+    (void)transport;
+    while (parts && parts->message.count)
+        parts = parts->next;
+    return !parts;
+}
+
+static bool all_are_equal(const Transport *transport, const Packet *parts)
+{
+    (void)transport;
+    while (parts->next && parts->next->message.count == parts->message.count)
+        parts = parts->next;
+    return !parts->next;
+}
+
+/* MPI_Finalize needs every message received. Nothing more is sent, so that holds once the balances sum to 0. They never
+ * will after a change of view, but then MPI_Finalize is not called. */
+static bool none_travels(const Transport *transport, const Packet *parts)
+{
+    uint64_t travelling = 0;
+    for (; parts; parts = parts->next)
+        travelling += parts->message.count;
+    return !travelling || transport->view->number;
+}
+
+void transport_drain(Transport *transport)
+{
+    transport->last_awaited = transport->view->number;
+    while (!decide(transport, transport->balance, none_travels))
+        continue;
+    queue_clear(&transport->ready);
 }
 
 bool transport_agree(Transport *transport, bool yes)
 {
-    int all = yes;
-    if (transport->started)
-        MPI_Allreduce(MPI_IN_PLACE, &all, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
-    return all;
+    return decide(transport, yes, all_say_yes);
 }
 
 bool transport_all_same(Transport *transport, uint64_t value)
 {
-    if (!transport->started)
-        return true;
-    /* The greatest complement is that of the least value, so one reduction finds both ends. */
-    uint64_t own[] = {value, ~value}, greatest[2];
-    MPI_Request request;
-    MPI_Iallreduce(own, greatest, 2, MPI_UINT64_T, MPI_MAX, MPI_COMM_WORLD, &request);
-    double since = clock_seconds();
-    for (int finished = 0; !finished; MPI_Test(&request, &finished, MPI_STATUS_IGNORE))
-        back_off(since);
-    return greatest[0] == ~greatest[1];
+    return decide(transport, value, all_are_equal);
 }

@@ -1,1 +1,2 @@
-test('master', executable('master_test', 'master_test.c', 'matchmaker_test.c', dependencies: [master, criterion]))
+master_tests = files('master_test.c', 'matchmaker_test.c', 'view_test.c')
+test('master', executable('master_test', master_tests, dependencies: [master, criterion]))

@@ -29,10 +29,11 @@ typedef struct {
     uint64_t arena[ARENA_WORDS];
 } Network;
 
-struct Transport {
+/* One rank's end of the network. */
+typedef struct {
     RankId rank;
     bool asking;
-};
+} Port;
 
 static Network *network;
 
@@ -83,69 +84,47 @@ static void pass_turn(void)
         _exit(EXIT_DEADLOCK);
 }
 
-static void await_turn(const Transport *transport)
+static void await_turn(const Port *port)
 {
-    while (sem_wait(&network->turns[transport->rank]) != 0)
+    while (sem_wait(&network->turns[port->rank]) != 0)
         continue;
 }
 
-World transport_world(const Transport *transport)
+static void send(void *context, RankId to, Packet *packet)
 {
-    return (World){.rank = transport->rank, .size = network->size, .neighbours = 1};
-}
-
-static void enqueue(const Transport *transport, RankId to, const Packet *packet)
-{
+    Port *port = context;
+    port->asking |= packet->message.kind == MESSAGE_ASK;
     size_t size = sizeof *packet + packet->length;
     uint64_t *room = &network->arena[network->used];
     network->used += size / sizeof *room + 1;
     if (network->used > ARENA_WORDS)
         _exit(EXIT_FULL);
-    queue_push(&network->channels[to][transport->rank], memcpy(room, packet, size));
+    queue_push(&network->channels[to][port->rank], memcpy(room, packet, size));
     network->outcome.sent[packet->message.kind]++;
-}
-
-void transport_send(Transport *transport, RankId to, Packet *packet)
-{
-    transport->asking |= packet->message.kind == MESSAGE_ASK;
-    enqueue(transport, to, packet);
-    free(packet);
-}
-
-void transport_broadcast(Transport *transport, Packet *packet)
-{
-    for (RankId to = 0; to < network->size; to++)
-        if (to != transport->rank)
-            enqueue(transport, to, packet);
     free(packet);
 }
 
 /* Looks at one channel only, so a packet may be overtaken any number of times. */
-Packet *transport_poll(Transport *transport)
+static Packet *look(Port *port)
 {
-    network->outcome.polls_while_asking += transport->asking && network->states[transport->rank] == RANK_RUNNING;
+    network->outcome.polls_while_asking += port->asking && network->states[port->rank] == RANK_RUNNING;
     pass_turn();
-    await_turn(transport);
-    const Packet *packet =
-        queue_pop(&network->channels[transport->rank][random_below(&network->random, network->size)]);
+    await_turn(port);
+    const Packet *packet = queue_pop(&network->channels[port->rank][random_below(&network->random, network->size)]);
     if (packet && packet->message.kind == MESSAGE_GRANT)
-        transport->asking = false;
-    return packet ? packet_new(packet->message, packet->words, packet->length) : NULL;
+        port->asking = false;
+    return packet ? packet_copy(packet) : NULL;
 }
 
-Packet *transport_wait(Transport *transport)
+static Packet *receive(void *context, bool waits)
 {
-    network->states[transport->rank] = RANK_BLOCKED;
-    Packet *packet = NULL;
-    while (!packet)
-        packet = transport_poll(transport);
-    network->states[transport->rank] = RANK_RUNNING;
+    Port *port = context;
+    network->states[port->rank] = waits ? RANK_BLOCKED : RANK_RUNNING;
+    Packet *packet = look(port);
+    while (waits && !packet)
+        packet = look(port);
+    network->states[port->rank] = RANK_RUNNING;
     return packet;
-}
-
-void transport_drain(Transport *transport)
-{
-    (void)transport;
 }
 
 static void write_text(void *context, const char *text, size_t length)
@@ -180,7 +159,9 @@ static void keep_output(Outcome *outcome, char *output)
 
 static _Noreturn void be_rank(const Job *job, RankId rank)
 {
-    Transport transport = {.rank = rank};
+    Port port = {.rank = rank};
+    Transport *transport = transport_new((Carrier){&port, send, .receive = receive},
+                                         (World){.rank = rank, .size = network->size, .neighbours = 1}, NULL);
     char *output;
     size_t length;
     FILE *stream = open_memstream(&output, &length);
@@ -190,9 +171,9 @@ static _Noreturn void be_rank(const Job *job, RankId rank)
         host =
             (TramHost){stream, write_text, NULL, diagnose, read_file, .interpret = true, .memory_limit = MEMORY_LIMIT};
 
-    await_turn(&transport);
+    await_turn(&port);
     Outcome *outcome = &network->outcome;
-    bool succeeded = worker_run(&transport, &host, job, &outcome->statistics[rank]);
+    bool succeeded = worker_run(transport, &host, job, &outcome->statistics[rank]);
     fclose(stream);
     if (rank == RANK_FRONT) {
         outcome->succeeded = succeeded;
