@@ -40,6 +40,14 @@ typedef enum {
     MESSAGE_INVITE,  /* this reduction has forks, and its plan has `failed_speculations` */
     MESSAGE_DISMISS, /* it is over */
 
+    /* About the exchange of a reduction. `ticket` numbers the meeting: see worker/exchange.h. */
+    MESSAGE_VOLUNTEER, /* I have reached the reduction, and am in no meeting */
+    MESSAGE_ROSTER,    /* the ranks that follow are the members, and run the driver `count` */
+    MESSAGE_PARCEL,    /* what follows is from the driver of member `count` */
+    MESSAGE_TAKEN,     /* my driver has taken `count` more bytes of yours */
+    MESSAGE_ADJOURN,   /* the meeting is over */
+    MESSAGE_ADJOURNED, /* I made `count` rewrites in it */
+
     /* To the front rank. */
     MESSAGE_READ,       /* I need the file whose path follows */
     MESSAGE_CLAIM,      /* I can take `count` spans */
@@ -83,6 +91,11 @@ static inline bool message_is_for_matchmaker(MessageKind kind)
     case MESSAGE_PASS: return true;
     default: return false;
     }
+}
+
+static inline bool message_is_for_exchange(MessageKind kind)
+{
+    return MESSAGE_VOLUNTEER <= kind && kind <= MESSAGE_ADJOURNED;
 }
 
 /* A place in the run, the same on every rank. Odd sections are spans, which

@@ -29,7 +29,7 @@ WRAP(machine_free);
 WRAP(machine_credit);
 WRAP(wire_encode);
 WRAP(wire_encode_within);
-WRAP(wire_decode);
+WRAP(wire_decode_words);
 WRAP(statistics_begin);
 WRAP(transport_open);
 WRAP(transport_send);
@@ -153,10 +153,10 @@ Packet *__wrap_wire_encode_within(Message message, Term term, WireBounds bounds)
     return packet;
 }
 
-Term __wrap_wire_decode(Heap *heap, const Packet *packet)
+Term __wrap_wire_decode_words(Heap *heap, const uint64_t *words, size_t count)
 {
-    count_words(packet);
-    return __real_wire_decode(heap, packet);
+    owed += (double)count * seconds_per.word;
+    return __real_wire_decode_words(heap, words, count);
 }
 
 /* Messages. SimGrid charges for the calls to MPI and for the network. */

@@ -1,6 +1,6 @@
 wrapped = [
   'clock_gettime', 'nanosleep', 'machine_new', 'machine_free', 'machine_credit',
-  'wire_encode', 'wire_encode_within', 'wire_decode', 'statistics_begin',
+  'wire_encode', 'wire_encode_within', 'wire_decode_words', 'statistics_begin',
   'transport_open', 'transport_send', 'transport_broadcast', 'transport_poll', 'transport_wait', 'transport_drain',
   'transport_all_same',
 ]

@@ -2,6 +2,7 @@
 worker_library = static_library(
   'worker',
   'event.c',
+  'exchange.c',
   'farm.c',
   'files.c',
   'info.c',

@@ -101,13 +101,9 @@ static bool choose_fork(Tasks *tasks, ForkView *fork)
 static void offer(Tasks *tasks, MessageKind kind)
 {
     SharedReduction *reduction = tasks->reduction;
-    if (!reduction->invited) {
-        Message invitation = message_about(reduction, MESSAGE_INVITE);
-        invitation.failed_speculations = machine_failed_speculations(reduction->machine);
-        matchmakers_broadcast(&tasks->matchmakers, invitation);
-    }
+    tasks_invite(tasks);
     tasks_tell_master(tasks, message_about(reduction, kind));
-    reduction->invited = reduction->offers.offered = true;
+    reduction->offers.offered = true;
 }
 
 static void offer_if_worthwhile(Tasks *tasks)

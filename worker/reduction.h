@@ -1,7 +1,8 @@
-/* One rank's part in one reduction: what tasks.c, which takes work, shares with offers.c, which gives it. */
+/* One rank's part in one reduction: what tasks.c, which takes work, shares with offers.c and exchange.c. */
 #pragma once
 #include "tram/machine/fiber.h"
 #include "tram/machine/scheduler.h"
+#include "worker/exchange.h"
 #include "worker/info.h"
 #include "worker/matchmakers.h"
 #include "worker/tasks.h"
@@ -45,6 +46,8 @@ typedef struct {
     Task *paused, *spare; /* lists: those that wait for a result, and ended ones whose stacks can be used again */
     unsigned under_way;
     uint64_t counted; /* the machine's rewrites that some task has been credited with */
+
+    Meeting *meeting; /* NULL until a message or a driver needs it */
 } SharedReduction;
 
 struct Tasks {
@@ -61,6 +64,16 @@ static inline Message message_about(const SharedReduction *reduction, MessageKin
 }
 
 void tasks_tell_master(Tasks *tasks, Message message);
+/* Invites the other ranks to the reduction, once. */
+void tasks_invite(Tasks *tasks);
+void tasks_check_fault(const SharedReduction *reduction);
+/* Credits the task that was running with its rewrites, and returns it. */
+Task *tasks_switch_to(SharedReduction *reduction, Task *task);
+void tasks_become_busy(Tasks *tasks);
+/* For a driver, between its steps: runs the tasks that are ready here, since others may be waiting for them. */
+void tasks_work_off(Tasks *tasks);
+/* For a driver with nothing to do: runs a task, or waits for a message. */
+void tasks_pass_time(Tasks *tasks);
 
 /* In offers.c. */
 

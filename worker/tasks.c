@@ -57,7 +57,18 @@ void tasks_tell_master(Tasks *tasks, Message message)
     mailbox_send_message(tasks->mailbox, own_master(tasks), message);
 }
 
-static void check_fault(const SharedReduction *reduction)
+void tasks_invite(Tasks *tasks)
+{
+    SharedReduction *reduction = tasks->reduction;
+    if (reduction->invited)
+        return;
+    Message invitation = message_about(reduction, MESSAGE_INVITE);
+    invitation.failed_speculations = machine_failed_speculations(reduction->machine);
+    matchmakers_broadcast(&tasks->matchmakers, invitation);
+    reduction->invited = true;
+}
+
+void tasks_check_fault(const SharedReduction *reduction)
 {
     if (reduction->fault == FAULT_RESTART)
         machine_set_failed_speculations(reduction->machine, reduction->failed_speculations |
@@ -75,8 +86,7 @@ static Term unpack(const SharedReduction *reduction, const Packet *packet)
 
 /* Running tasks. */
 
-/* Credits the task that was running with its rewrites, and returns it. */
-static Task *switch_to(SharedReduction *reduction, Task *task)
+Task *tasks_switch_to(SharedReduction *reduction, Task *task)
 {
     Task *before = reduction->running;
     uint64_t rewrites = machine_rewrites(reduction->machine);
@@ -100,7 +110,7 @@ static void run_task(void *argument)
     reduction->under_way++;
     task->rewrites = 0;
     term = machine_run_fork(reduction->machine, term);
-    switch_to(reduction, task);
+    tasks_switch_to(reduction, task);
     reduction->under_way--;
 
     result.count = task->rewrites;
@@ -112,7 +122,7 @@ static void run_task(void *argument)
 /* Begins a task, or resumes one, and returns when it has ended or paused. */
 static void give_turn(SharedReduction *reduction, Task *task, bool begins)
 {
-    Task *before = switch_to(reduction, task);
+    Task *before = tasks_switch_to(reduction, task);
     if (task->fiber) {
         bool ended = fiber_run(reduction->machine, task->fiber, begins ? run_task : NULL, task);
         Task **list = ended ? &reduction->spare : &reduction->paused;
@@ -121,7 +131,7 @@ static void give_turn(SharedReduction *reduction, Task *task, bool begins)
     } else {
         run_task(task);
     }
-    switch_to(reduction, before);
+    tasks_switch_to(reduction, before);
 }
 
 /* A waiting task must be able to go on before the new one is over, so the new one gets a fiber if there is one. */
@@ -162,28 +172,52 @@ static void announce(Tasks *tasks, State state)
     reduction->offers.offered = false;
 }
 
-static void become_busy(Tasks *tasks)
+void tasks_become_busy(Tasks *tasks)
 {
     announce(tasks, STATE_BUSY);
     offers_resume(tasks);
 }
 
-/* Runs a task if there is one, and else waits for a message. Only on the engine's own stack. */
+/* Returns whether there was a task to run. Only on the engine's own stack. */
+static bool work(Tasks *tasks)
+{
+    SharedReduction *reduction = tasks->reduction;
+    tasks_check_fault(reduction);
+    Task *answered = take_answered(reduction);
+    if (!answered && !reduction->inbox.first)
+        return false;
+    tasks_become_busy(tasks);
+    give_turn(reduction, answered ? answered : new_task(tasks), !answered);
+    mailbox_poll(tasks->mailbox);
+    return true;
+}
+
 static void work_or_wait(Tasks *tasks)
 {
     SharedReduction *reduction = tasks->reduction;
-    check_fault(reduction);
-    Task *answered = take_answered(reduction);
-    if (answered || reduction->inbox.first) {
-        become_busy(tasks);
-        give_turn(reduction, answered ? answered : new_task(tasks), !answered);
-        mailbox_poll(tasks->mailbox);
+    if (work(tasks))
         return;
-    }
     State state = reduction->running || reduction->paused ? STATE_WAITING : STATE_IDLE;
     if (reduction->under_way < TASKS_MOST && !reduction->serves_many)
         announce(tasks, state);
     mailbox_wait(tasks->mailbox, state);
+}
+
+void tasks_work_off(Tasks *tasks)
+{
+    while (work(tasks))
+        continue;
+}
+
+/* The master is not troubled where there can be no forks. */
+void tasks_pass_time(Tasks *tasks)
+{
+    if (!machine_makes_forks(tasks->reduction->machine)) {
+        mailbox_wait(tasks->mailbox, STATE_WAITING);
+        return;
+    }
+    work_or_wait(tasks);
+    tasks_become_busy(tasks);
 }
 
 /* What the machine calls. */
@@ -201,7 +235,7 @@ static Term join(void *context, uint32_t fork_id)
         else
             work_or_wait(tasks);
     }
-    become_busy(tasks);
+    tasks_become_busy(tasks);
 
     double start = clock_seconds();
     const InfoRecord *joined = &reduction->info.records[fork_id];
@@ -220,14 +254,14 @@ static void heartbeat(void *context)
         return;
     }
     offers_beat(tasks);
-    check_fault(tasks->reduction);
+    tasks_check_fault(tasks->reduction);
 }
 
 static void forked(void *context)
 {
     Tasks *tasks = context;
     offers_ask(tasks);
-    check_fault(tasks->reduction);
+    tasks_check_fault(tasks->reduction);
 }
 
 /* Taking part. */
@@ -237,6 +271,8 @@ static void drop_tasks(SharedReduction *reduction)
     info_clear(&reduction->info);
     queue_clear(&reduction->inbox);
     fibers_free(reduction->machine);
+    meeting_free(reduction->meeting);
+    reduction->meeting = NULL;
 }
 
 static void take_part(Tasks *tasks)
@@ -277,8 +313,8 @@ static void restart(void *context)
 
 Scheduler tasks_scheduler(Tasks *tasks)
 {
-    return (Scheduler){tasks, heartbeat, tasks->scheduling.policy == POLICY_PAPER ? forked : NULL,
-                       join,  restart,   .automatic = !tasks->scheduling.only_marked_forks};
+    return (Scheduler){tasks,   heartbeat,    tasks->scheduling.policy == POLICY_PAPER ? forked : NULL, join,
+                       restart, meeting_open, .automatic = !tasks->scheduling.only_marked_forks};
 }
 
 typedef struct {
@@ -308,7 +344,7 @@ Term tasks_lead(Tasks *tasks, Machine *machine, Position position, const Pattern
     if (fault)
         fault_raise(fault);
 
-    switch_to(&reduction, NULL);
+    tasks_switch_to(&reduction, NULL);
     /* The transcript shows the rewrites of all ranks. The machine has counted this rank's, so it is credited with the
      * rest, which the statistics then leave out again. */
     uint64_t credit = tasks->whole.rewrites - (machine_rewrites(machine) - before);
@@ -320,8 +356,10 @@ Term tasks_lead(Tasks *tasks, Machine *machine, Position position, const Pattern
 static void serve(void *argument)
 {
     Tasks *tasks = argument;
+    meeting_volunteer(tasks);
     while (!tasks->reduction->dismissed)
-        work_or_wait(tasks);
+        if (!meeting_attend(tasks))
+            work_or_wait(tasks);
 }
 
 void tasks_help(Tasks *tasks, Machine *machine, const Pattern *input, Message invitation)
@@ -363,6 +401,8 @@ void tasks_receive(Tasks *tasks, Packet *packet)
     Message message = packet->message;
     matchmakers_receive(&tasks->matchmakers, &message);
     bool current = reduction && position_equal(message.position, reduction->position);
+    if (current && meeting_receive(tasks, packet))
+        return;
     if (!current || !keep_term(reduction, packet))
         free(packet);
     if (!current)

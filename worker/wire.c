@@ -201,12 +201,11 @@ static void read_term(void *argument)
     reader->term = term_of(reader, first);
 }
 
-Term wire_decode(Heap *heap, const Packet *packet)
+Term wire_decode_words(Heap *heap, const uint64_t *words, size_t count)
 {
-    size_t words = packet->length / WORD;
-    if (!words)
+    if (!count)
         return TERM_NONE;
-    Reader reader = {heap, packet->words, packet->words + words, .top = resize(NULL, words, WORD)};
+    Reader reader = {heap, words, words + count, .top = resize(NULL, count, WORD)};
     reader.nodes = (RootRange){.base = reader.top, .top = (void **)&reader.top};
     collector_add_roots(&reader.nodes);
     Fault fault = fault_catch(read_term, &reader);

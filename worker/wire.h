@@ -27,4 +27,9 @@ Packet *wire_encode(Message message, Term term);
 /* NULL if the term breaks the bounds, which takes at most as long as encoding that many words. */
 Packet *wire_encode_within(Message message, Term term, WireBounds bounds);
 /* TERM_NONE if the words are not in the form above. */
-Term wire_decode(Heap *heap, const Packet *packet);
+Term wire_decode_words(Heap *heap, const uint64_t *words, size_t count);
+
+static inline Term wire_decode(Heap *heap, const Packet *packet)
+{
+    return wire_decode_words(heap, packet->words, packet->length / sizeof(uint64_t));
+}

@@ -209,6 +209,11 @@ void machine_schedule(Machine *machine, Scheduler scheduler)
     machine_pace(machine, (Pace){.beat = QUANTUM, .grain = QUANTUM});
 }
 
+bool machine_makes_forks(const Machine *machine)
+{
+    return machine->plan->forks != FORKS_NONE;
+}
+
 void machine_pace(Machine *machine, Pace pace)
 {
     machine->pace = pace;

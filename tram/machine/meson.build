@@ -2,6 +2,7 @@ engine_sources += files(
   'assemble.c',
   'compile.c',
   'demand.c',
+  'exchange.c',
   'expression.c',
   'fiber.c',
   'fork.c',

@@ -2,7 +2,7 @@
  *
  * Without a scheduler the machine keeps no record of forks. fork.h has the machine's own side of them. */
 #pragma once
-#include "tram/machine/machine.h"
+#include "tram/machine/exchange.h"
 #include "tram/program/speculation.h"
 
 /* Each callback is made at a safe point, and may raise a fault. */
@@ -13,7 +13,8 @@ typedef struct {
     /* The result of a fork that left is needed. Waits for it, and returns it. */
     Term (*join)(void *context, uint32_t fork_id);
     void (*restart)(void *context); /* the reduction begins again, and its forks are forgotten */
-    bool automatic;                 /* fork wherever it is safe, not only where a strategy says so */
+    Exchange *(*open_exchange)(void *context, DriverKind kind); /* may be NULL: see exchange_open */
+    bool automatic; /* fork wherever it is safe, not only where a strategy says so */
 } Scheduler;
 
 /* In steps. */
@@ -27,6 +28,8 @@ void machine_schedule(Machine *machine, Scheduler scheduler);
 void machine_pace(Machine *machine, Pace pace);
 /* Entries to routines, since the machine was made: a measure of work that never goes back. */
 uint64_t machine_steps(const Machine *machine);
+/* False if the current plan has no forks. */
+bool machine_makes_forks(const Machine *machine);
 
 /* The scheduler's opinion of a place in a rule that forks. It starts as zeros. */
 typedef struct Backoff {

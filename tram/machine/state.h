@@ -24,6 +24,7 @@ typedef struct {
     Term (*decide)(void *context, const Symbol *predicate, Term *arguments);
     void (*begin)(void *context, bool again); /* before each attempt at a reduction */
     void (*forget)(void *context);            /* after a fault, which loses every term that may move */
+    bool is_spread;                           /* a search is under way on several ranks */
 } SearchHook;
 
 struct Machine {
@@ -49,6 +50,7 @@ struct Machine {
     uint64_t next_beat; /* in entries */
     Deque deque;
     struct Fiber *fibers;
+    Driver drivers[DRIVER_COUNT];
 
     SearchHook search;
     size_t reports, reports_made; /* by this attempt at a reduction, and by any */

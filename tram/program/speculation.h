@@ -21,7 +21,10 @@ enum {
      *     red head(nil) .                  stays as it is */
     SPECULATE_COMPLETE = 4,
 
-    SPECULATE_ALL = SPECULATE_DECIDED | SPECULATE_NUMERALS | SPECULATE_COMPLETE
+    SPECULATE_ALL = SPECULATE_DECIDED | SPECULATE_NUMERALS | SPECULATE_COMPLETE,
+
+    /* A search makes this one, and not a plan: that it can go on as it has spread. See tram/search/spread/muster.h. */
+    SPECULATE_SPREAD = 8
 };
 
 /* A set of them. */

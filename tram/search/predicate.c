@@ -230,7 +230,7 @@ static void forget(void *context)
 
 void search_attach(Machine *machine)
 {
-    machine->search = (SearchHook){NEW(Searcher, .machine = machine), decide, begin_attempt, forget};
+    machine->search = (SearchHook){NEW(Searcher, .machine = machine), decide, begin_attempt, .forget = forget};
 }
 
 Bookmark *search_bookmark(void)
