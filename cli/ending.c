@@ -130,12 +130,8 @@ bool ending_stopping(void)
     return stop;
 }
 
-int ending_exit_status(TramStatus status)
+int ending_status_of(TramStatus status)
 {
-    if (stop == STOP_OUTPUT)
-        return EXIT_OUTPUT;
-    if (stop)
-        die_of(stop);
     switch (status) {
     case TRAM_OK: return EXIT_SUCCESS;
     case TRAM_OUT_OF_REWRITES: return EXIT_REWRITES;
@@ -143,4 +139,18 @@ int ending_exit_status(TramStatus status)
     case TRAM_OUT_OF_MEMORY: return EXIT_MEMORY;
     default: return EXIT_FAILURE;
     }
+}
+
+int ending_exit_with(int status)
+{
+    if (stop == STOP_OUTPUT)
+        return EXIT_OUTPUT;
+    if (stop)
+        die_of(stop);
+    return status;
+}
+
+int ending_exit_status(TramStatus status)
+{
+    return ending_exit_with(ending_status_of(status));
 }

@@ -29,5 +29,9 @@ void ending_forget_interrupt(void);
 /* Standard output failed with this errno. Reports it and ends the run, at once unless signals are being caught. */
 void ending_lose_output(int cause);
 bool ending_stopping(void);
-/* The exit status of a run that ended so. After a signal it does not return: the process ends of that signal. */
+/* The exit status of a run that ended so, if nothing else befell it. */
+int ending_status_of(TramStatus status);
+/* That status, unless the output was lost. After a signal it does not return: the process ends of that signal. */
+int ending_exit_with(int status);
+/* Both in one. */
 int ending_exit_status(TramStatus status);

@@ -4,6 +4,8 @@
 #include "cli/check.h"
 #include "cli/ending.h"
 #include "cli/launch.h"
+#include "cli/launcher/launcher.h"
+#include "cli/launcher/mpirun.h"
 #include "cli/options.h"
 #include "cli/prompt/prompt.h"
 #include "cli/ranks.h"
@@ -15,8 +17,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+static Outcome run_here(Transport *transport, const Options *options)
+{
+    Statistics statistics;
+    bool succeeded = worker_run(transport, &options->host, &options->job, &statistics);
+    terminal_flush();
+    Outcome outcome = {.status = ending_status_of(succeeded ? TRAM_OK : terminal_failure())};
+    if (options_want_statistics(options))
+        outcome.statistics = transport_gather(transport, ranks_row(transport, &statistics));
+    free(statistics.intervals);
+    return outcome;
+}
+
+/* One rank on this host, which no other need outlive, is this very process. */
+static bool needs_launcher(const Options *options)
+{
+    return options->placement.ranks > 1 || (options->placement.ranks && options->job.survive);
+}
+
 static int run(Transport *transport, Options *options)
 {
+    if (options_want_launcher(options) && !placement_settle(&options->placement, 0))
+        return EXIT_USAGE;
     if (!options->host.memory_limit)
         options->host.memory_limit = tram_default_memory_limit(transport_world(transport).neighbours);
     FILE *timeline = NULL;
@@ -33,18 +55,16 @@ static int run(Transport *transport, Options *options)
         return status ? status : verdict;
     }
 
-    Statistics statistics;
-    bool succeeded = worker_run(transport, &options->host, &options->job, &statistics);
-    terminal_flush();
+    Outcome outcome = needs_launcher(options) ? launcher_run(options) : run_here(transport, options);
     int verdict = reports_close();
-    if (options->reports.statistics) {
-        ranks_show_statistics(transport, &statistics);
+    if (options->reports.statistics && outcome.statistics.first)
+        ranks_show_statistics(outcome.statistics);
+    if (options->reports.statistics)
         searches_show();
-    }
-    if (options->timeline_path && !ranks_write_timeline(transport, &statistics, options->timeline_path, timeline))
+    if (timeline && !ranks_write_timeline(outcome.statistics, options->timeline_path, timeline))
         verdict = EXIT_OUTPUT;
-    free(statistics.intervals);
-    int status = ending_exit_status(succeeded ? TRAM_OK : terminal_failure());
+    queue_clear(&outcome.statistics);
+    int status = ending_exit_with(outcome.status);
     return status ? status : verdict;
 }
 
@@ -84,6 +104,7 @@ static const struct {
     {"run", run_main},
     {"serve", serve_main},
     {"--cafeobj-backend", backend_main},
+    {RANK_COMMAND, launcher_rank_main},
 };
 
 int main(int count, char **arguments)

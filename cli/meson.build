@@ -25,8 +25,10 @@ cli_sources = files(
 )
 subdir('backend')
 subdir('bench')
+subdir('launcher')
+subdir('remote')
 subdir('serve')
-cli_sources += [backend_sources, serve_sources]
+cli_sources += [backend_sources, remote_sources, serve_sources]
 
-cli_dependencies = [worker, dependency('jansson'), dependency('libedit'), dependency('libmd')]
+cli_dependencies = [worker, dependency('jansson'), dependency('libedit'), dependency('libmd'), mpirun_flags]
 tram = executable('tram', cli_sources, dependencies: [cli_dependencies, mpi_transport], install: true)

@@ -3,6 +3,7 @@
 #include "cli/ending.h"
 #include "cli/terminal.h"
 #include "tram/dialogue.h"
+#include "worker/launcher.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -22,6 +23,8 @@ static const Option run_options[] = {
     {"interpret", NULL, option_flag, FIELD(host.interpret), "never build native code"},
     {"language", "NAME", option_language, FIELD(host.language),
      "read - and files of other suffixes as cafeobj, obj3 or rec"},
+    PLACEMENT_OPTIONS(FIELD(placement)),
+    {"survive", NULL, option_flag, FIELD(job.survive), "go on when a rank dies or stops, and do its work again"},
     {"no-auto-fork", NULL, option_flag, FIELD(job.scheduling.only_marked_forks),
      "fork only where a strategy has braces"},
     {"policy", "NAME", option_policy, FIELD(job.scheduling.policy),
@@ -46,7 +49,7 @@ static const Option run_options[] = {
 
 static const Usage run_usage = {
     .command = "tram",
-    .opening = "Usage: tram [OPTION]... [FILE]...\n"
+    .opening = "Usage: tram [--ranks N] [OPTION]... [FILE]...\n"
                "       mpirun -n RANKS tram [OPTION]... FILE...\n"
                "       tram check [OPTION]... FILE...\n"
                "       tram bench [OPTION]... FILE|FOLDER...\n"
@@ -68,6 +71,8 @@ static const char *prompt_conflict(const Options *options, World world)
         return "several ranks: start tram without mpirun";
     if (options->host.language && !dialogue_has_commands(options->host.language))
         return "REC, which has no commands";
+    if (options_want_launcher(options))
+        return "--ranks";
     if (options->job.separately)
         return "--separately";
     return options->reports.statistics ? "--stats" : options->timeline_path ? "--timeline" : NULL;
@@ -90,6 +95,8 @@ UsageOutcome options_read(Options *options, int count, char **arguments)
     for (int i = first; i < count; i++)
         if (strcmp(arguments[i], "-") == 0)
             arguments[i] = STANDARD_INPUT_PATH;
+    options->given = arguments;
+    options->given_count = first;
     options->job.paths = (const char *const *)arguments + first;
     options->job.path_count = (size_t)(count - first);
     return USAGE_RUN;
@@ -97,6 +104,8 @@ UsageOutcome options_read(Options *options, int count, char **arguments)
 
 UsageOutcome options_choose_input(Options *options, World world)
 {
+    if (options_want_launcher(options) && launcher_read().rank_variable)
+        return usage_refuse(&run_usage, "--ranks starts ranks of its own: leave out mpirun or srun, or give --alone");
     options->interactive |= !options->job.path_count && isatty(STDIN_FILENO);
     const char *conflict = options->interactive ? prompt_conflict(options, world) : NULL;
     if (conflict)

@@ -8,16 +8,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-void ranks_show_statistics(Transport *transport, const Statistics *own)
+Packet *ranks_row(const Transport *transport, const Statistics *own)
 {
-    if (transport_is_front(transport))
-        fprintf(stderr, "%4s %14s %7s %7s %12s %11s %9s %9s %9s\n", "rank", "rewrites", "spans", "tasks", "bytes sent",
-                "collections", "busy s", "waiting s", "idle s");
-    PacketQueue all = transport_gather(transport, packet_new((Message){0}, own, sizeof *own));
-    for (; all.first; free(queue_pop(&all))) {
-        RankId rank = all.first->message.from;
-        Statistics row;
-        memcpy(&row, all.first->words, sizeof row);
+    size_t intervals_size = own->count * sizeof(Interval);
+    Packet *row = packet_new((Message){.from = transport_world(transport).rank}, NULL, sizeof *own + intervals_size);
+    memcpy(packet_bytes(row), own, sizeof *own);
+    if (intervals_size)
+        memcpy(packet_bytes(row) + sizeof *own, own->intervals, intervals_size);
+    return row;
+}
+
+static Statistics statistics_in(const Packet *row)
+{
+    Statistics statistics;
+    memcpy(&statistics, row->words, sizeof statistics);
+    return statistics;
+}
+
+void ranks_show_statistics(PacketQueue rows)
+{
+    fprintf(stderr, "%4s %14s %7s %7s %12s %11s %9s %9s %9s\n", "rank", "rewrites", "spans", "tasks", "bytes sent",
+            "collections", "busy s", "waiting s", "idle s");
+    for (const Packet *packet = rows.first; packet; packet = packet->next) {
+        RankId rank = packet->message.from;
+        Statistics row = statistics_in(packet);
         fprintf(stderr, "%4d %14" PRIu64 " %7" PRIu64 " %7" PRIu64 " %12" PRIu64 " %11" PRIu64 " %9.4f %9.4f %9.4f\n",
                 rank, row.rewrites, row.spans, row.tasks, row.bytes_sent, row.collections, row.seconds[STATE_BUSY],
                 row.seconds[STATE_WAITING], row.seconds[STATE_IDLE]);
@@ -68,15 +82,17 @@ static void write_work(FILE *file, RankId rank, const Interval *work, size_t id)
     write_event(file, ",\n", work_event(rank, work, id, "e", work->end));
 }
 
-static void write_rank(FILE *file, RankId rank, const Packet *packet)
+static void write_rank(FILE *file, const char *separator, const Packet *row)
 {
-    write_event(file, rank == RANK_FRONT ? "\n" : ",\n",
+    RankId rank = row->message.from;
+    Statistics statistics = statistics_in(row);
+    write_event(file, separator,
                 json_pack("{ss ss si s{so}}", "name", "process_name", "ph", "M", "pid", rank, "args", "name",
                           json_sprintf("rank %d", rank)));
     double busy_since = 0;
-    for (size_t i = 0; i < packet->length / sizeof(Interval); i++) {
+    for (size_t i = 0; i < statistics.count; i++) {
         Interval interval;
-        memcpy(&interval, (const char *)packet->words + i * sizeof interval, sizeof interval);
+        memcpy(&interval, (const char *)row->words + sizeof statistics + i * sizeof interval, sizeof interval);
         if (interval.kind != INTERVAL_WAIT) {
             write_work(file, rank, &interval, i);
             continue;
@@ -85,7 +101,8 @@ static void write_rank(FILE *file, RankId rank, const Packet *packet)
         write_state(file, rank, interval.state, interval.start, interval.end);
         busy_since = interval.end;
     }
-    write_state(file, rank, STATE_BUSY, busy_since, (double)packet->message.count * 1e-6);
+    const double *seconds = statistics.seconds;
+    write_state(file, rank, STATE_BUSY, busy_since, seconds[STATE_BUSY] + seconds[STATE_WAITING] + seconds[STATE_IDLE]);
 }
 
 static bool refuse(const char *path)
@@ -100,18 +117,11 @@ bool ranks_open_timeline(Transport *transport, const char *path, FILE **file)
     return transport_agree(transport, *file || !transport_is_front(transport) || refuse(path));
 }
 
-bool ranks_write_timeline(Transport *transport, const Statistics *own, const char *path, FILE *file)
+bool ranks_write_timeline(PacketQueue rows, const char *path, FILE *file)
 {
-    const double *seconds = own->seconds;
-    Message length = {.count =
-                          (uint64_t)microseconds(seconds[STATE_BUSY] + seconds[STATE_WAITING] + seconds[STATE_IDLE])};
-    PacketQueue all = transport_gather(transport, packet_new(length, own->intervals, own->count * sizeof(Interval)));
-    if (!transport_is_front(transport))
-        return true;
-
     fputs("{\"version\":1,\"traceEvents\":[", file);
-    for (; all.first; free(queue_pop(&all)))
-        write_rank(file, all.first->message.from, all.first);
+    for (const Packet *row = rows.first; row; row = row->next)
+        write_rank(file, row == rows.first ? "\n" : ",\n", row);
     fputs("\n]}\n", file);
     bool written = !ferror(file);
     return (fclose(file) == 0 && written) || refuse(path);

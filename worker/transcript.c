@@ -43,7 +43,7 @@ Packet *diagnostic_packet(uint32_t section, const TramDiagnostic *diagnostic)
     return packet;
 }
 
-static void show_diagnostic(const TramHost *host, Packet *packet)
+TramDiagnostic diagnostic_in(Packet *packet)
 {
     PackedDiagnostic packed;
     memcpy(&packed, packet_bytes(packet), sizeof packed);
@@ -58,6 +58,12 @@ static void show_diagnostic(const TramHost *host, Packet *packet)
         diagnostic.source_line = message + packed.message_size;
         diagnostic.source_line_length = packed.source_line_size - 1;
     }
+    return diagnostic;
+}
+
+static void show_diagnostic(const TramHost *host, Packet *packet)
+{
+    TramDiagnostic diagnostic = diagnostic_in(packet);
     host->diagnose(host->context, &diagnostic);
 }
 

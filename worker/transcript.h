@@ -46,6 +46,8 @@ typedef struct {
 } Transcript;
 
 Packet *diagnostic_packet(uint32_t section, const TramDiagnostic *diagnostic);
+/* Its strings point into the packet. */
+TramDiagnostic diagnostic_in(Packet *packet);
 
 /* Takes a TEXT, DIAGNOSTIC, EVENT, SEARCHED, PATH, DONE or FAILED packet. Those of one section must come in order. */
 void transcript_add(Transcript *transcript, Packet *packet);

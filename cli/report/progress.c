@@ -77,12 +77,20 @@ static void count_job(void)
     progress.job_counted = true;
 }
 
+void progress_count_ranks(unsigned ranks)
+{
+    if (!progress.job)
+        return;
+    free(progress.pulses);
+    progress.pulses = need(calloc(ranks, sizeof(Pulse)));
+    progress.ranks = ranks;
+}
+
 void progress_open(TramHost *host, const Job *job, unsigned ranks)
 {
     progress.job = job;
     progress.host = *host;
-    progress.ranks = ranks;
-    progress.pulses = need(calloc(ranks, sizeof(Pulse)));
+    progress_count_ranks(ranks);
     host->read = read_and_count;
     progress_restart();
 }

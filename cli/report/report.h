@@ -32,6 +32,8 @@ void graph_open(const char *path);
 void searches_show(void);
 /* Makes the host count the passages in what it reads. */
 void progress_open(TramHost *host, const Job *job, unsigned ranks);
+/* For a client, which learns the number only when its job begins. Does nothing if there is no progress line. */
+void progress_count_ranks(unsigned ranks);
 /* The line waits for a second again, as at the start. */
 void progress_restart(void);
 

@@ -1,0 +1,64 @@
+#include "cli/launcher/children.h"
+
+#include "cli/memory.h"
+
+#include <glob.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Returns for how many `visit` was true. Each thread has a list of its own. */
+static size_t visit_children(pid_t parent, bool (*visit)(pid_t child, pid_t session), pid_t session)
+{
+    char *pattern = formatted("/proc/%d/task/*/children", parent), *word = NULL;
+    glob_t lists = {0};
+    glob(pattern, GLOB_NOSORT, NULL, &lists);
+    size_t count = 0, capacity = 0;
+    for (size_t i = 0; i < lists.gl_pathc; i++) {
+        FILE *list = fopen(lists.gl_pathv[i], "re");
+        if (!list)
+            continue;
+        while (getdelim(&word, &capacity, ' ', list) > 0)
+            count += visit((pid_t)strtol(word, NULL, 10), session);
+        fclose(list);
+    }
+    globfree(&lists);
+    free(word);
+    free(pattern);
+    return count;
+}
+
+/* The state follows the program's name, as in "4711 (tram) S". */
+static bool is_running(pid_t child, pid_t session)
+{
+    (void)session;
+    char *path = formatted("/proc/%d/stat", child), line[64] = "";
+    FILE *file = fopen(path, "re");
+    const char *name_end = file && fgets(line, sizeof line, file) ? strrchr(line, ')') : NULL;
+    if (file)
+        fclose(file);
+    free(path);
+    return name_end && !strchr("TZ", name_end[2]);
+}
+
+size_t children_count_running(pid_t parent)
+{
+    return visit_children(parent, is_running, 0);
+}
+
+static bool kill_if_in(pid_t child, pid_t session)
+{
+    if (child <= 0 || getsid(child) != session)
+        return false;
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
+    return true;
+}
+
+void children_kill(pid_t session)
+{
+    while (visit_children(getpid(), kill_if_in, session))
+        continue;
+}

@@ -1,0 +1,87 @@
+#include "cli/launcher/hosts.h"
+
+#include <err.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *option_rank_count(void *field, const char *argument)
+{
+    uint64_t count = 0;
+    if (strcmp(argument, "auto") != 0 && (option_count(&count, argument) || count > RANKS_MOST))
+        return "'auto' or a positive whole number";
+    *(int *)field = count ? (int)count : RANKS_AUTOMATIC;
+    return NULL;
+}
+
+/* Those that this process may run on, which in a container are fewer than mpirun would count. */
+static long count_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+static long number_in(const char *variable, long otherwise)
+{
+    const char *value = getenv(variable);
+    return value ? strtol(value, NULL, 10) : otherwise;
+}
+
+/* 0 outside an allocation. Slurm writes four hosts of 32 cores and one of 16 as "32(x4),16". */
+static long count_allocation(void)
+{
+    long cores = number_in("SLURM_NTASKS", 0) * number_in("SLURM_CPUS_PER_TASK", 1);
+    for (char *next = cores ? NULL : getenv("SLURM_JOB_CPUS_PER_NODE"); next; next = strchr(next, ',')) {
+        long each = strtol(next + (*next == ','), &next, 10);
+        cores += strncmp(next, "(x", 2) == 0 ? each * strtol(next + 2, NULL, 10) : each;
+    }
+    return cores;
+}
+
+/* A host that does not give its slots is taken to be like this one. */
+static long count_slots_in(char *line)
+{
+    line[strcspn(line, "#")] = '\0';
+    const char *blanks = " \t\r\n=";
+    if (!strtok(line, blanks))
+        return 0;
+    for (const char *word; (word = strtok(NULL, blanks));)
+        if (strcmp(word, "slots") == 0 && (word = strtok(NULL, blanks)))
+            return strtol(word, NULL, 10);
+    return count_cores();
+}
+
+static long count_slots(const char *path)
+{
+    FILE *file = fopen(path, "re");
+    long slots = 0;
+    char *line = NULL;
+    for (size_t capacity = 0; file && getline(&line, &capacity, file) > 0;)
+        slots += count_slots_in(line);
+    if (!file || ferror(file))
+        warn("error: cannot read the host file '%s'", path);
+    else if (slots <= 0)
+        warnx("error: the host file '%s' has no host with a slot", path);
+    free(line);
+    if (file)
+        fclose(file);
+    return slots;
+}
+
+bool placement_settle(Placement *placement, int spare)
+{
+    long cores = placement->hostfile ? count_slots(placement->hostfile) : count_allocation();
+    if (cores <= 0 && placement->hostfile)
+        return false;
+    if (cores <= 0)
+        cores = count_cores();
+    if (placement->ranks <= 0)
+        placement->ranks = (cores < RANKS_MOST ? (int)cores : RANKS_MOST) + spare;
+    return true;
+}
+
+bool placement_is_local(Placement placement)
+{
+    return !placement.hostfile && !getenv("SLURM_JOB_ID") && !getenv("PBS_JOBID") && !getenv("LSB_JOBID");
+}

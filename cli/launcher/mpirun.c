@@ -1,0 +1,280 @@
+#include "cli/launcher/mpirun.h"
+
+#include "cli/ending.h"
+#include "cli/launcher/children.h"
+#include "cli/memory.h"
+#include "cli/remote/client.h"
+#include "worker/launcher.h"
+
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/random.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* mpirun takes a bare ":" for the start of another program, and some of tram's options for its own. */
+#define WORD_MARK "+"
+
+enum { ARGUMENT_SOCKET = 1, ARGUMENT_WORDS, LOOKS_A_TICK = 25 };
+
+/* The socket is in Linux's abstract namespace, so it leaves no file. Each end checks whose the other is. */
+static struct sockaddr_un address_of(const char *name)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "%s", name);
+    return address;
+}
+
+static int listen_as(const char *name)
+{
+    struct sockaddr_un address = address_of(name);
+    int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (listener < 0 || bind(listener, (struct sockaddr *)&address, sizeof address) != 0 || listen(listener, 1) != 0)
+        err(EXIT_FAILURE, "error: cannot make a socket for the ranks");
+    return listener;
+}
+
+/* Starting. */
+
+static void add_all(Words *command, const char *const *words)
+{
+    while (*words)
+        words_add(command, "%s", *words++);
+}
+
+static void add_ranks(Words *command, int count, const char *socket_name, Words words)
+{
+    char *program = realpath("/proc/self/exe", NULL);
+    if (!program)
+        err(EXIT_FAILURE, "error: cannot find this program's own file");
+    words_add(command, "-n");
+    words_add(command, "%d", count);
+    add_all(command, (const char *[]){program, RANK_COMMAND, socket_name, NULL});
+    for (int i = 0; i < words.count; i++)
+        words_add(command, WORD_MARK "%s", words.items[i]);
+    free(program);
+}
+
+static Words command_for(Placement placement, bool survive, const char *socket_name, Words words)
+{
+    Words command = {0};
+    add_all(&command, (const char *[]){"mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
+                                       "--stdin", "none", NULL});
+    if (survive && OPEN_MPI_RELEASE >= 5)
+        add_all(&command, (const char *[]){"--with-ft", "ulfm", NULL});
+    else if (survive)
+        words_add(&command, "--enable-recovery");
+    if (!placement.hostfile) {
+        add_ranks(&command, placement.ranks, socket_name, words);
+        return command;
+    }
+    /* The front rank must be here, to reach the socket. */
+    add_all(&command, (const char *[]){"--host", "localhost", NULL});
+    add_ranks(&command, 1, socket_name, words);
+    if (placement.ranks > 1) {
+        add_all(&command, (const char *[]){":", "--hostfile", placement.hostfile, NULL});
+        add_ranks(&command, placement.ranks - 1, socket_name, words);
+    }
+    return command;
+}
+
+static _Noreturn void become_mpirun(Words command, Placement placement, int output)
+{
+    setsid();
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
+    launcher_clear_environment();
+    /* A rank has nothing to save when it is told to end, so mpirun need not wait a second before it kills it. */
+    setenv("OMPI_MCA_odls_base_sigkill_timeout", "0", false);
+    /* The search for network hardware takes longer than the rest of the start. */
+    if (placement_is_local(placement))
+        setenv("OMPI_MCA_pml", "ob1", false);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    execvp(command.items[0], command.items);
+    warn("error: cannot run mpirun");
+    _exit(EXIT_FAILURE);
+}
+
+static volatile pid_t running;
+
+/* Ctrl-Z. mpirun passes both signals on to the ranks. */
+static void suspend(int number)
+{
+    if (running)
+        kill(running, number);
+    raise(SIGSTOP);
+    if (running)
+        kill(running, SIGCONT);
+}
+
+void mpirun_start(Mpirun *mpirun, Placement placement, bool survive, Words words)
+{
+    uint64_t secret;
+    int ends[2];
+    if (getrandom(&secret, sizeof secret, 0) < 0 || pipe2(ends, O_CLOEXEC) != 0)
+        err(EXIT_FAILURE, "error: cannot start the ranks");
+    char *socket_name = formatted("tram-%016" PRIx64, secret);
+    *mpirun = (Mpirun){.listener = listen_as(socket_name), .pipe = ends[0]};
+    mpirun->local_ranks = placement_is_local(placement) ? (size_t)placement.ranks : 0;
+    fcntl(mpirun->pipe, F_SETFL, O_NONBLOCK);
+    Words command = command_for(placement, survive, socket_name, words);
+
+    /* Ranks that outlive mpirun become children of this process, where mpirun_end finds them. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    signal(SIGCHLD, SIG_DFL);
+    signal(SIGTSTP, suspend);
+    mpirun->process = fork();
+    if (mpirun->process < 0)
+        err(EXIT_FAILURE, "error: cannot start the ranks");
+    if (mpirun->process == 0)
+        become_mpirun(command, placement, ends[1]);
+    running = mpirun->process;
+    close(ends[1]);
+    words_free(&command);
+    free(socket_name);
+}
+
+/* Watching. */
+
+static void take_line(Mpirun *mpirun)
+{
+    size_t name_length = strlen(program_invocation_short_name), kept = strlen(mpirun->log);
+    bool own =
+        strncmp(mpirun->line, program_invocation_short_name, name_length) == 0 && mpirun->line[name_length] == ':';
+    if (own) {
+        terminal_show_status(NULL);
+        fputs(mpirun->line, stderr);
+    } else {
+        snprintf(mpirun->log + kept, sizeof mpirun->log - kept, "%s", mpirun->line);
+    }
+    mpirun->line[0] = '\0';
+}
+
+static void read_lines(Mpirun *mpirun)
+{
+    for (char byte; read(mpirun->pipe, &byte, 1) == 1;) {
+        size_t length = strlen(mpirun->line);
+        mpirun->line[length] = byte;
+        mpirun->line[length + 1] = '\0';
+        if (byte == '\n' || length + 2 == sizeof mpirun->line)
+            take_line(mpirun);
+    }
+}
+
+bool mpirun_is_running(Mpirun *mpirun)
+{
+    int status;
+    for (pid_t child; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
+        if (child == mpirun->process) {
+            mpirun->exited = true;
+            mpirun->status = status;
+            running = 0;
+        }
+    }
+    read_lines(mpirun);
+    return !mpirun->exited;
+}
+
+/* Whether, for a second now, some of the ranks on this host have been running and the rest have not. */
+static bool lacks_ranks(Mpirun *mpirun)
+{
+    size_t count = children_count_running(mpirun->process);
+    mpirun->steady_ticks = count == mpirun->running_ranks ? mpirun->steady_ticks + 1 : 0;
+    mpirun->running_ranks = count;
+    return count && count < mpirun->local_ranks && mpirun->steady_ticks > TICKS_A_SECOND;
+}
+
+int mpirun_accept(Mpirun *mpirun, unsigned ticks)
+{
+    for (unsigned tick = 0; mpirun_is_running(mpirun) && !ending_stopping(); tick++) {
+        if (ticks && (tick == ticks || lacks_ranks(mpirun)))
+            break;
+        poll(&(struct pollfd){mpirun->listener, .events = POLLIN}, 1, TICK);
+        int socket = accept4(mpirun->listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+        if (socket >= 0 && socket_is_owners(socket))
+            return socket;
+        if (socket >= 0)
+            close(socket);
+    }
+    return -1;
+}
+
+void mpirun_cancel(const Mpirun *mpirun)
+{
+    if (!mpirun->exited)
+        kill(mpirun->process, SIGUSR1);
+}
+
+void mpirun_explain(const Mpirun *mpirun)
+{
+    fputs(mpirun->log, stderr);
+}
+
+/* Ending. */
+
+static bool exits_within(Mpirun *mpirun, unsigned ticks)
+{
+    for (unsigned look = 0; mpirun_is_running(mpirun) && look < ticks * LOOKS_A_TICK; look++)
+        poll(NULL, 0, TICK / LOOKS_A_TICK);
+    return mpirun->exited;
+}
+
+void mpirun_end(Mpirun *mpirun, unsigned ticks)
+{
+    /* Only mpirun can end the ranks on other hosts, and remove its own files. */
+    if (!exits_within(mpirun, ticks)) {
+        kill(mpirun->process, SIGTERM);
+        kill(mpirun->process, SIGCONT);
+    }
+    if (!exits_within(mpirun, 2 * TICKS_A_SECOND))
+        kill(mpirun->process, SIGKILL);
+    running = 0;
+    /* A `cc` has a session of its own, and may finish its work as it would after a lone run. */
+    children_kill(mpirun->process);
+    close(mpirun->listener);
+    close(mpirun->pipe);
+}
+
+/* A rank's side. */
+
+Words mpirun_words(int count, char **arguments)
+{
+    Words words = {0};
+    for (int i = ARGUMENT_WORDS; i < count; i++)
+        words_add(&words, "%s", arguments[i] + (*arguments[i] == *WORD_MARK));
+    return words;
+}
+
+static volatile sig_atomic_t cancelled;
+
+static void cancel(int number)
+{
+    cancelled = number;
+}
+
+const volatile sig_atomic_t *mpirun_catch_cancel(void)
+{
+    signal(SIGUSR1, cancel);
+    return &cancelled;
+}
+
+int mpirun_call_back(char **arguments)
+{
+    struct sockaddr_un address = address_of(arguments[ARGUMENT_SOCKET]);
+    int launcher = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (launcher < 0 || connect(launcher, (struct sockaddr *)&address, sizeof address) != 0 ||
+        !socket_is_owners(launcher))
+        errx(EXIT_USAGE, "error: rank 0 cannot reach the tram that started it: run that on the first of the hosts");
+    return launcher;
+}

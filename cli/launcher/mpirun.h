@@ -1,0 +1,48 @@
+/* One run of mpirun, whose ranks are this program, and the socket by which its front rank calls back.
+ *
+ * mpirun cannot be trusted with tram's output, signals or exit status, so it only starts the ranks. It has a session
+ * of its own, which the terminal's signals do not reach.
+ *
+ * Invariant: there is one at a time, and after mpirun_end none of its processes is left on this host. */
+#pragma once
+#include "cli/launcher/hosts.h"
+#include "cli/remote/request.h"
+
+#include <sys/types.h>
+
+/* The first argument of each rank. */
+#define RANK_COMMAND "--launched"
+
+typedef struct {
+    pid_t process; /* also its session */
+    bool exited;
+    int status; /* as from waitpid */
+    int listener;
+    size_t local_ranks, running_ranks; /* those that should be its children, if that is known; those that are */
+    unsigned steady_ticks;             /* since the second changed */
+    int pipe;                          /* from its standard output and error */
+    char line[512];                    /* what has come of the latest line */
+    char log[8192];                    /* the first of its lines that are not tram's own */
+} Mpirun;
+
+/* Each rank gets `words` from mpirun_words. With `survive` the ranks outlive one that dies. */
+void mpirun_start(Mpirun *mpirun, Placement placement, bool survive, Words words);
+/* Waits for the front rank's call, and returns a socket that does not block, or -1 if mpirun exits or a signal comes.
+ * A rank that is lost while MPI starts holds up the rest for ever. So, unless `ticks` is 0, it also gives up when it
+ * sees such a loss, or after that long. */
+int mpirun_accept(Mpirun *mpirun, unsigned ticks);
+/* Passes on the messages that ranks have written. Call it often. */
+bool mpirun_is_running(Mpirun *mpirun);
+/* Sets the flag of mpirun_catch_cancel on every rank. */
+void mpirun_cancel(const Mpirun *mpirun);
+/* Gives it so many ticks to exit, and then ends it. */
+void mpirun_end(Mpirun *mpirun, unsigned ticks);
+/* Shows what mpirun has said, after a failure that nothing else explains. */
+void mpirun_explain(const Mpirun *mpirun);
+
+/* The rest is for a rank, with the arguments from RANK_COMMAND on. */
+
+Words mpirun_words(int count, char **arguments);
+const volatile sig_atomic_t *mpirun_catch_cancel(void);
+/* For the front rank. Returns a socket that blocks, or ends the process with a message. */
+int mpirun_call_back(char **arguments);

@@ -1,0 +1,1 @@
+remote_sources = files('client.c', 'frames.c', 'proxy.c', 'replay.c', 'request.c')

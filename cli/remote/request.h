@@ -1,0 +1,21 @@
+/* A request: a job, as the words that a client gives the ranks. It is the client's own command line, so that the ranks
+ * know each option that it knows, after four words that only the client can supply:
+ *
+ *     0.1.0 192 7 3 tram --timeout 5 proof.cafe      the release, the events to observe, and the milestone to start
+ * from */
+#pragma once
+#include "cli/options.h"
+
+/* An array that ends with NULL. It and each word are from malloc. Zeroed, it is empty. */
+typedef struct {
+    char **items;
+    int count;
+    char **read; /* the command line among them, as request_read left it */
+} Words;
+
+__attribute__((format(printf, 2, 3))) void words_add(Words *words, const char *format, ...);
+void words_free(Words *words);
+
+Words request_write(const Options *options, Milestone start);
+/* Returns NULL, or why these words are no request. The options point into them. */
+const char *request_read(Options *options, Words *request);

@@ -1,0 +1,109 @@
+"""Usage: launcher_test.py TRAM. Runs jobs with `tram --ranks`, and takes their ranks away."""
+
+import json
+import os
+import re
+import signal
+import unittest
+from pathlib import Path
+
+from remote import COUNTER, ENDLESS, Gate, LikeALoneRun
+from remote import children, finish, is_gone, ranks_of, read_proc, read_until, run, start, wait_for, write
+
+
+class Launcher(LikeALoneRun, unittest.TestCase):
+    where = ["--ranks", "3"]
+
+    def count_ranks(self, *words, **variables):
+        status, _, errors = run(*words, "--stats", "--timeline", "trace.json", ENDLESS, env=os.environ | variables)
+        self.assertEqual(status, 0, errors)
+        rows = len(re.findall(r"(?m)^ +\d+ ", errors))
+        events = json.loads(Path("trace.json").read_text())["traceEvents"]
+        self.assertEqual(len({event["pid"] for event in events}), rows)
+        return rows
+
+    def test_the_number_of_ranks(self):
+        self.assertEqual(self.count_ranks("--ranks", "auto", SLURM_JOB_CPUS_PER_NODE="1(x2),1"), 3)
+        self.assertEqual(self.count_ranks("--ranks", "auto", SLURM_NTASKS="1"), 1)
+        self.assertEqual(self.count_ranks("--hostfile", write("hosts", "# here\nlocalhost slots=3 # and no more\n")), 3)
+
+    def test_a_wrong_launch(self):
+        for words, variables, message in [
+            (["--ranks", "0"], {}, "'auto' or a positive"),
+            (["--hostfile", "absent"], {}, "cannot read the host file"),
+            (["--hostfile", write("hosts", "# none\n")], {}, "no host"),
+            (["--ranks", "2", "-i"], {}, "the prompt cannot"),
+            (["--ranks", "2"], {"PMI_RANK": "0", "PMI_SIZE": "1"}, "leave out mpirun"),
+            (["--ranks", "2"], {"PATH": "/absent"}, "cannot run mpirun"),
+        ]:
+            status, output, errors = run(*words, ENDLESS, env=os.environ | variables)
+            self.assertEqual((status, output), (2, ""))
+            self.assertIn(message, errors)
+
+    def start_spinning(self, *words):
+        process = start(*self.where, *words, "--interpret", ENDLESS, write("spin.cafe", "red spin(end) ."))
+        read_until(process.stdout.fileno(), "spin(end)")
+        return process, [*children(process.pid), *ranks_of(process).values()]
+
+    def test_a_killed_rank_fails_the_job(self):
+        process, world = self.start_spinning()
+        os.kill(ranks_of(process)[2], signal.SIGKILL)
+        status, _, errors = finish(process)
+        self.assertEqual(status, 1)
+        self.assertIn("a rank was lost", errors)
+        self.assertTrue(all(map(is_gone, world)))
+
+    def test_the_ranks_stop_and_die_with_the_launcher(self):
+        process, world = self.start_spinning()
+        process.send_signal(signal.SIGTSTP)
+        wait_for(lambda: all(b"(stopped)" in read_proc(f"{rank}/status") for rank in ranks_of(process).values()))
+        process.send_signal(signal.SIGCONT)
+        wait_for(lambda: all(b"(stopped)" not in read_proc(f"{rank}/status") for rank in world))
+        process.kill()
+        finish(process)
+        wait_for(lambda: all(map(is_gone, world)))
+
+    def test_new_ranks_go_on_within_a_passage(self):
+        job = COUNTER + """red fib(10) .
+red < 0 > =(*,*)=>! S:State .
+red fib(11) .
+open COUNTER .
+  op k : -> Nat .
+  eq k = M:Nat .
+  red fib(12) .
+  in gate.cafe
+  red fib(14) .
+close
+show path 4
+"""
+        for words, loss in [([], signal.SIGKILL), (["--json", "--expect", "55"], signal.SIGSTOP)]:
+            Path("gate.cafe").unlink(missing_ok=True)
+            write("gate.cafe", "red fib(13) .")
+            lone = run(*words, text=job)
+            gate = Gate("gate.cafe")
+            with open(write("job.cafe", job)) as source:
+                process = start("--ranks", "2", "--survive", *words, stdin=source)
+            gate.await_job()
+            ranks = ranks_of(process)
+            os.kill(ranks[0], loss)
+            gate.open("red fib(13) .")
+            status, output, errors = finish(process)
+            errors, warnings = re.subn(r"tram: warning: rank 0 .*\n", "", errors)
+            self.assertEqual((status, output, errors), lone)
+            self.assertEqual(warnings, 1)
+            self.assertTrue(all(map(is_gone, ranks.values())))
+
+    def test_a_command_that_keeps_killing_rank_0_is_an_error(self):
+        process, _ = self.start_spinning("--survive")
+        killed = set()
+        while process.poll() is None:
+            front = wait_for(lambda: process.poll() is not None or {ranks_of(process).get(0)} - killed - {None})
+            if process.returncode is None:
+                killed |= front
+                os.kill(front.pop(), signal.SIGKILL)
+        status, output, errors = finish(process)
+        self.assertNotEqual(status, 0)
+        self.assertEqual((output.count("(42)"), errors.count("warning"), errors.count("tram: error")), (0, 3, 1))
+
+
+unittest.main()
