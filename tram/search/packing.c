@@ -120,10 +120,15 @@ static uint64_t write_term(Packing *packing, Term term, unsigned depth)
     return hash_mix(digits, term_key(term));
 }
 
-bool pack(Packer *packer, Store *store, Term term)
+uint8_t *packer_bytes(Packer *packer)
 {
     if (!packer->bytes)
         packer->bytes = allocate_bytes((SPELT_MOST + 1) * SPELT_SIZE + NUMBER_ROOM);
+    return packer->bytes;
+}
+
+bool pack(Packer *packer, Store *store, Term term)
+{
     /* Most searches are small, so the cache grows only as it proves too small. */
     if (packer->misses >= packer->recent_capacity && packer->recent_capacity < RECENT_MOST) {
         size_t capacity = packer->recent_capacity ? 4 * packer->recent_capacity : RECENT_LEAST;
@@ -132,7 +137,7 @@ bool pack(Packer *packer, Store *store, Term term)
         packer->misses = 0;
     }
     packer->parts_before = packer->parts.all.count;
-    Packing packing = {packer, store, packer->bytes, .room = SPELT_MOST};
+    Packing packing = {packer, store, packer_bytes(packer), .room = SPELT_MOST};
     packer->hash = hash_finish(write_term(&packing, term, 0));
     packer->length = (size_t)(packing.end - packer->bytes);
     return !packing.failed;

@@ -47,6 +47,15 @@ typedef struct {
     size_t parts_before; /* those with greater numbers were added for it */
 } Packer;
 
+/* A packed state. NUMBER_ROOM bytes can be read past its last number. */
+typedef struct {
+    const uint8_t *bytes;
+    size_t length;
+    uint64_t hash;
+} Packed;
+
+/* Room for any packed state, which the next call of `pack` overwrites. */
+uint8_t *packer_bytes(Packer *packer);
 /* False if the term holds a suspension, or any other node that may yet change. */
 bool pack(Packer *packer, Store *store, Term term);
 /* Forgets the parts that were added for the latest term, which is not to be kept. */

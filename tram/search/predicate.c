@@ -7,6 +7,8 @@
 #include "tram/machine/state.h"
 #include "tram/search/ltl/check.h"
 #include "tram/search/search.h"
+#include "tram/search/spread/explorer.h"
+#include "tram/search/spread/muster.h"
 #include "tram/theory/value.h"
 
 #include <assert.h>
@@ -25,7 +27,7 @@ typedef struct {
     Machine *machine;
     SearchListener listener;
     Names names; /* of variables. A new table would cost as much as a tiny search */
-    const Space *latest;
+    const Progress *latest;
     SearchTotals totals; /* of the reduction's last search */
 
     /* These are searches that are inside no other. */
@@ -45,9 +47,7 @@ typedef struct {
 
 static const Pattern *read_pattern(Reading *reading, Term argument, Slots *slots)
 {
-    const Pattern *pattern = value_export(&reading->machine->store, reading->names, argument);
-    slots_add(slots, pattern);
-    return slots_mark(slots, pattern);
+    return query_pattern(&reading->machine->store, reading->names, argument, slots);
 }
 
 static size_t read_bound(Reading *reading, Term argument)
@@ -103,7 +103,7 @@ static Space *space_new(Machine *machine)
  * states are given up, but it never runs for long. */
 static bool suits_plan(const Bookmark *bookmark, const Plan *plan)
 {
-    return bookmark->progress.space && space_is_intact(bookmark->progress.space) &&
+    return bookmark->progress.space && !bookmark->progress.trail && space_is_intact(bookmark->progress.space) &&
            !(plan->speculations & ~bookmark->upheld);
 }
 
@@ -151,6 +151,7 @@ static Progress *begin_outermost(Searcher *searcher, const Symbol *predicate, co
     if (!suits_plan(bookmark, machine->plan))
         bookmark->progress = (Progress){.space = space_new(machine)};
     bookmark->upheld = machine->plan->speculations;
+    bookmark->progress.may_spread = !searcher->given;
     if (searcher->listener.began)
         searcher->listener.began(searcher->listener.context, bookmark->progress.checkpoint.found);
     return &bookmark->progress;
@@ -179,6 +180,8 @@ static Term decide(void *context, const Symbol *predicate, Term *arguments)
 {
     Searcher *searcher = context;
     Machine *machine = searcher->machine;
+    if (machine->search.is_spread)
+        muster_give_up(machine);
     if (symbol_has_role(predicate, ROLE_MODEL_CHECK))
         return check(searcher, predicate, arguments);
     Reading reading = {.machine = machine,
@@ -199,19 +202,22 @@ static Term decide(void *context, const Symbol *predicate, Term *arguments)
     size_t solutions = search_run(machine, &reading.query, arguments[0], progress, &searcher->listener);
     if (outermost)
         searcher->running = NULL;
-    searcher->latest = progress->space;
+    searcher->latest = NEW(Progress, progress->space, .trail = progress->trail);
     searcher->totals = progress_totals(progress);
     return term_of_truth(solutions);
 }
 
 static size_t states_of(const Bookmark *bookmark)
 {
-    return bookmark ? bookmark->progress.checkpoint.known : 0;
+    return bookmark && !bookmark->progress.trail ? bookmark->progress.checkpoint.known : 0;
 }
 
 static void begin_attempt(void *context, bool again)
 {
     Searcher *searcher = context;
+    searcher->machine->search.is_spread = false;
+    if (!again)
+        muster_forget(searcher->machine);
     /* A profile counts only the last attempt, so that must do all the work. */
     if (!again || searcher->given || searcher->machine->profile)
         searcher->interrupted = NULL;
@@ -226,11 +232,20 @@ static void forget(void *context)
 {
     Searcher *searcher = context;
     *searcher = (Searcher){searcher->machine, .listener = searcher->listener};
+    searcher->machine->search.is_spread = false;
+}
+
+static void take_part_in_search(void *context, Exchange *exchange)
+{
+    Searcher *searcher = context;
+    searcher->machine->search.is_spread = true;
+    explorer_take_part(searcher->machine, &searcher->names, exchange);
 }
 
 void search_attach(Machine *machine)
 {
     machine->search = (SearchHook){NEW(Searcher, .machine = machine), decide, begin_attempt, .forget = forget};
+    machine_add_driver(machine, DRIVER_SEARCH, (Driver){machine->search.context, take_part_in_search});
 }
 
 Bookmark *search_bookmark(void)
@@ -272,5 +287,5 @@ void search_listen(Machine *machine, SearchListener listener)
 Path search_path(Machine *machine, size_t state)
 {
     const Searcher *searcher = machine->search.context;
-    return searcher->latest ? space_path(searcher->latest, state) : (Path){0};
+    return searcher->latest ? progress_path(searcher->latest, machine, state) : (Path){0};
 }

@@ -1,102 +1,30 @@
 #include "tram/search/search.h"
 
 #include "tram/machine/service.h"
+#include "tram/search/spread/spread.h"
+#include "tram/search/spread/trail.h"
 #include "tram/search/successors.h"
 
 typedef struct {
     Machine *machine;
     const Query *query;
     const SearchListener *listener;
-    size_t number;
-    const CompiledPattern *target;
-    const Routine *filter; /* NULL until the search is worth it, or if the plan can have none */
-    size_t tests;
-    const Term *variables; /* each as a literal, by slot */
+    Tester tester;
     Space *space;
     Successors successors;
     Standpoint *now, *checkpoint;
+    Progress *progress;
+    Mustering mustering;
+    uint32_t ordinal;   /* of the next successor */
     bool has_successor; /* the current state */
 } Search;
-
-/* A reduction that is begun again must not repeat what it has already shown. */
-static bool should_report(const Search *search)
-{
-    return machine_report_is_new(search->machine) && search->listener->found;
-}
-
-/* Solutions. */
-
-/* What follows a match of the target. */
-typedef struct {
-    Continuation next;
-    Search *search;
-    size_t state;
-    const Term *premise; /* of the transition that led here */
-} Goal;
-
-static void report(const Goal *goal, const Term *slots)
-{
-    Search *search = goal->search;
-    const Query *query = search->query;
-    Solution solution = {.search = search->number,
-                         .state = goal->state,
-                         .number = search->now->found,
-                         .assignment_count = query->target_slot_count};
-    if (query->remark)
-        solution.remark = machine_evaluate(search->machine, query->remark, slots);
-    if (!should_report(search))
-        return;
-    Assignment *assignments = NEW_ARRAY(Assignment, solution.assignment_count + 1);
-    for (size_t i = 0; i < solution.assignment_count; i++)
-        assignments[i] = (Assignment){search->variables[i], slots[i]};
-    solution.assignments = assignments;
-    solution.term = space_term(search->space, goal->state);
-    solution.target = machine_instantiate(search->machine, query->target, search->variables);
-    search->listener->found(search->listener->context, &solution);
-}
-
-static bool resume_goal(Matcher *matcher, const Continuation *self)
-{
-    const Goal *goal = (const Goal *)self;
-    Search *search = goal->search;
-    const Query *query = search->query;
-    Term *slots = matcher->bindings;
-    /* A variable that the target lacks stands for itself. */
-    for (size_t i = query->target_slot_count; i < query->slots.variables.count; i++)
-        slots[i] = search->variables[i];
-    if (query->premise && query->premise->slot != SLOT_NONE)
-        slots[query->premise->slot] = *goal->premise;
-    if (query->such_that && machine_evaluate(search->machine, query->such_that, slots) != TERM_TRUE)
-        return false;
-    report(goal, slots);
-    /* A search that asks for the conditions wants to see every match. Any other takes one for each state. */
-    return ++search->now->found == query->wanted || !query->premise;
-}
-
-/* Few states match the target, and compiled code is the faster at ruling out the others. */
-static bool may_match(Search *search, const Term *term)
-{
-    enum { TESTS_WORTH_A_FILTER = 100 };
-    if (++search->tests == (search->machine->forced_tier == FORCED_NONE ? TESTS_WORTH_A_FILTER : 1))
-        search->filter = plan_compile_filter(search->machine->plan, search->target, search->query->target_slot_count);
-    return !search->filter || machine_call(search->machine, search->filter, term) == TERM_TRUE;
-}
 
 /* Returns whether the search is over. `term` is the state's, if that is at hand, and else TERM_NONE. */
 static bool test_goal(Search *search, size_t state, Term term, const Term *premise)
 {
     if (!term || search->space->holds_suspensions)
         term = space_term(search->space, state);
-    Heap *heap = &search->machine->store.heap;
-    Term *subject = heap_root(heap, term);
-    if (may_match(search, subject)) {
-        Matcher matcher = machine_matcher(search->machine, search->query->slots.variables.count);
-        matcher.exhaustive = true;
-        Goal goal = {{resume_goal}, search, state, premise};
-        match(&matcher, search->target, *subject, &goal.next);
-    }
-    heap->top = subject;
-    return search->now->found >= search->query->wanted;
+    return tester_report(&search->tester, state, term, premise);
 }
 
 /* States. */
@@ -127,12 +55,13 @@ static size_t enter_state(Search *search, const Term *term, const Axiom *transit
         size_t equivalent = find_equivalent(search, term);
         lookup.state = equivalent < now->known ? equivalent : lookup.state;
     }
-    if (search->listener->moved && should_report(search)) {
-        SearchMove move = {search->number, now->current, {lookup.state, *term, transition}, lookup.state >= now->known};
+    if (search->listener->moved && tester_should_report(&search->tester)) {
+        SearchMove move = {
+            search->tester.number, now->current, {lookup.state, *term, transition}, lookup.state >= now->known};
         search->listener->moved(search->listener->context, &move);
     }
     if (lookup.state == space->states.count)
-        space_add(space, *term, lookup, now->current, transition);
+        space_add(space, *term, lookup, (Origin){now->current, transition, search->ordinal});
     return lookup.state;
 }
 
@@ -145,6 +74,7 @@ static bool take_successor(void *context, const Successor *successor)
     now->transitions++;
     Term *term = heap_root(heap, machine_value(search->machine, *successor->term));
     size_t state = enter_state(search, term, successor->transition);
+    search->ordinal++;
     /* As in CafeOBJ, the first state is no solution of `=>+`, even if a cycle comes back to it. */
     bool tests = search->query->reach != REACH_FINAL;
     bool stops = tests && state < now->known && search->query->premise &&
@@ -186,6 +116,7 @@ static bool visit_start(Search *search, Term start)
 static bool visit_current(Search *search)
 {
     search->has_successor = false;
+    search->ordinal = 0;
     if (search->now->depth < search->query->depth_limit) {
         if (expand(search, take_successor))
             return true;
@@ -198,6 +129,15 @@ static bool visit_current(Search *search)
            test_goal(search, search->now->current, TERM_NONE, NULL);
 }
 
+/* Only an outermost search spreads. Those that need every state at hand, or that tell of every move, do not. */
+static bool should_spread(Search *search)
+{
+    const Query *query = search->query;
+    const Standpoint *now = search->now;
+    return search->progress->may_spread && !query->premise && !query->state_equality && !search->listener->moved &&
+           space_is_packed(search->space) && muster_is_due(&search->mustering, now->known, now->known - now->current);
+}
+
 static SearchEnd walk(Search *search, Term start)
 {
     Standpoint *now = search->now;
@@ -206,7 +146,8 @@ static SearchEnd walk(Search *search, Term start)
     else if (visit_start(search, start))
         return SEARCH_FOUND_ENOUGH;
     for (; now->current < now->known; now->current++) {
-        if (now->current == now->level_end) {
+        bool begins_level = now->current == now->level_end;
+        if (begins_level) {
             now->depth++;
             now->level_end = now->known;
         }
@@ -214,6 +155,8 @@ static SearchEnd walk(Search *search, Term start)
         *search->checkpoint = *now;
         if (now->depth >= search->query->depth_limit && search->query->reach != REACH_FINAL)
             return SEARCH_REACHED_DEPTH;
+        if (begins_level && should_spread(search))
+            return spread_search(&search->tester, search->progress, &search->mustering);
         if (visit_current(search))
             return SEARCH_FOUND_ENOUGH;
     }
@@ -223,23 +166,23 @@ static SearchEnd walk(Search *search, Term start)
 size_t search_run(Machine *machine, const Query *query, Term start, Progress *progress, const SearchListener *listener)
 {
     progress->now = progress->checkpoint;
-    Term *variables = NEW_ARRAY(Term, query->slots.variables.count + 1);
-    EACH (variable, query->slots.variables)
-        variables[variable_index] = store_leaf(variable);
     Search search = {.machine = machine,
                      .query = query,
                      .listener = listener,
-                     .number = machine->reports,
-                     .target = compile_pattern(&machine->store, query->target),
-                     .variables = variables,
+                     .tester = tester_of(machine, query, listener),
+                     .progress = progress,
+                     .mustering = {machine, .driver = DRIVER_SEARCH},
                      .space = progress->space,
                      .now = &progress->now,
                      .checkpoint = &progress->checkpoint,
                      .successors = {.machine = machine,
                                     .assumes_conditions = query->premise,
                                     .parts = &progress->space->packer.parts}};
+    search.tester.found = &progress->now.found;
+    search.tester.space = progress->space;
     SearchEnd end = walk(&search, start);
-    if (should_report(&search))
+    muster_close(&search.mustering);
+    if (tester_should_report(&search.tester))
         listener->ended(listener->context, end, end == SEARCH_REACHED_DEPTH ? query->depth_limit : query->wanted);
     return progress->now.found;
 }
@@ -248,4 +191,9 @@ SearchTotals progress_totals(const Progress *progress)
 {
     const Standpoint *now = &progress->now;
     return (SearchTotals){now->known, now->transitions, now->depth + (now->known > now->level_end), now->depth};
+}
+
+Path progress_path(const Progress *progress, Machine *machine, size_t state)
+{
+    return progress->trail ? trail_path(progress->trail, machine, state) : space_path(progress->space, state);
 }

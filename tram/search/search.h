@@ -3,26 +3,8 @@
  * The space is its own queue: the states are numbered as they are met, and expanded in that order. With
  * `trans a => b`, `trans a => c` and `trans b => d`, the states are a, b, c and d, at depths 0, 1, 1 and 2. */
 #pragma once
-#include "tram/program/slots.h"
+#include "tram/search/query.h"
 #include "tram/search/space.h"
-
-/* Which states may be solutions. */
-typedef enum {
-    REACH_ANY,   /* `=>*` */
-    REACH_LATER, /* `=>+`: all but the first */
-    REACH_FINAL  /* `=>!`: those with no successor */
-} Reach;
-
-/* Every pattern but the target may be NULL. */
-typedef struct {
-    Reach reach;
-    size_t wanted, depth_limit; /* SIZE_MAX for no bound */
-    const Pattern *target, *such_that, *remark;
-    const Pattern *premise; /* conditions are then assumed; if this is a variable, it stands for the latest */
-    Slots slots;            /* of those four; the target's come first */
-    size_t target_slot_count;
-    const Pattern *state_equality; /* says whether the states in its slots 0 and 1 are one */
-} Query;
 
 /* Where a walk stands. */
 typedef struct {
@@ -37,6 +19,8 @@ typedef struct {
 /* All of a search that outlasts a fault. It holds nothing of a plan's, and no term that may move. */
 typedef struct {
     Space *space;
+    const struct Trail *trail; /* in place of its states, once it has spread. It cannot go on after a fault then */
+    bool may_spread;
     Standpoint now;
     Standpoint checkpoint; /* as it was before the current state was begun */
 } Progress;
@@ -45,3 +29,5 @@ typedef struct {
  * solutions. Those since the checkpoint are found again. */
 size_t search_run(Machine *machine, const Query *query, Term start, Progress *progress, const SearchListener *listener);
 SearchTotals progress_totals(const Progress *progress);
+/* No steps if there is no such state. */
+Path progress_path(const Progress *progress, Machine *machine, size_t state);

@@ -4,22 +4,18 @@
 
 #include <assert.h>
 
-/* The place of a record is its page and its offset there, in 32 bits. So a space holds 32 GB of them at most. */
-enum { RECORD_ALIGNMENT = 8, OFFSET_BITS = 17, PAGE_LEAST = 128, PAGE_MOST = RECORD_ALIGNMENT << OFFSET_BITS };
-
 /* Most searches in a proof have a few states, and would not repay the tables. A test that forces a tier packs all. */
 enum { STATES_WORTH_PACKING = 32 };
 
 typedef struct {
     uint32_t state, parent;
     uint16_t length; /* of the packed state; 0 if it is kept whole */
-    uint8_t bytes[]; /* that, and then the number of the transition from the parent, or 0 */
+    uint8_t bytes[]; /* that, and then the number of the transition from the parent, or 0, and its ordinal */
 } Record;
 
 static Record *record_at(const Space *space, uint32_t place)
 {
-    size_t offset = place & ((1U << OFFSET_BITS) - 1);
-    return (Record *)(space->pages.items[place >> OFFSET_BITS] + offset * RECORD_ALIGNMENT);
+    return records_at(&space->records, place);
 }
 
 static const Record *record_of(const Space *space, size_t state)
@@ -42,10 +38,12 @@ static bool may_pack(const Space *space)
     return space->is_large && !space->wholes.count && !machine_of(space->store)->program->behavioural;
 }
 
-static const Axiom *transition_to(const Space *space, const Record *record)
+Origin space_origin(const Space *space, size_t state)
 {
-    uint32_t number = number_read(&(const uint8_t *){record->bytes + record->length});
-    return number ? space->transitions.items[number - 1] : NULL;
+    const Record *record = record_of(space, state);
+    const uint8_t *next = record->bytes + record->length;
+    uint32_t number = number_read(&next);
+    return (Origin){record->parent, number ? space->transitions.items[number - 1] : NULL, number_read(&next)};
 }
 
 /* Stores the first states again, packed if they can be. */
@@ -53,9 +51,8 @@ static void become_large(Space *space)
 {
     Space large = {space->store, space->signature, .is_large = true};
     for (size_t state = 0; state < space->states.count; state++) {
-        const Record *record = record_of(space, state);
-        Term term = stored_term(space, record);
-        space_add(&large, term, space_look_up(&large, term), record->parent, transition_to(space, record));
+        Term term = stored_term(space, record_of(space, state));
+        space_add(&large, term, space_look_up(&large, term), space_origin(space, state));
     }
     *space = large;
 }
@@ -77,7 +74,7 @@ Lookup space_look_up(Space *space, Term term)
         lookup.settled = store->suspensions_seen == suspensions;
     }
 
-    IndexProbe probe = index_probe(&space->records, lookup.hash);
+    IndexProbe probe = index_probe(&space->index, lookup.hash);
     for (uint32_t place; index_next(&probe, &place);) {
         const Record *record = record_at(space, place);
         /* Equal terms have other bytes if they differ in a stale sort, or in how a long sequence is cut. */
@@ -104,30 +101,6 @@ static uint32_t transition_number(Space *space, const Axiom *transition)
     return (uint32_t)number;
 }
 
-/* Returns the place for a record of that many bytes at most. Each page is twice the last, since most spaces are tiny.
- */
-static uint32_t make_room(Space *space, size_t size)
-{
-    if (space->page_used + size > space->page_size) {
-        size_t page_size = 2 * space->page_size + size + PAGE_LEAST;
-        page_size = page_size < PAGE_MOST ? page_size : PAGE_MOST;
-        if (space->pages.count >> (32 - OFFSET_BITS))
-            fault_raise(FAULT_MEMORY);
-        PUSH(space->pages, allocate_bytes(page_size));
-        space->page_size = page_size;
-        space->page_used = 0;
-    }
-    if (space->states.count == space->states.capacity) {
-        size_t capacity = 2 * space->states.capacity + 16;
-        uint32_t *places = allocate_bytes(capacity * sizeof *places);
-        EACH (place, space->states)
-            places[place_index] = place;
-        space->states.items = places;
-        space->states.capacity = capacity;
-    }
-    return (uint32_t)((space->pages.count - 1) << OFFSET_BITS | space->page_used / RECORD_ALIGNMENT);
-}
-
 /* Makes room in `wholes` too. */
 static const Cell *cell_of(Space *space, Term term, Lookup lookup)
 {
@@ -142,24 +115,25 @@ static const Cell *cell_of(Space *space, Term term, Lookup lookup)
     return cell;
 }
 
-void space_add(Space *space, Term term, Lookup lookup, size_t parent, const Axiom *transition)
+void space_add(Space *space, Term term, Lookup lookup, Origin origin)
 {
     assert(lookup.state == space->states.count && (!lookup.packed || lookup.hash == space->packer.hash));
     size_t length = lookup.packed ? space->packer.length : 0;
     const Cell *cell = lookup.packed ? NULL : cell_of(space, term, lookup);
-    uint32_t number = transition_number(space, transition);
-    uint32_t place = make_room(space, sizeof(Record) + length + NUMBER_ROOM);
-    index_add(&space->records, lookup.hash, place);
+    uint32_t number = transition_number(space, origin.transition);
+    uint32_t place = records_make_room(&space->records, sizeof(Record) + length + 2 * (size_t)NUMBER_ROOM);
+    RESERVE_PLAIN(space->states, 1);
+    index_add(&space->index, lookup.hash, place);
 
     /* Nothing from here on can raise a fault. */
     Record *record = record_at(space, place);
-    *record = (Record){(uint32_t)lookup.state, (uint32_t)parent, .length = (uint16_t)length};
+    *record = (Record){(uint32_t)lookup.state, (uint32_t)origin.parent, .length = (uint16_t)length};
     if (cell)
         PUSH(space->wholes, cell);
     else
         memcpy(record->bytes, space->packer.bytes, length);
-    size_t size = (size_t)(number_write(record->bytes + length, number) - (uint8_t *)record);
-    space->page_used += (size + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
+    const uint8_t *end = number_write(number_write(record->bytes + length, number), origin.ordinal);
+    records_add(&space->records, (size_t)(end - (uint8_t *)record));
     space->states.items[space->states.count++] = place;
     space->holds_suspensions |= !lookup.settled;
 }
@@ -175,7 +149,7 @@ Path space_path(const Space *space, size_t state)
     if (state >= space->states.count)
         return (Path){0};
     size_t count = 1;
-    for (const Record *at = record_of(space, state); transition_to(space, at); at = record_of(space, at->parent))
+    for (size_t at = state; at; at = record_of(space, at)->parent)
         count++;
 
     /* The store may have gone on to another module since. */
@@ -183,11 +157,21 @@ Path space_path(const Space *space, size_t state)
     space->store->signature = space->signature;
     Path path = {space->signature, {NEW_ARRAY(PathStep, count), count, count}};
     for (; count-- > 0; state = record_of(space, state)->parent) {
-        const Record *record = record_of(space, state);
-        path.steps.items[count] = (PathStep){state, stored_term(space, record), transition_to(space, record)};
+        Term term = stored_term(space, record_of(space, state));
+        path.steps.items[count] = (PathStep){state, term, space_origin(space, state).transition};
     }
     space->store->signature = signature;
     return path;
+}
+
+bool space_is_packed(const Space *space)
+{
+    return may_pack(space);
+}
+
+void space_drop_states(Space *space)
+{
+    *space = (Space){space->store, space->signature, .packer = space->packer};
 }
 
 bool space_is_intact(const Space *space)

@@ -9,20 +9,21 @@
 #pragma once
 #include "tram/program/table.h"
 #include "tram/search/packing.h"
+#include "tram/search/plain.h"
+#include "tram/search/records.h"
 #include "tram/search/report.h"
 
 /* One with only its store and signature set is empty. */
 typedef struct {
     Store *store;
     const Signature *signature;
-    VECTOR(uint32_t) states; /* where the record of each is */
+    Numbers states; /* where the record of each is */
     bool holds_suspensions;
     bool is_large; /* until it is, all its states are kept whole */
 
     Packer packer;
-    Index records; /* by the hash of the state */
-    VECTOR(uint8_t *) pages;
-    size_t page_used, page_size;       /* in bytes, of the last */
+    Records records;
+    Index index;                       /* of the records, by the hash of the state */
     VECTOR(const Axiom *) transitions; /* those that the records name, from 1 */
     Map transition_numbers;
     VECTOR(const Cell *) wholes; /* the keys are the terms of the last so many states */
@@ -36,12 +37,24 @@ typedef struct {
     bool settled, packed;
 } Lookup;
 
+/* How a state was first reached. */
+typedef struct {
+    size_t parent;
+    const Axiom *transition; /* NULL for the first state */
+    uint32_t ordinal;        /* among the parent's successors */
+} Origin;
+
 Lookup space_look_up(Space *space, Term term);
 /* Makes the term, which the latest lookup did not find, the next state. */
-void space_add(Space *space, Term term, Lookup lookup, size_t parent, const Axiom *transition);
+void space_add(Space *space, Term term, Lookup lookup, Origin origin);
+Origin space_origin(const Space *space, size_t state);
 /* A term that may move at the next safe point. */
 Term space_term(const Space *space, size_t state);
 /* No steps if there is no such state. */
 Path space_path(const Space *space, size_t state);
+/* Whether all its states are packed, as the next will be if it can. */
+bool space_is_packed(const Space *space);
+/* Keeps only the packer. */
+void space_drop_states(Space *space);
 /* False once a fault has lost the states that were kept whole. */
 bool space_is_intact(const Space *space);

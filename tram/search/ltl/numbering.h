@@ -3,26 +3,7 @@
  * Here too are the sets of bits that serve as such keys. None of this memory is scanned by the collector. */
 #pragma once
 #include "tram/search/index.h"
-
-#include <string.h>
-
-#define NUMBER_NONE UINT32_MAX
-
-/* As PUSH, for items that hold no pointer. Raises FAULT_MEMORY before an index could reach NUMBER_NONE. */
-#define PUSH_PLAIN(vector, ...)                                                                                        \
-    do {                                                                                                               \
-        if ((vector).count == (vector).capacity)                                                                       \
-            (vector).items = enlarge_plain((vector).items, &(vector).capacity, sizeof *(vector).items);                \
-        (vector).items[(vector).count] = __VA_ARGS__;                                                                  \
-        (vector).count++;                                                                                              \
-    } while (0)
-
-void *enlarge_plain(const void *items, size_t *capacity, size_t item_size);
-
-typedef VECTOR(uint32_t) Numbers;
-
-/* An array in which each is NUMBER_NONE. */
-uint32_t *numbers_unset(size_t count);
+#include "tram/search/plain.h"
 
 /* With its width set and the rest zeroed, it is empty. */
 typedef struct {

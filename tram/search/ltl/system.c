@@ -20,7 +20,7 @@ static uint32_t enter_state(System *system, Term term, uint32_t origin, const Ax
     system->totals->transitions += transition != NULL;
     if (discovers) {
         system->totals->states++;
-        space_add(system->space, term, lookup, origin, transition);
+        space_add(system->space, term, lookup, (Origin){origin, .transition = transition});
         PUSH_PLAIN(system->extents, (Extent){.first = NUMBER_NONE});
         for (size_t i = 0; i < truth_bytes(system); i++)
             PUSH_PLAIN(system->truths, 0);

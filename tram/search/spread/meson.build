@@ -1,0 +1,11 @@
+engine_sources += files(
+  'explorer.c',
+  'level.c',
+  'muster.c',
+  'post.c',
+  'routing.c',
+  'shard.c',
+  'spread.c',
+  'trail.c',
+  'transfer.c',
+)

@@ -1,0 +1,102 @@
+#include "tram/search/spread/trail.h"
+
+#include "tram/machine/state.h"
+#include "tram/search/successors.h"
+
+#include <assert.h>
+
+/* A block gives two numbers for each of its states: how far its parent is past the last one's, and its ordinal. */
+enum { BLOCK_STATES = 512, BLOCK_SIZE_MOST = 2 * NUMBER_ROOM * BLOCK_STATES };
+
+void trail_add(Trail *trail, Origin origin)
+{
+    if (trail->count % BLOCK_STATES == 0) {
+        records_add(&trail->records, trail->last_size);
+        PUSH_PLAIN(trail->blocks, (TrailBlock){origin.parent, records_make_room(&trail->records, BLOCK_SIZE_MOST)});
+        trail->last_parent = origin.parent;
+        trail->last_size = 0;
+    }
+    uint8_t *block = records_at(&trail->records, LAST(trail->blocks).place);
+    uint8_t *end = number_write(block + trail->last_size, (uint32_t)(origin.parent - trail->last_parent));
+    trail->last_size = (size_t)(number_write(end, origin.ordinal) - block);
+    trail->last_parent = origin.parent;
+    trail->count++;
+}
+
+static Origin origin_of(const Trail *trail, size_t state)
+{
+    TrailBlock block = trail->blocks.items[state / BLOCK_STATES];
+    const uint8_t *next = records_at(&trail->records, block.place);
+    Origin origin = {.parent = block.parent};
+    for (size_t i = 0; i <= state % BLOCK_STATES; i++) {
+        origin.parent += number_read(&next);
+        origin.ordinal = number_read(&next);
+    }
+    return origin;
+}
+
+static const uint8_t *packed_copy(Packer *packer, Store *store, Term term)
+{
+    bool packs = pack(packer, store, term);
+    assert(packs);
+    (void)packs;
+    return duplicate(packer->bytes, packer->length + NUMBER_ROOM);
+}
+
+Trail *trail_of(Machine *machine, Space *space)
+{
+    Trail *trail = NEW(Trail, machine->program->module, machine->program->mode, .packer = &space->packer);
+    trail->start = packed_copy(trail->packer, space->store, space_term(space, 0));
+    for (size_t state = 0; state < space->states.count; state++)
+        trail_add(trail, space_origin(space, state));
+    return trail;
+}
+
+/* Paths. */
+
+typedef struct {
+    Machine *machine;
+    uint32_t passed_over; /* the successors before the one that is wanted */
+    const Axiom *transition;
+    Term *term; /* a root slot */
+} Replay;
+
+static bool take_wanted(void *context, const Successor *successor)
+{
+    Replay *replay = context;
+    if (replay->passed_over--)
+        return false;
+    replay->transition = successor->transition;
+    *replay->term = machine_value(replay->machine, *successor->term);
+    return true;
+}
+
+Path trail_path(const Trail *trail, Machine *machine, size_t state)
+{
+    if (state >= trail->count)
+        return (Path){0};
+    size_t count = 1;
+    for (size_t at = state; at; at = origin_of(trail, at).parent)
+        count++;
+    Path path = {trail->module->signature, {NEW_ARRAY(PathStep, count), count, count}};
+    PathStep *steps = path.steps.items;
+    for (size_t i = count; i-- > 0; state = origin_of(trail, state).parent)
+        steps[i].state = state;
+
+    /* The module has its program already, so it is not changed. */
+    if (machine->program->module != trail->module || machine->program->mode != trail->mode)
+        machine_enter(machine, (Module *)trail->module, trail->mode);
+    Heap *heap = &machine->store.heap;
+    Successors successors = {.machine = machine};
+    Term *terms = heap_root(heap, unpack(trail->packer, &machine->store, trail->start));
+    for (size_t i = 1; i < count; i++) {
+        Replay replay = {machine, origin_of(trail, steps[i].state).ordinal, .term = heap_root(heap, TERM_FALSE)};
+        successors_of(&successors, terms[i - 1], take_wanted, &replay);
+        assert(replay.transition);
+        steps[i].transition = replay.transition;
+    }
+    for (size_t i = 0; i < count; i++)
+        steps[i].term = terms[i];
+    heap->top = terms;
+    return path;
+}
