@@ -42,6 +42,11 @@ engine_library = static_library(
 )
 engine = declare_dependency(link_with: engine_library, include_directories: root, dependencies: engine_dependencies)
 
+if get_option('python')
+  subdir('python')
+  subdir_done()
+endif
+
 subdir('library')
 subdir('master')
 subdir('worker')

@@ -155,6 +155,8 @@ void tram_free(Tram *tram);
 void tram_release(void *held);
 
 void tram_set_budget(Tram *tram, TramBudget budget);
+/* Changes the kinds that the host observes. Not from a callback. */
+void tram_set_events(Tram *tram, unsigned events);
 /* Ends the call under way, if there is one. Any thread or signal handler may call it. */
 void tram_cancel(Tram *tram);
 /* Of the latest call that did any work. */
@@ -175,6 +177,8 @@ bool tram_run_text(Tram *tram, const char *name, const char *text, size_t length
 TramModule *tram_module(Tram *tram, const char *expression);
 /* A scratch passage: the module with more declarations, written as in its body. The module stays as it was. */
 TramModule *tram_open(const TramModule *module, const char *declarations);
+/* Another handle to the same module. */
+TramModule *tram_keep_module(const TramModule *module);
 /* Valid while the handle is. */
 const char *tram_module_name(const TramModule *module);
 
@@ -242,8 +246,13 @@ const char *tram_to_string(const TramTerm *term, size_t *length);
 /* In the syntax of the term's module, from malloc. The host frees it. */
 char *tram_print(const TramTerm *term);
 /* Sets `order` to -1, 0 or 1, by a total order in which terms that are equal modulo the attributes tie.
- * Nothing is reduced. The order may differ between modules and between releases. */
+ * Nothing is reduced, but the numerals of a sum or a product count as one. The order may differ between modules and
+ * between releases. */
 bool tram_compare(const TramModule *module, const TramTerm *left, const TramTerm *right, int *order);
+/* Whether they are the same term modulo the attributes, even if neither's module imports the other's. */
+bool tram_equal(const TramTerm *left, const TramTerm *right, bool *equal);
+/* Terms that tram_equal finds equal have the same hash. It may differ between releases. */
+bool tram_hash(const TramTerm *term, uint64_t *hash);
 
 /* Rewriting */
 
@@ -262,7 +271,9 @@ typedef enum {
 } TramReach;
 
 /* The states within `depth` transitions of `start`, nearest first, that match the pattern so that the condition
- * reduces to true. For no bound give SIZE_MAX, and for no condition the term `true`. */
+ * reduces to true. For no bound give SIZE_MAX, and for no condition the term `true`. A host that observes states,
+ * transitions or solutions is told of them as tram_next finds them, which is ahead of the solution at hand. It may be
+ * told of some twice. */
 TramSolutions *tram_search(const TramModule *module, const TramTerm *start, TramReach reach, size_t depth,
                            const TramTerm *pattern, const TramTerm *condition);
 

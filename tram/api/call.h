@@ -23,6 +23,12 @@ static inline const Pattern *pattern_held(const TramTerm *term)
     return term->handle.object;
 }
 
+/* A term's handle starts with what a module's holds. */
+static inline const TramModule *module_of(const TramTerm *term)
+{
+    return (const TramModule *)term;
+}
+
 /* The arguments of a call, whichever of them it has. */
 typedef struct {
     Tram *tram;

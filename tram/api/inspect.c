@@ -1,18 +1,10 @@
 /* The ways in which a host looks at a term. */
 #include "tram/api/call.h"
 #include "tram/command/handles.h"
-#include "tram/command/runtime.h"
-#include "tram/machine/machine.h"
 #include "tram/syntax/printer.h"
 #include "tram/theory/value.h"
 
 #include <stdlib.h>
-
-/* A term's handle starts with what a module's holds. */
-static const TramModule *module_of(const TramTerm *term)
-{
-    return (const TramModule *)term;
-}
 
 static SymbolId literal_symbol(const TramTerm *term)
 {
@@ -115,24 +107,4 @@ static const void *print(const Call *call)
 char *tram_print(const TramTerm *term)
 {
     return (char *)call_engine(module_of(term), (Call){.terms = &term, .count = 1}, print);
-}
-
-static const void *compare(const Call *call)
-{
-    const Pattern *left = call_pattern(call, 0), *right = left ? call_pattern(call, 1) : NULL;
-    if (!right)
-        return NULL;
-    Store *store = machine_store(call->tram->machine);
-    /* A function of the host's runs between two safe points. */
-    if (call->tram->runtime->activity == ACTIVITY_CALL && store->heap.next > store->heap.limit)
-        heap_make_room(&store->heap);
-    store->signature = call->module->signature;
-    int order = term_compare(store, value_import(store, left), value_import(store, right));
-    *(int *)call->extra = ORDER(order, 0);
-    return left;
-}
-
-bool tram_compare(const TramModule *module, const TramTerm *left, const TramTerm *right, int *order)
-{
-    return call_engine(module, (Call){.terms = (const TramTerm *[]){left, right}, .count = 2, .extra = order}, compare);
 }

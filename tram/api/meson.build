@@ -1,1 +1,11 @@
-engine_sources += files('build.c', 'call.c', 'dialogue.c', 'file.c', 'inspect.c', 'module.c', 'reduce.c', 'solutions.c')
+engine_sources += files(
+  'build.c',
+  'call.c',
+  'dialogue.c',
+  'equality.c',
+  'file.c',
+  'inspect.c',
+  'module.c',
+  'reduce.c',
+  'solutions.c',
+)

@@ -44,6 +44,11 @@ TramModule *tram_open(const TramModule *module, const char *declarations)
     return layer ? handle_new(module->handle.tram, layer, NULL) : NULL;
 }
 
+TramModule *tram_keep_module(const TramModule *module)
+{
+    return module ? handle_new(module->handle.tram, module->handle.module, NULL) : NULL;
+}
+
 const char *tram_module_name(const TramModule *module)
 {
     return module ? module->handle.module->title : NULL;

@@ -5,6 +5,7 @@
  * and looks ahead for as much work again as that took. Those runs grow geometrically, so together they cost a few
  * times the last. */
 #include "tram/api/call.h"
+#include "tram/command/event.h"
 #include "tram/command/handles.h"
 #include "tram/command/meter.h"
 #include "tram/command/runtime.h"
@@ -104,6 +105,7 @@ static void reached(void *context, const Solution *solution)
     problem->seen = solution->number;
     if (!is_new(problem))
         return;
+    event_solution(problem->tram, solution);
     Found found = {exported(problem, solution->term), NEW_ARRAY(const Pattern *, problem->slots.variables.count)};
     for (size_t i = 0; i < solution->assignment_count; i++) {
         uint32_t slot = slots_find(&problem->slots, exported(problem, solution->assignments[i].variable));
@@ -124,10 +126,17 @@ static void began(void *context, size_t found)
         meter_start(problem->tram);
 }
 
+static void moved(void *context, const SearchMove *move)
+{
+    event_move(((Problem *)context)->tram, move);
+}
+
 static void run_search(void *argument)
 {
     Problem *problem = argument;
-    search_listen(problem->tram->machine, (SearchListener){problem, reached, .ended = ignore_end, .began = began});
+    bool moves = problem->tram->host.events & (TRAM_EVENT_STATE | TRAM_EVENT_TRANSITION);
+    search_listen(problem->tram->machine,
+                  (SearchListener){problem, reached, ignore_end, .moved = moves ? moved : NULL, .began = began});
     search_keep_in(problem->tram->machine, problem->bookmark);
     machine_reduce(problem->tram->machine, problem->subject);
 }

@@ -10,6 +10,11 @@
 
 #define PULSE_SECONDS 0.2
 
+void tram_set_events(Tram *tram, unsigned events)
+{
+    tram->host.events = tram->host.observe ? events : 0;
+}
+
 static bool is_observed(const Tram *tram, TramEventKind kind)
 {
     return tram->host.events & kind;

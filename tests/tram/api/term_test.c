@@ -202,3 +202,22 @@ Test(terms, a_host_without_callbacks_reads_files_from_disk)
     cr_expect_not(tram_run_file(tram, "/"));
     tram_free(tram);
 }
+
+static bool are_equal(const TramTerm *left, const TramTerm *right)
+{
+    bool equal = false;
+    uint64_t one = 0, other = 1;
+    cr_assert(tram_equal(left, right, &equal) && tram_hash(left, &one) && tram_hash(right, &other));
+    cr_expect_eq(one == other, equal);
+    return equal;
+}
+
+Test(terms, equality_and_hashes_are_modulo_the_attributes_and_hold_across_passages)
+{
+    TramModule *one = tram_open(host.module, "op d : -> Item ."), *other = tram_open(host.module, "op e : -> Item .");
+    cr_expect(are_equal(tram_parse(one, "a (b none) X:Bag"), tram_parse(other, "X:Bag b a")));
+    cr_expect(are_equal(tram_parse(one, "d none"), tram_parse(tram_keep_module(one), "d")));
+    cr_expect_not(are_equal(tram_parse(one, "d"), tram_parse(other, "e")));
+    cr_expect_not(are_equal(parsed("1 + 1"), parsed("2")));
+    cr_expect_not(are_equal(parsed("1 :: 2 :: nil"), parsed("2 :: 1 :: nil")));
+}
