@@ -89,6 +89,8 @@ static int run_main(int count, char **arguments)
     Transport *transport = launch_join(count, arguments);
     if (outcome == USAGE_RUN)
         outcome = options_choose_input(&options, transport_world(transport));
+    if (outcome == USAGE_RUN && options.job.survive)
+        transport = transport_guard(transport, options.patience);
     int status = outcome == USAGE_RUN ? run(transport, &options) : usage_status(outcome);
     transport_close(transport);
     return status;

@@ -25,6 +25,8 @@ static const Option run_options[] = {
      "read - and files of other suffixes as cafeobj, obj3 or rec"},
     PLACEMENT_OPTIONS(FIELD(placement)),
     {"survive", NULL, option_flag, FIELD(job.survive), "go on when a rank dies or stops, and do its work again"},
+    {"patience", "SECONDS", option_seconds, FIELD(patience),
+     "with --survive, give up on a rank after so long a silence (3)"},
     {"no-auto-fork", NULL, option_flag, FIELD(job.scheduling.only_marked_forks),
      "fork only where a strategy has braces"},
     {"policy", "NAME", option_policy, FIELD(job.scheduling.policy),
@@ -87,7 +89,7 @@ static bool is_fed(World world)
 
 UsageOutcome options_read(Options *options, int count, char **arguments)
 {
-    *options = (Options){.host = terminal_host()};
+    *options = (Options){.host = terminal_host(), .patience = PATIENCE_SECONDS};
     int first;
     UsageOutcome outcome = usage_read(&run_usage, options, count, arguments, &first);
     if (outcome != USAGE_RUN)

@@ -14,6 +14,16 @@ struct Matchmaker {
     Reported reported;  /* what the leader believes of this submaster */
 };
 
+RankId master_of(Hierarchy hierarchy, const View *view, RankId leader, RankId worker)
+{
+    if (!hierarchy.group)
+        return leader;
+    RankId first = worker - worker % hierarchy.group;
+    while (first < worker && !view_has(view, first))
+        first++;
+    return first;
+}
+
 Matchmaker *matchmaker_new(Hierarchy hierarchy, RankId leader)
 {
     Matchmaker *matchmaker = malloc(sizeof *matchmaker);

@@ -1,6 +1,6 @@
 /* A matchmaker: what one rank does to pair the workers of one reduction, as its master, as a submaster, or as both.
  *
- * In a small world the leader is the master of all. A large one is cut into groups, and the first rank of each is the
+ * In a small world the leader is the master of all. A large one is cut into groups, and the first member of each is the
  * submaster that its workers report to. A submaster is a master of its group. It tells the leader when takers or offers
  * are left over, and the leader pairs submasters with a second Master, as they pair workers. With groups of 32:
  *
@@ -14,7 +14,7 @@
  *
  * Like the master it is a pure state machine: a message in, messages out. */
 #pragma once
-#include "master/message.h"
+#include "master/view.h"
 
 typedef struct {
     RankId size;
@@ -28,10 +28,8 @@ typedef struct {
 
 typedef struct Matchmaker Matchmaker;
 
-static inline RankId master_of(Hierarchy hierarchy, RankId leader, RankId worker)
-{
-    return hierarchy.group ? worker - worker % hierarchy.group : leader;
-}
+/* The master that a worker reports to. */
+RankId master_of(Hierarchy hierarchy, const View *view, RankId leader, RankId worker);
 
 /* NULL if there is no memory. */
 Matchmaker *matchmaker_new(Hierarchy hierarchy, RankId leader);

@@ -26,7 +26,8 @@ typedef enum {
     MESSAGE_PASS,     /* take over the offer of `rank`, unless that is RANK_NONE; `count` more follow */
 
     /* From a worker to the leader. */
-    MESSAGE_FAULT, /* a task ended in the fault `count`, with `failed_speculations` */
+    MESSAGE_FAULT,   /* a task ended in the fault `count`, with `failed_speculations` */
+    MESSAGE_PRESENT, /* the view has changed, and I am still in this reduction; dismiss me if it is over */
 
     /* From the master to a donor. */
     MESSAGE_GRANT, /* send a fork to `rank`; RANK_NONE refuses an ASK */
@@ -34,6 +35,7 @@ typedef enum {
     /* From worker to worker. */
     MESSAGE_TASK,   /* reduce the term that follows, for `fork_id` in the INFO table of `rank` */
     MESSAGE_BOUNCE, /* you were to take my fork, but I have none left; tell the master again */
+    MESSAGE_MOVED,  /* I have passed your fork `fork_id` on to another */
     MESSAGE_RESULT, /* the term that follows answers `fork_id`, and took `count` rewrites */
 
     /* From the leader of a reduction, `rank`, to everyone. */
@@ -50,7 +52,7 @@ typedef enum {
 
     /* To the front rank. */
     MESSAGE_READ,       /* I need the file whose path follows */
-    MESSAGE_CLAIM,      /* I can take `count` spans */
+    MESSAGE_CLAIM,      /* I can take `count` spans, from this section on */
     MESSAGE_TEXT,       /* what follows belongs to the transcript of a section */
     MESSAGE_DIAGNOSTIC, /* so does this */
     MESSAGE_EVENT,      /* and this, unless it is urgent */
@@ -64,7 +66,8 @@ typedef enum {
     MESSAGE_COMMON_ITEM, /* run the text that follows */
     MESSAGE_ITEM,        /* run it, and reply under the number `count` */
     MESSAGE_FILE,        /* a path follows, then the file's bytes unless reading gave the error `count` */
-    MESSAGE_SPANS,       /* take `count` spans, from this section on */
+    MESSAGE_SPANS,       /* take `count` spans, from this section on; with 0, ask no more in this pass */
+    MESSAGE_VACANCY,     /* some spans have to be run again */
     MESSAGE_STOP,        /* the job is over */
 
     /* The transport's own. Of these it delivers only the first. */
@@ -104,6 +107,7 @@ typedef struct {
     uint32_t section;
     uint32_t reduction; /* within the section, from 1 */
     uint32_t attempt;   /* a reduction may begin again under another plan */
+    uint32_t view;      /* in which the attempt began, since after a loss another rank may begin the same reduction */
 } Position;
 
 /* By their order in the text. The attempt does not count. */
@@ -116,7 +120,7 @@ static inline int position_compare(Position left, Position right)
 
 static inline bool position_equal(Position left, Position right)
 {
-    return position_compare(left, right) == 0 && left.attempt == right.attempt;
+    return position_compare(left, right) == 0 && left.attempt == right.attempt && left.view == right.view;
 }
 
 typedef struct {
@@ -134,4 +138,5 @@ typedef struct {
      * acted on. If that is the taker's latest, the taker knows that it is on none of the master's lists any more. */
     uint64_t ticket;
     uint64_t count;
+    uint64_t serial; /* goes with a `fork_id`, which may have been given to another fork since the first was lost */
 } Message;

@@ -60,14 +60,6 @@ void meeting_free(Meeting *meeting)
     free(meeting);
 }
 
-bool meeting_has(const Meeting *meeting, RankId rank)
-{
-    for (Member member = 0; meeting && member < meeting->exchange.count; member++)
-        if (meeting->ranks[member] == rank)
-            return true;
-    return false;
-}
-
 static Message message_of(const Meeting *meeting, MessageKind kind, uint64_t count)
 {
     Message message = message_about(meeting->tasks->reduction, kind);
@@ -190,6 +182,19 @@ static void set_volunteers(Meeting *meeting, RankId rank, bool volunteers)
     meeting->peers[rank].volunteers = volunteers;
 }
 
+bool meeting_survives(Meeting *meeting, const View *view)
+{
+    if (!meeting)
+        return true;
+    for (RankId rank = 0; rank < view->size; rank++)
+        if (view_loses(view, rank))
+            set_volunteers(meeting, rank, false);
+    for (Member member = 0; member < meeting->exchange.count; member++)
+        if (view_loses(view, meeting->ranks[member]))
+            return false;
+    return true;
+}
+
 static Muster muster(Exchange *exchange)
 {
     Meeting *meeting = (Meeting *)exchange;
@@ -197,9 +202,6 @@ static Muster muster(Exchange *exchange)
     mailbox_poll(mailbox);
     check_open(meeting);
     const View *view = transport_view(mailbox->transport);
-    for (RankId rank = 0; rank < view->size; rank++)
-        if (!view_has(view, rank))
-            set_volunteers(meeting, rank, false);
     return (Muster){meeting->volunteers, (unsigned)view_count(view) - exchange->count - meeting->volunteers};
 }
 

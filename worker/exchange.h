@@ -27,6 +27,7 @@ bool meeting_attend(Tasks *tasks);
 
 /* Takes a packet about the current reduction if it is about the exchange, and returns whether it was. */
 bool meeting_receive(Tasks *tasks, Packet *packet);
-/* Whether a rank is a member, so that the reduction cannot go on without it. It may be given NULL. */
-bool meeting_has(const Meeting *meeting, RankId rank);
+/* On the leader, at a new view: false if that loses a member, so the reduction must begin again. It may be given NULL.
+ */
+bool meeting_survives(Meeting *meeting, const View *view);
 void meeting_free(Meeting *meeting);

@@ -12,11 +12,6 @@ static Packet *find(const Files *files, const char *path)
     return file;
 }
 
-static Packet *copy_of(const Packet *file)
-{
-    return packet_new(file->message, file->words, file->length);
-}
-
 /* On the front rank. */
 static Packet *load(Files *files, const char *path)
 {
@@ -35,7 +30,7 @@ static Packet *load(Files *files, const char *path)
 
     queue_push(&files->known, file);
     if (files->broadcast)
-        mailbox_broadcast(files->mailbox, copy_of(file));
+        mailbox_broadcast(files->mailbox, packet_copy(file));
     return file;
 }
 
@@ -73,8 +68,14 @@ void files_receive(Files *files, Packet *packet)
     }
     Packet *file = load(files, packet_bytes(packet));
     if (!files->broadcast)
-        mailbox_send(files->mailbox, packet->message.from, copy_of(file));
+        mailbox_send(files->mailbox, packet->message.from, packet_copy(file));
     free(packet);
+}
+
+void files_welcome(Files *files, RankId rank)
+{
+    for (const Packet *file = files->known.first; file && files->broadcast; file = file->next)
+        mailbox_send(files->mailbox, rank, packet_copy(file));
 }
 
 void files_free(Files *files)

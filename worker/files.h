@@ -22,4 +22,6 @@ char *files_copy(const Files *files, const char *path, size_t *length);
 
 /* Takes a READ or FILE packet. */
 void files_receive(Files *files, Packet *packet);
+/* On the front rank: gives a rank that has just joined what the others got before. */
+void files_welcome(Files *files, RankId rank);
 void files_free(Files *files);

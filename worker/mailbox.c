@@ -5,12 +5,13 @@
 static void stamp(Mailbox *mailbox, Packet *packet, RankId copies)
 {
     packet->message.from = mailbox->world.rank;
+    packet->message.view = transport_view(mailbox->transport)->number;
     mailbox->statistics->bytes_sent += packet_words(packet) * sizeof(uint64_t) * (size_t)copies;
 }
 
 void mailbox_send(Mailbox *mailbox, RankId to, Packet *packet)
 {
-    stamp(mailbox, packet, to != mailbox->world.rank);
+    stamp(mailbox, packet, to != mailbox->world.rank && view_has(transport_view(mailbox->transport), to));
     if (to == mailbox->world.rank)
         queue_push(&mailbox->own, packet);
     else
@@ -19,7 +20,7 @@ void mailbox_send(Mailbox *mailbox, RankId to, Packet *packet)
 
 void mailbox_broadcast(Mailbox *mailbox, Packet *packet)
 {
-    stamp(mailbox, packet, mailbox->world.size - 1);
+    stamp(mailbox, packet, view_count(transport_view(mailbox->transport)) - 1);
     transport_broadcast(mailbox->transport, packet);
 }
 

@@ -26,48 +26,52 @@ static void remove_at(Held **place)
     free(held);
 }
 
-static void add_or_remove(Matchmakers *matchmakers, const Message *message)
+/* False for a DISMISS of a reduction that has not been announced in this view. */
+static bool add_or_remove(Matchmakers *matchmakers, const Message *message)
 {
     Held **place = find(matchmakers, message->position);
     if (message->kind == MESSAGE_DISMISS) {
-        assert(*place);
-        remove_at(place);
-        return;
+        bool is_held = *place;
+        if (is_held)
+            remove_at(place);
+        return is_held;
     }
     assert(!*place);
     *place = resize(NULL, 1, sizeof **place);
     **place = (Held){message->position, .matchmaker = matchmaker_new(matchmakers->hierarchy, message->rank)};
     if (!(*place)->matchmaker)
         errx(EXIT_FAILURE, "error: out of memory for the master");
+    return true;
 }
 
-/* To every `stride`th rank from `first` up to `end`, but this one and the leader. */
-static void tell(Matchmakers *matchmakers, RankId first, RankId end, RankId stride, Message message)
+/* Nothing goes to this rank or to the leader. */
+static void tell(Matchmakers *matchmakers, RankId to, Message message)
 {
-    World world = matchmakers->mailbox->world;
-    for (RankId to = first; to < end && to < world.size; to += stride)
-        if (to != world.rank && to != message.rank)
-            mailbox_send_message(matchmakers->mailbox, to, message);
+    if (to != matchmakers->mailbox->world.rank && to != message.rank)
+        mailbox_send_message(matchmakers->mailbox, to, message);
 }
 
-static bool is_submaster(const Matchmakers *matchmakers)
+static bool is_submaster(const Matchmakers *matchmakers, RankId rank)
 {
-    return matchmakers->hierarchy.group && matchmakers->mailbox->world.rank % matchmakers->hierarchy.group == 0;
+    const View *view = transport_view(matchmakers->mailbox->transport);
+    return matchmakers->hierarchy.group && master_of(matchmakers->hierarchy, view, RANK_NONE, rank) == rank;
 }
 
 static void tell_group(Matchmakers *matchmakers, Message message)
 {
-    RankId rank = matchmakers->mailbox->world.rank;
-    tell(matchmakers, rank, rank + matchmakers->hierarchy.group, 1, message);
+    Hierarchy hierarchy = matchmakers->hierarchy;
+    for (RankId to = matchmakers->mailbox->world.rank + 1; to % hierarchy.group && to < hierarchy.size; to++)
+        tell(matchmakers, to, message);
 }
 
 void matchmakers_broadcast(Matchmakers *matchmakers, Message message)
 {
-    Hierarchy hierarchy = matchmakers->hierarchy;
     message.rank = matchmakers->mailbox->world.rank;
     add_or_remove(matchmakers, &message);
-    tell(matchmakers, 0, hierarchy.size, hierarchy.group ? hierarchy.group : 1, message);
-    if (is_submaster(matchmakers))
+    for (RankId to = 0; to < matchmakers->hierarchy.size; to++)
+        if (!matchmakers->hierarchy.group || is_submaster(matchmakers, to))
+            tell(matchmakers, to, message);
+    if (is_submaster(matchmakers, message.rank))
         tell_group(matchmakers, message);
 }
 
@@ -82,8 +86,8 @@ void matchmakers_receive(Matchmakers *matchmakers, const Message *message)
         const Held *held = *find(matchmakers, message->position);
         if (held)
             matchmaker_step(held->matchmaker, message, (Outbox){matchmakers->mailbox, send});
-    } else if ((message->kind == MESSAGE_INVITE || message->kind == MESSAGE_DISMISS) && is_submaster(matchmakers)) {
-        add_or_remove(matchmakers, message);
+    } else if ((message->kind == MESSAGE_INVITE || message->kind == MESSAGE_DISMISS) &&
+               is_submaster(matchmakers, matchmakers->mailbox->world.rank) && add_or_remove(matchmakers, message)) {
         tell_group(matchmakers, *message);
     }
 }

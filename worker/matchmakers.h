@@ -3,7 +3,8 @@
  * A submaster answers its group even while it works on something else. It passes INVITE and DISMISS on to its group.
  *
  * Invariant: a worker hears of a reduction only from its master, so a message
- * for a matchmaker that is not here is about a reduction that is over. */
+ * for a matchmaker that is not here is about a reduction that is over.
+ * All are dropped when the view changes, and each leader then invites again. */
 #pragma once
 #include "master/matchmaker.h"
 #include "worker/mailbox.h"

@@ -1,4 +1,4 @@
-# mpi/ stays out of the library, so that the simulator and the tests can do without Open MPI.
+# What calls MPI stays out of the library, so that the simulator and the tests can do without Open MPI.
 worker_library = static_library(
   'worker',
   'event.c',
@@ -10,9 +10,12 @@ worker_library = static_library(
   'launcher.c',
   'mailbox.c',
   'matchmakers.c',
+  'mpi/stream.c',
   'offers.c',
   'output.c',
   'packet.c',
+  'recovery/dealing.c',
+  'recovery/replay.c',
   'statistics.c',
   'tasks.c',
   'transcript.c',
@@ -22,5 +25,5 @@ worker_library = static_library(
   dependencies: [engine, master],
 )
 worker = declare_dependency(link_with: worker_library, dependencies: [engine, master])
-transport_source = files('mpi/plain.c')
+transport_source = files('mpi/guarded.c', 'mpi/plain.c')
 mpi_transport = declare_dependency(sources: transport_source, dependencies: dependency('ompi-c', include_type: 'system'))

@@ -145,7 +145,7 @@ void offers_ask(Tasks *tasks)
 }
 
 /* The oldest fork that is worth sending, as a TASK, or NULL. */
-static Packet *pack_fork(Tasks *tasks)
+static Packet *pack_fork(Tasks *tasks, RankId taker)
 {
     SharedReduction *reduction = tasks->reduction;
     ForkView fork;
@@ -166,10 +166,19 @@ static Packet *pack_fork(Tasks *tasks)
     }
 
     uint32_t fork_id = packet->message.fork_id = info_add(&reduction->info);
-    reduction->info.records[fork_id].backoff = fork.backoff;
-    reduction->info.records[fork_id].encoding_seconds = clock_seconds() - start;
+    InfoRecord *record = &reduction->info.records[fork_id];
+    record->taker = taker;
+    record->serial = packet->message.serial = ++tasks->serial;
+    record->backoff = fork.backoff;
+    record->encoding_seconds = clock_seconds() - start;
     machine_fork_leaves(reduction->machine, fork, fork_id);
     return packet;
+}
+
+static void tell_owner_of_move(Tasks *tasks, Message task)
+{
+    task.kind = MESSAGE_MOVED;
+    mailbox_send_message(tasks->mailbox, task.rank, task);
 }
 
 void offers_answer_grant(Tasks *tasks, Message grant)
@@ -182,8 +191,10 @@ void offers_answer_grant(Tasks *tasks, Message grant)
 
     /* A task that came just as this rank resumed its own is passed on as it is. */
     Packet *packet = queue_pop(&reduction->inbox);
-    if (!packet && offered)
-        packet = pack_fork(tasks);
+    if (packet)
+        tell_owner_of_move(tasks, packet->message);
+    else if (offered)
+        packet = pack_fork(tasks, grant.rank);
     if (!packet)
         packet = packet_new(message_about(reduction, MESSAGE_BOUNCE), NULL, 0);
     packet->message.ticket = grant.ticket;

@@ -29,8 +29,12 @@ void output_flush_if_due(void *context, bool at_once)
 void output_record(Worker *worker, Packet *packet)
 {
     assert(is_front(worker));
-    worker->flush_owed |= packet->message.position.section <= worker->transcript.head;
+    uint32_t section = packet->message.position.section;
+    if (is_span(section) && !packet->message.path && transcript_is_end(packet))
+        dealer_finish(worker->dealer, section / 2);
+    worker->flush_owed |= section <= worker->transcript.head;
     transcript_add(&worker->transcript, packet);
+    dealing_find_searcher(worker);
     if (worker->transcript.failed || worker->transcript.head > worker->last_section)
         worker_stop(worker);
 }
@@ -51,7 +55,7 @@ static void report_end(Worker *worker, uint32_t section, bool succeeded)
 
 static void report_path_part(Worker *worker, uint32_t path, Packet *packet)
 {
-    packet->message.position = worker->position;
+    packet->message.position.section = worker->searched == NO_SECTION ? 0 : worker->searched;
     packet->message.path = path;
     report(worker, packet);
 }
@@ -60,7 +64,7 @@ static void report_path_part(Worker *worker, uint32_t path, Packet *packet)
  * searched. */
 static bool may_owe_paths(const Worker *worker)
 {
-    return worker->first_pass && (worker->has_searched || is_front(worker));
+    return worker->owning && (worker->searched != NO_SECTION || (worker->first_pass && is_front(worker)));
 }
 
 /* The section that an error at this point fails, or NO_SECTION.
@@ -74,7 +78,7 @@ static uint32_t section_to_fail(const Worker *worker)
     if (is_owner(worker))
         return section;
     uint32_t next_span = is_span(section) ? section + 2 : section + 1;
-    if (!worker->first_pass || next_span >= worker->chunk.end)
+    if (!worker->owning || next_span >= worker->chunk.end)
         return NO_SECTION;
     return next_span > worker->chunk.first ? next_span : worker->chunk.first;
 }
@@ -148,14 +152,14 @@ void output_searched(void *context)
     Worker *worker = context;
     if (!is_owner(worker))
         return;
-    worker->has_searched = true;
+    worker->searched = worker->position.section;
     report(worker, packet_new((Message){.kind = MESSAGE_SEARCHED, .position = worker->position}, NULL, 0));
 }
 
 bool output_begin_path(void *context)
 {
     Worker *worker = context;
-    if (!worker->first_pass)
+    if (!worker->owning)
         return false;
     uint32_t number = ++worker->paths_met;
     if (is_owner(worker))

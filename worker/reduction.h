@@ -56,6 +56,7 @@ struct Tasks {
     Matchmakers matchmakers;
     SharedReduction *reduction; /* NULL between reductions */
     Task whole;                 /* the reduction that this rank leads */
+    uint64_t serial;            /* of the latest fork that left */
 };
 
 static inline Message message_about(const SharedReduction *reduction, MessageKind kind)

@@ -1,5 +1,6 @@
-/* A worker's state, which worker.c, with the passes over the text, shares with output.c. */
+/* A worker's state, which worker.c, with the passes over the text, shares with output.c and dealing.c. */
 #pragma once
+#include "master/dealer.h"
 #include "tram/command/engine.h"
 #include "worker/files.h"
 #include "worker/invitations.h"
@@ -9,7 +10,8 @@
 
 #define NO_SECTION UINT32_MAX
 
-/* The spans that a rank has been dealt, as sections from `first` up to `end`. */
+/* The spans that a rank has been dealt, as sections from `first` up to `end`. Both are NO_SECTION once it has
+ * been told that there are no more. */
 typedef struct {
     uint32_t first, end;
     double since;
@@ -27,25 +29,34 @@ typedef struct {
 
     Position position;
     double section_start, last_poll;
-    bool first_pass;
+    bool owning;     /* this pass runs spans; the other kind only helps with a reduction */
+    bool first_pass; /* the front rank then runs what lies between the spans too */
+    bool called;     /* there may be vacant spans that only another pass can reach */
+    bool claiming;   /* a CLAIM has had no answer yet */
     Chunk chunk;
     Invitations invitations;
 
-    bool has_searched;
-    uint32_t paths_met;     /* the `show path` commands that the first pass has come to */
+    uint32_t searched;      /* the section of the latest search that this pass has run, or NO_SECTION */
+    uint32_t paths_met;     /* the `show path` commands that this pass has come to */
     uint32_t path_answered; /* the number of the one that this rank is answering, or 0 */
 
     /* On the front rank. */
     Transcript transcript;
     bool flush_owed; /* the host has been given text that it may not have shown */
     double last_flush;
-    uint32_t undealt;      /* the first span that no rank has */
+    Dealer *dealer;
+    uint32_t view_warned_of;
     uint32_t last_section; /* NO_SECTION until the first pass has found it */
 } Worker;
 
 static inline bool is_front(const Worker *worker)
 {
     return worker->mailbox.world.rank == RANK_FRONT;
+}
+
+static inline const View *view_of(const Worker *worker)
+{
+    return transport_view(worker->mailbox.transport);
 }
 
 static inline bool is_span(uint32_t section)
@@ -58,15 +69,24 @@ static inline uint32_t section_of_span(uint32_t span)
     return 2 * span + 1;
 }
 
+/* Each rank that is there from the start has one span, so that it need not ask. */
+static inline bool starts_with_span(const Worker *worker, RankId rank)
+{
+    return rank == RANK_FRONT || view_has_since(view_of(worker), rank, 0);
+}
+
+static inline uint32_t first_span_of(const Worker *worker, RankId rank)
+{
+    return worker->job->start.section / 2 + (uint32_t)rank;
+}
+
 /* Whether this rank runs the section that it is in, and so reports its output. */
 static inline bool is_owner(const Worker *worker)
 {
     uint32_t section = worker->position.section;
-    if (!worker->first_pass)
-        return false;
-    if (section == worker->job->start.searched)
-        return is_front(worker);
-    return is_span(section) ? worker->chunk.first <= section && section < worker->chunk.end : is_front(worker);
+    if (!is_span(section))
+        return worker->first_pass && is_front(worker);
+    return worker->owning && worker->chunk.first <= section && section < worker->chunk.end;
 }
 
 /* In worker.c. */
@@ -74,6 +94,16 @@ static inline bool is_owner(const Worker *worker)
 /* The job is over, or has failed: cancels whatever this rank is doing. */
 void worker_stop(Worker *worker);
 void worker_poll_if_due(Worker *worker);
+
+/* In recovery/dealing.c, for the front rank. */
+
+void dealing_begin(Worker *worker);
+void dealing_answer_claim(Worker *worker, const Message *claim);
+void dealing_change_view(Worker *worker);
+/* Has a search made again if the transcript waits for a path from it, and the rank that made it is gone. */
+void dealing_find_searcher(Worker *worker);
+/* Warns once of each. */
+void dealing_warn_of_deaths(Worker *worker);
 
 /* In output.c. */
 
@@ -85,7 +115,7 @@ void output_record(Worker *worker, Packet *packet);
 void output_flush_if_due(void *context, bool at_once);
 /* The current section, which this rank owns, is complete. */
 void output_end_section(Worker *worker);
-/* An error has ended the first pass. Fails whatever the transcript would otherwise wait for from this rank. */
+/* An error has ended a pass that runs spans. Fails whatever the transcript would otherwise wait for from this rank. */
 void output_fail_pass(Worker *worker);
 /* For the SpanHooks. */
 void output_searched(void *context);

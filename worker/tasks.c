@@ -22,11 +22,18 @@ static Hierarchy hierarchy_for(RankId size, Scheduling scheduling)
     return (Hierarchy){size, (RankId)(((uint64_t)size - 1) / masters + 1)};
 }
 
+static const View *view_of(const Tasks *tasks)
+{
+    return transport_view(tasks->mailbox->transport);
+}
+
 Tasks *tasks_new(Mailbox *mailbox, Scheduling scheduling)
 {
     Tasks *tasks = resize(NULL, 1, sizeof *tasks);
     *tasks = (Tasks){mailbox, scheduling,
                      .matchmakers = {mailbox, .hierarchy = hierarchy_for(mailbox->world.size, scheduling)}};
+    /* A rank that has left and come back may still be sent results for its earlier forks. */
+    tasks->serial = (uint64_t)view_of(tasks)->number << 32;
     return tasks;
 }
 
@@ -49,7 +56,8 @@ void tasks_cancel(Tasks *tasks)
 
 static RankId own_master(const Tasks *tasks)
 {
-    return master_of(tasks->matchmakers.hierarchy, tasks->reduction->leader, tasks->mailbox->world.rank);
+    return master_of(tasks->matchmakers.hierarchy, view_of(tasks), tasks->reduction->leader,
+                     tasks->mailbox->world.rank);
 }
 
 void tasks_tell_master(Tasks *tasks, Message message)
@@ -57,15 +65,18 @@ void tasks_tell_master(Tasks *tasks, Message message)
     mailbox_send_message(tasks->mailbox, own_master(tasks), message);
 }
 
+static void send_invitations(Tasks *tasks)
+{
+    Message invitation = message_about(tasks->reduction, MESSAGE_INVITE);
+    invitation.failed_speculations = machine_failed_speculations(tasks->reduction->machine);
+    matchmakers_broadcast(&tasks->matchmakers, invitation);
+}
+
 void tasks_invite(Tasks *tasks)
 {
-    SharedReduction *reduction = tasks->reduction;
-    if (reduction->invited)
-        return;
-    Message invitation = message_about(reduction, MESSAGE_INVITE);
-    invitation.failed_speculations = machine_failed_speculations(reduction->machine);
-    matchmakers_broadcast(&tasks->matchmakers, invitation);
-    reduction->invited = true;
+    if (!tasks->reduction->invited)
+        send_invitations(tasks);
+    tasks->reduction->invited = true;
 }
 
 void tasks_check_fault(const SharedReduction *reduction)
@@ -115,6 +126,7 @@ static void run_task(void *argument)
 
     result.count = task->rewrites;
     result.fork_id = order.fork_id;
+    result.serial = order.serial;
     mailbox_send(mailbox, order.rank, wire_encode(result, term));
     statistics_add_task(mailbox->statistics, start, order.rank, result.count);
 }
@@ -145,11 +157,11 @@ static Task *new_task(Tasks *tasks)
     return task;
 }
 
-/* A paused task whose result has come, or NULL. */
+/* A paused task whose result has come or is lost, or NULL. */
 static Task *take_answered(SharedReduction *reduction)
 {
     for (Task **place = &reduction->paused, *task; (task = *place); place = &task->next) {
-        if (reduction->info.records[task->awaited].result) {
+        if (info_is_settled(&reduction->info, task->awaited)) {
             *place = task->next;
             return task;
         }
@@ -229,7 +241,7 @@ static Term join(void *context, uint32_t fork_id)
     Task *task = reduction->running;
     task->awaited = fork_id;
     mailbox_poll(tasks->mailbox);
-    while (!reduction->info.records[fork_id].result) {
+    while (!info_is_settled(&reduction->info, fork_id)) {
         if (task->fiber)
             stack_pause();
         else
@@ -239,9 +251,12 @@ static Term join(void *context, uint32_t fork_id)
 
     double start = clock_seconds();
     const InfoRecord *joined = &reduction->info.records[fork_id];
-    Term term = unpack(reduction, joined->result);
-    offers_learn(tasks, joined, clock_seconds() - start);
-    task->rewrites += joined->result->message.count;
+    Term term = TERM_NONE;
+    if (joined->result) {
+        term = unpack(reduction, joined->result);
+        offers_learn(tasks, joined, clock_seconds() - start);
+        task->rewrites += joined->result->message.count;
+    }
     info_remove(&reduction->info, fork_id);
     return term;
 }
@@ -275,12 +290,16 @@ static void drop_tasks(SharedReduction *reduction)
     reduction->meeting = NULL;
 }
 
+static bool serves_many(const Tasks *tasks)
+{
+    RankId rank = tasks->mailbox->world.rank, group = tasks->matchmakers.hierarchy.group;
+    return (rank == tasks->reduction->leader || rank == own_master(tasks)) && (!group || group > WORKING_MASTER_MOST) &&
+           view_count(view_of(tasks)) > WORKING_MASTER_MOST;
+}
+
 static void take_part(Tasks *tasks)
 {
-    Hierarchy hierarchy = tasks->matchmakers.hierarchy;
-    RankId rank = tasks->mailbox->world.rank;
-    tasks->reduction->serves_many = (rank == tasks->reduction->leader || rank == own_master(tasks)) &&
-                                    (hierarchy.group ? hierarchy.group : hierarchy.size) > WORKING_MASTER_MOST;
+    tasks->reduction->serves_many = serves_many(tasks);
     offers_begin(tasks);
 }
 
@@ -288,6 +307,7 @@ static void begin_attempt(Tasks *tasks, Position position)
 {
     SharedReduction *reduction = tasks->reduction;
     tasks->whole = (Task){.tasks = tasks};
+    position.view = view_of(tasks)->number;
     *reduction = (SharedReduction){reduction->machine, position, .leader = tasks->mailbox->world.rank,
                                    .counted = machine_rewrites(reduction->machine), .running = &tasks->whole};
     take_part(tasks);
@@ -338,7 +358,8 @@ Term tasks_lead(Tasks *tasks, Machine *machine, Position position, const Pattern
     uint64_t before = machine_rewrites(machine);
     RootCall call = {.machine = machine, .input = input};
     Fault fault = fault_catch(reduce, &call);
-    assert(fault || (!reduction.info.count && !reduction.paused));
+    /* After a loss, tasks whose results nobody wants may be left. */
+    assert(fault || view_of(tasks)->number != reduction.position.view || (!reduction.info.count && !reduction.paused));
     end_attempt(tasks);
     tasks->reduction = NULL;
     if (fault)
@@ -382,7 +403,51 @@ void tasks_help(Tasks *tasks, Machine *machine, const Pattern *input, Message in
         fault_raise(fault);
 }
 
+/* Views. */
+
+static void forget_master(SharedReduction *reduction)
+{
+    reduction->announced = STATE_BUSY;
+    reduction->offers.offered = false;
+}
+
+/* The masters' lists are not mended but begun again, so a new submaster needs nothing from the old one. */
+void tasks_change_view(Tasks *tasks)
+{
+    SharedReduction *reduction = tasks->reduction;
+    matchmakers_clear(&tasks->matchmakers);
+    if (!reduction)
+        return;
+    forget_master(reduction);
+    reduction->serves_many = serves_many(tasks);
+    info_lose(&reduction->info, view_of(tasks));
+    if (reduction->leader == tasks->mailbox->world.rank) {
+        if (!meeting_survives(reduction->meeting, view_of(tasks)) && !reduction->fault)
+            reduction->fault = FAULT_RESTART;
+        if (reduction->invited)
+            send_invitations(tasks);
+    } else if (view_loses(view_of(tasks), reduction->leader)) {
+        reduction->dismissed = true;
+        tasks_cancel(tasks);
+    } else if (tasks->matchmakers.hierarchy.group) {
+        /* A DISMISS may have got no further than the submaster. */
+        mailbox_send_message(tasks->mailbox, reduction->leader, message_about(reduction, MESSAGE_PRESENT));
+    }
+}
+
 /* Messages. */
+
+bool tasks_is_outdated(const Tasks *tasks, const Message *message)
+{
+    bool is_for_one_view =
+        message_is_for_matchmaker(message->kind) || message->kind == MESSAGE_GRANT || message->kind == MESSAGE_INVITE;
+    return is_for_one_view && message->view != view_of(tasks)->number;
+}
+
+bool tasks_is_at(const Tasks *tasks, Position position)
+{
+    return tasks->reduction && position_equal(position, tasks->reduction->position);
+}
 
 /* Returns whether it has kept the packet. A term is decoded only when it is needed. */
 static bool keep_term(SharedReduction *reduction, Packet *packet)
@@ -400,7 +465,9 @@ void tasks_receive(Tasks *tasks, Packet *packet)
     SharedReduction *reduction = tasks->reduction;
     Message message = packet->message;
     matchmakers_receive(&tasks->matchmakers, &message);
-    bool current = reduction && position_equal(message.position, reduction->position);
+    bool current = tasks_is_at(tasks, message.position);
+    if (!current && message.kind == MESSAGE_PRESENT)
+        mailbox_send_message(tasks->mailbox, message.from, (Message){MESSAGE_DISMISS, .position = message.position});
     if (current && meeting_receive(tasks, packet))
         return;
     if (!current || !keep_term(reduction, packet))
@@ -415,6 +482,12 @@ void tasks_receive(Tasks *tasks, Packet *packet)
         /* The grant took this rank off the master's lists. If it has announced a state since, it is on one again. */
         if (message.ticket == reduction->ticket)
             reduction->announced = STATE_BUSY;
+        break;
+    case MESSAGE_MOVED: info_move(&reduction->info, &message, view_of(tasks)); break;
+    case MESSAGE_INVITE:
+        /* The view has changed. What this rank has said since may have reached its submaster before the news did. */
+        if (tasks->matchmakers.hierarchy.group)
+            forget_master(reduction);
         break;
     case MESSAGE_FAULT:
         if (!reduction->fault) {

@@ -40,5 +40,12 @@ bool tasks_active(const Tasks *tasks);
 /* Makes it raise FAULT_CANCELLED at its next heartbeat or wait. */
 void tasks_cancel(Tasks *tasks);
 
+/* Whether it is in that very attempt. */
+bool tasks_is_at(const Tasks *tasks, Position position);
+
+/* Call it as each view is installed. A fork whose taker is lost will be reduced at home. */
+void tasks_change_view(Tasks *tasks);
+/* Whether a message was about the masters' lists in an earlier view, and must be dropped. */
+bool tasks_is_outdated(const Tasks *tasks, const Message *message);
 /* Takes a packet about a shared reduction: one that is not about files, spans or the transcript. */
 void tasks_receive(Tasks *tasks, Packet *packet);

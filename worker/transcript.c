@@ -76,6 +76,8 @@ static void show_event(const TramHost *host, Packet *packet)
 static void end_section(Transcript *transcript)
 {
     transcript->head++;
+    transcript->paths_shown = transcript->paths_met = 0;
+    replay_clear(&transcript->replay);
     if (transcript->reached)
         transcript->reached(transcript->host->context, (Milestone){transcript->head, transcript->searched});
 }
@@ -87,10 +89,7 @@ static void show(Transcript *transcript, Packet *packet)
     case MESSAGE_TEXT: host->write(host->context, packet_bytes(packet), packet->length); break;
     case MESSAGE_DIAGNOSTIC: show_diagnostic(host, packet); break;
     case MESSAGE_EVENT: show_event(host, packet); break;
-    case MESSAGE_SEARCHED:
-        transcript->searcher = packet->message.from;
-        transcript->searched = transcript->head;
-        break;
+    case MESSAGE_SEARCHED: transcript->searched = transcript->head; break;
     case MESSAGE_PATH: transcript->path = (uint32_t)packet->message.count; break;
     case MESSAGE_DONE:
         if (transcript->path)
@@ -105,6 +104,43 @@ static void show(Transcript *transcript, Packet *packet)
     }
     free(packet);
 }
+
+/* Sections that are run again. */
+
+/* Cuts off what has been shown of a packet of the head, and returns whether anything is left. */
+static bool keep_new(Transcript *transcript, Packet *packet)
+{
+    char *bytes = packet_bytes(packet);
+    switch (packet->message.kind) {
+    case MESSAGE_TEXT: {
+        size_t old = replay_text(&transcript->replay, bytes, packet->length);
+        packet->length -= old;
+        memmove(bytes, bytes + old, packet->length);
+        return packet->length;
+    }
+    case MESSAGE_DIAGNOSTIC: return replay_diagnostic(&transcript->replay, bytes, packet->length);
+    case MESSAGE_EVENT: return replay_event(&transcript->replay, event_in(packet).kind);
+    case MESSAGE_PATH:
+        if (++transcript->paths_met <= transcript->paths_shown)
+            return false;
+        transcript->paths_shown++;
+        return true;
+    default: return true;
+    }
+}
+
+/* A section that is done may be run again for the sake of its search. Only a failure is news then. */
+static void show_if_failure(Transcript *transcript, Packet *packet)
+{
+    MessageKind kind = packet->message.kind;
+    bool fails = kind == MESSAGE_FAILED || (kind == MESSAGE_DIAGNOSTIC && diagnostic_in(packet).severity == TRAM_ERROR);
+    if (fails && !transcript->failed)
+        show(transcript, packet);
+    else
+        free(packet);
+}
+
+/* The queues. */
 
 static PacketQueue *queue_at(PacketQueues *all, size_t index)
 {
@@ -122,10 +158,13 @@ static Packet *next_to_show(Transcript *transcript)
 {
     if (!transcript->path)
         return queue_pop(queue_at(&transcript->sections, transcript->head));
-    PacketQueue *answers = queue_at(&transcript->path_answers, (size_t)transcript->searcher);
+    PacketQueue *answers = queue_at(&transcript->path_answers, transcript->searched);
     while (answers->first && answers->first->message.path < transcript->path)
         free(queue_pop(answers));
-    return queue_pop(answers);
+    /* An answer is shown only once it is whole, so the loss of its sender cannot cut it in two. */
+    bool is_whole = answers->first &&
+                    (transcript_is_end(answers->last) || answers->last->message.path > answers->first->message.path);
+    return is_whole ? queue_pop(answers) : NULL;
 }
 
 void transcript_add(Transcript *transcript, Packet *packet)
@@ -134,12 +173,36 @@ void transcript_add(Transcript *transcript, Packet *packet)
     if (message->kind == MESSAGE_EVENT && event_is_urgent(event_in(packet).kind))
         show(transcript, packet);
     else if (message->path)
-        queue_push(queue_at(&transcript->path_answers, (size_t)message->from), packet);
+        queue_push(queue_at(&transcript->path_answers, message->position.section), packet);
+    else if (message->position.section < transcript->head)
+        show_if_failure(transcript, packet);
     else
         queue_push(queue_at(&transcript->sections, message->position.section), packet);
 
-    while (!transcript->failed && (packet = next_to_show(transcript)))
-        show(transcript, packet);
+    while (!transcript->failed && (packet = next_to_show(transcript))) {
+        if (transcript->path || keep_new(transcript, packet))
+            show(transcript, packet);
+        else
+            free(packet);
+    }
+}
+
+void transcript_redo(Transcript *transcript, uint32_t section)
+{
+    queue_clear(queue_at(&transcript->sections, section));
+    if (section != transcript->head)
+        return;
+    replay_rewind(&transcript->replay);
+    transcript->paths_met = 0;
+}
+
+void transcript_lose(Transcript *transcript, RankId rank)
+{
+    for (size_t i = 0; i < transcript->path_answers.capacity; i++) {
+        PacketQueue *answers = &transcript->path_answers.queues[i];
+        if (answers->first && answers->last->message.from == rank && !transcript_is_end(answers->last))
+            queue_clear(answers);
+    }
 }
 
 static void free_queues(PacketQueues *all)
@@ -151,6 +214,7 @@ static void free_queues(PacketQueues *all)
 
 void transcript_free(Transcript *transcript)
 {
+    replay_clear(&transcript->replay);
     free_queues(&transcript->sections);
     free_queues(&transcript->path_answers);
 }

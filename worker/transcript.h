@@ -2,18 +2,21 @@
  *
  * Each section has a queue, and the first that is not done is passed to the host as its packets arrive.
  *
- * A `show path` needs the latest search before it, and only here, in source order, is it known which rank made that.
- * So the section holds only a PATH, each rank that has searched sends an answer of its own, and one of those is chosen:
+ * A `show path` needs the latest search before it, and only here, in source order, is it known which that is. So the
+ * section holds only a PATH, each rank that has searched sends an answer from its latest search, and one is chosen:
  *
  *     section 1, from rank 0:   TEXT SEARCHED TEXT DONE
  *     section 3, from rank 1:   TEXT SEARCHED TEXT DONE
- *     section 4, from rank 0:   PATH DONE                    shows rank 1's answer, and drops rank 0's
+ *     section 4, from rank 0:   PATH DONE                    shows the answer from section 3, and not that from 1
+ *
+ * A section may be run again after part of it has been shown. That part is then left out.
  *
  * Invariant: the host gets nothing of a section until every earlier one is
  * done, and nothing at all after the first that failed. */
 #pragma once
 #include "tram/tram.h"
 #include "worker/packet.h"
+#include "worker/recovery/replay.h"
 
 /* As a message's `path`: its sender has failed, and this stands for each answer that it has not given. */
 #define EVERY_LATER_PATH UINT32_MAX
@@ -40,10 +43,16 @@ typedef struct {
     MilestoneHandler *reached; /* or NULL */
     bool failed;
     PacketQueues sections;
-    PacketQueues path_answers; /* by rank */
-    RankId searcher;           /* made the latest search that has been shown; the front rank before the first */
-    uint32_t path;             /* the number of the `show path` that is being shown, or 0 */
+    Replay replay;                   /* of the head */
+    unsigned paths_shown, paths_met; /* the head's PATH packets: in any run of it, and in the present one */
+    PacketQueues path_answers;       /* by the section of their search; 0 if there was none */
+    uint32_t path;                   /* the number of the `show path` that is awaited, or 0 */
 } Transcript;
+
+static inline bool transcript_is_end(const Packet *packet)
+{
+    return packet->message.kind == MESSAGE_DONE || packet->message.kind == MESSAGE_FAILED;
+}
 
 Packet *diagnostic_packet(uint32_t section, const TramDiagnostic *diagnostic);
 /* Its strings point into the packet. */
@@ -51,4 +60,8 @@ TramDiagnostic diagnostic_in(Packet *packet);
 
 /* Takes a TEXT, DIAGNOSTIC, EVENT, SEARCHED, PATH, DONE or FAILED packet. Those of one section must come in order. */
 void transcript_add(Transcript *transcript, Packet *packet);
+/* Forgets what has come of a section, which will come again from its beginning. */
+void transcript_redo(Transcript *transcript, uint32_t section);
+/* Forgets any answer to a `show path` that this rank will now never complete. */
+void transcript_lose(Transcript *transcript, RankId rank);
 void transcript_free(Transcript *transcript);

@@ -10,6 +10,9 @@
 
 #include <stdbool.h>
 
+/* A good patience for transport_guard. */
+#define PATIENCE_SECONDS 3.0
+
 typedef struct Transport Transport;
 
 typedef struct {
@@ -29,10 +32,15 @@ typedef struct {
     void (*close)(void *context);                           /* may be NULL */
 } Carrier;
 
-/* Copies the view, which is the first that this rank is a member of. With NULL every seat is taken. */
+/* Copies the view, which is the first that this rank is a member of. With NULL every seat is taken.
+ * A rank that has left may join again only once it has closed its transport. */
 Transport *transport_new(Carrier carrier, World world, const View *view);
 /* Starts MPI only under a launcher. Without one the world has a single rank, which must not send. */
 Transport *transport_open(void);
+/* Takes over what transport_open gave, and returns a transport for the same ranks that outlives any but the front one.
+ * A rank is lost once it has been silent for about `patience` seconds. Every rank
+ * calls it, with no packet on its way. */
+Transport *transport_guard(Transport *plain, double patience);
 void transport_close(Transport *transport);
 
 World transport_world(const Transport *transport);

@@ -12,7 +12,9 @@
  * After that pass a rank helps with the reductions that it has been invited to. Terms on the wire mean something only
  * in their module, so the helper must first reach the same reduction in the text. It makes another pass with a new
  * engine, skipping every span but that one, and calls tasks_help there. For a later reduction it reads on, and for an
- * earlier one it abandons the pass and starts another. */
+ * earlier one it abandons the pass and starts another.
+ *
+ * The spans of a lost rank are run in a further pass like the first. A rank that joins late begins with one too. */
 #include "worker/state.h"
 
 #include "tram/machine/scheduler.h"
@@ -46,22 +48,32 @@ void worker_poll_if_due(Worker *worker)
 
 static Chunk chunk_of(uint32_t first_section, uint32_t spans)
 {
+    if (!spans)
+        return (Chunk){.first = NO_SECTION, .end = NO_SECTION};
     return (Chunk){.first = first_section, .end = first_section + 2 * spans, .since = clock_seconds()};
 }
 
-static void deal(Worker *worker, const Message *claim)
+static void change_view(Worker *worker)
 {
-    assert(is_front(worker));
-    Message spans = {
-        .kind = MESSAGE_SPANS, .position.section = section_of_span(worker->undealt), .count = claim->count};
-    worker->undealt += (uint32_t)claim->count;
-    mailbox_send_message(&worker->mailbox, claim->from, spans);
+    if (transport_is_cut_off(worker->mailbox.transport)) {
+        worker->transcript.failed |= is_front(worker) && !worker->stopping;
+        worker_stop(worker);
+        return;
+    }
+    invitations_clear(&worker->invitations);
+    tasks_change_view(worker->tasks);
+    if (is_front(worker))
+        dealing_change_view(worker);
 }
 
 static void receive(void *context, Packet *packet)
 {
     Worker *worker = context;
     Message message = packet->message;
+    if (tasks_is_outdated(worker->tasks, &message)) {
+        free(packet);
+        return;
+    }
     switch (message.kind) {
     case MESSAGE_READ:
     case MESSAGE_FILE: files_receive(&worker->files, packet); break;
@@ -73,11 +85,20 @@ static void receive(void *context, Packet *packet)
     case MESSAGE_DONE:
     case MESSAGE_FAILED: output_record(worker, packet); break;
     case MESSAGE_CLAIM:
-        deal(worker, &message);
+        dealing_answer_claim(worker, &message);
         free(packet);
         break;
     case MESSAGE_SPANS:
         worker->chunk = chunk_of(message.position.section, (uint32_t)message.count);
+        worker->claiming = false;
+        free(packet);
+        break;
+    case MESSAGE_VACANCY:
+        worker->called = true;
+        free(packet);
+        break;
+    case MESSAGE_VIEW:
+        change_view(worker);
         free(packet);
         break;
     case MESSAGE_STOP:
@@ -85,7 +106,8 @@ static void receive(void *context, Packet *packet)
         free(packet);
         break;
     case MESSAGE_INVITE:
-        invitations_add(&worker->invitations, packet_new(message, NULL, 0));
+        if (!tasks_is_at(worker->tasks, message.position))
+            invitations_add(&worker->invitations, packet_new(message, NULL, 0));
         tasks_receive(worker->tasks, packet);
         break;
     case MESSAGE_DISMISS:
@@ -98,30 +120,37 @@ static void receive(void *context, Packet *packet)
 
 /* Spans and reductions. */
 
-static void claim_spans(Worker *worker)
+/* Asks for spans from the current section on. */
+static void claim_spans(Worker *worker, uint32_t spans)
 {
-    Chunk last = worker->chunk;
-    uint32_t spans = (last.end - last.first) / 2;
-    if (clock_seconds() - last.since > CHUNK_SECONDS)
-        spans = (spans + 1) / 2;
-    else if (spans < CHUNK_MOST)
-        spans *= 2;
-    mailbox_send_message(&worker->mailbox, RANK_FRONT, (Message){.kind = MESSAGE_CLAIM, .count = spans});
-    while (!worker->stopping && worker->chunk.end == last.end)
+    Message claim = {.kind = MESSAGE_CLAIM, .position = worker->position, .count = spans};
+    mailbox_send_message(&worker->mailbox, RANK_FRONT, claim);
+    for (worker->claiming = true; worker->claiming && !worker->stopping;)
         mailbox_wait(&worker->mailbox, STATE_IDLE);
 }
 
-/* Waits for a reduction to help with, and returns its INVITE message, or NULL if the job is over. */
+static uint32_t next_chunk_size(Chunk last)
+{
+    uint32_t spans = (last.end - last.first) / 2;
+    if (clock_seconds() - last.since > CHUNK_SECONDS)
+        return (spans + 1) / 2;
+    return spans < CHUNK_MOST ? 2 * spans : spans;
+}
+
+/* Waits for a reduction to help with, and returns its INVITE message. NULL if the job is over, or spans are vacant. */
 static const Message *await_target(Worker *worker)
 {
-    while (!worker->stopping && !invitations_choose(&worker->invitations, (unsigned)worker->mailbox.world.rank))
+    while (!worker->stopping && !worker->called) {
+        if (invitations_choose(&worker->invitations, (unsigned)worker->mailbox.world.rank))
+            return &worker->invitations.target->message;
         mailbox_wait(&worker->mailbox, STATE_IDLE);
-    return worker->stopping ? NULL : &worker->invitations.target->message;
+    }
+    return NULL;
 }
 
 static SectionAction current_action(Worker *worker)
 {
-    if (worker->first_pass)
+    if (worker->owning)
         return is_owner(worker) && !worker->stopping ? SECTION_RUN : SECTION_SKIP;
     const Message *target = await_target(worker);
     return target && target->position.section == worker->position.section ? SECTION_FOLLOW : SECTION_SKIP;
@@ -138,14 +167,14 @@ static SectionAction next_section(void *context)
     worker->position = (Position){.section = section};
 
     worker_poll_if_due(worker);
-    if (worker->first_pass && is_span(section) && section >= worker->chunk.end)
-        claim_spans(worker);
+    if (worker->owning && is_span(section) && section >= worker->chunk.end)
+        claim_spans(worker, next_chunk_size(worker->chunk));
     worker->section_start = clock_seconds();
     return current_action(worker);
 }
 
 /* Helps with the reduction here for as long as it is the target. Returns if the next target lies further on, and
- * abandons the pass if it lies behind or the job is over. */
+ * abandons the pass if it lies behind or there is none. */
 static void follow(Worker *worker, Machine *machine, const Pattern *input)
 {
     mailbox_poll(&worker->mailbox);
@@ -232,24 +261,59 @@ static bool run_pass(Worker *worker)
     return run_files(worker, job->paths, job->path_count, hooks);
 }
 
-static void run_first_pass(Worker *worker)
+/* Runs the spans of the chunk, and claims more as it goes. */
+static void run_owning_pass(Worker *worker)
 {
-    /* Each rank starts with one span, so that nobody has to ask. */
-    uint32_t first = worker->job->start.section / 2;
-    uint32_t own = section_of_span(first + (uint32_t)worker->mailbox.world.rank);
-    worker->chunk = (Chunk){.first = own, .end = own + 2};
-    worker->undealt = first + (uint32_t)worker->mailbox.world.size;
-
+    worker->owning = true;
+    worker->searched = NO_SECTION;
+    worker->paths_met = 0;
     bool succeeded = run_pass(worker);
     if (succeeded && is_span(worker->position.section))
         next_section(worker); /* a passage was left open */
     if (!succeeded) {
         output_fail_pass(worker);
-    } else if (is_front(worker)) {
+    } else if (is_owner(worker)) {
         worker->last_section = worker->position.section;
+        dealer_limit(worker->dealer, worker->last_section / 2);
         output_end_section(worker);
     }
-    worker->first_pass = false;
+    worker->owning = worker->first_pass = false;
+}
+
+static void fill_vacancies(Worker *worker)
+{
+    worker->called = false;
+    worker->position = (Position){0};
+    claim_spans(worker, 1);
+    if (!worker->stopping && worker->chunk.first != NO_SECTION)
+        run_owning_pass(worker);
+}
+
+static void run_helping_pass(Worker *worker)
+{
+    run_pass(worker);
+    /* If the pass ended before the target, it met an error on the way, and so would another. Leave that target. */
+    const Packet *target = worker->invitations.target;
+    if (target && !worker->called && position_compare(target->message.position, worker->position) > 0)
+        invitations_remove(&worker->invitations, target->message.position);
+}
+
+static void run_passes(Worker *worker)
+{
+    RankId rank = worker->mailbox.world.rank;
+    worker->stopping = transport_is_cut_off(worker->mailbox.transport);
+    worker->owning = worker->first_pass = starts_with_span(worker, rank);
+    worker->called = !worker->first_pass;
+    if (worker->first_pass) {
+        worker->chunk = chunk_of(section_of_span(first_span_of(worker, rank)), 1);
+        run_owning_pass(worker);
+    }
+    while (!worker->stopping) {
+        if (worker->called)
+            fill_vacancies(worker);
+        else if (await_target(worker))
+            run_helping_pass(worker);
+    }
 }
 
 static bool run_together(Worker *worker, const TramHost *host)
@@ -262,22 +326,20 @@ static bool run_together(Worker *worker, const TramHost *host)
                                       .searched = worker->job->start.searched,
                                       .reached = worker->job->reached};
     worker->last_section = NO_SECTION;
+    if (is_front(worker))
+        dealing_begin(worker);
 
-    run_first_pass(worker);
-    while (await_target(worker)) {
-        run_pass(worker);
-        /* If the pass ended before the target, it met an error on the way, and so would another. Leave that target. */
-        const Packet *target = worker->invitations.target;
-        if (target && position_compare(target->message.position, worker->position) > 0)
-            invitations_remove(&worker->invitations, target->message.position);
-    }
+    run_passes(worker);
     output_flush_if_due(worker, true);
     if (is_front(worker))
         mailbox_broadcast(&worker->mailbox, packet_new((Message){.kind = MESSAGE_STOP}, NULL, 0));
     double since = clock_seconds();
     transport_drain(worker->mailbox.transport);
     statistics_add_wait(worker->statistics, since, STATE_IDLE);
+    if (is_front(worker))
+        dealing_warn_of_deaths(worker);
 
+    dealer_free(worker->dealer);
     invitations_clear(&worker->invitations);
     queue_clear(&worker->mailbox.own);
     transcript_free(&worker->transcript);
@@ -288,7 +350,7 @@ static bool run_together(Worker *worker, const TramHost *host)
 
 bool worker_run(Transport *transport, const TramHost *host, const Job *job, Statistics *statistics)
 {
-    Worker worker = {.job = job, .host = *host, .statistics = statistics, .first_pass = true};
+    Worker worker = {.job = job, .host = *host, .statistics = statistics, .owning = true, .first_pass = true};
     worker.mailbox = (Mailbox){.transport = transport,
                                .world = transport_world(transport),
                                .statistics = statistics,

@@ -4,14 +4,14 @@
 #include "cli/launcher/mpirun.h"
 
 #include <err.h>
+#include <math.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
 enum {
-    START_TICKS = 10 * TICKS_A_SECOND,  /* and one more for each rank; each new try waits twice as long */
-    SILENCE_TICKS = 3 * TICKS_A_SECOND, /* of the front rank, which beats ten times a second */
-    CANCEL_TICKS = TICKS_A_SECOND,      /* for the ranks to name the command that was under way */
-    EXIT_TICKS = TICKS_A_SECOND         /* for mpirun, which a stopped rank would keep for ever */
+    START_TICKS = 10 * TICKS_A_SECOND, /* and one more for each rank; each new try waits twice as long */
+    CANCEL_TICKS = TICKS_A_SECOND,     /* for the ranks to name the command that was under way */
+    EXIT_TICKS = TICKS_A_SECOND        /* for mpirun, which a stopped rank would keep for ever */
 };
 
 typedef enum { WORLD_FINISHED, WORLD_NEVER_BEGAN, WORLD_DIED, WORLD_FELL_SILENT } WorldEnd;
@@ -19,13 +19,15 @@ typedef enum { WORLD_FINISHED, WORLD_NEVER_BEGAN, WORLD_DIED, WORLD_FELL_SILENT 
 static WorldEnd watch(Client *client, Mpirun *mpirun)
 {
     bool survive = client->options->job.survive;
+    /* The front rank beats ten times a second, which is too seldom for less patience than a second. */
+    double silence_most = fmax(client->options->patience, 1) * TICKS_A_SECOND;
     unsigned silent = 0, cancelling = 0;
     while (!client->ended) {
         Heard heard = client_listen(client);
         if (heard == HEARD_CLOSE || (!mpirun_is_running(mpirun) && heard == HEARD_NOTHING))
             return WORLD_DIED;
         silent = heard == HEARD_NOTHING ? silent + 1 : 0;
-        if ((survive && silent > SILENCE_TICKS) || cancelling > CANCEL_TICKS)
+        if ((survive && silent > silence_most) || cancelling > CANCEL_TICKS)
             return WORLD_FELL_SILENT;
         if (ending_stopping() && !cancelling)
             mpirun_cancel(mpirun);

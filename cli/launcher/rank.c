@@ -84,6 +84,8 @@ int launcher_rank_main(int count, char **arguments)
     options.host.stop = mpirun_catch_cancel();
 
     Transport *transport = launch_join(count, arguments);
+    if (options.job.survive)
+        transport = transport_guard(transport, options.patience);
     World world = transport_world(transport);
     if (!options.host.memory_limit)
         options.host.memory_limit = tram_default_memory_limit(world.neighbours);

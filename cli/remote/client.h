@@ -5,7 +5,7 @@
 #pragma once
 #include "cli/options.h"
 #include "cli/remote/frames.h"
-#include "cli/remote/replay.h"
+#include "worker/recovery/replay.h"
 
 /* How a job ended, here or elsewhere. */
 typedef struct {

@@ -1,1 +1,1 @@
-remote_sources = files('client.c', 'frames.c', 'proxy.c', 'replay.c', 'request.c')
+remote_sources = files('client.c', 'frames.c', 'proxy.c', 'request.c')

@@ -1,6 +1,7 @@
 #include "master/matchmaker.h"
 
 #include <criterion/criterion.h>
+#include <stdlib.h>
 
 enum { GROUP = 8, LEADER = 1, OTHER_SUBMASTER = 16, SENT_MOST = 16 };
 
@@ -51,11 +52,17 @@ static bool was_sent(unsigned index, RankId to, MessageKind kind, RankId rank)
     return sent[index].to == to && sent[index].message.kind == kind && sent[index].message.rank == rank;
 }
 
-Test(matchmaker, a_worker_reports_to_the_first_rank_of_its_group_or_else_to_the_leader)
+Test(matchmaker, a_worker_reports_to_the_first_member_of_its_group_or_else_to_the_leader)
 {
-    cr_expect_eq(master_of((Hierarchy){24, GROUP}, LEADER, 15), 8);
-    cr_expect_eq(master_of((Hierarchy){24, GROUP}, LEADER, 16), 16);
-    cr_expect_eq(master_of((Hierarchy){24, 0}, LEADER, 15), LEADER);
+    View *view = view_new(24, 24);
+    cr_expect_eq(master_of((Hierarchy){24, GROUP}, view, LEADER, 15), 8);
+    cr_expect_eq(master_of((Hierarchy){24, GROUP}, view, LEADER, 16), 16);
+    cr_expect_eq(master_of((Hierarchy){24, 0}, view, LEADER, 15), LEADER);
+
+    view_next(view);
+    view_change(view, 8, STANDING_DEAD);
+    cr_expect_eq(master_of((Hierarchy){24, GROUP}, view, LEADER, 15), 9);
+    free(view);
 }
 
 Test(matchmaker, the_leader_hears_of_a_shortage_once_and_not_of_pairs_within_the_group)

@@ -1,14 +1,16 @@
-worker_tests = files('info_test.c', 'transcript_test.c', 'wire_test.c')
+worker_tests = files('info_test.c', 'stream_test.c', 'transcript_test.c', 'wire_test.c')
 test('worker', executable('worker_test', worker_tests, dependencies: [worker, fixture]))
 
-protocol_test = executable(
-  'protocol_test',
-  'protocol_test.c',
-  'shuffled_transport.c',
-  link_args: ['-Wl,--wrap=clock_gettime', '-Wl,--wrap=machine_new'],
-  dependencies: [worker, criterion],
-)
-test('protocol', protocol_test, timeout: 120)
+foreach name : ['protocol', 'recovery']
+  shuffled_test = executable(
+    name + '_test',
+    name + '_test.c',
+    'shuffled_transport.c',
+    link_args: ['-Wl,--wrap=clock_gettime', '-Wl,--wrap=machine_new'],
+    dependencies: [worker, criterion],
+  )
+  test(name, shuffled_test, timeout: 120)
+endforeach
 test('hosts', find_program('hosts-test'), args: [tram, files('tree.cafe'), '--interpret'], timeout: 120)
 
 mpirun = find_program('mpirun')

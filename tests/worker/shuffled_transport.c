@@ -11,9 +11,11 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { ARENA_WORDS = 32 << 20, MEMORY_LIMIT = 64 << 20, TURN_NANOSECONDS = 20000, EXIT_DEADLOCK = 3, EXIT_FULL = 4 };
+enum { ARENA_WORDS = 32 << 20, MEMORY_LIMIT = 64 << 20, TURN_NANOSECONDS = 20000, DETECTION_TURNS_MOST = 60 };
+enum { EXIT_DEADLOCK = 3, EXIT_FULL, EXIT_VIEWS_DIFFER };
 
-typedef enum { RANK_RUNNING, RANK_BLOCKED, RANK_STOPPED } RankState;
+/* A rank that is outside waits to join a pooled job. */
+typedef enum { RANK_RUNNING, RANK_BLOCKED, RANK_OUTSIDE, RANK_STOPPED } RankState;
 
 /* Shared by the processes, at the same address in each. */
 typedef struct {
@@ -22,8 +24,17 @@ typedef struct {
     long nanoseconds;
     sem_t turns[RANKS_MOST];
     RankState states[RANKS_MOST];
-    PacketQueue channels[RANKS_MOST][RANKS_MOST]; /* to, from */
+    PacketQueue channels[RANKS_MOST][RANKS_MOST]; /* to, from; what a carrier itself brings is from the receiver */
     const TestFile *files;
+
+    Troubles troubles;
+    unsigned change_turns[CHANGES_MOST];
+    unsigned detection_turns[RANKS_MOST]; /* when each will be found silent, or 0 */
+    bool doomed[RANKS_MOST];              /* it has been or will be */
+    View *view;                           /* the coordinator's */
+    Seat seen[CHANGES_MOST + 2][RANKS_MOST];
+    bool is_seen[CHANGES_MOST + 2];
+
     Outcome outcome;
     size_t used;
     uint64_t arena[ARENA_WORDS];
@@ -33,6 +44,7 @@ typedef struct {
 typedef struct {
     RankId rank;
     bool asking;
+    Transport *transport;
 } Port;
 
 static Network *network;
@@ -61,23 +73,145 @@ int __wrap_clock_gettime(clockid_t clock, struct timespec *time)
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
+static void *reserve(size_t size)
+{
+    uint64_t *room = &network->arena[network->used];
+    network->used += size / sizeof *room + 1;
+    if (network->used > ARENA_WORDS)
+        _exit(EXIT_FULL);
+    return room;
+}
+
+static void enqueue(RankId to, RankId from, Packet *packet)
+{
+    size_t size = sizeof *packet + packet->length;
+    queue_push(&network->channels[to][from], memcpy(reserve(size), packet, size));
+    free(packet);
+}
+
+/* Troubles. */
+
+static void announce(RankId rank, Standing standing)
+{
+    view_next(network->view);
+    view_change(network->view, rank, standing);
+    for (RankId to = 0; to < network->size; to++)
+        if (to == rank || view_has(network->view, to))
+            enqueue(to, to, view_packet(network->view));
+}
+
+static void doom(RankId rank)
+{
+    network->doomed[rank] = true;
+    network->detection_turns[rank] = network->outcome.turns + 1 + random_below(&network->random, DETECTION_TURNS_MOST);
+    network->outcome.losses++;
+}
+
+/* Only some of what it has sent arrives. */
+static void kill_rank(RankId rank)
+{
+    doom(rank);
+    for (RankId to = 0; to < network->size; to++) {
+        PacketQueue all = network->channels[to][rank], *kept = &network->channels[to][rank];
+        for (*kept = (PacketQueue){0}; all.first && random_below(&network->random, 3);)
+            queue_push(kept, queue_pop(&all));
+    }
+    network->states[rank] = RANK_STOPPED;
+    sem_post(&network->turns[rank]);
+}
+
+static void make_change(void)
+{
+    RankId rank = 1 + (RankId)random_below(&network->random, network->size - 1);
+    bool pooled = network->troubles.pooled;
+    if (network->doomed[rank] || network->states[rank] == RANK_STOPPED)
+        return;
+    if (!view_has(network->view, rank)) {
+        if (network->states[rank] == RANK_OUTSIDE) {
+            announce(rank, STANDING_MEMBER);
+            network->outcome.joins++;
+        }
+    } else if (!random_below(&network->random, 4)) {
+        pooled ? kill_rank(rank) : doom(rank);
+    } else {
+        pooled ? announce(rank, STANDING_ABSENT) : kill_rank(rank);
+    }
+}
+
+static void detect(RankId rank)
+{
+    network->detection_turns[rank] = 0;
+    if (network->troubles.pooled)
+        announce(rank, STANDING_DEAD);
+    else
+        enqueue(RANK_FRONT, RANK_FRONT, packet_new((Message){.kind = MESSAGE_SILENT, .rank = rank}, NULL, 0));
+}
+
+/* Returns whether a silent rank has yet to be found. */
+static bool make_trouble(void)
+{
+    if (network->states[RANK_FRONT] == RANK_STOPPED)
+        return false;
+    for (unsigned i = 0; i < network->troubles.changes; i++)
+        if (network->change_turns[i] == network->outcome.turns)
+            make_change();
+    bool is_pending = false;
+    for (RankId rank = 0; rank < network->size; rank++) {
+        if (network->detection_turns[rank] == network->outcome.turns)
+            detect(rank);
+        is_pending |= network->detection_turns[rank] != 0;
+    }
+    return is_pending;
+}
+
+/* A coordinator sends away the members that are left, which are those that came too late to be told to stop. */
+static void disband(void)
+{
+    view_next(network->view);
+    for (RankId rank = 0; rank < network->size; rank++)
+        if (view_has(network->view, rank))
+            view_change(network->view, rank, STANDING_ABSENT);
+    for (RankId rank = 0; rank < network->size; rank++)
+        if (view_loses(network->view, rank))
+            enqueue(rank, rank, view_packet(network->view));
+}
+
+static void check_view(const View *view)
+{
+    size_t size = (size_t)view->size * sizeof(Seat);
+    if (network->is_seen[view->number] && memcmp(network->seen[view->number], view->seats, size) != 0)
+        _exit(EXIT_VIEWS_DIFFER);
+    memcpy(network->seen[view->number], view->seats, size);
+    network->is_seen[view->number] = true;
+}
+
+/* Turns. */
+
 static bool can_run(RankId rank)
 {
     bool has_packet = false;
     for (RankId from = 0; from < network->size; from++)
         has_packet |= network->channels[rank][from].first != NULL;
-    return network->states[rank] == RANK_RUNNING || (network->states[rank] == RANK_BLOCKED && has_packet);
+    switch (network->states[rank]) {
+    case RANK_BLOCKED: return has_packet;
+    case RANK_OUTSIDE: return network->channels[rank][rank].first || network->states[RANK_FRONT] == RANK_STOPPED;
+    default: return network->states[rank] == RANK_RUNNING;
+    }
 }
 
 static void pass_turn(void)
 {
     RankId ready[RANKS_MOST], count = 0, stopped = 0;
-    for (RankId rank = 0; rank < network->size; rank++) {
-        stopped += network->states[rank] == RANK_STOPPED;
-        if (can_run(rank))
-            ready[count++] = rank;
+    for (bool is_pending = true; is_pending && !count;) {
+        network->outcome.turns++;
+        network->nanoseconds += TURN_NANOSECONDS;
+        is_pending = make_trouble();
+        for (RankId rank = 0; rank < network->size; rank++)
+            if (can_run(rank))
+                ready[count++] = rank;
     }
-    network->nanoseconds += TURN_NANOSECONDS;
+    for (RankId rank = 0; rank < network->size; rank++)
+        stopped += network->states[rank] == RANK_STOPPED;
     if (count)
         sem_post(&network->turns[ready[random_below(&network->random, count)]]);
     else if (stopped < network->size)
@@ -88,26 +222,33 @@ static void await_turn(const Port *port)
 {
     while (sem_wait(&network->turns[port->rank]) != 0)
         continue;
+    if (network->states[port->rank] == RANK_STOPPED)
+        _exit(EXIT_SUCCESS);
 }
+
+/* The carrier. */
 
 static void send(void *context, RankId to, Packet *packet)
 {
     Port *port = context;
+    const char *poison = network->troubles.poison;
+    bool is_fatal =
+        poison && packet->message.kind == MESSAGE_TEXT && memmem(packet->words, packet->length, poison, strlen(poison));
     port->asking |= packet->message.kind == MESSAGE_ASK;
-    size_t size = sizeof *packet + packet->length;
-    uint64_t *room = &network->arena[network->used];
-    network->used += size / sizeof *room + 1;
-    if (network->used > ARENA_WORDS)
-        _exit(EXIT_FULL);
-    queue_push(&network->channels[to][port->rank], memcpy(room, packet, size));
     network->outcome.sent[packet->message.kind]++;
-    free(packet);
+    enqueue(to, port->rank, packet);
+    if (is_fatal) {
+        kill_rank(port->rank);
+        pass_turn();
+        _exit(EXIT_SUCCESS);
+    }
 }
 
 /* Looks at one channel only, so a packet may be overtaken any number of times. */
 static Packet *look(Port *port)
 {
     network->outcome.polls_while_asking += port->asking && network->states[port->rank] == RANK_RUNNING;
+    check_view(transport_view(port->transport));
     pass_turn();
     await_turn(port);
     const Packet *packet = queue_pop(&network->channels[port->rank][random_below(&network->random, network->size)]);
@@ -127,6 +268,8 @@ static Packet *receive(void *context, bool waits)
     return packet;
 }
 
+/* The ranks. */
+
 static void write_text(void *context, const char *text, size_t length)
 {
     fwrite(text, 1, length, context);
@@ -134,8 +277,11 @@ static void write_text(void *context, const char *text, size_t length)
 
 static void diagnose(void *context, const TramDiagnostic *diagnostic)
 {
-    fprintf(context, "%s:%u:%u: %s\n", diagnostic->file ? diagnostic->file : "", diagnostic->line, diagnostic->column,
-            diagnostic->message);
+    if (diagnostic->severity == TRAM_WARNING && strstr(diagnostic->message, " is lost: "))
+        network->outcome.loss_warnings++;
+    else
+        fprintf(context, "%s:%u:%u: %s\n", diagnostic->file ? diagnostic->file : "", diagnostic->line,
+                diagnostic->column, diagnostic->message);
 }
 
 static char *read_file(void *context, const char *path, size_t *length)
@@ -157,11 +303,31 @@ static void keep_output(Outcome *outcome, char *output)
     }
 }
 
+static bool run_as_member(Port *port, const View *view, const TramHost *host, const Job *job)
+{
+    World world = {.rank = port->rank, .size = network->size, .neighbours = 1};
+    port->transport = transport_new((Carrier){port, send, .receive = receive}, world, view);
+    network->states[port->rank] = RANK_RUNNING;
+    bool succeeded = worker_run(port->transport, host, job, &network->outcome.statistics[port->rank]);
+    transport_close(port->transport);
+    return succeeded;
+}
+
+static void join_whenever_asked(Port *port, const TramHost *host, const Job *job)
+{
+    while (network->states[RANK_FRONT] != RANK_STOPPED) {
+        const Packet *packet = queue_pop(&network->channels[port->rank][port->rank]);
+        if (packet && view_gains((const View *)packet->words, port->rank))
+            run_as_member(port, (const View *)packet->words, host, job);
+        network->states[port->rank] = RANK_OUTSIDE;
+        pass_turn();
+        await_turn(port);
+    }
+}
+
 static _Noreturn void be_rank(const Job *job, RankId rank)
 {
     Port port = {.rank = rank};
-    Transport *transport = transport_new((Carrier){&port, send, .receive = receive},
-                                         (World){.rank = rank, .size = network->size, .neighbours = 1}, NULL);
     char *output;
     size_t length;
     FILE *stream = open_memstream(&output, &length);
@@ -171,13 +337,17 @@ static _Noreturn void be_rank(const Job *job, RankId rank)
         host =
             (TramHost){stream, write_text, NULL, diagnose, read_file, .interpret = true, .memory_limit = MEMORY_LIMIT};
 
+    View *first = view_new(network->size, network->troubles.pooled ? 1 : network->size);
     await_turn(&port);
-    Outcome *outcome = &network->outcome;
-    bool succeeded = worker_run(transport, &host, job, &outcome->statistics[rank]);
+    bool succeeded = view_has(first, rank) && run_as_member(&port, first, &host, job);
+    if (!view_has(first, rank))
+        join_whenever_asked(&port, &host, job);
     fclose(stream);
     if (rank == RANK_FRONT) {
-        outcome->succeeded = succeeded;
-        keep_output(outcome, output);
+        network->outcome.succeeded = succeeded;
+        keep_output(&network->outcome, output);
+        if (network->troubles.pooled)
+            disband();
     }
     network->states[rank] = RANK_STOPPED;
     pass_turn();
@@ -200,13 +370,35 @@ static int await_ranks(pid_t *processes, RankId ranks)
     return failure;
 }
 
-Outcome run_shuffled(const Job *job, const TestFile *files, RankId ranks, uint64_t seed)
+static void plan_troubles(Troubles troubles)
+{
+    network->troubles = troubles;
+    for (unsigned i = 0; i < troubles.changes && troubles.turns; i++)
+        network->change_turns[i] = 1 + random_below(&network->random, troubles.turns);
+    View *view = view_new(network->size, troubles.pooled ? 1 : network->size);
+    network->view = memcpy(reserve(view_bytes(view)), view, view_bytes(view));
+    for (RankId rank = 0; rank < network->size; rank++)
+        network->states[rank] = view_has(view, rank) ? RANK_RUNNING : RANK_OUTSIDE;
+    free(view);
+}
+
+static const char *describe(int status)
+{
+    switch (WEXITSTATUS(status)) {
+    case EXIT_DEADLOCK: return "deadlock";
+    case EXIT_VIEWS_DIFFER: return "the views differ";
+    default: return "a rank died";
+    }
+}
+
+Outcome run_troubled(const Job *job, const TestFile *files, RankId ranks, uint64_t seed, Troubles troubles)
 {
     network = mmap(NULL, sizeof *network, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     cr_assert_neq(network, MAP_FAILED);
     network->size = ranks;
     network->random = (Random){seed};
     network->files = files;
+    plan_troubles(troubles);
 
     pid_t processes[RANKS_MOST] = {0};
     for (RankId rank = 0; rank < ranks; rank++) {
@@ -222,7 +414,11 @@ Outcome run_shuffled(const Job *job, const TestFile *files, RankId ranks, uint64
     Outcome outcome = network->outcome;
     munmap(network, sizeof *network);
     network = NULL;
-    cr_assert_eq(status, 0, "%d ranks, seed %" PRIu64 ": %s, status %#x", ranks, seed,
-                 WEXITSTATUS(status) == EXIT_DEADLOCK ? "deadlock" : "a rank died", status);
+    cr_assert_eq(status, 0, "%d ranks, seed %" PRIu64 ": %s, status %#x", ranks, seed, describe(status), status);
     return outcome;
+}
+
+Outcome run_shuffled(const Job *job, const TestFile *files, RankId ranks, uint64_t seed)
+{
+    return run_troubled(job, files, ranks, seed, (Troubles){0});
 }

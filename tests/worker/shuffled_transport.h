@@ -7,17 +7,32 @@
 #include "tests/fixture/run.h"
 #include "worker/worker.h"
 
-enum { RANKS_MOST = 8, OUTPUT_SIZE = 1 << 16 };
+enum { RANKS_MOST = 8, CHANGES_MOST = 16, OUTPUT_SIZE = 1 << 16 };
 
 typedef struct {
     bool succeeded;
     char output[OUTPUT_SIZE]; /* transcript and diagnostics, without the lines of times and counts */
     uint64_t shown_rewrites;  /* the sum of those counts */
     unsigned reads;
+    unsigned turns;
+    unsigned losses, joins;            /* that came to pass */
+    unsigned loss_warnings;            /* which are not in the output */
     unsigned polls_while_asking;       /* by a rank that went on with its work before its ASK was answered */
     unsigned sent[MESSAGE_KIND_COUNT]; /* by kind */
     Statistics statistics[RANKS_MOST];
 } Outcome;
 
+/* What befalls the ranks other than the front one, at turns that follow the seed. */
+typedef struct {
+    unsigned changes; /* at most CHANGES_MOST */
+    unsigned turns;   /* within which they come */
+    /* In a world, a rank dies, or is taken for dead while it runs on. A pooled job begins with the front rank alone and
+     * has a coordinator, and its ranks also join, leave and come back. */
+    bool pooled;
+    const char *poison; /* a rank dies as it sends this text; may be NULL */
+} Troubles;
+
 /* `files` ends with a NULL path. The test fails if a rank crashes or all ranks wait. */
 Outcome run_shuffled(const Job *job, const TestFile *files, RankId ranks, uint64_t seed);
+/* It also fails if two ranks have different views of one number. */
+Outcome run_troubled(const Job *job, const TestFile *files, RankId ranks, uint64_t seed, Troubles troubles);

@@ -71,3 +71,32 @@ Test(transcript, a_diagnostic_keeps_its_place)
 
     cr_expect_str_eq(shown, "[1 a.cafe:3:7 odd|red x .][0 none:0:0 bad|none]");
 }
+
+Test(transcript, a_section_that_is_run_again_shows_only_what_is_new)
+{
+    TramDiagnostic warning = {.severity = TRAM_WARNING, .message = "odd"};
+    add(0, MESSAGE_TEXT, "one\n(10.5 sec)\n");
+    transcript_add(&transcript, diagnostic_packet(0, &warning));
+    add(0, MESSAGE_TEXT, "tw");
+    add(1, MESSAGE_TEXT, "held");
+
+    transcript_redo(&transcript, 0);
+    transcript_redo(&transcript, 1);
+    add(0, MESSAGE_TEXT, "one\n(9.5");
+    add(0, MESSAGE_TEXT, " sec)\n");
+    transcript_add(&transcript, diagnostic_packet(0, &warning));
+    add(0, MESSAGE_TEXT, "two\n");
+    add(0, MESSAGE_DONE, "");
+    add(1, MESSAGE_TEXT, "three");
+
+    cr_expect_str_eq(shown, "one\n(10.5 sec)\n[1 none:0:0 odd|none]two\nthree");
+}
+
+Test(transcript, a_line_that_is_shorter_the_second_time_still_ends)
+{
+    add(0, MESSAGE_TEXT, "(10.5 sec)");
+    transcript_redo(&transcript, 0);
+    add(0, MESSAGE_TEXT, "(9.5 sec)\nnext");
+
+    cr_expect_str_eq(shown, "(10.5 sec)\nnext");
+}

@@ -163,6 +163,10 @@ Term forks_join(Machine *machine)
     }
     Term result = machine->scheduler.join(machine->scheduler.context, fork.id);
     allow(deque, ALLOWANCE_AMONG_LEAVES);
+    /* No safe point follows for a fork that is to be reduced here, and other tasks may have filled the nursery. */
+    Heap *heap = &machine->store.heap;
+    if (!result && heap->next > heap->limit)
+        heap_make_room(heap);
     return result;
 }
 

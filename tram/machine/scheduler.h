@@ -10,7 +10,8 @@ typedef struct {
     void *context;
     void (*heartbeat)(void *context);
     void (*forked)(void *context); /* just after each fork that is recorded; may be NULL */
-    /* The result of a fork that left is needed. Waits for it, and returns it. */
+    /* The result of a fork that left is needed. Waits for it, and returns it, or TERM_NONE if it is lost and the
+     * machine is to reduce the fork itself. */
     Term (*join)(void *context, uint32_t fork_id);
     void (*restart)(void *context); /* the reduction begins again, and its forks are forgotten */
     Exchange *(*open_exchange)(void *context, DriverKind kind); /* may be NULL: see exchange_open */

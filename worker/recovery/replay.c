@@ -1,6 +1,6 @@
-#include "cli/remote/replay.h"
+#include "worker/recovery/replay.h"
 
-#include "cli/memory.h"
+#include "worker/packet.h"
 
 #define XXH_INLINE_ALL
 #include <stdlib.h>
@@ -71,7 +71,7 @@ bool replay_diagnostic(Replay *replay, const char *encoding, size_t length)
             return false;
         }
     }
-    replay->diagnostics = need(reallocarray(replay->diagnostics, replay->diagnostic_count + 1, sizeof hash));
+    replay->diagnostics = resize(replay->diagnostics, replay->diagnostic_count + 1, sizeof hash);
     replay->diagnostics[replay->diagnostic_count++] = hash;
     return true;
 }

@@ -1,4 +1,4 @@
-/* A replay: tells what is new in the output of a job that may start again from its latest milestone.
+/* A replay: tells what is new in the output of a section that may be run again, by another rank or another world.
  *
  * Times and counts of rewrites differ from run to run, so the text is counted in lines, and not in bytes. A second run
  * may warn of other things, so diagnostics are compared. Zeroed, a Replay has seen nothing. */
@@ -19,7 +19,7 @@ typedef struct {
     size_t diagnostic_count, unmet;
 } Replay;
 
-/* The job starts again. */
+/* The section is run again. */
 void replay_rewind(Replay *replay);
 /* It has reached a milestone, or is over. */
 void replay_clear(Replay *replay);
