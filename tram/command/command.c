@@ -1,6 +1,7 @@
 #include "tram/command/command.h"
 
 #include "tram/command/apply.h"
+#include "tram/command/citp/citp.h"
 #include "tram/command/file.h"
 #include "tram/command/meter.h"
 #include "tram/command/reduce.h"
@@ -62,6 +63,7 @@ static const CommandInfo commands[COMMAND_KIND_COUNT] = {
     [COMMAND_SET] = {.run = run_set},
     [COMMAND_CLEAN_MEMO] = {.run = run_clean_memo},
     [COMMAND_RESET] = {.run = run_reset},
+    [COMMAND_CITP] = {.run = run_citp, .check = check_citp},
 };
 
 const CommandInfo *command_info(const Command *command)

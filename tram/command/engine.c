@@ -2,6 +2,7 @@
 #include "tram/command/engine.h"
 
 #include "tram/command/apply.h"
+#include "tram/command/citp/citp.h"
 #include "tram/command/event.h"
 #include "tram/command/file.h"
 #include "tram/command/handles.h"
@@ -32,6 +33,7 @@ typedef struct {
     Files files;
     Switches switches;
     Calculation calculation;
+    Citp citp;
     Spans spans;
 } Engine;
 
@@ -46,10 +48,11 @@ static void connect_parts(Engine *engine)
                           .files = &engine->files,
                           .switches = &engine->switches,
                           .calculation = &engine->calculation,
+                          .citp = &engine->citp,
                           .spans = &engine->spans};
 }
 
-static Term reduce_here(void *context, Machine *machine, const Pattern *input)
+Term reduce_here(void *context, Machine *machine, const Pattern *input)
 {
     (void)context;
     return machine_reduce(machine, input);
@@ -259,6 +262,7 @@ static bool run_from_host(Tram *tram, void *argument)
     bool good =
         input->text ? run_text(tram, input->name, input->text, input->length) : run_file(tram, input->name, (Place){0});
     meter_start(tram);
+    citp_conclude(tram);
     return good && flush_passage(tram);
 }
 

@@ -9,6 +9,9 @@ typedef struct {
     Term (*reduce)(void *context, Machine *machine, const Pattern *input);
 } Reducer;
 
+/* The `reduce` of an engine that is alone. */
+Term reduce_here(void *context, Machine *machine, const Pattern *input);
+
 /* What an engine does with a section of the text: a span (see span.c), or what lies between two spans. */
 typedef enum {
     SECTION_RUN,    /* runs it */

@@ -70,6 +70,14 @@ void event_result(Tram *tram, TramEvent event, const Pattern *input, Term result
     tell_term(tram, event, result);
 }
 
+void event_proof(Tram *tram, const char *module, const char *claim, bool proved, Place place)
+{
+    TramEvent event = {TRAM_EVENT_RESULT, .module = module, .subject = claim, .term = proved ? "true" : "open",
+                       .sort = "Proof"};
+    if (tram->spans->hooks.action == SECTION_RUN)
+        tell(tram, event, place);
+}
+
 void event_solution(Tram *tram, const Solution *solution)
 {
     tell_term(tram, (TramEvent){TRAM_EVENT_SOLUTION, .search = solution->search, .state = solution->state},

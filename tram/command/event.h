@@ -10,6 +10,8 @@ typedef struct Events {
 } Events;
 
 void event_result(Tram *tram, TramEvent event, const Pattern *input, Term result);
+/* A proof counts as a result: `true` or `open`, of the sort `Proof`. */
+void event_proof(Tram *tram, const char *module, const char *claim, bool proved, Place place);
 void event_solution(Tram *tram, const Solution *solution);
 void event_move(void *context, const SearchMove *move);
 void event_counterexample(void *context, const CounterexampleStep *step);

@@ -19,3 +19,4 @@ engine_sources += files(
   'trace.c',
   'why.c',
 )
+subdir('citp')

@@ -133,49 +133,52 @@ bool note_reduction(Tram *tram, const Command *command)
     return input;
 }
 
-bool run_reduction(Tram *tram, const Command *command)
+Term show_reduction(Tram *tram, Selection subject, const Pattern *input, Mode mode, Reducer reducer, double parsing)
 {
-    Mode mode = mode_of(command);
     static const char *const verbs[] = {
         [MODE_REDUCE] = "reduce", [MODE_EXECUTE] = "execute", [MODE_BEHAVIOURAL] = "behavioural reduce"};
     Text *transcript = &tram->transcript;
-    double start = clock_seconds();
-    Selection subject;
-    const Pattern *input = read_input(tram, command, &subject);
-    if (!input)
-        return false;
-    double parsing = clock_seconds() - start;
     const Signature *signature = subject.module->signature;
     announce(tram, verbs[mode], subject, input);
 
-    start = clock_seconds();
+    double start = clock_seconds();
     uint64_t rewrites = machine_rewrites(tram->machine);
     machine_enter(tram->machine, subject.module, mode);
     trace_next_reduction(tram, signature);
-    Term result = tram->spans->reducer.reduce(tram->spans->reducer.context, tram->machine, input);
+    Term result = reducer.reduce(reducer.context, tram->machine, input);
     double reducing = clock_seconds() - start;
     rewrites = machine_rewrites(tram->machine) - rewrites;
     machine_watch(tram->machine, (Watcher){0});
     event_costs(tram);
-    remember_reduction(tram, subject, input, mode);
     if (result == TERM_NONE)
-        return true;
+        return result;
     meter_check_rewrites(tram);
     event_result(tram, (TramEvent){.module = subject.title, .count = rewrites, .seconds = reducing}, input, result);
     if (sort_comes_first(signature) && !tram->host.quiet)
         text_format(transcript, "rewrites: %" PRIu64 "\n", rewrites);
     text_add(transcript, sort_comes_first(signature) ? "result " : "");
     print_line(tram, signature, result);
-    if (command->expected.tokens.count)
-        return check_expectation(tram, subject.module, &command->expected, result);
     if (tram->host.quiet || sort_comes_first(signature))
-        return true;
+        return result;
     text_add(transcript, "(");
     print_seconds(transcript, parsing);
     text_add(transcript, " for parse, ");
     print_seconds(transcript, reducing);
     text_format(transcript, " for %" PRIu64 " rewrites)\n", rewrites);
-    return true;
+    return result;
+}
+
+bool run_reduction(Tram *tram, const Command *command)
+{
+    double start = clock_seconds();
+    Selection subject;
+    const Pattern *input = read_input(tram, command, &subject);
+    if (!input)
+        return false;
+    Term result = show_reduction(tram, subject, input, mode_of(command), tram->spans->reducer, clock_seconds() - start);
+    remember_reduction(tram, subject, input, mode_of(command));
+    return result == TERM_NONE || !command->expected.tokens.count ||
+           check_expectation(tram, subject.module, &command->expected, result);
 }
 
 static void report_solution(void *context, const Solution *solution)

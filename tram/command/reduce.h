@@ -1,5 +1,6 @@
 /* Runs reductions, and writes them and their searches into the transcript as their language does. */
 #pragma once
+#include "tram/command/engine.h"
 #include "tram/command/session.h"
 #include "tram/search/predicate.h"
 
@@ -11,6 +12,8 @@ void print_line(Tram *tram, const Signature *signature, Term term);
 void announce(Tram *tram, const char *verb, Selection subject, const Pattern *input);
 SearchListener search_reporter(Tram *tram);
 
+/* Makes a reduction, and writes all of it. `parsing` is in seconds. Returns what the reducer does. */
+Term show_reduction(Tram *tram, Selection subject, const Pattern *input, Mode mode, Reducer reducer, double parsing);
 /* `red`, `exec` and `bred`. */
 bool run_reduction(Tram *tram, const Command *command);
 /* Reads the term of a reduction that this engine does not make, and remembers it for `$$term`. */

@@ -1,5 +1,6 @@
 #include "tram/command/session.h"
 
+#include "tram/command/citp/citp.h"
 #include "tram/command/event.h"
 #include "tram/command/file.h"
 #include "tram/command/last_result.h"
@@ -206,6 +207,8 @@ bool run_module(Tram *tram, const Command *command)
     const Module *old = map_get(&tram->library->modules, name);
     if (!flush_passage(tram) || !library_define(tram->library, &command->module))
         return false;
+    if (old && tram->citp->proof && module_uses(tram->citp->subject.module, name))
+        citp_forget(tram);
     Module *module = map_get(&tram->library->modules, name);
     library_touch(tram->library, module, tram->session->current.module);
     Selection *selection = outer_selection(tram);
@@ -229,6 +232,7 @@ bool run_reset(Tram *tram, const Command *command)
         return true;
     if (spells(command->keyword.name, "full") && !(command->words.count && spells(LAST(command->words).name, "reset")))
         return report_error(&tram->host, command->keyword.place, "expected 'full reset'");
+    citp_forget(tram);
     library_forget(tram->library);
     tram->files->features = (Map){0};
     tram->session->current = (Selection){0};

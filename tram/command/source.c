@@ -55,6 +55,7 @@ static bool run_for_reader(void *context, const Command *command)
 
 bool run_source(Tram *tram, const Source *source)
 {
+    spans_notice_source(tram, source);
     if (source->language->read_command)
         return run_commands(tram, source);
     tram->place = place_at(source, 0);

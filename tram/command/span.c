@@ -13,9 +13,13 @@
  *
  * `show path` does depend on an earlier span: the one with the latest search, which no engine can tell from the text.
  * So each engine that has made a search answers it from its own latest, and worker/transcript.c keeps the right answer.
+ *
+ * A CITP proof outlasts its passage: it may be shown, or its lemmas exported. So once a text has a `:goal`, every
+ * engine keeps the declarations of each passage and runs the proof, and only the reductions are still shared out.
  */
 #include "tram/command/span.h"
 
+#include "tram/command/citp/citp.h"
 #include "tram/command/command.h"
 #include "tram/command/engine.h"
 #include "tram/command/meter.h"
@@ -38,10 +42,20 @@ void spans_notice_search(Tram *tram)
         tram->spans->hooks.searched(tram->spans->hooks.context);
 }
 
+void spans_notice_source(Tram *tram, const Source *source)
+{
+    if (has_spans(tram))
+        tram->spans->has_proofs |= memmem(source->text, source->length, ":goal", strlen(":goal")) != NULL;
+}
+
 static void next_section(Tram *tram)
 {
+    /* The passage read a file with the first `:goal`, and some engines have left that proof out. */
+    if (tram->spans->inside && !tram->spans->is_kept)
+        citp_forget(tram);
     text_flush(&tram->transcript);
     tram->spans->inside = !tram->spans->inside;
+    tram->spans->is_kept = tram->spans->has_proofs;
     tram->spans->hooks.action = tram->spans->hooks.next_section(tram->spans->hooks.context);
 }
 
@@ -53,7 +67,7 @@ static bool is_passing(const Tram *tram)
 
 bool spans_skip_passage(const Tram *tram)
 {
-    return tram->spans->hooks.action == SECTION_SKIP && is_passing(tram);
+    return tram->spans->hooks.action == SECTION_SKIP && is_passing(tram) && !tram->spans->is_kept;
 }
 
 static bool is_in_audience(const Tram *tram, Audience audience)
@@ -71,7 +85,7 @@ static bool leaves_result(const Tram *tram, const Command *command)
 {
     if (!command->keyword.place.source->language->terms.has_last_result)
         return false;
-    if (!is_passing(tram))
+    if (!is_passing(tram) || tram->spans->is_kept)
         return true;
     return command->subject && !names_passage(tram, command->subject);
 }

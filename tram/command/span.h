@@ -7,9 +7,12 @@
 typedef struct Spans {
     SpanHooks hooks;
     Reducer reducer;
-    bool inside; /* a span */
+    bool inside;     /* a span */
+    bool has_proofs; /* a text with a `:goal` has been met */
+    bool is_kept;    /* every engine runs the declarations of the current span */
 } Spans;
 
+void spans_notice_source(Tram *tram, const Source *source);
 void spans_notice_search(Tram *tram);
 /* Whether a passage is open whose declarations this engine has no use for. */
 bool spans_skip_passage(const Tram *tram);

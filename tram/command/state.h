@@ -23,6 +23,7 @@ struct Tram {
     struct Files *files;             /* file.h */
     struct Switches *switches;       /* switch.h */
     struct Calculation *calculation; /* apply.h */
+    struct Citp *citp;               /* citp/citp.h */
 
     /* How the work is shared among ranks. */
     struct Spans *spans; /* span.h */

@@ -117,7 +117,8 @@ void library_forget(Library *library)
 
 typedef struct {
     ModuleDraft draft;
-    bool stale; /* it was built on a module that has been redefined since */
+    bool adopted; /* and so its draft is empty */
+    bool stale;   /* it was built on a module that has been redefined since */
 } Definition;
 
 static Module *build_definition(Library *library, const Definition *definition)
@@ -150,6 +151,24 @@ Module *library_find(Library *library, Name name, const Language *language)
     return module;
 }
 
+static void outdate_users(Library *library, const Definition *definition, Name name)
+{
+    EACH (module, library->defined) {
+        Definition *other = map_get(&library->definitions, module->name);
+        if (module->language->modules.rebuilds_importers && !other->adopted)
+            other->stale = other != definition && (other->stale || module_uses(module, name));
+    }
+    prune_copies(library);
+}
+
+void library_adopt(Library *library, Module *module)
+{
+    Definition *definition = NEW(Definition, .adopted = true);
+    library_enter(library, module);
+    map_put(&library->definitions, module->name, definition);
+    outdate_users(library, definition, module->name);
+}
+
 bool library_define(Library *library, const ModuleDraft *draft)
 {
     Name name = draft->name.name;
@@ -161,12 +180,7 @@ bool library_define(Library *library, const ModuleDraft *draft)
     if (!again)
         return true;
     report_warning(library->host, draft->name.place, "redefining module %s", name);
-    EACH (module, library->defined) {
-        Definition *other = map_get(&library->definitions, module->name);
-        if (module->language->modules.rebuilds_importers)
-            other->stale = other != definition && (other->stale || module_uses(module, name));
-    }
-    prune_copies(library);
+    outdate_users(library, definition, name);
     return true;
 }
 

@@ -48,6 +48,8 @@ typedef struct Library {
 Module *library_find(Library *library, Name name, const Language *language);
 /* Makes the module known by its name, in place of any other. */
 void library_enter(Library *library, Module *module);
+/* The same, for a module that has no draft. It is never built again. */
+void library_adopt(Library *library, Module *module);
 /* Forgets the user's modules and views. */
 void library_forget(Library *library);
 /* For when a term may no longer be read as it was. */

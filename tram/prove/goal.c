@@ -130,6 +130,11 @@ const Pattern *goal_truth(Goal goal, bool truth)
     return goal_apply(goal, truth ? "true" : "false", NULL);
 }
 
+bool goal_has_connectives(Goal goal)
+{
+    return standard_symbol(goal, "_ = _") && standard_symbol(goal, "_ implies _");
+}
+
 const Pattern *goal_rewrite(Goal goal, const Pattern *term, Mode mode)
 {
     Machine *machine = goal.library->machine;
@@ -154,16 +159,10 @@ bool goal_equal(Goal goal, const Pattern *one, const Pattern *other)
                       value_import(store, goal_import(goal, other)));
 }
 
-static bool is_absurd(const Axiom *axiom)
-{
-    return !axiom->transition && ((is_truth(axiom->left, true) && is_truth(axiom->right, false)) ||
-                                  (is_truth(axiom->left, false) && is_truth(axiom->right, true)));
-}
-
 const Axiom *goal_absurdity(Goal goal)
 {
     EACH (axiom, goal.assumptions)
-        if (is_absurd(axiom) && (!axiom->condition || is_truth(goal_reduce(goal, axiom->condition), true)))
+        if (axiom_is_absurd(axiom) && (!axiom->condition || is_truth(goal_reduce(goal, axiom->condition), true)))
             return axiom;
     return NULL;
 }
@@ -197,6 +196,8 @@ static int compare_constructors(const void *left, const void *right)
     const Declaration *one = *(const Declaration *const *)left, *other = *(const Declaration *const *)right;
     if (one->arity != other->arity)
         return ORDER(one->arity, other->arity);
+    if (one->attributes.fixed_symbol && other->attributes.fixed_symbol)
+        return strcmp(other->notation.name, one->notation.name);
     int order = strcmp(one->notation.name, other->notation.name);
     for (unsigned i = 0; !order && i < one->arity; i++)
         order = strcmp(one->arguments[i]->name, other->arguments[i]->name);

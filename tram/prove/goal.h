@@ -47,6 +47,8 @@ const Pattern *goal_import(Goal goal, const Pattern *term);
 /* A standard operator, spaced as in `_ and _`, applied. NULL if the module lacks it. */
 const Pattern *goal_apply(Goal goal, const char *name, const Pattern *const *arguments);
 const Pattern *goal_truth(Goal goal, bool truth);
+/* Whether it has `=`, `not`, `and`, `or` and `implies`. */
+bool goal_has_connectives(Goal goal);
 
 /* The normal form, in which the term's variables are still the same ones. */
 const Pattern *goal_reduce(Goal goal, const Pattern *term);
@@ -60,5 +62,5 @@ const Axiom *goal_absurdity(Goal goal);
  * assumption, and is as sound as those are: an `==` on fresh constants may mislead it. */
 const Axiom *goal_contradiction(Goal goal);
 
-/* The `constr` operators of the sort and its subsorts, by arity and then by name. */
+/* The `constr` operators of the sort and its subsorts, by arity and then by name, but `true` before `false`. */
 Declarations goal_constructors(Goal goal, const Sort *sort);

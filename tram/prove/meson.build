@@ -4,3 +4,4 @@ engine_sources += files(
   'goal.c',
   'terms.c',
 )
+subdir('citp')

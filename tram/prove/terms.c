@@ -7,6 +7,12 @@ bool is_truth(const Pattern *term, bool truth)
     return term->kind == PATTERN_APPLICATION && term->symbol->id == (truth ? SYMBOL_TRUE : SYMBOL_FALSE);
 }
 
+bool axiom_is_absurd(const Axiom *axiom)
+{
+    return !axiom->transition && ((is_truth(axiom->left, true) && is_truth(axiom->right, false)) ||
+                                  (is_truth(axiom->left, false) && is_truth(axiom->right, true)));
+}
+
 bool is_standard(const Pattern *term, const char *name)
 {
     if (term->kind != PATTERN_APPLICATION || !spells(term->symbol->notation->name, name))
@@ -35,6 +41,17 @@ bool has_variable(const Pattern *term)
 bool same_variable(const Variable *one, const Variable *other)
 {
     return one->name == other->name && (one->sort == other->sort || (one->sort->proper && other->sort->proper));
+}
+
+bool names_variable(const char *word, const Variable *variable)
+{
+    size_t length = strlen(variable->name);
+    if (strncmp(word, variable->name, length) != 0 || (word[length] && word[length] != ':'))
+        return false;
+    const char *sort = word + length + 1;
+    length = strlen(variable->sort->name);
+    return sort[-1] != ':' ||
+           (strncmp(sort, variable->sort->name, length) == 0 && (!sort[length] || sort[length] == '.'));
 }
 
 static size_t index_of(Patterns variables, const Pattern *variable)

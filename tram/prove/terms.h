@@ -8,11 +8,15 @@ typedef struct {
 } Substitution;
 
 bool is_truth(const Pattern *term, bool truth);
+/* Whether it equates true and false, perhaps on a condition. */
+bool axiom_is_absurd(const Axiom *axiom);
 /* Whether a standard operator of this name, spaced as in `_ and _`, is on top. */
 bool is_standard(const Pattern *term, const char *name);
 
 bool has_variable(const Pattern *term);
 bool same_variable(const Variable *one, const Variable *other);
+/* Whether the word is `X`, `X:Sort` or `X:Sort.MODULE` for this variable. */
+bool names_variable(const char *word, const Variable *variable);
 /* Adds those that are not there yet, from the left. The term may be NULL. */
 void collect_variables(const Pattern *term, Patterns *variables);
 

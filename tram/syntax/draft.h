@@ -150,6 +150,7 @@ typedef enum {
     COMMAND_SHOW,
     COMMAND_SET,
     COMMAND_RESET,
+    COMMAND_CITP,
     COMMAND_KIND_COUNT
 } CommandKind;
 
@@ -165,6 +166,7 @@ typedef struct Command {
     Phrase term;
     Phrase expected; /* what a test expects of the reduction */
     const struct StepDraft *step;
+    const struct CitpDraft *citp;
     bool lasting;             /* the passage adds to its module for good */
     Words words;              /* the rest of the line */
     bool may_end_with_module; /* the last of `words` may name the subject */

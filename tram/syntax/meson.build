@@ -1,4 +1,5 @@
 engine_sources += files(
+  'cafeobj/citp.c',
   'cafeobj/command.c',
   'cafeobj/declaration.c',
   'cafeobj/expression.c',

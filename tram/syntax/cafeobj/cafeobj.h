@@ -19,6 +19,14 @@ const ModuleExpression *cafeobj_read_opened_expression(Reader *reader);
 ViewDraft cafeobj_read_view(Reader *reader);
 /* Returns false, having read nothing, if the keyword starts no declaration. */
 bool cafeobj_read_declaration(Reader *reader, Word keyword, ModuleDraft *module);
+/* The same, for an equation or a transition. */
+bool cafeobj_read_axiom(Reader *reader, Word keyword, ModuleDraft *module);
 ModuleDraft cafeobj_read_module(Reader *reader, Word keyword);
 /* `op`, `pred`, and their plural and behavioural forms. */
 void cafeobj_read_operators(Reader *reader, Word keyword, ModuleDraft *module);
+/* After the opening brace. */
+void cafeobj_read_attributes(Reader *reader, OperatorDraft *draft);
+/* Up to a period, or one of `closers`: another command may follow on the line. */
+Words cafeobj_read_line(Reader *reader, const char *closers);
+/* NULL, having read nothing, if the keyword is none of CITP's. */
+const struct CitpDraft *cafeobj_read_citp(Reader *reader, Word keyword);

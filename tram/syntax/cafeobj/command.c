@@ -3,7 +3,8 @@
 #include "tram/syntax/statement.h"
 
 #define COMMON_KEYWORDS                                                                                                \
-    "mod mod! mod* module view select open close red reduce exec why parse show set input quit op ops var vars eq ceq"
+    "mod mod! mod* module view select open close red reduce exec why parse show set input quit op ops var vars eq "    \
+    "ceq :goal :apply :ind :csp :ctf :init :def :show"
 
 /* Leaving one of these out could change an answer, so each is refused by name. */
 static const Refusal refusals[] = {
@@ -25,8 +26,7 @@ static const Refusal refusals[] = {
 
 static bool starts_command(Name name);
 
-/* Up to a period, or one of `closers`: another command may follow on the line. */
-static Words read_line(Reader *reader, const char *closers)
+Words cafeobj_read_line(Reader *reader, const char *closers)
 {
     Words words = {0};
     for (Token token; (token = lexer_next_on_line(&reader->lexer)).name && !spells(token.name, ".");) {
@@ -60,7 +60,7 @@ static void read_view(Reader *reader, Command *command)
 
 static void read_subject(Reader *reader, Command *command)
 {
-    if (!reader_accept(reader, "."))
+    if (reader_peek(reader).name && !reader_accept(reader, "."))
         command->subject = cafeobj_read_expression(reader);
 }
 
@@ -88,7 +88,7 @@ static void read_parsed_term(Reader *reader, Command *command)
 
 static void read_words(Reader *reader, Command *command)
 {
-    command->words = read_line(reader, "");
+    command->words = cafeobj_read_line(reader, "");
 }
 
 static void read_show(Reader *reader, Command *command)
@@ -99,12 +99,12 @@ static void read_show(Reader *reader, Command *command)
 
 static void read_cleaning(Reader *reader, Command *command)
 {
-    command->words = read_line(reader, "memo");
+    command->words = cafeobj_read_line(reader, "memo");
 }
 
 static void read_switch(Reader *reader, Command *command)
 {
-    command->words = read_line(reader, "on off on. off.");
+    command->words = cafeobj_read_line(reader, "on off on. off.");
     Name *value = command->words.count ? &LAST(command->words).name : NULL;
     if (value && is_one_of(*value, "on. off."))
         *value = name_of_bytes(reader->lexer.names, *value, strlen(*value) - 1);
@@ -133,7 +133,7 @@ static void read_check(Reader *reader, Command *command)
     if (is_one_of(command->keyword.name, "match unify binspect bgrind"))
         reader_unparsed_sentence(reader);
     else
-        read_line(reader, "");
+        cafeobj_read_line(reader, "");
     skip_display(reader, command);
 }
 
@@ -178,8 +178,6 @@ static bool starts_command(Name name)
 
 bool cafeobj_refuse(Reader *reader, Word keyword)
 {
-    if (keyword.name[0] == ':' && keyword.name[1])
-        return refuse_keyword(reader, (Refusal[]){{keyword.name, "belongs to CITP"}, {0}}, keyword);
     return refuse_keyword(reader, refusals, keyword);
 }
 
@@ -192,7 +190,10 @@ static void read_rest(Reader *reader, Command *command)
     }
     if (read_command_form(reader, commands, command))
         return;
-    if (command->keyword.name[0] == '"')
+    command->citp = cafeobj_read_citp(reader, command->keyword);
+    if (command->citp)
+        command->kind = COMMAND_CITP;
+    else if (command->keyword.name[0] == '"')
         command->kind = COMMAND_NOTHING;
     else if (!cafeobj_refuse(reader, command->keyword))
         reader_fail(reader, command->keyword.place, "'%s' is not a command%s", command->keyword.name,

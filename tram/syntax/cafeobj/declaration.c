@@ -107,7 +107,7 @@ static void take_otherwise(Reader *reader, Clause *clause)
     phrase->tokens.count -= 3;
 }
 
-static bool read_axiom(Reader *reader, Word keyword, ModuleDraft *module)
+bool cafeobj_read_axiom(Reader *reader, Word keyword, ModuleDraft *module)
 {
     Clause clause = {CLAUSE_AXIOM, .executable = true, .place = keyword.place};
     const char *stem = keyword.name;
@@ -180,7 +180,7 @@ static void read_body(Reader *reader, ModuleDraft *module)
 
 bool cafeobj_read_declaration(Reader *reader, Word keyword, ModuleDraft *module)
 {
-    if (read_axiom(reader, keyword, module))
+    if (cafeobj_read_axiom(reader, keyword, module))
         return true;
     Name name = keyword.name;
     if (is_one_of(name, "op ops bop bops " PREDICATE_KEYWORDS))

@@ -57,6 +57,13 @@ static void read_attribute(Reader *reader, OperatorDraft *draft)
     }
 }
 
+void cafeobj_read_attributes(Reader *reader, OperatorDraft *draft)
+{
+    while (reader_until(reader, "}"))
+        if (!reader_accept(reader, ","))
+            read_attribute(reader, draft);
+}
+
 static void read_operator_sorts(Reader *reader, Word keyword, OperatorDraft *draft)
 {
     if (is_one_of(keyword.name, PREDICATE_KEYWORDS)) {
@@ -89,9 +96,7 @@ void cafeobj_read_operators(Reader *reader, Word keyword, ModuleDraft *module)
     read_operator_sorts(reader, keyword, &draft);
     warn_of_brackets(reader);
     if (reader_accept(reader, "{"))
-        while (reader_until(reader, "}"))
-            if (!reader_accept(reader, ","))
-                read_attribute(reader, &draft);
+        cafeobj_read_attributes(reader, &draft);
 
     add_operator_drafts(reader, keyword, &names, draft, module);
     /* The period is optional. Left here, it would be a command of its own, at as much cost again. */

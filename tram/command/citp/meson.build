@@ -1,0 +1,5 @@
+engine_sources += files(
+  'citp.c',
+  'display.c',
+  'lemma.c',
+)
