@@ -4,9 +4,10 @@
 #include "tram/theory/theory.h"
 
 enum {
-    SPELT_DEPTH = 3,  /* levels of a state that are spelt out, if no sequence comes first */
-    SPELT_MOST = 160, /* arguments in all. A longer sequence is a part, and so shares its subtrees with others */
-    SPELT_SIZE = 11,  /* the most bytes that one of them takes */
+    SPELT_DEPTH = 3,   /* levels of a state that are spelt out, if no sequence comes first */
+    SPELT_MOST = 160,  /* arguments in all. A longer sequence is a part, and so shares its subtrees with others */
+    SPELT_SIZE = 11,   /* the most bytes that one of them takes, */
+    SPELT_NUMBERS = 4, /* and the most numbers */
     RECENT_LEAST = 64,
     RECENT_MOST = 16384
 };
@@ -15,13 +16,16 @@ enum {
 typedef struct Recent {
     Term term;
     uint64_t hash;
-    uint8_t bytes[NUMBER_ROOM - 1], length;
+    uint8_t bytes[NUMBER_ROOM];
+    uint32_t length;
+    PartNumber number;
 } Recent;
 
 typedef struct {
     Packer *packer;
     Store *store;
     uint8_t *end;
+    uint32_t *numbers_end;
     size_t room; /* for arguments */
     bool failed;
 } Packing;
@@ -39,10 +43,8 @@ static __attribute__((noinline)) void look_up(Packing *packing, Term term, Recen
     packing->failed = !number;
     if (!number)
         return;
-    uint8_t bytes[NUMBER_ROOM];
-    uint8_t length = (uint8_t)(number_write(bytes, number) - bytes);
-    memcpy(found->bytes, bytes, sizeof found->bytes);
-    found->length = length;
+    found->length = (uint32_t)(number_write(found->bytes, number) - found->bytes);
+    found->number = number;
     found->hash = parts_hash(&packer->parts, number);
     /* Any other term may move, and a new part may be undone. */
     if (parts_term(&packer->parts, number) == term && number <= packer->parts_before) {
@@ -57,6 +59,7 @@ static uint64_t write_parts(Packing *packing, const Term *terms, size_t count, u
     Recent *recent = packing->packer->recent, missed;
     size_t capacity = packing->packer->recent_capacity;
     uint8_t *end = packing->end;
+    uint32_t *numbers = packing->numbers_end;
     for (const Term *term = terms; term < terms + count; term++) {
         const Recent *part = recent_of(recent, capacity, *term);
         if (__builtin_expect(part->term != *term, false)) {
@@ -65,10 +68,12 @@ static uint64_t write_parts(Packing *packing, const Term *terms, size_t count, u
         }
         digits = digits * HASH_BASE + part->hash;
         size_t length = part->length;
-        memcpy(end, (const char *)part + offsetof(Recent, bytes), NUMBER_ROOM);
+        *numbers++ = part->number;
+        memcpy(end, part->bytes, NUMBER_ROOM);
         end += length;
     }
     packing->end = end;
+    packing->numbers_end = numbers;
     return digits;
 }
 
@@ -102,9 +107,11 @@ static uint64_t write_term(Packing *packing, Term term, unsigned depth)
 
     const Node *node = term_node(term);
     const Symbol *symbol = store_symbol(packing->store, term);
-    uint8_t *end = number_write(packing->end, PART_NONE);
-    end = number_write(number_write(end, node->symbol), node->sort);
-    packing->end = number_write(end, (uint32_t)count);
+    uint32_t heading[SPELT_NUMBERS] = {PART_NONE, node->symbol, node->sort, (uint32_t)count};
+    for (size_t i = 0; i < SPELT_NUMBERS; i++) {
+        packing->end = number_write(packing->end, heading[i]);
+        *packing->numbers_end++ = heading[i];
+    }
     packing->room -= count;
     uint64_t digits = 0;
     if (symbol->theory & THEORY_ASSOC) {
@@ -122,8 +129,10 @@ static uint64_t write_term(Packing *packing, Term term, unsigned depth)
 
 uint8_t *packer_bytes(Packer *packer)
 {
-    if (!packer->bytes)
+    if (!packer->bytes) {
+        packer->numbers = allocate_bytes(sizeof(uint32_t) * (SPELT_MOST + 1) * SPELT_NUMBERS);
         packer->bytes = allocate_bytes((SPELT_MOST + 1) * SPELT_SIZE + NUMBER_ROOM);
+    }
     return packer->bytes;
 }
 
@@ -137,9 +146,11 @@ bool pack(Packer *packer, Store *store, Term term)
         packer->misses = 0;
     }
     packer->parts_before = packer->parts.all.count;
-    Packing packing = {packer, store, packer_bytes(packer), .room = SPELT_MOST};
+    uint8_t *bytes = packer_bytes(packer);
+    Packing packing = {packer, store, bytes, packer->numbers, .room = SPELT_MOST};
     packer->hash = hash_finish(write_term(&packing, term, 0));
     packer->length = (size_t)(packing.end - packer->bytes);
+    packer->number_count = (size_t)(packing.numbers_end - packer->numbers);
     return !packing.failed;
 }
 

@@ -43,6 +43,8 @@ typedef struct {
     /* Of the latest term that was packed. */
     uint8_t *bytes;
     size_t length;
+    uint32_t *numbers; /* those that the bytes spell */
+    size_t number_count;
     uint64_t hash;       /* as term_hash gives */
     size_t parts_before; /* those with greater numbers were added for it */
 } Packer;

@@ -14,44 +14,52 @@ Explorer explorer_of(Tester *tester, Packer *packer, Exchange *exchange, size_t 
 static void take_moved(void *context, const Arrival *arrival)
 {
     Explorer *explorer = context;
-    shard_enter(&explorer->router.shard, arrival->state);
-    if (arrival->label_size) {
-        uint32_t position;
-        memcpy(&position, arrival->label, sizeof position);
-        PUSH_PLAIN(explorer->positions, position);
-    }
+    Entry entry = shard_enter(&explorer->router.shard, arrival->state);
+    if (!arrival->label_size)
+        return;
+    Key key;
+    memcpy(&key, arrival->label, sizeof key);
+    PUSH_PLAIN(explorer->positions, key_position(key));
+    PUSH_PLAIN(explorer->places, entry.place);
 }
 
-/* Sends each of some states to its owner, with its position if `positions` is not NULL. Returns the size of the shard
- * once it has all of its own. */
-static size_t move_states(Explorer *explorer, const Shard *old, size_t start, size_t end, const uint32_t *positions)
+/* `key` has the position of a state of this level, and is NULL for an older one. */
+static void move_state(Explorer *explorer, const Shard *old, uint32_t place, const Key *key)
 {
     Router *router = &explorer->router;
-    router_begin_round(router, take_moved, explorer);
-    for (size_t state = start; state < end; state++) {
-        Term term = explorer->inherited ? space_term(explorer->inherited, state) : shard_term(old, (uint32_t)state);
-        Packed packed = router_pack(router, term);
-        if (positions)
-            router_send(router, packed, &positions[state - start], sizeof *positions);
-        else
-            router_send(router, packed, NULL, 0);
-        machine_poll(router->machine);
-        post_tend(&router->post);
+    router_pack(router, explorer->inherited ? space_term(explorer->inherited, place) : shard_term(old, place));
+    router_send(router, key, key ? sizeof *key : 0);
+    machine_poll(router->machine);
+    post_tend(&router->post);
+}
+
+static void move_older_states(Explorer *explorer, const Shard *old, size_t count)
+{
+    for (uint32_t state = 0; explorer->inherited && state < count; state++)
+        move_state(explorer, old, state, NULL);
+    for (size_t i = 0; i < old->index.capacity; i++) {
+        IndexSlot slot = old->index.slots[i];
+        if (slot.tag && shard_number(old, slot.value) < count)
+            move_state(explorer, old, slot.value, NULL);
     }
-    post_end_round(&router->post, 0);
-    return router->shard.places.count;
 }
 
 static void regroup(Explorer *explorer)
 {
-    Shard *old = duplicate(&explorer->router.shard, sizeof *old);
-    old->index = (Index){0};
-    router_regroup(&explorer->router, explorer->order.first_owner, explorer->order.members);
-    size_t start = explorer->level_start, end = explorer->level_end;
-    const uint32_t *positions = explorer->positions.items;
-    explorer->positions = (Numbers){0};
-    explorer->level_start = move_states(explorer, old, 0, start, NULL);
-    explorer->level_end = move_states(explorer, old, start, end, positions);
+    Router *router = &explorer->router;
+    Shard *old = duplicate(&router->shard, sizeof *old);
+    Numbers places = explorer->places, positions = explorer->positions;
+    explorer->places = explorer->positions = (Numbers){0};
+    router_regroup(router, explorer->order.first_owner, explorer->order.members);
+
+    router_begin_round(router, take_moved, explorer);
+    move_older_states(explorer, old, explorer->level_end - places.count);
+    post_end_round(&router->post, 0);
+    router_begin_round(router, take_moved, explorer);
+    EACH (place, places)
+        move_state(explorer, old, place, &(Key){key_of(positions.items[place_index], 0)});
+    post_end_round(&router->post, 0);
+    explorer->level_end = shard_count(&router->shard);
 
     /* A stale pointer must not keep the old states alive. */
     *old = (Shard){0};
@@ -83,7 +91,7 @@ static void await_order(Explorer *explorer)
     const uint8_t *cursor = post_await_letter(post, MEMBER_LEADER).bytes;
     bytes_read(&cursor, &explorer->order, sizeof explorer->order);
     explorer->positions.count = 0;
-    for (size_t state = explorer->level_start; state < explorer->level_end; state++) {
+    for (size_t i = 0; i < explorer->places.count; i++) {
         uint32_t position;
         bytes_read(&cursor, &position, sizeof position);
         PUSH_PLAIN(explorer->positions, position);
@@ -103,15 +111,16 @@ static void take_successor_state(void *context, const Arrival *arrival)
     Explorer *explorer = context;
     Key key;
     memcpy(&key, arrival->label, sizeof key);
-    uint32_t state = shard_enter(&explorer->router.shard, arrival->state);
-    if (state < explorer->level_end)
+    Entry entry = shard_enter(&explorer->router.shard, arrival->state);
+    if (entry.number < explorer->level_end)
         return;
-    size_t index = state - explorer->level_end;
+    size_t index = entry.number - explorer->level_end;
     if (index == explorer->keys.count) {
         PUSH_PLAIN(explorer->keys, key);
+        PUSH_PLAIN(explorer->next_places, entry.place);
     } else if (key < explorer->keys.items[index]) {
         explorer->keys.items[index] = key;
-        shard_prefer(&explorer->router.shard, state, arrival->state);
+        explorer->next_places.items[index] = shard_prefer(&explorer->router.shard, entry, arrival->state);
     }
 }
 
@@ -128,18 +137,19 @@ static bool route_successor(void *context, const Successor *successor)
     Key key = explorer->next_key++;
     if (is_at_limit(explorer))
         return true;
-    router_send(router, router_pack(router, machine_value(router->machine, *successor->term)), &key, sizeof key);
+    router_pack(router, machine_value(router->machine, *successor->term));
+    router_send(router, &key, sizeof key);
     return false;
 }
 
 static void expand_level(Explorer *explorer)
 {
     Router *router = &explorer->router;
-    explorer->degrees.count = explorer->keys.count = 0;
+    explorer->degrees.count = explorer->keys.count = explorer->next_places.count = 0;
     router_begin_round(router, take_successor_state, explorer);
-    for (uint32_t index = 0; index < explorer->level_end - explorer->level_start; index++) {
+    for (uint32_t index = 0; index < explorer->places.count; index++) {
         explorer->next_key = key_of(explorer->has_order ? explorer->positions.items[index] : index, 0);
-        Term term = shard_term(&router->shard, (uint32_t)explorer->level_start + index);
+        Term term = shard_term(&router->shard, explorer->places.items[index]);
         successors_of(&explorer->successors, term, route_successor, explorer);
         PUSH_PLAIN(explorer->degrees, key_of(index, key_ordinal(explorer->next_key)));
         if (router->post.has_full_batch)
@@ -158,21 +168,22 @@ static void expand_level(Explorer *explorer)
 /* Reporting. */
 
 /* Adds those of some states that are solutions to the letter, and returns their number. */
-static size_t write_solutions(Explorer *explorer, size_t first, Words keys, bool only_final)
+static size_t write_solutions(Explorer *explorer, Numbers places, Words keys, bool only_final)
 {
     Shard *shard = &explorer->router.shard;
-    Dictionary dictionary = {.slot_count = DICTIONARY_SLOTS_MOST};
+    SendingDictionary dictionary = {.slot_count = DICTIONARY_SLOTS_MOST};
     size_t count = 0;
     EACH (key, keys) {
-        uint32_t state = (uint32_t)(first + key_index);
+        uint32_t place = places.items[key_index];
         if (only_final && key_ordinal(key))
             continue;
         if (shard->store->heap.next > shard->store->heap.limit)
             machine_poll(explorer->router.machine);
-        if (!tester_accepts(explorer->tester, shard_term(shard, state)))
+        if (!tester_accepts(explorer->tester, shard_term(shard, place)))
             continue;
         bytes_add(&explorer->letter, &key, sizeof key);
-        transfer_write(&dictionary, shard->packer, shard->store, shard_state(shard, state), &explorer->letter);
+        router_pack(&explorer->router, shard_term(shard, place));
+        transfer_write(&dictionary, shard->packer, shard->store, &explorer->letter);
         count++;
     }
     return count;
@@ -186,9 +197,9 @@ static void report(Explorer *explorer)
     bytes_add(letter, explorer->degrees.items, report.expanded * sizeof(Key));
     bytes_add(letter, explorer->keys.items, report.found * sizeof(Key));
     if (explorer->tester->query->reach == REACH_FINAL)
-        report.solutions = write_solutions(explorer, explorer->level_start, explorer->degrees, true);
+        report.solutions = write_solutions(explorer, explorer->places, explorer->degrees, true);
     else
-        report.solutions = write_solutions(explorer, explorer->level_end, explorer->keys, false);
+        report.solutions = write_solutions(explorer, explorer->next_places, explorer->keys, false);
     memcpy(letter->items, &report, sizeof report);
     post_send_letter(&explorer->router.post, MEMBER_LEADER, letter);
 }
@@ -201,8 +212,10 @@ void explorer_step(Explorer *explorer)
     expand_level(explorer);
     report(explorer);
     explorer->depth++;
-    explorer->level_start = explorer->level_end;
-    explorer->level_end = explorer->router.shard.places.count;
+    explorer->level_end = shard_count(&explorer->router.shard);
+    Numbers spare = explorer->places;
+    explorer->places = explorer->next_places;
+    explorer->next_places = spare;
 }
 
 /* New members. */

@@ -29,10 +29,13 @@ typedef struct {
     Router router;
     Tester *tester;
     Successors successors;
-    Space *inherited; /* on the leader: the states from before it spread, until they have gone to their owners */
+    /* On the leader: the states from before it spread, until they have gone to their owners. Their places are their
+     * numbers. */
+    Space *inherited;
 
     size_t depth;
-    size_t level_start, level_end; /* in the shard */
+    size_t level_end;            /* the first state of the shard that is deeper than this level */
+    Numbers places, next_places; /* of the states of this level, and of the next */
     Order order;
     bool has_order; /* for this level */
     Numbers positions;

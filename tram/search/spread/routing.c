@@ -9,7 +9,7 @@ typedef struct {
 } Heading;
 
 /* So many states are looked up together, so that their waits for memory overlap. */
-enum { STATES_AT_ONCE = 16 };
+enum { STATES_AT_ONCE = 32 };
 /* Of the dictionaries by which one member sends. */
 enum { SLOTS_IN_ALL = 1 << 19, SLOTS_LEAST = 256 };
 
@@ -50,12 +50,10 @@ static uint64_t hash_of(Heading heading)
 
 /* Sending. */
 
-Packed router_pack(Router *router, Term term)
+void router_pack(Router *router, Term term)
 {
-    Packer *packer = router->shard.packer;
-    if (!pack(packer, router->shard.store, term))
+    if (!pack(router->shard.packer, router->shard.store, term))
         muster_give_up(router->machine);
-    return (Packed){packer->bytes, packer->length, packer->hash};
 }
 
 /* An index reads the high half of a hash, so the low half names the owner. */
@@ -64,21 +62,23 @@ static Member owner_of(const Router *router, uint64_t hash)
     return router->first_owner + (Member)((hash & UINT32_MAX) * (router->post.count - router->first_owner) >> 32);
 }
 
-void router_send(Router *router, Packed state, const void *label, size_t label_size)
+void router_send(Router *router, const void *label, size_t label_size)
 {
-    Member owner = owner_of(router, state.hash);
+    Packer *packer = router->shard.packer;
+    Member owner = owner_of(router, packer->hash);
     Bytes *batch = post_batch(&router->post, owner);
     size_t start = batch->count;
-    bytes_extend(batch, sizeof(Heading));
-    bytes_add(batch, label, label_size);
+    uint8_t *item = bytes_extend(batch, sizeof(Heading) + label_size);
+    for (size_t done = 0; done < label_size; done += sizeof(uint64_t))
+        memcpy(item + sizeof(Heading) + done, (const uint8_t *)label + done, sizeof(uint64_t));
     size_t state_start = batch->count;
     if (owner == router->post.self) {
-        RESERVE_PLAIN(*batch, state.length + NUMBER_ROOM);
-        bytes_add(batch, state.bytes, state.length);
+        RESERVE_PLAIN(*batch, packer->length + NUMBER_ROOM);
+        bytes_add(batch, packer->bytes, packer->length);
     } else {
-        transfer_write(&router->links[owner].sent, router->shard.packer, router->shard.store, state, batch);
+        transfer_write(&router->links[owner].sent, packer, router->shard.store, batch);
     }
-    Heading heading = {(uint32_t)(state.hash >> 32), (uint32_t)label_size, (uint32_t)(batch->count - state_start)};
+    Heading heading = {(uint32_t)(packer->hash >> 32), (uint32_t)label_size, (uint32_t)(batch->count - state_start)};
     memcpy(batch->items + start, &heading, sizeof heading);
 }
 

@@ -20,7 +20,8 @@ typedef struct {
 typedef void TakeArrival(void *context, const Arrival *arrival);
 
 typedef struct {
-    Dictionary sent, received;
+    SendingDictionary sent;
+    ReceivingDictionary received;
 } Link;
 
 typedef struct {
@@ -40,8 +41,9 @@ void router_regroup(Router *router, Member first_owner, Member count);
 
 /* Begins a round of the post, which the caller tends and ends. */
 void router_begin_round(Router *router, TakeArrival *take, void *context);
-/* Packs a reduced term, whose bytes last until the packer is next used. If it cannot be packed, the search gives up. */
-Packed router_pack(Router *router, Term term);
-void router_send(Router *router, Packed state, const void *label, size_t label_size);
+/* Packs a reduced term. If it cannot be packed, the search gives up. */
+void router_pack(Router *router, Term term);
+/* Sends the state that was last packed. A label is whole words. */
+void router_send(Router *router, const void *label, size_t label_size);
 /* Lets `change` rewrite the label of each state that has not left yet. */
 void router_relabel(Router *router, void (*change)(void *context, uint8_t *label), void *context);

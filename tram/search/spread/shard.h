@@ -1,4 +1,4 @@
-/* Shards: the packed states that one member owns, numbered from 0 as they came.
+/* Shards: the packed states that one member owns, numbered from 0 as they came. A state is asked for by its place.
  *
  * Invariant: a hash alone never decides that a state is known. */
 #pragma once
@@ -11,17 +11,25 @@ typedef struct {
     Store *store;
     Packer *packer;
     Records records;
-    Numbers places; /* by state */
     Index index;
 } Shard;
 
-/* The state's number, which is the next one if it is new. Only the high half of its hash is read. */
-uint32_t shard_enter(Shard *shard, Packed state);
-/* Keeps these bytes for a state that is known, if it has others. Equal terms may differ in a stale sort. */
-void shard_prefer(Shard *shard, uint32_t number, Packed state);
-/* Its hash is not known. */
-Packed shard_state(const Shard *shard, uint32_t number);
-Term shard_term(const Shard *shard, uint32_t number);
+typedef struct {
+    uint32_t number, place;
+} Entry;
+
+/* Adds the state if it is new, with the next number. Only the high half of its hash is read. */
+Entry shard_enter(Shard *shard, Packed state);
+/* Keeps these bytes for a state that is known, if it has others, and returns its place. Equal terms may differ in a
+ * stale sort. */
+uint32_t shard_prefer(Shard *shard, Entry entry, Packed state);
+uint32_t shard_number(const Shard *shard, uint32_t place);
+Term shard_term(const Shard *shard, uint32_t place);
+
+static inline size_t shard_count(const Shard *shard)
+{
+    return shard->index.count;
+}
 
 /* To enter a state waits for memory twice. These two start each fetch early, and are called in this order. */
 void shard_prefetch_slot(const Shard *shard, uint64_t hash);

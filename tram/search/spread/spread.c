@@ -48,7 +48,7 @@ static ReportView report_from(Leader *leader, Member member)
 static void read_solutions(Leader *leader, ReportView report)
 {
     const Shard *shard = &leader->explorer.router.shard;
-    Dictionary dictionary = {0};
+    ReceivingDictionary dictionary = {0};
     for (size_t i = 0; i < report.counts.solutions; i++) {
         Key key;
         bytes_read(&report.solutions, &key, sizeof key);
@@ -184,7 +184,8 @@ SearchEnd spread_search(Tester *tester, Progress *progress, Mustering *mustering
     Leader leader = {explorer_of(tester, &space->packer, mustering->exchange, now->depth), mustering, &progress->now,
                      trail_of(machine, space), .members = 1};
     leader.explorer.inherited = space;
-    leader.explorer.level_start = now->current;
+    for (size_t state = now->current; state < now->level_end; state++)
+        PUSH_PLAIN(leader.explorer.places, (uint32_t)state);
     leader.explorer.level_end = now->level_end;
     tester->space = NULL;
     progress->trail = leader.trail;

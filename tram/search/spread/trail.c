@@ -5,8 +5,28 @@
 
 #include <assert.h>
 
-/* A block gives two numbers for each of its states: how far its parent is past the last one's, and its ordinal. */
-enum { BLOCK_STATES = 512, BLOCK_SIZE_MOST = 2 * NUMBER_ROOM * BLOCK_STATES };
+/* For each of its states a block says how far its parent is past the last one's, and what its ordinal is. Both are
+ * nearly always small, and share a byte. Otherwise a 0 comes before the two. */
+enum { BLOCK_STATES = 512, BLOCK_SIZE_MOST = 2 * NUMBER_ROOM * BLOCK_STATES, SMALL = 15 };
+
+static uint8_t *write_step(uint8_t *bytes, uint32_t advance, uint32_t ordinal)
+{
+    if (advance < SMALL && ordinal < SMALL) {
+        *bytes = (uint8_t)(1 + advance * SMALL + ordinal);
+        return bytes + 1;
+    }
+    *bytes = 0;
+    return number_write(number_write(bytes + 1, advance), ordinal);
+}
+
+static Origin read_step(const uint8_t **bytes, size_t last_parent)
+{
+    unsigned both = *(*bytes)++;
+    if (both)
+        return (Origin){last_parent + (both - 1) / SMALL, .ordinal = (both - 1) % SMALL};
+    size_t parent = last_parent + number_read(bytes);
+    return (Origin){parent, .ordinal = number_read(bytes)};
+}
 
 void trail_add(Trail *trail, Origin origin)
 {
@@ -17,8 +37,8 @@ void trail_add(Trail *trail, Origin origin)
         trail->last_size = 0;
     }
     uint8_t *block = records_at(&trail->records, LAST(trail->blocks).place);
-    uint8_t *end = number_write(block + trail->last_size, (uint32_t)(origin.parent - trail->last_parent));
-    trail->last_size = (size_t)(number_write(end, origin.ordinal) - block);
+    uint8_t *end = write_step(block + trail->last_size, (uint32_t)(origin.parent - trail->last_parent), origin.ordinal);
+    trail->last_size = (size_t)(end - block);
     trail->last_parent = origin.parent;
     trail->count++;
 }
@@ -28,10 +48,8 @@ static Origin origin_of(const Trail *trail, size_t state)
     TrailBlock block = trail->blocks.items[state / BLOCK_STATES];
     const uint8_t *next = records_at(&trail->records, block.place);
     Origin origin = {.parent = block.parent};
-    for (size_t i = 0; i <= state % BLOCK_STATES; i++) {
-        origin.parent += number_read(&next);
-        origin.ordinal = number_read(&next);
-    }
+    for (size_t i = 0; i <= state % BLOCK_STATES; i++)
+        origin = read_step(&next, origin.parent);
     return origin;
 }
 

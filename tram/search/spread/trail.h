@@ -1,4 +1,4 @@
-/* Trails: how a search that has spread reached each state, in about two bytes a state.
+/* Trails: how a search that has spread reached each state, in about a byte a state.
  *
  * The states themselves stay with their owners, and are gone when the search ends. But each was first met as one of its
  * parent's successors, so the leader can make any again from the first. With `trans a => b`, `trans a => c` and

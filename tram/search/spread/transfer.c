@@ -14,34 +14,34 @@ enum {
     TOKEN_FIRST_SLOT
 };
 
-enum { SPELT_NUMBERS = 3 };
+enum { SPELT_NUMBERS = 3, CODE_LENGTH_SHIFT = 56 };
+
+/* Writing. */
 
 typedef struct {
-    Dictionary *dictionary;
+    SendingDictionary *dictionary;
     Parts *parts;
     Store *store;
     Bytes *output;
-} Transfer;
+} Writer;
 
-static PartNumber *slot_at(Dictionary *dictionary, size_t slot)
+static PartNumber *slot_at(SendingDictionary *dictionary, size_t slot)
 {
     while (dictionary->parts.count <= slot)
         PUSH_PLAIN(dictionary->parts, PART_NONE);
     return &dictionary->parts.items[slot];
 }
 
-/* Writing. */
-
 static void write_token(Bytes *output, size_t token)
 {
     bytes_add(output, &(Token){(Token)token}, sizeof(Token));
 }
 
-static void write_part(const Transfer *transfer, PartNumber number);
+static void write_part(const Writer *writer, PartNumber number);
 
-static void write_contents(const Transfer *transfer, Term term)
+static void write_contents(const Writer *writer, Term term)
 {
-    Bytes *output = transfer->output;
+    Bytes *output = writer->output;
     if (!term_is_node(term)) {
         write_token(output, TOKEN_WORD);
         bytes_add(output, &term, sizeof term);
@@ -55,41 +55,40 @@ static void write_contents(const Transfer *transfer, Term term)
         bytes_add(output, &literal->length, sizeof literal->length);
         bytes_add(output, literal->bytes, literal->length);
     }
-    store_check_stack(transfer->store);
+    store_check_stack(writer->store);
     for (unsigned i = 0; i < node->size; i++) {
         if (term_is_node(node->arguments[i]))
-            write_part(transfer, parts_number(transfer->parts, transfer->store, node->arguments[i]));
+            write_part(writer, parts_number(writer->parts, writer->store, node->arguments[i]));
         else
-            write_contents(transfer, node->arguments[i]);
+            write_contents(writer, node->arguments[i]);
     }
 }
 
 /* A part below may take the same slot, so both ends fill a slot only after the contents. */
-static void write_part(const Transfer *transfer, PartNumber number)
+static void write_part(const Writer *writer, PartNumber number)
 {
-    size_t slot = number & (transfer->dictionary->slot_count - 1);
-    if (*slot_at(transfer->dictionary, slot) == number) {
-        write_token(transfer->output, TOKEN_FIRST_SLOT + slot);
+    size_t slot = number & (writer->dictionary->slot_count - 1);
+    if (*slot_at(writer->dictionary, slot) == number) {
+        write_token(writer->output, TOKEN_FIRST_SLOT + slot);
         return;
     }
-    write_token(transfer->output, TOKEN_DEFINITION);
-    write_token(transfer->output, slot);
-    write_contents(transfer, parts_term(transfer->parts, number));
-    *slot_at(transfer->dictionary, slot) = number;
+    write_token(writer->output, TOKEN_DEFINITION);
+    write_token(writer->output, slot);
+    write_contents(writer, parts_term(writer->parts, number));
+    *slot_at(writer->dictionary, slot) = number;
 }
 
 /* Nearly all of a state is such a run, so this is write_part without its tests for room. */
-static const uint8_t *write_known_parts(const Dictionary *dictionary, const uint8_t *next, const uint8_t *end,
-                                        Bytes *output)
+static const uint32_t *write_known_parts(const SendingDictionary *dictionary, const uint32_t *next, const uint32_t *end,
+                                         Bytes *output)
 {
     RESERVE_PLAIN(*output, (size_t)(end - next) * sizeof(Token));
     uint8_t *written = output->items + output->count;
     const PartNumber *parts = dictionary->parts.items;
     size_t mask = dictionary->slot_count - 1, slots_used = dictionary->parts.count;
-    for (const uint8_t *after = next; next < end; next = after) {
-        PartNumber number = number_read(&after);
-        size_t slot = number & mask;
-        if (number == PART_NONE || slot >= slots_used || parts[slot] != number)
+    for (; next < end; next++) {
+        size_t slot = *next & mask;
+        if (*next == PART_NONE || slot >= slots_used || parts[slot] != *next)
             break;
         memcpy(written, &(Token){(Token)(TOKEN_FIRST_SLOT + slot)}, sizeof(Token));
         written += sizeof(Token);
@@ -98,24 +97,41 @@ static const uint8_t *write_known_parts(const Dictionary *dictionary, const uint
     return next;
 }
 
-void transfer_write(Dictionary *dictionary, Packer *packer, Store *store, Packed state, Bytes *output)
+void transfer_write(SendingDictionary *dictionary, Packer *packer, Store *store, Bytes *output)
 {
-    const uint8_t *next = state.bytes, *end = state.bytes + state.length;
+    const uint32_t *next = packer->numbers, *end = next + packer->number_count;
     while (next < end) {
-        PartNumber number = number_read(&next);
-        if (number != PART_NONE) {
-            write_part(&(Transfer){dictionary, &packer->parts, store, output}, number);
-            next = write_known_parts(dictionary, next, end, output);
-            continue;
+        PartNumber number = *next++;
+        if (number == PART_NONE) {
+            write_token(output, TOKEN_SPELT);
+            bytes_add(output, next, SPELT_NUMBERS * sizeof *next);
+            next += SPELT_NUMBERS;
+        } else {
+            write_part(&(Writer){dictionary, &packer->parts, store, output}, number);
         }
-        write_token(output, TOKEN_SPELT);
-        for (int i = 0; i < SPELT_NUMBERS; i++)
-            bytes_add(output, &(uint32_t){number_read(&next)}, sizeof(uint32_t));
+        next = write_known_parts(dictionary, next, end, output);
     }
     write_token(output, TOKEN_END);
 }
 
 /* Reading. */
+
+typedef struct {
+    ReceivingDictionary *dictionary;
+    Parts *parts;
+    Store *store;
+} Reader;
+
+static Term term_of_code(const Reader *reader, uint64_t code)
+{
+    return parts_term(reader->parts, number_read(&(const uint8_t *){(const uint8_t *)&code}));
+}
+
+static uint8_t *write_code(uint8_t *bytes, uint64_t code)
+{
+    memcpy(bytes, &code, sizeof code);
+    return bytes + (code >> CODE_LENGTH_SHIFT);
+}
 
 static Token read_token(const uint8_t **cursor)
 {
@@ -124,15 +140,15 @@ static Token read_token(const uint8_t **cursor)
     return token;
 }
 
-static PartNumber read_definition(const Transfer *transfer, const uint8_t **cursor);
+static uint64_t read_definition(const Reader *reader, const uint8_t **cursor);
 
-static Term read_term(const Transfer *transfer, const uint8_t **cursor)
+static Term read_term(const Reader *reader, const uint8_t **cursor)
 {
     Token token = read_token(cursor);
     if (token >= TOKEN_FIRST_SLOT)
-        return parts_term(transfer->parts, transfer->dictionary->parts.items[token - TOKEN_FIRST_SLOT]);
+        return term_of_code(reader, reader->dictionary->codes.items[token - TOKEN_FIRST_SLOT]);
     if (token == TOKEN_DEFINITION)
-        return parts_term(transfer->parts, read_definition(transfer, cursor));
+        return term_of_code(reader, read_definition(reader, cursor));
     if (token == TOKEN_WORD) {
         Term word;
         bytes_read(cursor, &word, sizeof word);
@@ -146,36 +162,44 @@ static Term read_term(const Transfer *transfer, const uint8_t **cursor)
         *cursor += length;
         return literal_new(header.symbol, header.sort, *cursor - length, length);
     }
-    store_check_stack(transfer->store);
-    Heap *heap = &transfer->store->heap;
+    store_check_stack(reader->store);
+    Heap *heap = &reader->store->heap;
     Term *arguments = heap->top;
     for (unsigned i = 0; i < header.size; i++)
-        heap_root(heap, read_term(transfer, cursor));
+        heap_root(heap, read_term(reader, cursor));
     Node *node = heap_marked_node(heap, header.symbol, header.sort, header.flags, header.size);
     memcpy(node->arguments, arguments, header.size * sizeof(Term));
     heap->top = arguments;
     return (Term)node;
 }
 
-static PartNumber read_definition(const Transfer *transfer, const uint8_t **cursor)
+static uint64_t read_definition(const Reader *reader, const uint8_t **cursor)
 {
     size_t slot = read_token(cursor);
-    PartNumber number = parts_number(transfer->parts, transfer->store, read_term(transfer, cursor));
-    *slot_at(transfer->dictionary, slot) = number;
-    return number;
+    PartNumber number = parts_number(reader->parts, reader->store, read_term(reader, cursor));
+    uint64_t code;
+    uint64_t length = (uint64_t)(number_write((uint8_t *)&code, number) - (uint8_t *)&code);
+    code |= length << CODE_LENGTH_SHIFT;
+    Words *codes = &reader->dictionary->codes;
+    while (codes->count <= slot)
+        PUSH_PLAIN(*codes, 0);
+    codes->items[slot] = code;
+    return code;
 }
 
-Packed transfer_read(Dictionary *dictionary, Packer *packer, Store *store, const uint8_t **cursor)
+Packed transfer_read(ReceivingDictionary *dictionary, Packer *packer, Store *store, const uint8_t **cursor)
 {
     uint8_t *start = packer_bytes(packer), *end = start;
     const uint8_t *next = *cursor;
+    const uint64_t *codes = dictionary->codes.items;
     for (Token token; (token = read_token(&next)) != TOKEN_END;) {
         if (token >= TOKEN_FIRST_SLOT) {
-            end = number_write(end, dictionary->parts.items[token - TOKEN_FIRST_SLOT]);
+            end = write_code(end, codes[token - TOKEN_FIRST_SLOT]);
         } else if (token == TOKEN_DEFINITION) {
             *cursor = next;
-            end = number_write(end, read_definition(&(Transfer){dictionary, &packer->parts, .store = store}, cursor));
+            end = write_code(end, read_definition(&(Reader){dictionary, &packer->parts, store}, cursor));
             next = *cursor;
+            codes = dictionary->codes.items;
         } else {
             uint32_t numbers[SPELT_NUMBERS];
             bytes_read(&next, numbers, sizeof numbers);

@@ -14,12 +14,17 @@
 
 enum { DICTIONARY_SLOTS_MOST = 32768 };
 
-/* One end of one direction. It starts as zeros, but for the sender's `slot_count`, which is a power of two. */
+/* The two ends of one direction. Each starts as zeros, but for `slot_count`, which is a power of two. */
 typedef struct {
     size_t slot_count;
-    Numbers parts; /* by slot: this end's number */
-} Dictionary;
+    Numbers parts; /* by slot */
+} SendingDictionary;
 
-void transfer_write(Dictionary *dictionary, Packer *packer, Store *store, Packed state, Bytes *output);
+typedef struct {
+    Words codes; /* by slot: the bytes of this end's number for the part and, in the last byte, how many they are */
+} ReceivingDictionary;
+
+/* Writes the state that was last packed. */
+void transfer_write(SendingDictionary *dictionary, Packer *packer, Store *store, Bytes *output);
 /* Moves the cursor past the state, whose bytes last until the packer is next used. Its hash is not known. */
-Packed transfer_read(Dictionary *dictionary, Packer *packer, Store *store, const uint8_t **cursor);
+Packed transfer_read(ReceivingDictionary *dictionary, Packer *packer, Store *store, const uint8_t **cursor);
