@@ -6,6 +6,7 @@
 #include "tram/machine/profile.h"
 #include "tram/machine/state.h"
 #include "tram/search/ltl/check.h"
+#include "tram/search/ltl/spread/checker.h"
 #include "tram/search/search.h"
 #include "tram/search/spread/explorer.h"
 #include "tram/search/spread/muster.h"
@@ -167,10 +168,11 @@ static Term check(Searcher *searcher, const Symbol *symbol, const Term *argument
     /* These are not on the stack, since they are read after a fault. */
     SearchTotals *totals = NEW_ARRAY(SearchTotals, 1);
     const SearchTotals *outer = searcher->checking;
-    if (is_idle(searcher))
+    bool outermost = is_idle(searcher);
+    if (outermost)
         searcher->checking = totals;
     profile_transitions(searcher->machine);
-    Term result = model_check(searcher->machine, symbol, arguments, &searcher->listener, totals);
+    Term result = model_check(searcher->machine, symbol, arguments, &searcher->listener, totals, outermost);
     searcher->checking = outer;
     searcher->totals = *totals;
     return result;
@@ -242,10 +244,18 @@ static void take_part_in_search(void *context, Exchange *exchange)
     explorer_take_part(searcher->machine, &searcher->names, exchange);
 }
 
+static void take_part_in_check(void *context, Exchange *exchange)
+{
+    Searcher *searcher = context;
+    searcher->machine->search.is_spread = true;
+    check_take_part(searcher->machine, exchange);
+}
+
 void search_attach(Machine *machine)
 {
     machine->search = (SearchHook){NEW(Searcher, .machine = machine), decide, begin_attempt, .forget = forget};
     machine_add_driver(machine, DRIVER_SEARCH, (Driver){machine->search.context, take_part_in_search});
+    machine_add_driver(machine, DRIVER_MODEL_CHECK, (Driver){machine->search.context, take_part_in_check});
 }
 
 Bookmark *search_bookmark(void)

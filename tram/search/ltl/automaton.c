@@ -179,7 +179,7 @@ static Ways observe_fairness(Expansion *expansion)
 
 /* States. */
 
-static uint32_t enter_state(Automaton *automaton, const uint64_t *obligations)
+uint32_t automaton_enter(Automaton *automaton, const uint64_t *obligations)
 {
     uint32_t state = numbering_enter(&automaton->states, obligations);
     if (state == automaton->decided.count)
@@ -214,7 +214,7 @@ static AutomatonMoves work_out_moves(Automaton *automaton, uint32_t state, Valua
     Decision *leaf = *expansion.place = NEW(Decision, .proposition = NUMBER_NONE);
     EACH (way, ways)
         PUSH(leaf->moves,
-             (AutomatonMove){enter_state(automaton, way), numbering_enter(&automaton->promises, way + width)});
+             (AutomatonMove){automaton_enter(automaton, way), numbering_enter(&automaton->promises, way + width)});
     return leaf->moves;
 }
 
@@ -238,6 +238,6 @@ Automaton automaton_of(const Formulas *formulas)
 
     uint64_t *obligations = bits_new(automaton.states.width);
     oblige(formulas, obligations, formulas->root);
-    enter_state(&automaton, obligations);
+    automaton_enter(&automaton, obligations);
     return automaton;
 }

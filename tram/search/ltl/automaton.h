@@ -55,5 +55,7 @@ static inline size_t automaton_spare_bit(const Automaton *automaton)
 }
 
 Automaton automaton_of(const Formulas *formulas);
+/* The number of the state that has these obligations. */
+uint32_t automaton_enter(Automaton *automaton, const uint64_t *obligations);
 /* It asks only about propositions that bear on the answer, though perhaps more than once. */
 AutomatonMoves automaton_moves(Automaton *automaton, uint32_t state, Valuation valuation);

@@ -1,8 +1,7 @@
 #include "tram/search/ltl/check.h"
 
 #include "tram/machine/state.h"
-#include "tram/search/ltl/components.h"
-#include "tram/search/ltl/lasso.h"
+#include "tram/search/ltl/spread/checker.h"
 
 /* Through the machine, since the user may have given the constructor equations. */
 static Term apply(Machine *machine, const Symbol *symbol, const Term *arguments)
@@ -45,37 +44,37 @@ static Term counterexample(System *system, const Vocabulary *vocabulary, const L
     return apply(machine, vocabulary->symbols[KNOWN_COUNTEREXAMPLE], lists);
 }
 
-/* The product doubles between two checks, so together they cost about twice as much as the last. */
-static Term decide(System *system, const Vocabulary *vocabulary)
+/* A check that tells of every move stays on one rank. */
+static bool should_spread(Mustering *mustering, const Product *product)
 {
-    Automaton automaton = automaton_of(system->formulas);
-    Product product = product_of(system, &automaton);
-    for (bool grows = true; grows;) {
-        grows = product_grow(&product);
-        const uint32_t *components = accepting_components(&product);
-        if (components) {
-            Lasso lasso = lasso_through(&product, components);
-            return counterexample(system, vocabulary, &lasso);
-        }
-    }
-    return TERM_TRUE;
+    const System *system = product->system;
+    return !system->listener->moved && !system->space->holds_suspensions &&
+           muster_is_due(mustering, product->vertices.count, product->vertices.count - product->expanded);
 }
 
 Term model_check(Machine *machine, const Symbol *symbol, const Term *arguments, const SearchListener *listener,
-                 SearchTotals *totals)
+                 SearchTotals *totals, bool may_spread)
 {
     Store *store = &machine->store;
     Term *top = store->heap.top;
     Vocabulary vocabulary = vocabulary_of(store->signature, symbol);
     Formulas formulas = formulas_of_negation(store, &vocabulary, arguments[1]);
-    System system = {.machine = machine,
-                     .listener = listener,
-                     .totals = totals,
-                     .formulas = &formulas,
-                     .satisfies = vocabulary.symbols[KNOWN_SATISFIES]};
-    system_start(&system, term_follow(arguments[0]));
-    Term result = decide(&system, &vocabulary);
-    totals->depth = system_depth(&system);
+    System system = {.machine = machine, .listener = listener, .totals = totals};
+    system_start(&system, vocabulary.symbols[KNOWN_SATISFIES], term_follow(arguments[0]));
+    Automaton automaton = automaton_of(&formulas);
+    Product product = product_of(&system, &automaton);
+
+    Mustering mustering = {machine, DRIVER_MODEL_CHECK, .is_refused = !may_spread};
+    Lasso lasso;
+    Verdict verdict = VERDICT_OPEN;
+    while (verdict == VERDICT_OPEN) {
+        if (should_spread(&mustering, &product))
+            verdict = check_on_ranks(&mustering, symbol, arguments, &product, &lasso);
+        if (verdict == VERDICT_OPEN)
+            verdict = product_check_further(&product, &lasso);
+    }
+    muster_close(&mustering);
+    Term result = verdict == VERDICT_FAILS ? counterexample(&system, &vocabulary, &lasso) : TERM_TRUE;
     store->heap.top = top;
     return result;
 }

@@ -8,4 +8,4 @@
 /* The two arguments are reduced, and in root slots. Returns true or a counterexample. It keeps the totals, which start
  * as zeros, up to date as it works. */
 Term model_check(Machine *machine, const Symbol *symbol, const Term *arguments, const SearchListener *listener,
-                 SearchTotals *totals);
+                 SearchTotals *totals, bool may_spread);

@@ -94,8 +94,7 @@ static bool has_period(const Lasso *lasso, size_t period)
     return length % period == 0 && memcmp(cycle, cycle + period, (length - period) * sizeof *cycle) == 0;
 }
 
-/* The automaton may go on changing while the system repeats itself. `a b c (b c b c)` is the same run as `a (b c)`. */
-static void shorten(Lasso *lasso)
+void lasso_shorten(Lasso *lasso)
 {
     assert(lasso->states.items && lasso->cycle < lasso->states.count);
     size_t period = 1;
@@ -125,6 +124,6 @@ Lasso lasso_through(const Product *product, const uint32_t *components)
         walk_leg(&tour, LEG_TO_KEEP_PROMISE);
     if (tour.here != tour.home)
         walk_leg(&tour, LEG_HOME);
-    shorten(&tour.lasso);
+    lasso_shorten(&tour.lasso);
     return tour.lasso;
 }

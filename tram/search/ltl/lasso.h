@@ -10,6 +10,8 @@ typedef struct {
 
 /* An accepted run through the nearest of the components, which are as accepting_components gives them. */
 Lasso lasso_through(const Product *product, const uint32_t *components);
+/* The automaton may go on changing while the system repeats itself. `a b c (b c b c)` is the same run as `a (b c)`. */
+void lasso_shorten(Lasso *lasso);
 
 static inline uint32_t lasso_after(const Lasso *lasso, size_t index)
 {

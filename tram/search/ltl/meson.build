@@ -3,8 +3,11 @@ engine_sources += files(
   'check.c',
   'components.c',
   'formula.c',
+  'labelling.c',
   'lasso.c',
   'numbering.c',
   'product.c',
   'system.c',
+  'verdict.c',
 )
+subdir('spread')

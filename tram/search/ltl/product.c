@@ -8,17 +8,6 @@ static uint32_t enter_vertex(Product *product, uint32_t system_state, uint32_t a
     return vertex;
 }
 
-typedef struct {
-    System *system;
-    uint32_t state;
-} Point;
-
-static bool holds_at(void *context, uint32_t proposition)
-{
-    const Point *point = context;
-    return system_satisfies(point->system, point->state, proposition);
-}
-
 static Extent expand(Product *product, uint32_t vertex)
 {
     /* Most steps here rewrite nothing, so the machine would not look at the limits. */
@@ -26,13 +15,13 @@ static Extent expand(Product *product, uint32_t vertex)
     if (product->vertices.items[vertex].edges.first != NUMBER_NONE)
         return product->vertices.items[vertex].edges;
     System *system = product->system;
-    Point point = {system, product_system_state(product, vertex)};
+    uint32_t state = product_system_state(product, vertex);
     uint32_t automaton_state = (uint32_t)(*numbering_key(&product->pairs, vertex) >> 32);
-    AutomatonMoves moves = automaton_moves(product->automaton, automaton_state, (Valuation){&point, holds_at});
+    AutomatonMoves moves = labelling_moves(&system->labelling, state, product->automaton, automaton_state);
 
     size_t first = product->edges.count;
     EACH (move, moves) {
-        Extent successors = system_successors(system, point.state);
+        Extent successors = system_successors(system, state);
         for (uint32_t i = 0; i < successors.count; i++) {
             uint32_t target = enter_vertex(product, system->targets.items[successors.first + i], move.target);
             PUSH_PLAIN(product->edges, (Edge){target, move.promises});

@@ -2,13 +2,6 @@
 
 #include "tram/machine/state.h"
 
-enum { TRUTH_KNOWN = 1, TRUTH_HOLDS = 2, TRUTH_BITS = 2, TRUTHS_IN_A_BYTE = 4 };
-
-static size_t truth_bytes(const System *system)
-{
-    return (system->formulas->proposition_count + TRUTHS_IN_A_BYTE - 1) / TRUTHS_IN_A_BYTE;
-}
-
 static uint32_t enter_state(System *system, Term term, uint32_t origin, const Axiom *transition)
 {
     Lookup lookup = space_look_up(system->space, term);
@@ -22,20 +15,29 @@ static uint32_t enter_state(System *system, Term term, uint32_t origin, const Ax
         system->totals->states++;
         space_add(system->space, term, lookup, (Origin){origin, .transition = transition});
         PUSH_PLAIN(system->extents, (Extent){.first = NUMBER_NONE});
-        for (size_t i = 0; i < truth_bytes(system); i++)
-            PUSH_PLAIN(system->truths, 0);
     }
     return (uint32_t)lookup.state;
 }
 
-void system_start(System *system, Term start)
+uint32_t system_enter(System *system, Term term)
+{
+    return enter_state(system, term, 0, NULL);
+}
+
+static Term term_of_state(void *space, uint32_t state)
+{
+    return space_term(space, state);
+}
+
+void system_start(System *system, const Symbol *satisfies, Term start)
 {
     Store *store = &system->machine->store;
     system->number = system->machine->reports;
     system->space = NEW(Space, .store = store, .signature = store->signature);
     system->successors.machine = system->machine;
     system->successors.parts = &system->space->packer.parts;
-    enter_state(system, start, 0, NULL);
+    system->labelling = (Labelling){system->machine, satisfies, system->space, .term_of = term_of_state};
+    system_enter(system, start);
 }
 
 /* Successors. */
@@ -110,25 +112,4 @@ size_t system_depth(const System *system)
         }
     }
     return depths[LAST(queue)];
-}
-
-/* Propositions. */
-
-static bool evaluate(System *system, uint32_t state, uint32_t proposition)
-{
-    Machine *machine = system->machine;
-    const Routine *routine = machine_routine(machine, system->satisfies);
-    Term arguments[] = {space_term(system->space, state), system->formulas->propositions[proposition]};
-    if (plan_keeps_suspensions(machine->plan))
-        arguments[1] = term_snapshot(&machine->store, arguments[1]);
-    return machine_call(machine, routine, arguments) == TERM_TRUE;
-}
-
-bool system_satisfies(System *system, uint32_t state, uint32_t proposition)
-{
-    uint8_t *byte = &system->truths.items[state * truth_bytes(system) + proposition / TRUTHS_IN_A_BYTE];
-    unsigned shift = proposition % TRUTHS_IN_A_BYTE * TRUTH_BITS;
-    if (!(*byte >> shift & TRUTH_KNOWN))
-        *byte |= (uint8_t)((evaluate(system, state, proposition) ? TRUTH_KNOWN | TRUTH_HOLDS : TRUTH_KNOWN) << shift);
-    return *byte >> shift & TRUTH_HOLDS;
 }

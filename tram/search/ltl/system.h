@@ -3,7 +3,7 @@
  *
  * Invariant: every state has a successor, since one to which no transition applies is its own. */
 #pragma once
-#include "tram/search/ltl/formula.h"
+#include "tram/search/ltl/labelling.h"
 #include "tram/search/space.h"
 #include "tram/search/successors.h"
 
@@ -17,22 +17,21 @@ typedef struct {
     Machine *machine;
     const SearchListener *listener;
     SearchTotals *totals;
-    const Formulas *formulas;
-    const Symbol *satisfies;
 
     size_t number; /* among the searches of the reduction */
     Space *space;
     Successors successors;
     Numbers targets;
     VECTOR(Extent) extents; /* of `targets`, by state */
-    VECTOR(uint8_t) truths; /* for each state, two bits for each proposition */
+    Labelling labelling;
 } System;
 
 /* Makes a reduced term state 0. */
-void system_start(System *system, Term start);
+void system_start(System *system, const Symbol *satisfies, Term start);
+/* The number of a state that is known to be reached, though not how. */
+uint32_t system_enter(System *system, Term term);
 /* Where the state's successors lie in `targets`. */
 Extent system_successors(System *system, uint32_t state);
-bool system_satisfies(System *system, uint32_t state, uint32_t proposition);
 /* The first transition that leads from a state to that successor. NULL if the state has no transition. */
 const Axiom *system_transition(System *system, uint32_t state, uint32_t successor);
 /* The distance of the farthest state from the start, by the transitions that are known. */

@@ -54,7 +54,7 @@ void muster_close(Mustering *mustering)
 {
     if (mustering->exchange)
         exchange_close(mustering->exchange);
-    mustering->exchange = NULL;
+    *mustering = (Mustering){mustering->machine, .driver = mustering->driver};
 }
 
 bool muster_has_given_up(const Machine *machine)

@@ -159,6 +159,17 @@ uint64_t post_end_round(Post *post, uint64_t tally)
     return post->tally;
 }
 
+static void take_nothing(void *context, Member from, const uint8_t *bytes, size_t length)
+{
+    (void)context, (void)from, (void)bytes, (void)length;
+}
+
+uint64_t post_sum(Post *post, uint64_t tally)
+{
+    post_begin_round(post, take_nothing, NULL);
+    return post_end_round(post, tally);
+}
+
 /* Letters. */
 
 void post_send_letter(Post *post, Member to, Bytes *letter)

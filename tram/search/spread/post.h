@@ -11,7 +11,7 @@
 #include "tram/machine/exchange.h"
 #include "tram/search/plain.h"
 
-/* It must not add to a batch. It may move terms. */
+/* It must not add to a batch. It may move terms. The bytes are aligned as a word is. */
 typedef void TakeBatch(void *context, Member from, const uint8_t *bytes, size_t length);
 
 /* Parcels that have come before they were wanted, each after its length. */
@@ -57,10 +57,12 @@ static inline Bytes *post_batch(Post *post, Member to)
 void post_tend(Post *post);
 /* Returns the sum of the tallies of all members. */
 uint64_t post_end_round(Post *post, uint64_t tally);
+/* A round with nothing but tallies. */
+uint64_t post_sum(Post *post, uint64_t tally);
 
 /* Empties `letter`. */
 void post_send_letter(Post *post, Member to, Bytes *letter);
-/* Waits for the oldest letter from that member. It is aligned as a word is, and lasts until any call here waits. */
+/* Waits for the oldest letter from that member. It is aligned as a word is, and lasts until another comes. */
 Parcel post_await_letter(Post *post, Member from);
 void post_drop_letter(Post *post, Member from);
 
