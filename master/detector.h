@@ -18,6 +18,12 @@ static inline void detector_hear(Detector *detector)
     detector->missed = 0;
 }
 
+/* The rank can never be heard again, so the next beat need not wait for more. */
+static inline void detector_despair(Detector *detector)
+{
+    detector->missed = detector->patience;
+}
+
 /* Call it at each beat, once all that has arrived is heard. Returns whether the rank is now found silent. */
 static inline bool detector_beat(Detector *detector)
 {

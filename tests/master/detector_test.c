@@ -29,3 +29,10 @@ Test(detector, a_rank_is_found_silent_once_even_if_it_wakes)
     detector_hear(&detector);
     cr_expect_eq(times_found_silent(&detector, 10 * PATIENCE), 0);
 }
+
+Test(detector, a_rank_that_cannot_be_heard_again_is_lost_at_the_next_beat)
+{
+    Detector detector = {.patience = PATIENCE};
+    detector_despair(&detector);
+    cr_expect(detector_beat(&detector));
+}

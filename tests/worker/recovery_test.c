@@ -137,6 +137,21 @@ Test(recovery, a_search_is_made_again_if_a_path_is_asked_of_a_lost_rank)
     cr_expect_gt(runs.sent[MESSAGE_VACANCY], 0);
 }
 
+#define DIALS                                                                                                          \
+    "mod! DIALS { pr(INT) [State] op <_,_,_,_> : Int Int Int Int -> State  vars A B C D : Int\n"                       \
+    "  ctrans [a]: < A, B, C, D > => < A + 1, B, C, D > if A < 8 .\n"                                                  \
+    "  ctrans [b]: < A, B, C, D > => < A, B + 1, C, D > if B < 8 .\n"                                                  \
+    "  ctrans [c]: < A, B, C, D > => < A, B, C + 1, D > if C < 8 .\n"                                                  \
+    "  ctrans [d]: < A, B, C, D > => < A, B, C, D + 1 > if D < 8 . }\nselect DIALS .\n"
+
+Test(recovery, a_search_that_loses_a_member_or_its_leader_shows_each_solution_once)
+{
+    Runs runs = expect_text_same(DIALS "red 1 .\nred < 0, 0, 0, 0 > =(*,*)=>* < N:Int, N, N, N > .\nshow path 6560\n");
+
+    expect_output(&runs, true, "[state 0-6560] (< 8 , 8 , 8 , 8 >):State");
+    cr_expect_gt(runs.sent[MESSAGE_ROSTER], 0);
+}
+
 Test(recovery, an_error_in_a_span_that_is_run_again_is_reported_once)
 {
     Runs runs = expect_text_same(WORK "red fib(22) .\nopen WORK . red fib(22) . red first . close\nred second .");

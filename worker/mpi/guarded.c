@@ -133,6 +133,8 @@ static void beat_if_due(Guard *guard)
         Detector *detector = &guard->peers[rank].detector;
         if (detector->patience)
             send_piece(guard, rank, true);
+        if (guard->peers[rank].broken && rank != RANK_FRONT)
+            detector_despair(detector);
         if (!detector_beat(detector))
             continue;
         if (rank == RANK_FRONT)
