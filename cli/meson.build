@@ -15,6 +15,8 @@ cli_sources = files(
   'report/expect.c',
   'report/graph.c',
   'report/json.c',
+  'report/partitions.c',
+  'report/processes.c',
   'report/profile.c',
   'report/progress.c',
   'report/report.c',

@@ -1,6 +1,8 @@
 #include "cli/ranks.h"
 
+#include "cli/json_text.h"
 #include "cli/memory.h"
+#include "cli/report/report.h"
 
 #include <err.h>
 #include <inttypes.h>
@@ -105,6 +107,30 @@ static void write_rank(FILE *file, const char *separator, const Packet *row)
     write_state(file, rank, STATE_BUSY, busy_since, seconds[STATE_BUSY] + seconds[STATE_WAITING] + seconds[STATE_IDLE]);
 }
 
+typedef struct {
+    FILE *file;
+    PacketQueue rows;
+} Timeline;
+
+/* Thread 0 shows the rank's own state, so a process is the thread after its number. */
+static void write_spell(void *context, const ProcessSpell *spell)
+{
+    const Timeline *timeline = context;
+    const Packet *row = timeline->rows.first;
+    while (row && row->message.from != spell->leader)
+        row = row->next;
+    if (!row)
+        return;
+    double start = spell->start - statistics_in(row).origin;
+    json_t *event = json_pack(
+        "{so ss ss si sI sI sI s{sI}}", "name", json_text(spell->wait ? spell->wait : "work"), "cat", "process", "ph",
+        "X", "pid", spell->rank, "tid", (json_int_t)spell->process + 1, "ts", microseconds(start), "dur",
+        microseconds(start + spell->seconds) - microseconds(start), "args", "process", (json_int_t)spell->process);
+    if (spell->place)
+        json_object_set_new(json_object_get(event, "args"), "at", json_text(spell->place));
+    write_event(timeline->file, ",\n", event);
+}
+
 static bool refuse(const char *path)
 {
     warn("error: cannot write the timeline to '%s'", path);
@@ -122,6 +148,7 @@ bool ranks_write_timeline(PacketQueue rows, const char *path, FILE *file)
     fputs("{\"version\":1,\"traceEvents\":[", file);
     for (const Packet *row = rows.first; row; row = row->next)
         write_rank(file, row == rows.first ? "\n" : ",\n", row);
+    processes_drain(write_spell, &(Timeline){file, rows});
     fputs("\n]}\n", file);
     bool written = !ferror(file);
     return (fclose(file) == 0 && written) || refuse(path);

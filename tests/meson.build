@@ -12,6 +12,7 @@ if criterion.found()
   subdir('reports')
   subdir('prompt')
   subdir('random')
+  subdir('linda')
 else
   warning('Criterion is missing, so the unit tests are left out')
 endif

@@ -85,7 +85,13 @@ typedef enum {
     /* As for an equation, for each transition that a reduction's searches could take. `count` is 0 if none did. */
     TRAM_EVENT_TRANSITION_COST = 512,
     /* A step of a counterexample, as for a transition. `count` is 1 in the cycle, and 0 on the path to it. */
-    TRAM_EVENT_COUNTEREXAMPLE = 1024
+    TRAM_EVENT_COUNTEREXAMPLE = 1024,
+    /* A run of processes has ended, and used the partition of tuples `subject`: its structure as `sort`, its actions as
+     * `count`, and its `tuples`, `lookups`, `touched` and `moves`. */
+    TRAM_EVENT_PARTITION = 2048,
+    /* In such a run, the process numbered `state` worked on the rank `origin` for `seconds` from `start`. If there is a
+     * `subject`, it waited in that action instead. */
+    TRAM_EVENT_PROCESS = 4096
 } TramEventKind;
 
 /* Valid only during the call that delivers it. */
@@ -100,6 +106,11 @@ typedef struct {
     size_t state, origin;
     size_t memory; /* in bytes */
     size_t states, transitions, depth;
+    uint64_t tuples;           /* the most that one rank held at once */
+    uint64_t lookups, touched; /* the actions that had a template, and the tuples that were compared with those */
+    uint64_t moves;            /* of a part of the partition to another rank */
+    double start;              /* in seconds of CLOCK_MONOTONIC, on the host of the rank `leader` */
+    size_t leader;
 } TramEvent;
 
 /* What a host gives an engine. Zero is a good value for every field. None of these callbacks may use the engine. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const Report *reports[7]; /* in the order in which they end; then NULL */
+static const Report *reports[9]; /* in the order in which they end; then NULL */
 
 static void observe(void *context, const TramEvent *event)
 {
@@ -27,6 +27,8 @@ void reports_open(const ReportOptions *options, TramHost *host, const Job *job, 
                               options->graph_path ? &graph_report : NULL,
                               options->profile ? &profile_report : NULL,
                               options->statistics ? &searches_report : NULL,
+                              options->statistics ? &partitions_report : NULL,
+                              job->timeline ? &processes_report : NULL,
                               options->expected ? &expect_report : NULL};
     for (size_t i = 0, count = 0; i < sizeof wanted / sizeof *wanted; i++) {
         host->events |= wanted[i] ? wanted[i]->events : 0;

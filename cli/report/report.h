@@ -23,6 +23,18 @@ typedef struct {
 } Report;
 
 extern const Report json_report, expect_report, graph_report, profile_report, progress_report, searches_report;
+extern const Report partitions_report, processes_report;
+
+/* A time in which a process of LINDA worked or waited, as TRAM_EVENT_PROCESS tells it. */
+typedef struct {
+    size_t process;
+    RankId rank, leader;
+    double start, seconds;
+    char *wait, *place; /* NULL for work */
+} ProcessSpell;
+
+/* Hands over the spells that were observed, and frees them. */
+void processes_drain(void (*take)(void *context, const ProcessSpell *spell), void *context);
 
 void expect_open(const char *expected);
 OptionReader option_graph; /* const char *, a path that is safe to write over */

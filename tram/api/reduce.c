@@ -1,6 +1,7 @@
 /* Reductions that a host asks for, and the operators that it computes for them. */
 #include "tram/api/call.h"
 #include "tram/command/meter.h"
+#include "tram/command/processes.h"
 #include "tram/command/runtime.h"
 #include "tram/elaborate/library.h"
 #include "tram/search/predicate.h"
@@ -15,7 +16,13 @@ static const void *reduce(const Call *call)
     if (!input)
         return NULL;
     search_listen(tram->machine, (SearchListener){0});
-    machine_enter(tram->machine, call->module, *(const Mode *)call->extra);
+    Mode mode = *(const Mode *)call->extra;
+    if (runs_processes(call->module, mode, input)) {
+        const Pattern *answer = run_processes(tram, call->module, input, NULL);
+        meter_check_rewrites(tram);
+        return answer;
+    }
+    machine_enter(tram->machine, call->module, mode);
     Term result = machine_reduce(tram->machine, input);
     meter_check_rewrites(tram);
     return value_export(machine_store(tram->machine), &tram->library->names, result);

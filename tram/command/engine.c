@@ -12,6 +12,7 @@
 #include "tram/command/session.h"
 #include "tram/command/span.h"
 #include "tram/command/switch.h"
+#include "tram/coordinate/linda/linda.h"
 #include "tram/elaborate/library.h"
 #include "tram/machine/profile.h"
 #include "tram/native/native.h"
@@ -65,6 +66,7 @@ static void open_machine(void *argument)
     if (!tram->machine)
         fault_raise(FAULT_MEMORY);
     search_attach(tram->machine);
+    linda_attach(tram->machine);
     if (!tram->host.interpret)
         native_attach(tram->machine);
 }

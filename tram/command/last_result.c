@@ -2,6 +2,7 @@
 
 #include "tram/command/event.h"
 #include "tram/command/meter.h"
+#include "tram/command/processes.h"
 #include "tram/command/session.h"
 #include "tram/elaborate/library.h"
 #include "tram/stepper/step.h"
@@ -38,7 +39,10 @@ static bool reduce_again(Tram *tram, LastResult *last)
         return false;
     machine_enter(tram->machine, last->module, last->mode);
     tram->events->replaying = true;
-    last->term = step_reduce(tram->machine, &tram->library->names, signature_import(signature, last->term));
+    const Pattern *input = signature_import(signature, last->term);
+    last->term = runs_processes(last->module, last->mode, input)
+                     ? run_processes(tram, last->module, input, NULL)
+                     : step_reduce(tram->machine, &tram->library->names, input);
     last->awaits_reduction = false;
     tram->events->replaying = false;
     /* This work is not the work of the command that asked for it. */

@@ -10,6 +10,7 @@ engine_sources += files(
   'last_result.c',
   'memory_limit.c',
   'meter.c',
+  'processes.c',
   'reduce.c',
   'session.c',
   'show.c',

@@ -104,7 +104,7 @@ TramStatus meter_report(Tram *tram, Fault fault)
             search);
     default:
         return report_limit(host, TRAM_OUT_OF_MEMORY, tram->place,
-                            "out of memory: this command passed the limit of %zu MB; does it terminate?%s", megabytes,
-                            search);
+                            "out of memory: this command passed the limit of %zu MB; does it terminate?%s%s", megabytes,
+                            search, tram->machine ? machine_remark(tram->machine) : "");
     }
 }

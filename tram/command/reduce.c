@@ -3,6 +3,7 @@
 #include "tram/command/event.h"
 #include "tram/command/last_result.h"
 #include "tram/command/meter.h"
+#include "tram/command/processes.h"
 #include "tram/command/session.h"
 #include "tram/command/span.h"
 #include "tram/command/switch.h"
@@ -133,7 +134,21 @@ bool note_reduction(Tram *tram, const Command *command)
     return input;
 }
 
-Term show_reduction(Tram *tram, Selection subject, const Pattern *input, Mode mode, Reducer reducer, double parsing)
+/* `command` is NULL if the term is no command's own. */
+static Term reduce_or_run(Tram *tram, Module *module, const Pattern *input, Mode mode, Reducer reducer,
+                          const Command *command)
+{
+    if (command && runs_processes(module, mode, input)) {
+        const Pattern *answer = run_processes(tram, module, input, command);
+        return answer ? value_import(machine_store(tram->machine), answer) : TERM_NONE;
+    }
+    machine_enter(tram->machine, module, mode);
+    trace_next_reduction(tram, module->signature);
+    return reducer.reduce(reducer.context, tram->machine, input);
+}
+
+static Term show_command(Tram *tram, Selection subject, const Pattern *input, Mode mode, Reducer reducer,
+                         double parsing, const Command *command)
 {
     static const char *const verbs[] = {
         [MODE_REDUCE] = "reduce", [MODE_EXECUTE] = "execute", [MODE_BEHAVIOURAL] = "behavioural reduce"};
@@ -143,9 +158,7 @@ Term show_reduction(Tram *tram, Selection subject, const Pattern *input, Mode mo
 
     double start = clock_seconds();
     uint64_t rewrites = machine_rewrites(tram->machine);
-    machine_enter(tram->machine, subject.module, mode);
-    trace_next_reduction(tram, signature);
-    Term result = reducer.reduce(reducer.context, tram->machine, input);
+    Term result = reduce_or_run(tram, subject.module, input, mode, reducer, command);
     double reducing = clock_seconds() - start;
     rewrites = machine_rewrites(tram->machine) - rewrites;
     machine_watch(tram->machine, (Watcher){0});
@@ -168,6 +181,11 @@ Term show_reduction(Tram *tram, Selection subject, const Pattern *input, Mode mo
     return result;
 }
 
+Term show_reduction(Tram *tram, Selection subject, const Pattern *input, Mode mode, Reducer reducer, double parsing)
+{
+    return show_command(tram, subject, input, mode, reducer, parsing, NULL);
+}
+
 bool run_reduction(Tram *tram, const Command *command)
 {
     double start = clock_seconds();
@@ -175,8 +193,13 @@ bool run_reduction(Tram *tram, const Command *command)
     const Pattern *input = read_input(tram, command, &subject);
     if (!input)
         return false;
-    Term result = show_reduction(tram, subject, input, mode_of(command), tram->spans->reducer, clock_seconds() - start);
-    remember_reduction(tram, subject, input, mode_of(command));
+    Mode mode = mode_of(command);
+    Term result = show_command(tram, subject, input, mode, tram->spans->reducer, clock_seconds() - start, command);
+    /* Another run of the same processes might end in another way. */
+    if (result && runs_processes(subject.module, mode, input))
+        remember_term(tram, subject, value_export(machine_store(tram->machine), &tram->library->names, result));
+    else
+        remember_reduction(tram, subject, input, mode);
     return result == TERM_NONE || !command->expected.tokens.count ||
            check_expectation(tram, subject.module, &command->expected, result);
 }

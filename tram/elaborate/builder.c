@@ -2,6 +2,7 @@
  * signature, identities, and last the variables and axioms. Terms can be parsed only once there is a signature. */
 #include "tram/elaborate/builder.h"
 
+#include "tram/coordinate/linda/linda.h"
 #include "tram/elaborate/expression.h"
 #include "tram/elaborate/host_operator.h"
 #include "tram/elaborate/imports.h"
@@ -430,7 +431,11 @@ static bool add_axiom(Builder *builder, const Clause *clause)
     }
     if (variables.count > RULE_SLOT_LIMIT)
         return report_error(builder->host, clause->place, "an axiom can have at most %d variables", RULE_SLOT_LIMIT);
-    axiom->executable = axiom->executable && can_apply(builder, axiom, &clause->phrase);
+    const Signature *signature = builder->module->signature;
+    if (!axiom->executable || axiom->left->kind == PATTERN_VARIABLE || !linda_in_axiom(signature, axiom))
+        axiom->executable = axiom->executable && can_apply(builder, axiom, &clause->phrase);
+    else if (!linda_check_axiom(builder->host, signature, axiom))
+        return false;
     PUSH(builder->module->axioms, axiom);
     return true;
 }

@@ -12,7 +12,7 @@ engine_sources += files(
 )
 
 standard_modules = files('../../specs/standard/prelude.obj')
-foreach name : ['bool', 'number', 'text', 'tuple', 'search', 'model-checker', 'rec']
+foreach name : ['bool', 'number', 'text', 'tuple', 'search', 'model-checker', 'linda', 'rec']
   standard_modules += files('../../specs/standard' / name + '.cafe')
 endforeach
 engine_sources += custom_target(

@@ -191,7 +191,10 @@ static void attempt(void *argument)
     Reduction *reduction = argument;
     Machine *machine = reduction->machine;
     profile_begin(machine);
-    if (machine->watch)
+    const Conductor *conductor = &machine->program->conductor;
+    if (conductor->conduct)
+        reduction->result = conductor->conduct(conductor->context, machine);
+    else if (machine->watch)
         reduction->result = watch_force(machine, machine_instantiate(machine, reduction->input, NULL));
     /* Only compiled code forks. */
     else if (forks_begin(machine, reduction->input) && is_small(reduction->input, &(size_t){1000}))
@@ -253,8 +256,14 @@ bool machine_report_is_new(Machine *machine)
     return true;
 }
 
+const char *machine_remark(const Machine *machine)
+{
+    return machine->remark;
+}
+
 void machine_recover(Machine *machine)
 {
+    machine->remark[0] = '\0';
     if (machine->search.forget)
         machine->search.forget(machine->search.context);
     machine->watch = NULL;

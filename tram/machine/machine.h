@@ -29,6 +29,8 @@ uint64_t machine_rewrites(const Machine *machine);
 void machine_credit(Machine *machine, uint64_t rewrites);
 /* Frees what `memo` has remembered. So does a change of module. */
 void machine_clear_memo(Machine *machine);
+/* What the work that has just run out of memory says of that, for the end of the message. It may be empty. */
+const char *machine_remark(const Machine *machine);
 /* Drops what a fault left unfinished. */
 void machine_recover(Machine *machine);
 

@@ -55,6 +55,8 @@ struct Machine {
     SearchHook search;
     size_t reports, reports_made; /* by this attempt at a reduction, and by any */
 
+    char remark[192]; /* see machine_remark */
+
     Watch *watch; /* each is NULL unless it was asked for */
     Profile *profile;
 };

@@ -142,7 +142,8 @@ struct Module {
     VECTOR(Declaration *) declarations;
     VECTOR(const Axiom *) axioms;
     Map sorts_by_name, variables, lets;
-    Map lost; /* in a check: the names that wrong declarations failed to declare */
+    Map replacements; /* for some axioms that it imports, the one that its programs take in their place */
+    Map lost;         /* in a check: the names that wrong declarations failed to declare */
 
     struct LastResult *last_result; /* what `$$term` means here; see command/last_result.h */
 

@@ -231,6 +231,8 @@ static void add_overload(Signature *signature, Symbol *symbol, Overload overload
         symbol->retract = true;
         signature->retract = symbol;
     }
+    if (attributes->known_as && spells(attributes->known_as, "then"))
+        signature->sequencing = symbol;
     map_put(&signature->by_declaration, overload.declaration, symbol);
 }
 
@@ -341,6 +343,7 @@ const Signature *signature_of(Module *module, const TramHost *host)
         const Signature *base = signature->base = module->base->signature;
         signature->depth = base->depth + 1;
         signature->retract = base->retract;
+        signature->sequencing = base->sequencing;
         sort_order_share(signature, base);
     } else if (!sort_order_build(signature, host)) {
         return NULL;

@@ -57,7 +57,8 @@ struct Signature {
     SortId *constant_sorts; /* by symbol */
     Symbols own_symbols;    /* those that the base lacks */
     Map by_declaration, by_name;
-    const Symbol *retract; /* NULL unless a sort that is too wide gets one; see syntax/retract.h */
+    const Symbol *retract;    /* NULL unless a sort that is too wide gets one; see syntax/retract.h */
+    const Symbol *sequencing; /* LINDA's `_;_`, or NULL */
 };
 
 /* Sets `module->signature`. Returns NULL, and reports why, if the subsorts form a cycle. */

@@ -34,6 +34,8 @@ static void state_axioms(Program *program, const Module *module)
 {
     Map *repeated = program->base ? program->base->repeated : NULL;
     EACH (axiom, module->axioms) {
+        const Axiom *replacement = map_get(&program->module->replacements, axiom);
+        axiom = replacement ? replacement : axiom;
         if (!axiom->executable || axiom->left->kind != PATTERN_APPLICATION)
             continue;
         state(program, (Statement){axiom, .standard = module->standard, .repeated = repeated});

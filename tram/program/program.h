@@ -36,6 +36,15 @@ typedef struct Operator {
     VECTOR(const struct Operator *) outlines; /* those that passages have made of it */
 } Operator;
 
+/* What takes the place of a program's reductions, as a run of processes does. It is called for each attempt at one. */
+struct Machine;
+typedef struct {
+    const void *context;
+    Term (*conduct)(const void *context, struct Machine *machine); /* NULL for none */
+    /* Only the conductor ever looks at the lazy arguments of the operators that C knows by name. */
+    bool hides_suspensions;
+} Conductor;
+
 typedef struct Program {
     const Module *module;
     Mode mode;
@@ -47,6 +56,7 @@ typedef struct Program {
     bool redefines_connectives; /* BOOL's equations must then stand in for its primitives */
     const Symbol *equivalence;  /* `=*=`, if it has an equation that a passage might not share: see derived.h */
     const Operator **operators;
+    Conductor conductor;
 
     Plan *careful, *optimised;
     uint64_t careful_plans;           /* that were made for it, and for the programs above it */

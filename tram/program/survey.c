@@ -203,7 +203,8 @@ static void survey_operator(Plan *plan, const Operator *callee)
     bool keeps = false;
     /* These two never stay as they are. */
     bool always_rewrites = operator_has_role(callee, ROLE_SEARCH) || operator_has_role(callee, ROLE_SORT_TEST);
-    for (unsigned i = 0; !always_rewrites && i < symbol->arity; i++)
+    bool is_hidden = plan->program->conductor.hides_suspensions && symbol_is_frozen(symbol);
+    for (unsigned i = 0; !always_rewrites && !is_hidden && i < symbol->arity; i++)
         keeps |= !operator_reduces(callee, i);
     survey_learn(plan, &plan->laziness.keeps_suspensions, keeps);
     /* A term takes its sort when it is built, from its arguments as they then stand. So does its strategy. */

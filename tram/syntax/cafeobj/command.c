@@ -70,9 +70,26 @@ static void read_open(Reader *reader, Command *command)
         command->subject = cafeobj_read_opened_expression(reader);
 }
 
+/* In `exec in(T) ; P .` the `in` is LINDA's: no module expression and colon could go on from the parentheses. */
+static bool starts_with_action(const Reader *reader)
+{
+    Lexer ahead = reader->lexer;
+    lexer_skip_comments(&ahead, NULL);
+    lexer_next(&ahead);
+    Name token = lexer_next(&ahead).name;
+    if (!is_one_of(token, "("))
+        return false;
+    for (size_t depth = 1; depth && token;)
+        depth = depth_after(depth, token = lexer_next(&ahead).name, "(", ")");
+    lexer_skip_comments(&ahead, NULL);
+    token = lexer_next(&ahead).name;
+    return token && !strchr(":+*({", token[0]);
+}
+
 static void read_term(Reader *reader, Command *command)
 {
-    if (reader_accept(reader, "in")) {
+    if (reader_sees(reader, "in") && !starts_with_action(reader)) {
+        reader_next(reader);
         command->subject = cafeobj_read_expression(reader);
         reader_expect(reader, ":");
     }

@@ -1,0 +1,154 @@
+/* What a run shows of itself: the trace, the events for `--stats` and `--timeline`, and why it has failed. */
+#include "tram/coordinate/linda/run.h"
+
+#include "tram/machine/state.h"
+#include "tram/support/clock.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { SPELLS_MOST = 100000 }; /* on each rank; a viewer is slow to open more */
+
+static const char *shown(const LindaRun *run, Term term)
+{
+    return show_term(run->program, run->store, term);
+}
+
+/* The trace. */
+
+static Text *begin_line(LindaRun *run, const Process *process)
+{
+    Text *trace = run->program->audience.trace;
+    text_format(trace, "[%" PRIu64 "] process %" PRIu64 ": ", ++run->traced, process->number);
+    return trace;
+}
+
+static const char *outcome(const LindaRun *run, Verb verb, Term answer)
+{
+    if (verb == VERB_OUT)
+        return "";
+    if (!answer || answer == run->stop)
+        return answer ? " finds none" : " waits";
+    if (verb == VERB_EVAL)
+        return format_string(" starts process %" PRId64, term_small(answer));
+    if (verb_collects(verb))
+        return format_string(" %s %" PRId64, verb_removes(verb) ? "moves" : "copies", term_small(answer));
+    return format_string(" %s %s",
+                         verb == VERB_NEW     ? "makes"
+                         : verb_removes(verb) ? "takes"
+                                              : "reads",
+                         shown(run, answer));
+}
+
+void trace_action(LindaRun *run, const Process *process, Term action, Term answer)
+{
+    text_format(begin_line(run, process), "%s%s\n", shown(run, action),
+                outcome(run, meaning_of(run->program, action)->verb, answer));
+}
+
+void trace_ending(LindaRun *run, const Process *process, Term value)
+{
+    text_format(begin_line(run, process), "ends as %s\n", shown(run, value));
+}
+
+/* Events. */
+
+void timeline_add(LindaRun *run, const Process *process, double start, int32_t site)
+{
+    if (run->spells.count < SPELLS_MOST)
+        PUSH(run->spells,
+             (Spell){process->number, start - run->start, clock_seconds() - run->start, site, .rank = run->rank});
+}
+
+static void tell(const LindaRun *run, TramEvent event, Place place)
+{
+    if (place.source) {
+        Location location = place_locate(place);
+        event.file = place.source->path;
+        event.line = location.line;
+        event.column = location.column;
+    }
+    const TramHost *host = run->program->audience.host;
+    host->observe(host->context, &event);
+}
+
+static void tell_of_partitions(const LindaRun *run)
+{
+    EACH (partition, run->program->partitions) {
+        const Tally *tally = &run->tallies[partition->number];
+        TramEvent event = {TRAM_EVENT_PARTITION,      .subject = partition->name, .sort = partition->structure,
+                           .count = tally->actions,   .tuples = tally->most,      .lookups = tally->lookups,
+                           .touched = tally->touched, .moves = tally->moves};
+        if (tally->actions)
+            tell(run, event, run->program->audience.place);
+    }
+}
+
+static void tell_of_spells(const LindaRun *run)
+{
+    const Lowered *program = run->program;
+    Place *places = NEW_ARRAY(Place, program->sites.count + 1);
+    const char **actions = NEW_ARRAY(const char *, program->sites.count + 1);
+    EACH (spell, run->spells) {
+        TramEvent event = {TRAM_EVENT_PROCESS,
+                           .state = spell.process,
+                           .origin = (size_t)spell.rank,
+                           .start = run->start + spell.start,
+                           .seconds = spell.end - spell.start,
+                           .leader = (size_t)run->rank};
+        if (spell.site != SPELL_WORK && !actions[spell.site]) {
+            const ActionSite *site = program->sites.items[spell.site];
+            places[spell.site] = origin_place(site->origin, site->written);
+            actions[spell.site] = show_pattern(program, site->written);
+        }
+        event.subject = spell.site == SPELL_WORK ? NULL : actions[spell.site];
+        tell(run, event, spell.site == SPELL_WORK ? program->audience.place : places[spell.site]);
+    }
+}
+
+void report_events(LindaRun *run)
+{
+    if (run->is_counted)
+        tell_of_partitions(run);
+    if (run->is_timed)
+        tell_of_spells(run);
+}
+
+/* Failures. */
+
+void report_stuck(LindaRun *run, Term term)
+{
+    const LindaAudience *audience = &run->program->audience;
+    Verb verb = meaning_of(run->program, term)->verb;
+    Term part = verb == VERB_THEN || verb == VERB_HALT ? term_node(term)->arguments[0] : term;
+    bool needs_tuple = verb == VERB_HALT || meaning_of(run->program, part)->verb == VERB_OUT;
+    if (needs_tuple && verb == VERB_THEN)
+        part = action_tuple(part);
+    const char *lack = needs_tuple ? "a tuple" : verb == VERB_THEN ? "an action" : "'A ; P', a tuple, 'stop' or 'halt'";
+    if (part == term)
+        report_error(audience->host, audience->place, "a process is stuck at %s, which is not %s", shown(run, term),
+                     lack);
+    else
+        report_error(audience->host, audience->place, "a process is stuck at %s: %s is not %s", shown(run, term),
+                     shown(run, part), lack);
+}
+
+void find_largest_partition(LindaRun *run)
+{
+    EACH (partition, run->program->partitions) {
+        if (run->tallies[partition->number].size <= run->largest.size)
+            continue;
+        run->largest.partition = partition->number;
+        run->largest.size = run->tallies[partition->number].size;
+    }
+}
+
+void remark_on_largest_partition(LindaRun *run)
+{
+    Machine *machine = run->machine;
+    if (run->largest.size)
+        (void)snprintf(machine->remark, sizeof machine->remark,
+                       " (the largest partition, '%.80s', held %" PRIu64 " tuple%s%s)",
+                       run->program->partitions.items[run->largest.partition]->name, run->largest.size,
+                       run->largest.size == 1 ? "" : "s", run->network ? " on one rank" : "");
+}
