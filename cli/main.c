@@ -5,8 +5,9 @@
 #include "cli/ending.h"
 #include "cli/launch.h"
 #include "cli/launcher/launcher.h"
-#include "cli/launcher/mpirun.h"
 #include "cli/options.h"
+#include "cli/pool/command.h"
+#include "cli/pool/ranks.h"
 #include "cli/prompt/prompt.h"
 #include "cli/ranks.h"
 #include "cli/serve/serve.h"
@@ -55,7 +56,9 @@ static int run(Transport *transport, Options *options)
         return status ? status : verdict;
     }
 
-    Outcome outcome = needs_launcher(options) ? launcher_run(options) : run_here(transport, options);
+    Outcome outcome = options->pool             ? pool_submit(options)
+                      : needs_launcher(options) ? launcher_run(options)
+                                                : run_here(transport, options);
     int verdict = reports_close();
     if (options->reports.statistics && outcome.statistics.first)
         ranks_show_statistics(outcome.statistics);
@@ -103,10 +106,12 @@ static const struct {
 } subcommands[] = {
     {"bench", bench_main},
     {"check", check_main},
+    {"pool", pool_main},
     {"run", run_main},
     {"serve", serve_main},
     {"--cafeobj-backend", backend_main},
     {RANK_COMMAND, launcher_rank_main},
+    {POOL_RANK_COMMAND, pool_rank_main},
 };
 
 int main(int count, char **arguments)

@@ -3,7 +3,6 @@ cli_sources = files(
   'ending.c',
   'json_text.c',
   'launch.c',
-  'main.c',
   'memory.c',
   'options.c',
   'prompt/completion.c',
@@ -28,9 +27,11 @@ cli_sources = files(
 subdir('backend')
 subdir('bench')
 subdir('launcher')
+subdir('pool')
 subdir('remote')
 subdir('serve')
 cli_sources += [backend_sources, remote_sources, serve_sources]
 
 cli_dependencies = [worker, dependency('jansson'), dependency('libedit'), dependency('libmd'), mpirun_flags]
-tram = executable('tram', cli_sources, dependencies: [cli_dependencies, mpi_transport], install: true)
+cli_main = files('main.c')
+tram = executable('tram', cli_main, cli_sources, dependencies: [cli_dependencies, mpi_transport], install: true)

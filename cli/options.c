@@ -24,6 +24,7 @@ static const Option run_options[] = {
     {"language", "NAME", option_language, FIELD(host.language),
      "read - and files of other suffixes as cafeobj, obj3 or rec"},
     PLACEMENT_OPTIONS(FIELD(placement)),
+    {"pool", "FILE", option_text, FIELD(pool), "run in the pool whose socket is FILE"},
     {"survive", NULL, option_flag, FIELD(job.survive), "go on when a rank dies or stops, and do its work again"},
     {"patience", "SECONDS", option_seconds, FIELD(patience),
      "with --survive, give up on a rank after so long a silence (3)"},
@@ -55,6 +56,7 @@ static const Usage run_usage = {
                "       mpirun -n RANKS tram [OPTION]... FILE...\n"
                "       tram check [OPTION]... FILE...\n"
                "       tram bench [OPTION]... FILE|FOLDER...\n"
+               "       tram pool [status|stop] --socket FILE [OPTION]...\n"
                "       tram serve [OPTION]...\n"
                "       tram --cafeobj-backend [OPTION]...\n"
                "Run CafeOBJ, OBJ3 and REC files in order, until the first error. The FILE - is standard input.\n"
@@ -73,8 +75,8 @@ static const char *prompt_conflict(const Options *options, World world)
         return "several ranks: start tram without mpirun";
     if (options->host.language && !dialogue_has_commands(options->host.language))
         return "REC, which has no commands";
-    if (options_want_launcher(options))
-        return "--ranks";
+    if (options_want_launcher(options) || options->pool)
+        return options->pool ? "--pool" : "--ranks";
     if (options->job.separately)
         return "--separately";
     return options->reports.statistics ? "--stats" : options->timeline_path ? "--timeline" : NULL;
@@ -108,6 +110,10 @@ UsageOutcome options_choose_input(Options *options, World world)
 {
     if (options_want_launcher(options) && launcher_read().rank_variable)
         return usage_refuse(&run_usage, "--ranks starts ranks of its own: leave out mpirun or srun, or give --alone");
+    if (options->pool && (options_want_launcher(options) || world.size > 1))
+        return usage_refuse(&run_usage, "a pool has ranks of its own: leave out --ranks, --hostfile or mpirun");
+    if (options->pool && options->timeline_path)
+        return usage_refuse(&run_usage, "--timeline cannot be used with --pool, where ranks come and go");
     options->interactive |= !options->job.path_count && isatty(STDIN_FILENO);
     const char *conflict = options->interactive ? prompt_conflict(options, world) : NULL;
     if (conflict)

@@ -14,6 +14,7 @@ typedef struct {
     bool interactive;
     bool version;
     Placement placement;
+    const char *pool;   /* its socket */
     double patience;    /* in seconds */
     char *const *given; /* the command line up to its first file */
     int given_count;

@@ -70,6 +70,19 @@ typedef enum {
     MESSAGE_VACANCY,     /* some spans have to be run again */
     MESSAGE_STOP,        /* the job is over */
 
+    /* In a pool. Between its ranks: */
+    MESSAGE_ENVELOPE, /* a packet of a group's */
+    /* From its coordinator. STOP ends the pool. */
+    MESSAGE_JOIN, /* serve the group `count`, whose front is `rank`, from the milestone in `position`; its view and job
+                     follow */
+    MESSAGE_CANCEL, /* cancel the job */
+    MESSAGE_INPUT,  /* what follows is from the job's client */
+    MESSAGE_CREDIT, /* the client has taken `count` more bytes */
+    /* To its coordinator. */
+    MESSAGE_OUTPUT, /* what follows is for the client, up to the milestone in `position`; it asks for `count` files */
+    MESSAGE_LOAD,   /* my Load is `count` */
+    MESSAGE_FREE,   /* I have left my group; what follows is for its client */
+
     /* The transport's own. Of these it delivers only the first. */
     MESSAGE_VIEW,    /* the view that follows has just been installed */
     MESSAGE_SILENT,  /* from the failure detector: `rank` has not been heard for too long */

@@ -15,6 +15,7 @@ simulated = shared_module(
   'simulated',
   'costs.c',
   transport_source,
+  cli_main,
   cli_sources,
   name_prefix: '',
   c_args: ['-isystem', simgrid.get_variable('includedir') / 'smpi'],

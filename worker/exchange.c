@@ -48,6 +48,11 @@ static Meeting *meeting_of(Tasks *tasks)
     return meeting;
 }
 
+bool meeting_is_open(const Meeting *meeting)
+{
+    return meeting && meeting->is_open;
+}
+
 void meeting_free(Meeting *meeting)
 {
     if (!meeting)

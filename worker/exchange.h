@@ -30,4 +30,6 @@ bool meeting_receive(Tasks *tasks, Packet *packet);
 /* On the leader, at a new view: false if that loses a member, so the reduction must begin again. It may be given NULL.
  */
 bool meeting_survives(Meeting *meeting, const View *view);
+/* Whether this rank is a member of an exchange. It may be given NULL. */
+bool meeting_is_open(const Meeting *meeting);
 void meeting_free(Meeting *meeting);

@@ -14,6 +14,7 @@ worker_library = static_library(
   'offers.c',
   'output.c',
   'packet.c',
+  'pool/membership.c',
   'recovery/dealing.c',
   'recovery/replay.c',
   'statistics.c',

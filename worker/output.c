@@ -147,6 +147,12 @@ static char *read_file(void *context, const char *path, size_t *length)
     return files_copy(&worker->files, path, length);
 }
 
+static bool poll_host(void *context)
+{
+    const TramHost *host = ((Worker *)context)->transcript.host;
+    return host->poll(host->context);
+}
+
 void output_searched(void *context)
 {
     Worker *worker = context;
@@ -201,4 +207,5 @@ void output_attach(Worker *worker)
     worker->host.diagnose = diagnose;
     worker->host.read = read_file;
     worker->host.observe = observe;
+    worker->host.poll = worker->host.poll ? poll_host : NULL;
 }

@@ -48,6 +48,16 @@ bool tasks_active(const Tasks *tasks)
     return tasks->reduction;
 }
 
+Load tasks_load(const Tasks *tasks)
+{
+    const SharedReduction *reduction = tasks->reduction;
+    if (!reduction || !reduction->invited)
+        return LOAD_BUSY;
+    if (reduction->leader == tasks->mailbox->world.rank)
+        return meeting_is_open(reduction->meeting) ? LOAD_MUSTERING : LOAD_SHARING;
+    return meeting_is_open(reduction->meeting) ? LOAD_ENLISTED : LOAD_HELPING;
+}
+
 void tasks_cancel(Tasks *tasks)
 {
     if (tasks->reduction)

@@ -20,6 +20,7 @@
  * message about another. A task only waits for tasks that began after it, so
  * there is no deadlock even where a new task has to run on top of a waiting one. */
 #pragma once
+#include "master/groups.h"
 #include "tram/machine/machine.h"
 #include "tram/machine/scheduler.h"
 #include "worker/mailbox.h"
@@ -37,6 +38,8 @@ Term tasks_lead(Tasks *tasks, Machine *machine, Position position, const Pattern
 void tasks_help(Tasks *tasks, Machine *machine, const Pattern *input, Message invitation);
 /* Whether one of those two calls is under way. */
 bool tasks_active(const Tasks *tasks);
+/* LOAD_BUSY unless it is in a reduction that others may share. */
+Load tasks_load(const Tasks *tasks);
 /* Makes it raise FAULT_CANCELLED at its next heartbeat or wait. */
 void tasks_cancel(Tasks *tasks);
 

@@ -46,6 +46,18 @@ void worker_poll_if_due(Worker *worker)
     mailbox_poll(&worker->mailbox);
 }
 
+static void on_poll(void *context, bool waits)
+{
+    Worker *worker = context;
+    output_flush_if_due(worker, waits);
+    if (!worker->job->bear)
+        return;
+    Load load = tasks_load(worker->tasks);
+    if (load == LOAD_BUSY && !worker->owning)
+        load = worker->invitations.target || worker->called ? LOAD_HELPING : LOAD_SPARE;
+    worker->job->bear(worker->transcript.host->context, load);
+}
+
 static Chunk chunk_of(uint32_t first_section, uint32_t spans)
 {
     if (!spans)
@@ -355,7 +367,7 @@ bool worker_run(Transport *transport, const TramHost *host, const Job *job, Stat
                                .world = transport_world(transport),
                                .statistics = statistics,
                                .receive = receive,
-                               .on_poll = output_flush_if_due,
+                               .on_poll = on_poll,
                                .context = &worker};
     statistics_begin(statistics, job->timeline);
     bool succeeded = is_alone(&worker) ? run_pass(&worker) : run_together(&worker, host);

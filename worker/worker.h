@@ -3,6 +3,7 @@
  * Invariant: the host sees the same transcript and diagnostics, in the same
  * order, at any number of ranks, times and rewrite counts aside. */
 #pragma once
+#include "master/groups.h"
 #include "tram/tram.h"
 #include "worker/scheduling.h"
 #include "worker/statistics.h"
@@ -18,6 +19,7 @@ typedef struct {
     Scheduling scheduling;
     Milestone start;           /* zero, or what an earlier run of the job had reached; nothing before it is shown */
     MilestoneHandler *reached; /* called on the front rank, with the host's context; may be NULL */
+    void (*bear)(void *context, Load load); /* likewise, but on every rank, whenever it looks for messages */
 } Job;
 
 /* Every rank calls it with the same job; only the front rank's host is called back.

@@ -8,12 +8,6 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-enum {
-    START_TICKS = 10 * TICKS_A_SECOND, /* and one more for each rank; each new try waits twice as long */
-    CANCEL_TICKS = TICKS_A_SECOND,     /* for the ranks to name the command that was under way */
-    EXIT_TICKS = TICKS_A_SECOND        /* for mpirun, which a stopped rank would keep for ever */
-};
-
 typedef enum { WORLD_FINISHED, WORLD_NEVER_BEGAN, WORLD_DIED, WORLD_FELL_SILENT } WorldEnd;
 
 static WorldEnd watch(Client *client, Mpirun *mpirun)
@@ -41,10 +35,10 @@ static WorldEnd run_world(Client *client, Placement placement, Mpirun *mpirun)
 {
     bool survive = client->options->job.survive;
     Words request = request_write(client->options, client->reached);
-    mpirun_start(mpirun, placement, survive, request);
+    mpirun_start(mpirun, placement, survive, RANK_COMMAND, request);
     words_free(&request);
 
-    int socket = mpirun_accept(mpirun, survive ? (START_TICKS + (unsigned)placement.ranks) << client->setbacks : 0);
+    int socket = mpirun_accept(mpirun, client->setbacks);
     WorldEnd end = WORLD_NEVER_BEGAN;
     if (socket >= 0) {
         client_connect(client, socket);
@@ -52,7 +46,7 @@ static WorldEnd run_world(Client *client, Placement placement, Mpirun *mpirun)
         client_disconnect(client);
     }
     /* Without --survive mpirun ends the ranks itself, and its status says why. */
-    mpirun_end(mpirun, end == WORLD_FINISHED || (end == WORLD_DIED && !survive) ? EXIT_TICKS : 0);
+    mpirun_end(mpirun, end == WORLD_FINISHED || (end == WORLD_DIED && !survive));
     return end;
 }
 

@@ -23,7 +23,7 @@
 /* mpirun takes a bare ":" for the start of another program, and some of tram's options for its own. */
 #define WORD_MARK "+"
 
-enum { ARGUMENT_SOCKET = 1, ARGUMENT_WORDS, LOOKS_A_TICK = 25 };
+enum { ARGUMENT_SOCKET = 1, ARGUMENT_WORDS, LOOKS_A_TICK = 25, START_TICKS = 10 * TICKS_A_SECOND };
 
 /* The socket is in Linux's abstract namespace, so it leaves no file. Each end checks whose the other is. */
 static struct sockaddr_un address_of(const char *name)
@@ -50,20 +50,28 @@ static void add_all(Words *command, const char *const *words)
         words_add(command, "%s", *words++);
 }
 
-static void add_ranks(Words *command, int count, const char *socket_name, Words words)
+/* What each rank runs. */
+static Words program_for(const char *subcommand, const char *socket_name, Words words)
 {
-    char *program = realpath("/proc/self/exe", NULL);
-    if (!program)
+    char *path = realpath("/proc/self/exe", NULL);
+    if (!path)
         err(EXIT_FAILURE, "error: cannot find this program's own file");
-    words_add(command, "-n");
-    words_add(command, "%d", count);
-    add_all(command, (const char *[]){program, RANK_COMMAND, socket_name, NULL});
+    Words program = {0};
+    add_all(&program, (const char *[]){path, subcommand, socket_name, NULL});
     for (int i = 0; i < words.count; i++)
-        words_add(command, WORD_MARK "%s", words.items[i]);
-    free(program);
+        words_add(&program, WORD_MARK "%s", words.items[i]);
+    free(path);
+    return program;
 }
 
-static Words command_for(Placement placement, bool survive, const char *socket_name, Words words)
+static void add_ranks(Words *command, int count, Words program)
+{
+    words_add(command, "-n");
+    words_add(command, "%d", count);
+    add_all(command, (const char *const *)program.items);
+}
+
+static Words command_for(Placement placement, bool survive, Words program)
 {
     Words command = {0};
     add_all(&command, (const char *[]){"mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
@@ -73,15 +81,15 @@ static Words command_for(Placement placement, bool survive, const char *socket_n
     else if (survive)
         words_add(&command, "--enable-recovery");
     if (!placement.hostfile) {
-        add_ranks(&command, placement.ranks, socket_name, words);
+        add_ranks(&command, placement.ranks, program);
         return command;
     }
     /* The front rank must be here, to reach the socket. */
     add_all(&command, (const char *[]){"--host", "localhost", NULL});
-    add_ranks(&command, 1, socket_name, words);
+    add_ranks(&command, 1, program);
     if (placement.ranks > 1) {
         add_all(&command, (const char *[]){":", "--hostfile", placement.hostfile, NULL});
-        add_ranks(&command, placement.ranks - 1, socket_name, words);
+        add_ranks(&command, placement.ranks - 1, program);
     }
     return command;
 }
@@ -118,17 +126,18 @@ static void suspend(int number)
         kill(running, SIGCONT);
 }
 
-void mpirun_start(Mpirun *mpirun, Placement placement, bool survive, Words words)
+void mpirun_start(Mpirun *mpirun, Placement placement, bool survive, const char *subcommand, Words words)
 {
     uint64_t secret;
     int ends[2];
     if (getrandom(&secret, sizeof secret, 0) < 0 || pipe2(ends, O_CLOEXEC) != 0)
         err(EXIT_FAILURE, "error: cannot start the ranks");
     char *socket_name = formatted("tram-%016" PRIx64, secret);
-    *mpirun = (Mpirun){.listener = listen_as(socket_name), .pipe = ends[0]};
+    *mpirun =
+        (Mpirun){.survives = survive, .ranks = placement.ranks, .listener = listen_as(socket_name), .pipe = ends[0]};
     mpirun->local_ranks = placement_is_local(placement) ? (size_t)placement.ranks : 0;
     fcntl(mpirun->pipe, F_SETFL, O_NONBLOCK);
-    Words command = command_for(placement, survive, socket_name, words);
+    Words program = program_for(subcommand, socket_name, words), command = command_for(placement, survive, program);
 
     /* Ranks that outlive mpirun become children of this process, where mpirun_end finds them. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -142,6 +151,7 @@ void mpirun_start(Mpirun *mpirun, Placement placement, bool survive, Words words
     running = mpirun->process;
     close(ends[1]);
     words_free(&command);
+    words_free(&program);
     free(socket_name);
 }
 
@@ -195,10 +205,11 @@ static bool lacks_ranks(Mpirun *mpirun)
     return count && count < mpirun->local_ranks && mpirun->steady_ticks > TICKS_A_SECOND;
 }
 
-int mpirun_accept(Mpirun *mpirun, unsigned ticks)
+int mpirun_accept(Mpirun *mpirun, unsigned earlier_tries)
 {
+    unsigned ticks = (START_TICKS + (unsigned)mpirun->ranks) << earlier_tries;
     for (unsigned tick = 0; mpirun_is_running(mpirun) && !ending_stopping(); tick++) {
-        if (ticks && (tick == ticks || lacks_ranks(mpirun)))
+        if (mpirun->survives && (tick == ticks || lacks_ranks(mpirun)))
             break;
         poll(&(struct pollfd){mpirun->listener, .events = POLLIN}, 1, TICK);
         int socket = accept4(mpirun->listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
@@ -230,10 +241,10 @@ static bool exits_within(Mpirun *mpirun, unsigned ticks)
     return mpirun->exited;
 }
 
-void mpirun_end(Mpirun *mpirun, unsigned ticks)
+void mpirun_end(Mpirun *mpirun, bool is_leaving)
 {
     /* Only mpirun can end the ranks on other hosts, and remove its own files. */
-    if (!exits_within(mpirun, ticks)) {
+    if (!exits_within(mpirun, is_leaving ? TICKS_A_SECOND : 0)) {
         kill(mpirun->process, SIGTERM);
         kill(mpirun->process, SIGCONT);
     }

@@ -10,12 +10,10 @@
 
 #include <sys/types.h>
 
-/* The first argument of each rank. */
-#define RANK_COMMAND "--launched"
-
 typedef struct {
     pid_t process; /* also its session */
-    bool exited;
+    bool survives, exited;
+    int ranks;
     int status; /* as from waitpid */
     int listener;
     size_t local_ranks, running_ranks; /* those that should be its children, if that is known; those that are */
@@ -25,22 +23,23 @@ typedef struct {
     char log[8192];                    /* the first of its lines that are not tram's own */
 } Mpirun;
 
-/* Each rank gets `words` from mpirun_words. With `survive` the ranks outlive one that dies. */
-void mpirun_start(Mpirun *mpirun, Placement placement, bool survive, Words words);
+/* Each rank is given the `subcommand`, and gets `words` from mpirun_words. With `survive` the ranks outlive one that
+ * dies. */
+void mpirun_start(Mpirun *mpirun, Placement placement, bool survive, const char *subcommand, Words words);
 /* Waits for the front rank's call, and returns a socket that does not block, or -1 if mpirun exits or a signal comes.
- * A rank that is lost while MPI starts holds up the rest for ever. So, unless `ticks` is 0, it also gives up when it
- * sees such a loss, or after that long. */
-int mpirun_accept(Mpirun *mpirun, unsigned ticks);
+ * With `survive`, a rank that is lost while MPI starts holds up the rest for ever. So it also gives up when it sees
+ * such a loss, or after ten seconds, doubled for each earlier try. */
+int mpirun_accept(Mpirun *mpirun, unsigned earlier_tries);
 /* Passes on the messages that ranks have written. Call it often. */
 bool mpirun_is_running(Mpirun *mpirun);
 /* Sets the flag of mpirun_catch_cancel on every rank. */
 void mpirun_cancel(const Mpirun *mpirun);
-/* Gives it so many ticks to exit, and then ends it. */
-void mpirun_end(Mpirun *mpirun, unsigned ticks);
+/* Ends it. If it `is_leaving` by itself it is given a second, for a stopped rank would keep it for ever. */
+void mpirun_end(Mpirun *mpirun, bool is_leaving);
 /* Shows what mpirun has said, after a failure that nothing else explains. */
 void mpirun_explain(const Mpirun *mpirun);
 
-/* The rest is for a rank, with the arguments from RANK_COMMAND on. */
+/* The rest is for a rank, with the arguments from the subcommand on. */
 
 Words mpirun_words(int count, char **arguments);
 const volatile sig_atomic_t *mpirun_catch_cancel(void);

@@ -31,6 +31,8 @@ typedef enum { HEARD_SOMETHING, HEARD_NOTHING, HEARD_CLOSE } Heard;
 /* How long a client listens before it looks around, in milliseconds. Waits are counted in these ticks, and not on the
  * clock, so that to suspend a job loses nothing. */
 enum { TICK = 50, TICKS_A_SECOND = 1000 / TICK };
+/* How long it waits, after a signal, for the ranks to name the command that was under way. */
+enum { CANCEL_TICKS = TICKS_A_SECOND };
 
 /* Takes a socket that does not block. */
 void client_connect(Client *client, int socket);

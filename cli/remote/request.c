@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORD_RELEASE, WORD_EVENTS, WORD_SECTION, WORD_SEARCHED, WORD_COMMAND };
-
 /* The front rank keeps a queue for each section up to the first that it shows. No text that fits in memory has more. */
 enum { SECTIONS_MOST = 1 << 24 };
 
@@ -23,6 +21,14 @@ void words_add(Words *words, const char *format, ...)
     words->items[words->count++] = need(vasprintf(&word, format, values) < 0 ? NULL : word);
     va_end(values);
     words->items[words->count] = NULL;
+}
+
+Words words_split(const char *bytes, size_t length)
+{
+    Words words = {0};
+    for (const char *word = bytes; word < bytes + length; word += strlen(word) + 1)
+        words_add(&words, "%s", word);
+    return words;
 }
 
 void words_free(Words *words)

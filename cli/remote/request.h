@@ -6,6 +6,8 @@
 #pragma once
 #include "cli/options.h"
 
+enum { WORD_RELEASE, WORD_EVENTS, WORD_SECTION, WORD_SEARCHED, WORD_COMMAND };
+
 /* An array that ends with NULL. It and each word are from malloc. Zeroed, it is empty. */
 typedef struct {
     char **items;
@@ -14,6 +16,8 @@ typedef struct {
 } Words;
 
 __attribute__((format(printf, 2, 3))) void words_add(Words *words, const char *format, ...);
+/* Each word in the bytes has a zero after it. */
+Words words_split(const char *bytes, size_t length);
 void words_free(Words *words);
 
 Words request_write(const Options *options, Milestone start);

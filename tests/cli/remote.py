@@ -1,5 +1,6 @@
 """What the tests of the launcher and of the pool share: a job must look like a lone run, wherever it runs."""
 
+import atexit
 import os
 import pty
 import re
@@ -44,9 +45,11 @@ def without_times(text):
 
 def start(*words, **streams):
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
-    return subprocess.Popen(
+    process = subprocess.Popen(
         [TRAM, *words], text=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **streams
     )
+    atexit.register(process.kill)
+    return process
 
 
 def finish(process, text=None):

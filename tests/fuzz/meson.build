@@ -10,6 +10,7 @@ fuzz_targets = {
   'wire': {'sources': 'wire_fuzz.c', 'dependencies': worker},
   'server': {'sources': ['server_fuzz.c', serve_sources, host_sources], 'dependencies': [cli_dependencies, mpi_transport]},
   'backend': {'sources': ['backend_fuzz.c', backend_sources, host_sources], 'dependencies': [cli_dependencies, mpi_transport]},
+  'pool': {'sources': 'pool_fuzz.c', 'objects': tram.extract_objects(cli_sources), 'dependencies': [cli_dependencies, mpi_transport]},
 }
 
 fuzz_link_args = ['-Wl,--wrap=GC_malloc_kind,--wrap=GC_generic_malloc_many']
@@ -17,6 +18,7 @@ foreach name, target : fuzz_targets
   program = executable(
     name + '_fuzz',
     [target['sources'], 'arena.c', get_option('fuzz') ? [] : 'replay.c'],
+    objects: target.get('objects', []),
     c_args: target.get('c_args', []),
     link_args: [fuzz_link_args, get_option('fuzz') ? '-fsanitize=fuzzer' : []],
     dependencies: target.get('dependencies', engine),

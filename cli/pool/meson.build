@@ -1,0 +1,10 @@
+cli_sources += files(
+  'address.c',
+  'command.c',
+  'coordinator.c',
+  'member.c',
+  'pool.c',
+  'status.c',
+  'submit.c',
+  'supervisor.c',
+)
