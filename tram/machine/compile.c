@@ -197,7 +197,7 @@ static Routine *compile_operator(Plan *plan, const Operator *callee, Routine *wh
     const Symbol *symbol = callee->symbol;
     Compiler compiler = compiler_open(plan, symbol, symbol->arity, whole);
     Body body = body_of(&compiler, callee);
-    if (symbol->memo && callee->rules.count && !whole) {
+    if (plan_remembers(plan, symbol) && callee->rules.count && !whole) {
         Register result = emit_perform(&compiler, service_memo, compile_operator(plan, callee, compiler.routine),
                                        emit_operands(&compiler, body.arguments, symbol->arity), symbol->arity);
         emit_unrewritten(&compiler, (Instruction){OP_RETURN, OPERANDS(result)});

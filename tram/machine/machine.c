@@ -4,6 +4,9 @@
  * happens once the program has done OPTIMISE_AFTER rewrites, and whenever a speculation proves false. */
 #include "tram/machine/probe.h"
 
+#include "tram/program/repetition.h"
+#include "tram/theory/abbreviation.h"
+
 /* Rewrites after which a program is worth a survey. */
 enum { OPTIMISE_AFTER = 5 * QUANTUM };
 
@@ -101,6 +104,8 @@ void machine_poll(Machine *machine)
 
     account(machine);
     check_limits(0);
+    if (machine->last_call && machine->calls > machine->last_call)
+        fault_raise(FAULT_ENOUGH);
     if (machine->scheduler.heartbeat && machine->calls >= machine->next_beat)
         machine->scheduler.heartbeat(machine->scheduler.context);
     accelerate(machine, false);
@@ -203,6 +208,31 @@ static void attempt(void *argument)
         reduction->result = machine_evaluate(machine, reduction->input, NULL);
 }
 
+/* Whether an attempt may abbreviate formulas. None may be shown to a watcher, or sent to another rank. */
+static bool may_abbreviate(const Machine *machine)
+{
+    return !machine->watch && machine->plan->forks == FORKS_NONE && !machine->plan->searches &&
+           !machine->program->conductor.conduct;
+}
+
+/* Ends an attempt that has made abbreviations, and returns whether it has to be made again without them. */
+static bool drop_abbreviations(Machine *machine, Fault fault, Term *result)
+{
+    Store *store = &machine->store;
+    bool stands = fault != FAULT_RESTART || store->may_abbreviate;
+    if (fault == FAULT_NONE) {
+        bool is_outline = store->outlines && is_abbreviation(store, *result);
+        *result = is_outline ? abbreviation_outline(store, *result) : *result;
+        stands = (store->outlines ? !term_has_abbreviation(store, *result) : term_is_truth(*result)) &&
+                 !module_inspects_formulas(machine->program->module);
+        if (stands && is_outline)
+            *store->outlines = true;
+    }
+    store->diagrams = NULL;
+    machine_clear_memo(machine);
+    return !stands;
+}
+
 Term machine_reduce(Machine *machine, const Pattern *input)
 {
     Heap *heap = &machine->store.heap;
@@ -210,8 +240,9 @@ Term machine_reduce(Machine *machine, const Pattern *input)
     Term *top = heap->top;
     uint64_t rewrites = machine_rewrites(machine);
     machine->reports_made = 0;
+    bool hot = false, in_full = false;
     for (bool again = false;; again = true) {
-        choose_plan(machine, input, again);
+        choose_plan(machine, input, hot);
         /* Reductions that are each too short to poll may still be hot together. */
         if (machine->plan->work >= QUANTUM)
             accelerate(machine, false);
@@ -222,7 +253,14 @@ Term machine_reduce(Machine *machine, const Pattern *input)
             machine->search.begin(machine->search.context, again);
         machine->observed = machine->program->mode != MODE_REDUCE;
         machine->restartable = !machine->watch && machine->forced_tier != FORCED_CAREFUL;
+        machine->store.may_abbreviate = !in_full && may_abbreviate(machine);
         Fault fault = fault_catch(attempt, &reduction);
+        hot = !machine->store.diagrams || !drop_abbreviations(machine, fault, &reduction.result);
+        if (!hot) {
+            in_full = true;
+            fault = FAULT_RESTART;
+        }
+        machine->store.may_abbreviate = false;
         machine->restartable = false;
         machine->routines = machine->plan->routines;
         account(machine);
@@ -237,6 +275,30 @@ Term machine_reduce(Machine *machine, const Pattern *input)
         if (machine->scheduler.restart)
             machine->scheduler.restart(machine->scheduler.context);
     }
+}
+
+static void reduce_to_the_end(void *argument)
+{
+    Reduction *reduction = argument;
+    reduction->result = machine_reduce(reduction->machine, reduction->input);
+}
+
+Term machine_reduce_within(Machine *machine, const Pattern *input, uint64_t steps, bool *outlined)
+{
+    Reduction reduction = {machine, input, TERM_NONE};
+    ForcedTier tier = machine->forced_tier;
+    machine->forced_tier = FORCED_CAREFUL;
+    machine->last_call = machine_steps(machine) + steps;
+    machine->store.outlines = outlined;
+    Fault fault = fault_catch(reduce_to_the_end, &reduction);
+    machine->store.outlines = NULL;
+    machine->last_call = 0;
+    machine->forced_tier = tier;
+    if (fault == FAULT_ENOUGH || fault == FAULT_DEPTH)
+        machine_recover(machine);
+    else if (fault)
+        fault_raise(fault);
+    return reduction.result;
 }
 
 Term machine_reduce_supplied(Machine *machine, const Pattern *term)

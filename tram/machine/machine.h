@@ -21,6 +21,9 @@ Store *machine_store(Machine *machine);
 void machine_enter(Machine *machine, Module *module, Mode mode);
 /* The normal form of a term that was read in the module. */
 Term machine_reduce(Machine *machine, const Pattern *input);
+/* The same, by a careful plan. TERM_NONE if that takes more than about so many calls, or runs out of stack.
+ * Unless `outlined` is NULL, a very wide formula comes back as the `xor` of its atoms, and that is then set. */
+Term machine_reduce_within(Machine *machine, const Pattern *input, uint64_t steps, bool *outlined);
 /* The same from within a reduction, for a term that a primitive has come up with. */
 Term machine_reduce_supplied(Machine *machine, const Pattern *term);
 /* Since the machine was made. */

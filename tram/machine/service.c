@@ -2,6 +2,7 @@
 
 #include "tram/program/sieve.h"
 #include "tram/program/slots.h"
+#include "tram/theory/abbreviation.h"
 #include "tram/theory/agenda.h"
 #include "tram/theory/value.h"
 
@@ -20,9 +21,12 @@ Term service_apply(Machine *machine, const Instruction *instruction, Term *opera
     const Symbol *symbol = instruction->data;
     if (symbol->primitive->role == ROLE_FUNCTION && !overload_for(&machine->store, symbol, operands))
         return TERM_NONE;
-    if (symbol->primitive->call_host)
-        return symbol->primitive->call_host(&machine->store, symbol, operands);
-    return symbol->primitive->apply(&machine->store, operands);
+    if (!symbol->primitive->call_host)
+        return symbol->primitive->apply(&machine->store, operands);
+    for (unsigned i = 0; i < symbol->arity; i++)
+        if (term_has_abbreviation(&machine->store, operands[i]))
+            forbid_abbreviations(&machine->store);
+    return symbol->primitive->call_host(&machine->store, symbol, operands);
 }
 
 static Term combine(Machine *machine, const Symbol *symbol, const Term *operands)
@@ -228,6 +232,7 @@ Term service_matches(Machine *machine, const Instruction *instruction, Term *ope
 
 Term service_search(Machine *machine, const Instruction *instruction, Term *operands)
 {
+    forbid_abbreviations(&machine->store);
     return machine->search.decide(machine->search.context, instruction->data, operands);
 }
 

@@ -29,10 +29,11 @@ typedef struct {
 
 struct Machine {
     Store store;
-    int64_t fuel;     /* rewrites until the next poll */
-    uint64_t refunds; /* entries to routines that were no rewrite */
-    uint64_t calls;   /* as of the last poll */
-    uint64_t credit;  /* rewrites that other ranks did for this one, or that recall saved */
+    int64_t fuel;       /* rewrites until the next poll */
+    uint64_t refunds;   /* entries to routines that were no rewrite */
+    uint64_t calls;     /* as of the last poll */
+    uint64_t credit;    /* rewrites that other ranks did for this one, or that recall saved */
+    uint64_t last_call; /* after which machine_reduce_within gives up; 0 outside that */
     Routine **routines;
     void *const *addresses; /* the addresses that the plan's native code needs */
 

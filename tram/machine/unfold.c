@@ -124,7 +124,7 @@ void unfold(Compiler *compiler, Expression *call)
     const Plan *plan = compiler->plan;
     const Operator *callee = consult(compiler, call->symbol);
     if (!plan_hides_suspensions(plan) || plan->laziness.extracts_suspensions || plan->profiled || compiler->forking ||
-        callee->primitive || call->symbol->memo || symbol_has_theory(call->symbol) ||
+        callee->primitive || plan_remembers(plan, call->symbol) || symbol_has_theory(call->symbol) ||
         strategy_first_top(callee->strategies[0]) == callee->strategies[0].count)
         return;
     EACH (rule, callee->rules) {

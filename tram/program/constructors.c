@@ -48,7 +48,7 @@ static bool lets_in_strays(const Plan *plan, const Operator *callee)
     if (callee->inlined && (operator_has_role(callee, ROLE_EQUAL) || operator_has_role(callee, ROLE_UNEQUAL)))
         return false;
     /* A table of results outlives a plan, and an identity is never reduced. */
-    bool strays = symbol->memo || symbol->retract || symbol->kind == SORT_UNIVERSAL ||
+    bool strays = plan_remembers(plan, symbol) || symbol->retract || symbol->kind == SORT_UNIVERSAL ||
                   (symbol->identity_source && symbol->identity_source->attributes.identity->count) ||
                   (callee->primitive && callee->primitive->call_host);
     EACH (overload, symbol->overloads)

@@ -5,6 +5,7 @@ engine_sources += files(
   'patch.c',
   'plan.c',
   'program.c',
+  'repetition.c',
   'rule.c',
   'sieve.c',
   'slots.c',

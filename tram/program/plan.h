@@ -9,6 +9,7 @@
  *     reduce equal subterms once             they cannot differ when they are met    plan_shares_values
  *     share suspensions, do arithmetic       laziness does not show, and             plan_hides_suspensions
  *       early, apply equations early           no result keeps a suspension
+ *     remember an observer's results         always, as with `memo`                  repetition.c
  *
  * Invariant: every plan gives the careful plan's answer, with the same sorts and the same parts left unreduced. */
 #pragma once
@@ -19,6 +20,7 @@ typedef struct Routine Routine;
 /* What the survey found of one operator. */
 typedef struct {
     bool reached;
+    bool memo;              /* it has not the attribute, but its results are remembered: see repetition.h */
     bool recurses;          /* a call may take any time */
     bool forks;             /* a call may lead to a fork */
     bool holds_transitions; /* one may apply to a term with this on top, or to a part of it */
@@ -118,6 +120,11 @@ static inline const Operator *plan_operator(const Plan *plan, const Symbol *symb
 static inline bool plan_takes_fragments(const Plan *plan)
 {
     return plan->program->base && !plan->optimised && !plan->profiled && !plan->watched;
+}
+
+static inline bool plan_remembers(const Plan *plan, const Symbol *symbol)
+{
+    return symbol->memo || (plan->optimised && plan->operators[symbol->id].memo);
 }
 
 /* The arguments that a caller reduces, in order. */

@@ -12,6 +12,7 @@
  */
 #include "tram/program/survey.h"
 
+#include "tram/program/repetition.h"
 #include "tram/program/vocabulary.h"
 
 static void learn_shows(Plan *plan, bool holds)
@@ -27,6 +28,7 @@ void survey_reach(Plan *plan, const Symbol *symbol)
     survey_learn(plan, &facts->reached, true);
     PUSH(plan->reached, plan_operator(plan, symbol));
     facts->eager_steps = LAST(plan->reached)->eager_steps;
+    facts->memo = operator_reobserves(plan, LAST(plan->reached));
 }
 
 void survey_term(Plan *plan, const Pattern *pattern)
@@ -155,9 +157,9 @@ static void survey_transitions(Plan *plan, const Symbol *predicate)
     }
 }
 
-static bool compares_terms(const Operator *callee)
+static bool compares_terms(const Plan *plan, const Operator *callee)
 {
-    if (callee->symbol->memo)
+    if (plan_remembers(plan, callee->symbol))
         return true;
     /* A sum that is stuck sorts its terms too, but no equation looks at that order. */
     if (symbol_has_theory(callee->symbol) && !callee->inlined)
@@ -214,7 +216,7 @@ static void survey_operator(Plan *plan, const Operator *callee)
      */
     for (unsigned i = 0; symbol_combines(symbol) && callee->rules.count && i < symbol->arity; i++)
         learn_shows(plan, !operator_reduces_first(callee, i));
-    survey_learn(plan, &plan->laziness.compares_terms, compares_terms(callee));
+    survey_learn(plan, &plan->laziness.compares_terms, compares_terms(plan, callee));
     survey_learn(plan, &plan->laziness.extracts_suspensions, operator_has_role(callee, ROLE_MATCH));
     if (symbol->identity_source)
         survey_term(plan, signature_import(plan->store->signature, symbol->identity_source->attributes.identity));

@@ -2,6 +2,7 @@
  *
  * `p or q` is pq + p + q, and `not p` is p + 1. Since x + x = 0 and xx = x, `p or not p` comes to 1, as does any
  * tautology. The result is an ordinary AC term, the very one that BOOL's equations would reach. */
+#include "tram/theory/abbreviation.h"
 #include "tram/theory/primitive.h"
 #include "tram/theory/sequence.h"
 #include "tram/theory/theory.h"
@@ -196,8 +197,7 @@ static void make_provisional(Store *store, Term polynomial)
         sequence_make_provisional(store->conjunction, sequence_at(plus, polynomial, i));
 }
 
-/* The monomials of a connective, as a polynomial in its arguments. */
-enum { ONE = 1, LEFT = 2, RIGHT = 4, BOTH = 8 };
+enum { ONE = MONOMIAL_ONE, LEFT = MONOMIAL_LEFT, RIGHT = MONOMIAL_RIGHT, BOTH = MONOMIAL_BOTH };
 
 static Term connect(Store *store, Term left, Term right, unsigned monomials)
 {
@@ -207,13 +207,17 @@ static Term connect(Store *store, Term left, Term right, unsigned monomials)
     size_t suspensions = store->suspensions_seen;
     left = polynomial_of(store, left);
     right = polynomial_of(store, right);
+    if (store->diagrams && (is_abbreviation(store, left) || is_abbreviation(store, right))) {
+        Term connected = connect_abbreviations(store, left, right, monomials);
+        return connected ? connected : TERM_FALSE;
+    }
     Term result = monomials & BOTH ? product(store, left, right) : TERM_NONE;
     result = sum(store, result, monomials & LEFT ? left : TERM_NONE);
     result = sum(store, result, monomials & RIGHT ? right : TERM_NONE);
     result = sum(store, result, monomials & ONE ? TERM_TRUE : TERM_NONE);
     if (store->suspensions_seen != suspensions)
         make_provisional(store, result);
-    return result ? result : TERM_FALSE;
+    return result ? abbreviate(store, result) : TERM_FALSE;
 }
 
 #define CONNECTIVE(name, second, monomials)                                                                            \

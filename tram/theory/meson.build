@@ -1,4 +1,5 @@
 engine_sources += files(
+  'abbreviation.c',
   'ac.c',
   'agenda.c',
   'assoc.c',

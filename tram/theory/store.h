@@ -7,6 +7,8 @@
 #include "tram/term/literal.h"
 #include "tram/theory/notes.h"
 
+typedef struct Diagrams Diagrams;
+
 typedef struct {
     Heap heap;
     const Signature *signature;
@@ -18,6 +20,11 @@ typedef struct {
     size_t latest_insertion; /* where sequence_merge last put a lone element */
     size_t repeats;          /* the elements that it has found in both sequences, since this was cleared */
     unsigned calls;          /* of store_check_stack */
+
+    /* See abbreviation.h. */
+    bool may_abbreviate;
+    bool *outlines;     /* NULL unless the outline of a wide result will do; then it is set if one is given */
+    Diagrams *diagrams; /* NULL until the reduction under way has made one */
 } Store;
 
 /* As stack_check, for the walks whose steps cost less than a call of that. Their frames are small. */
