@@ -41,6 +41,7 @@ static const Option run_options[] = {
     {"color", "[WHEN]", option_when, FIELD(colour), "use colour: always, never, or auto (on a terminal)"},
     {"progress", "[WHEN]", option_when, FIELD(reports.progress), "show a progress line: always, never or auto"},
     {"dot", "FILE", option_graph, FIELD(reports.graph_path), "write the state graph of each search for Graphviz"},
+    {"trace", NULL, option_flag, FIELD(host.trace), "show each rewrite or reaction, as 'set trace on' does"},
     {"profile", NULL, option_flag, FIELD(reports.profile), "list the equations and operators where the time goes"},
     {"stats", NULL, option_flag, FIELD(reports.statistics), "show on standard error what each rank and search did"},
     {"timeline", "FILE", option_text, FIELD(timeline_path), "write what each rank did when, as a trace for Perfetto"},

@@ -141,6 +141,8 @@ typedef struct {
 
     /* Called as work begins, and every few thousand steps of it. Returns whether to cancel it. */
     bool (*poll)(void *context);
+
+    bool trace; /* begin as after `set trace on` */
 } TramHost;
 
 /* Of the library that is running, such as "0.1.0". */

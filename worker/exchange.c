@@ -159,6 +159,12 @@ static Term decode(Exchange *exchange, const void *bytes, size_t length)
     return term;
 }
 
+static void count_task(Exchange *exchange, double start, uint64_t rewrites)
+{
+    Meeting *meeting = (Meeting *)exchange;
+    statistics_add_task(meeting->tasks->mailbox->statistics, start, meeting->ranks[MEMBER_LEADER], rewrites);
+}
+
 /* The leader. */
 
 Exchange *meeting_open(void *context, DriverKind kind)
@@ -248,8 +254,8 @@ static void adjourn(Exchange *exchange)
     exchange->count = 0;
 }
 
-static const ExchangeCalls calls = {muster,       admit,   adjourn,    rank_of, send,
-                                    is_congested, receive, await_news, encode,  decode};
+static const ExchangeCalls calls = {muster,  admit,      adjourn, rank_of, send,      is_congested,
+                                    receive, await_news, encode,  decode,  count_task};
 
 /* The other members. */
 
@@ -296,12 +302,14 @@ bool meeting_attend(Tasks *tasks)
     double start = clock_seconds();
     tasks_become_busy(tasks);
     tasks_switch_to(reduction, &meeting->task);
+    uint64_t counted = tasks->mailbox->statistics->tasks;
     Fault fault = fault_catch(run_driver, meeting);
     if (fault != FAULT_ENOUGH)
         fault_raise(fault);
     heap->top = top;
     tasks_switch_to(reduction, NULL);
-    statistics_add_task(tasks->mailbox->statistics, start, reduction->leader, meeting->task.rewrites);
+    if (tasks->mailbox->statistics->tasks == counted)
+        statistics_add_task(tasks->mailbox->statistics, start, reduction->leader, meeting->task.rewrites);
     meeting_volunteer(tasks);
     return true;
 }

@@ -5,7 +5,10 @@ endforeach
 
 test('random-ltl', find_program('../../scripts/check-ltl'), args: ['1', '500', tram, '--interpret'], timeout: 120)
 
-examples = []
+check_hocl = find_program('../../scripts/check-hocl')
+test('random-hocl', check_hocl, args: ['1', '300', tram, '--interpret'], timeout: 120)
+
+examples = files('../../specs/farm.hocl', '../../specs/islands.hocl', '../../specs/survey.hocl')
 foreach name : ['alternating-bit.cafe', 'fibonacci.cafe', 'huffman.obj', 'mutex.cafe', 'primes.cafe', 'reverse.cafe']
   examples += files('../../specs' / name)
 endforeach

@@ -3,6 +3,7 @@
 #include "tram/command/apply.h"
 #include "tram/command/citp/citp.h"
 #include "tram/command/file.h"
+#include "tram/command/hocl/run.h"
 #include "tram/command/meter.h"
 #include "tram/command/reduce.h"
 #include "tram/command/session.h"
@@ -63,6 +64,11 @@ static const CommandInfo commands[COMMAND_KIND_COUNT] = {
     [COMMAND_SET] = {.run = run_set},
     [COMMAND_CLEAN_MEMO] = {.run = run_clean_memo},
     [COMMAND_RESET] = {.run = run_reset},
+    [COMMAND_USE] = {.run = run_use, .runs_file = true},
+    [COMMAND_REACT] = {.run = run_element,
+                       .check = check_element,
+                       .audience = AUDIENCE_PARTICIPANTS,
+                       .begins_span = true},
     [COMMAND_CITP] = {.run = run_citp, .check = check_citp},
 };
 

@@ -117,6 +117,7 @@ Tram *tram_new_sized(const TramHost *host, size_t size)
     engine->roots = (RootRange){.base = engine, .top = &engine->end, .owner = tram->runtime->stack};
     collector_add_roots(&engine->roots);
     tram->library->host = &tram->host;
+    tram->switches->trace = tram->host.trace;
     tram->library->derive = derive_equivalence;
     tram->spans->reducer.reduce = reduce_here;
     tram->transcript = (Text){.drain = tram->host.write, .context = tram->host.context};

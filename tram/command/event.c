@@ -1,7 +1,6 @@
 #include "tram/command/event.h"
 
 #include "tram/command/span.h"
-#include "tram/machine/profile.h"
 #include "tram/stepper/describe.h"
 #include "tram/support/clock.h"
 #include "tram/syntax/printer.h"
@@ -20,7 +19,7 @@ static bool is_observed(const Tram *tram, TramEventKind kind)
     return tram->host.events & kind;
 }
 
-static void tell(const Tram *tram, TramEvent event, Place place)
+void event_tell(const Tram *tram, TramEvent event, Place place)
 {
     if (!is_observed(tram, event.kind) || (tram->events->replaying && event.kind != TRAM_EVENT_PULSE))
         return;
@@ -47,7 +46,7 @@ static void tell_term(const Tram *tram, TramEvent event, Term term)
     const Signature *signature = machine_store(tram->machine)->signature;
     event.term = text_of(signature, term);
     event.sort = signature->sorts.items[term_sort(signature, term_follow(term))].name;
-    tell(tram, event, tram->place);
+    event_tell(tram, event, tram->place);
 }
 
 static TramEvent with_totals(TramEvent event, SearchTotals totals)
@@ -62,7 +61,7 @@ void event_result(Tram *tram, TramEvent event, const Pattern *input, Term result
 {
     SearchTotals totals = search_last_totals(tram->machine);
     if (totals.states)
-        tell(tram, with_totals((TramEvent){.kind = TRAM_EVENT_SEARCH}, totals), tram->place);
+        event_tell(tram, with_totals((TramEvent){.kind = TRAM_EVENT_SEARCH}, totals), tram->place);
     if (!is_observed(tram, TRAM_EVENT_RESULT))
         return;
     event.kind = TRAM_EVENT_RESULT;
@@ -75,7 +74,7 @@ void event_proof(Tram *tram, const char *module, const char *claim, bool proved,
     TramEvent event = {TRAM_EVENT_RESULT, .module = module, .subject = claim, .term = proved ? "true" : "open",
                        .sort = "Proof"};
     if (tram->spans->hooks.action == SECTION_RUN)
-        tell(tram, event, place);
+        event_tell(tram, event, place);
 }
 
 void event_solution(Tram *tram, const Solution *solution)
@@ -96,7 +95,7 @@ void event_move(void *context, const SearchMove *move)
     event.kind = TRAM_EVENT_TRANSITION;
     event.origin = move->origin;
     event.subject = transition->label;
-    tell(tram, event, transition->place);
+    event_tell(tram, event, transition->place);
 }
 
 void event_counterexample(void *context, const CounterexampleStep *step)
@@ -105,30 +104,34 @@ void event_counterexample(void *context, const CounterexampleStep *step)
     TramEvent event = {TRAM_EVENT_COUNTEREXAMPLE, .count = step->in_cycle, .search = step->search, .state = step->state,
                        .origin = step->origin};
     event.subject = step->transition ? step->transition->label : "deadlock";
-    tell(tram, event, step->transition ? step->transition->place : tram->place);
+    event_tell(tram, event, step->transition ? step->transition->place : tram->place);
+}
+
+void event_cost(Tram *tram, const Cost *cost)
+{
+    Text text = {0};
+    if (cost->axiom)
+        print_axiom(&text, machine_store(tram->machine)->signature, cost->axiom);
+    else
+        text_add(&text, notation_spelling(&cost->declaration->notation));
+    TramEventKind kind = cost->axiom ? TRAM_EVENT_EQUATION_COST : TRAM_EVENT_OPERATOR_COST;
+    event_tell(tram,
+               (TramEvent){cost->searched ? TRAM_EVENT_TRANSITION_COST : kind, .subject = text_for_host(&text),
+                           .count = cost->count, .seconds = cost->seconds},
+               cost->axiom ? cost->axiom->place : cost->declaration->place);
 }
 
 void event_costs(Tram *tram)
 {
     Costs costs = machine_take_costs(tram->machine);
-    EACH (cost, costs) {
-        Text text = {0};
-        if (cost.axiom)
-            print_axiom(&text, machine_store(tram->machine)->signature, cost.axiom);
-        else
-            text_add(&text, notation_spelling(&cost.declaration->notation));
-        TramEventKind kind = cost.axiom ? TRAM_EVENT_EQUATION_COST : TRAM_EVENT_OPERATOR_COST;
-        tell(tram,
-             (TramEvent){cost.searched ? TRAM_EVENT_TRANSITION_COST : kind, .subject = text_for_host(&text),
-                         .count = cost.count, .seconds = cost.seconds},
-             cost.axiom ? cost.axiom->place : cost.declaration->place);
-    }
+    EACH (cost, costs)
+        event_cost(tram, &cost);
 }
 
 void event_passage(Tram *tram)
 {
     if (tram->spans->hooks.action == SECTION_RUN)
-        tell(tram, (TramEvent){.kind = TRAM_EVENT_PASSAGE}, (Place){0});
+        event_tell(tram, (TramEvent){.kind = TRAM_EVENT_PASSAGE}, (Place){0});
 }
 
 void event_pulse(Tram *tram)
@@ -140,5 +143,5 @@ void event_pulse(Tram *tram)
     getrusage(RUSAGE_SELF, &usage);
     TramEvent pulse = {TRAM_EVENT_PULSE, .count = machine_rewrites(tram->machine),
                        .memory = (size_t)usage.ru_maxrss << 10};
-    tell(tram, with_totals(pulse, search_running_totals(tram->machine)), (Place){0});
+    event_tell(tram, with_totals(pulse, search_running_totals(tram->machine)), (Place){0});
 }

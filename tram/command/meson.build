@@ -7,6 +7,7 @@ engine_sources += files(
   'event.c',
   'file.c',
   'handles.c',
+  'hocl/run.c',
   'last_result.c',
   'memory_limit.c',
   'meter.c',

@@ -80,31 +80,34 @@ TramStatus meter_report(Tram *tram, Fault fault)
     const TramHost *host = &tram->host;
     size_t megabytes = host->memory_limit >> 20;
     uint64_t milliseconds = (uint64_t)(host->budget.seconds * 1e3 + 0.5);
-    char search[128] = "";
+    char remark[256] = "";
     SearchTotals totals = tram->machine ? search_running_totals(tram->machine) : (SearchTotals){0};
     if (totals.states)
-        (void)snprintf(search, sizeof search, " (the search had seen %zu state%s, and was complete to depth %zu)",
+        (void)snprintf(remark, sizeof remark, " (the search had seen %zu state%s, and was complete to depth %zu)",
                        totals.states, totals.states == 1 ? "" : "s", totals.complete_depth);
+    if (tram->meter->remark)
+        (void)snprintf(remark, sizeof remark, " (%s)", tram->meter->remark);
+    tram->meter->remark = NULL;
     switch (fault) {
     case FAULT_REPORTED: return TRAM_FAILED;
     case FAULT_CANCELLED:
-        return report_limit(host, TRAM_CANCELLED, tram->place, "this command was cancelled%s", search);
+        return report_limit(host, TRAM_CANCELLED, tram->place, "this command was cancelled%s", remark);
     case FAULT_REWRITES:
         return report_limit(host, TRAM_OUT_OF_REWRITES, tram->place,
                             "too many rewrites: this command passed the limit of %" PRIu64 "%s", rewrite_limit(tram),
-                            search);
+                            remark);
     case FAULT_TIME:
         return report_limit(
             host, TRAM_OUT_OF_TIME, tram->place, "timeout: this command passed the time limit of %" PRIu64 " %s%s",
-            milliseconds % 1000 ? milliseconds : milliseconds / 1000, milliseconds % 1000 ? "ms" : "s", search);
+            milliseconds % 1000 ? milliseconds : milliseconds / 1000, milliseconds % 1000 ? "ms" : "s", remark);
     case FAULT_DEPTH:
         return report_limit(
             host, TRAM_OUT_OF_MEMORY, tram->place,
             "out of stack: this command is too deep for the memory limit of %zu MB; does it terminate?%s", megabytes,
-            search);
+            remark);
     default:
         return report_limit(host, TRAM_OUT_OF_MEMORY, tram->place,
                             "out of memory: this command passed the limit of %zu MB; does it terminate?%s%s", megabytes,
-                            search, tram->machine ? machine_remark(tram->machine) : "");
+                            remark, tram->machine ? machine_remark(tram->machine) : "");
     }
 }

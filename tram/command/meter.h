@@ -14,6 +14,7 @@ typedef struct Meter {
     uint64_t rewrites_before;
     uint64_t rewrite_switch; /* the limit that the text itself has set, or 0 */
     size_t heap_share;
+    const char *remark; /* for the report of the limit that has just been passed, or NULL */
 } Meter;
 
 LimitCheck meter_limit_check(Tram *tram);

@@ -48,7 +48,7 @@ void print_line(Tram *tram, const Signature *signature, Term term)
     text_add(&tram->transcript, "\n");
 }
 
-static void show_now(Tram *tram)
+void show_now(Tram *tram)
 {
     text_flush(&tram->transcript);
     if (tram->host.flush)
@@ -105,6 +105,16 @@ static void print_seconds(Text *text, double seconds)
 {
     uint64_t ticks = (uint64_t)(seconds * 1e4);
     text_format(text, "%" PRIu64 ".%04" PRIu64 " sec", ticks / 10000, ticks % 10000);
+}
+
+void print_statistics(Tram *tram, double parsing, double reducing, uint64_t rewrites)
+{
+    Text *transcript = &tram->transcript;
+    text_add(transcript, "(");
+    print_seconds(transcript, parsing);
+    text_add(transcript, " for parse, ");
+    print_seconds(transcript, reducing);
+    text_format(transcript, " for %" PRIu64 " rewrites)\n", rewrites);
 }
 
 /* OBJ3's `test reduction` goes on after a result that was not expected. */
@@ -171,13 +181,8 @@ static Term show_command(Tram *tram, Selection subject, const Pattern *input, Mo
         text_format(transcript, "rewrites: %" PRIu64 "\n", rewrites);
     text_add(transcript, sort_comes_first(signature) ? "result " : "");
     print_line(tram, signature, result);
-    if (tram->host.quiet || sort_comes_first(signature))
-        return result;
-    text_add(transcript, "(");
-    print_seconds(transcript, parsing);
-    text_add(transcript, " for parse, ");
-    print_seconds(transcript, reducing);
-    text_format(transcript, " for %" PRIu64 " rewrites)\n", rewrites);
+    if (!tram->host.quiet && !sort_comes_first(signature))
+        print_statistics(tram, parsing, reducing, rewrites);
     return result;
 }
 

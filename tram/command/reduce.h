@@ -8,6 +8,10 @@
 const Pattern *read_input(Tram *tram, const Command *command, Selection *subject);
 /* A term and its sort, on a line of the transcript. */
 void print_line(Tram *tram, const Signature *signature, Term term);
+/* CafeOBJ's line after an answer. The times are in seconds. */
+void print_statistics(Tram *tram, double parsing, double reducing, uint64_t rewrites);
+/* Has the host show all of the transcript so far. */
+void show_now(Tram *tram);
 /* Shows what is about to be reduced, and has the host show all so far. */
 void announce(Tram *tram, const char *verb, Selection subject, const Pattern *input);
 SearchListener search_reporter(Tram *tram);

@@ -129,13 +129,20 @@ static void answer_show_path(Tram *tram, const Command *command)
 bool run_command_in_section(Tram *tram, const Command *command)
 {
     bool begins_span = command_info(command)->begins_span && !command->lasting;
+    /* Two leaders that each need all the ranks would wait for each other. So from the first such element on, the
+     * elements take turns in one span. */
+    bool was_held = tram->spans->is_held;
+    if (begins_span)
+        tram->spans->is_held = command->needs_all_ranks || (was_held && command->element);
+    if (was_held && !tram->spans->is_held && tram->spans->inside && !is_passing(tram))
+        next_section(tram);
     if (begins_span && has_spans(tram) && !tram->spans->inside)
         next_section(tram);
     if (has_spans(tram) && is_show_path(command))
         answer_show_path(tram, command);
     else if (!run_or_leave_out(tram, command))
         return false;
-    if (tram->spans->inside && !is_passing(tram))
+    if (tram->spans->inside && !is_passing(tram) && !tram->spans->is_held)
         next_section(tram);
     return true;
 }

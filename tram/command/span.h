@@ -10,6 +10,7 @@ typedef struct Spans {
     bool inside;     /* a span */
     bool has_proofs; /* a text with a `:goal` has been met */
     bool is_kept;    /* every engine runs the declarations of the current span */
+    bool is_held;    /* the current span goes on, for any more of HOCL's elements */
 } Spans;
 
 void spans_notice_source(Tram *tram, const Source *source);

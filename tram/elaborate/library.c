@@ -110,7 +110,7 @@ void library_forget_openings(Library *library)
 void library_forget(Library *library)
 {
     library->modules = library->definitions = library->views = (Map){0};
-    library->defined = library->recent = (Modules){0};
+    library->defined = library->recent = library->used = (Modules){0};
     library_forget_openings(library);
     prune_copies(library);
 }

@@ -32,6 +32,7 @@ typedef struct Library {
     Map standard;    /* for each Language, a Map of its standard modules that have been loaded, by name */
     Modules defined; /* the user's, oldest first */
     Modules recent;  /* those of them that have their tables, the least recently used first */
+    Modules used;    /* those whose operators are functions in HOCL */
     Copies copies;
     VECTOR(Opening) openings; /* of recent passages, oldest first: see opening.h */
     VECTOR(HostOperator) host_operators;

@@ -49,6 +49,7 @@ typedef struct {
     void (*wait)(Exchange *exchange);
     Parcel (*encode)(Exchange *exchange, Term term);
     Term (*decode)(Exchange *exchange, const void *bytes, size_t length);
+    void (*count_task)(Exchange *exchange, double start, uint64_t rewrites);
 } ExchangeCalls;
 
 struct Exchange {
@@ -103,6 +104,13 @@ static inline void exchange_close(Exchange *exchange)
 static inline int exchange_rank(const Exchange *exchange, Member member)
 {
     return exchange->calls->rank(exchange, member);
+}
+
+/* Counts a piece of work that began at `start`, by clock_seconds, as a task in `--stats` and `--timeline`. A member
+ * that counts none has all its part counted as one. */
+static inline void exchange_count_task(Exchange *exchange, double start, uint64_t rewrites)
+{
+    exchange->calls->count_task(exchange, start, rewrites);
 }
 
 /* Copies the bytes. A member may send to itself. */

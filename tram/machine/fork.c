@@ -134,6 +134,17 @@ Term forks_hand_over(Machine *machine, const Symbol *symbol)
     return result;
 }
 
+Term forks_call(Machine *machine, const Symbol *symbol, bool is_wide)
+{
+    if (is_wide)
+        allow(&machine->deque, ALLOWANCE_AMONG_LEAVES);
+    if (machine->plan->forking)
+        machine->routines = machine->plan->forking;
+    Term result = run_and_earn(machine, symbol, machine->store.heap.top);
+    machine->routines = machine->plan->routines;
+    return result;
+}
+
 Term machine_run_fork(Machine *machine, Term term)
 {
     machine->deque.allowance = ALLOWANCE_AMONG_LEAVES;

@@ -42,6 +42,10 @@ bool forks_begin(Machine *machine, const Pattern *input);
 /* What machine->routines lacks, while that is the forking table. */
 const Routine *forks_compile(Machine *machine, const Symbol *symbol);
 
+/* For a driver that runs the plain routines: a call that may fork, if the plan does. The arguments lie just above the
+ * roots. With `is_wide` it is known to have several parts, and so need not earn its allowance first. */
+Term forks_call(Machine *machine, const Symbol *symbol, bool is_wide);
+
 /* For the interpreter. */
 
 /* Whether a forking routine may go on. If not, forks_hand_over finishes the call. */

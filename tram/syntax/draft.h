@@ -150,6 +150,8 @@ typedef enum {
     COMMAND_SHOW,
     COMMAND_SET,
     COMMAND_RESET,
+    COMMAND_USE,   /* HOCL's: the `subject`, or else the file `name` */
+    COMMAND_REACT, /* runs the `element` */
     COMMAND_CITP,
     COMMAND_KIND_COUNT
 } CommandKind;
@@ -166,6 +168,8 @@ typedef struct Command {
     Phrase term;
     Phrase expected; /* what a test expects of the reduction */
     const struct StepDraft *step;
+    const struct Element *element;
+    bool needs_all_ranks; /* it places work on them by their numbers */
     const struct CitpDraft *citp;
     bool lasting;             /* the passage adds to its module for good */
     Words words;              /* the rest of the line */

@@ -8,6 +8,8 @@ engine_sources += files(
   'chart.c',
   'explain.c',
   'grammar.c',
+  'hocl/hocl.c',
+  'hocl/scanner.c',
   'idiom.c',
   'languages.c',
   'leaf.c',

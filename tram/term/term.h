@@ -186,6 +186,16 @@ TERM_INLINE bool small_remainder(Term left, Term right, Term *result)
     return true;
 }
 
+TERM_INLINE bool small_floor_quotient(Term left, Term right, Term *result)
+{
+    return term_small(left) >= 0 && small_quotient(left, right, result);
+}
+
+TERM_INLINE bool small_modulo(Term left, Term right, Term *result)
+{
+    return term_small(left) >= 0 && small_remainder(left, right, result);
+}
+
 TERM_INLINE bool small_distance(Term left, Term right, Term *result)
 {
     if (!both_small(left, right) || (int64_t)(left | right) < 0)
@@ -240,6 +250,27 @@ TERM_INLINE bool small_greater(Term left, Term right, Term *result)
 TERM_INLINE bool small_at_least(Term left, Term right, Term *result)
 {
     return small_at_most(right, left, result);
+}
+
+/* The same for tests that take any reduced term. */
+
+TERM_INLINE bool word_same(Term left, Term right, Term *result)
+{
+    *result = term_of_truth(left == right);
+    return !term_is_node(left) && !term_is_node(right);
+}
+
+TERM_INLINE bool word_different(Term left, Term right, Term *result)
+{
+    *result = term_of_truth(left != right);
+    return !term_is_node(left) && !term_is_node(right);
+}
+
+TERM_INLINE bool word_is_integer(Term left, Term right, Term *result)
+{
+    (void)right;
+    *result = term_of_truth(term_symbol(left) == SYMBOL_BIG_INTEGER);
+    return true;
 }
 
 /* The same for the connectives, on true and false. */

@@ -24,6 +24,8 @@ typedef enum {
     X(MULTIPLY, small_multiply)                                                                                        \
     X(QUOTIENT, small_quotient)                                                                                        \
     X(REMAINDER, small_remainder)                                                                                      \
+    X(FLOOR_QUOTIENT, small_floor_quotient)                                                                            \
+    X(MODULO, small_modulo)                                                                                            \
     X(DISTANCE, small_distance)                                                                                        \
     X(PREDECESSOR, small_predecessor)                                                                                  \
     X(SUCCESSOR, small_successor)                                                                                      \
@@ -32,6 +34,9 @@ typedef enum {
     X(AT_MOST, small_at_most)                                                                                          \
     X(GREATER, small_greater)                                                                                          \
     X(AT_LEAST, small_at_least)                                                                                        \
+    X(SAME, word_same)                                                                                                 \
+    X(DIFFERENT, word_different)                                                                                       \
+    X(IS_INTEGER, word_is_integer)                                                                                     \
     X(AND, truth_and)                                                                                                  \
     X(OR, truth_or)                                                                                                    \
     X(NOT, truth_not)

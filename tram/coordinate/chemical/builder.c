@@ -1,0 +1,315 @@
+#include "tram/coordinate/chemical/builder.h"
+
+const Pattern *builder_fail(Builder *builder, Place place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!builder->failed)
+        report_error_list(builder->chemistry->options.host, place, format, arguments);
+    va_end(arguments);
+    builder->failed = true;
+    return builder->truths[false];
+}
+
+/* Declarations. */
+
+static size_t within_limit(Builder *builder, size_t count)
+{
+    if (count <= VARIABLES_MOST)
+        return count;
+    builder_fail(builder, builder->place, "this needs more than %d variables, patterns or arguments at once",
+                 VARIABLES_MOST);
+    return 0;
+}
+
+/* A signature knows a name by its address, so each declaration has a copy, and overloads nothing. */
+static Generated *new_generated(Builder *builder, const char *name, size_t count, const Sort *result)
+{
+    unsigned arity = (unsigned)within_limit(builder, count);
+    Generated *generated = NEW(Generated, .chemistry = builder->chemistry, .rule = builder->rule);
+    Declaration *declaration = &generated->declaration;
+    *declaration = (Declaration){.notation.name = duplicate(name, strlen(name) + 1),
+                                 .arity = arity,
+                                 .arguments = NEW_ARRAY(const Sort *, arity + 1),
+                                 .result = result,
+                                 .attributes.precedence = -1,
+                                 .owner = builder->chemistry->module,
+                                 .place = builder->place};
+    PUSH(declaration->notation.parts, declaration->notation.name);
+    for (unsigned i = 0; i < arity; i++)
+        declaration->arguments[i] = builder->any;
+    declaration->attributes.strategy =
+        strategy_default(arity, NULL, allocate_bytes(STRATEGY_DEFAULT_ROOM(arity) * sizeof(Step)));
+    return generated;
+}
+
+static Generated *declare(Builder *builder, const char *name, size_t arity, const Sort *result)
+{
+    PUSH(builder->generated, new_generated(builder, name, arity, result));
+    return LAST(builder->generated);
+}
+
+const Generated *declare_constructor(Builder *builder, const char *name, size_t arity)
+{
+    return declare(builder, name, arity, builder->data);
+}
+
+const Generated *declare_closure(Builder *builder, ChemicalRule *rule, size_t arity)
+{
+    rule->number = builder->closures.count;
+    PUSH(builder->chemistry->rules, rule);
+    PUSH(builder->closures, new_generated(builder, rule->name, arity, builder->data));
+    return LAST(builder->closures);
+}
+
+const Generated *declare_function(Builder *builder, const char *name, size_t arity)
+{
+    return declare(builder, name, arity, builder->result);
+}
+
+const Generated *builder_mention(Builder *builder, const Generated *generated)
+{
+    const Pattern *arguments[ARITY_LIMIT];
+    for (unsigned i = 0; i < generated->declaration.arity; i++) {
+        bool is_bag = generated->declaration.arguments[i] == builder->bag;
+        arguments[i] = is_bag ? core_term(builder, CORE_ONE, builder->truths) : builder->truths[true];
+    }
+    PUSH(builder->driven, term_applying(&generated->declaration, arguments));
+    return generated;
+}
+
+const Generated *tuple_constructor(Builder *builder, size_t arity)
+{
+    arity = within_limit(builder, arity);
+    if (!builder->tuples[arity])
+        builder->tuples[arity] = builder_mention(builder, declare_constructor(builder, "tuple", arity));
+    return builder->tuples[arity];
+}
+
+/* Terms. */
+
+const Pattern *builder_variable(const Sort *sort)
+{
+    Pattern *variable = pattern_new(PATTERN_VARIABLE, 0);
+    variable->variable = NEW(Variable, "X", .sort = sort);
+    return variable;
+}
+
+const Pattern *term_applying(const Declaration *declaration, const Pattern *const *arguments)
+{
+    Pattern *term = pattern_new(PATTERN_APPLICATION, declaration->arity);
+    term->declaration = declaration;
+    for (unsigned i = 0; i < declaration->arity; i++)
+        term->arguments[i] = arguments[i];
+    return term;
+}
+
+const Pattern *core_term(const Builder *builder, Core core, const Pattern *const *arguments)
+{
+    return term_applying(&builder->chemistry->core[core]->declaration, arguments);
+}
+
+const Pattern *primitive_term(Builder *builder, const Primitive *primitive, size_t arity,
+                              const Pattern *const *arguments)
+{
+    Generated *generated = map_get(&builder->primitives, primitive);
+    if (!generated) {
+        generated = declare(builder, primitive->name, arity, builder->result);
+        generated->rule = NULL;
+        Attributes *attributes = &generated->declaration.attributes;
+        attributes->primitive = primitive;
+        if (primitive->role == ROLE_AND_ALSO || primitive->role == ROLE_OR_ELSE)
+            attributes->strategy = strategy_default(2, (bool[]){true, false}, attributes->strategy.steps);
+        map_put(&builder->primitives, primitive, generated);
+    }
+    return term_applying(&generated->declaration, arguments);
+}
+
+const Pattern *tuple_term(Builder *builder, Patterns parts)
+{
+    return term_applying(&tuple_constructor(builder, parts.count)->declaration, parts.items);
+}
+
+const Pattern *joined_terms(const Builder *builder, Core join, const Pattern *const *terms, size_t count)
+{
+    if (count <= 1)
+        return count ? *terms : core_term(builder, CORE_NOTHING, NULL);
+    size_t half = count / 2;
+    return core_term(
+        builder, join,
+        TERMS(joined_terms(builder, join, terms, half), joined_terms(builder, join, terms + half, count - half)));
+}
+
+const Pattern *conjoined_terms(Builder *builder, Patterns conjuncts)
+{
+    const Pattern *all = NULL;
+    for (size_t i = conjuncts.count; i-- > 0;)
+        all = all ? primitive_term(builder, primitive_named("and-also"), 2, TERMS(conjuncts.items[i], all))
+                  : conjuncts.items[i];
+    return all;
+}
+
+bool variables_include(Patterns variables, const Pattern *variable)
+{
+    EACH (known, variables)
+        if (known == variable)
+            return true;
+    return false;
+}
+
+void variables_add(Patterns *variables, const Pattern *term)
+{
+    stack_check();
+    if (term->kind == PATTERN_VARIABLE && !variables_include(*variables, term))
+        PUSH(*variables, term);
+    for (size_t i = 0; i < term->count; i++)
+        variables_add(variables, term->arguments[i]);
+}
+
+const Pattern *term_replacing(const Pattern *term, const Pattern *variable, const Pattern *value)
+{
+    if (!term->count)
+        return term == variable ? value : term;
+    stack_check();
+    Pattern *copy = pattern_copy(term);
+    for (size_t i = 0; i < term->count; i++)
+        copy->arguments[i] = term_replacing(term->arguments[i], variable, value);
+    return copy;
+}
+
+/* Equations. */
+
+void state_equation(Builder *builder, const Pattern *left, const Pattern *right, const Pattern *condition)
+{
+    Patterns variables = {0};
+    variables_add(&variables, left);
+    within_limit(builder, variables.count);
+    PUSH(builder->axioms, (Axiom){left, right, condition, .executable = true, .place = builder->place});
+}
+
+const Generated *define_function(Builder *builder, Patterns variables, const Pattern *right)
+{
+    const Generated *function = declare_function(builder, "function", variables.count);
+    state_equation(builder, term_applying(&function->declaration, variables.items), right, NULL);
+    return function;
+}
+
+const Pattern *builder_job(Builder *builder, Patterns variables, const Pattern *right)
+{
+    Chemistry *chemistry = builder->chemistry;
+    PUSH(chemistry->jobs,
+         (ChemicalJob){.function = builder_mention(builder, define_function(builder, variables, right))});
+    return pattern_of_literal(term_of_small((int64_t)chemistry->jobs.count - 1));
+}
+
+const Generated *define_test(Builder *builder, Patterns parameters, const Pattern *right, const Pattern *condition)
+{
+    const Generated *test = declare_function(builder, "test", parameters.count);
+    state_equation(builder, term_applying(&test->declaration, parameters.items), right, condition);
+    Patterns others = {0};
+    while (others.count < parameters.count)
+        PUSH(others, builder_variable(builder->any));
+    state_equation(builder, term_applying(&test->declaration, others.items), builder->truths[false], NULL);
+    return test;
+}
+
+/* The module. */
+
+/* Each language has a Bool of its own, but there is one `true`. So each later Bool is put below the one before. */
+static void find_truths(Builder *builder)
+{
+    Module *module = builder->chemistry->module;
+    EACH (member, module->closure) {
+        EACH (declaration, member->declarations) {
+            SymbolId symbol = declaration->attributes.fixed_symbol;
+            const Pattern *earlier = builder->truths[true];
+            if (symbol == SYMBOL_TRUE && earlier)
+                PUSH(module->subsorts, (Subsort){declaration->result, earlier->declaration->result, builder->place});
+            if (symbol)
+                builder->truths[symbol == SYMBOL_TRUE] = term_applying(declaration, NULL);
+        }
+    }
+}
+
+static void declare_core(Builder *builder)
+{
+    static const unsigned arities[CORE_COUNT] = {
+        [CORE_PAIR] = 2, [CORE_RESOURCE] = 1, [CORE_SOLUTION] = 1, [CORE_ONE] = 1,     [CORE_BAG] = 2,
+        [CORE_BOTH] = 2, [CORE_RANGE] = 2,    [CORE_TASK] = 3,     [CORE_FAILURE] = 2, [CORE_PERFORM_ALL] = 1};
+    Generated *core[CORE_COUNT];
+    for (Core i = 0; i < CORE_COUNT; i++) {
+        const Sort *sort = i >= CORE_PERFORM_ALL ? builder->result : builder->data;
+        builder->chemistry->core[i] = core[i] = declare(builder, "core", arities[i], sort);
+    }
+    Declaration *bag = &core[CORE_BAG]->declaration;
+    bag->result = bag->arguments[0] = bag->arguments[1] = builder->bag;
+    bag->attributes.theory = THEORY_ASSOC | THEORY_COMM | THEORY_DROPS_IDENTITY | THEORY_MATCHES_IDENTITY;
+    core[CORE_NOTHING]->declaration.result = core[CORE_ONE]->declaration.result = builder->bag;
+    core[CORE_SOLUTION]->declaration.arguments[0] = builder->bag;
+    bag->attributes.identity = core_term(builder, CORE_NOTHING, NULL);
+    for (Core i = 0; i < CORE_COUNT; i++)
+        builder_mention(builder, core[i]);
+}
+
+Builder *builder_open(Chemistry *chemistry, Place place)
+{
+    Modules used = chemistry->options.used;
+    const Module *first = used.count ? used.items[0] : chemistry->options.truth;
+    Module *module = chemistry->module = module_new("HOCL", first->language);
+    Builder *builder = NEW(Builder, chemistry, .place = place);
+    EACH (imported, used)
+        module_import(module, imported);
+    find_truths(builder);
+    if (!builder->truths[true]) {
+        module_import(module, chemistry->options.truth);
+        find_truths(builder);
+    }
+
+    Sort *any = module_add_sort(module, "*Atom*");
+    any->universal = true;
+    builder->any = any;
+    builder->bag = module_add_sort(module, "*Bag*");
+    /* A function may give a term of any kind. Constructors keep apart from that, so that their sort is known. */
+    builder->data = module_add_sort(module, "*Data*");
+    builder->result = module_add_sort(module, "*Result*");
+    declare_core(builder);
+    return builder;
+}
+
+/* A plan surveys what its input can reach, and cannot see into C. So the input has a second equation, which never
+ * applies, and which mentions all that C calls or builds. */
+static const Pattern *input_starting(Builder *builder, const Primitive *start)
+{
+    const Declaration *program = &declare_function(builder, "program", 1)->declaration;
+    const Pattern *input = term_applying(program, &builder->truths[true]);
+    state_equation(builder, input, primitive_term(builder, start, 1, builder->truths), NULL);
+    state_equation(builder, term_applying(program, &builder->truths[false]),
+                   joined_terms(builder, CORE_BOTH, builder->driven.items, builder->driven.count), NULL);
+    return input;
+}
+
+bool builder_close(Builder *builder, const Primitive *start)
+{
+    Chemistry *chemistry = builder->chemistry;
+    Module *module = chemistry->module;
+    const Pattern *input = input_starting(builder, start);
+    EACH (closure, builder->closures)
+        PUSH(builder->generated, closure);
+    EACH (generated, builder->generated)
+        PUSH(module->declarations, &generated->declaration);
+    const Signature *signature = builder->failed ? NULL : signature_of(module, chemistry->options.host);
+    if (!signature)
+        return false;
+
+    EACH (generated, builder->generated)
+        generated->symbol = signature_symbol(signature, &generated->declaration);
+    chemistry->first_rule = (SymbolId)(signature->symbol_count - builder->closures.count);
+    EACH (axiom, builder->axioms) {
+        axiom.left = signature_import(signature, axiom.left);
+        axiom.right = signature_import(signature, axiom.right);
+        axiom.condition = signature_import(signature, axiom.condition);
+        PUSH(module->axioms, duplicate(&axiom, sizeof axiom));
+    }
+    chemistry->input = signature_import(signature, input);
+    return true;
+}

@@ -1,0 +1,18 @@
+engine_sources += files(
+  'builder.c',
+  'grid.c',
+  'index.c',
+  'joins.c',
+  'load.c',
+  'lower.c',
+  'names.c',
+  'operations.c',
+  'partners.c',
+  'placement.c',
+  'print.c',
+  'rules.c',
+  'settle.c',
+  'tasks.c',
+  'trials.c',
+  'vessel.c',
+)
