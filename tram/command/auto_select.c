@@ -1,7 +1,7 @@
 #include "tram/command/auto_select.h"
 
-#include "tram/command/apply.h"
 #include "tram/command/command.h"
+#include "tram/command/explore/apply.h"
 #include "tram/command/session.h"
 #include "tram/command/span.h"
 #include "tram/elaborate/library.h"

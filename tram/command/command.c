@@ -1,7 +1,10 @@
 #include "tram/command/command.h"
 
-#include "tram/command/apply.h"
 #include "tram/command/citp/citp.h"
+#include "tram/command/explore/apply.h"
+#include "tram/command/explore/inspect.h"
+#include "tram/command/explore/match.h"
+#include "tram/command/explore/why.h"
 #include "tram/command/file.h"
 #include "tram/command/hocl/run.h"
 #include "tram/command/meter.h"
@@ -9,7 +12,6 @@
 #include "tram/command/session.h"
 #include "tram/command/show.h"
 #include "tram/command/switch.h"
-#include "tram/command/why.h"
 #include "tram/elaborate/library.h"
 #include "tram/machine/machine.h"
 
@@ -56,6 +58,13 @@ static const CommandInfo commands[COMMAND_KIND_COUNT] = {
     [COMMAND_WHY] = {.run = run_why, .check = check_term, .audience = AUDIENCE_OWNER, .has_term = true},
     [COMMAND_START] = {.run = run_start, .check = check_term, .audience = AUDIENCE_OWNER, .has_term = true},
     [COMMAND_APPLY] = {.run = run_apply, .check = do_nothing, .audience = AUDIENCE_OWNER},
+    [COMMAND_SET_TERM] = {.run = run_set_term,
+                          .remember = run_set_term,
+                          .audience = AUDIENCE_PARTICIPANTS,
+                          .has_term = true},
+    [COMMAND_STEP] = {.run = run_step, .check = do_nothing, .audience = AUDIENCE_PASSAGE},
+    [COMMAND_MATCH] = {.run = run_match, .check = do_nothing, .audience = AUDIENCE_OWNER},
+    [COMMAND_INSPECT] = {.run = run_inspection, .check = do_nothing, .audience = AUDIENCE_PASSAGE},
     [COMMAND_INPUT] = {.run = run_input, .runs_file = true},
     [COMMAND_REQUIRE] = {.run = run_require, .runs_file = true},
     [COMMAND_PROVIDE] = {.run = run_provide},

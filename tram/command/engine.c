@@ -1,9 +1,9 @@
 /* The engine's handle, and the edge where faults become diagnostics. */
 #include "tram/command/engine.h"
 
-#include "tram/command/apply.h"
 #include "tram/command/citp/citp.h"
 #include "tram/command/event.h"
+#include "tram/command/explore/apply.h"
 #include "tram/command/file.h"
 #include "tram/command/handles.h"
 #include "tram/command/meter.h"

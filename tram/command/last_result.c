@@ -8,8 +8,7 @@
 #include "tram/stepper/step.h"
 
 typedef struct LastResult {
-    Module *module;
-    const Pattern *term;
+    Calculation held;
     bool awaits_reduction;
     Mode mode;
 } LastResult;
@@ -24,30 +23,36 @@ static LastResult **last_result_in(Tram *tram, Selection subject)
 void remember_reduction(Tram *tram, Selection subject, const Pattern *input, Mode mode)
 {
     *last_result_in(tram, subject) =
-        NEW(LastResult, subject.module, input, .awaits_reduction = !tram->library->checking, .mode = mode);
+        NEW(LastResult, {subject.module, .term = input}, .awaits_reduction = !tram->library->checking, .mode = mode);
 }
 
 void remember_term(Tram *tram, Selection subject, const Pattern *term)
 {
-    *last_result_in(tram, subject) = NEW(LastResult, .module = subject.module, .term = term);
+    *last_result_in(tram, subject) = NEW(LastResult, .held = {subject.module, .term = term});
 }
 
 static bool reduce_again(Tram *tram, LastResult *last)
 {
-    const Signature *signature = signature_of(last->module, &tram->host);
+    const Signature *signature = signature_of(last->held.module, &tram->host);
     if (!signature)
         return false;
-    machine_enter(tram->machine, last->module, last->mode);
+    machine_enter(tram->machine, last->held.module, last->mode);
     tram->events->replaying = true;
-    const Pattern *input = signature_import(signature, last->term);
-    last->term = runs_processes(last->module, last->mode, input)
-                     ? run_processes(tram, last->module, input, NULL)
-                     : step_reduce(tram->machine, &tram->library->names, input);
+    const Pattern *input = signature_import(signature, last->held.term);
+    last->held.term = runs_processes(last->held.module, last->mode, input)
+                          ? run_processes(tram, last->held.module, input, NULL)
+                          : step_reduce(tram->machine, &tram->library->names, input);
     last->awaits_reduction = false;
     tram->events->replaying = false;
     /* This work is not the work of the command that asked for it. */
     meter_start(tram);
     return true;
+}
+
+Calculation *last_calculation(Tram *tram, Selection subject)
+{
+    LastResult *last = *last_result_in(tram, subject);
+    return last && (!last->awaits_reduction || reduce_again(tram, last)) ? &last->held : NULL;
 }
 
 bool bind_last_result(Tram *tram, Selection subject, Phrase *phrase)
@@ -63,8 +68,11 @@ bool bind_last_result(Tram *tram, Selection subject, Phrase *phrase)
                                 token.name);
         if (last->awaits_reduction && !reduce_again(tram, last))
             return false;
-        phrase->last_result = last->term;
-        break;
+        const Pattern *meant = spells(token.name, "$$term") ? last->held.term : chosen_subterm(&last->held);
+        if (phrase->last_result && phrase->last_result != meant)
+            return report_error(&tram->host, phrase_place(phrase, token_index),
+                                "after 'choose', a term can have '$$term' or '$$subterm', but not both");
+        phrase->last_result = meant;
     }
     return true;
 }

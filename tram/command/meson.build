@@ -1,5 +1,4 @@
 engine_sources += files(
-  'apply.c',
   'auto_select.c',
   'check.c',
   'command.c',
@@ -19,6 +18,6 @@ engine_sources += files(
   'span.c',
   'switch.c',
   'trace.c',
-  'why.c',
 )
 subdir('citp')
+subdir('explore')

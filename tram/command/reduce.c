@@ -13,6 +13,7 @@
 #include "tram/support/clock.h"
 #include "tram/syntax/parser.h"
 #include "tram/syntax/printer.h"
+#include "tram/syntax/reader.h"
 #include "tram/theory/theory.h"
 
 #include <inttypes.h>
@@ -30,11 +31,6 @@ const Pattern *read_input(Tram *tram, const Command *command, Selection *subject
     Scope scope;
     Phrase phrase;
     return prepare_input(tram, command, subject, &scope, &phrase) ? parse_term(&scope, &phrase, NULL) : NULL;
-}
-
-static bool sort_comes_first(const Signature *signature)
-{
-    return signature->module->language->spelling.sort_comes_first;
 }
 
 void print_line(Tram *tram, const Signature *signature, Term term)
@@ -77,6 +73,17 @@ static void diagnose_mildly(void *context, const TramDiagnostic *diagnostic)
     milder.severity = diagnostic->severity == TRAM_ERROR ? TRAM_WARNING : diagnostic->severity;
     milder.status = TRAM_OK;
     host->diagnose(host->context, &milder);
+}
+
+const Pattern *read_mildly(Tram *tram, Selection subject, Phrase phrase)
+{
+    Scope scope;
+    if (!library_scope(tram->library, subject.module, &scope))
+        return NULL;
+    if ((phrase_count(&phrase, "$$term") || phrase_count(&phrase, "$$subterm")) && last_calculation(tram, subject))
+        bind_last_result(tram, subject, &phrase);
+    scope.host = &(TramHost){.context = &tram->host, .diagnose = diagnose_mildly};
+    return parse_term(&scope, &phrase, NULL);
 }
 
 /* That a term has no reading is an answer to `parse`, so the run goes on. */

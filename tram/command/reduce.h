@@ -6,6 +6,8 @@
 
 /* The command's term. NULL, after a report, if it has no reading. */
 const Pattern *read_input(Tram *tram, const Command *command, Selection *subject);
+/* The same for a command that only reports, in a module that it has chosen: the report is a warning. */
+const Pattern *read_mildly(Tram *tram, Selection subject, Phrase phrase);
 /* A term and its sort, on a line of the transcript. */
 void print_line(Tram *tram, const Signature *signature, Term term);
 /* CafeOBJ's line after an answer. The times are in seconds. */

@@ -20,13 +20,15 @@ typedef struct {
     const Module *opened;
     ModuleDraft pending;
     struct LastResult *last_result;
+    const struct Inspection *inspection;
 } Passage;
 
 typedef struct Session {
     Selection current;
     bool selection_lost; /* see check.h */
     Passage passage;
-    ModuleDraft spare; /* holds only arrays for the next passage to use again */
+    const struct Inspection *inspection; /* see explore/inspect.c */
+    ModuleDraft spare;                   /* holds only arrays for the next passage to use again */
 } Session;
 
 /* Makes a layer of what is pending, which becomes the current module. */

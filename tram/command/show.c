@@ -1,6 +1,7 @@
 #include "tram/command/show.h"
 
 #include "tram/command/citp/citp.h"
+#include "tram/command/explore/apply.h"
 #include "tram/command/session.h"
 #include "tram/elaborate/library.h"
 #include "tram/program/program.h"
@@ -296,7 +297,7 @@ bool run_show(Tram *tram, const Command *command)
     Name first = words->count ? words->items[0].name : NULL;
     if (is_show_path(command))
         return show_path(tram, command);
-    if (citp_shows(tram, command))
+    if (citp_shows(tram, command) || calculation_shows(tram, command))
         return true;
     if (is_one_of(first, "modules")) {
         EACH (module, tram->library->defined)

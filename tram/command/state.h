@@ -22,7 +22,7 @@ struct Tram {
     struct Session *session;         /* session.h */
     struct Files *files;             /* file.h */
     struct Switches *switches;       /* switch.h */
-    struct Calculation *calculation; /* apply.h */
+    struct Calculation *calculation; /* explore/apply.h */
     struct Citp *citp;               /* citp/citp.h */
 
     /* How the work is shared among ranks. */

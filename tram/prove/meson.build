@@ -1,7 +1,9 @@
 engine_sources += files(
+  'advice.c',
   'cases.c',
   'equivalence.c',
   'goal.c',
+  'proposition.c',
   'terms.c',
 )
 subdir('citp')

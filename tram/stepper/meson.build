@@ -1,5 +1,6 @@
 engine_sources += files(
   'describe.c',
   'miss.c',
+  'pick.c',
   'step.c',
 )

@@ -91,3 +91,37 @@ Outcome step_rewrite(Machine *machine, Names *names, const Equation *equation, c
     store->heap.top = matcher.bindings;
     return outcome;
 }
+
+typedef struct {
+    Continuation next;
+    Names *names;
+    Slots slots;
+    Matches *matches;
+    size_t most;
+} Collector;
+
+static bool collect_match(Matcher *matcher, const Continuation *self)
+{
+    const Collector *collector = (const Collector *)self;
+    Assignments assignments = {0};
+    EACH (variable, collector->slots.variables) {
+        const Pattern *value = value_export(matcher->store, collector->names, matcher->bindings[variable_index]);
+        PUSH(assignments, (Assignment){store_leaf(variable), term_of_pattern(value)});
+    }
+    PUSH(*collector->matches, assignments);
+    return collector->matches->count == collector->most;
+}
+
+Matches step_matches(Machine *machine, Names *names, const Pattern *pattern, const Pattern *subject, size_t most)
+{
+    Store *store = machine_store(machine);
+    Matches matches = {0};
+    Collector collector = {{collect_match}, names, .matches = &matches, .most = most};
+    pattern = pattern_with_slots(store->signature, pattern, &collector.slots);
+    Matcher matcher = machine_matcher(machine, collector.slots.variables.count);
+    matcher.exhaustive = true;
+    Term term = *heap_root(&store->heap, value_as_written(store, subject));
+    match(&matcher, compile_pattern(store, pattern), term, &collector.next);
+    store->heap.top = matcher.bindings;
+    return matches;
+}

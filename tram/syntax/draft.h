@@ -142,7 +142,11 @@ typedef enum {
     COMMAND_PARSE,
     COMMAND_WHY,
     COMMAND_START,
-    COMMAND_APPLY, /* its `term`, if it has one, is that of the reduction before it */
+    COMMAND_APPLY,    /* its `term`, if it has one, is that of the reduction before it */
+    COMMAND_SET_TERM, /* CafeOBJ's `start` */
+    COMMAND_STEP,     /* its `apply` and `choose` */
+    COMMAND_MATCH,    /* matches `term`, if it has one, with `expected` */
+    COMMAND_INSPECT,
     COMMAND_INPUT,
     COMMAND_REQUIRE,
     COMMAND_PROVIDE,

@@ -54,7 +54,7 @@ void lexer_skip_comments(Lexer *lexer, Text *echo);
 /* The next run of characters without white space on this line. It has no name if at most a comment is left. */
 Token lexer_next_on_line(Lexer *lexer);
 
-/* Without CafeOBJ's `choose`, `$$subterm` is all of `$$term`. */
+/* `$$subterm` is the part of `$$term` that CafeOBJ's `choose` has chosen. */
 static inline bool names_last_result(Name token)
 {
     return spells(token, "$$term") || spells(token, "$$subterm");

@@ -19,7 +19,6 @@ engine_sources += files(
   'obj3/expression.c',
   'obj3/language.c',
   'obj3/operator.c',
-  'obj3/step.c',
   'parse_cache.c',
   'parser.c',
   'printer.c',
@@ -29,4 +28,5 @@ engine_sources += files(
   'retract.c',
   'scope.c',
   'statement.c',
+  'step.c',
 )

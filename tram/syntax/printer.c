@@ -282,6 +282,11 @@ void print_term(Text *text, const Signature *signature, Term term)
     print_styled(text, signature, term, (Style){0});
 }
 
+void print_argument(Text *text, const Signature *signature, Term term)
+{
+    print(&(Printer){text, .signature = signature}, term, ENCLOSE_ALL);
+}
+
 void print_sorted(Text *text, const Signature *signature, Term term)
 {
     text_add(text, "(");

@@ -1,6 +1,7 @@
 /* Commands: everything that can stand at the top of a file. */
 #include "tram/syntax/cafeobj/cafeobj.h"
 #include "tram/syntax/statement.h"
+#include "tram/syntax/step_draft.h"
 
 #define COMMON_KEYWORDS                                                                                                \
     "mod mod! mod* module view select open close red reduce exec why parse show set input quit op ops var vars eq "    \
@@ -14,7 +15,7 @@ static const Refusal refusals[] = {
     {"attr attrs", "declares attributes apart from their operator"},
     {"autoload no-autoload", "loads modules on demand"},
     {"exec! execute! scase", "is obsolete"},
-    {"apply start choose cont continue stop", "rewrites step by step"},
+    {"cont continue stop", "interrupts a reduction"},
     {"resolve db option flag param sos passive list clause sigmatch lex save-option demod ax bax fax bfax frm bfrm "
      "goal bgoal pvar pvars",
      "belongs to PigNose"},
@@ -147,11 +148,68 @@ static void read_label(Reader *reader, Command *command)
 
 static void read_check(Reader *reader, Command *command)
 {
-    if (is_one_of(command->keyword.name, "match unify binspect bgrind"))
+    if (is_one_of(command->keyword.name, "unify"))
         reader_unparsed_sentence(reader);
     else
         cafeobj_read_line(reader, "");
     skip_display(reader, command);
+}
+
+static void read_apply(Reader *reader, Command *command)
+{
+    command->step = read_step(reader, NULL);
+}
+
+static void read_choose(Reader *reader, Command *command)
+{
+    command->step = read_choice(reader);
+}
+
+static void skip_report(Reader *reader, Command *command, const char *usage)
+{
+    command->kind = COMMAND_NOTHING;
+    if (!reader->failed)
+        report_warning(reader->host, command->keyword.place, "skipping this '%s': expected '%s'", command->keyword.name,
+                       usage);
+}
+
+/* The first `to` outside parentheses parts the term from the pattern. */
+static void read_match(Reader *reader, Command *command)
+{
+    Phrase whole = reader_unparsed_sentence(reader), *part = &command->term;
+    command->term = command->expected = (Phrase){whole.source, .end = whole.end, .statement = whole.statement};
+    size_t depth = 0;
+    EACH (token, whole.tokens) {
+        depth = depth_after(depth, token.name, "(", ")");
+        if (!depth && part == &command->term && part->tokens.count && spells(token.name, "to")) {
+            part->end = token.offset;
+            part = &command->expected;
+        } else {
+            PUSH(part->tokens, token);
+        }
+    }
+    if (!command->expected.tokens.count)
+        skip_report(reader, command, "match TERM to PATTERN .");
+}
+
+static void read_find(Reader *reader, Command *command)
+{
+    Words words = cafeobj_read_line(reader, "");
+    command->expected.source = reader->lexer.source;
+    EACH (word, words)
+        PUSH(command->expected.tokens, token_of_word(word));
+    if (!words.count || !is_one_of(LAST(words).name, RULE_WORDS))
+        skip_report(reader, command, "find +rule");
+}
+
+/* With a colon, `in` names a goal. */
+static void read_inspected(Reader *reader, Command *command)
+{
+    if (command->keyword.name[0] == ':' && reader_accept(reader, "in")) {
+        command->name = reader_name(reader, "the name of a goal");
+        reader_expect(reader, ":");
+    }
+    read_parsed_term(reader, command);
 }
 
 static const CommandForm commands[] = {
@@ -168,6 +226,13 @@ static const CommandForm commands[] = {
     {"bred breduce", COMMAND_REDUCE_BEHAVIOURALLY, read_term},
     {"why", COMMAND_WHY, read_term},
     {"parse", COMMAND_PARSE, read_parsed_term},
+    {"start", COMMAND_SET_TERM, read_term},
+    {"apply", COMMAND_STEP, read_apply},
+    {"choose", COMMAND_STEP, read_choose},
+    {"match", COMMAND_MATCH, read_match},
+    {"find", COMMAND_MATCH, read_find},
+    {"binspect bgrind :binspect :bgrind", COMMAND_INSPECT, read_inspected},
+    {"bshow bresolve :bshow :bresolve", COMMAND_INSPECT, read_words},
     {"in input", COMMAND_INPUT, read_file_name},
     {"require", COMMAND_REQUIRE, read_requirement},
     {"provide", COMMAND_PROVIDE, read_file_name},
@@ -183,7 +248,7 @@ static const CommandForm commands[] = {
     {"clean", COMMAND_CLEAN_MEMO, read_cleaning},
     {"protect unprotect gc dribble", COMMAND_NOTHING, read_words},
     {"check look names name inspect inspect-term gendoc ls pwd dirs ? ?? ?ex ?example ?ap ?apropos ?com ?command com "
-     "command commands version match unify find binspect bgrind bshow bresolve bg bguess",
+     "command commands version unify bg bguess :bguess",
      COMMAND_NOTHING, read_check},
     {0},
 };

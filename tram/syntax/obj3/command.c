@@ -128,7 +128,7 @@ static void take_step(Reader *reader, Command *command, const StepDraft *step)
 
 static void read_apply(Reader *reader, Command *command)
 {
-    take_step(reader, command, obj3_read_step(reader));
+    take_step(reader, command, read_step(reader, obj3_read_sort));
 }
 
 static void read_show(Reader *reader, Command *command)

@@ -29,9 +29,6 @@ void obj3_add_let(Reader *reader, Word name, Word sort, Phrase value, ModuleDraf
 /* `op`, `ops` and `op-as`. */
 void obj3_read_operators(Reader *reader, Word keyword, ModuleDraft *module);
 
-/* All that follows `apply`. */
-const StepDraft *obj3_read_step(Reader *reader);
-
 Word obj3_read_sort(Reader *reader, const char *what);
 /* Fails, and returns true, if the keyword starts something that tram cannot do. */
 bool obj3_refuses(Reader *reader, Word keyword);

@@ -1,6 +1,8 @@
-#include "tram/command/why.h"
+#include "tram/command/explore/why.h"
 
+#include "tram/command/event.h"
 #include "tram/command/reduce.h"
+#include "tram/prove/advice.h"
 #include "tram/stepper/describe.h"
 #include "tram/stepper/miss.h"
 #include "tram/syntax/printer.h"
@@ -166,8 +168,13 @@ bool run_why(Tram *tram, const Command *command)
     print_line(tram, signature, result);
     if (!term_is_settled(machine_store(tram->machine), result))
         text_add(&tram->transcript, "a strategy leaves parts of this unreduced: see 'show op'\n");
+    const Pattern *normal_form = value_export(machine_store(machine), &tram->library->names, result);
     /* Back to the careful plan, which holds for any term. */
     machine_enter(machine, subject.module, MODE_REDUCE);
     explain_all(&(Diagnosis){machine, .text = &tram->transcript}, result);
+    /* The advice reduces parts of the term again, and their searches have been shown. */
+    tram->events->replaying = true;
+    print_advice(&tram->transcript, goal_of(tram->library, subject.module), normal_form);
+    tram->events->replaying = false;
     return true;
 }

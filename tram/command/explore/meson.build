@@ -1,0 +1,6 @@
+engine_sources += files(
+  'apply.c',
+  'inspect.c',
+  'match.c',
+  'why.c',
+)
