@@ -13,7 +13,7 @@
 typedef struct {
     TramHost host;
     When colour;
-    bool separately, quiet;
+    bool separately, quiet, proofs;
     void (*show)(void *context, const TramDiagnostic *diagnostic);
     size_t errors, warnings;
 } Check;
@@ -22,6 +22,8 @@ static const Option check_options[] = {
     {"language", "NAME", option_language, offsetof(Check, host.language),
      "read - and files of other suffixes as cafeobj, obj3 or rec"},
     {"separately", NULL, option_flag, offsetof(Check, separately), "give each file modules of its own"},
+    {"proofs", NULL, option_flag, offsetof(Check, proofs),
+     "also warn of the faults of proof scores, such as a missing case"},
     {"quiet", NULL, option_flag, offsetof(Check, quiet), "leave out the count of errors and warnings"},
     {"color", "[WHEN]", option_when, offsetof(Check, colour), "use colour: always, never, or auto (on a terminal)"},
     {0},
@@ -44,12 +46,16 @@ static void count_and_show(void *context, const TramDiagnostic *diagnostic)
     check->show(NULL, diagnostic);
 }
 
-static void check_files(const TramHost *host, char *const *paths, int count)
+static void check_files(const Check *check, char *const *paths, int count)
 {
-    Tram *tram = need(tram_new(host));
+    Tram *tram = need(tram_new(&check->host));
     tram_only_check(tram);
+    if (check->proofs)
+        tram_audit(tram);
     for (int i = 0; i < count; i++)
         tram_run_file(tram, strcmp(paths[i], "-") == 0 ? STANDARD_INPUT_PATH : paths[i]);
+    if (check->proofs)
+        tram_conclude_audit(tram);
     tram_free(tram);
 }
 
@@ -72,7 +78,7 @@ int check_main(int count, char **arguments)
     check.host.write = NULL;
     check.host.interpret = true;
     for (int step = check.separately ? 1 : count - first; first < count; first += step)
-        check_files(&check.host, arguments + first, step);
+        check_files(&check, arguments + first, step);
 
     if (!check.quiet)
         fprintf(stderr, "%s%zu error%s, %zu warning%s%s\n", terminal_colour(check.errors ? COLOUR_BAD : COLOUR_GOOD),

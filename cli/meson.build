@@ -20,6 +20,7 @@ cli_sources = files(
   'report/progress.c',
   'report/report.c',
   'report/searches.c',
+  'save.c',
   'terminal.c',
   'unicode.c',
   'usage.c',

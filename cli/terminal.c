@@ -1,6 +1,7 @@
 #include "cli/terminal.h"
 
 #include "cli/ending.h"
+#include "cli/save.h"
 #include "worker/launcher.h"
 
 #include <ctype.h>
@@ -245,12 +246,15 @@ static char *read_file(void *context, const char *path, size_t *length)
 {
     /* The read may wait, on a pipe or a terminal. */
     flush_transcript(context);
-    if (strcmp(path, STANDARD_INPUT_PATH) == 0)
+    if (strcmp(path, STANDARD_INPUT_PATH) == 0) {
+        save_protect(STDIN_FILENO);
         return read_to_end(STDIN_FILENO, length);
+    }
 
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return NULL;
+    save_protect(descriptor);
     char *bytes = read_to_end(descriptor, length);
     int cause = errno;
     close(descriptor);
@@ -263,5 +267,9 @@ TramHost terminal_host(void)
     /* Under mpirun standard output always looks like a terminal, which would cost a write for each line. */
     static char buffer[1 << 16];
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
-    return (TramHost){.write = write_transcript, .flush = flush_transcript, .diagnose = diagnose, .read = read_file};
+    return (TramHost){.write = write_transcript,
+                      .flush = flush_transcript,
+                      .diagnose = diagnose,
+                      .read = read_file,
+                      .save = save_file};
 }

@@ -60,6 +60,7 @@ typedef enum {
     MESSAGE_PATH,       /* at this point comes the answer to `show path` number `count` */
     MESSAGE_DONE,       /* the section is complete */
     MESSAGE_FAILED,     /* the section ended in an error */
+    MESSAGE_OUTCOME,    /* what follows is what the section has worked out, for a later one to use */
     MESSAGE_REPLY,      /* the text that follows answers item number `count` */
 
     /* From the front rank. */

@@ -13,6 +13,10 @@ bool dialogue_is_specification(const char *path);
 
 /* From now on the engine reduces nothing, and goes on after an error. Only diagnostics tell of one. */
 void tram_only_check(Tram *tram);
+/* The check also looks for the faults of proof scores, and reduces their assumptions to that end. */
+void tram_audit(Tram *tram);
+/* After the last file: warns of the cases and equations that are missing. */
+bool tram_conclude_audit(Tram *tram);
 
 /* These are for between two commands, and change nothing for a later one. */
 

@@ -143,6 +143,10 @@ typedef struct {
     bool (*poll)(void *context);
 
     bool trace; /* begin as after `set trace on` */
+
+    /* Writes a file for `:save-proof`. Returns NULL, or why it did not. The engine writes none in any other way, so
+     * with NULL here that command fails. The path is as the text gave it, and a host should trust it no more. */
+    const char *(*save)(void *context, const char *path, const char *bytes, size_t length);
 } TramHost;
 
 /* Of the library that is running, such as "0.1.0". */

@@ -10,6 +10,7 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Each flush wakes mpirun, which takes longer than a short passage. A busy front rank leaves this long between two. */
@@ -135,7 +136,8 @@ static char *read_file(void *context, const char *path, size_t *length)
 {
     Worker *worker = context;
     /* The front rank sends everyone the first file unasked, since a thousand requests for it would hold it up. */
-    if (is_front(worker) || worker->job->separately || strcmp(path, worker->job->paths[0]) != 0)
+    bool comes_unasked = worker->has_saved || strcmp(path, worker->job->paths[0]) == 0;
+    if (is_front(worker) || worker->job->separately || !comes_unasked)
         files_request(&worker->files, path);
     while (!files_known(&worker->files, path)) {
         if (worker->stopping) {
@@ -185,6 +187,62 @@ void output_end_path(void *context, bool succeeded)
     worker->path_answered = 0;
 }
 
+void output_hand_in(void *context, const char *bytes, size_t length)
+{
+    Worker *worker = context;
+    Message outcome = {.kind = MESSAGE_OUTCOME, .position = worker->position};
+    if (!is_front(worker))
+        mailbox_send(&worker->mailbox, RANK_FRONT, packet_new(outcome, bytes, length));
+}
+
+/* Sections are collected in order, so what is left of an earlier one came too late, and is dropped. */
+static Packet *take_outcome(Worker *worker, size_t section)
+{
+    Packet *found = NULL;
+    PacketQueue later = {0};
+    for (Packet *packet; (packet = queue_pop(&worker->outcomes));) {
+        if (packet->message.position.section > section)
+            queue_push(&later, packet);
+        else if (packet->message.position.section == section && !found)
+            found = packet;
+        else
+            free(packet);
+    }
+    worker->outcomes = later;
+    return found;
+}
+
+char *output_collect(void *context, size_t section, size_t *length)
+{
+    Worker *worker = context;
+    uint32_t span = (uint32_t)section / 2;
+    Packet *outcome;
+    while (!(outcome = take_outcome(worker, section))) {
+        if (worker->stopping)
+            fault_raise(FAULT_CANCELLED);
+        if (section < worker->transcript.head || dealer_next_vacancy(worker->dealer, span) == span)
+            return NULL;
+        mailbox_wait(&worker->mailbox, STATE_IDLE);
+    }
+    *length = outcome->length;
+    return memmove(outcome, packet_bytes(outcome), *length);
+}
+
+void output_saving(void *context)
+{
+    Worker *worker = context;
+    worker->has_saved = true;
+}
+
+/* Only the front rank comes here, or a rank that runs a file of `--separately`. */
+static const char *save(void *context, const char *path, const char *bytes, size_t length)
+{
+    const TramHost *host = ((Worker *)context)->files.host;
+    if (!is_front(context))
+        return "with --separately, only a lone process can write files";
+    return host->save(host->context, path, bytes, length);
+}
+
 void output_end_section(Worker *worker)
 {
     assert(is_owner(worker));
@@ -206,6 +264,7 @@ void output_attach(Worker *worker)
     worker->host.flush = flush_text;
     worker->host.diagnose = diagnose;
     worker->host.read = read_file;
+    worker->host.save = worker->host.save ? save : NULL;
     worker->host.observe = observe;
     worker->host.poll = worker->host.poll ? poll_host : NULL;
 }

@@ -25,6 +25,7 @@ typedef struct {
     Tram *engine;
     Tasks *tasks;
     Files files;
+    bool has_saved; /* a `:save-proof` has been passed, so a file must not be read before the front rank comes to it */
     bool stopping;
 
     Position position;
@@ -42,7 +43,8 @@ typedef struct {
 
     /* On the front rank. */
     Transcript transcript;
-    bool flush_owed; /* the host has been given text that it may not have shown */
+    PacketQueue outcomes; /* of spans, until they are collected */
+    bool flush_owed;      /* the host has been given text that it may not have shown */
     double last_flush;
     Dealer *dealer;
     uint32_t view_warned_of;
@@ -121,3 +123,6 @@ void output_fail_pass(Worker *worker);
 void output_searched(void *context);
 bool output_begin_path(void *context);
 void output_end_path(void *context, bool succeeded);
+void output_hand_in(void *context, const char *bytes, size_t length);
+char *output_collect(void *context, size_t section, size_t *length);
+void output_saving(void *context);

@@ -96,6 +96,7 @@ static void receive(void *context, Packet *packet)
     case MESSAGE_PATH:
     case MESSAGE_DONE:
     case MESSAGE_FAILED: output_record(worker, packet); break;
+    case MESSAGE_OUTCOME: queue_push(&worker->outcomes, packet); break;
     case MESSAGE_CLAIM:
         dealing_answer_claim(worker, &message);
         free(packet);
@@ -269,7 +270,10 @@ static bool run_pass(Worker *worker)
                        .next_section = next_section,
                        .searched = output_searched,
                        .begin_path = output_begin_path,
-                       .end_path = output_end_path};
+                       .end_path = output_end_path,
+                       .hand_in = output_hand_in,
+                       .collect = output_collect,
+                       .saving = output_saving};
     return run_files(worker, job->paths, job->path_count, hooks);
 }
 
@@ -354,6 +358,7 @@ static bool run_together(Worker *worker, const TramHost *host)
     dealer_free(worker->dealer);
     invitations_clear(&worker->invitations);
     queue_clear(&worker->mailbox.own);
+    queue_clear(&worker->outcomes);
     transcript_free(&worker->transcript);
     files_free(&worker->files);
     tasks_free(worker->tasks);

@@ -87,6 +87,16 @@ static void send_file(Client *client, const char *path)
     frames_add(&client->output, FRAME_FILE, file.head.number, file.bytes, file.head.length);
 }
 
+static void write_file(Client *client, Frame frame)
+{
+    const TramHost *host = &client->options->host;
+    size_t path_size = strlen(frame.bytes) + 1;
+    const char *refusal =
+        host->save(host->context, frame.bytes, frame.bytes + path_size, frame.head.length - path_size);
+    if (refusal)
+        client_fail(client, EXIT_FAILURE, "cannot write '%s': %s", frame.bytes, refusal);
+}
+
 /* Output. */
 
 static Packet *packet_of(Frame frame)
@@ -131,6 +141,7 @@ static void obey(Client *client, Frame frame)
         progress_count_ranks(frame.head.number);
         break;
     case FRAME_READ: send_file(client, frame.bytes); break;
+    case FRAME_SAVE: write_file(client, frame); break;
     case FRAME_TEXT: show_text(client, frame); break;
     case FRAME_DIAGNOSTIC: show_diagnostic(client, frame); break;
     case FRAME_EVENT: show_event(client, frame); break;
@@ -160,7 +171,7 @@ Heard client_listen(Client *client)
         return HEARD_NOTHING;
     if (!frames_receive(&client->input, client->socket))
         return HEARD_CLOSE;
-    for (Frame frame; frames_take(&client->input, &frame);)
+    for (Frame frame; !client->ended && frames_take(&client->input, &frame);)
         obey(client, frame);
     terminal_flush();
     return HEARD_SOMETHING;

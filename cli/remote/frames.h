@@ -27,6 +27,7 @@ typedef enum {
     FRAME_WARNING,    /* a sentence for the user */
     FRAME_REFUSAL,    /* a sentence that says why the job cannot be run; `number` is the exit status */
     FRAME_REPORT,     /* the JSON that answers a STATUS */
+    FRAME_SAVE,       /* write the file whose path and then bytes follow, or fail the job */
 } FrameKind;
 
 /* The most bytes that may follow the head of a JOB and of a FILE. */

@@ -88,6 +88,18 @@ static char *read_file(void *context, const char *path, size_t *length)
     return bytes;
 }
 
+/* The file is the client's, and so is any error. */
+static const char *save_file(void *context, const char *path, const char *bytes, size_t length)
+{
+    Proxy *proxy = context;
+    size_t path_size = strlen(path) + 1;
+    frames_append(&proxy->output, &(FrameHead){FRAME_SAVE, .length = path_size + length}, sizeof(FrameHead));
+    frames_append(&proxy->output, path, path_size);
+    frames_append(&proxy->output, bytes, length);
+    flush(proxy);
+    return NULL;
+}
+
 void proxy_attach(Proxy *proxy, Options *options)
 {
     TramHost *host = &options->host;
@@ -96,6 +108,7 @@ void proxy_attach(Proxy *proxy, Options *options)
     host->flush = flush;
     host->diagnose = diagnose;
     host->read = read_file;
+    host->save = save_file;
     host->observe = observe;
     options->job.reached = reach;
     options->job.timeline = options->timeline_path;

@@ -121,6 +121,7 @@ bool serve(Transport *transport, const ServeSettings *settings, int input, FILE 
     host.write = write_transcript;
     host.diagnose = diagnose;
     host.read = read_file;
+    host.save = NULL;
     host.poll = poll_input;
     server.tram = tram_new(&host);
     if (!server.tram)

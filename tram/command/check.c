@@ -1,6 +1,7 @@
 #include "tram/command/check.h"
 
 #include "tram/command/command.h"
+#include "tram/command/generate/audit.h"
 #include "tram/command/session.h"
 #include "tram/dialogue.h"
 #include "tram/elaborate/library.h"
@@ -38,7 +39,11 @@ static bool needs_selection(const Tram *tram, const Command *command)
 void check_command(Tram *tram, const Command *command, CommandRunner *run)
 {
     bool left_out = tram->session->selection_lost && needs_selection(tram, command);
-    note_outcome(tram, command, left_out || run(tram, command));
+    audit_before(tram, command);
+    bool good = left_out || run(tram, command);
+    note_outcome(tram, command, good);
+    if (good && !left_out)
+        audit_after(tram, command);
 }
 
 bool check_recover(Tram *tram, Reader *reader, Command *command)

@@ -6,6 +6,7 @@
 #include "tram/command/explore/match.h"
 #include "tram/command/explore/why.h"
 #include "tram/command/file.h"
+#include "tram/command/generate/generate.h"
 #include "tram/command/hocl/run.h"
 #include "tram/command/meter.h"
 #include "tram/command/reduce.h"
@@ -79,6 +80,10 @@ static const CommandInfo commands[COMMAND_KIND_COUNT] = {
                        .audience = AUDIENCE_PARTICIPANTS,
                        .begins_span = true},
     [COMMAND_CITP] = {.run = run_citp, .check = check_citp},
+    [COMMAND_LOAD] = {.run = run_load, .runs_file = true},
+    [COMMAND_GENERATE] = {.run = run_generation, .check = check_generation},
+    [COMMAND_SET_OUTPUT] = {.run = run_set_output},
+    [COMMAND_SAVE_PROOF] = {.run = run_save_proof, .check = do_nothing},
 };
 
 const CommandInfo *command_info(const Command *command)

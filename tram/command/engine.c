@@ -5,6 +5,8 @@
 #include "tram/command/event.h"
 #include "tram/command/explore/apply.h"
 #include "tram/command/file.h"
+#include "tram/command/generate/audit.h"
+#include "tram/command/generate/generate.h"
 #include "tram/command/handles.h"
 #include "tram/command/meter.h"
 #include "tram/command/reduce.h"
@@ -35,6 +37,8 @@ typedef struct {
     Switches switches;
     Calculation calculation;
     Citp citp;
+    Generation generation;
+    Audit audit;
     Spans spans;
 } Engine;
 
@@ -50,6 +54,8 @@ static void connect_parts(Engine *engine)
                           .switches = &engine->switches,
                           .calculation = &engine->calculation,
                           .citp = &engine->citp,
+                          .generation = &engine->generation,
+                          .audit = &engine->audit,
                           .spans = &engine->spans};
 }
 
@@ -266,6 +272,8 @@ static bool run_from_host(Tram *tram, void *argument)
         input->text ? run_text(tram, input->name, input->text, input->length) : run_file(tram, input->name, (Place){0});
     meter_start(tram);
     citp_conclude(tram);
+    if (good)
+        summarise_generation(tram);
     return good && flush_passage(tram);
 }
 

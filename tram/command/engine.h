@@ -30,6 +30,13 @@ typedef struct {
      * diagnostics from here to `end_path` are its answer. */
     bool (*begin_path)(void *context);
     void (*end_path)(void *context, bool succeeded);
+    /* Gives the front rank the outcome of the current span, which this engine runs. */
+    void (*hand_in)(void *context, const char *bytes, size_t length);
+    /* On the front rank: waits for the outcome of that earlier section, and returns it in a buffer from malloc. NULL if
+     * it will not come soon, as when its rank is lost. */
+    char *(*collect)(void *context, size_t section, size_t *length);
+    /* Called at each `:save-proof`, which may change a file that is read later. */
+    void (*saving)(void *context);
 } SpanHooks;
 
 Machine *tram_machine(Tram *tram);

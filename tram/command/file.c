@@ -73,13 +73,19 @@ static void try_beside(Tram *tram, const Source *source, const char *name, Found
         try_folder(tram, source->path, slash ? (size_t)(slash + 1 - source->path) : 0, name, found);
 }
 
+const char *path_from_directory(const Tram *tram, const char *name)
+{
+    bool has_moved = name[0] != '/' && tram->files->directories.count;
+    return has_moved ? format_string("%s%s", LAST(tram->files->directories), name) : name;
+}
+
 static Found find_file(Tram *tram, const char *name, Place place)
 {
     Found found = {.language = place.source ? place.source->language : languages[0], .error = ENOENT};
     bool relative = name[0] != '/';
     const char *plain = name;
-    if (relative && place.source && tram->files->directories.count)
-        name = format_string("%s%s", LAST(tram->files->directories), name);
+    if (place.source)
+        name = path_from_directory(tram, name);
     /* CafeOBJ looks only where it was started, which its users do in the folder of the outermost file. */
     EACH (source, tram->files->reading)
         try_beside(tram, source, name, &found);
@@ -158,6 +164,17 @@ static bool names_standard_module(Tram *tram, Word feature)
 bool run_input(Tram *tram, const Command *command)
 {
     return run_file(tram, command->name.name, command->name.place);
+}
+
+bool run_load(Tram *tram, const Command *command)
+{
+    EACH (file, command->words) {
+        Found found = {.language = file.place.source->language, .error = ENOENT};
+        try_folder(tram, "", 0, path_from_directory(tram, file.name), &found);
+        if (!run_found(tram, file.name, found.text ? found : find_file(tram, file.name, file.place), file.place))
+            return false;
+    }
+    return true;
 }
 
 bool run_provide(Tram *tram, const Command *command)

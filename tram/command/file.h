@@ -17,8 +17,12 @@ bool run_text(Tram *tram, const char *path, const char *text, size_t length);
 bool run_file(Tram *tram, const char *name, Place place);
 /* Finds a file in the same way, but only reads it. NULL if it cannot. */
 const Source *load_file(Tram *tram, const char *name, Place place);
+/* The path that a name means after the `cd` commands so far. */
+const char *path_from_directory(const Tram *tram, const char *name);
 
 bool run_input(Tram *tram, const Command *command);
+/* CafeInMaude's `load`, which looks in the working folder first. */
+bool run_load(Tram *tram, const Command *command);
 bool run_require(Tram *tram, const Command *command);
 bool run_provide(Tram *tram, const Command *command);
 bool run_change_directory(Tram *tram, const Command *command);

@@ -21,3 +21,4 @@ engine_sources += files(
 )
 subdir('citp')
 subdir('explore')
+subdir('generate')

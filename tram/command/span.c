@@ -26,6 +26,8 @@
 #include "tram/command/session.h"
 #include "tram/command/show.h"
 
+#include <stdlib.h>
+
 void tram_set_span_hooks(Tram *tram, SpanHooks hooks)
 {
     tram->spans->hooks = hooks;
@@ -55,8 +57,58 @@ static void next_section(Tram *tram)
         citp_forget(tram);
     text_flush(&tram->transcript);
     tram->spans->inside = !tram->spans->inside;
+    tram->spans->section++;
     tram->spans->is_kept = tram->spans->has_proofs;
     tram->spans->hooks.action = tram->spans->hooks.next_section(tram->spans->hooks.context);
+}
+
+size_t spans_begin(Tram *tram)
+{
+    if (has_spans(tram))
+        next_section(tram);
+    return tram->spans->section;
+}
+
+void spans_end(Tram *tram)
+{
+    if (has_spans(tram))
+        next_section(tram);
+}
+
+void spans_hand_in(Tram *tram, Text outcome)
+{
+    if (has_spans(tram))
+        tram->spans->hooks.hand_in(tram->spans->hooks.context, outcome.bytes, outcome.length);
+}
+
+typedef struct {
+    char *bytes; /* from malloc */
+    size_t length;
+    Text copy;
+} Collected;
+
+static void copy_collected(void *argument)
+{
+    Collected *collected = argument;
+    text_append(&collected->copy, collected->bytes, collected->length);
+}
+
+Text spans_collect(Tram *tram, size_t span)
+{
+    Collected collected = {0};
+    if (has_spans(tram))
+        collected.bytes = tram->spans->hooks.collect(tram->spans->hooks.context, span, &collected.length);
+    Fault fault = collected.bytes ? fault_catch(copy_collected, &collected) : FAULT_NONE;
+    free(collected.bytes);
+    if (fault)
+        fault_raise(fault);
+    return collected.copy;
+}
+
+void spans_notice_save(Tram *tram)
+{
+    if (has_spans(tram))
+        tram->spans->hooks.saving(tram->spans->hooks.context);
 }
 
 /* Whether what is declared now will be forgotten. */

@@ -24,6 +24,8 @@ struct Tram {
     struct Switches *switches;       /* switch.h */
     struct Calculation *calculation; /* explore/apply.h */
     struct Citp *citp;               /* citp/citp.h */
+    struct Generation *generation;   /* generate/generate.h */
+    struct Audit *audit;             /* generate/audit.h */
 
     /* How the work is shared among ranks. */
     struct Spans *spans; /* span.h */

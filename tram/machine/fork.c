@@ -55,7 +55,7 @@ static bool may_fork(const Plan *plan, const Pattern *pattern)
 static bool learn_forks(Plan *plan, const Operator *callee)
 {
     bool *forks = &plan->operators[callee->symbol->id].forks;
-    if (*forks || callee->inlined || callee->symbol->memo)
+    if (*forks || callee->inlined || plan_remembers(plan, callee->symbol))
         return false;
     EACH (rule, callee->rules)
         *forks |= may_fork(plan, rule->right) || may_fork(plan, rule->condition);

@@ -7,3 +7,6 @@ engine_sources += files(
   'terms.c',
 )
 subdir('citp')
+subdir('audit')
+subdir('generate')
+subdir('split')

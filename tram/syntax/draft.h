@@ -157,6 +157,10 @@ typedef enum {
     COMMAND_USE,   /* HOCL's: the `subject`, or else the file `name` */
     COMMAND_REACT, /* runs the `element` */
     COMMAND_CITP,
+    COMMAND_LOAD,
+    COMMAND_GENERATE,
+    COMMAND_SET_OUTPUT,
+    COMMAND_SAVE_PROOF,
     COMMAND_KIND_COUNT
 } CommandKind;
 
@@ -175,6 +179,7 @@ typedef struct Command {
     const struct Element *element;
     bool needs_all_ranks; /* it places work on them by their numbers */
     const struct CitpDraft *citp;
+    const struct GenerationDraft *generation;
     bool lasting;             /* the passage adds to its module for good */
     Words words;              /* the rest of the line */
     bool may_end_with_module; /* the last of `words` may name the subject */

@@ -3,6 +3,7 @@ engine_sources += files(
   'cafeobj/command.c',
   'cafeobj/declaration.c',
   'cafeobj/expression.c',
+  'cafeobj/generation.c',
   'cafeobj/language.c',
   'cafeobj/operator.c',
   'chart.c',

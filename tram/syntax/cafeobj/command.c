@@ -1,5 +1,6 @@
 /* Commands: everything that can stand at the top of a file. */
 #include "tram/syntax/cafeobj/cafeobj.h"
+#include "tram/syntax/cafeobj/generation.h"
 #include "tram/syntax/statement.h"
 #include "tram/syntax/step_draft.h"
 
@@ -234,6 +235,10 @@ static const CommandForm commands[] = {
     {"binspect bgrind :binspect :bgrind", COMMAND_INSPECT, read_inspected},
     {"bshow bresolve :bshow :bresolve", COMMAND_INSPECT, read_words},
     {"in input", COMMAND_INPUT, read_file_name},
+    {"load", COMMAND_LOAD, read_file_names},
+    {"ipsgopen", COMMAND_GENERATE, read_generation},
+    {"set-output", COMMAND_SET_OUTPUT, read_file_names},
+    {":save-proof", COMMAND_SAVE_PROOF, NULL},
     {"require", COMMAND_REQUIRE, read_requirement},
     {"provide", COMMAND_PROVIDE, read_file_name},
     {"cd pushd", COMMAND_CHANGE_DIRECTORY, read_file_name},

@@ -1,0 +1,1 @@
+engine_sources += files('audit.c', 'generate.c', 'save.c')

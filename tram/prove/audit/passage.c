@@ -1,0 +1,31 @@
+#include "tram/prove/audit/passage.h"
+
+#include "tram/prove/terms.h"
+
+Modules passage_layers(const Reduced *reduced)
+{
+    Modules upwards = {0}, layers = {0};
+    for (Module *layer = reduced->module; layer && layer != reduced->opened; layer = layer->base)
+        PUSH(upwards, layer);
+    for (size_t i = upwards.count; i-- > 0;)
+        PUSH(layers, upwards.items[i]);
+    return layers;
+}
+
+Assumptions passage_equations(const Reduced *reduced)
+{
+    Assumptions equations = {0};
+    Modules layers = passage_layers(reduced);
+    EACH (layer, layers)
+        EACH (axiom, layer->axioms)
+            if (!axiom->transition && axiom->place.source)
+                PUSH(equations, axiom);
+    return equations;
+}
+
+const Pattern *conclusion_of(const Pattern *term)
+{
+    while (is_standard(term, "_ implies _"))
+        term = term->arguments[1];
+    return term;
+}

@@ -1,0 +1,20 @@
+/* Instances: guesses at the arguments with which a lemma bears on a case. */
+#pragma once
+#include "tram/prove/split/case.h"
+
+typedef struct Lemma {
+    const Pattern *formula; /* shared; it holds for all values of its variables */
+    size_t number;          /* among those that were declared, or one of the two below */
+    /* It says that something exists, and has constants for that. They can serve only one instance in a case. */
+    bool names_witness;
+} Lemma;
+
+/* The invariant itself, at the state before the step; and the denial that other witnesses would do for the claim. */
+#define LEMMA_HYPOTHESIS SIZE_MAX
+#define LEMMA_WITNESS (SIZE_MAX - 1)
+
+typedef VECTOR(const Lemma *) Lemmas;
+
+/* The instances that the facts do not make true, the most telling first. If the facts make one false, it comes alone,
+ * and `refutes` is set. `constants` may be arguments even where no fact mentions them. */
+Premises find_instances(Workspace *space, const Case *given, Lemmas lemmas, Patterns constants, bool *refutes);

@@ -1,0 +1,347 @@
+/* For `generate inv(S:Sys, P:Pid) induction on S:Sys`, with the constructors `init` and `want`, the goals are
+ *
+ *     inv(init, p)
+ *     inv(s, p) implies inv(want(s, r1), p)
+ *
+ * In the second, the invariant itself may be used again at `s`. So may any lemma that has one variable of that kind. */
+#include "tram/prove/generate/obligation.h"
+
+#include "tram/prove/generate/score.h"
+#include "tram/prove/terms.h"
+#include "tram/syntax/printer.h"
+
+#include <ctype.h>
+
+bool is_existential(const Pattern *variable)
+{
+    return variable->variable->name[0] == '?';
+}
+
+Invariant invariant_of(const Module *module, const Pattern *term)
+{
+    Invariant invariant = {term, .name = notation_spelling(term->symbol->notation)};
+    collect_variables(term, &invariant.variables);
+    Substitution numbered = {0};
+    EACH (variable, invariant.variables) {
+        const Sort *sort = variable->variable->sort;
+        Name name = format_string("%s%zu:%s", is_existential(variable) ? "?" : "", variable_index, sort->name);
+        substitution_bind(&numbered, variable, pattern_of_variable(module->signature, NEW(Variable, name, sort)));
+    }
+    Text spelling = {0}, statement = {0};
+    print_term(&spelling, module->signature, term_of_pattern(term));
+    invariant.spelling = text_string(&spelling);
+    print_term(&statement, module->signature, term_of_pattern(substitute(module->signature, term, numbered)));
+    invariant.statement = text_string(&statement);
+    return invariant;
+}
+
+static bool is_below(const Signature *signature, const Sort *lower, const Sort *upper)
+{
+    return sort_at_most(signature, signature_sort(signature, lower), signature_sort(signature, upper));
+}
+
+static Sorts unconstructed_subsorts(Goal goal, const Sort *sort)
+{
+    const Signature *signature = goal.module->signature;
+    Sorts all = {0}, greatest = {0};
+    EACH (info, signature->sorts)
+        if (info.sort && is_below(signature, info.sort, sort) && !goal_constructors(goal, info.sort).count)
+            PUSH(all, info.sort);
+    EACH (one, all) {
+        bool is_greatest = true;
+        EACH (other, all)
+            is_greatest &= one == other || !is_below(signature, one, other);
+        if (is_greatest)
+            PUSH(greatest, one);
+    }
+    return greatest;
+}
+
+Obligations obligations_of(const Request *request, Goal goal)
+{
+    Obligations obligations = {0};
+    if (!request->induction) {
+        PUSH(obligations, (Obligation){.name = "all cases"});
+        return obligations;
+    }
+    const Sort *sort = request->induction->variable->sort;
+    Declarations constructors = goal_constructors(goal, sort);
+    Sorts subsorts = constructors.count ? unconstructed_subsorts(goal, sort) : (Sorts){0};
+    EACH (subsort, subsorts)
+        PUSH(obligations, (Obligation){.subsort = subsort, .name = subsort->name});
+    EACH (constructor, constructors)
+        PUSH(obligations, (Obligation){constructor, .name = notation_spelling(&constructor->notation)});
+    return obligations;
+}
+
+/* Constants. Each is asked for before any is made, since a workspace takes no more later. */
+
+typedef struct {
+    const Request *request;
+    Obligation obligation;
+    Library *library;
+    Map words; /* those of the module's operators, and the names that were given out */
+    VECTOR(Variable) wanted;
+    Patterns constants; /* in that order */
+    Workspace *space;
+} Setting;
+
+typedef VECTOR(size_t) Numbers;
+
+static size_t want_constant(Setting *setting, const char *spelling, const Sort *sort)
+{
+    Names *names = &setting->library->names;
+    char *lower = duplicate(spelling, strlen(spelling) + 1);
+    for (char *next = lower; *next; next++)
+        *next = *next == '_' ? '-' : (char)(isascii(*next) ? tolower(*next) : *next);
+    Name name = name_of(names, isdigit(lower[0]) ? format_string("c%s", lower) : lower);
+    while (map_get(&setting->words, name) || module_find_variable(setting->request->module, name) ||
+           module_find_let(setting->request->module, name))
+        name = name_of(names, format_string("%s'", name));
+    map_put(&setting->words, name, name);
+    PUSH(setting->wanted, (Variable){name, sort});
+    return setting->wanted.count - 1;
+}
+
+static void note_words(Setting *setting)
+{
+    EACH (member, setting->request->module->closure)
+        EACH (declaration, member->declarations)
+            EACH (part, declaration->notation.parts)
+                if (part)
+                    map_put(&setting->words, part, part);
+}
+
+/* An invariant with some of its variables replaced by constants, which are known by their numbers for now. */
+typedef struct {
+    const Invariant *invariant;
+    size_t number; /* as in a Lemma */
+    Patterns variables;
+    Numbers constants;
+    bool earlier, names_witness;
+} Fixing;
+
+typedef VECTOR(Fixing) Fixings;
+
+static void fix(Fixing *fixing, const Pattern *variable, size_t constant)
+{
+    PUSH(fixing->variables, variable);
+    PUSH(fixing->constants, constant);
+}
+
+/* What is known to exist gets a name: Skolem's constant. `state` may be NULL. */
+static Fixing fixing_of(Setting *setting, const Invariant *invariant, size_t number, const Pattern *state,
+                        size_t before)
+{
+    Fixing fixing = {invariant, number, .earlier = state};
+    if (state)
+        fix(&fixing, state, before);
+    EACH (variable, invariant->variables) {
+        if (is_existential(variable)) {
+            fix(&fixing, variable, want_constant(setting, variable->variable->name, variable->variable->sort));
+            fixing.names_witness = true;
+        }
+    }
+    return fixing;
+}
+
+/* The lemma's one variable of the induction's kind, if it can take any state. Otherwise NULL. */
+static const Pattern *state_variable(const Request *request, const Invariant *lemma)
+{
+    const Signature *signature = request->module->signature;
+    const Pattern *found = NULL;
+    EACH (variable, lemma->variables) {
+        if (!sorts_related(signature, variable->sort, request->induction->sort))
+            continue;
+        if (found)
+            return NULL;
+        found = variable;
+    }
+    bool takes_any = found && !is_existential(found) && sort_at_most(signature, request->induction->sort, found->sort);
+    return takes_any ? found : NULL;
+}
+
+/* `states` has the constants for the constructor's arguments of its own sort. */
+static Fixings usable_lemmas(Setting *setting, Numbers states, const bool *barred)
+{
+    const Request *request = setting->request;
+    Fixings fixings = {0};
+    EACH (state, states)
+        PUSH(fixings, fixing_of(setting, &request->claim, LEMMA_HYPOTHESIS, request->induction, state));
+    for (size_t i = 0; i < request->lemmas.count; i++) {
+        const Invariant *lemma = &request->lemmas.items[i];
+        if ((barred && barred[i]) || spells(lemma->statement, request->claim.statement))
+            continue;
+        const Pattern *variable = states.count ? state_variable(request, lemma) : NULL;
+        for (size_t j = 0; j < (variable ? states.count : 1); j++)
+            PUSH(fixings, fixing_of(setting, lemma, i, variable, variable ? states.items[j] : 0));
+    }
+    return fixings;
+}
+
+static void make_constants(Setting *setting, Caution *caution)
+{
+    size_t count = setting->wanted.count;
+    const Pattern **made = NEW_ARRAY(const Pattern *, count + 1);
+    setting->space = workspace_new(goal_with_constants(caution->cautious, setting->wanted.items, count, made), caution);
+    for (size_t i = 0; i < count; i++)
+        PUSH(setting->constants, workspace_share(setting->space, made[i]));
+}
+
+/* With `state`, unless that is NULL, for the variable of the induction. */
+static const Pattern *fixed_term(const Setting *setting, const Fixing *fixing, const Pattern *state)
+{
+    Workspace *space = setting->space;
+    Map values = {0};
+    EACH (variable, fixing->variables)
+        map_put(&values, workspace_import(space, variable),
+                setting->constants.items[fixing->constants.items[variable_index]]);
+    if (state)
+        map_put(&values, workspace_import(space, setting->request->induction), state);
+    return workspace_replace(space, workspace_import(space, fixing->invariant->term), &values);
+}
+
+/* The problem. */
+
+typedef struct {
+    Fixing all, universal; /* of the claim: every variable but the induction's; those of them without a `?` */
+    Numbers arguments;     /* of the constructor, or the one of the subsort */
+    Numbers states;        /* those of them that have the induction's sort */
+} Naming;
+
+static Naming name_claim(Setting *setting)
+{
+    const Request *request = setting->request;
+    Naming naming = {.all.invariant = &request->claim, .universal.invariant = &request->claim};
+    EACH (variable, request->claim.variables) {
+        if (variable == request->induction)
+            continue;
+        size_t constant = want_constant(setting, variable->variable->name, variable->variable->sort);
+        fix(&naming.all, variable, constant);
+        if (!is_existential(variable))
+            fix(&naming.universal, variable, constant);
+    }
+    const Declaration *constructor = setting->obligation.constructor;
+    if (setting->obligation.subsort)
+        PUSH(naming.arguments, want_constant(setting, request->induction->variable->name, setting->obligation.subsort));
+    for (unsigned i = 0, others = 0; constructor && i < constructor->arity; i++) {
+        const Variable *induction = request->induction->variable;
+        bool is_state = is_below(request->module->signature, constructor->arguments[i], induction->sort);
+        const char *name = is_state ? induction->name : format_string("r%u", ++others);
+        while (!is_state && map_get(&setting->words, name_of(&setting->library->names, name)))
+            name = format_string("r%u", ++others);
+        PUSH(naming.arguments, want_constant(setting, name, constructor->arguments[i]));
+        if (is_state)
+            PUSH(naming.states, LAST(naming.arguments));
+    }
+    return naming;
+}
+
+/* NULL in a proof by cases alone. */
+static const Pattern *next_state(const Setting *setting, const Naming *naming)
+{
+    Patterns arguments = {0};
+    EACH (number, naming->arguments)
+        PUSH(arguments, setting->constants.items[number]);
+    const Declaration *constructor = setting->obligation.constructor;
+    if (!constructor)
+        return arguments.count ? arguments.items[0] : NULL;
+    return workspace_apply(setting->space, signature_symbol(setting->space->signature, constructor), arguments.items);
+}
+
+static Problem problem_of(const Setting *setting, const Naming *naming, Fixings lemmas, size_t own_constants)
+{
+    Workspace *space = setting->space;
+    const Pattern *next = next_state(setting, naming);
+    Problem problem = {space, fixed_term(setting, &naming->all, next), .step = next ? next->symbol : NULL};
+    problem.constants = (Patterns){setting->constants.items, own_constants, .capacity = own_constants};
+    /* Two hypotheses may not share the name of what each says exists. */
+    bool is_universal = naming->all.variables.count == naming->universal.variables.count;
+    EACH (state, naming->states) {
+        const Pattern *hypothesis = fixed_term(setting, &naming->all, setting->constants.items[state]);
+        if (is_universal || state_index == 0)
+            problem.claim = workspace_connect(space, "_ implies _", hypothesis, problem.claim);
+    }
+    if (!is_universal) {
+        const Pattern *denial = workspace_connect(space, "not _", fixed_term(setting, &naming->universal, next), NULL);
+        PUSH(problem.lemmas, NEW(Lemma, denial, .number = LEMMA_WITNESS));
+    }
+    EACH (fixing, lemmas)
+        PUSH(problem.lemmas, NEW(Lemma, fixed_term(setting, &fixing, NULL), fixing.number, fixing.names_witness));
+    return problem;
+}
+
+static Text uses_in(const Analysis *analysis, const Request *request, Fixings lemmas)
+{
+    Text uses = {0};
+    for (size_t i = 0; i < request->lemmas.count; i++)
+        text_format(&uses, "%c", USE_NONE);
+    EACH (leaf, analysis->leaves)
+        EACH (premise, leaf.premises)
+            EACH (fixing, lemmas)
+                if (premise.lemma && premise.lemma->number == fixing.number && fixing.number != LEMMA_HYPOTHESIS)
+                    uses.bytes[fixing.number] = fixing.earlier ? USE_EARLIER : USE_ANYWHERE;
+    return uses;
+}
+
+Attempt attempt_obligation(const Request *request, Caution *caution, Obligation obligation, const bool *barred)
+{
+    Setting setting = {request, obligation, .library = caution->plain.library};
+    note_words(&setting);
+    Naming naming = name_claim(&setting);
+    size_t own_constants = setting.wanted.count;
+    Fixings lemmas = usable_lemmas(&setting, naming.states, barred);
+    make_constants(&setting, caution);
+    Problem problem = problem_of(&setting, &naming, lemmas, own_constants);
+
+    caution->doubt = NULL;
+    Analysis analysis = solve(problem);
+    const char *doubt = caution->doubt;
+    if (analysis.open && analysis.met_otherwise) {
+        problem.trusting = true;
+        Analysis trusted = solve(problem);
+        if (!trusted.open) {
+            analysis = trusted;
+            doubt = caution->doubt;
+        }
+    }
+    Attempt attempt = {analysis.open ? VERDICT_OPEN
+                       : doubt       ? VERDICT_TRUSTED
+                                     : VERDICT_CLOSED,
+                       analysis.leaves.count, analysis.open, .uses = uses_in(&analysis, request, lemmas)};
+    Score score = {&problem, request, .heading = format_string("%s, %s", request->claim.name, obligation.name),
+                   .constants = setting.constants};
+    write_score(&attempt.score, &score, &analysis);
+    write_open_cases(&attempt.report, &score, &analysis);
+    if (attempt.verdict == VERDICT_TRUSTED)
+        text_format(&attempt.report, "** Taken on trust: %s, where `%s` was decided on a fresh constant.\n",
+                    score.heading, doubt);
+    return attempt;
+}
+
+/* The ranks of a job run one program, so the struct can go as it is, with its texts after it. */
+Text attempt_packed(const Attempt *attempt)
+{
+    Text packed = {0};
+    text_append(&packed, attempt, sizeof *attempt);
+    const Text *texts[] = {&attempt->uses, &attempt->score, &attempt->report};
+    for (size_t i = 0; i < LENGTH(texts); i++)
+        if (texts[i]->length)
+            text_append(&packed, texts[i]->bytes, texts[i]->length);
+    return packed;
+}
+
+Attempt attempt_unpacked(const char *bytes)
+{
+    Attempt attempt;
+    memcpy(&attempt, bytes, sizeof attempt);
+    bytes += sizeof attempt;
+    Text *texts[] = {&attempt.uses, &attempt.score, &attempt.report};
+    for (size_t i = 0; i < LENGTH(texts); i++) {
+        size_t length = texts[i]->length;
+        *texts[i] = (Text){0};
+        text_append(texts[i], bytes, length);
+        bytes += length;
+    }
+    return attempt;
+}

@@ -1,0 +1,15 @@
+/* Scores: the cases of a proof, written as passages that CafeOBJ can run. */
+#pragma once
+#include "tram/prove/generate/obligation.h"
+#include "tram/prove/generate/solve.h"
+
+typedef struct {
+    const Problem *problem;
+    const Request *request;
+    const char *heading;
+    Patterns constants; /* all of them: the problem's own, and then those that lemmas bring */
+} Score;
+
+void write_score(Text *text, const Score *score, const Analysis *analysis);
+/* Each with its assumptions, what its goal comes to, and the lemma that would close it. */
+void write_open_cases(Text *text, const Score *score, const Analysis *analysis);

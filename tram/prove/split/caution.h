@@ -1,0 +1,24 @@
+/* Caution: a module that rewrites as the user's does, but takes no step that holds only for a fresh constant.
+ *
+ * A fresh constant stands for any value. Yet `p == q` is false merely because the two are spelt differently, and an
+ * `owise` equation fires on `f(p)` merely because no other matches. So in the cautious module
+ *
+ *     p == q          becomes `p = q`, which stays as it is until a case decides it
+ *     owise           never fires; obstacle.h applies it where no value of the constants would match another equation
+ *     p :is Nonce     is answered as ever, but raises a doubt; so do the search predicates and their like */
+#pragma once
+#include "tram/prove/goal.h"
+
+typedef struct Caution {
+    Goal plain, cautious;
+    Map otherwise;     /* Symbol to its `owise` equations, as Assumptions, in the cautious signature */
+    bool compares;     /* the user's equations have an `==` or an `=/=` */
+    const char *doubt; /* the latest operator that was decided on an unknown; whoever asks clears it first */
+} Caution;
+
+/* `claims` are the terms that will be reduced. The module must have BOOL. */
+Caution *caution_new(Library *library, Module *module, Patterns claims);
+/* Whether it is known outright: it has no unknown, and nothing in it waits for an equation. */
+bool caution_is_value(const Caution *caution, const Pattern *term);
+/* Whether the term has the same operator on top whatever the unknowns are, and no other operator can equal that. */
+bool caution_is_rigid(const Caution *caution, const Pattern *term);

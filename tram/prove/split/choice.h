@@ -1,0 +1,28 @@
+/* Choices: the atom to split a case on next. */
+#pragma once
+#include "tram/prove/split/case.h"
+
+/* An atom to split on, or else an equation that holds without a split. It is all NULL if there is neither. */
+typedef struct {
+    const Pattern *atom;
+    const Pattern *left, *right;
+} Move;
+
+typedef struct {
+    Workspace *space;
+    const Symbol *step; /* the constructor whose guard comes first; may be NULL */
+    bool trusting;      /* see obstacle.h */
+    bool met_otherwise; /* an `owise` equation could be neither applied nor ruled out */
+} Chooser;
+
+static inline bool move_exists(Move move)
+{
+    return move.atom || move.left;
+}
+
+/* For a formula in normal form. */
+Move choose_in_formula(Chooser *chooser, const Case *given, const Pattern *formula);
+/* For when that has nothing left: a move towards the condition of an equation that matches a part of a fact. */
+Move choose_in_conditions(Chooser *chooser, const Case *given, const Pattern *formula);
+/* The distinct terms under a formula's connectives, less true and false. */
+Patterns atoms_under(const Pattern *formula);
