@@ -13,7 +13,7 @@
 #include <stdlib.h>
 
 enum {
-    LOSSES_MOST = 2,         /* a job that loses more fronts at one place is likely to be what kills them */
+    LOSSES_MOST = 3,         /* a job that loses more members at one place is likely to be what kills them */
     ENLISTED_WAIT_TICKS = 10 /* a job waits so long for another rank before an exchange is broken up for it */
 };
 
@@ -147,40 +147,48 @@ void groups_report(Groups *groups, RankId rank, Load load)
         dismiss(groups, rank);
 }
 
-/* Takes the rank out of its group, if it serves one. Returns that group if the rank was its front. */
-static Group *vacate(Groups *groups, RankId rank, Duty duty, Standing standing)
+/* Takes the rank out of its group, if it serves one. Returns whether it was that group's front. */
+static bool vacate(Groups *groups, RankId rank, Duty duty, Standing standing)
 {
     Post post = groups->posts[rank];
     if (post.duty == DUTY_SERVING)
         change(groups, post.group, rank, standing);
     groups->posts[rank] = (Post){.duty = duty};
-    if (post.duty != DUTY_SERVING || rank != post.group->front)
-        return NULL;
-    disband(groups, post.group);
-    return post.group;
+    bool was_front = post.duty == DUTY_SERVING && rank == post.group->front;
+    if (was_front)
+        disband(groups, post.group);
+    return was_front;
 }
 
 void groups_release(Groups *groups, RankId rank)
 {
-    assert(groups->posts[rank].group);
+    Group *group = groups->posts[rank].group;
+    assert(group);
     /* A member that goes by itself has seen the job end. */
     if (groups->posts[rank].duty == DUTY_SERVING)
-        groups->posts[rank].group->ceiling = 0;
-    Group *headless = vacate(groups, rank, DUTY_FREE, STANDING_ABSENT);
-    if (headless)
-        headless->over = true;
+        group->ceiling = 0;
+    if (vacate(groups, rank, DUTY_FREE, STANDING_ABSENT))
+        group->over = true;
 }
 
 void groups_lose(Groups *groups, RankId rank)
 {
-    if (groups->posts[rank].duty == DUTY_SERVING)
-        groups->posts[rank].group->may_have_spans = true;
-    Group *headless = vacate(groups, rank, DUTY_DEAD, STANDING_DEAD);
-    if (!headless)
+    Group *group = groups->posts[rank].duty == DUTY_SERVING ? groups->posts[rank].group : NULL;
+    bool was_front = vacate(groups, rank, DUTY_DEAD, STANDING_DEAD);
+    if (!group)
         return;
-    headless->over = headless->cancelled || ++headless->losses > LOSSES_MOST;
-    headless->ceiling = groups->size;
-    order(groups, headless->over ? ORDER_FAIL : ORDER_RESTART, headless, rank);
+    if (++group->losses > LOSSES_MOST && !group->cancelled) {
+        order(groups, ORDER_FAIL, group, rank);
+        groups_cancel(groups, group);
+    }
+    if (!was_front) {
+        group->may_have_spans = true;
+    } else if (group->cancelled) {
+        group->over = true;
+    } else {
+        group->ceiling = groups->size;
+        order(groups, ORDER_RESTART, group, rank);
+    }
 }
 
 void groups_tick(Groups *groups)

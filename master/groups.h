@@ -34,7 +34,7 @@ typedef struct Group {
     bool cancelled, over;
     RankId ceiling;  /* it gains no members beyond so many */
     unsigned waited; /* in ticks */
-    unsigned losses; /* of its front, since it last made progress */
+    unsigned losses; /* of members, since it last made progress */
 } Group;
 
 typedef enum { DUTY_FREE, DUTY_SERVING, DUTY_LEAVING, DUTY_DEAD } Duty;
@@ -51,7 +51,7 @@ typedef enum {
     ORDER_VIEW,    /* to `rank`: install the group's current view */
     ORDER_CANCEL,  /* to `rank`: cancel the job */
     ORDER_RESTART, /* the front, `rank`, is lost, and the job waits for another */
-    ORDER_FAIL,    /* likewise, but once too often, so the job is over */
+    ORDER_FAIL,    /* `rank` is one loss too many, so the job is about to be cancelled */
     ORDER_FORGET,  /* the job is over, its ranks have left, and the group is about to be freed */
 } OrderKind;
 

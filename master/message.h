@@ -73,12 +73,13 @@ typedef enum {
 
     /* In a pool. Between its ranks: */
     MESSAGE_ENVELOPE, /* a packet of a group's */
+    MESSAGE_BILL,     /* to a group's front, in an envelope: send `rank` a CREDIT of `count` */
     /* From its coordinator. STOP ends the pool. */
     MESSAGE_JOIN, /* serve the group `count`, whose front is `rank`, from the milestone in `position`; its view and job
                      follow */
     MESSAGE_CANCEL, /* cancel the job */
     MESSAGE_INPUT,  /* what follows is from the job's client */
-    MESSAGE_CREDIT, /* the client has taken `count` more bytes */
+    MESSAGE_CREDIT, /* `count` more bytes have been taken; a front sends it too */
     /* To its coordinator. */
     MESSAGE_OUTPUT, /* what follows is for the client, up to the milestone in `position`; it asks for `count` files */
     MESSAGE_LOAD,   /* my Load is `count` */

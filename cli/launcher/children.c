@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* Returns for how many `visit` was true. Each thread has a list of its own. */
-static size_t visit_children(pid_t parent, bool (*visit)(pid_t child, pid_t session), pid_t session)
+static size_t visit_children(pid_t parent, bool (*visit)(pid_t child, const char *argument), const char *argument)
 {
     char *pattern = formatted("/proc/%d/task/*/children", parent), *word = NULL;
     glob_t lists = {0};
@@ -21,7 +21,7 @@ static size_t visit_children(pid_t parent, bool (*visit)(pid_t child, pid_t sess
         if (!list)
             continue;
         while (getdelim(&word, &capacity, ' ', list) > 0)
-            count += visit((pid_t)strtol(word, NULL, 10), session);
+            count += visit((pid_t)strtol(word, NULL, 10), argument);
         fclose(list);
     }
     globfree(&lists);
@@ -31,9 +31,9 @@ static size_t visit_children(pid_t parent, bool (*visit)(pid_t child, pid_t sess
 }
 
 /* The state follows the program's name, as in "4711 (tram) S". */
-static bool is_running(pid_t child, pid_t session)
+static bool is_running(pid_t child, const char *unused)
 {
-    (void)session;
+    (void)unused;
     char *path = formatted("/proc/%d/stat", child), line[64] = "";
     FILE *file = fopen(path, "re");
     const char *name_end = file && fgets(line, sizeof line, file) ? strrchr(line, ')') : NULL;
@@ -45,20 +45,34 @@ static bool is_running(pid_t child, pid_t session)
 
 size_t children_count_running(pid_t parent)
 {
-    return visit_children(parent, is_running, 0);
+    return visit_children(parent, is_running, NULL);
 }
 
-static bool kill_if_in(pid_t child, pid_t session)
+static bool has_argument(pid_t process, const char *argument)
 {
-    if (child <= 0 || getsid(child) != session)
+    char *path = formatted("/proc/%d/cmdline", process), *word = NULL;
+    FILE *file = fopen(path, "re");
+    bool found = false;
+    for (size_t capacity = 0; file && !found && getdelim(&word, &capacity, '\0', file) > 0;)
+        found = strcmp(word, argument) == 0;
+    if (file)
+        fclose(file);
+    free(word);
+    free(path);
+    return found;
+}
+
+static bool kill_if_given(pid_t child, const char *argument)
+{
+    if (!has_argument(child, argument))
         return false;
     kill(child, SIGKILL);
     waitpid(child, NULL, 0);
     return true;
 }
 
-void children_kill(pid_t session)
+void children_kill(const char *argument)
 {
-    while (visit_children(getpid(), kill_if_in, session))
+    while (visit_children(getpid(), kill_if_given, argument))
         continue;
 }

@@ -5,5 +5,5 @@
 
 /* How many are alive and not stopped. */
 size_t children_count_running(pid_t parent);
-/* Kills this process's children in that session, and then any that their deaths leave to it. Waits for them all. */
-void children_kill(pid_t session);
+/* Kills this process's children that have that argument, and any that their deaths leave to it. Waits for them all. */
+void children_kill(const char *argument);

@@ -13,6 +13,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/random.h>
 #include <sys/socket.h>
@@ -96,7 +97,9 @@ static Words command_for(Placement placement, bool survive, Words program)
 
 static _Noreturn void become_mpirun(Words command, Placement placement, int output)
 {
-    setsid();
+    /* With no terminal, an ssh that wants a password fails and says so, where it would be stopped for ever. */
+    setpgid(0, 0);
+    ioctl(open("/dev/tty", O_RDONLY | O_CLOEXEC), TIOCNOTTY);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     signal(SIGPIPE, SIG_DFL);
     signal(SIGTERM, SIG_DFL);
@@ -132,12 +135,13 @@ void mpirun_start(Mpirun *mpirun, Placement placement, bool survive, const char 
     int ends[2];
     if (getrandom(&secret, sizeof secret, 0) < 0 || pipe2(ends, O_CLOEXEC) != 0)
         err(EXIT_FAILURE, "error: cannot start the ranks");
-    char *socket_name = formatted("tram-%016" PRIx64, secret);
-    *mpirun =
-        (Mpirun){.survives = survive, .ranks = placement.ranks, .listener = listen_as(socket_name), .pipe = ends[0]};
+    *mpirun = (Mpirun){.survives = survive, .ranks = placement.ranks, .pipe = ends[0]};
+    snprintf(mpirun->socket_name, sizeof mpirun->socket_name, "tram-%016" PRIx64, secret);
+    mpirun->listener = listen_as(mpirun->socket_name);
     mpirun->local_ranks = placement_is_local(placement) ? (size_t)placement.ranks : 0;
     fcntl(mpirun->pipe, F_SETFL, O_NONBLOCK);
-    Words program = program_for(subcommand, socket_name, words), command = command_for(placement, survive, program);
+    Words program = program_for(subcommand, mpirun->socket_name, words),
+          command = command_for(placement, survive, program);
 
     /* Ranks that outlive mpirun become children of this process, where mpirun_end finds them. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -152,7 +156,6 @@ void mpirun_start(Mpirun *mpirun, Placement placement, bool survive, const char 
     close(ends[1]);
     words_free(&command);
     words_free(&program);
-    free(socket_name);
 }
 
 /* Watching. */
@@ -248,11 +251,13 @@ void mpirun_end(Mpirun *mpirun, bool is_leaving)
         kill(mpirun->process, SIGTERM);
         kill(mpirun->process, SIGCONT);
     }
-    if (!exits_within(mpirun, 2 * TICKS_A_SECOND))
+    if (!exits_within(mpirun, 2 * TICKS_A_SECOND)) {
         kill(mpirun->process, SIGKILL);
+        waitpid(mpirun->process, NULL, 0);
+    }
     running = 0;
-    /* A `cc` has a session of its own, and may finish its work as it would after a lone run. */
-    children_kill(mpirun->process);
+    /* Only the ranks. A `cc` may finish its work, as it would after a lone run. */
+    children_kill(mpirun->socket_name);
     close(mpirun->listener);
     close(mpirun->pipe);
 }

@@ -1,7 +1,7 @@
 /* One run of mpirun, whose ranks are this program, and the socket by which its front rank calls back.
  *
- * mpirun cannot be trusted with tram's output, signals or exit status, so it only starts the ranks. It has a session
- * of its own, which the terminal's signals do not reach.
+ * mpirun cannot be trusted with tram's output, signals or exit status, so it only starts the ranks. It has a process
+ * group of its own, which the terminal's signals do not reach.
  *
  * Invariant: there is one at a time, and after mpirun_end none of its processes is left on this host. */
 #pragma once
@@ -11,10 +11,11 @@
 #include <sys/types.h>
 
 typedef struct {
-    pid_t process; /* also its session */
+    pid_t process;
     bool survives, exited;
     int ranks;
     int status; /* as from waitpid */
+    char socket_name[32];
     int listener;
     size_t local_ranks, running_ranks; /* those that should be its children, if that is known; those that are */
     unsigned steady_ticks;             /* since the second changed */

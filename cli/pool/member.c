@@ -19,7 +19,7 @@ static void send_output(Proxy *proxy)
     Message message = {.kind = MESSAGE_OUTPUT, .position = position_of(proxy->reached), .count = proxy->reading};
     transport_send(membership->pool, RANK_FRONT,
                    packet_new(message, output->bytes + output->start, frames_size(output)));
-    membership->uncredited += frames_size(output);
+    membership->uncredited += (int64_t)frames_size(output);
     output->start = output->end;
 }
 

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { GREETING_TICKS = 100, CREDIT_LEAST = UNCREDITED_MOST / 4 };
+enum { GREETING_TICKS = 100 };
 
 static void tell(Connection *connection, FrameKind kind, uint32_t number, const char *sentence)
 {
@@ -65,9 +65,9 @@ static void obey(void *context, OrderKind kind, const Group *group, RankId rank)
     case ORDER_CANCEL: send_message(pool, rank, (Message){.kind = MESSAGE_CANCEL}); break;
     case ORDER_RESTART: announce_restart(connection, rank); break;
     case ORDER_FAIL:
-        if (!group->cancelled)
-            tell(connection, FRAME_REFUSAL, EXIT_FAILURE,
-                 "the job lost its first rank again and again at the same command, which may be what kills them");
+        tell(connection, FRAME_REFUSAL, EXIT_FAILURE,
+             "the job lost rank after rank at the same command, which may be what kills them");
+        connection->answered = true;
         break;
     case ORDER_FORGET:
         connection->group = NULL;

@@ -10,9 +10,6 @@
 
 #include <jansson.h>
 
-/* A front sends no more while its client has yet to take so many bytes. */
-enum { UNCREDITED_MOST = 1 << 20 };
-
 /* How a milestone travels in a message. */
 static inline Position position_of(Milestone milestone)
 {

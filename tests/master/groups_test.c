@@ -231,13 +231,24 @@ Test(groups, a_loss_changes_only_its_own_groups_view)
 
 Test(groups, a_job_that_keeps_losing_its_front_fails)
 {
-    open_pool(5);
+    open_pool(6);
     Group *group = submit();
-    for (int loss = 0; loss < 3; loss++)
+    for (int loss = 0; loss < 4; loss++)
         kill_rank(group->front);
-    cr_expect_eq(restarts, 2);
+    cr_expect_eq(restarts, 3);
     cr_expect_eq(failures, 1);
     cr_expect_null(groups->first);
+}
+
+Test(groups, a_job_whose_forks_kill_ranks_does_not_use_up_the_pool)
+{
+    open_pool(7);
+    submit();
+    bear(1, LOAD_SHARING);
+    for (RankId rank = 2; rank <= 5; rank++)
+        kill_rank(rank);
+    cr_expect_eq(failures, 1);
+    cr_expect(ranks[1].cancelled && ranks[6].cancelled);
 }
 
 static void act_at_random(Random *random, RankId id, unsigned *submitted)

@@ -70,7 +70,7 @@ static void sort(Membership *membership, Packet *packet)
     switch (packet->message.kind) {
     case MESSAGE_ENVELOPE: open_envelope(membership, packet); return;
     case MESSAGE_INPUT: queue_push(&membership->input, packet); return;
-    case MESSAGE_CREDIT: membership->uncredited -= packet->message.count; break;
+    case MESSAGE_CREDIT: membership->uncredited -= (int64_t)packet->message.count; break;
     case MESSAGE_CANCEL: membership->cancelled = true; break;
     default: break;
     }
@@ -116,32 +116,67 @@ void membership_look(Membership *membership)
 /* The group's carrier. */
 
 /* Once it is dismissed, a rank is as good as dead to the group, and must not report its own cancellation. */
-static void send(void *context, RankId to, Packet *packet)
+static void send_in_envelope(Membership *membership, RankId to, Packet *packet)
 {
-    Membership *membership = context;
     if (membership->dismissed)
         free(packet);
     else
         transport_send(membership->pool, group_seat(membership->front, to), envelope_seal(packet, membership->number));
 }
 
+/* A front that waits for a slow client must still listen, and would hoard all that the others print meanwhile. So they
+ * follow their output with a BILL now and then, and wait if too many are unanswered. */
+static void bill_for(Membership *membership, size_t length)
+{
+    membership->unbilled += length;
+    if (membership->unbilled < CREDIT_LEAST)
+        return;
+    Message bill = {
+        .kind = MESSAGE_BILL, .rank = transport_world(membership->pool).rank, .count = membership->unbilled};
+    send_in_envelope(membership, RANK_FRONT, packet_new(bill, NULL, 0));
+    membership->uncredited += (int64_t)membership->unbilled;
+    membership->unbilled = 0;
+    while (membership->uncredited > UNCREDITED_MOST && !membership->cancelled)
+        membership_listen(membership, true);
+}
+
+static void send(void *context, RankId to, Packet *packet)
+{
+    bool is_output = packet->message.kind == MESSAGE_TEXT || packet->message.kind == MESSAGE_EVENT;
+    size_t length = packet->length;
+    send_in_envelope(context, to, packet);
+    if (is_output)
+        bill_for(context, length);
+}
+
+static Packet *next_in_inbox(Membership *membership)
+{
+    Packet *packet;
+    while ((packet = queue_pop(&membership->inbox)) && packet->message.kind == MESSAGE_BILL) {
+        packet->message.kind = MESSAGE_CREDIT;
+        transport_send(membership->pool, packet->message.rank, packet);
+    }
+    return packet;
+}
+
 static Packet *receive(void *context, bool waits)
 {
     Membership *membership = context;
-    for (double since = 0; !membership->inbox.first;) {
-        Packet *packet = next_from_pool(membership, false);
-        if (packet) {
+    for (double since = 0;;) {
+        Packet *packet = next_in_inbox(membership);
+        if (packet)
+            return packet;
+        if ((packet = next_from_pool(membership, false))) {
             sort(membership, packet);
             continue;
         }
         double now = clock_seconds();
         report_if_due(membership, now);
         if (!waits)
-            break;
+            return NULL;
         since = since ? since : now;
         transport_back_off(since);
     }
-    return queue_pop(&membership->inbox);
 }
 
 /* Joining and leaving. */

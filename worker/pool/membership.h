@@ -9,6 +9,9 @@
 
 #include <signal.h>
 
+/* A rank sends no more towards its client while so many bytes have yet to be taken. */
+enum { UNCREDITED_MOST = 1 << 20, CREDIT_LEAST = UNCREDITED_MOST / 4 };
+
 /* Set `pool`, and zero the rest. */
 typedef struct {
     Transport *pool;
@@ -17,10 +20,11 @@ typedef struct {
     Transport *transport;
     uint64_t number;
     RankId front;
-    PacketQueue inbox;               /* for that transport */
-    PacketQueue input;               /* INPUT packets, from the job's client */
-    uint64_t uncredited;             /* bytes of OUTPUT that the client has yet to take */
-    bool dismissed;                  /* a view has come that goes on without this rank */
+    PacketQueue inbox;  /* for that transport */
+    PacketQueue input;  /* INPUT packets, from the job's client */
+    int64_t uncredited; /* bytes that have yet to be taken: a front's by its client, and another's by the front */
+    uint64_t unbilled;  /* of the latter, those that no BILL has followed */
+    bool dismissed;     /* a view has come that goes on without this rank */
     volatile sig_atomic_t cancelled; /* for TramHost.stop: it is dismissed, or the job is cancelled */
 
     Load load, reported;
