@@ -5,6 +5,7 @@
 #include "cli/pool/ranks.h"
 #include "cli/ranks.h"
 #include "cli/remote/proxy.h"
+#include "tram/support/collector.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -95,8 +96,10 @@ static void serve(Membership *membership, Packet *join)
 static void serve_jobs(Transport *transport)
 {
     Membership membership = {.pool = transport};
-    for (Packet *join; (join = membership_join(&membership)); free(join))
+    for (Packet *join; (join = membership_join(&membership)); free(join)) {
         serve(&membership, join);
+        collector_shrink();
+    }
 }
 
 int pool_rank_main(int count, char **arguments)

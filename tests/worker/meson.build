@@ -18,6 +18,8 @@ anywhere = ['--allow-run-as-root', '--oversubscribe', '--bind-to', 'none']
 farm_check = executable('farm_check', 'farm_check.c', dependencies: [worker, mpi_transport])
 test('farm alone', farm_check)
 test('farm on three ranks', mpirun, args: anywhere + ['-n', '3', farm_check])
+group_check = executable('group_check', 'group_check.c', dependencies: [worker, mpi_transport])
+test('group on a pool', mpirun, args: anywhere + ['-n', '3', group_check])
 
 # A sanitizer's allocator would copy and keep the gigabytes several times over.
 if get_option('b_sanitize') == 'none'

@@ -239,6 +239,17 @@ void collector_collect(void)
     GC_gcollect();
 }
 
+/* libgc unmaps only what was free at the collection before last. */
+void collector_shrink(void)
+{
+    if (!GC_is_init_called() || collector.guest || GC_get_heap_size() <= 2 * (size_t)FIRST_HEAP)
+        return;
+    GC_register_my_thread(&(struct GC_stack_base){.mem_base = __builtin_frame_address(0)});
+    for (int pass = 0; pass < 3; pass++)
+        GC_gcollect_and_unmap();
+    GC_unregister_my_thread();
+}
+
 void collector_wait(void)
 {
     GC_alloc_lock();

@@ -34,6 +34,8 @@ void collector_stop(size_t share);
 bool collector_is_guest(void);
 /* Only inside stack_run. */
 void collector_collect(void);
+/* For a process that has no engine just now, and will make more: gives a heap that has grown back to the system. */
+void collector_shrink(void);
 /* Returns when no collection is under way. */
 void collector_wait(void);
 /* Since the process began. */
