@@ -28,8 +28,7 @@ static void follow(Client *client)
 {
     unsigned cancelling = 0;
     Heard heard = HEARD_NOTHING;
-    while (heard != HEARD_CLOSE && (!client->ended || client->options->reports.statistics) &&
-           cancelling <= CANCEL_TICKS) {
+    while (heard != HEARD_CLOSE && (!client->ended || client->lingers) && cancelling <= CANCEL_TICKS) {
         if (ending_stopping() && !cancelling)
             frames_add(&client->output, FRAME_CANCEL, 0, NULL, 0);
         if (ending_stopping() && (!cancelling || heard == HEARD_NOTHING))

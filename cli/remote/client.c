@@ -152,6 +152,7 @@ static void obey(Client *client, Frame frame)
         break;
     case FRAME_STATISTICS: queue_push(&client->outcome.statistics, packet_of(frame)); break;
     case FRAME_END:
+        client->lingers = client->options->reports.statistics;
         client->ended = true;
         client->outcome.status = ending_status_of(frame.head.number ? TRAM_OK : terminal_failure());
         break;
@@ -171,8 +172,9 @@ Heard client_listen(Client *client)
         return HEARD_NOTHING;
     if (!frames_receive(&client->input, client->socket))
         return HEARD_CLOSE;
-    for (Frame frame; !client->ended && frames_take(&client->input, &frame);)
-        obey(client, frame);
+    for (Frame frame; frames_take(&client->input, &frame);)
+        if (!client->ended || frame.head.kind == FRAME_STATISTICS)
+            obey(client, frame);
     terminal_flush();
     return HEARD_SOMETHING;
 }

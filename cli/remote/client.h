@@ -23,6 +23,7 @@ typedef struct {
     Milestone reached;
     unsigned setbacks; /* connections lost since then */
     bool ended;        /* `outcome` is known */
+    bool lingers;      /* more statistics may come for it */
     Outcome outcome;
 } Client;
 

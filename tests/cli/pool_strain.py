@@ -31,7 +31,11 @@ FINITE = [
     ["--timeout", "0.3", write("loop.cafe", "mod! L { [S] op a : -> S eq a = a . }\nred in L : a .")],
     ["--max-memory", "64M", ENDLESS, write("grow.cafe", "red grow(end) .")],
 ]
-UNENDING = [["loop.cafe"], [write("fib.cafe", COUNTER + "red fib(99) .")], [ENDLESS, write("wide.cafe", "red wide(60) .")]]
+UNENDING = [
+    ["loop.cafe"],
+    [write("fib.cafe", COUNTER + "red fib(99) .")],
+    [ENDLESS, write("wide.cafe", "red wide(60) .")],
+]
 
 
 @cache
@@ -76,7 +80,8 @@ with ThreadPoolExecutor(8) as clients:
                 os.kill(victim["pid"], signal.SIGKILL)
         for job in jobs:
             job.result()
-        print(f"{(fifth + 1) * JOBS // 5} jobs; MB by rank:", {rank["rank"]: megabytes(rank) for rank in living_ranks()})
+        memory = {rank["rank"]: megabytes(rank) for rank in living_ranks()}
+        print(f"{(fifth + 1) * JOBS // 5} jobs; MB by rank: {memory}", flush=True)
 
 assert run("pool", "stop", "--socket", WHERE[1])[0] == 0
 status, _, errors = finish(pool)
