@@ -28,6 +28,8 @@ static const Option run_options[] = {
     {"survive", NULL, option_flag, FIELD(job.survive), "go on when a rank dies or stops, and do its work again"},
     {"patience", "SECONDS", option_seconds, FIELD(patience),
      "with --survive, give up on a rank after so long a silence (3)"},
+    {"checkpoint", "FOLDER", option_text, FIELD(job.checkpoint_folder),
+     "save long searches there, and resume those that were saved"},
     {"no-auto-fork", NULL, option_flag, FIELD(job.scheduling.only_marked_forks),
      "fork only where a strategy has braces"},
     {"policy", "NAME", option_policy, FIELD(job.scheduling.policy),

@@ -231,6 +231,7 @@ static bool run_files(Worker *worker, const char *const *paths, size_t count, Sp
         worker->host.diagnose(worker->host.context, &diagnostic);
         return false;
     }
+    tram_set_checkpoint_folder(tram, worker->job->checkpoint_folder);
     if (!is_alone(worker)) {
         machine_schedule(tram_machine(tram), tasks_scheduler(worker->tasks));
         tram_set_span_hooks(tram, hooks);

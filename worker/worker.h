@@ -13,9 +13,10 @@
 typedef struct {
     const char *const *paths;
     size_t path_count;
-    bool separately; /* each file has an engine of its own */
-    bool timeline;   /* the statistics keep intervals */
-    bool survive;    /* the job goes on without a rank that dies or stops */
+    bool separately;               /* each file has an engine of its own */
+    bool timeline;                 /* the statistics keep intervals */
+    bool survive;                  /* the job goes on without a rank that dies or stops */
+    const char *checkpoint_folder; /* may be NULL */
     Scheduling scheduling;
     Milestone start;           /* zero, or what an earlier run of the job had reached; nothing before it is shown */
     MilestoneHandler *reached; /* called on the front rank, with the host's context; may be NULL */

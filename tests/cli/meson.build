@@ -7,3 +7,4 @@ test('survive', python, args: ['-B', files('survive_test.py'), tram], timeout: 3
 test('launcher', python, args: ['-B', files('launcher_test.py'), tram], timeout: 300)
 test('pool', python, args: ['-B', files('pool_test.py'), tram], timeout: 300)
 test('pool strain', python, args: ['-B', files('pool_strain.py'), tram, '60'], timeout: 300)
+test('checkpoints', python, args: ['-B', files('checkpoint_test.py'), tram], timeout: 300)

@@ -42,5 +42,7 @@ typedef struct {
 Machine *tram_machine(Tram *tram);
 void tram_set_reducer(Tram *tram, Reducer reducer);
 void tram_set_span_hooks(Tram *tram, SpanHooks hooks);
+/* Before any text is run. Long searches then save their progress there, unless it is NULL. It is not copied. */
+void tram_set_checkpoint_folder(Tram *tram, const char *path);
 /* Gives the command under way its whole budget, from now on. */
 void meter_start(Tram *tram);

@@ -2,9 +2,11 @@
 
 #include "tram/command/auto_select.h"
 #include "tram/command/check.h"
+#include "tram/command/engine.h"
 #include "tram/command/file.h"
 #include "tram/command/span.h"
 #include "tram/elaborate/library.h"
+#include "tram/search/predicate.h"
 #include "tram/syntax/languages.h"
 
 static bool obey(Tram *tram, const Command *command, CommandRunner *run)
@@ -53,8 +55,14 @@ static bool run_for_reader(void *context, const Command *command)
     return good;
 }
 
+void tram_set_checkpoint_folder(Tram *tram, const char *path)
+{
+    search_save_in(tram->machine, (CheckpointFolder){path, &tram->host, .place = &tram->place});
+}
+
 bool run_source(Tram *tram, const Source *source)
 {
+    search_notice_source(tram->machine, source);
     spans_notice_source(tram, source);
     if (source->language->read_command)
         return run_commands(tram, source);

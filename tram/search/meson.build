@@ -13,3 +13,4 @@ engine_sources += files(
 )
 subdir('ltl')
 subdir('spread')
+subdir('checkpoint')

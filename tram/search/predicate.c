@@ -5,11 +5,12 @@
 
 #include "tram/machine/profile.h"
 #include "tram/machine/state.h"
+#include "tram/search/checkpoint/checkpoint.h"
 #include "tram/search/ltl/check.h"
 #include "tram/search/ltl/spread/checker.h"
 #include "tram/search/search.h"
-#include "tram/search/spread/explorer.h"
 #include "tram/search/spread/muster.h"
+#include "tram/search/spread/welcome.h"
 #include "tram/theory/value.h"
 
 #include <assert.h>
@@ -27,7 +28,8 @@ struct Bookmark {
 typedef struct {
     Machine *machine;
     SearchListener listener;
-    Names names; /* of variables. A new table would cost as much as a tiny search */
+    CheckpointFolder checkpoints; /* with no path if none are saved */
+    Names names;                  /* of variables. A new table would cost as much as a tiny search */
     const Progress *latest;
     SearchTotals totals; /* of the reduction's last search */
 
@@ -153,8 +155,9 @@ static Progress *begin_outermost(Searcher *searcher, const Symbol *predicate, co
         bookmark->progress = (Progress){.space = space_new(machine)};
     bookmark->upheld = machine->plan->speculations;
     bookmark->progress.may_spread = !searcher->given;
+    bookmark->progress.checkpoints = searcher->checkpoints.path ? &searcher->checkpoints : NULL;
     if (searcher->listener.began)
-        searcher->listener.began(searcher->listener.context, bookmark->progress.checkpoint.found);
+        searcher->listener.began(searcher->listener.context, bookmark->progress.foothold.found);
     return &bookmark->progress;
 }
 
@@ -171,6 +174,8 @@ static Term check(Searcher *searcher, const Symbol *symbol, const Term *argument
     bool outermost = is_idle(searcher);
     if (outermost)
         searcher->checking = totals;
+    if (outermost && searcher->checkpoints.path && machine_report_is_new(searcher->machine))
+        checkpoint_tell_unsaved(&searcher->checkpoints, "a model check");
     profile_transitions(searcher->machine);
     Term result = model_check(searcher->machine, symbol, arguments, &searcher->listener, totals, outermost);
     searcher->checking = outer;
@@ -211,7 +216,7 @@ static Term decide(void *context, const Symbol *predicate, Term *arguments)
 
 static size_t states_of(const Bookmark *bookmark)
 {
-    return bookmark && !bookmark->progress.trail ? bookmark->progress.checkpoint.known : 0;
+    return bookmark && !bookmark->progress.trail ? bookmark->progress.foothold.known : 0;
 }
 
 static void begin_attempt(void *context, bool again)
@@ -233,7 +238,7 @@ static void begin_attempt(void *context, bool again)
 static void forget(void *context)
 {
     Searcher *searcher = context;
-    *searcher = (Searcher){searcher->machine, .listener = searcher->listener};
+    *searcher = (Searcher){searcher->machine, searcher->listener, .checkpoints = searcher->checkpoints};
     searcher->machine->search.is_spread = false;
 }
 
@@ -241,7 +246,7 @@ static void take_part_in_search(void *context, Exchange *exchange)
 {
     Searcher *searcher = context;
     searcher->machine->search.is_spread = true;
-    explorer_take_part(searcher->machine, &searcher->names, exchange);
+    welcome_take_part(searcher->machine, &searcher->names, exchange);
 }
 
 static void take_part_in_check(void *context, Exchange *exchange)
@@ -292,6 +297,18 @@ SearchTotals search_running_totals(Machine *machine)
 void search_listen(Machine *machine, SearchListener listener)
 {
     ((Searcher *)machine->search.context)->listener = listener;
+}
+
+void search_save_in(Machine *machine, CheckpointFolder folder)
+{
+    ((Searcher *)machine->search.context)->checkpoints = folder;
+}
+
+void search_notice_source(Machine *machine, const Source *source)
+{
+    Searcher *searcher = machine->search.context;
+    if (searcher->checkpoints.path)
+        checkpoint_notice_source(&searcher->checkpoints, source);
 }
 
 Path search_path(Machine *machine, size_t state)

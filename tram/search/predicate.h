@@ -1,10 +1,14 @@
 /* CafeOBJ's search predicates, such as `S =(N,D)=>* P`: a machine computes them once this is attached to it. */
 #pragma once
+#include "tram/search/checkpoint/folder.h"
 #include "tram/search/report.h"
 
 void search_attach(Machine *machine);
 /* Holds for the searches that follow. */
 void search_listen(Machine *machine, SearchListener listener);
+/* So does this. Each text that the engine runs from then on must be noticed. */
+void search_save_in(Machine *machine, CheckpointFolder folder);
+void search_notice_source(Machine *machine, const Source *source);
 /* How the latest search reached a state. No steps if it has no such state. */
 Path search_path(Machine *machine, size_t state);
 /* Of the last search to end in the latest reduction. No states if it made none. */

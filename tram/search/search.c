@@ -1,6 +1,7 @@
 #include "tram/search/search.h"
 
 #include "tram/machine/service.h"
+#include "tram/search/checkpoint/checkpoint.h"
 #include "tram/search/spread/spread.h"
 #include "tram/search/spread/trail.h"
 #include "tram/search/successors.h"
@@ -12,7 +13,7 @@ typedef struct {
     Tester tester;
     Space *space;
     Successors successors;
-    Standpoint *now, *checkpoint;
+    Standpoint *now, *foothold;
     Progress *progress;
     Mustering mustering;
     uint32_t ordinal;   /* of the next successor */
@@ -130,12 +131,27 @@ static bool visit_current(Search *search)
 }
 
 /* Only an outermost search spreads. Those that need every state at hand, or that tell of every move, do not. */
-static bool should_spread(Search *search)
+static bool may_spread(const Search *search)
 {
     const Query *query = search->query;
-    const Standpoint *now = search->now;
     return search->progress->may_spread && !query->premise && !query->state_equality && !search->listener->moved &&
-           space_is_packed(search->space) && muster_is_due(&search->mustering, now->known, now->known - now->current);
+           space_is_packed(search->space);
+}
+
+/* A search that saves checkpoints is handed over even if no other rank comes. */
+static bool should_spread(Search *search)
+{
+    enum { STATES_WORTH_A_WARNING = 100000 };
+    size_t states = search->now->known, width = states - search->now->current;
+    CheckpointFolder *folder = search->progress->checkpoints;
+    if (may_spread(search) && (muster_is_due(&search->mustering, states, width) ||
+                               (folder && muster_may_go_alone(&search->mustering, states, width))))
+        return true;
+    if (folder && states >= STATES_WORTH_A_WARNING) {
+        checkpoint_tell_unsaved(folder, "this search");
+        search->progress->checkpoints = NULL;
+    }
+    return false;
 }
 
 static SearchEnd walk(Search *search, Term start)
@@ -152,7 +168,7 @@ static SearchEnd walk(Search *search, Term start)
             now->level_end = now->known;
         }
         now->reports = search->machine->reports;
-        *search->checkpoint = *now;
+        *search->foothold = *now;
         if (now->depth >= search->query->depth_limit && search->query->reach != REACH_FINAL)
             return SEARCH_REACHED_DEPTH;
         if (begins_level && should_spread(search))
@@ -165,7 +181,7 @@ static SearchEnd walk(Search *search, Term start)
 
 size_t search_run(Machine *machine, const Query *query, Term start, Progress *progress, const SearchListener *listener)
 {
-    progress->now = progress->checkpoint;
+    progress->now = progress->foothold;
     Search search = {.machine = machine,
                      .query = query,
                      .listener = listener,
@@ -174,7 +190,7 @@ size_t search_run(Machine *machine, const Query *query, Term start, Progress *pr
                      .mustering = {machine, .driver = DRIVER_SEARCH},
                      .space = progress->space,
                      .now = &progress->now,
-                     .checkpoint = &progress->checkpoint,
+                     .foothold = &progress->foothold,
                      .successors = {.machine = machine,
                                     .assumes_conditions = query->premise,
                                     .parts = &progress->space->packer.parts}};

@@ -21,12 +21,13 @@ typedef struct {
     Space *space;
     const struct Trail *trail; /* in place of its states, once it has spread. It cannot go on after a fault then */
     bool may_spread;
+    struct CheckpointFolder *checkpoints; /* NULL if it is to save none */
     Standpoint now;
-    Standpoint checkpoint; /* as it was before the current state was begun */
+    Standpoint foothold; /* as it was before the current state was begun */
 } Progress;
 
-/* Goes on from the checkpoint or, if that is zeroed, from a term that is yet to be reduced. Returns the number of
- * solutions. Those since the checkpoint are found again. */
+/* Goes on from the foothold or, if that is zeroed, from a term that is yet to be reduced. Returns the number of
+ * solutions. Those since the foothold are found again. */
 size_t search_run(Machine *machine, const Query *query, Term start, Progress *progress, const SearchListener *listener);
 SearchTotals progress_totals(const Progress *progress);
 /* No steps if there is no such state. */

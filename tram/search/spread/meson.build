@@ -3,9 +3,11 @@ engine_sources += files(
   'level.c',
   'muster.c',
   'post.c',
+  'regroup.c',
   'routing.c',
   'shard.c',
   'spread.c',
   'trail.c',
   'transfer.c',
+  'welcome.c',
 )

@@ -14,10 +14,14 @@ static bool is_forced(const Mustering *mustering)
     return mustering->machine->forced_tier != FORCED_NONE;
 }
 
+static bool is_large(const Mustering *mustering, size_t states, size_t width)
+{
+    return is_forced(mustering) || (states >= STATES_WORTH_CALLING && width >= WIDTH_WORTH_CALLING);
+}
+
 static void call(Mustering *mustering, size_t states, size_t width)
 {
-    if (mustering->is_refused ||
-        (!is_forced(mustering) && (states < STATES_WORTH_CALLING || width < WIDTH_WORTH_CALLING)))
+    if (mustering->is_refused || !is_large(mustering, states, width))
         return;
     if (!muster_has_given_up(mustering->machine))
         mustering->exchange = exchange_open(mustering->machine, mustering->driver);
@@ -43,11 +47,26 @@ bool muster_is_due(Mustering *mustering, size_t states, size_t width)
     return muster.volunteers && width >= WIDTH_WORTH_CALLING && states >= worth;
 }
 
-void muster_admit(Mustering *mustering, size_t states)
+bool muster_may_go_alone(const Mustering *mustering, size_t states, size_t width)
 {
-    exchange_admit(mustering->exchange, is_forced(mustering) ? FORCED_WAIT_SECONDS : 0);
+    Machine *machine = mustering->machine;
+    if (!is_large(mustering, states, width) || muster_has_given_up(machine) || !machine->restartable ||
+        machine->profile)
+        return false;
+    /* As exchange_open does, since a careful plan does not watch the speculations of the plan that will resume. */
+    if (!machine->plan->optimised)
+        fault_raise(FAULT_RESTART);
+    return true;
+}
+
+Member muster_admit(Mustering *mustering, size_t states, double seconds)
+{
     mustering->states_called = mustering->states_admitted = states;
     mustering->levels = 0;
+    if (!mustering->exchange)
+        return 1;
+    exchange_admit(mustering->exchange, is_forced(mustering) ? FORCED_WAIT_SECONDS : seconds);
+    return mustering->exchange->count;
 }
 
 void muster_close(Mustering *mustering)

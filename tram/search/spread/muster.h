@@ -20,7 +20,10 @@ typedef struct {
 
 /* Call it once for each level, with the states so far and those in the level. Returns whether to admit volunteers. */
 bool muster_is_due(Mustering *mustering, size_t states, size_t width);
-void muster_admit(Mustering *mustering, size_t states);
+/* Whether the search could spread now, if it does not mind having no other member. It may raise FAULT_RESTART. */
+bool muster_may_go_alone(const Mustering *mustering, size_t states, size_t width);
+/* Waits at most that long for the ranks that have not come. Returns the number of members. */
+Member muster_admit(Mustering *mustering, size_t states, double seconds);
 void muster_close(Mustering *mustering);
 
 /* Whether the reduction has given up on spreading. */

@@ -68,9 +68,14 @@ uint32_t shard_number(const Shard *shard, uint32_t place)
     return record_of(shard, place)->state;
 }
 
+const uint8_t *shard_bytes(const Shard *shard, uint32_t place)
+{
+    return record_of(shard, place)->bytes;
+}
+
 Term shard_term(const Shard *shard, uint32_t place)
 {
-    return unpack(shard->packer, shard->store, record_of(shard, place)->bytes);
+    return unpack(shard->packer, shard->store, shard_bytes(shard, place));
 }
 
 void shard_prefetch_slot(const Shard *shard, uint64_t hash)

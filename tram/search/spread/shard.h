@@ -24,6 +24,7 @@ Entry shard_enter(Shard *shard, Packed state);
  * stale sort. */
 uint32_t shard_prefer(Shard *shard, Entry entry, Packed state);
 uint32_t shard_number(const Shard *shard, uint32_t place);
+const uint8_t *shard_bytes(const Shard *shard, uint32_t place);
 Term shard_term(const Shard *shard, uint32_t place);
 
 static inline size_t shard_count(const Shard *shard)

@@ -1,12 +1,16 @@
 #include "tram/search/spread/spread.h"
 
 #include "tram/machine/state.h"
-#include "tram/search/spread/explorer.h"
+#include "tram/search/checkpoint/checkpoint.h"
+#include "tram/search/spread/welcome.h"
+#include "tram/support/clock.h"
 
 #include <stdlib.h>
 
 /* Among more members than this, numbering the states is work enough for the leader, so it owns none. */
 enum { OWNING_LEADER_MOST = 16 };
+/* The states of a checkpoint may need the memory of every rank, so the leader waits this long for them all. */
+#define RESUMING_WAIT_SECONDS 2
 
 typedef struct {
     Key key;
@@ -19,8 +23,9 @@ typedef struct {
     Standpoint *now;
     Trail *trail;
     Level level;
-    Member members; /* that have been welcomed */
-    Order order;
+    Member members;               /* that have been welcomed */
+    bool admits_next, saves_next; /* at the next order */
+    Checkpoint *checkpoint;       /* may be NULL */
     VECTOR(Candidate) solutions;
     Bytes letter;
 } Leader;
@@ -102,6 +107,8 @@ static bool report_solutions(Leader *leader)
         bool is_final = tester->query->reach == REACH_FINAL;
         stand_before(leader, start, is_final ? solution.key : solution.key + 1);
         size_t state = is_final ? start.current + key_position(solution.key) : now->known - 1;
+        if (leader->checkpoint)
+            PUSH_PLAIN(leader->checkpoint->manifest.solutions, state);
         machine_poll(tester->machine);
         Term term = unpack(leader->trail->packer, &tester->machine->store, solution.state);
         if (tester_report(tester, state, term, NULL))
@@ -111,46 +118,92 @@ static bool report_solutions(Leader *leader)
     return false;
 }
 
+/* Checkpoints. */
+
+static void save(Leader *leader)
+{
+    double since = clock_seconds();
+    explorer_await_order(&leader->explorer);
+    Log *archives = NEW_ARRAY(Log, leader->members);
+    for (Member member = 0; member < leader->members; member++) {
+        archives[member] = *(const Log *)post_await_letter(post_of(leader), member).bytes;
+        post_drop_letter(post_of(leader), member);
+    }
+    checkpoint_save(leader->checkpoint, archives, leader->members, leader->trail, *leader->now, since);
+}
+
+/* The solutions that the saved levels had are reported again, so that the transcript is whole. */
+static void resume_search(Leader *leader)
+{
+    Tester *tester = leader->explorer.tester;
+    const Manifest *saved = &leader->checkpoint->manifest;
+    checkpoint_read_trail(leader->checkpoint, leader->trail);
+    if (leader->trail->count != saved->standpoint.known)
+        muster_give_up(tester->machine);
+    EACH (state, saved->solutions) {
+        Path path = trail_path(leader->trail, tester->machine, state);
+        tester_report(tester, state, LAST(path.steps).term, NULL);
+    }
+    *leader->now = saved->standpoint;
+    leader->explorer.depth = saved->standpoint.depth;
+    leader->explorer.resumed = saved->archives;
+}
+
 /* Orders. */
 
-static void regroup(Leader *leader)
+static Order next_order(Leader *leader)
+{
+    const Standpoint *now = leader->now;
+    const Checkpoint *checkpoint = leader->checkpoint;
+    Order order = {.archives = checkpoint && !checkpoint_has_failed(checkpoint), .saves = leader->saves_next};
+    order.regroups = leader->admits_next;
+    leader->admits_next = !order.regroups && muster_is_due(leader->mustering, now->known, now->known - now->current);
+    leader->saves_next = !order.saves && checkpoint && checkpoint_is_due(checkpoint);
+    order.pauses = leader->admits_next || leader->saves_next;
+    return order;
+}
+
+/* A new member has no states yet, so its order has no positions. */
+static void admit(Leader *leader, Order *order)
 {
     Member before = leader->members;
-    muster_admit(leader->mustering, leader->now->known);
-    leader->members = leader->mustering->exchange->count;
-    leader->order = (Order){leader->members > OWNING_LEADER_MOST, leader->members, .regroups = true};
+    leader->members = muster_admit(leader->mustering, leader->now->known, order->resumes ? RESUMING_WAIT_SECONDS : 0);
+    order->first_owner = leader->members > OWNING_LEADER_MOST;
+    order->members = leader->members;
     for (Member member = before; member < leader->members; member++) {
-        explorer_write_welcome(&leader->explorer, &leader->letter);
+        welcome_write(&leader->explorer, &leader->letter);
         post_send_letter(post_of(leader), member, &leader->letter);
-        bytes_add(&leader->letter, &leader->order, sizeof leader->order);
+        bytes_add(&leader->letter, order, sizeof *order);
         post_send_letter(post_of(leader), member, &leader->letter);
     }
 }
 
 static void give_first_orders(Leader *leader)
 {
-    regroup(leader);
-    bytes_add(&leader->letter, &leader->order, sizeof leader->order);
-    for (uint32_t position = 0; position < leader->now->level_end - leader->now->current; position++)
-        bytes_add(&leader->letter, &position, sizeof position);
+    Order order = {.regroups = true, .archives = leader->checkpoint};
+    order.resumes = leader->checkpoint && leader->checkpoint->resumes;
+    if (order.resumes)
+        resume_search(leader);
+    admit(leader, &order);
+    bytes_add(&leader->letter, &order, sizeof order);
     post_send_letter(post_of(leader), MEMBER_LEADER, &leader->letter);
 }
 
 static void give_orders(Leader *leader)
 {
-    const Standpoint *now = leader->now;
     Member reporters = leader->members;
-    if (leader->order.pauses)
-        regroup(leader);
-    else
-        leader->order = (Order){.pauses = muster_is_due(leader->mustering, now->known, now->level_end - now->current)};
+    Order order = next_order(leader);
+    if (order.regroups)
+        admit(leader, &order);
     for (Member member = 0; member < reporters; member++) {
         ReportView report = report_from(leader, member);
-        bytes_add(&leader->letter, &leader->order, sizeof leader->order);
+        bytes_add(&leader->letter, &order, sizeof order);
         level_positions(&leader->level, report.keys, report.counts.found, &leader->letter);
         post_drop_letter(post_of(leader), member);
         post_send_letter(post_of(leader), member, &leader->letter);
     }
+    if (order.saves)
+        save(leader);
 }
 
 /* The walk. */
@@ -184,9 +237,13 @@ SearchEnd spread_search(Tester *tester, Progress *progress, Mustering *mustering
     Leader leader = {explorer_of(tester, &space->packer, mustering->exchange, now->depth), mustering, &progress->now,
                      trail_of(machine, space), .members = 1};
     leader.explorer.inherited = space;
-    for (size_t state = now->current; state < now->level_end; state++)
-        PUSH_PLAIN(leader.explorer.places, (uint32_t)state);
-    leader.explorer.level_end = now->level_end;
+    leader.explorer.level_end = now->current;
+    if (progress->checkpoints)
+        leader.checkpoint = checkpoint_open(progress->checkpoints, machine, tester->number);
+    if (leader.checkpoint) {
+        const Log *trail = &leader.checkpoint->trail;
+        leader.explorer.archive.log = (Log){trail->stem, .mark.attempt = trail->mark.attempt};
+    }
     tester->space = NULL;
     progress->trail = leader.trail;
 
@@ -194,5 +251,7 @@ SearchEnd spread_search(Tester *tester, Progress *progress, Mustering *mustering
     SearchEnd end = walk(&leader);
     machine->search.is_spread = false;
     leader.trail->count = now->known;
+    if (leader.checkpoint)
+        checkpoint_remove(leader.checkpoint);
     return end;
 }

@@ -53,6 +53,37 @@ static Origin origin_of(const Trail *trail, size_t state)
     return origin;
 }
 
+/* The number of the first state of a block comes first. Then come the blocks, each after its parent and its count. */
+void trail_write(const Trail *trail, size_t first, size_t end, Bytes *output)
+{
+    size_t state = first - first % BLOCK_STATES;
+    bytes_add(output, &state, sizeof state);
+    for (; state < end; state += BLOCK_STATES) {
+        TrailBlock block = trail->blocks.items[state / BLOCK_STATES];
+        size_t count = end - state < BLOCK_STATES ? end - state : BLOCK_STATES;
+        const uint8_t *start = records_at(&trail->records, block.place), *next = start;
+        for (size_t i = 0; i < count; i++)
+            read_step(&next, 0);
+        bytes_add(output, (size_t[]){block.parent, count}, 2 * sizeof count);
+        bytes_add(output, start, (size_t)(next - start));
+    }
+}
+
+void trail_read(Trail *trail, Bytes bytes)
+{
+    const uint8_t *next = bytes.items;
+    size_t state, count;
+    bytes_read(&next, &state, sizeof state);
+    for (Origin origin; next < bytes.items + bytes.count;) {
+        bytes_read(&next, &origin.parent, sizeof origin.parent);
+        for (bytes_read(&next, &count, sizeof count); count--; state++) {
+            origin = read_step(&next, origin.parent);
+            if (state == trail->count)
+                trail_add(trail, origin);
+        }
+    }
+}
+
 static const uint8_t *packed_copy(Packer *packer, Store *store, Term term)
 {
     bool packs = pack(packer, store, term);

@@ -30,5 +30,8 @@ typedef struct Trail {
 /* Of all the states in the space, which must be packed. */
 Trail *trail_of(Machine *machine, Space *space);
 void trail_add(Trail *trail, Origin origin);
+/* The steps to some of its states, as bytes. Reading adds those that follow the trail's last. */
+void trail_write(const Trail *trail, size_t first, size_t end, Bytes *output);
+void trail_read(Trail *trail, Bytes bytes);
 /* It enters the search's module, and takes the transitions again. No steps if there is no such state. */
 Path trail_path(const Trail *trail, Machine *machine, size_t state);

@@ -114,6 +114,11 @@ void transfer_write(SendingDictionary *dictionary, Packer *packer, Store *store,
     write_token(output, TOKEN_END);
 }
 
+void transfer_write_part(SendingDictionary *dictionary, Packer *packer, Store *store, PartNumber number, Bytes *output)
+{
+    write_part(&(Writer){dictionary, &packer->parts, store, output}, number);
+}
+
 /* Reading. */
 
 typedef struct {
@@ -210,4 +215,9 @@ Packed transfer_read(ReceivingDictionary *dictionary, Packer *packer, Store *sto
     }
     *cursor = next;
     return (Packed){start, .length = (size_t)(end - start)};
+}
+
+Term transfer_read_part(ReceivingDictionary *dictionary, Packer *packer, Store *store, const uint8_t **cursor)
+{
+    return read_term(&(Reader){dictionary, &packer->parts, store}, cursor);
 }

@@ -28,3 +28,7 @@ typedef struct {
 void transfer_write(SendingDictionary *dictionary, Packer *packer, Store *store, Bytes *output);
 /* Moves the cursor past the state, whose bytes last until the packer is next used. Its hash is not known. */
 Packed transfer_read(ReceivingDictionary *dictionary, Packer *packer, Store *store, const uint8_t **cursor);
+
+/* The same for one part. What is read is the reader's own copy. */
+void transfer_write_part(SendingDictionary *dictionary, Packer *packer, Store *store, PartNumber number, Bytes *output);
+Term transfer_read_part(ReceivingDictionary *dictionary, Packer *packer, Store *store, const uint8_t **cursor);

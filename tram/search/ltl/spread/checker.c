@@ -82,8 +82,7 @@ Verdict check_on_ranks(Mustering *mustering, const Symbol *symbol, const Term *a
 {
     Machine *machine = mustering->machine;
     System *system = lone->system;
-    muster_admit(mustering, 1);
-    if (mustering->exchange->count > UINT16_MAX)
+    if (muster_admit(mustering, 1, 0) > UINT16_MAX)
         muster_give_up(machine);
     machine->search.is_spread = true;
     Post post = welcome(mustering->exchange, symbol, arguments[1]);

@@ -1,0 +1,6 @@
+engine_sources += files(
+  'archive.c',
+  'checkpoint.c',
+  'log.c',
+  'manifest.c',
+)
