@@ -33,7 +33,16 @@ static const struct {
      "With transitions, 'red T =(*,*)=>* PATTERN .' searches the states that T can reach.\n"},
     {"execute", "exec", "[in MODULE :] TERM .", "rewrite by the transitions too", ""},
     {"why", NULL, "[in MODULE :] TERM .", "reduce, and say why the result goes no further",
-     "For each part that is stuck, it lists the equations that came closest, and where each failed.\n"},
+     "For each part that is stuck, it lists the equations that came closest, and where each failed.\n"
+     "Of a Boolean, it also says what it means, what to split on, and what makes it false.\n"},
+    {":goal", NULL, "{ eq L = R . }", "begin a proof by tactics",
+     "  :ind on (N:Nat)      choose the variables for induction\n"
+     "  :apply (si tc rd)    induction, constants for variables, and reduction\n"
+     "  :ctf { eq A = B . }  split into two cases\n"
+     "  :show proof          the tree of goals; ':show goal' is the next one\n"},
+    {"start", NULL, "TERM .", "set a term to rewrite by hand",
+     "  apply .LABEL at (2 1) .   one equation, on the first argument of the second\n"
+     "  apply red at term .\n"},
     {"parse", NULL, "[in MODULE :] TERM .", "show how a term is grouped, and its sort", ""},
     {"show", "sh", "WHAT", "show a module, sort or operator",
      "  show MODULE        its declarations, with each operator's strategy; alone, the current module\n"

@@ -4,6 +4,8 @@ foreach mode : ['alone', 'interpreted', 'ranks']
 endforeach
 
 test('random-ltl', find_program('../../scripts/check-ltl'), args: ['1', '500', tram, '--interpret'], timeout: 120)
+test('random-citp', find_program('../../scripts/check-citp'), args: ['1', '400', tram, '--interpret'], timeout: 240)
+test('random-advice', find_program('../../scripts/check-advice'), args: ['1', '300', tram], timeout: 120)
 
 check_hocl = find_program('../../scripts/check-hocl')
 test('random-hocl', check_hocl, args: ['1', '300', tram, '--interpret'], timeout: 120)

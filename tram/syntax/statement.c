@@ -4,7 +4,9 @@
 
 #define COMMENT_MARKS "-- --> ** **> --- *** ***>"
 #define MODULE_KEYWORDS "mod mod! mod* module module! module* obj th view make"
-#define COMMAND_KEYWORDS MODULE_KEYWORDS " select open openr close red reduce exec execute bred parse why show set in"
+#define CITP_KEYWORDS ":goal :apply :auto :ind :csp :csp- :ctf :ctf- :init :def :use :embed :select :show :red"
+#define COMMAND_KEYWORDS                                                                                               \
+    MODULE_KEYWORDS " " CITP_KEYWORDS " select open openr close red reduce exec execute bred parse why show set in"
 #define NAMING_KEYWORDS "op ops bop bops pred preds var vars let sort sorts"
 #define DECLARATION_KEYWORDS NAMING_KEYWORDS " " IMPORT_KEYWORDS " eq ceq cq beq bceq trans ctrans subsort subsorts"
 #define END_KEYWORDS "endo jbo endth endv"
@@ -249,7 +251,7 @@ static void lose_names(Lexer lexer, Word keyword, ModuleDraft *module)
         module->lost.count = count;
 }
 
-/* After a wrong heading the whole module is skipped. */
+/* After a wrong heading the whole module is skipped, and so is all within the braces of a CITP command. */
 static void skip_statement(Reader *reader, Word keyword, bool in_module)
 {
     bool heading = is_one_of(keyword.name, MODULE_KEYWORDS);
@@ -259,7 +261,8 @@ static void skip_statement(Reader *reader, Word keyword, bool in_module)
         Word word = next_word(&ahead);
         bool starts = starts_statement(reader, word) || (ended && is_statement_keyword(word.name)) ||
                       (is_one_of(word.name, "[") && starts_line(word.place));
-        if (!word.name || (starts && (!heading || is_one_of(word.name, COMMAND_KEYWORDS))))
+        bool within = heading || (braces && keyword.name[0] == ':');
+        if (!word.name || (starts && (!within || is_one_of(word.name, COMMAND_KEYWORDS))))
             return;
         if (spells(word.name, "}") && !braces && in_module)
             return;

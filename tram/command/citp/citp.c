@@ -19,7 +19,11 @@ static void tell_outcome(Tram *tram, Told outcome)
     Text claims = {0};
     EACH (claim, citp->proof->claims)
         text_format(&claims, "%s%s .", claim_index ? " " : "", spell_axiom(citp->proof->root->goal, claim));
+    /* The host hears nothing while searches are hidden. */
+    bool hides_searches = tram->events->replaying;
+    tram->events->replaying = false;
     event_proof(tram, citp->subject.title, text_for_host(&claims), outcome == TOLD_PROVED, citp->goal_place);
+    tram->events->replaying = hides_searches;
 }
 
 void citp_conclude(Tram *tram)
@@ -109,7 +113,7 @@ static void give_verdict(Tram *tram)
     Citp *citp = tram->citp;
     citp->proof->selected = NULL;
     print_verdict(&tram->transcript, citp->proof);
-    if (proof_target(citp->proof))
+    if (proof_target(citp->proof) || citp->told == TOLD_PROVED)
         return;
     tell_outcome(tram, TOLD_PROVED);
     Trusts trusts = proof_trusts(citp->proof);
@@ -137,37 +141,29 @@ Subgoal *citp_subgoal(Tram *tram, Word keyword, Word name)
     return subgoal || name.name ? subgoal : proof->root;
 }
 
-/* A tactic may search a thousand times, so its searches are not shown. */
-static bool run_tactics(Tram *tram, Subgoal *subgoal, Tactics tactics)
-{
-    tram->events->replaying = true;
-    bool good = apply_tactics(tram->citp->proof, subgoal, tactics.items, tactics.count);
-    tram->events->replaying = false;
-    return good;
-}
-
-static bool read_tactics(Tram *tram, const Subgoal *subgoal, const CitpDraft *draft, bool defined, Tactics *tactics)
-{
-    tram->events->replaying = true;
-    bool good = tactics_of_draft(tram->citp->proof, subgoal, draft, defined, tactics);
-    tram->events->replaying = false;
-    return good;
-}
-
-/* Only `:apply`, `:auto` and the splits end with a verdict. */
 static bool apply(Tram *tram, const CitpDraft *draft)
 {
     Subgoal *subgoal = citp_subgoal(tram, draft->keyword, draft->kind == CITP_APPLY ? draft->name : (Word){0});
     Tactics tactics = {0};
-    if (!subgoal || !read_tactics(tram, subgoal, draft, false, &tactics))
+    if (!subgoal || !tactics_of_draft(tram->citp->proof, subgoal, draft, false, &tactics))
         return false;
-    if (!subgoal->discharged && !run_tactics(tram, subgoal, tactics))
+    if (!subgoal->discharged && !apply_tactics(tram->citp->proof, subgoal, tactics.items, tactics.count))
         return false;
     if (draft->kind == CITP_SCHEME)
         tram->citp->proof->selected = NULL;
-    else if (draft->kind != CITP_INSTANCE && draft->kind != CITP_IMPLY)
+    else
         give_verdict(tram);
     return true;
+}
+
+/* An inner goal keeps its children, which still prove it. */
+static bool add_lemma(Tram *tram, const CitpDraft *draft)
+{
+    Proof *proof = tram->citp->proof;
+    Subgoal *subgoal = proof_target(proof);
+    Tactics tactics = {0};
+    return tactics_of_draft(proof, subgoal, draft, false, &tactics) &&
+           tactics.items[0]->run(proof, subgoal, tactics.items[0]);
 }
 
 static bool apply_automatically(Tram *tram, const CitpDraft *draft)
@@ -199,7 +195,7 @@ static bool define(Tram *tram, const CitpDraft *draft)
                        draft->name.name);
         return true;
     }
-    if (!read_tactics(tram, subgoal, draft->definition, true, &definition->tactics))
+    if (!tactics_of_draft(tram->citp->proof, subgoal, draft->definition, true, &definition->tactics))
         return false;
     subgoal->definitions = definition;
     return true;
@@ -254,8 +250,8 @@ static const struct {
     [CITP_CASES] = {apply, NEEDS_TARGET},
     [CITP_TRUE_FALSE] = {apply, NEEDS_TARGET},
     [CITP_CONSTRUCTORS] = {apply, NEEDS_TARGET},
-    [CITP_INSTANCE] = {apply, NEEDS_TARGET},
-    [CITP_IMPLY] = {apply, NEEDS_TARGET},
+    [CITP_INSTANCE] = {add_lemma, NEEDS_TARGET},
+    [CITP_IMPLY] = {add_lemma, NEEDS_TARGET},
     [CITP_DEFINE] = {define, NEEDS_TARGET},
     [CITP_SELECT] = {select_subgoal, NEEDS_PROOF},
     [CITP_ROLL_BACK] = {roll_back, NEEDS_TARGET},
@@ -280,7 +276,8 @@ bool run_citp(Tram *tram, const Command *command)
     if (needs != NEEDS_NOTHING && !has_proof(tram, draft->keyword))
         return false;
     Proof *proof = tram->citp->proof;
-    if (needs == NEEDS_TARGET && !proof_target(proof)) {
+    bool names_goal = draft->kind == CITP_APPLY && draft->name.name;
+    if (needs == NEEDS_TARGET && !names_goal && !proof_target(proof)) {
         report_warning(&tram->host, draft->keyword.place, "skipping this '%s': the proof is over", draft->keyword.name);
         return true;
     }
@@ -288,7 +285,11 @@ bool run_citp(Tram *tram, const Command *command)
         proof->place = draft->keyword.place;
         proof->switches = tram->citp->switches;
     }
-    return runners[draft->kind].run(tram, draft);
+    /* A tactic may search a thousand times, so its searches are not shown. */
+    tram->events->replaying = draft->kind != CITP_REDUCE;
+    bool good = runners[draft->kind].run(tram, draft);
+    tram->events->replaying = false;
+    return good;
 }
 
 bool check_citp(Tram *tram, const Command *command)

@@ -56,7 +56,7 @@ static bool change_each(Proof *proof, Subgoal *subgoal, const Tactic *tactic, Se
         if (!changed && count == 1)
             return true;
         if (proof->switches.spoiler)
-            spoil(proof, child, false);
+            spoil(proof, child, tactic->as_written);
         PUSH(children, child);
     }
     subgoal_split(subgoal, children);
@@ -98,11 +98,15 @@ bool tactic_implication(Proof *proof, Subgoal *subgoal, const Tactic *tactic)
 
 static bool fold_condition(const Proof *proof, Subgoal *child, Axiom *sentence)
 {
-    (void)proof;
+    Goal goal = child->goal;
     if (!has_ground_condition(*sentence) || sentence->transition)
         return false;
-    sentence->left = formula_of(child->goal, *sentence);
-    sentence->right = goal_truth(child->goal, true);
+    const Pattern *sides[] = {goal_import(goal, sentence->left), goal_import(goal, sentence->right)};
+    const Pattern *premise = formula_of_all(goal, condition_parts(goal, sentence->condition));
+    const Pattern *conclusion = is_truth(sides[1], true) ? sides[0] : goal_apply(goal, "_ = _", sides);
+    sentence->left =
+        goal_apply(goal, "_ implies _", (const Pattern *[]){reduce_for(proof, goal, premise, child), conclusion});
+    sentence->right = goal_truth(goal, true);
     sentence->condition = NULL;
     return true;
 }

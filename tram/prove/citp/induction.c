@@ -123,17 +123,6 @@ static Subgoal *step_of(const Induction *induction, Patterns tops)
     return child;
 }
 
-static void reverse_items(void *items, size_t count, size_t size)
-{
-    char *bytes = items, *spare = allocate(size);
-    for (size_t low = 0; low < count / 2; low++) {
-        char *one = bytes + low * size, *other = bytes + (count - 1 - low) * size;
-        memcpy(spare, one, size);
-        memcpy(one, other, size);
-        memcpy(other, spare, size);
-    }
-}
-
 static bool is_base(Patterns tops)
 {
     EACH (top, tops)
@@ -146,24 +135,26 @@ static bool is_base(Patterns tops)
 static Subgoals cases_of(const Induction *induction)
 {
     size_t count = induction->variables.count;
-    Subgoal *base = subgoal_case(induction->subgoal, induction->tactic);
-    base->sentences = (Axioms){0};
+    VECTOR(Patterns) bases = {0};
     Subgoals steps = {0}, children = {0};
     do {
         Patterns tops = chosen(induction->tops, induction->choices, count);
         if (is_base(tops))
-            add_instances(induction, base->goal, tops, &base->sentences);
+            PUSH(bases, tops);
         else
             PUSH(steps, step_of(induction, tops));
     } while (next_choice(induction->tops, induction->choices, count));
-    reverse_items(base->sentences.items, base->sentences.count, sizeof(Axiom));
-    if (!base->sentences.count) {
-        reverse_items(steps.items, steps.count, sizeof(Subgoal *));
-        return steps;
-    }
-    PUSH(children, base);
-    EACH (step, steps)
-        PUSH(children, step);
+
+    Subgoal *base = subgoal_case(induction->subgoal, induction->tactic);
+    base->sentences = (Axioms){0};
+    EACH (sentence, induction->sentences)
+        for (size_t i = bases.count; i-- > 0;)
+            PUSH(base->sentences, substitute_axiom(base->goal.module->signature, sentence,
+                                                   (Substitution){induction->variables, bases.items[i]}));
+    if (bases.count)
+        PUSH(children, base);
+    for (size_t i = 0; i < steps.count; i++)
+        PUSH(children, steps.items[bases.count ? i : steps.count - 1 - i]);
     return children;
 }
 

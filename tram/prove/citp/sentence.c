@@ -73,7 +73,7 @@ static const Pattern *reduced_condition(const Proof *proof, Subgoal *subgoal, co
 static bool is_unchanged(Goal goal, Axiom before, Axiom after)
 {
     return goal_equal(goal, before.left, after.left) && goal_equal(goal, before.right, after.right) &&
-           (!before.condition || goal_equal(goal, before.condition, after.condition));
+           (after.condition ? goal_equal(goal, before.condition, after.condition) : !before.condition);
 }
 
 /* Takes sentences whose sides are reduced already, for the subgoal's own. */
@@ -81,7 +81,8 @@ static void adopt_normal_forms(const Proof *proof, Subgoal *subgoal, Remainder r
 {
     EACH (sentence, remainder.written) {
         note_doubts(proof, subgoal, sentence);
-        remainder.reduced.items[sentence_index].condition = reduced_condition(proof, subgoal, sentence.condition);
+        const Pattern *condition = reduced_condition(proof, subgoal, sentence.condition);
+        remainder.reduced.items[sentence_index].condition = condition && is_truth(condition, true) ? NULL : condition;
     }
     subgoal->sentences = remainder.reduced;
 }

@@ -14,7 +14,7 @@ static const Tactic built_in[] = {
     {"ca", .run = tactic_case_analysis},
     {"tc", .run = tactic_constants},
     {"ip", .run = tactic_implication},
-    {"ip+", .run = tactic_fold_condition},
+    {"ip+", .run = tactic_fold_condition, .as_written = true},
     {"rd", .run = tactic_reduce},
     {"rd-", .run = tactic_reduce, .as_written = true},
     {"nf", .run = tactic_normalize},

@@ -13,7 +13,7 @@ typedef bool TacticRunner(Proof *proof, Subgoal *subgoal, const Tactic *tactic);
 struct Tactic {
     const char *name;
     TacticRunner *run;
-    bool as_written; /* it is the form whose name ends in a minus sign */
+    bool as_written; /* it leaves a sentence that it cannot discharge unreduced */
     bool defined;    /* by `:def` */
     const CitpDraft *draft;
     Axioms axioms;  /* the cases of a split, or a lemma */
