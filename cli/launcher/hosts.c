@@ -1,5 +1,7 @@
 #include "cli/launcher/hosts.h"
 
+#include "cli/memory.h"
+
 #include <err.h>
 #include <sched.h>
 #include <stdio.h>
@@ -42,8 +44,7 @@ static long count_allocation(void)
 /* A host that does not give its slots is taken to be like this one. */
 static long count_slots_in(char *line)
 {
-    line[strcspn(line, "#")] = '\0';
-    const char *blanks = " \t\r\n=";
+    const char *blanks = " \t=";
     if (!strtok(line, blanks))
         return 0;
     for (const char *word; (word = strtok(NULL, blanks));)
@@ -52,21 +53,48 @@ static long count_slots_in(char *line)
     return count_cores();
 }
 
-static long count_slots(const char *path)
+static void add_host(Hosts *hosts, char *line)
+{
+    line += strspn(line, " \t");
+    line[strcspn(line, "#\r\n")] = '\0';
+    if (!*line)
+        return;
+    hosts->items = need(reallocarray(hosts->items, hosts->count + 1, sizeof(Host)));
+    Host *host = &hosts->items[hosts->count++];
+    host->line = need(strdup(line));
+    host->slots = count_slots_in(line);
+    hosts->slots += host->slots;
+}
+
+Hosts hosts_read(const char *path)
 {
     FILE *file = fopen(path, "re");
-    long slots = 0;
+    Hosts hosts = {0};
     char *line = NULL;
     for (size_t capacity = 0; file && getline(&line, &capacity, file) > 0;)
-        slots += count_slots_in(line);
+        add_host(&hosts, line);
     if (!file || ferror(file))
         warn("error: cannot read the host file '%s'", path);
-    else if (slots <= 0)
+    else if (hosts.slots <= 0)
         warnx("error: the host file '%s' has no host with a slot", path);
     free(line);
     if (file)
         fclose(file);
-    return slots;
+    return hosts;
+}
+
+void hosts_free(Hosts *hosts)
+{
+    for (size_t i = 0; i < hosts->count; i++)
+        free(hosts->items[i].line);
+    free(hosts->items);
+}
+
+static long count_slots(const char *path)
+{
+    Hosts hosts = hosts_read(path);
+    hosts_free(&hosts);
+    return hosts.slots;
 }
 
 bool placement_settle(Placement *placement, int spare)

@@ -7,8 +7,20 @@
 enum { RANKS_AUTOMATIC = -1, RANKS_MOST = 1 << 20 };
 
 typedef struct {
+    char *line; /* of the host file, from the host's name on */
+    long slots;
+} Host;
+
+typedef struct {
+    Host *items;
+    size_t count;
+    long slots; /* of all */
+} Hosts;
+
+typedef struct {
     int ranks;            /* 0 if the option was not given */
     const char *hostfile; /* or NULL */
+    bool doubts_hosts;    /* a world has been lost, perhaps with a host */
 } Placement;
 
 OptionReader option_rank_count; /* int */
@@ -21,6 +33,10 @@ OptionReader option_rank_count; /* int */
     {"hostfile", "FILE", option_text, (placement) + offsetof(Placement, hostfile),                                     \
      "put the ranks after the first on the hosts that FILE lists"}
 // clang-format on
+
+/* It has no slots, after a message, if the file cannot be used. */
+Hosts hosts_read(const char *path);
+void hosts_free(Hosts *hosts);
 
 /* Replaces 0 or RANKS_AUTOMATIC by the number of cores that are on offer, plus `spare`.
  * False, after a message, if the host file cannot be used. */

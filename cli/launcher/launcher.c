@@ -83,9 +83,9 @@ static void recover_or_fail(Client *client, const Mpirun *mpirun, WorldEnd end)
 Outcome launcher_run(const Options *options)
 {
     Client client = {.options = options};
-    while (!client.ended && !ending_stopping()) {
+    for (Placement placement = options->placement; !client.ended && !ending_stopping(); placement.doubts_hosts = true) {
         Mpirun mpirun;
-        WorldEnd end = run_world(&client, options->placement, &mpirun);
+        WorldEnd end = run_world(&client, placement, &mpirun);
         if (end != WORLD_FINISHED && !ending_stopping())
             recover_or_fail(&client, &mpirun, end);
     }

@@ -95,7 +95,7 @@ static Words command_for(Placement placement, bool survive, Words program)
     return command;
 }
 
-static _Noreturn void become_mpirun(Words command, Placement placement, int output)
+static _Noreturn void become_mpirun(char *const *command, bool is_local, int output)
 {
     /* With no terminal, an ssh that wants a password fails and says so, where it would be stopped for ever. */
     setpgid(0, 0);
@@ -107,14 +107,27 @@ static _Noreturn void become_mpirun(Words command, Placement placement, int outp
     /* A rank has nothing to save when it is told to end, so mpirun need not wait a second before it kills it. */
     setenv("OMPI_MCA_odls_base_sigkill_timeout", "0", false);
     /* The search for network hardware takes longer than the rest of the start. */
-    if (placement_is_local(placement))
+    if (is_local)
         setenv("OMPI_MCA_pml", "ob1", false);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
-    execvp(command.items[0], command.items);
+    execvp(command[0], command);
     warn("error: cannot run mpirun");
     _exit(EXIT_FAILURE);
+}
+
+pid_t mpirun_spawn(char *const *command, bool is_local, int output)
+{
+    /* Ranks that outlive mpirun become children of this process, where mpirun_end finds them. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    signal(SIGCHLD, SIG_DFL);
+    pid_t process = fork();
+    if (process < 0)
+        err(EXIT_FAILURE, "error: cannot start the ranks");
+    if (process == 0)
+        become_mpirun(command, is_local, output);
+    return process;
 }
 
 static volatile pid_t running;
@@ -131,11 +144,14 @@ static void suspend(int number)
 
 void mpirun_start(Mpirun *mpirun, Placement placement, bool survive, const char *subcommand, Words words)
 {
+    HostList living = {.descriptor = -1};
+    if (placement.hostfile && placement.doubts_hosts)
+        placement = probe_hosts(placement, &living);
     uint64_t secret;
     int ends[2];
     if (getrandom(&secret, sizeof secret, 0) < 0 || pipe2(ends, O_CLOEXEC) != 0)
         err(EXIT_FAILURE, "error: cannot start the ranks");
-    *mpirun = (Mpirun){.survives = survive, .ranks = placement.ranks, .pipe = ends[0]};
+    *mpirun = (Mpirun){.survives = survive, .ranks = placement.ranks, .living = living, .pipe = ends[0]};
     snprintf(mpirun->socket_name, sizeof mpirun->socket_name, "tram-%016" PRIx64, secret);
     mpirun->listener = listen_as(mpirun->socket_name);
     mpirun->local_ranks = placement_is_local(placement) ? (size_t)placement.ranks : 0;
@@ -143,16 +159,8 @@ void mpirun_start(Mpirun *mpirun, Placement placement, bool survive, const char 
     Words program = program_for(subcommand, mpirun->socket_name, words),
           command = command_for(placement, survive, program);
 
-    /* Ranks that outlive mpirun become children of this process, where mpirun_end finds them. */
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-    signal(SIGCHLD, SIG_DFL);
     signal(SIGTSTP, suspend);
-    mpirun->process = fork();
-    if (mpirun->process < 0)
-        err(EXIT_FAILURE, "error: cannot start the ranks");
-    if (mpirun->process == 0)
-        become_mpirun(command, placement, ends[1]);
-    running = mpirun->process;
+    running = mpirun->process = mpirun_spawn(command.items, placement_is_local(placement), ends[1]);
     close(ends[1]);
     words_free(&command);
     words_free(&program);
@@ -260,6 +268,8 @@ void mpirun_end(Mpirun *mpirun, bool is_leaving)
     children_kill(mpirun->socket_name);
     close(mpirun->listener);
     close(mpirun->pipe);
+    if (mpirun->living.descriptor >= 0)
+        close(mpirun->living.descriptor);
 }
 
 /* A rank's side. */

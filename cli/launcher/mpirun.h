@@ -5,7 +5,7 @@
  *
  * Invariant: there is one at a time, and after mpirun_end none of its processes is left on this host. */
 #pragma once
-#include "cli/launcher/hosts.h"
+#include "cli/launcher/probe.h"
 #include "cli/remote/request.h"
 
 #include <sys/types.h>
@@ -17,6 +17,7 @@ typedef struct {
     int status; /* as from waitpid */
     char socket_name[32];
     int listener;
+    HostList living;                   /* its descriptor is -1 unless the hosts were probed */
     size_t local_ranks, running_ranks; /* those that should be its children, if that is known; those that are */
     unsigned steady_ticks;             /* since the second changed */
     int pipe;                          /* from its standard output and error */
@@ -24,6 +25,8 @@ typedef struct {
     char log[8192];                    /* the first of its lines that are not tram's own */
 } Mpirun;
 
+/* Only starts the process, in a group of its own. `is_local` says that no rank will be on another host. */
+pid_t mpirun_spawn(char *const *command, bool is_local, int output);
 /* Each rank is given the `subcommand`, and gets `words` from mpirun_words. With `survive` the ranks outlive one that
  * dies. */
 void mpirun_start(Mpirun *mpirun, Placement placement, bool survive, const char *subcommand, Words words);

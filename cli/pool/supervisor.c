@@ -51,7 +51,7 @@ static void run_world(Supervisor *supervisor, Mpirun *mpirun)
     int line = mpirun_accept(mpirun, supervisor->failed_starts++);
     if (line >= 0 && descriptor_send(line, supervisor->address.listener)) {
         supervisor->failed_starts = 0;
-        fprintf(stderr, "tram pool: %d ranks are ready at %s\n", supervisor->placement.ranks, supervisor->address.path);
+        fprintf(stderr, "tram pool: %d ranks are ready at %s\n", mpirun->ranks, supervisor->address.path);
         watch(supervisor, mpirun, line);
     }
     mpirun_end(mpirun, supervisor->stopped);
@@ -67,7 +67,7 @@ int pool_supervise(const char *path, Placement placement, double patience)
         return EXIT_USAGE;
 
     int status = EXIT_SUCCESS;
-    for (Mpirun mpirun; !status;) {
+    for (Mpirun mpirun; !status; supervisor.placement.doubts_hosts = true) {
         run_world(&supervisor, &mpirun);
         if (supervisor.stopped || ending_stopping())
             break;

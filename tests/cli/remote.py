@@ -72,9 +72,9 @@ def wait_for(condition):
     return value
 
 
-def read_until(descriptor, wanted):
+def read_until(descriptor, *wanted):
     text = b""
-    while wanted.encode() not in text:
+    while not all(part.encode() in text for part in wanted):
         more = os.read(descriptor, 65536)
         assert more, f"{wanted!r} is not in {text!r}"
         text += more
@@ -164,7 +164,7 @@ class LikeALoneRun:
         spin = write("spin.cafe", "red spin(end) .")
         process = start(*self.where, "--interpret", ENDLESS, spin, stdout=terminal, stderr=terminal)
         os.close(terminal)
-        self.assertIn("\033[2m-- reduce in", read_until(screen, "ranks busy"))
+        read_until(screen, "\033[2m-- reduce in", "spin(end)", "ranks busy")
         process.send_signal(signal.SIGINT)
         self.assertRegex(read_until(screen, "cancelled"), "spin.cafe:1:1: .*error")
         self.assertEqual(process.wait(60), -signal.SIGINT)

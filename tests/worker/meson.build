@@ -11,7 +11,9 @@ foreach name : ['protocol', 'recovery']
   )
   test(name, shuffled_test, timeout: 120)
 endforeach
-test('hosts', find_program('hosts-test'), args: [tram, files('tree.cafe'), '--interpret'], timeout: 120)
+hosts_test = find_program('hosts-test')
+test('hosts', hosts_test, args: [tram, files('tree.cafe'), '--interpret'], timeout: 120)
+test('a dead host', hosts_test, args: ['--lose-host', tram, files('tree.cafe'), '--interpret'], timeout: 120)
 
 mpirun = find_program('mpirun')
 anywhere = ['--allow-run-as-root', '--oversubscribe', '--bind-to', 'none']

@@ -150,7 +150,7 @@ static void detect(RankId rank)
 /* Returns whether a silent rank has yet to be found. */
 static bool make_trouble(void)
 {
-    if (network->states[RANK_FRONT] == RANK_STOPPED)
+    if (network->size < 2 || network->states[RANK_FRONT] == RANK_STOPPED)
         return false;
     for (unsigned i = 0; i < network->troubles.changes; i++)
         if (network->change_turns[i] == network->outcome.turns)
