@@ -55,13 +55,25 @@ static char *read_file(void *context, const char *path, size_t *length)
     return bytes;
 }
 
+static const char *save_file(void *context, const char *path, const char *bytes, size_t length)
+{
+    PyGILState_STATE state = PyGILState_Ensure();
+    PyObject *answer =
+        tell_host(((Engine *)context)->call, "save", Py_BuildValue("yy#", path, bytes, (Py_ssize_t)length));
+    bool saved = answer == Py_True;
+    Py_XDECREF(answer);
+    PyGILState_Release(state);
+    return saved ? NULL : "this engine was given no function to save with";
+}
+
 static void observe(void *context, const TramEvent *event)
 {
     PyGILState_STATE state = PyGILState_Ensure();
-    PyObject *fields = Py_BuildValue("i(yyyyy)(IIKdnnnnnnn)", (int)event->kind, event->file, event->module,
-                                     event->subject, event->term, event->sort, event->line, event->column,
-                                     (unsigned long long)event->count, event->seconds, event->search, event->state,
-                                     event->origin, event->memory, event->states, event->transitions, event->depth);
+    PyObject *fields =
+        Py_BuildValue("i(yyyyy)(IIKdnnnnnnnKKKKdn)", (int)event->kind, event->file, event->module, event->subject,
+                      event->term, event->sort, event->line, event->column, event->count, event->seconds, event->search,
+                      event->state, event->origin, event->memory, event->states, event->transitions, event->depth,
+                      event->tuples, event->lookups, event->touched, event->moves, event->start, event->leader);
     Py_XDECREF(tell_host(((Engine *)context)->call, "observe", fields));
     PyGILState_Release(state);
 }
@@ -92,7 +104,8 @@ TramHost host_callbacks(Engine *engine)
                       .diagnose = diagnose,
                       .read = read_file,
                       .observe = observe,
-                      .poll = should_cancel};
+                      .poll = should_cancel,
+                      .save = save_file};
 }
 
 /* The engine, the module and the terms. */

@@ -7,11 +7,11 @@ static PyObject *new_engine(PyTypeObject *type, PyObject *arguments, PyObject *k
 {
     (void)keywords;
     PyObject *host, *max_rewrites, *timeout, *language;
-    int interpret, quiet;
+    int interpret, quiet, trace;
     Py_ssize_t memory_limit;
     TramBudget budget = {0};
-    if (!PyArg_ParseTuple(arguments, "OSppnOO", &host, &language, &interpret, &quiet, &memory_limit, &max_rewrites,
-                          &timeout) ||
+    if (!PyArg_ParseTuple(arguments, "OSpppnOO", &host, &language, &interpret, &quiet, &trace, &memory_limit,
+                          &max_rewrites, &timeout) ||
         !read_budget(&budget, max_rewrites, timeout))
         return NULL;
     if (!tram_reads_language(PyBytes_AS_STRING(language)))
@@ -26,6 +26,7 @@ static PyObject *new_engine(PyTypeObject *type, PyObject *arguments, PyObject *k
     settings.language = PyBytes_AS_STRING(language);
     settings.interpret = interpret;
     settings.quiet = quiet;
+    settings.trace = trace;
     settings.memory_limit = (size_t)memory_limit;
     engine->turn = PyThread_allocate_lock();
     engine->tram = engine->turn ? tram_new(&settings) : NULL;

@@ -19,6 +19,7 @@ SEVERITIES = ("error", "warning", "note")
 FAILURES: dict[int, type[Error]] = {1: Error, 2: OutOfRewrites, 3: OutOfTime, 4: OutOfMemory, 5: Cancelled}
 
 Reader = Callable[[str], str | bytes]
+Saver = Callable[[str, str], object]
 RawDiagnostic = tuple[int, bytes, bytes | None, int, int, bytes | None]
 
 
@@ -55,7 +56,8 @@ def depth_in_package() -> int:
 
 class Host:
     def __init__(self, read: Reader | None = None, write: Callable[[str], object] | None = None,
-                 observe: Callable[[Event], object] | None = None) -> None:
+                 observe: Callable[[Event], object] | None = None, save: Saver | None = None) -> None:
+        self._save = save
         self._read = read
         self._write = write
         self._observe = observe
@@ -74,6 +76,11 @@ class Host:
         except KeyError:
             return errno.ENOENT
         return text if isinstance(text, bytes) else encode(text)
+
+    def save(self, path: bytes, text: bytes) -> bool:
+        if self._save:
+            self._save(os.fsdecode(path), decode(text))
+        return self._save is not None
 
     def observe(self, kind: int, texts: tuple[bytes | None, ...], numbers: tuple[Any, ...]) -> None:
         fields: tuple[Any, ...] = (*map(decode_optional, texts), *numbers)

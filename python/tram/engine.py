@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Self, TypeVar
 
 from ._core import Core, Handle
-from ._host import Host, Reader, encode
+from ._host import Host, Reader, Saver, encode
 from .errors import Error
 from .events import Event, EventKind
 from .terms import Module, Term, Value
@@ -19,17 +19,19 @@ class Engine:
 
     `max_rewrites` and `timeout`, in seconds, hold for each call that does not give its own. `max_memory` is in bytes.
     `language` is that of a text whose name has no known suffix. With `interpret`, the engine starts no C compiler and
-    writes no file. `quiet` leaves the inputs and their statistics out of a transcript. `read` supplies every file
-    by its path, and raises OSError or KeyError to refuse one; without it, files come from disk.
+    writes no file. `quiet` leaves the inputs and their statistics out of a transcript, and `trace` puts each
+    rewrite in. `read` supplies every file by its path, and raises OSError or KeyError to refuse one; without it, files
+    come from disk. `save` takes the path and the text of each `:save-proof`; without it, that command fails.
     """
 
     def __init__(self, *, max_rewrites: int | None = None, timeout: float | None = None, max_memory: int | None = None,
-                 language: str = "cafeobj", interpret: bool = False, quiet: bool = False,
-                 read: Reader | None = None) -> None:
+                 language: str = "cafeobj", interpret: bool = False, quiet: bool = False, trace: bool = False,
+                 read: Reader | None = None, save: Saver | None = None) -> None:
         if max_memory is not None and max_memory <= 0:
             raise ValueError("max_memory must be more than 0, or None")
         self._read = read
-        self._core = Core(Host(), encode(language), interpret, quiet, max_memory or 0, max_rewrites, timeout)
+        self._save = save
+        self._core = Core(Host(), encode(language), interpret, quiet, trace, max_memory or 0, max_rewrites, timeout)
 
     def load(self, text: str, name: str | os.PathLike[str] = "text", *, max_rewrites: int | None = None,
              timeout: float | None = None, write: Callable[[str], object] | None = None,
@@ -51,7 +53,7 @@ class Engine:
              write: Callable[[str], object] | None, observe: Callable[[Event], object] | None,
              events: EventKind) -> str:
         parts: list[str] = []
-        host = Host(self._read, write or parts.append, observe)
+        host = Host(self._read, write or parts.append, observe, self._save)
         try:
             self._core.run(os.fsencode(name), text, host, events if observe else 0, max_rewrites, timeout)
         except Error as error:

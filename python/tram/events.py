@@ -16,6 +16,8 @@ class EventKind(IntFlag):
     SEARCH = 256
     TRANSITION_COST = 512
     COUNTEREXAMPLE = 1024
+    PARTITION = 2048
+    PROCESS = 4096
 
 
 @dataclass(frozen=True)
@@ -37,3 +39,9 @@ class Event:
     states: int
     transitions: int
     depth: int
+    tuples: int
+    lookups: int
+    touched: int
+    moves: int
+    start: float
+    leader: int

@@ -121,9 +121,12 @@ def draw_state(box: Box, text: str, is_solution: bool) -> str:
 
 
 def draw_edge(origin: Box, target: Box, label: str) -> str:
-    """A cubic curve: down to the next row, over the top within a row, and round the right to an earlier one."""
+    """A cubic curve: down to the next row, over the top within one, round the right to an earlier, or a loop."""
     half = BOX_HEIGHT / 2
-    if target.y > origin.y:
+    if target is origin:
+        corner = complex(origin.x - origin.width / 2, origin.y - half)
+        start, end, bend = corner + 10j, corner + 12, -20 - 20j
+    elif target.y > origin.y:
         start, end, bend = complex(origin.x, origin.y + half), complex(target.x, target.y - half), 0j
     elif target.y == origin.y:
         side = 8 if target.x >= origin.x else -8

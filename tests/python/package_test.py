@@ -6,6 +6,7 @@ import itertools
 import os
 import pickle
 import random
+import re
 import signal
 import tempfile
 import threading
@@ -198,6 +199,22 @@ class Loading(unittest.TestCase):
         self.assertEqual([(e.kind, e.term, e.sort, e.line) for e in events],
                          [(tram.EventKind.RESULT, '"é"', "String", 2)])
         self.assertEqual("".join(parts), '("é"):String\n')
+
+    def test_every_kind_and_field_of_an_event_is_known(self):
+        header = (Path(__file__).parents[2] / "tram/tram.h").read_text()
+        kinds = {name: int(bit) for name, bit in re.findall(r"TRAM_EVENT_(\w+) = (\d+)", header)}
+        self.assertEqual({kind.name: kind.value for kind in tram.EventKind}, kinds)
+        fields = re.sub(r"/\*.*?\*/", "", header[:header.index("} TramEvent;")].rpartition("typedef struct {")[2])
+        self.assertEqual(set(tram.Event.__annotations__), set(re.findall(r"(\w+)[,;]", fields)))
+
+    def test_only_the_host_saves_a_proof(self):
+        text = ("mod* C { [S] op z : -> S {constr} op p : S -> Bool eq p(z) = true . }\nset-output out.cafe .\n"
+                "ipsgopen C . generate p(X:S) induction on X:S . close\n:save-proof .")
+        saved = {}
+        tram.Engine(save=saved.__setitem__).load(text)
+        self.assertIn("red p(z) .", saved["out.cafe"])
+        self.assertRaisesRegex(tram.Error, "no function to save", tram.Engine().load, text)
+        self.assertIn("p(z)", tram.Engine(trace=True, quiet=True).load(text.partition("\n")[0] + " red in C : p(z) ."))
 
     def test_a_callback_may_not_use_or_close_its_engine(self):
         engine = tram.Engine()
