@@ -1,7 +1,7 @@
 worker_tests = files('info_test.c', 'stream_test.c', 'transcript_test.c', 'wire_test.c')
 test('worker', executable('worker_test', worker_tests, dependencies: [worker, fixture]))
 
-foreach name : ['protocol', 'recovery']
+foreach name : ['protocol', 'recovery', 'spread']
   shuffled_test = executable(
     name + '_test',
     name + '_test.c',
