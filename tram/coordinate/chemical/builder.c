@@ -69,7 +69,7 @@ const Generated *declare_function(Builder *builder, const char *name, size_t ari
 
 const Generated *builder_mention(Builder *builder, const Generated *generated)
 {
-    const Pattern *arguments[ARITY_LIMIT];
+    const Pattern **arguments = NEW_ARRAY(const Pattern *, generated->declaration.arity + 1);
     for (unsigned i = 0; i < generated->declaration.arity; i++) {
         bool is_bag = generated->declaration.arguments[i] == builder->bag;
         arguments[i] = is_bag ? core_term(builder, CORE_ONE, builder->truths) : builder->truths[true];
@@ -99,7 +99,7 @@ const Pattern *term_applying(const Declaration *declaration, const Pattern *cons
 {
     Pattern *term = pattern_new(PATTERN_APPLICATION, declaration->arity);
     term->declaration = declaration;
-    for (unsigned i = 0; i < declaration->arity; i++)
+    for (unsigned i = 0; arguments && i < declaration->arity; i++)
         term->arguments[i] = arguments[i];
     return term;
 }
@@ -288,6 +288,38 @@ static const Pattern *input_starting(Builder *builder, const Primitive *start)
     return input;
 }
 
+/* A file may list a million atoms, and the compiler would make an expression of each part of each. So a pair or a list
+ * of mere data is built here, and is a literal to the compiler. TERM_NONE if the term is no such data. */
+static Term data_of(const Builder *builder, const Pattern *term)
+{
+    if (term->kind == PATTERN_LITERAL)
+        return term->literal;
+    const Generated *generated =
+        term->kind == PATTERN_APPLICATION ? generated_of(builder->chemistry, term->declaration) : NULL;
+    bool is_constant = generated && !term->count && term->declaration->result == builder->data;
+    return is_constant ? TERM_CONSTANT(generated->symbol->id) : TERM_NONE;
+}
+
+static const Pattern *with_data_built(const Builder *builder, const Pattern *term)
+{
+    if (!term->count)
+        return term;
+    stack_check();
+    Pattern *copy = pattern_copy(term);
+    bool is_data = term_has_core(builder, term, CORE_PAIR) || term_has_core(builder, term, CORE_BOTH);
+    for (size_t i = 0; i < term->count; i++) {
+        copy->arguments[i] = with_data_built(builder, term->arguments[i]);
+        is_data = is_data && data_of(builder, copy->arguments[i]);
+    }
+    if (!is_data)
+        return copy;
+    const Symbol *symbol = generated_of(builder->chemistry, term->declaration)->symbol;
+    Node *node = heap_lasting_node(symbol->id, symbol->overloads.items[0].result, 2);
+    for (size_t i = 0; i < 2; i++)
+        node->arguments[i] = data_of(builder, copy->arguments[i]);
+    return pattern_of_literal((Term)node);
+}
+
 bool builder_close(Builder *builder, const Primitive *start)
 {
     Chemistry *chemistry = builder->chemistry;
@@ -306,7 +338,7 @@ bool builder_close(Builder *builder, const Primitive *start)
     chemistry->first_rule = (SymbolId)(signature->symbol_count - builder->closures.count);
     EACH (axiom, builder->axioms) {
         axiom.left = signature_import(signature, axiom.left);
-        axiom.right = signature_import(signature, axiom.right);
+        axiom.right = signature_import(signature, with_data_built(builder, axiom.right));
         axiom.condition = signature_import(signature, axiom.condition);
         PUSH(module->axioms, duplicate(&axiom, sizeof axiom));
     }

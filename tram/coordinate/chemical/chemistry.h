@@ -82,6 +82,7 @@ struct ChemicalRule {
     const Generated *body;      /* takes those, and then the reactants if it `defers` */
     const Generated *reactants; /* a tuple of the atoms */
     bool defers;                /* the body makes tasks */
+    bool has_choices;           /* the same atoms may match in several ways, within their sub-solutions */
     bool may_be_costly;         /* the condition calls a function or runs a solution */
     size_t trial;               /* then, the job that runs the test */
     uint64_t reactions;         /* on this rank */
@@ -138,6 +139,7 @@ struct Chemistry {
     Misfit misfit;
     Failure failure;
     bool tentative; /* real work is to stop with TROUBLE_ELSEWHERE */
+    size_t skips;   /* matches that the test under way is still to pass over: see partners.c */
     uint64_t traced, loads_read;
     struct Grid *grid; /* NULL unless `has_grid` */
 };

@@ -2,17 +2,13 @@
 
 enum { CAPACITY_LEAST = 8 };
 
-uint32_t *numbers_extend(Numbers *numbers, size_t count)
+void numbers_reserve(Numbers *numbers, size_t more)
 {
-    if (numbers->count + count > numbers->capacity) {
-        numbers->capacity = 2 * numbers->capacity + count + CAPACITY_LEAST;
-        uint32_t *items = allocate_bytes(numbers->capacity * sizeof(uint32_t));
-        if (numbers->count)
-            memcpy(items, numbers->items, numbers->count * sizeof(uint32_t));
-        numbers->items = items;
-    }
-    numbers->count += count;
-    return numbers->items + numbers->count - count;
+    numbers->capacity = 2 * numbers->capacity + more + CAPACITY_LEAST;
+    uint32_t *items = allocate_bytes(numbers->capacity * sizeof(uint32_t));
+    if (numbers->count)
+        memcpy(items, numbers->items, numbers->count * sizeof(uint32_t));
+    numbers->items = items;
 }
 
 static void link_entry(PartnerIndex *index, const IndexPlan *plan, const Roster *roster, EntryId entry)

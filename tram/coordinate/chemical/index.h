@@ -12,8 +12,16 @@ typedef uint32_t EntryId;
 
 typedef VECTOR(uint32_t) Numbers;
 
+void numbers_reserve(Numbers *numbers, size_t more);
+
 /* Makes room for that many more at the end, and returns it. */
-uint32_t *numbers_extend(Numbers *numbers, size_t count);
+static inline uint32_t *numbers_extend(Numbers *numbers, size_t count)
+{
+    if (numbers->count + count > numbers->capacity)
+        numbers_reserve(numbers, count);
+    numbers->count += count;
+    return numbers->items + numbers->count - count;
+}
 
 /* An entry is `width` numbers: an AtomId, and then the hash of each facet. */
 typedef struct {

@@ -1,5 +1,7 @@
 #include "tram/coordinate/chemical/operations.h"
 
+#include "tram/machine/state.h"
+
 #include <math.h>
 
 enum { ATOMS_SHOWN_BYTES = 300 };
@@ -206,7 +208,6 @@ OPERATION(do_is_integer, term_of_truth(term_is_integer(x[0])))
 OPERATION(do_is_truth, term_of_truth(term_is_truth(x[0])))
 OPERATION(do_is_float, term_of_truth(is_float(x[0])))
 OPERATION(do_is_string, term_of_truth(term_symbol(x[0]) == SYMBOL_STRING))
-OPERATION(do_holds, term_of_truth(did_fit(chemistry_at(symbol)) && x[0] == TERM_TRUE))
 
 /* A shortcut with one operand gets it twice, so `x and x` checks that x is a truth value. */
 static const ChemicalOperation operations[] = {
@@ -249,6 +250,18 @@ const Primitive *builtin_type(const char *name)
     return NULL;
 }
 
+static Term holds(Store *store, const Symbol *symbol, const Term *operands)
+{
+    Chemistry *chemistry = chemistry_at(symbol);
+    machine_of(store)->refunds++;
+    if (!did_fit(chemistry) || operands[0] != TERM_TRUE)
+        return TERM_FALSE;
+    if (!chemistry->skips)
+        return TERM_TRUE;
+    chemistry->skips--;
+    return TERM_FALSE;
+}
+
 static Term refuse(Store *store, const Symbol *symbol, const Term *operands)
 {
     const Node *call = term_node(operands[0]);
@@ -260,5 +273,5 @@ static Term refuse(Store *store, const Symbol *symbol, const Term *operands)
     return note_misfit(chemistry, name, call->arguments + 1, call->size - 1U);
 }
 
-const Primitive holds_primitive = {"holds", .call_host = do_holds};
+const Primitive holds_primitive = {"holds", .call_host = holds};
 const Primitive refuse_primitive = {"refuse", .call_host = refuse};

@@ -17,7 +17,8 @@ const ChemicalOperation *operation_of(const char *sign, size_t arity);
 /* The test for `int`, `bool`, `float` or `string`. NULL for any other name. */
 const Primitive *builtin_type(const char *name);
 
-/* Whether a condition is true and did fit. It forgets the misfit, so that the next match can be tried. */
+/* Whether a condition is true, did fit, and is not to be skipped. It forgets a misfit, for the sake of the next match.
+ */
 extern const Primitive holds_primitive;
 /* Notes that a function does not fit its arguments. It takes a tuple of them all. */
 extern const Primitive refuse_primitive;

@@ -23,7 +23,7 @@ typedef struct {
     const ChemicalRule *rule;
     const JoinStep *steps;
     unsigned first; /* the new atom's position */
-    bool stirs;     /* each loop begins at a random partner */
+    bool stirs;     /* each choice is made at random */
     /* By position. */
     AtomId chosen[ARITY_LIMIT];
     const uint32_t *hashes[ARITY_LIMIT];
@@ -100,32 +100,70 @@ void reactor_react(Vessel *vessel, Reactor *reactor, const AtomId *chosen, Term 
     vessel_pour(vessel, products);
 }
 
-static void try_chosen(const Join *join)
+static inline Term test_chosen(const Join *join)
+{
+    Term atoms[ARITY_LIMIT];
+    for (size_t i = 0; i < join->rule->positions.count; i++)
+        atoms[i] = join->vessel->atoms[join->chosen[i]];
+    return ask(join->vessel->machine, join->rule->test, atoms);
+}
+
+/* A test gives the first match within the atoms' sub-solutions. This has it pass over some: n or more with a chance of
+ * 1 in n, so that any may come up, and few are walked on average. */
+static Term test_any_match(const Join *join)
+{
+    enum { SKIPS_MOST = 1 << 24 };
+    Chemistry *chemistry = join->vessel->chemistry;
+    size_t wanted = chemistry->skips = SKIPS_MOST / (1 + vessel_random(join->vessel, SKIPS_MOST));
+    Term values = test_chosen(join);
+    size_t matches = wanted - chemistry->skips;
+    if (values == TERM_FALSE && matches && !chemistry->trouble) {
+        chemistry->skips = vessel_random(join->vessel, (uint32_t)matches);
+        values = test_chosen(join);
+    }
+    chemistry->skips = 0;
+    return values;
+}
+
+/* For a test that needs more than to be called. */
+static __attribute__((noinline)) Term test_with_care(const Join *join)
 {
     Vessel *vessel = join->vessel;
     Reactor *reactor = join->reactor;
-    const ChemicalRule *rule = join->rule;
     if (reactor->postpones) {
-        if (trials_add(reactor, join->chosen))
-            trials_run(vessel, reactor);
-        return;
+        trials_add(vessel, reactor, join->chosen);
+        return TERM_FALSE;
     }
-    Term atoms[ARITY_LIMIT];
-    for (size_t i = 0; i < rule->positions.count; i++)
-        atoms[i] = vessel->atoms[join->chosen[i]];
-    uint64_t steps = rule->may_be_costly ? machine_steps(vessel->machine) : 0, loads = vessel->chemistry->loads_read;
-    Term values = ask(vessel->machine, rule->test, atoms);
-    if (rule->may_be_costly) {
+    uint64_t steps = machine_steps(vessel->machine), loads = vessel->chemistry->loads_read;
+    Term values = join->stirs && join->rule->has_choices ? test_any_match(join) : test_chosen(join);
+    if (join->rule->may_be_costly)
         trials_learn(reactor, machine_steps(vessel->machine) - steps);
-        reactor->reads_load |= vessel->chemistry->loads_read != loads;
-    }
-    if ((!vessel->chemistry->trouble || did_fit(vessel->chemistry)) && values != TERM_FALSE)
-        reactor_react(vessel, reactor, join->chosen, values);
+    reactor->reads_load |= vessel->chemistry->loads_read != loads;
+    return values;
 }
 
-/* Loops. Each function that returns a bool says whether the atoms of the outer loops are all still there. */
+/* Returns whether it is sure that nothing has happened. */
+static inline bool try_chosen(const Join *join)
+{
+    Chemistry *chemistry = join->vessel->chemistry;
+    bool is_plain = !join->stirs && !join->rule->may_be_costly;
+    Term values = is_plain ? test_chosen(join) : test_with_care(join);
+    if (chemistry->trouble && !did_fit(chemistry))
+        return false;
+    if (values == TERM_FALSE)
+        return is_plain;
+    reactor_react(join->vessel, join->reactor, join->chosen, values);
+    return false;
+}
 
-static bool extend(Join *join, unsigned depth);
+/* Loops. One that returns false may have lost an atom of an outer loop. */
+
+static bool loop_over_partners(Join *join, unsigned depth);
+
+static inline bool extend(Join *join, unsigned depth)
+{
+    return depth + 1 == join->rule->positions.count ? try_chosen(join) : loop_over_partners(join, depth);
+}
 
 static bool is_chosen(const Join *join, unsigned depth, AtomId atom)
 {
@@ -158,8 +196,6 @@ static bool scan_chain(Join *join, unsigned depth, Scan *scan)
     unsigned position = join->steps[depth].position;
     const Roster *roster = &join->reactor->rosters[position];
     PartnerIndex *index = &join->reactor->indexes[scan->index];
-    if (!roster->count)
-        return true;
     Chain *chain = &index->chains[scan->key & index->mask];
     for (EntryId previous = 0, entry = chain->first; entry && entry <= scan->last && scan->most;
          entry = index->links[entry].next) {
@@ -187,7 +223,7 @@ static int compare_keys(const void *left, const void *right)
 }
 
 /* Goes on with a scan, but only to the entries that have a key which the step's probe finds. */
-static bool scan_probed(Join *join, unsigned depth, Scan rest)
+static __attribute__((noinline)) bool scan_probed(Join *join, unsigned depth, Scan rest)
 {
     const JoinStep *step = &join->steps[depth];
     Machine *machine = join->vessel->machine;
@@ -214,16 +250,11 @@ static bool scan_entries(Join *join, unsigned depth, EntryId after, EntryId last
     return scan_chain(join, depth, &scan) && (scan.most || scan_probed(join, depth, scan));
 }
 
-static bool extend(Join *join, unsigned depth)
+static bool loop_over_partners(Join *join, unsigned depth)
 {
-    if (depth + 1 == join->rule->positions.count) {
-        uint64_t reactions = join->vessel->reactions;
-        try_chosen(join);
-        return join->vessel->reactions == reactions && !join->vessel->chemistry->trouble;
-    }
     EntryId count = join->reactor->rosters[join->steps[depth].position].count;
     EntryId pivot = join->stirs ? vessel_random(join->vessel, count) : 0;
-    return scan_entries(join, depth, pivot, count) && (!pivot || scan_entries(join, depth, 0, pivot));
+    return !count || (scan_entries(join, depth, pivot, count) && (!pivot || scan_entries(join, depth, 0, pivot)));
 }
 
 /* Turns. */
@@ -250,7 +281,7 @@ static void take_position(Join *join, unsigned position, AtomId atom)
 {
     Vessel *vessel = join->vessel;
     Reactor *reactor = join->reactor;
-    if (!enrol(vessel, reactor, position, atom))
+    if (!vessel->atoms[atom] || vessel->chemistry->trouble || !enrol(vessel, reactor, position, atom))
         return;
     Roster *roster = &reactor->rosters[position];
     join->first = position;
@@ -283,13 +314,17 @@ void reactor_advance(Vessel *vessel, Reactor *reactor)
     /* The oldest partner is tried first, which could keep a younger one waiting for ever. To begin elsewhere costs a
      * walk down the chain, so that is done once in as many reactions as there are atoms. */
     join.stirs = reactor->unstirred > (size_t)vessel->live + STIR_LEAST;
-    uint64_t reactions = vessel->reactions;
-
+    if (join.stirs) {
+        uint64_t reactions = vessel->reactions;
+        size_t count = rule->positions.count, first = vessel_random(vessel, (uint32_t)count);
+        for (size_t i = 0; i < count; i++)
+            take_position(&join, (unsigned)((first + i) % count), atom);
+        reactor->unstirred = vessel->reactions == reactions && !reactor->postpones ? reactor->unstirred : 0;
+        return;
+    }
     /* Where it would be used up comes first, since that may spare it the other positions. */
     for (int kept = false; kept <= true; kept++)
-        for (unsigned i = 0; i < rule->positions.count && vessel->atoms[atom] && !vessel->chemistry->trouble; i++)
+        for (unsigned i = 0; i < rule->positions.count; i++)
             if (rule->positions.items[i].kept == kept)
                 take_position(&join, i, atom);
-    if (join.stirs && vessel->reactions != reactions)
-        reactor->unstirred = 0;
 }

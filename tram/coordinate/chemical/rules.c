@@ -17,7 +17,6 @@ typedef struct {
     Patterns patterns; /* by position */
     Patterns own;      /* the variables that they bind */
     Requirements requirements;
-    bool has_solution; /* so the same atoms may match in several ways */
 } Lifting;
 
 /* Patterns. */
@@ -81,7 +80,7 @@ static const Pattern *lower_solution_pattern(Lifting *lifting, const Element *so
                         ? pattern_variable(lifting, element)
                         : core_term(builder, CORE_ONE, TERMS(lower_pattern(lifting, element))));
     }
-    lifting->has_solution = true;
+    lifting->rule->has_choices |= parts.count > 1 && parts.count > rests;
     return core_term(builder, CORE_SOLUTION, TERMS(joined_terms(builder, CORE_BAG, parts.items, parts.count)));
 }
 
@@ -243,8 +242,8 @@ static void define_reaction(const Lifting *lifting, const Pattern *products)
 
     const Pattern *condition =
         conjoined_terms(builder, plan_joins(builder, rule, lifting->patterns, lifting->requirements));
-    if (condition && lifting->has_solution)
-        condition = primitive_term(builder, &holds_primitive, 1, &condition);
+    if (rule->has_choices)
+        condition = primitive_term(builder, &holds_primitive, 1, condition ? &condition : &builder->truths[true]);
     rule->test =
         builder_mention(builder, define_test(builder, lifting->patterns, tuple_term(builder, values), condition));
     rule->defers = values.count < needed.count;

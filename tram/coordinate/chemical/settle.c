@@ -16,7 +16,7 @@ static Reactor *draw_reactor(Vessel *vessel)
     size_t start = vessel_random(vessel, (uint32_t)vessel->active.count);
     for (size_t seen = 0; seen < vessel->active.count;) {
         Reactor **place = &vessel->active.items[(start + seen++) % vessel->active.count], *reactor = *place;
-        if (reactor->instances && reactor->cursor < vessel->count)
+        if (reactor_has_work(vessel, reactor))
             return reactor;
         if (!reactor->instances) {
             reactor->is_listed = false;
@@ -29,17 +29,12 @@ static Reactor *draw_reactor(Vessel *vessel)
 
 static void take_turn(Vessel *vessel, Reactor *reactor)
 {
-    reactor->postpones = trials_are_worthwhile(vessel, reactor);
-    uint64_t reactions = vessel->reactions;
-    /* A turn that only gathers candidates goes on until there are enough to test. */
-    for (size_t left = 1 + vessel_random(vessel, TURN_MOST);
-         reactor->postpones ? vessel->reactions == reactions : left-- && !trials_are_worthwhile(vessel, reactor);) {
-        if (reactor->cursor == vessel->count || !reactor->instances || vessel->chemistry->trouble)
-            break;
-        reactor_advance(vessel, reactor);
-    }
-    if (reactor->postpones)
-        trials_run(vessel, reactor);
+    size_t left = 1 + vessel_random(vessel, TURN_MOST);
+    if (trials_are_worthwhile(vessel, reactor))
+        trials_take_turn(vessel, reactor);
+    else
+        while (left-- && reactor_has_work(vessel, reactor) && !trials_are_worthwhile(vessel, reactor))
+            reactor_advance(vessel, reactor);
     vessel_compact(vessel);
 }
 
@@ -110,10 +105,13 @@ static Term settle(Store *store, const Symbol *symbol, const Term *operands)
     stack_check();
     machine->refunds++;
     Term *top = store->heap.top;
+    size_t skips = chemistry->skips;
+    chemistry->skips = 0;
     Vessel vessel;
     vessel_open(&vessel, chemistry, machine, operands[0]);
     run_vessel(&vessel);
     Term solution = chemistry->trouble ? TERM_FALSE : vessel_close(&vessel);
+    chemistry->skips = skips;
     store->heap.top = top;
     return solution;
 }

@@ -54,12 +54,19 @@ static Term invoke(Store *store, const Symbol *symbol, const Term *operands)
         return TERM_FALSE;
     const Generated *function = chemistry->jobs.items[term_small(operands[0])].function;
     const Term *arguments = function->symbol->arity ? term_node(operands[1])->arguments : operands;
-    machine->refunds += 3; /* `apply`, this, and the job */
+    machine->refunds++;
+    size_t skips = chemistry->skips;
+    chemistry->skips = 0; /* other tasks may run meanwhile */
+    Term result;
     /* A fork could take work away from its resource. */
-    if (chemistry->grid || !machine->plan->forking)
-        return call_generated(machine, function, arguments);
-    memcpy(store->heap.top, arguments, function->symbol->arity * sizeof(Term));
-    return forks_call(machine, function->symbol, false);
+    if (chemistry->grid || !machine->plan->forking) {
+        result = call_generated(machine, function, arguments);
+    } else {
+        memcpy(store->heap.top, arguments, function->symbol->arity * sizeof(Term));
+        result = forks_call(machine, function->symbol, false);
+    }
+    chemistry->skips = skips;
+    return result;
 }
 
 Term attempt_task(Chemistry *chemistry, Machine *machine, Term task)
@@ -78,6 +85,7 @@ Term attempt_task(Chemistry *chemistry, Machine *machine, Term task)
 
 static Term attempt(Store *store, const Symbol *symbol, const Term *operands)
 {
+    machine_of(store)->refunds += 2; /* this call and the one before only hand out the task */
     return attempt_task(chemistry_at(symbol), machine_of(store), operands[0]);
 }
 
@@ -113,7 +121,6 @@ Term perform_together(Vessel *vessel, Term *tasks)
     size_t count = (size_t)(machine->store.heap.top - tasks);
     *tasks = tree_of(vessel, tasks, count);
     machine->store.heap.top = tasks;
-    machine->refunds += 3 * count - 1; /* the calls that only hand out the tasks */
     return forks_call(machine, vessel->chemistry->core[CORE_PERFORM_ALL]->symbol, count > 1);
 }
 
@@ -137,6 +144,7 @@ static void begin_attempt(Chemistry *chemistry)
 {
     chemistry->trouble = TROUBLE_NONE;
     chemistry->tentative = false;
+    chemistry->skips = 0;
     chemistry->traced = 0;
     EACH (rule, chemistry->rules)
         rule->reactions = 0;

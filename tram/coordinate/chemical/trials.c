@@ -4,16 +4,23 @@
  * and keeps them as candidates. A batch of those is tested as tasks, and each that holds reacts if its atoms are still
  * there. So the reactions happen in some order on one rank, and this is sound for any rule.
  *
- * A test is wasted if another reaction takes one of its atoms first. So a batch begins with each atom in one candidate,
- * and allows an atom more as it proves to last. With `replace x, y by x if slow(x) >= slow(y)` the first batch is a
- * round of a tournament. With a sieve, a number that has survived n tests is given n more at once. */
+ * A test is wasted if another reaction takes one of its atoms first. So an atom is in one candidate of a batch, until
+ * it has proved to last. The new atoms are taken in windows, which double in size:
+ *
+ *   - An old atom, one from an earlier window, may be kept by any number of candidates. So all of a window is tried at
+ *     once against the 2 of a sieve, or against the best so far of `replace x, y by x if slow x >= slow y`. That stops
+ *     while old atoms only lose.
+ *   - Any other has one candidate more for each test beyond the third that has failed in a row. So a prime soon meets
+ * all the others at once, while numbers that each beat the last play a tournament. */
 #include "tram/coordinate/chemical/tasks.h"
 #include "tram/coordinate/chemical/vessel.h"
 
 #include <math.h>
 
 enum {
+    WINDOW_LEAST = 16,
     CANDIDATES_MOST = 1 << 14,
+    USUAL_FAILURES = 3,
     /* In steps of the machine. */
     COSTLY_TEST = 1000,
     CANDIDATE_COST = 16
@@ -23,9 +30,8 @@ enum {
 #define REPAYMENT 8.0
 
 typedef struct Claim {
-    uint32_t taken, kept; /* by the candidates of this batch */
-    uint32_t survivals;   /* tests that would have used it up, and failed */
-    uint32_t wins;        /* reactions that kept it */
+    uint32_t candidates; /* in this batch */
+    uint32_t failures;   /* since it last reacted */
 } Claim;
 
 bool trials_are_worthwhile(const Vessel *vessel, const Reactor *reactor)
@@ -37,14 +43,6 @@ void trials_learn(Reactor *reactor, uint64_t steps)
 {
     reactor->test_steps += ((double)steps - reactor->test_steps) / 8;
     reactor->debt = fmax(0, reactor->debt - (double)steps / REPAYMENT);
-}
-
-bool trials_add(Reactor *reactor, const AtomId *chosen)
-{
-    size_t width = reactor->rule->positions.count;
-    memcpy(numbers_extend(&reactor->candidates, width), chosen, width * sizeof(AtomId));
-    reactor->debt += CANDIDATE_COST;
-    return reactor->candidates.count >= CANDIDATES_MOST * width;
 }
 
 static void make_claims(Vessel *vessel)
@@ -67,21 +65,24 @@ static bool is_whole(const Vessel *vessel, const ChemicalRule *rule, const AtomI
     return true;
 }
 
-/* Returns whether the candidate may join the batch. */
-static bool claim_atoms(Vessel *vessel, const ChemicalRule *rule, const AtomId *chosen)
+static bool is_shared(const Reactor *reactor, size_t position, AtomId atom)
 {
-    const Position *positions = rule->positions.items;
-    size_t first = positions[POSITION_RULE].kept;
-    for (size_t i = first; i < rule->positions.count; i++) {
+    return reactor->rule->positions.items[position].kept &&
+           (position == POSITION_RULE || (atom < reactor->window_start && !reactor->doubts_old));
+}
+
+/* Returns whether the candidate may join the batch. */
+static bool claim_atoms(Vessel *vessel, const Reactor *reactor, const AtomId *chosen)
+{
+    size_t count = reactor->rule->positions.count;
+    for (size_t i = count; i-- > 0;) {
         const Claim *claim = &vessel->claims[chosen[i]];
-        bool is_free = positions[i].kept
-                           ? claim->taken <= claim->survivals && claim->kept <= claim->survivals + 2 * claim->wins
-                           : claim->taken + claim->kept <= claim->survivals;
-        if (!is_free)
+        if (claim->candidates && claim->candidates + USUAL_FAILURES > claim->failures &&
+            !is_shared(reactor, i, chosen[i]))
             return false;
     }
-    for (size_t i = first; i < rule->positions.count; i++)
-        ++*(positions[i].kept ? &vessel->claims[chosen[i]].kept : &vessel->claims[chosen[i]].taken);
+    for (size_t i = 0; i < count; i++)
+        vessel->claims[chosen[i]].candidates += !is_shared(reactor, i, chosen[i]);
     return true;
 }
 
@@ -95,7 +96,7 @@ static void choose_batch(Vessel *vessel, Reactor *reactor, Numbers *batch)
         const AtomId *chosen = candidates->items + i;
         if (!is_whole(vessel, reactor->rule, chosen))
             continue;
-        bool joins = claim_atoms(vessel, reactor->rule, chosen);
+        bool joins = claim_atoms(vessel, reactor, chosen);
         memmove(joins ? numbers_extend(batch, width) : candidates->items + kept, chosen, width * sizeof(AtomId));
         kept += joins ? 0 : width;
     }
@@ -132,18 +133,18 @@ static void take_verdict(Vessel *vessel, Reactor *reactor, const AtomId *chosen)
     const ChemicalRule *rule = reactor->rule;
     Term verdict = list_pop(vessel->spare);
     bool holds = verdict != TERM_FALSE;
-    EACH (position, rule->positions) {
-        Claim *claim = &vessel->claims[chosen[position_index]];
-        claim->taken = claim->kept = 0;
-        claim->survivals += !holds && !position.kept && claim->survivals < CANDIDATES_MOST;
-        claim->wins += holds && claim->wins < CANDIDATES_MOST;
+    for (size_t i = 0; i < rule->positions.count; i++) {
+        Claim *claim = &vessel->claims[chosen[i]];
+        *claim = (Claim){.failures = holds ? 0 : claim->failures + 1};
+        if (holds && i != POSITION_RULE && chosen[i] < reactor->window_start)
+            *(rule->positions.items[i].kept ? &reactor->old_has_won : &reactor->old_has_lost) = true;
     }
     if (holds && !vessel->chemistry->trouble && is_whole(vessel, rule, chosen) &&
         !chemistry_has_failed(vessel->chemistry, verdict))
         reactor_react(vessel, reactor, chosen, verdict);
 }
 
-void trials_run(Vessel *vessel, Reactor *reactor)
+static void run_trials(Vessel *vessel, Reactor *reactor)
 {
     Numbers batch = {0};
     make_claims(vessel);
@@ -153,4 +154,28 @@ void trials_run(Vessel *vessel, Reactor *reactor)
             take_verdict(vessel, reactor, batch.items + i);
     }
     reactor->debt = fmax(0, reactor->debt);
+}
+
+void trials_add(Vessel *vessel, Reactor *reactor, const AtomId *chosen)
+{
+    size_t width = reactor->rule->positions.count;
+    memcpy(numbers_extend(&reactor->candidates, width), chosen, width * sizeof(AtomId));
+    reactor->debt += CANDIDATE_COST;
+    if (reactor->candidates.count >= 2 * width * CANDIDATES_MOST)
+        run_trials(vessel, reactor);
+}
+
+void trials_take_turn(Vessel *vessel, Reactor *reactor)
+{
+    size_t most = reactor->rule->positions.count * CANDIDATES_MOST;
+    reactor->window = reactor->window < CANDIDATES_MOST ? 2 * reactor->window + WINDOW_LEAST : reactor->window;
+    reactor->window_start = reactor->cursor;
+    reactor->doubts_old = reactor->old_has_lost && !reactor->old_has_won;
+    reactor->old_has_won = reactor->old_has_lost = false;
+    reactor->postpones = true;
+    while (reactor->cursor - reactor->window_start < reactor->window && reactor->candidates.count < most &&
+           reactor_has_work(vessel, reactor))
+        reactor_advance(vessel, reactor);
+    run_trials(vessel, reactor);
+    reactor->postpones = false;
 }

@@ -20,6 +20,9 @@ typedef struct {
     /* See trials.c. */
     Numbers candidates; /* an AtomId for each position of each */
     bool postpones;     /* its tests go there */
+    AtomId window_start, window;
+    bool old_has_won, old_has_lost; /* in this window, a reaction has kept an old atom, or used one up */
+    bool doubts_old;
     double test_steps, debt;
 } Reactor;
 
@@ -75,10 +78,14 @@ void reactor_react(Vessel *vessel, Reactor *reactor, const AtomId *chosen, Term 
 bool trials_are_worthwhile(const Vessel *vessel, const Reactor *reactor);
 /* Notes what a test cost that was made at once. */
 void trials_learn(Reactor *reactor, uint64_t steps);
-/* Returns whether there are enough candidates to be getting on with. */
-bool trials_add(Reactor *reactor, const AtomId *chosen);
-/* Tests the candidates, and makes the reactions. */
-void trials_run(Vessel *vessel, Reactor *reactor);
+void trials_add(Vessel *vessel, Reactor *reactor, const AtomId *chosen);
+/* Gathers the candidates of the next atoms, tests them, and makes the reactions. */
+void trials_take_turn(Vessel *vessel, Reactor *reactor);
+
+static inline bool reactor_has_work(const Vessel *vessel, const Reactor *reactor)
+{
+    return reactor->instances && reactor->cursor < vessel->count && !vessel->chemistry->trouble;
+}
 
 /* A number below `bound`. Each vessel draws the same ones, so a run on one rank can be repeated. */
 static inline uint32_t vessel_random(Vessel *vessel, uint32_t bound)
