@@ -72,6 +72,18 @@ Test(prompt, an_open_passage_outlives_a_wrong_declaration)
     cr_expect_eq(await_end(), 0);
 }
 
+Test(prompt, a_goal_takes_several_lines_and_its_proof_outlives_a_wrong_tactic)
+{
+    start_empty();
+    exchange("select NAT .", "\n", "NAT> ");
+    exchange(":goal { eq 1 + 1 = 2 .", "\n", "... ");
+    exchange("eq 2 * 2 = 4 . }", "a new proof in NAT", "NAT> ");
+    exchange(":apply (dr)", "has no tactic 'dr'", "NAT> ");
+    exchange(":apply (rd)", "All goals are successfully discharged", "NAT> ");
+    type(CONTROL_D);
+    cr_expect_eq(await_end(), 0);
+}
+
 Test(prompt, a_module_that_fails_leaves_the_earlier_one)
 {
     start_empty();

@@ -67,6 +67,10 @@ const Axiom *assumption_of(Goal goal, Axiom axiom)
     axiom.right = goal_import(goal, axiom.right);
     axiom.condition = goal_import(goal, axiom.condition);
     axiom.cached = true;
+    Patterns variables = {0};
+    collect_variables(axiom.left, &variables);
+    collect_variables(axiom.condition, &variables);
+    axiom.executable &= variables.count <= RULE_SLOT_LIMIT;
     axiom.executable &=
         axiom.left->kind == PATTERN_APPLICATION && (axiom.proved_for || !axiom_unbound_variable(&axiom));
     return duplicate(&axiom, sizeof axiom);

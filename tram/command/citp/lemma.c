@@ -206,8 +206,8 @@ bool citp_pair(Tram *tram, const CitpDraft *draft)
         Trust trust = {0};
         if (!find_lemma(subgoal, clause, &axioms[i], &trust))
             return false;
-        if (axioms[i].transition)
-            return report_error(&tram->host, draft->keyword.place, "':cp' works on equations, not on transitions");
+        if (axioms[i].transition || axioms[i].behavioural)
+            return report_error(&tram->host, draft->keyword.place, "':cp' works on plain equations only");
         subgoal_trust(subgoal, trust);
     }
     citp->pairs = critical_pairs(subgoal->goal, axioms[0], axioms[1]);

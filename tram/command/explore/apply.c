@@ -273,8 +273,10 @@ static bool open_stepper(Stepper *stepper, Module *module)
 {
     Tram *tram = stepper->tram;
     Calculation *calculation = stepper->calculation;
-    if (!calculation || !calculation->term || !module_includes(module, calculation->module))
-        return report_error(&tram->host, tram->place, "there is no term here to rewrite: use 'start' first");
+    if (!calculation || !calculation->term || !module_includes(module, calculation->module)) {
+        report_error(&tram->host, tram->place, "there is no term here to rewrite: use 'start' first");
+        return false;
+    }
     if (!library_scope(tram->library, module, &stepper->scope))
         return false;
     machine_enter(tram->machine, module, MODE_REDUCE);
@@ -372,7 +374,7 @@ bool run_step(Tram *tram, const Command *command)
 
 bool calculation_shows(Tram *tram, const Command *command)
 {
-    Name what = command->words.count == 1 ? command->words.items[0].name : NULL;
+    Name what = command->words.count == 1 ? command->words.items[0].name : "";
     if (!is_one_of(what, "term subterm") || !command->may_end_with_module || !tram->session->current.module)
         return false;
     const Calculation *calculation = last_calculation(tram, tram->session->current);

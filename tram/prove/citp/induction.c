@@ -12,6 +12,8 @@
 #include "tram/prove/citp/constructors.h"
 #include "tram/prove/citp/sentence.h"
 
+#include <assert.h>
+
 typedef struct {
     Proof *proof;
     Subgoal *subgoal;
@@ -211,6 +213,7 @@ static bool induct(Proof *proof, Subgoal *subgoal, const Tactic *tactic, Pattern
     if (!find_tops(&induction, tactic->terms, &reduced->trusts))
         return false;
     Subgoals children = cases_of(&induction);
+    assert(children.count);
     EACH (trust, reduced->trusts)
         subgoal_trust(children.items[0], trust);
     EACH (child, children)

@@ -26,9 +26,9 @@ bool find_lemma(const Subgoal *subgoal, const Clause *clause, Axiom *lemma, Trus
         const Axiom *axiom = labelled_in(member, clause->name.name);
         if (!axiom)
             continue;
-        if (axiom->otherwise)
+        if (axiom->otherwise || axiom->unit)
             return report_error(goal.library->host, clause->name.place,
-                                "'%s' is no lemma: an 'owise' equation holds only where no other does", axiom->label);
+                                "'%s' is no lemma: with 'owise' or ':m-...', not every instance holds", axiom->label);
         *lemma = *axiom;
         /* An assumption has been accounted for, and an equation that rewrites is part of the specification. */
         if (member != goal.module && !axiom->executable)
@@ -98,8 +98,8 @@ static bool add_premise(Proof *proof, Subgoal *subgoal, const Tactic *tactic)
         return false;
     Axioms sentences = {0};
     EACH (sentence, subgoal->sentences) {
-        if (sentence.transition || instance.transition)
-            return report_error(goal.library->host, proof->place, "':imp' works on equations, not on transitions");
+        if (sentence.transition || instance.transition || instance.behavioural)
+            return report_error(goal.library->host, proof->place, "':imp' works on plain equations only");
         const Pattern *sides[] = {formula_of(goal, instance),
                                   formula_of(goal, (Axiom){.left = sentence.left, .right = sentence.right})};
         sentence.left = goal_apply(goal, "_ implies _", sides);

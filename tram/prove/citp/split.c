@@ -5,6 +5,8 @@
 #include "tram/prove/citp/sentence.h"
 #include "tram/support/collector.h"
 
+#include <assert.h>
+
 /* A disjunction of n atoms has 2^n terms in BOOL's form. */
 enum { DISJUNCTS_MOST = 8 };
 
@@ -62,6 +64,7 @@ static Subgoal *new_case(Subgoal *subgoal, const Tactic *tactic)
 
 static void finish_split(const Proof *proof, Subgoal *subgoal, const Tactic *tactic, Subgoals children)
 {
+    assert(children.count);
     subgoal_trust(children.items[0], tactic->trust);
     for (size_t i = 0; proof->switches.spoiler && i < children.count; i++)
         spoil(proof, children.items[i], tactic->as_written);
