@@ -31,29 +31,40 @@ void audit_before(Tram *tram, const Command *command)
         tram->audit->is_used = true;
 }
 
+static bool is_in_passage(const Tram *tram)
+{
+    return tram->session->passage.open && !tram->session->passage.lasting;
+}
+
+/* A base case is often reduced outside any passage. */
 static void audit_reduction(Tram *tram, const Command *command)
 {
+    Audit *audit = tram->audit;
     Selection subject;
     const Pattern *term = read_input(tram, command, &subject);
-    if (!term || subject.module != tram->session->current.module)
+    if (!term)
         return;
-    Reduced reduced = {(Module *)tram->session->passage.opened, subject.module, command->keyword.place, .term = term};
-    audit_assumptions(tram->library, &reduced, &tram->audit->warned);
+    bool is_case = is_in_passage(tram) && subject.module == tram->session->current.module;
+    Module *opened = is_case ? (Module *)tram->session->passage.opened : subject.module;
+    Reduced reduced = {opened, subject.module, command->keyword.place, .term = term};
+    inductions_add(&audit->inductions, &reduced);
+    if (!is_case)
+        return;
+    audit_assumptions(tram->library, &reduced, &audit->warned);
     const Signature *signature = subject.module->signature;
     if (sorts_related(signature, term->sort, signature->constant_sorts[SYMBOL_TRUE]))
-        coverage_add(&tram->audit->coverage, tram->library, &reduced);
+        coverage_add(&audit->coverage, tram->library, &reduced);
 }
 
 void audit_after(Tram *tram, const Command *command)
 {
     Audit *audit = tram->audit;
-    const Passage *passage = &tram->session->passage;
-    if (!audit->wanted || !passage->open || passage->lasting || tram->session->selection_lost)
+    if (!audit->wanted || tram->session->selection_lost)
         return;
-    if (command->kind == COMMAND_OPEN) {
+    if (command->kind == COMMAND_OPEN && is_in_passage(tram)) {
         audit->opening = command->keyword.place;
         audit->is_used = false;
-        map_put(&audit->opened, passage->opened, passage->opened);
+        map_put(&audit->opened, tram->session->passage.opened, audit);
     } else if (command->kind == COMMAND_REDUCE) {
         audit_reduction(tram, command);
     }
@@ -75,6 +86,7 @@ static bool conclude(Tram *tram, void *argument)
     Library *library = tram->library;
     end_passage(tram);
     coverage_check(&audit->coverage, library);
+    inductions_check(audit->inductions, library);
     EACH (module, library->defined)
         if (map_get(&audit->opened, module) || !is_imported(library, module))
             audit_observers(library, module, &audit->warned);

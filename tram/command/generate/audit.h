@@ -2,11 +2,13 @@
 #pragma once
 #include "tram/command/state.h"
 #include "tram/prove/audit/coverage.h"
+#include "tram/prove/audit/steps.h"
 #include "tram/syntax/draft.h"
 
 typedef struct Audit {
     bool wanted;
     Coverage coverage;
+    Inductions inductions;
     Map warned; /* see prove/audit/ */
     Map opened; /* the modules that passages have opened */
 

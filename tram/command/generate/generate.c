@@ -10,9 +10,10 @@
 #include "tram/command/meter.h"
 #include "tram/command/session.h"
 #include "tram/command/span.h"
-#include "tram/prove/terms.h"
+#include "tram/prove/audit/observers.h"
 #include "tram/syntax/generation_draft.h"
 #include "tram/syntax/parser.h"
+#include "tram/syntax/printer.h"
 
 /* What the requests of one `ipsgopen` share. */
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     Invariants lemmas;
     Patterns claims; /* those of the lemmas too */
     Caution *caution;
+    bool is_warned;
 } Block;
 
 struct Order {
@@ -76,6 +78,36 @@ static bool find_induction(Tram *tram, const RequestDraft *draft, Request *reque
     return true;
 }
 
+static bool has_own_equation(const Module *module, const Declaration *declaration)
+{
+    EACH (member, module->closure)
+        EACH (axiom, member->axioms)
+            if (axiom->left->symbol && axiom->left->declaration == declaration && !axiom->condition)
+                return true;
+    return false;
+}
+
+/* The user's word is taken for which operators make states, but this is more likely a slip. */
+static void warn_of_unmarked_steps(Tram *tram, const Request *request, Place place)
+{
+    const Sort *sort = request->induction->variable->sort;
+    Map warned = {0};
+    EACH (member, request->module->closure) {
+        EACH (axiom, member->axioms) {
+            const Pattern *left = axiom->left;
+            const Declaration *step = left->count && left->arguments[0]->count ? left->arguments[0]->declaration : NULL;
+            if (!step || step->attributes.constructor || step->result != sort || step->arguments[0] != sort ||
+                map_get(&warned, step) || !is_observer(request->module, left->declaration) ||
+                has_own_equation(request->module, step))
+                continue;
+            map_put(&warned, step, step);
+            report_warning(&tram->host, place,
+                           "the induction leaves out '%s', which looks like a step but is not 'constr'",
+                           notation_spelling(&step->notation));
+        }
+    }
+}
+
 static bool choose_obligations(Tram *tram, const RequestDraft *draft, Order *order)
 {
     order->obligations = obligations_of(&order->request, goal_of(tram->library, order->request.module));
@@ -83,6 +115,9 @@ static bool choose_obligations(Tram *tram, const RequestDraft *draft, Order *ord
     if (!order->obligations.count)
         return report_error(&tram->host, draft->variable.place,
                             "there is no induction on %s: no operator of that sort has the attribute 'constr'", sort);
+    if (sort && !order->block->is_warned)
+        warn_of_unmarked_steps(tram, &order->request, order->place);
+    order->block->is_warned |= sort != NULL;
     order->wanted = allocate_bytes(order->obligations.count * sizeof(bool));
     order->attempts = NEW_ARRAY(Attempt *, order->obligations.count);
     memset(order->wanted, draft->excludes || !draft->constructors.count, order->obligations.count);

@@ -1,1 +1,1 @@
-engine_sources += files('assumptions.c', 'coverage.c', 'observers.c', 'passage.c')
+engine_sources += files('assumptions.c', 'coverage.c', 'observers.c', 'passage.c', 'steps.c')

@@ -308,7 +308,7 @@ static size_t cost_of_rest(const Guesser *guesser, const Pattern *rest)
     return cost;
 }
 
-static TermSet terms_of_case(Workspace *space, const Case *given, Patterns constants)
+static TermSet terms_of_case(Workspace *space, const Case *given, Patterns terms)
 {
     TermSet known = {0};
     EACH (fact, given->facts) {
@@ -317,19 +317,19 @@ static TermSet terms_of_case(Workspace *space, const Case *given, Patterns const
             term_set_add_all(&known, fact->left);
         term_set_add_all(&known, fact->right);
     }
-    EACH (constant, constants) {
+    EACH (term, terms) {
         bool replaced = false;
         EACH (fact, given->facts)
-            replaced |= fact->left == constant;
+            replaced |= fact->left == term;
         if (!replaced)
-            term_set_add_all(&known, constant);
+            term_set_add_all(&known, term);
     }
     return known;
 }
 
-Premises find_instances(Workspace *space, const Case *given, Lemmas lemmas, Patterns constants, bool *refutes)
+Premises find_instances(Workspace *space, const Case *given, Lemmas lemmas, Patterns terms, bool *refutes)
 {
-    Guesser guesser = {space, given, .known = terms_of_case(space, given, constants)};
+    Guesser guesser = {space, given, .known = terms_of_case(space, given, terms)};
     Ranking instances = {0};
     EACH (lemma, lemmas) {
         const Pattern *normal = workspace_reduce(space, given->goal, lemma->formula);

@@ -16,5 +16,5 @@ typedef struct Lemma {
 typedef VECTOR(const Lemma *) Lemmas;
 
 /* The instances that the facts do not make true, the most telling first. If the facts make one false, it comes alone,
- * and `refutes` is set. `constants` may be arguments even where no fact mentions them. */
-Premises find_instances(Workspace *space, const Case *given, Lemmas lemmas, Patterns constants, bool *refutes);
+ * and `refutes` is set. `terms` may be arguments even where no fact mentions them. */
+Premises find_instances(Workspace *space, const Case *given, Lemmas lemmas, Patterns terms, bool *refutes);

@@ -7,6 +7,7 @@
 #include "tram/prove/generate/obligation.h"
 
 #include "tram/prove/generate/score.h"
+#include "tram/prove/split/membership.h"
 #include "tram/prove/terms.h"
 #include "tram/syntax/printer.h"
 
@@ -83,6 +84,7 @@ typedef struct {
     Map words; /* those of the module's operators, and the names that were given out */
     VECTOR(Variable) wanted;
     Patterns constants; /* in that order */
+    size_t rests;       /* the last so many of them */
     Workspace *space;
 } Setting;
 
@@ -179,6 +181,15 @@ static Fixings usable_lemmas(Setting *setting, Numbers states, const bool *barre
     return fixings;
 }
 
+static void want_rests(Setting *setting)
+{
+    enum { RESTS_PER_SORT = 8 };
+    EACH (member, setting->request->module->closure)
+        EACH (declaration, member->declarations)
+            for (int i = 0; i < RESTS_PER_SORT && joins_bags(declaration); i++)
+                want_constant(setting, format_string("rest%zu", ++setting->rests), declaration->result);
+}
+
 static void make_constants(Setting *setting, Caution *caution)
 {
     size_t count = setting->wanted.count;
@@ -254,7 +265,11 @@ static Problem problem_of(const Setting *setting, const Naming *naming, Fixings 
     Workspace *space = setting->space;
     const Pattern *next = next_state(setting, naming);
     Problem problem = {space, fixed_term(setting, &naming->all, next), .step = next ? next->symbol : NULL};
-    problem.constants = (Patterns){setting->constants.items, own_constants, .capacity = own_constants};
+    problem.terms = (Patterns){setting->constants.items, own_constants, .capacity = own_constants};
+    if (next)
+        PUSH(problem.terms, next);
+    for (size_t i = setting->constants.count - setting->rests; i < setting->constants.count; i++)
+        PUSH(problem.rests, setting->constants.items[i]);
     /* Two hypotheses may not share the name of what each says exists. */
     bool is_universal = naming->all.variables.count == naming->universal.variables.count;
     EACH (state, naming->states) {
@@ -291,6 +306,7 @@ Attempt attempt_obligation(const Request *request, Caution *caution, Obligation 
     Naming naming = name_claim(&setting);
     size_t own_constants = setting.wanted.count;
     Fixings lemmas = usable_lemmas(&setting, naming.states, barred);
+    want_rests(&setting);
     make_constants(&setting, caution);
     Problem problem = problem_of(&setting, &naming, lemmas, own_constants);
 
@@ -309,8 +325,8 @@ Attempt attempt_obligation(const Request *request, Caution *caution, Obligation 
                        : doubt       ? VERDICT_TRUSTED
                                      : VERDICT_CLOSED,
                        analysis.leaves.count, analysis.open, .uses = uses_in(&analysis, request, lemmas)};
-    Score score = {&problem, request, .heading = format_string("%s, %s", request->claim.name, obligation.name),
-                   .constants = setting.constants};
+    Score score = {&problem, request, format_string("%s, %s", request->claim.name, obligation.name), setting.constants,
+                   .own_constants = own_constants};
     write_score(&attempt.score, &score, &analysis);
     write_open_cases(&attempt.report, &score, &analysis);
     if (attempt.verdict == VERDICT_TRUSTED)

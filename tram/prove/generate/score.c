@@ -1,5 +1,6 @@
 #include "tram/prove/generate/score.h"
 
+#include "tram/prove/terms.h"
 #include "tram/syntax/printer.h"
 
 #include <ctype.h>
@@ -60,7 +61,7 @@ void write_score(Text *text, const Score *score, const Analysis *analysis)
         write_comment(text, score, &leaf, leaf_index + 1);
         text_format(text, "open %s .\n", score->request->title);
         EACH (constant, score->constants)
-            if (constant_index < score->problem->constants.count || mentions(&leaf, constant))
+            if (constant_index < score->own_constants || mentions(&leaf, constant))
                 text_format(text, "  op %s : -> %s .\n", constant->symbol->notation->name, sort_name(space, constant));
         write_assumptions(text, space, leaf.facts);
         text_add(text, "  red ");
@@ -147,6 +148,11 @@ static void write_closing_lemma(Text *text, const Score *score, const Leaf *leaf
     text_add(text, "  -- This lemma would close it:\n");
     Map variables = {0};
     Goal goal = write_lemma_head(text, score, mentioned, &variables);
+    if (is_false && conditions.count == 1 && is_standard(conditions.items[0], "not _")) {
+        write_generally(text, space, goal, conditions.items[0]->arguments[0], &variables);
+        text_add(text, " .\n");
+        return;
+    }
     text_add(text, is_false ? "not (" : "(");
     EACH (condition, conditions) {
         text_add(text, condition_index ? " and " : "");

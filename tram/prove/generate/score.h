@@ -7,7 +7,8 @@ typedef struct {
     const Problem *problem;
     const Request *request;
     const char *heading;
-    Patterns constants; /* all of them: the problem's own, and then those that lemmas bring */
+    Patterns constants;
+    size_t own_constants; /* the first so many are the claim's, and the others only name what is known to exist */
 } Score;
 
 void write_score(Text *text, const Score *score, const Analysis *analysis);

@@ -7,11 +7,15 @@
  *     3. an instance that closes the case after more splits, with only 1 and 2 to help
  *     4. the most telling instance, after which the rescue goes on in each case that it leaves
  *
+ * If that fails, it is tried again with a membership spelt out (membership.h), and then with another.
+ *
  * Much of what a rescue assumes turns out to be beside the point. So the proof of each half of a split is tried on the
  * whole, and the split is dropped if that works. A proof thus names only lemmas that it needs. */
 #include "tram/prove/generate/solve.h"
 
+#include "tram/machine/machine.h"
 #include "tram/prove/split/choice.h"
+#include "tram/prove/split/membership.h"
 
 /* Effort is counted in reductions, so that it is the same on every machine. Once a problem has an open case there will
  * be no proof, and later rescues only spare the user some cases that are not the real trouble. */
@@ -30,7 +34,8 @@ enum {
 typedef struct Tree {
     Move move;
     const struct Tree *halves[2]; /* if the atom is true, and if it is false */
-    Leaf leaf;
+    Case given;                   /* of a leaf */
+    const Pattern *rest;          /* likewise; NULL elsewhere */
 } Tree;
 
 typedef struct {
@@ -53,6 +58,11 @@ static bool is_spent(const Solver *solver, const Case *given, size_t deadline)
     return space->reductions > deadline || space->endless > ENDLESS_LIMIT || given->split.count > DEPTH_LIMIT;
 }
 
+static Move membership_move(const Solver *solver, const Case *given, bool only_owise)
+{
+    return (Move){spelt_membership(solver->space, given, solver->problem.rests, only_owise), .holds = true};
+}
+
 /* What the claim comes to in the case, which is brought up to date on the way. */
 static const Pattern *rest_of(Solver *solver, Case *given, Move *move)
 {
@@ -60,9 +70,10 @@ static const Pattern *rest_of(Solver *solver, Case *given, Move *move)
     for (int review = 0;; review++) {
         if (!case_drop_premises(space, given))
             return space->truth;
+        size_t endless = space->endless;
         const Pattern *rest =
             workspace_reduce(space, given->goal, under_premises(space, given->premises, solver->problem.claim));
-        if (rest == space->truth)
+        if (rest == space->truth || space->endless > endless)
             return rest;
         *move = choose_in_formula(&solver->chooser, given, rest);
         if (move_exists(*move) || review == REVIEW_LIMIT || !case_review(space, given))
@@ -83,12 +94,14 @@ static const Tree *leaf_of(Solver *solver, const Case *given, const Pattern *res
         if (workspace_reduce(space, given->goal, under_premises(space, fewer, solver->problem.claim)) == space->truth)
             needed = fewer;
     }
-    return NEW(Tree, .leaf = {given->facts, needed, rest});
+    Tree *leaf = NEW(Tree, .given = *given, .rest = rest);
+    leaf->given.premises = needed;
+    return leaf;
 }
 
 static size_t half_count(Move move)
 {
-    return move.atom ? 2 : 1;
+    return move.atom && !move.holds ? 2 : 1;
 }
 
 static Case half_of(Solver *solver, Case whole, Move move, size_t half)
@@ -99,9 +112,9 @@ static Case half_of(Solver *solver, Case whole, Move move, size_t half)
 
 /* Proving a case as another was proved. Each function gives NULL if that fails. */
 
-static const Tree *replay_leaf(Solver *solver, const Leaf *leaf, Case given)
+static const Tree *replay_leaf(Solver *solver, const Tree *leaf, Case given)
 {
-    EACH (premise, leaf->premises)
+    EACH (premise, leaf->given.premises)
         if (premise.lemma)
             given = case_with_premise(given, premise);
     const Pattern *rest = rest_of(solver, &given, &(Move){0});
@@ -112,9 +125,9 @@ static const Tree *replay(Solver *solver, const Tree *tree, Case given)
 {
     Workspace *space = solver->space;
     if (!move_exists(tree->move))
-        return replay_leaf(solver, &tree->leaf, given);
-    /* That an `owise` equation applies may rest on the very split that is to be dropped. */
-    if (!tree->move.atom)
+        return replay_leaf(solver, tree, given);
+    /* A move with one half may rest on the very split that is to be dropped. */
+    if (half_count(tree->move) == 1)
         return NULL;
     stack_check();
     const Pattern *atom = workspace_reduce(space, given.goal, tree->move.atom);
@@ -139,7 +152,7 @@ static const Tree *rescue_by_move(Solver *solver, Case given, Move move, Means m
     for (size_t half = 0; half < half_count(move); half++) {
         if (!(tree->halves[half] = rescue(solver, half_of(solver, given, move, half), means)))
             return NULL;
-        const Tree *shorter = move.atom ? replay(solver, tree->halves[half], given) : NULL;
+        const Tree *shorter = half_count(move) == 2 ? replay(solver, tree->halves[half], given) : NULL;
         if (shorter)
             return shorter;
     }
@@ -161,7 +174,7 @@ static const Tree *rescue_with(Solver *solver, Case given, Premise instance, Mea
 static const Tree *rescue_by_lemma(Solver *solver, Case given, Means means)
 {
     bool refutes;
-    Premises instances = find_instances(solver->space, &given, means.lemmas, solver->problem.constants, &refutes);
+    Premises instances = find_instances(solver->space, &given, means.lemmas, solver->problem.terms, &refutes);
     if (refutes)
         return rescue_with(solver, given, instances.items[0], means);
     if (!means.instances || !instances.count)
@@ -191,6 +204,17 @@ static const Tree *rescue(Solver *solver, Case given, Means means)
     return move_exists(move) ? rescue_by_move(solver, given, move, means) : rescue_by_lemma(solver, given, means);
 }
 
+static const Tree *rescue_afresh(Solver *solver, Case given)
+{
+    solver->deadline = solver->space->reductions + (solver->open ? EFFORT_AFTER_FAILURE : EFFORT_PER_RESCUE);
+    const Tree *tree = rescue(solver, given, (Means){INSTANCES_TAKEN, solver->problem.lemmas});
+    Move move = tree ? (Move){0} : membership_move(solver, &given, false);
+    if (!move.atom)
+        return tree;
+    tree = rescue_afresh(solver, half_of(solver, given, move, 0));
+    return tree ? NEW(Tree, move, .halves = {tree}) : NULL;
+}
+
 /* The proof. */
 
 static const Tree *prove(Solver *solver, Case given)
@@ -208,18 +232,56 @@ static const Tree *prove(Solver *solver, Case given)
             tree->halves[half] = prove(solver, half_of(solver, given, move, half));
         return tree;
     }
-    solver->deadline = space->reductions + (solver->open ? EFFORT_AFTER_FAILURE : EFFORT_PER_RESCUE);
-    const Tree *rescued = spent ? NULL : rescue(solver, given, (Means){INSTANCES_TAKEN, solver->problem.lemmas});
+    const Tree *rescued = spent ? NULL : rescue_afresh(solver, given);
     solver->open += !rescued;
     return rescued ? rescued : leaf_of(solver, &given, rest);
 }
 
-static void collect_leaves(const Tree *tree, Analysis *analysis)
+/* The score. It will be run in the user's own module, where a case that is closed here may need more splits. */
+
+/* A split on an `==` that the user's module would decide too soon, if that keeps the claim from being true there. */
+static Move hasty_comparison(Solver *solver, const Case *given)
 {
-    if (!move_exists(tree->move))
-        PUSH(analysis->leaves, tree->leaf);
+    Workspace *space = solver->space;
+    Machine *machine = space->goal.library->machine;
+    Patterns sides = {0};
+    machine_clear_memo(machine);
+    space->caution->hasty = &sides;
+    const Pattern *rest =
+        workspace_reduce(space, given->goal, under_premises(space, given->premises, solver->problem.claim));
+    space->caution->hasty = NULL;
+    machine_clear_memo(machine);
+    Move move = {0};
+    for (size_t i = 0; rest != space->truth && !move_exists(move) && i < sides.count; i += 2) {
+        const Pattern *equality = workspace_connect(space, "_ = _", workspace_share(space, sides.items[i]),
+                                                    workspace_share(space, sides.items[i + 1]));
+        move = choose_in_formula(&solver->chooser, given, workspace_reduce(space, given->goal, equality));
+    }
+    return move;
+}
+
+/* There an `owise` equation does not see a membership that is merely assumed. */
+static void add_closed(Solver *solver, Case given, Analysis *analysis)
+{
+    const Caution *caution = solver->space->caution;
+    stack_check();
+    Move move = caution->memberships.count ? membership_move(solver, &given, true) : (Move){0};
+    if (!move.atom && caution->compares && !is_spent(solver, &given, EFFORT_PER_PROBLEM))
+        move = hasty_comparison(solver, &given);
+    if (!move_exists(move))
+        PUSH(analysis->leaves, (Leaf){given.facts, given.premises, .rest = solver->space->truth});
+    for (size_t half = 0; move_exists(move) && half < half_count(move); half++)
+        add_closed(solver, half_of(solver, given, move, half), analysis);
+}
+
+static void collect_leaves(Solver *solver, const Tree *tree, Analysis *analysis)
+{
+    if (tree->rest == solver->space->truth)
+        add_closed(solver, tree->given, analysis);
+    else if (tree->rest)
+        PUSH(analysis->leaves, (Leaf){tree->given.facts, tree->given.premises, .rest = tree->rest});
     for (size_t half = 0; half < 2 && tree->halves[half]; half++)
-        collect_leaves(tree->halves[half], analysis);
+        collect_leaves(solver, tree->halves[half], analysis);
 }
 
 Analysis solve(Problem problem)
@@ -227,6 +289,6 @@ Analysis solve(Problem problem)
     Solver solver = {problem, problem.space, .chooser = {problem.space, problem.step, .trusting = problem.trusting}};
     const Tree *tree = prove(&solver, (Case){.goal = problem.space->goal});
     Analysis analysis = {.open = solver.open, .met_otherwise = solver.chooser.met_otherwise};
-    collect_leaves(tree, &analysis);
+    collect_leaves(&solver, tree, &analysis);
     return analysis;
 }

@@ -7,8 +7,9 @@ typedef struct {
     const Pattern *claim;
     const Symbol *step; /* see choice.h */
     Lemmas lemmas;
-    Patterns constants; /* see instances.h */
-    bool trusting;      /* see obstacle.h */
+    Patterns terms; /* its constants, and the state that it is about: see instances.h */
+    Patterns rests; /* see membership.h */
+    bool trusting;  /* see obstacle.h */
 } Problem;
 
 /* One passage of the proof: under the facts, `premises implies claim` reduces to `rest`. */

@@ -3,12 +3,16 @@
  *     ceq X == Y = (X = Y) if (undecided X Y) .
  *     ceq X :is S = false if (doubted X S) .          the condition is never true; it only takes note
  *
- * A sort test is mostly used as in `ceq (P = D) = false if D :is Key`. There a wrong `false` only keeps an equation
- * from applying, which proves nothing false. So it is doubted only if its answer can reach some other place. */
+ * It leaves out the user's `owise` equations, and restates two common idioms:
+ *
+ *     eq (A = B) = (A == B) .                                      only where that is decided, or it would loop
+ *     eq E \in (E , S) = true .  eq E \in S = false {owise} .      as a walk over the elements */
 #include "tram/prove/split/caution.h"
 
 #include "tram/machine/machine.h"
 #include "tram/program/program.h"
+#include "tram/prove/split/leaks.h"
+#include "tram/prove/split/membership.h"
 #include "tram/prove/terms.h"
 #include "tram/theory/value.h"
 
@@ -83,11 +87,18 @@ static const Pattern *argument_seen(const Caution *caution, Store *store, Term a
 
 static Term undecided(Store *store, const Symbol *symbol, const Term *arguments)
 {
-    const Caution *caution = ((const Probe *)symbol->primitive)->caution;
+    Caution *caution = ((const Probe *)symbol->primitive)->caution;
     if (term_equal(store, arguments[0], arguments[1]))
         return TERM_FALSE;
-    return term_of_truth(!always_differ(caution, argument_seen(caution, store, arguments[0]),
-                                        argument_seen(caution, store, arguments[1])));
+    const Pattern *one = argument_seen(caution, store, arguments[0]),
+                  *other = argument_seen(caution, store, arguments[1]);
+    if (always_differ(caution, one, other))
+        return TERM_FALSE;
+    if (!caution->hasty)
+        return TERM_TRUE;
+    PUSH(*caution->hasty, one);
+    PUSH(*caution->hasty, other);
+    return TERM_FALSE;
 }
 
 /* Doubts. */
@@ -127,60 +138,6 @@ static Term doubted(Store *store, const Symbol *symbol, const Term *arguments)
     if (open)
         probe->caution->doubt = probe->watched->notation->name;
     return TERM_FALSE;
-}
-
-/* Where the answer of a sort test can go. Operators are known by name here. */
-
-static bool keeps_falsehood(const Pattern *term)
-{
-    return is_standard(term, "_ and _") || is_standard(term, "_ or _") || is_standard(term, "_ and-also _") ||
-           is_standard(term, "_ or-else _") || is_standard(term, "_ /\\ _");
-}
-
-/* `leaky` has the operators that may be false because a sort test was. */
-static bool is_leaky(const Map *leaky, const Pattern *term)
-{
-    return term->kind == PATTERN_APPLICATION &&
-           (symbol_has_role(term->symbol, ROLE_SORT_TEST) || map_get(leaky, term->symbol->notation->name));
-}
-
-static bool leaks(const Map *leaky, const Pattern *term)
-{
-    stack_check();
-    return is_leaky(leaky, term) ||
-           (keeps_falsehood(term) && (leaks(leaky, term->arguments[0]) || leaks(leaky, term->arguments[1])));
-}
-
-static bool is_exposed(const Map *leaky, const Pattern *term, bool harmless)
-{
-    if (!term)
-        return false;
-    stack_check();
-    for (size_t i = 0; i < term->count; i++)
-        if (is_exposed(leaky, term->arguments[i], harmless && keeps_falsehood(term)))
-            return true;
-    return !harmless && is_leaky(leaky, term);
-}
-
-static bool sort_tests_matter(const Caution *caution, Assumptions equations, Patterns claims)
-{
-    Map leaky = {0};
-    for (size_t known = SIZE_MAX; known != leaky.count;) {
-        known = leaky.count;
-        EACH (equation, equations)
-            if (leaks(&leaky, equation->right))
-                map_put(&leaky, equation->left->symbol->notation->name, equation);
-    }
-    EACH (equation, equations) {
-        const Symbol *symbol = signature_symbol(signature_of_caution(caution), equation->left->declaration);
-        if (is_exposed(&leaky, equation->right, true) ||
-            is_exposed(&leaky, equation->condition, !map_get(&caution->otherwise, symbol)))
-            return true;
-    }
-    EACH (claim, claims)
-        if (is_exposed(&leaky, claim, false))
-            return true;
-    return false;
 }
 
 /* The module. */
@@ -223,6 +180,11 @@ static Declaration *declare_probe(Caution *caution, Module *module, const Declar
     return declaration;
 }
 
+static void state(Caution *caution, const Pattern *left, const Pattern *right, const Pattern *condition)
+{
+    PUSH(caution->cautious.origin->axioms, NEW(Axiom, left, right, condition, .executable = true));
+}
+
 static void guard_test(Caution *caution, const Declaration *test, const Declaration *probe_declaration)
 {
     Goal goal = caution->cautious;
@@ -241,8 +203,8 @@ static void guard_test(Caution *caution, const Declaration *test, const Declarat
     if (symbol_has_role(symbol, ROLE_UNEQUAL))
         right = goal_apply(goal, "not _", &right);
     const Pattern *watched[] = {variables.items[0], variables.items[test->arity > 1]};
-    PUSH(goal.origin->axioms, NEW(Axiom, pattern_apply(signature, symbol, variables.items), right,
-                                  pattern_apply_declared(signature, probe_declaration, watched), .executable = true));
+    state(caution, pattern_apply(signature, symbol, variables.items), right,
+          pattern_apply_declared(signature, probe_declaration, watched));
 }
 
 static void note_otherwise(Caution *caution, const Axiom *equation)
@@ -254,19 +216,113 @@ static void note_otherwise(Caution *caution, const Axiom *equation)
     PUSH(*list, imported);
 }
 
+/* Whether the term compares just the two sides of the equality. */
+static bool compares_sides(const Pattern *term, const Pattern *equality)
+{
+    if (!term)
+        return false;
+    stack_check();
+    for (size_t i = 0; i < term->count; i++)
+        if (compares_sides(term->arguments[i], equality))
+            return true;
+    for (int first = 0; term->symbol && is_comparison(term->symbol) && first < 2; first++)
+        if (pattern_equal(term->arguments[first], equality->arguments[0]) &&
+            pattern_equal(term->arguments[1 - first], equality->arguments[1]))
+            return true;
+    return false;
+}
+
+static bool restate_equality(Caution *caution, const Axiom *equation, const Declaration *undecided_probe)
+{
+    const Pattern *left = equation->left;
+    if (!is_standard(left, "_ = _") || equation->otherwise ||
+        !(compares_sides(equation->right, left) || compares_sides(equation->condition, left)))
+        return false;
+    Goal goal = caution->cautious;
+    left = goal_import(goal, left);
+    const Pattern *open = pattern_apply_declared(goal.module->signature, undecided_probe, left->arguments);
+    const Pattern *conditions[] = {goal_apply(goal, "not _", &open), goal_import(goal, equation->condition)};
+    state(caution, left, goal_import(goal, equation->right),
+          conditions[1] ? goal_apply(goal, "_ and-also _", conditions) : conditions[0]);
+    return true;
+}
+
+static bool is_variable_of(const Pattern *term, const Sort *sort)
+{
+    return term->kind == PATTERN_VARIABLE && term->variable->sort == sort;
+}
+
+/* `found` says that an element is in a bag that has it, and `otherwise` that it is in no other. */
+static bool is_membership_idiom(const Axiom *found, const Axiom *otherwise, unsigned side)
+{
+    const Pattern *bag = found->left->arguments[side], *element = found->left->arguments[1 - side];
+    if (found->condition || otherwise->condition || !is_truth(found->right, true) ||
+        !is_truth(otherwise->right, false) || element->kind != PATTERN_VARIABLE || !bag->symbol ||
+        !joins_bags(bag->declaration))
+        return false;
+    const Sort *whole = bag->declaration->result, *part = element->variable->sort;
+    int first = pattern_equal(bag->arguments[0], element) ? 0 : 1;
+    return part != whole && bag->declaration->attributes.identity->declaration->result != part &&
+           pattern_equal(bag->arguments[first], element) && is_variable_of(bag->arguments[1 - first], whole) &&
+           is_variable_of(otherwise->left->arguments[side], whole) &&
+           is_variable_of(otherwise->left->arguments[1 - side], part);
+}
+
+static void state_membership(Caution *caution, const Pattern *found, unsigned side)
+{
+    Goal goal = caution->cautious;
+    const Signature *signature = goal.module->signature;
+    const Pattern *element = found->arguments[1 - side], *bag = found->arguments[side];
+    const Pattern *rest = bag->arguments[pattern_equal(bag->arguments[0], element)];
+    const Pattern *other = pattern_of_variable(
+        signature, NEW(Variable, name_of(&goal.library->names, "other one"), element->variable->sort));
+    const Pattern *bags[] = {goal_import(goal, bag->declaration->attributes.identity),
+                             pattern_join(signature, bag->symbol, other, rest), rest};
+    const Pattern *tests[LENGTH(bags)];
+    for (size_t i = 0; i < LENGTH(bags); i++)
+        tests[i] = pattern_join(signature, found->symbol, side ? element : bags[i], side ? bags[i] : element);
+    const Pattern *is_other = goal_apply(goal, "_ == _", (const Pattern *[]){element, other});
+    state(caution, tests[0], goal_truth(goal, false), NULL);
+    state(caution, tests[1], goal_apply(goal, "_ or _", (const Pattern *[]){is_other, tests[2]}), NULL);
+    map_put(&caution->memberships, found->symbol, found);
+    caution->compares = true;
+}
+
+static bool restate_membership(Caution *caution, const Axiom *otherwise, Assumptions equations)
+{
+    const Signature *signature = signature_of_caution(caution);
+    Assumptions others = {0};
+    EACH (other, equations)
+        if (other != otherwise && signature_symbol(signature, other->left->declaration) ==
+                                      signature_symbol(signature, otherwise->left->declaration))
+            PUSH(others, other);
+    if (others.count != 1 || otherwise->left->count != 2 || otherwise->left->symbol->theory)
+        return false;
+    for (unsigned side = 0; side < 2; side++) {
+        if (is_membership_idiom(others.items[0], otherwise, side)) {
+            state_membership(caution, goal_import(caution->cautious, others.items[0]->left), side);
+            return true;
+        }
+    }
+    return false;
+}
+
 Caution *caution_new(Library *library, Module *module, Patterns claims)
 {
     Caution *caution = NEW(Caution, .plain = goal_of(library, module));
     Module *cautious = module_new(module->name, module->language);
-    cautious->omits_otherwise = true;
     module_import(cautious, module);
     const Declaration *equality = module_find_standard(module, name_of(&library->names, "_ == _"));
+    const Declaration *undecided_probe = NULL;
     Declarations tests = {0};
     Assumptions equations = {0};
     EACH (member, module->closure) {
         EACH (declaration, member->declarations) {
-            if (is_test(declaration) && declare_probe(caution, cautious, equality))
-                PUSH(tests, declaration);
+            if (!is_test(declaration))
+                continue;
+            PUSH(tests, declaration);
+            const Declaration *probe = declare_probe(caution, cautious, equality);
+            undecided_probe = declaration == equality ? probe : undecided_probe;
         }
         EACH (axiom, member->axioms)
             if (!member->standard && axiom->executable && axiom->left->kind == PATTERN_APPLICATION)
@@ -275,12 +331,16 @@ Caution *caution_new(Library *library, Module *module, Patterns claims)
     signature_of(cautious, library->host);
     caution->cautious = goal_of(library, cautious);
 
+    EACH (claim, claims)
+        caution->compares |= has_comparison(claim);
     EACH (equation, equations) {
         caution->compares |= has_comparison(equation->right) || has_comparison(equation->condition);
-        if (equation->otherwise)
+        if (equation->otherwise && !restate_membership(caution, equation, equations))
             note_otherwise(caution, equation);
+        if (equation->otherwise || restate_equality(caution, equation, undecided_probe))
+            map_put(&cautious->replacements, equation, NEW(Axiom, .left = equation->left, .executable = false));
     }
-    bool sorts_matter = sort_tests_matter(caution, equations, claims);
+    bool sorts_matter = sort_tests_leak(equations, claims);
     EACH (test, tests)
         if (sorts_matter || !symbol_has_role(signature_symbol(cautious->signature, test), ROLE_SORT_TEST))
             guard_test(caution, test, cautious->declarations.items[test_index]);

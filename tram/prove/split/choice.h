@@ -5,6 +5,7 @@
 /* An atom to split on, or else an equation that holds without a split. It is all NULL if there is neither. */
 typedef struct {
     const Pattern *atom;
+    bool holds; /* the atom is known to be true, so there is only that half */
     const Pattern *left, *right;
 } Move;
 
