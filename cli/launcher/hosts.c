@@ -2,11 +2,17 @@
 
 #include "cli/memory.h"
 
+#include <ctype.h>
 #include <err.h>
+#include <ifaddrs.h>
+#include <limits.h>
+#include <netdb.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 const char *option_rank_count(void *field, const char *argument)
 {
@@ -61,7 +67,10 @@ static void add_host(Hosts *hosts, char *line)
         return;
     hosts->items = need(reallocarray(hosts->items, hosts->count + 1, sizeof(Host)));
     Host *host = &hosts->items[hosts->count++];
-    host->line = need(strdup(line));
+    char *name = need(strndup(line, strcspn(line, " \t")));
+    if (strchr(name, '@'))
+        memmove(name, strchr(name, '@') + 1, strlen(strchr(name, '@')));
+    *host = (Host){.line = need(strdup(line)), .name = name};
     host->slots = count_slots_in(line);
     hosts->slots += host->slots;
 }
@@ -85,10 +94,80 @@ Hosts hosts_read(const char *path)
 
 void hosts_free(Hosts *hosts)
 {
-    for (size_t i = 0; i < hosts->count; i++)
+    for (size_t i = 0; i < hosts->count; i++) {
         free(hosts->items[i].line);
+        free(hosts->items[i].name);
+    }
     free(hosts->items);
 }
+
+int hosts_scale(const Hosts *hosts, int ranks)
+{
+    long living = 0;
+    for (size_t i = 0; i < hosts->count; i++)
+        living += hosts->items[i].is_dead ? 0 : hosts->items[i].slots;
+    int scaled = (int)((ranks * living + hosts->slots - 1) / hosts->slots);
+    return ranks < 2 ? ranks : scaled < 2 ? 2 : scaled;
+}
+
+/* Lists for mpirun. */
+
+void host_list_open(HostList *list)
+{
+    list->descriptor = memfd_create("hosts", MFD_CLOEXEC);
+    if (list->descriptor < 0)
+        err(EXIT_FAILURE, "error: cannot make a list of hosts");
+    snprintf(list->path, sizeof list->path, "/proc/%d/fd/%d", getpid(), list->descriptor);
+}
+
+void host_list_add(const HostList *list, const char *line)
+{
+    if (dprintf(list->descriptor, "%s\n", line) < 0)
+        err(EXIT_FAILURE, "error: cannot make a list of hosts");
+}
+
+static bool has_address_here(const char *name)
+{
+    struct addrinfo *addresses;
+    struct ifaddrs *interfaces = NULL;
+    if (getaddrinfo(name, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &addresses) != 0)
+        return false;
+    getifaddrs(&interfaces);
+    bool found = false;
+    for (const struct addrinfo *address = addresses; address; address = address->ai_next)
+        for (const struct ifaddrs *own = interfaces; own; own = own->ifa_next)
+            found |= own->ifa_addr && own->ifa_addr->sa_family == address->ai_family &&
+                     memcmp(own->ifa_addr, address->ai_addr, address->ai_addrlen) == 0;
+    freeifaddrs(interfaces);
+    freeaddrinfo(addresses);
+    return found;
+}
+
+/* mpirun disregards the domain of a name, and so does this. */
+static bool is_this_host(const char *name)
+{
+    char own[HOST_NAME_MAX + 1] = "";
+    gethostname(own, sizeof own - 1);
+    size_t length = strcspn(own, ".");
+    bool is_namesake =
+        !isdigit((unsigned char)*name) && strcspn(name, ".") == length && strncmp(name, own, length) == 0;
+    return is_namesake || has_address_here(name);
+}
+
+/* mpirun refuses a file that gives one host's slots twice, under whatever names, so a line cannot simply be put first.
+ */
+void host_list_fill(const HostList *list, const Hosts *hosts)
+{
+    size_t own = 0;
+    while (own < hosts->count && !is_this_host(hosts->items[own].name))
+        own++;
+    host_list_add(list, own < hosts->count ? hosts->items[own].line : "localhost slots=1");
+    for (size_t i = 0; i < hosts->count; i++)
+        if (i != own && !hosts->items[i].is_dead)
+            host_list_add(list, hosts->items[i].line);
+}
+
+/* Placements. */
 
 static long count_slots(const char *path)
 {

@@ -8,7 +8,9 @@ enum { RANKS_AUTOMATIC = -1, RANKS_MOST = 1 << 20 };
 
 typedef struct {
     char *line; /* of the host file, from the host's name on */
+    char *name;
     long slots;
+    bool is_dead;
 } Host;
 
 typedef struct {
@@ -16,6 +18,12 @@ typedef struct {
     size_t count;
     long slots; /* of all */
 } Hosts;
+
+/* A host file that exists only while its descriptor is open. */
+typedef struct {
+    int descriptor;
+    char path[sizeof "/proc/2147483647/fd/2147483647"];
+} HostList;
 
 typedef struct {
     int ranks;            /* 0 if the option was not given */
@@ -37,6 +45,13 @@ OptionReader option_rank_count; /* int */
 /* It has no slots, after a message, if the file cannot be used. */
 Hosts hosts_read(const char *path);
 void hosts_free(Hosts *hosts);
+/* As many of the ranks as leave the living hosts no more crowded than before; of two or more, at least two. */
+int hosts_scale(const Hosts *hosts, int ranks);
+
+void host_list_open(HostList *list);
+void host_list_add(const HostList *list, const char *line);
+/* Adds the living ones. This host comes first, whether they name it or not, so that it gets the front rank. */
+void host_list_fill(const HostList *list, const Hosts *hosts);
 
 /* Replaces 0 or RANKS_AUTOMATIC by the number of cores that are on offer, plus `spare`.
  * False, after a message, if the host file cannot be used. */

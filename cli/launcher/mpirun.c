@@ -2,6 +2,7 @@
 
 #include "cli/ending.h"
 #include "cli/launcher/children.h"
+#include "cli/launcher/probe.h"
 #include "cli/memory.h"
 #include "cli/remote/client.h"
 #include "worker/launcher.h"
@@ -65,13 +66,6 @@ static Words program_for(const char *subcommand, const char *socket_name, Words 
     return program;
 }
 
-static void add_ranks(Words *command, int count, Words program)
-{
-    words_add(command, "-n");
-    words_add(command, "%d", count);
-    add_all(command, (const char *const *)program.items);
-}
-
 static Words command_for(Placement placement, bool survive, Words program)
 {
     Words command = {0};
@@ -81,18 +75,28 @@ static Words command_for(Placement placement, bool survive, Words program)
         add_all(&command, (const char *[]){"--with-ft", "ulfm", NULL});
     else if (survive)
         words_add(&command, "--enable-recovery");
-    if (!placement.hostfile) {
-        add_ranks(&command, placement.ranks, program);
-        return command;
-    }
-    /* The front rank must be here, to reach the socket. */
-    add_all(&command, (const char *[]){"--host", "localhost", NULL});
-    add_ranks(&command, 1, program);
-    if (placement.ranks > 1) {
-        add_all(&command, (const char *[]){":", "--hostfile", placement.hostfile, NULL});
-        add_ranks(&command, placement.ranks - 1, program);
-    }
+    if (placement.hostfile)
+        add_all(&command, (const char *[]){"--hostfile", placement.hostfile, NULL});
+    words_add(&command, "-n");
+    words_add(&command, "%d", placement.ranks);
+    add_all(&command, (const char *const *)program.items);
     return command;
+}
+
+/* The front rank must be on this host, to reach the socket. So mpirun gets a host file of tram's own. */
+static Placement choose_hosts(Placement placement, HostList *list)
+{
+    Hosts hosts = hosts_read(placement.hostfile);
+    if (hosts.slots <= 0)
+        exit(EXIT_USAGE);
+    if (placement.doubts_hosts)
+        probe_hosts(&hosts);
+    host_list_open(list);
+    host_list_fill(list, &hosts);
+    placement.ranks = hosts_scale(&hosts, placement.ranks);
+    placement.hostfile = list->path;
+    hosts_free(&hosts);
+    return placement;
 }
 
 static _Noreturn void become_mpirun(char *const *command, bool is_local, int output)
@@ -144,14 +148,14 @@ static void suspend(int number)
 
 void mpirun_start(Mpirun *mpirun, Placement placement, bool survive, const char *subcommand, Words words)
 {
-    HostList living = {.descriptor = -1};
-    if (placement.hostfile && placement.doubts_hosts)
-        placement = probe_hosts(placement, &living);
+    HostList hosts = {.descriptor = -1};
+    if (placement.hostfile)
+        placement = choose_hosts(placement, &hosts);
     uint64_t secret;
     int ends[2];
     if (getrandom(&secret, sizeof secret, 0) < 0 || pipe2(ends, O_CLOEXEC) != 0)
         err(EXIT_FAILURE, "error: cannot start the ranks");
-    *mpirun = (Mpirun){.survives = survive, .ranks = placement.ranks, .living = living, .pipe = ends[0]};
+    *mpirun = (Mpirun){.survives = survive, .ranks = placement.ranks, .hosts = hosts, .pipe = ends[0]};
     snprintf(mpirun->socket_name, sizeof mpirun->socket_name, "tram-%016" PRIx64, secret);
     mpirun->listener = listen_as(mpirun->socket_name);
     mpirun->local_ranks = placement_is_local(placement) ? (size_t)placement.ranks : 0;
@@ -268,8 +272,8 @@ void mpirun_end(Mpirun *mpirun, bool is_leaving)
     children_kill(mpirun->socket_name);
     close(mpirun->listener);
     close(mpirun->pipe);
-    if (mpirun->living.descriptor >= 0)
-        close(mpirun->living.descriptor);
+    if (mpirun->hosts.descriptor >= 0)
+        close(mpirun->hosts.descriptor);
 }
 
 /* A rank's side. */

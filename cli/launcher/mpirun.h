@@ -5,7 +5,7 @@
  *
  * Invariant: there is one at a time, and after mpirun_end none of its processes is left on this host. */
 #pragma once
-#include "cli/launcher/probe.h"
+#include "cli/launcher/hosts.h"
 #include "cli/remote/request.h"
 
 #include <sys/types.h>
@@ -17,7 +17,7 @@ typedef struct {
     int status; /* as from waitpid */
     char socket_name[32];
     int listener;
-    HostList living;                   /* its descriptor is -1 unless the hosts were probed */
+    HostList hosts;                    /* its descriptor is -1 if there is no host file */
     size_t local_ranks, running_ranks; /* those that should be its children, if that is known; those that are */
     unsigned steady_ticks;             /* since the second changed */
     int pipe;                          /* from its standard output and error */

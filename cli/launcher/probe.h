@@ -2,12 +2,5 @@
 #pragma once
 #include "cli/launcher/hosts.h"
 
-/* A host file that exists only while it is open. */
-typedef struct {
-    int descriptor;
-    char path[sizeof "/proc/2147483647/fd/2147483647"];
-} HostList;
-
-/* Has mpirun try each host of the placement's file, and warns of each that fails. Returns a placement on the others, as
- * crowded as before, whose file is `living`. The caller closes that. */
-Placement probe_hosts(Placement placement, HostList *living);
+/* Has mpirun try each host. Warns of each that fails, and marks it as dead. */
+void probe_hosts(Hosts *hosts);
