@@ -67,6 +67,11 @@ uint32_t dealer_next_vacancy(const Dealer *dealer, uint32_t span)
     return NO_SPAN;
 }
 
+unsigned dealer_deaths(const Dealer *dealer, uint32_t span)
+{
+    return dealer->spans[span].deaths;
+}
+
 static bool can_be_had(const Dealer *dealer, uint32_t span, bool wary)
 {
     if (span >= dealer->undealt || span >= dealer->limit)

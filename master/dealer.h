@@ -44,5 +44,7 @@ void dealer_finish(Dealer *dealer, uint32_t span);
 uint32_t dealer_lose(Dealer *dealer, RankId rank, bool died);
 /* Makes a finished span vacant if the rank that ran it is gone, and returns whether it did. */
 bool dealer_reopen(Dealer *dealer, uint32_t span);
+/* How many ranks have died in a span that has been dealt. */
+unsigned dealer_deaths(const Dealer *dealer, uint32_t span);
 /* The first vacant span from that one on, or NO_SPAN. */
 uint32_t dealer_next_vacancy(const Dealer *dealer, uint32_t span);

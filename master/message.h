@@ -53,6 +53,7 @@ typedef enum {
     /* To the front rank. */
     MESSAGE_READ,       /* I need the file whose path follows */
     MESSAGE_CLAIM,      /* I can take `count` spans, from this section on */
+    MESSAGE_SUSPECT,    /* I begin a span that a rank has died in; the diagnostic that follows has its place */
     MESSAGE_TEXT,       /* what follows belongs to the transcript of a section */
     MESSAGE_DIAGNOSTIC, /* so does this */
     MESSAGE_EVENT,      /* and this, unless it is urgent */
@@ -67,9 +68,10 @@ typedef enum {
     MESSAGE_COMMON_ITEM, /* run the text that follows */
     MESSAGE_ITEM,        /* run it, and reply under the number `count` */
     MESSAGE_FILE,        /* a path follows, then the file's bytes unless reading gave the error `count` */
-    MESSAGE_SPANS,       /* take `count` spans, from this section on; with 0, ask no more in this pass */
-    MESSAGE_VACANCY,     /* some spans have to be run again */
-    MESSAGE_STOP,        /* the job is over */
+    MESSAGE_SPANS,   /* take `count` spans, from this section on; with 0, ask no more in this pass; `ticket` ranks have
+                        died in the first */
+    MESSAGE_VACANCY, /* some spans have to be run again */
+    MESSAGE_STOP,    /* the job is over */
 
     /* In a pool. Between its ranks: */
     MESSAGE_ENVELOPE, /* a packet of a group's */

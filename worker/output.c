@@ -243,6 +243,19 @@ static const char *save(void *context, const char *path, const char *bytes, size
     return host->save(host->context, path, bytes, length);
 }
 
+static void send_suspect(void *context, const TramDiagnostic *diagnostic)
+{
+    Worker *worker = context;
+    Packet *packet = diagnostic_packet(worker->position.section, diagnostic);
+    packet->message.kind = MESSAGE_SUSPECT;
+    mailbox_send(&worker->mailbox, RANK_FRONT, packet);
+}
+
+void output_place_suspect(Worker *worker)
+{
+    report_note(&(TramHost){.context = worker, .diagnose = send_suspect}, tram_place(worker->engine), "a suspect");
+}
+
 void output_end_section(Worker *worker)
 {
     assert(is_owner(worker));

@@ -15,6 +15,7 @@
 typedef struct {
     uint32_t first, end;
     double since;
+    bool is_suspect; /* a rank has died in the first */
 } Chunk;
 
 typedef struct {
@@ -47,6 +48,7 @@ typedef struct {
     bool flush_owed;      /* the host has been given text that it may not have shown */
     double last_flush;
     Dealer *dealer;
+    PacketQueue suspects; /* SUSPECT packets */
     uint32_t view_warned_of;
     uint32_t last_section; /* NO_SECTION until the first pass has found it */
 } Worker;
@@ -115,6 +117,8 @@ void output_attach(Worker *worker);
 void output_record(Worker *worker, Packet *packet);
 /* For the mailbox's `on_poll`. */
 void output_flush_if_due(void *context, bool at_once);
+/* Tells the front rank where the span that begins here is, in case this rank too should die in it. */
+void output_place_suspect(Worker *worker);
 /* The current section, which this rank owns, is complete. */
 void output_end_section(Worker *worker);
 /* An error has ended a pass that runs spans. Fails whatever the transcript would otherwise wait for from this rank. */

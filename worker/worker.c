@@ -103,9 +103,11 @@ static void receive(void *context, Packet *packet)
         break;
     case MESSAGE_SPANS:
         worker->chunk = chunk_of(message.position.section, (uint32_t)message.count);
+        worker->chunk.is_suspect = message.ticket;
         worker->claiming = false;
         free(packet);
         break;
+    case MESSAGE_SUSPECT: queue_push(&worker->suspects, packet); break;
     case MESSAGE_VACANCY:
         worker->called = true;
         free(packet);
@@ -182,6 +184,8 @@ static SectionAction next_section(void *context)
     worker_poll_if_due(worker);
     if (worker->owning && is_span(section) && section >= worker->chunk.end)
         claim_spans(worker, next_chunk_size(worker->chunk));
+    if (is_owner(worker) && section == worker->chunk.first && worker->chunk.is_suspect && !worker->job->separately)
+        output_place_suspect(worker);
     worker->section_start = clock_seconds();
     return current_action(worker);
 }
@@ -357,6 +361,7 @@ static bool run_together(Worker *worker, const TramHost *host)
         dealing_warn_of_deaths(worker);
 
     dealer_free(worker->dealer);
+    queue_clear(&worker->suspects);
     invitations_clear(&worker->invitations);
     queue_clear(&worker->mailbox.own);
     queue_clear(&worker->outcomes);

@@ -172,7 +172,7 @@ Test(recovery, a_span_that_keeps_killing_ranks_is_an_error)
     cr_expect_not(outcome.succeeded);
     cr_expect_eq(outcome.loss_warnings, SPAN_DEATHS_MOST + 1);
     cr_expect(strstr(outcome.output, "(1):NzNat"), "%s", outcome.output);
-    cr_expect(strstr(outcome.output, "4 ranks were lost in turn"), "%s", outcome.output);
+    cr_expect(strstr(outcome.output, "main.cafe:22:1: 4 ranks were lost in turn"), "%s", outcome.output);
     cr_expect_null(strstr(outcome.output, "(3):NzNat"));
 }
 

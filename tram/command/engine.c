@@ -151,6 +151,11 @@ void tram_free(Tram *tram)
     free(engine);
 }
 
+Place tram_place(const Tram *tram)
+{
+    return tram->place;
+}
+
 Machine *tram_machine(Tram *tram)
 {
     return tram->machine;

@@ -1,6 +1,7 @@
 /* The engine from inside: what a worker needs in order to share reductions among ranks. */
 #pragma once
 #include "tram/machine/machine.h"
+#include "tram/support/diagnostic.h"
 
 /* Stands in for machine_reduce in each red, exec and bred, after machine_enter.
  * If it returns TERM_NONE, no result is printed. */
@@ -40,6 +41,8 @@ typedef struct {
 } SpanHooks;
 
 Machine *tram_machine(Tram *tram);
+/* Of the command under way. */
+Place tram_place(const Tram *tram);
 void tram_set_reducer(Tram *tram, Reducer reducer);
 void tram_set_span_hooks(Tram *tram, SpanHooks hooks);
 /* Before any text is run. Long searches then save their progress there, unless it is NULL. It is not copied. */

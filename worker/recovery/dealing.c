@@ -32,6 +32,7 @@ void dealing_answer_claim(Worker *worker, const Message *claim)
     Hand hand = dealer_choose(worker->dealer, (Hand){claim->position.section / 2, (uint32_t)claim->count}, wary);
     need_memory(dealer_give(worker->dealer, hand, claim->from));
     Message spans = {.kind = MESSAGE_SPANS, .position.section = section_of_span(hand.first), .count = hand.count};
+    spans.ticket = hand.count ? dealer_deaths(worker->dealer, hand.first) : 0;
     mailbox_send_message(&worker->mailbox, claim->from, spans);
 }
 
@@ -68,14 +69,25 @@ void dealing_warn_of_deaths(Worker *worker)
     worker->view_warned_of = view->number;
 }
 
+/* It has no place if every rank died before it had read so far. */
+static TramDiagnostic place_of(Worker *worker, uint32_t span)
+{
+    for (Packet *suspect = worker->suspects.first; suspect; suspect = suspect->next)
+        if (suspect->message.position.section == section_of_span(span))
+            return diagnostic_in(suspect);
+    const Job *job = worker->job;
+    return (TramDiagnostic){.file = job->separately && span < job->path_count ? job->paths[span] : NULL};
+}
+
 static void condemn(Worker *worker, uint32_t span)
 {
-    char message[160];
-    snprintf(message, sizeof message, "%d ranks were lost in turn while they ran %s, so it is not tried again",
-             SPAN_DEATHS_MOST + 1, worker->job->separately ? "this file" : "the command or passage at this point");
-    TramDiagnostic error = {.severity = TRAM_ERROR, .message = message, .status = TRAM_FAILED};
-    if (worker->job->separately && span < worker->job->path_count)
-        error.file = worker->job->paths[span];
+    char message[128];
+    snprintf(message, sizeof message, "%d ranks were lost in turn while they ran this %s, so it is not tried again",
+             SPAN_DEATHS_MOST + 1, worker->job->separately ? "file" : "command or passage");
+    TramDiagnostic error = place_of(worker, span);
+    error.severity = TRAM_ERROR;
+    error.status = TRAM_FAILED;
+    error.message = message;
     uint32_t section = section_of_span(span);
     transcript_redo(&worker->transcript, section);
     output_record(worker, diagnostic_packet(section, &error));
