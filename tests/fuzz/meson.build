@@ -8,6 +8,7 @@ fuzz_targets = {
   'obj3': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.obj"'},
   'rec': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.rec"'},
   'hocl': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.hocl"'},
+  'maude': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.maude"'},
   'wire': {'sources': 'wire_fuzz.c', 'dependencies': worker},
   'server': {'sources': ['server_fuzz.c', serve_sources, host_sources], 'dependencies': [cli_dependencies, mpi_transport]},
   'backend': {'sources': ['backend_fuzz.c', backend_sources, host_sources], 'dependencies': [cli_dependencies, mpi_transport]},

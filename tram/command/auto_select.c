@@ -9,7 +9,7 @@
 static void print_heading(Tram *tram, const Command *command)
 {
     Name name = command_defined_name(command);
-    if (!tram->host.quiet)
+    if (!tram->host.quiet && !language_at(command->keyword.place)->spelling.defines_silently)
         text_format(&tram->transcript, "%s%s %s\n", language_at(command->keyword.place)->spelling.heading,
                     command->keyword.name, name ? name : "");
 }
@@ -72,7 +72,9 @@ static void adjust_passage(Tram *tram, bool lasting)
 bool run_command_and_select(Tram *tram, const Command *command)
 {
     Command adjusted = *command;
-    if (!prepare(tram, &adjusted) || !run_command_in_section(tram, &adjusted))
+    CommandRunner *own_preparation = command_info(command)->prepare;
+    if (!prepare(tram, &adjusted) || (own_preparation && !own_preparation(tram, &adjusted)) ||
+        !run_command_in_section(tram, &adjusted))
         return false;
     if (adjusted.kind == COMMAND_OPEN)
         adjust_passage(tram, adjusted.lasting);

@@ -8,6 +8,7 @@
 #include "tram/command/file.h"
 #include "tram/command/generate/generate.h"
 #include "tram/command/hocl/run.h"
+#include "tram/command/maude/commands.h"
 #include "tram/command/meter.h"
 #include "tram/command/reduce.h"
 #include "tram/command/session.h"
@@ -41,6 +42,8 @@ static bool check_term(Tram *tram, const Command *command)
         .run = run_reduction, .check = note_reduction, .remember = note_reduction, .audience = AUDIENCE_PARTICIPANTS,  \
         .begins_span = true, .has_term = true, .ends_calculation = true                                                \
     }
+
+#define IN_ITS_OWN_SPAN .audience = AUDIENCE_PARTICIPANTS, .begins_span = true
 
 static const CommandInfo commands[COMMAND_KIND_COUNT] = {
     [COMMAND_END] = {.run = do_nothing},
@@ -79,6 +82,20 @@ static const CommandInfo commands[COMMAND_KIND_COUNT] = {
                        .check = check_element,
                        .audience = AUDIENCE_PARTICIPANTS,
                        .begins_span = true},
+    [COMMAND_NORMALISE] = {.run = run_normalise, .check = check_term, IN_ITS_OWN_SPAN, .has_term = true},
+    [COMMAND_REWRITE] =
+        {.run = run_rewrite, .check = check_term, .prepare = note_resumable, IN_ITS_OWN_SPAN, .has_term = true},
+    [COMMAND_SEARCH] =
+        {.run = run_search, .check = check_problem, .prepare = note_resumable, IN_ITS_OWN_SPAN, .has_term = true},
+    [COMMAND_SEARCH_GRAPH] = {.run = run_search_graph,
+                              .check = do_nothing,
+                              .prepare = extend_resumable,
+                              IN_ITS_OWN_SPAN},
+    [COMMAND_CONTINUE] = {.run = run_continue, .check = do_nothing, .prepare = extend_resumable, IN_ITS_OWN_SPAN},
+    [COMMAND_MATCHERS] = {.run = run_matchers, .check = check_problem, .audience = AUDIENCE_OWNER, .has_term = true},
+    [COMMAND_DISPLAY] = {.run = run_display, .check = do_nothing, .audience = AUDIENCE_OWNER},
+    [COMMAND_SWITCH] = {.run = run_switch},
+    [COMMAND_READ] = {.run = run_read, .runs_file = true},
     [COMMAND_CITP] = {.run = run_citp, .check = check_citp},
     [COMMAND_LOAD] = {.run = run_load, .runs_file = true},
     [COMMAND_GENERATE] = {.run = run_generation, .check = check_generation},

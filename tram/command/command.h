@@ -19,6 +19,7 @@ typedef struct {
     CommandRunner *check; /* what `tram check` runs instead; NULL for the same */
     /* What an engine outside the audience runs, if a later `$$term` could tell. NULL for nothing. */
     CommandRunner *remember;
+    CommandRunner *prepare; /* what every engine runs first, in a language that selects its subjects; may be NULL */
     Audience audience;
     bool begins_span;
     bool has_term;         /* which is read in its subject, or else in the current module */

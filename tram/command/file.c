@@ -36,6 +36,8 @@ static bool enter_source(Tram *tram, Source *source, const Source *asker)
 {
     source->language = language_of(tram, source->path, asker);
     PUSH(tram->files->reading, source);
+    if (asker && source->language->looks_beside_first)
+        PUSH(tram->files->read, source);
     bool good = run_source(tram, source);
     tram->files->reading.count--;
     return good;
@@ -86,6 +88,8 @@ static Found find_file(Tram *tram, const char *name, Place place)
     const char *plain = name;
     if (place.source)
         name = path_from_directory(tram, name);
+    if (found.language->looks_beside_first)
+        try_beside(tram, place.source, name, &found);
     /* CafeOBJ looks only where it was started, which its users do in the folder of the outermost file. */
     EACH (source, tram->files->reading)
         try_beside(tram, source, name, &found);
@@ -150,6 +154,32 @@ static bool run_found(Tram *tram, const char *name, Found found, Place place)
 bool run_file(Tram *tram, const char *name, Place place)
 {
     return run_found(tram, name, find_file(tram, name, place), place);
+}
+
+bool file_exists(Tram *tram, const char *name, Place place)
+{
+    Found found = find_file(tram, name, place);
+    bool exists = found.text;
+    free(found.text);
+    return exists;
+}
+
+static const char *base_name(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+bool run_file_once(Tram *tram, const char *name, Place place)
+{
+    Found found = find_file(tram, name, place);
+    EACH (source, tram->files->read) {
+        if (found.text && spells(base_name(source->path), base_name(found.path)) && source->length == found.length &&
+            memcmp(source->text, found.text, found.length) == 0) {
+            free(found.text);
+            return true;
+        }
+    }
+    return run_found(tram, name, found, place);
 }
 
 /* CafeOBJ keeps its standard modules in files such as `base_bool`, which people require. */

@@ -8,6 +8,7 @@ typedef struct Files {
     VECTOR(const char *) folders;     /* where else files are looked for */
     VECTOR(const char *) directories; /* that of `cd` last, after those that `pushd` has saved */
     Map features;                     /* the names that were provided or required */
+    VECTOR(const Source *) read;      /* those that were asked for, if their language has a use for that */
     bool quit;                        /* no more of any of them is to be read */
 } Files;
 
@@ -15,6 +16,9 @@ typedef struct Files {
 bool run_text(Tram *tram, const char *path, const char *text, size_t length);
 /* `name` is looked for beside the file that `place` is in, with or without a suffix. */
 bool run_file(Tram *tram, const char *name, Place place);
+/* The same, unless a file of that name and text has been run. */
+bool run_file_once(Tram *tram, const char *name, Place place);
+bool file_exists(Tram *tram, const char *name, Place place);
 /* Finds a file in the same way, but only reads it. NULL if it cannot. */
 const Source *load_file(Tram *tram, const char *name, Place place);
 /* The path that a name means after the `cd` commands so far. */

@@ -28,6 +28,7 @@ typedef struct Session {
     bool selection_lost; /* see check.h */
     Passage passage;
     const struct Inspection *inspection; /* see explore/inspect.c */
+    struct Resumable *resumable;         /* see maude/commands.h; may be NULL */
     ModuleDraft spare;                   /* holds only arrays for the next passage to use again */
 } Session;
 

@@ -167,7 +167,8 @@ static void print_module(Text *text, Machine *machine, Selection subject, bool i
 
 bool is_show_path(const Command *command)
 {
-    return command->kind == COMMAND_SHOW && command->words.count && spells(command->words.items[0].name, "path");
+    return (command->kind == COMMAND_SHOW || command->kind == COMMAND_DISPLAY) && command->words.count &&
+           spells(command->words.items[0].name, "path");
 }
 
 /* A state is `2`, or `0-2` as the search printed it. */

@@ -10,7 +10,8 @@ typedef struct Switches {
     bool auto_context;       /* a command selects the module that it defines or is about */
     bool reduces_conditions; /* those of the equations that `apply` is given */
     bool trace, trace_whole;
-    Style style; /* of OBJ3's answers */
+    Style style;
+    bool hides_timing, hides_statistics, hides_commands; /* Maude's `set show` */ /* of OBJ3's answers */
 } Switches;
 
 bool run_set(Tram *tram, const Command *command);

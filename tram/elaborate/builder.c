@@ -8,6 +8,8 @@
 #include "tram/elaborate/imports.h"
 #include "tram/machine/machine.h"
 #include "tram/module/pattern.h"
+#include "tram/program/lowering.h"
+#include "tram/program/numerals.h"
 #include "tram/program/rule.h"
 #include "tram/syntax/parser.h"
 #include "tram/syntax/printer.h"
@@ -153,7 +155,7 @@ static bool add_operator(Builder *builder, const OperatorDraft *draft)
         return report_error(builder->host, draft->result.place, "a result cannot be of the universal sort");
 
     Declaration *known = map_get(&builder->latest, draft->notation.name);
-    if (known && redeclare(builder, known, declaration))
+    if (known && !builder->module->language->modules.identifies_by_name && redeclare(builder, known, declaration))
         return true;
     map_put(&builder->latest, draft->notation.name, declaration);
     PUSH(builder->module->declarations, declaration);
@@ -278,9 +280,12 @@ static bool add_theory(Builder *builder, Declaration *declaration, const Phrase 
     if (!identity)
         return true;
     /* What is left when the identity is dropped must be like the result, so the identity is the other argument. */
-    unsigned side = is_like_result(module->signature, declaration, 0) ? 1 : 0;
+    unsigned theory = declaration->attributes.theory;
+    unsigned side = theory & THEORY_KEEPS_LEFT ||
+                    (!(theory & THEORY_KEEPS_RIGHT) && is_like_result(module->signature, declaration, 0));
     const Sort *wanted = declaration->arguments[side];
-    bool one_sided = !is_like_result(module->signature, declaration, side) &&
+    bool one_sided = !(theory & (THEORY_KEEPS_LEFT | THEORY_KEEPS_RIGHT)) &&
+                     !is_like_result(module->signature, declaration, side) &&
                      !term_has_reading(&builder->scope, identity, wanted) &&
                      term_has_reading(&builder->scope, identity, declaration->result);
     if (one_sided && !admit_one_sided_identity(builder, declaration, wanted))
@@ -373,7 +378,8 @@ static bool can_apply(const Builder *builder, const Axiom *axiom, const Phrase *
     if (module_is_theory(builder->module) && !builder->module->base)
         return axiom->left->kind != PATTERN_VARIABLE && !axiom_unbound_variable(axiom);
     const char *noun = axiom->transition ? "transition" : "equation";
-    if (axiom->left->kind == PATTERN_VARIABLE) {
+    if (axiom->left->kind == PATTERN_VARIABLE && !axiom->membership &&
+        !axiom_symbol(builder->module->signature, axiom)) {
         report_warning(builder->host, phrase_place(phrase, 0),
                        "the left side is only a variable, so this %s is never applied", noun);
         return false;
@@ -387,13 +393,16 @@ static bool can_apply(const Builder *builder, const Axiom *axiom, const Phrase *
     return !unbound;
 }
 
-static void collect_variables(const Pattern *pattern, Map *variables)
+static void collect_variables(const Signature *signature, const Pattern *pattern, Map *variables)
 {
     stack_check();
     if (pattern->kind == PATTERN_VARIABLE)
         map_put(variables, pattern->variable, pattern);
+    /* A numeral takes a variable too: see program/numerals.h. */
+    if (pattern_is_numeral(signature, pattern) && pattern->arguments[0]->symbol != pattern->symbol)
+        map_put(variables, pattern, pattern);
     for (size_t i = 0; i < pattern->count; i++)
-        collect_variables(pattern->arguments[i], variables);
+        collect_variables(signature, pattern->arguments[i], variables);
 }
 
 /* The label `:m-and` joins the results for all matches with `and`, and so on. */
@@ -426,8 +435,8 @@ static bool add_axiom(Builder *builder, const Clause *clause)
         return false;
     Map variables = {0};
     if (clause->phrase.tokens.count > RULE_SLOT_LIMIT) {
-        collect_variables(axiom->left, &variables);
-        collect_variables(axiom->condition ? axiom->condition : axiom->left, &variables);
+        collect_variables(builder->module->signature, axiom->left, &variables);
+        collect_variables(builder->module->signature, axiom->condition ? axiom->condition : axiom->left, &variables);
     }
     if (variables.count > RULE_SLOT_LIMIT)
         return report_error(builder->host, clause->place, "an axiom can have at most %d variables", RULE_SLOT_LIMIT);
@@ -508,6 +517,7 @@ Module *build_module(Library *library, const ModuleDraft *draft)
     }
     Module *module = module_new(draft->name.name, language_at(draft->name.place));
     module->keyword = draft->keyword;
+    module->text = draft->text;
     module->standard = draft->name.place.source->standard;
     return build(library, module, draft);
 }

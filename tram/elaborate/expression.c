@@ -1,7 +1,9 @@
 #include "tram/elaborate/expression.h"
 
 #include "tram/elaborate/argument.h"
+#include "tram/elaborate/instance.h"
 #include "tram/elaborate/standard.h"
+#include "tram/elaborate/view.h"
 #include "tram/support/collector.h"
 #include "tram/support/spelling.h"
 #include "tram/syntax/printer.h"
@@ -25,7 +27,7 @@ static const char *near_modules(Library *library, Word word)
 static Module *evaluate_name(Library *library, Word word, Module *context)
 {
     const Language *language = language_at(word.place);
-    Module *module = context ? find_parameter(library, context, word.name) : NULL;
+    Module *module = context && !language->modules.names_instances ? find_parameter(library, context, word.name) : NULL;
     if (!module && !word.place.source->standard && map_get_number(&library->lost, word.name))
         return NULL;
     if (!module)
@@ -35,8 +37,13 @@ static Module *evaluate_name(Library *library, Word word, Module *context)
     const Module *known = map_get(&library->modules, word.name);
     if (module || (known && known->language == language))
         return module;
-    if (known)
-        report_error(library->host, word.place, "%s is in another language: CafeOBJ and OBJ3 cannot share modules",
+    const Advice *missing = language->missing_modules;
+    while (missing && missing->keywords && !is_one_of(word.name, missing->keywords))
+        missing++;
+    if (missing && missing->keywords)
+        report_error(library->host, word.place, "%s is not supported: tram lacks %s", word.name, missing->text);
+    else if (known)
+        report_error(library->host, word.place, "%s is in another language, and languages cannot share modules",
                      word.name);
     else if (word.name[strlen(word.name) - 1] == '.')
         report_error(library->host, word.place, "there is no module %s: a final period needs a space before it",
@@ -81,7 +88,7 @@ static Declarations operators_named(const Scope *scope, Phrase phrase)
 static bool rename_operator(const Scope *scope, Renaming *renaming, const OperatorMap *map)
 {
     Notation from = phrase_notation(scope->names, map->from), to = phrase_notation(scope->names, map->to);
-    Declarations found = operators_named(scope, map->from);
+    Declarations found = operators_of_kinds(scope, operators_named(scope, map->from), &map->from_selector);
     if (!found.count)
         report_warning(scope->host, phrase_place(&map->from, 0), "%s has no operator '%s' to rename",
                        scope->module->title, notation_spelling(&from));
@@ -90,6 +97,8 @@ static bool rename_operator(const Scope *scope, Renaming *renaming, const Operat
         if (to.holes && (to.holes != declaration->arity || to.parts.count == 1))
             continue;
         map_put(&renaming->declarations, declaration, duplicate(&to, sizeof to));
+        if (map->syntax && (!map->syntax->gather || strlen(map->syntax->gather) == declaration->arity))
+            map_put(&renaming->syntax, declaration, map->syntax);
         renamed = true;
     }
     return renamed ||
@@ -108,6 +117,8 @@ static Module *evaluate_renaming(Library *library, const Maps *maps, Module *mod
             return NULL;
         }
         Sorts found = map.from.name ? scope_sorts(&scope, map.from.name) : (Sorts){0};
+        if (found.count && module->language->modules.identifies_by_name)
+            found = module_find_sorts(module, map.from.name);
         if (!map.from.name)
             PUSH(found, module->principal_sort);
         if (!found.count)
@@ -119,6 +130,8 @@ static Module *evaluate_renaming(Library *library, const Maps *maps, Module *mod
     EACH (map, maps->operators)
         if (!rename_operator(&scope, &renaming, &map))
             return NULL;
+    EACH (map, maps->labels)
+        map_put(&renaming.labels, map.from.name, map.to.name);
     return module_rename(&library->copies, module, &renaming);
 }
 
@@ -155,9 +168,9 @@ static Module *evaluate_instance(Library *library, const ModuleExpression *expre
         const View *view = evaluate_argument(library, &argument.view, (Module *)parameter->theory, context);
         if (!view)
             return NULL;
-        PUSH(bindings, (Binding){parameter, view});
+        PUSH(bindings, (Binding){parameter, .view = view});
     }
-    return module_instantiate(&library->copies, module, bindings.items, bindings.count);
+    return module_instantiate(&library->copies, &library->names, module, bindings.items, bindings.count);
 }
 
 /* OBJ3's `N is M`. */
@@ -183,6 +196,8 @@ Module *evaluate_expression(Library *library, const ModuleExpression *expression
         return evaluate_renaming(library, &expression->renaming, left);
     if (expression->kind == EXPRESSION_NAMING)
         return evaluate_naming(library, expression->word.name, left);
+    if (expression->kind == EXPRESSION_INSTANCE && left->language->modules.names_instances)
+        return evaluate_named_instance(library, expression, left, context);
     if (expression->kind == EXPRESSION_INSTANCE)
         return evaluate_instance(library, expression, left, context);
     Module *right = evaluate_expression(library, expression->right, context);

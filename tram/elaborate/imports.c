@@ -25,7 +25,7 @@ static void add_implicit_imports(Library *library, Module *module, const ModuleD
         import_once(module, library_standard(library, common, language));
     if (!module->standard && !module->base && !draft->omit_bool)
         import_once(module, library_standard(library, "BOOL", language));
-    if (has_transitions(draft) && !library->omit_rwl)
+    if (has_transitions(draft) && !library->omit_rwl && library_standard(library, "RWL", language))
         import_once(module, library_standard(library, "RWL", language));
 }
 
@@ -41,7 +41,7 @@ static bool add_parameter(Library *library, Module *module, const ParameterDraft
     EACH (member, theory->closure)
         if (member->standard && member != theory && spells(member->keyword, "obj"))
             import_once(module, member);
-    PUSH(module->parameters, module_parameter(draft->name.name, theory));
+    PUSH(module->parameters, module_parameter(&library->names, draft->name.name, theory));
     module_import(module, LAST(module->parameters));
     return true;
 }

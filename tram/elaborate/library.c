@@ -2,6 +2,7 @@
 
 #include "tram/elaborate/builder.h"
 #include "tram/elaborate/expression.h"
+#include "tram/elaborate/imports.h"
 #include "tram/elaborate/standard.h"
 #include "tram/elaborate/view.h"
 #include "tram/module/signature.h"
@@ -169,12 +170,38 @@ void library_adopt(Library *library, Module *module)
     outdate_users(library, definition, module->name);
 }
 
+static bool is_same_text(Place one, Place other)
+{
+    return one.source && other.source && one.end - one.offset == other.end - other.offset &&
+           memcmp(one.source->text + one.offset, other.source->text + other.offset, one.end - one.offset) == 0;
+}
+
+/* Files that each load what they need define the same modules over and over. */
+static bool is_repeated(const Library *library, const Definition *definition)
+{
+    const Definition *known = map_get(&library->definitions, definition->draft.name.name);
+    return known && is_same_text(known->draft.text, definition->draft.text) &&
+           known->draft.omit_bool == definition->draft.omit_bool &&
+           known->draft.imports.count == definition->draft.imports.count;
+}
+
+static Definition *definition_of(const Library *library, const ModuleDraft *draft)
+{
+    Definition *definition = NEW(Definition, .draft = *draft);
+    definition->draft.omit_bool |= library->omit_bool;
+    EACH (name, library->includes)
+        if (language_at(name.place) == language_at(draft->name.place))
+            PUSH(definition->draft.imports, NEW(ModuleExpression, EXPRESSION_NAME, .word = name));
+    return definition;
+}
+
 bool library_define(Library *library, const ModuleDraft *draft)
 {
     Name name = draft->name.name;
     bool again = map_get(&library->modules, name);
-    Definition *definition = NEW(Definition, .draft = *draft);
-    definition->draft.omit_bool |= library->omit_bool;
+    Definition *definition = definition_of(library, draft);
+    if (is_repeated(library, definition))
+        return library_find(library, name, language_at(draft->name.place));
     if (!build_definition(library, definition))
         return false;
     if (!again)
@@ -187,19 +214,46 @@ bool library_define(Library *library, const ModuleDraft *draft)
 static View *evaluate_view(Library *library, const ViewDraft *draft)
 {
     Module *theory = evaluate_expression(library, draft->theory, NULL);
-    Module *target = theory ? evaluate_expression(library, draft->target, NULL) : NULL;
-    return target ? build_view(library, draft, theory, target) : NULL;
+    Module *context = theory && draft->parameters.count ? module_new(theory->name, theory->language) : NULL;
+    if (!theory || (context && !add_imports(library, context, &(ModuleDraft){.parameters = draft->parameters})))
+        return NULL;
+    Module *target = evaluate_expression(library, draft->target, context);
+    View *view = target ? build_view(library, draft, theory, target) : NULL;
+    if (view && context)
+        view->parameters = context->parameters;
+    return view;
+}
+
+NamedView *library_build_view(Library *library, Name name, const ViewDraft *draft)
+{
+    View *view = evaluate_view(library, draft);
+    if (view && name)
+        view->title = name;
+    return view ? NEW(NamedView, *draft, .view = view) : NULL;
+}
+
+/* Which modules have instances under a view is not recorded, so all that might are built again. */
+static void outdate_instances(Library *library, const View *view)
+{
+    EACH (module, library->defined)
+        if (module->language->modules.names_instances && module_includes(module, view->target) &&
+            module != view->target)
+            ((Definition *)map_get(&library->definitions, module->name))->stale = true;
 }
 
 bool library_define_view(Library *library, Word name, const ViewDraft *draft)
 {
-    View *view = evaluate_view(library, draft);
-    if (!view || !name.name)
-        return view;
-    if (map_get(&library->views, name.name))
+    const NamedView *known = name.name ? map_get(&library->views, name.name) : NULL;
+    if (known && is_same_text(known->draft.text, draft->text))
+        return true;
+    NamedView *named = library_build_view(library, name.name, draft);
+    if (!named || !name.name)
+        return named;
+    if (known) {
         report_warning(library->host, name.place, "redefining view %s", name.name);
-    view->title = name.name;
-    map_put(&library->views, name.name, NEW(NamedView, *draft, .view = view));
+        outdate_instances(library, known->view);
+    }
+    map_put(&library->views, name.name, named);
     return true;
 }
 

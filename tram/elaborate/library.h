@@ -26,18 +26,20 @@ typedef struct Library {
     /* Adds what can be proved of a module that was just built: see prove/equivalence.h. */
     void (*derive)(struct Library *library, Module *module);
     Names names;
-    Map modules;     /* the user's, by name */
-    Map views;       /* name to NamedView */
-    Map definitions; /* what each of the user's modules was built from */
-    Map standard;    /* for each Language, a Map of its standard modules that have been loaded, by name */
-    Modules defined; /* the user's, oldest first */
-    Modules recent;  /* those of them that have their tables, the least recently used first */
-    Modules used;    /* those whose operators are functions in HOCL */
+    Map modules;        /* the user's, by name */
+    Map views;          /* name to NamedView */
+    Map definitions;    /* what each of the user's modules was built from */
+    Map standard;       /* for each Language, a Map of its standard modules that have been loaded, by name */
+    Modules defined;    /* the user's, oldest first */
+    Modules recent;     /* those of them that have their tables, the least recently used first */
+    Modules used;       /* those whose operators are functions in HOCL */
+    Map standard_views; /* name to NamedView, for those that have been loaded */
     Copies copies;
     VECTOR(Opening) openings; /* of recent passages, oldest first: see opening.h */
     VECTOR(HostOperator) host_operators;
     bool always_memo;         /* every operator of the user's has the attribute */
     bool omit_bool, omit_rwl; /* import neither unasked */
+    Words includes;           /* other modules that each new one imports unasked */
     bool accept_equivalence;  /* define `=*=` even where its proof is not a simple one */
     Map declared;             /* see Reader */
     bool checking;            /* building goes on after a wrong declaration: see command/check.h */
@@ -55,6 +57,8 @@ void library_adopt(Library *library, Module *module);
 void library_forget(Library *library);
 /* For when a term may no longer be read as it was. */
 void library_forget_openings(Library *library);
+/* One that is not known by its name. NULL if it cannot be built. */
+NamedView *library_build_view(Library *library, Name name, const ViewDraft *draft);
 bool library_define(Library *library, const ModuleDraft *draft);
 /* Builds the view and, if `name` has one, makes it known by that name. */
 bool library_define_view(Library *library, Word name, const ViewDraft *draft);

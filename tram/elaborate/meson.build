@@ -4,6 +4,7 @@ engine_sources += files(
   'expression.c',
   'host_operator.c',
   'imports.c',
+  'instance.c',
   'layer.c',
   'library.c',
   'opening.c',
@@ -14,6 +15,9 @@ engine_sources += files(
 standard_modules = files('../../specs/standard/prelude.obj')
 foreach name : ['bool', 'number', 'text', 'tuple', 'search', 'model-checker', 'linda', 'rec']
   standard_modules += files('../../specs/standard' / name + '.cafe')
+endforeach
+foreach name : ['truth', 'number', 'text', 'theories', 'containers', 'sorting', 'systems']
+  standard_modules += files('../../specs/standard/maude' / name + '.maude')
 endforeach
 engine_sources += custom_target(
   'standard_modules',

@@ -8,3 +8,5 @@ typedef VECTOR(Name) ModuleNames;
 Module *library_standard(Library *library, const char *name, const Language *language);
 /* Of the user's modules and the standard ones. */
 ModuleNames library_names(Library *library, const Language *language);
+/* NULL, without a report, if there is none. */
+NamedView *library_standard_view(Library *library, Name name, const Language *language);

@@ -50,9 +50,35 @@ static bool is_selected(const Scope *scope, const Declaration *declaration, cons
     return !qualifier || has_sort_named(scope, declaration->result, qualifier);
 }
 
+static bool has_kinds(const Scope *scope, const Declaration *declaration, Words sorts)
+{
+    const Signature *signature = signature_of(scope->module, scope->host);
+    bool has = signature && sorts.count == declaration->arity + 1;
+    for (size_t i = 0; has && i < sorts.count; i++) {
+        Sorts named = scope_sorts(scope, sorts.items[i].name);
+        const Sort *own = i < declaration->arity ? declaration->arguments[i] : declaration->result;
+        has = named.count &&
+              sorts_related(signature, signature_sort(signature, own), signature_sort(signature, named.items[0]));
+    }
+    return has;
+}
+
+Declarations operators_of_kinds(const Scope *scope, Declarations namesakes, const Selector *selector)
+{
+    if (!scope->module->language->modules.identifies_by_name || !selector->sorts.count)
+        return namesakes;
+    Declarations found = {0};
+    EACH (declaration, namesakes)
+        if (has_kinds(scope, declaration, selector->sorts))
+            PUSH(found, declaration);
+    return found;
+}
+
 static Declarations select_operators(const Scope *scope, Name name, const Selector *selector)
 {
     Declarations namesakes = module_find_declarations(scope->module, name), found = {0};
+    if (scope->module->language->modules.identifies_by_name)
+        return operators_of_kinds(scope, namesakes, selector);
     EACH (declaration, namesakes)
         if (is_selected(scope, declaration, selector))
             PUSH(found, declaration);
@@ -62,6 +88,8 @@ static Declarations select_operators(const Scope *scope, Name name, const Select
 /* What the theory and the target both import stands for itself. */
 static bool needs_image(const Mapper *mapper, const Module *member)
 {
+    if (member->language->modules.names_instances)
+        return module_is_theory(member);
     if (member == mapper->view->theory)
         return true;
     return !module_includes(mapper->view->target, member) &&

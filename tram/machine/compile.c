@@ -312,3 +312,12 @@ const CompiledRule *compile_rule(Plan *plan, const Rule *rule, size_t number, Ro
         compiled_rule->conjuncts[conjunct_index] = compile_term(plan, conjunct.term, rule->slot_count, whole, rule);
     return compiled_rule;
 }
+
+const CompiledRule *compile_condition(Plan *plan, const Pattern *condition, size_t slot_count)
+{
+    const Rule *rule = rule_of_condition(plan->store, condition, slot_count);
+    const Routine **conjuncts = NEW_ARRAY(const Routine *, rule->conjuncts.count + 1);
+    EACH (conjunct, rule->conjuncts)
+        conjuncts[conjunct_index] = compile_term(plan, conjunct.term, rule->slot_count, NULL, NULL);
+    return NEW(CompiledRule, rule, .conjuncts = conjuncts);
+}

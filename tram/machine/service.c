@@ -90,6 +90,8 @@ static bool resume_guard(Matcher *matcher, const Continuation *self)
     const CompiledPattern *compiled = rule->conjuncts.items[guard->index].compiled;
     Term value = run_conjunct(matcher, guard->compiled_rule, guard->index);
     Guard rest = {{resume_guard}, guard->compiled_rule, guard->index + 1, guard->then};
+    if (rule->conjuncts.items[guard->index].reaches)
+        return machine_of(matcher->store)->search.match_reachable(matcher, compiled, value, &rest.next);
     return compiled ? match(matcher, compiled, value, &rest.next)
                     : value == TERM_TRUE && resume_guard(matcher, &rest.next);
 }

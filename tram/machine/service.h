@@ -45,7 +45,7 @@ Service service_matches;
 /* For a primitive that does not branch. */
 static inline Service *service_for(Role role)
 {
-    if (role == ROLE_SEARCH || role == ROLE_MODEL_CHECK)
+    if (role == ROLE_SEARCH || role == ROLE_MODEL_CHECK || role == ROLE_REWRITE)
         return service_search;
     return role == ROLE_MATCH ? service_matches : service_apply;
 }
@@ -59,5 +59,8 @@ typedef struct {
     size_t index;
     const Continuation *then;
 } Guard;
+
+/* For a guard that belongs to no rule: see rule_of_condition. */
+const CompiledRule *compile_condition(Plan *plan, const Pattern *condition, size_t slot_count);
 
 Guard guard_of(const CompiledRule *compiled_rule, const Continuation *then);

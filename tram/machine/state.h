@@ -25,6 +25,7 @@ typedef struct {
     void (*begin)(void *context, bool again); /* before each attempt at a reduction */
     void (*forget)(void *context);            /* after a fault, which loses every term that may move */
     bool is_spread;                           /* a search is under way on several ranks */
+    bool (*match_reachable)(Matcher *matcher, const CompiledPattern *pattern, Term start, const Continuation *next);
 } SearchHook;
 
 struct Machine {

@@ -18,7 +18,7 @@ void derivation_add_source(Derivation *derivation, const void *source)
 void derivation_add_term(Derivation *derivation, const Pattern *term)
 {
     stack_check();
-    text_append(&derivation->key, &term->kind, sizeof term->kind);
+    text_append(&derivation->key, &(uint8_t){term->kind}, 1);
     switch (term->kind) {
     case PATTERN_APPLICATION: derivation_add_address(derivation, term->declaration); break;
     case PATTERN_VARIABLE: derivation_add_address(derivation, term->variable->name); break;

@@ -4,4 +4,5 @@ engine_sources += files(
   'pattern.c',
   'signature.c',
   'sort_order.c',
+  'structured_name.c',
 )

@@ -201,7 +201,7 @@ Modules module_free_parameters(const Module *module)
 
 bool module_is_theory(const Module *module)
 {
-    return spells(module->keyword, "th");
+    return spells(module->keyword, "th") || spells(module->keyword, "fth");
 }
 
 Notation notation_of(Names *names, const Name *words, size_t count)
@@ -236,7 +236,8 @@ int declaration_precedence(const Declaration *declaration)
         return declaration->attributes.precedence;
     if (notation->parts.items[0] && LAST(notation->parts))
         return PRECEDENCE_CLOSED;
-    return notation->holes == 1 && notation->parts.items[0] ? PRECEDENCE_PREFIX : PRECEDENCE_OPEN;
+    bool is_tight = notation->parts.items[0] || declaration->owner->language->terms.postfix_binds_tightly;
+    return notation->holes == 1 && is_tight ? PRECEDENCE_PREFIX : PRECEDENCE_OPEN;
 }
 
 Pattern *pattern_new(PatternKind kind, size_t count)

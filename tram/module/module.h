@@ -34,7 +34,10 @@ enum {
     THEORY_COMM = 2,
     THEORY_DROPS_IDENTITY = 4,   /* id: or idr: */
     THEORY_MATCHES_IDENTITY = 8, /* id: alone */
-    THEORY_IDEM = 16
+    THEORY_IDEM = 16,
+    THEORY_KEEPS_LEFT = 32, /* `right id:`, where the identity is one only as the second argument */
+    THEORY_KEEPS_RIGHT = 64 /* `left id:` */
+
 };
 
 typedef enum { GROUPING_NONE, GROUPING_LEFT, GROUPING_RIGHT } Grouping;
@@ -51,6 +54,10 @@ typedef struct {
     Strategy strategy;  /* no steps for the default */
     bool memo, constructor, behavioural, coherent;
     bool retract;
+    bool iterated;      /* `f(f(a))` may be written `f^2(a)` */
+    bool internal;      /* no user can write it: see signature_internal */
+    const bool *frozen; /* for each argument, whether transitions leave it alone; may be NULL */
+    const Name *format; /* Maude's: a word for each gap in the notation, and then NULL; may be NULL */
     const Primitive *primitive;
     Name known_as;         /* see program/vocabulary.h */
     SymbolId fixed_symbol; /* for true and false */
@@ -91,7 +98,9 @@ typedef enum { PATTERN_APPLICATION, PATTERN_VARIABLE, PATTERN_LITERAL, PATTERN_S
 
 /* A term with variables, as it was read. */
 struct Pattern {
-    uint8_t kind;  /* a PatternKind */
+    uint8_t kind : 2; /* a PatternKind */
+    /* Of a variable that, whatever its sort, takes no sequence, or no identity: see program/membership.c. */
+    bool is_element : 1, is_not_identity : 1;
     uint8_t count; /* of its arguments */
     SortId sort;   /* `sort` and `symbol` hold in one signature; signature_import makes a copy for another */
     uint32_t slot; /* of a variable that is to be matched: where its value is kept */
@@ -105,13 +114,14 @@ struct Pattern {
     const Pattern *arguments[];
 };
 
-typedef struct {
+typedef struct Axiom {
     const Pattern *left, *right, *condition; /* the last may be NULL */
     Name label;
     bool transition, behavioural, executable;
-    bool cached;    /* its terms are a parse cache's, so another passage may have them too */
-    Place place;    /* from its keyword to its period */
-    bool otherwise; /* `owise`: it is tried only once every other equation of its operator has failed */
+    bool cached;     /* its terms are a parse cache's, so another passage may have them too */
+    Place place;     /* from its keyword to its period */
+    bool otherwise;  /* `owise`: it is tried only once every other equation of its operator has failed */
+    bool membership; /* `right` is the name of a sort that `left` has */
     /* An axiom may gather its results for all matches. Then `right` joins a variable, for those so far, with one more,
      * and this is that variable's first value. */
     Term unit;
@@ -125,6 +135,7 @@ struct Module {
     Name name;         /* what qualifies its sorts and operators */
     const char *title; /* what the transcript calls it */
     const char *keyword;
+    Place text; /* all of its definition, where its reader has noted that */
     const Language *language;
     bool standard, parameter;
     bool hides_variables; /* its base's are out of sight */
@@ -188,7 +199,7 @@ const Sort *module_principal_sort(const Module *module);
 /* The parameters that are still to be bound, its own first. */
 Modules module_free_parameters(const Module *module);
 
-/* Whether it is one of OBJ3's theories. */
+/* Whether it is one of OBJ3's or Maude's theories. */
 bool module_is_theory(const Module *module);
 
 /* Splits the words of an operator's name at their underscores. */

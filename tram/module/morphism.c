@@ -12,6 +12,7 @@
  * Before a module is copied, the way in which it is affected is looked up in copies.h. */
 #include "tram/module/morphism.h"
 
+#include "tram/module/structured_name.h"
 #include "tram/support/collector.h"
 
 typedef struct {
@@ -21,6 +22,11 @@ typedef struct {
     Map modules;     /* each affected module to what stands for it */
     Map derivations; /* each affected module to the Derivation that says how it was affected */
     Map variables;
+    /* Only where instances have names of their own. */
+    Names *names;
+    Name prefix; /* of the sorts of a parameter */
+    const Binding *bindings;
+    size_t binding_count;
 } Translation;
 
 const Sort *mapping_sort(const Mapping *mapping, const Sort *sort)
@@ -91,12 +97,21 @@ static void map_contents(Mapping *mapping, const Module *original, const Module 
                 NEW(Image, .declaration = copy->declarations.items[declaration_index]));
 }
 
+static Name name_of_copy(const Translation *translation, const Sort *sort)
+{
+    Name name = map_get(&translation->renaming->sorts, sort);
+    if (name || !translation->names)
+        return name ? name : sort->name;
+    return name_of(translation->names, translation->prefix ? format_string("%s$%s", translation->prefix, sort->name)
+                                                           : structured_name_bound(sort->name, translation->bindings,
+                                                                                   translation->binding_count));
+}
+
 static void copy_signature(Translation *translation, const Module *module, Module *copy)
 {
     const Renaming *renaming = translation->renaming;
     EACH (sort, module->sorts) {
-        Name name = map_get(&renaming->sorts, sort);
-        Sort *copied = module_add_sort(copy, name ? name : sort->name);
+        Sort *copied = module_add_sort(copy, name_of_copy(translation, sort));
         copied->hidden = sort->hidden;
         copied->universal = sort->universal;
         copied->literal = sort->literal;
@@ -115,6 +130,12 @@ static void copy_signature(Translation *translation, const Module *module, Modul
         const Notation *notation = map_get(&renaming->declarations, module->declarations.items[copied_index]);
         if (notation)
             copied->notation = *notation;
+        const Attributes *syntax = map_get(&renaming->syntax, module->declarations.items[copied_index]);
+        if (syntax) {
+            copied->attributes.precedence = syntax->precedence;
+            copied->attributes.gather = syntax->gather;
+            copied->attributes.format = syntax->format;
+        }
         copied->owner = copy;
         copied->result = mapping_sort(mapping, copied->result);
         copied->arguments = duplicate(copied->arguments, copied->arity * sizeof(Sort *));
@@ -151,6 +172,8 @@ static Module *copy_module(Translation *translation, const Module *module)
         copied->left = translate_pattern(translation, axiom->left);
         copied->right = translate_pattern(translation, axiom->right);
         copied->condition = translate_pattern(translation, axiom->condition);
+        if (axiom->label && map_get(&translation->renaming->labels, axiom->label))
+            copied->label = map_get(&translation->renaming->labels, axiom->label);
         PUSH(copy->axioms, copied);
     }
     for (size_t i = 0; module->language->modules.scopes_variables && i < module->variables.capacity; i++) {
@@ -185,7 +208,16 @@ static Derivation *derivation_for(Translation *translation, const Module *module
     EACH (declaration, module->declarations) {
         const Notation *notation = map_get(&translation->renaming->declarations, declaration);
         derivation_add_address(&derivation, notation ? notation->name : NULL);
+        const Attributes *syntax = map_get(&translation->renaming->syntax, declaration);
+        if (syntax)
+            text_format(&derivation.key, "%d%s", syntax->precedence, syntax->gather ? syntax->gather : "");
         affected |= notation != NULL;
+    }
+    for (size_t i = 0; translation->renaming->labels.count && i < module->axioms.count; i++) {
+        Name old = module->axioms.items[i]->label, label = old ? map_get(&translation->renaming->labels, old) : NULL;
+        if (label)
+            text_format(&derivation.key, " %zu %s", i, label);
+        affected |= label != NULL;
     }
     return affected ? copies_enter(translation->copies, duplicate(&derivation, sizeof derivation)) : NULL;
 }
@@ -206,9 +238,11 @@ static Module *translate(Translation *translation, Module *root)
     return translated(translation, root);
 }
 
-Module *module_parameter(Name name, Module *theory)
+Module *module_parameter(Names *names, Name name, Module *theory)
 {
-    Translation translation = {.renaming = &(Renaming){.sorts = {0}}};
+    Translation translation = {.renaming = &(Renaming){.sorts = {0}},
+                               .names = theory->language->modules.names_instances ? names : NULL,
+                               .prefix = name};
     /* In OBJ3, each parameter has its own copy of the theories that its theory is built from. */
     EACH (member, theory->closure) {
         if (member == theory || member->theory || !module_is_theory(member))
@@ -232,6 +266,42 @@ static bool is_part(const Module *module, const Module *parameter)
     return module->theory && !module->parameter && module->name == parameter->name;
 }
 
+View *parameter_view(Module *parameter)
+{
+    View *view = NEW(View, parameter->name, (Module *)parameter->theory, .target = parameter);
+    EACH (module, parameter->closure)
+        if (module == parameter || is_part(module, parameter))
+            map_contents(&view->mapping, module->theory, module);
+    return view;
+}
+
+/* The view with its images translated, for a target that has been. */
+static View *translate_view(Translation *translation, const View *view, Module *target)
+{
+    View *copy = NEW(View, view->title, view->theory, .target = target);
+    for (size_t i = 0; i < view->mapping.sorts.capacity; i++) {
+        MapEntry entry = view->mapping.sorts.entries[i];
+        if (entry.key)
+            map_put(&copy->mapping.sorts, entry.key, mapping_sort(&translation->mapping, entry.value));
+    }
+    for (size_t i = 0; i < view->mapping.declarations.capacity; i++) {
+        MapEntry entry = view->mapping.declarations.entries[i];
+        const Image *image = entry.value;
+        if (image && image->term)
+            image = NEW(Image, .term = translate_pattern(translation, image->term), .parameters = image->parameters);
+        else if (image && map_get(&translation->mapping.declarations, image->declaration))
+            image = map_get(&translation->mapping.declarations, image->declaration);
+        if (image)
+            map_put(&copy->mapping.declarations, entry.key, image);
+    }
+    return copy;
+}
+
+View *view_composed(const View *first, const View *second)
+{
+    return translate_view(&(Translation){.mapping = second->mapping}, first, second->target);
+}
+
 static void add_image(Derivation *derivation, const Image *image, unsigned arity)
 {
     derivation_add_address(derivation, image->declaration);
@@ -247,6 +317,8 @@ static void bind(Translation *translation, Binding binding)
     const Mapping *view = &binding.view->mapping;
     Derivation *derivation = NEW(Derivation, .module = binding.view->target);
     derivation_add_source(derivation, binding.view->target);
+    if (translation->names)
+        text_add(&derivation->key, binding.view->title);
     EACH (module, binding.parameter->closure) {
         const Module *source =
             module == binding.parameter || is_part(module, binding.parameter) ? module->theory : module;
@@ -273,21 +345,43 @@ static void bind(Translation *translation, Binding binding)
     }
 }
 
-Module *module_instantiate(Copies *copies, Module *module, const Binding *bindings, size_t count)
+static Translation translation_binding(Copies *copies, Names *names, const Binding *bindings, size_t count)
 {
-    Translation translation = {.copies = copies, .renaming = &(Renaming){.sorts = {0}}};
-    const Spelling *spelling = &module->language->spelling;
+    Translation translation = {copies, NEW_ARRAY(Renaming, 1), .bindings = bindings, .binding_count = count};
+    for (size_t i = 0; i < count; i++) {
+        translation.names = bindings[i].parameter->language->modules.names_instances ? names : NULL;
+        bind(&translation, bindings[i]);
+    }
+    return translation;
+}
+
+static const char *title_of_instance(const char *generic, const Spelling *spelling, const Binding *bindings,
+                                     size_t count)
+{
     Text title = {0};
     for (size_t i = 0; i < count; i++) {
-        bind(&translation, bindings[i]);
         if (spelling->names_parameters)
             text_format(&title, "%s%s <= %s", i ? ", " : "", bindings[i].parameter->name, bindings[i].view->title);
         else
             text_format(&title, "%s%s", i ? "," : "", bindings[i].view->title);
     }
+    return format_string("%s%s%s%s", generic, spelling->arguments.open, text_string(&title), spelling->arguments.close);
+}
+
+View *view_instantiate(Copies *copies, Names *names, const View *view, const Binding *bindings, size_t count)
+{
+    Translation translation = translation_binding(copies, names, bindings, count);
+    Module *target = translate(&translation, view->target);
+    View *instance = translate_view(&translation, view, target);
+    instance->title = title_of_instance(view->title, &target->language->spelling, bindings, count);
+    return instance;
+}
+
+Module *module_instantiate(Copies *copies, Names *names, Module *module, const Binding *bindings, size_t count)
+{
+    Translation translation = translation_binding(copies, names, bindings, count);
     Module *instance = translate(&translation, module);
-    instance->title = format_string("%s%s%s%s", module->title, spelling->arguments.open, text_string(&title),
-                                    spelling->arguments.close);
+    instance->title = title_of_instance(module->title, &module->language->spelling, bindings, count);
     return instance;
 }
 

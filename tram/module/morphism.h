@@ -26,21 +26,30 @@ typedef struct {
     const char *title;
     Module *theory, *target;
     Mapping mapping;
+    Modules parameters; /* of the view itself, which its target uses */
 } View;
 
 typedef struct {
     Module *parameter;
     const View *view; /* from the parameter's theory */
+    bool stays_free;  /* the view's target is a new parameter of the same name */
 } Binding;
 
 typedef struct {
     Map sorts;        /* Sort to Name */
     Map declarations; /* Declaration to Notation */
+    Map syntax;       /* Declaration to Attributes, whose precedence, gather and format replace its own */
+    Map labels;       /* Name to Name */
 } Renaming;
 
 const Sort *mapping_sort(const Mapping *mapping, const Sort *sort);
 
-Module *module_parameter(Name name, Module *theory);
-Module *module_instantiate(Copies *copies, Module *module, const Binding *bindings, size_t count);
+Module *module_parameter(Names *names, Name name, Module *theory);
+/* From the parameter's theory to the parameter. */
+View *parameter_view(Module *parameter);
+/* It keeps the title of the first, whose target is the theory of the second. */
+View *view_composed(const View *first, const View *second);
+View *view_instantiate(Copies *copies, Names *names, const View *view, const Binding *bindings, size_t count);
+Module *module_instantiate(Copies *copies, Names *names, Module *module, const Binding *bindings, size_t count);
 Module *module_rename(Copies *copies, Module *module, const Renaming *renaming);
 Module *module_sum(Copies *copies, Module *left, Module *right);

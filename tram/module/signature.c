@@ -34,6 +34,25 @@ const Symbol *signature_symbol(const Signature *signature, const Declaration *de
     return symbol;
 }
 
+const Symbol *signature_internal(const Signature *signature, const char *name)
+{
+    for (; signature; signature = signature->base)
+        EACH (symbol, signature->internal)
+            if (spells(symbol->notation->name, name))
+                return symbol;
+    return NULL;
+}
+
+const Sort *signature_sort_numbered(const Signature *signature, SortId id)
+{
+    if (signature->sorts.items[id].sort)
+        return signature->sorts.items[id].sort;
+    EACH (info, signature->sorts)
+        if (info.sort && info.kind == id)
+            return info.sort->error;
+    return NULL;
+}
+
 bool sorts_at_most(const Signature *signature, const SortId *lower, const SortId *upper, unsigned count)
 {
     for (unsigned i = 0; i < count; i++)
@@ -135,6 +154,8 @@ static Overload overload_of(const Signature *signature, const Declaration *decla
 static bool extends_without_theory(const Signature *signature, const Overload *wide, const Overload *narrow)
 {
     const Declaration *standard = narrow->declaration;
+    if (standard->owner->language->modules.identifies_by_name)
+        return false;
     return standard->owner->standard && standard->attributes.theory && wide->declaration->arity == 2 &&
            !wide->declaration->attributes.theory && !wide->declaration->owner->standard &&
            sort_kind(signature, wide->result) == sort_kind(signature, narrow->result) &&
@@ -183,7 +204,8 @@ static bool are_one_operator(const Signature *signature, const Overload *left, c
         if (left->arguments[i] && right->arguments[i] &&
             sort_kind(signature, left->arguments[i]) != sort_kind(signature, right->arguments[i]))
             return false;
-    if (sort_at_most(signature, left->result, right->result) || sort_at_most(signature, right->result, left->result))
+    if (one->owner->language->modules.identifies_by_name || sort_at_most(signature, left->result, right->result) ||
+        sort_at_most(signature, right->result, left->result))
         return true;
     /* A list and a set of the same elements share a kind, but neither their `nil` nor their `__`. */
     if (one->attributes.primitive && one->attributes.primitive == other->attributes.primitive)
@@ -206,7 +228,22 @@ static bool is_strictly_narrower(const Signature *signature, const Symbol *symbo
     return overload_at_most(signature, symbol, one, other) && !overload_at_most(signature, symbol, other, one);
 }
 
-static void add_overload(Signature *signature, Symbol *symbol, Overload overload)
+/* A module that is reached under two names, or that repeats a declaration, only makes each search for a sort longer. */
+static bool adds_nothing(const Symbol *symbol, const Overload *overload)
+{
+    const Attributes *attributes = &overload->declaration->attributes;
+    if (!overload->declaration->owner->language->modules.identifies_by_name)
+        return false;
+    EACH (known, symbol->overloads)
+        if (known.result == overload->result &&
+            memcmp(known.arguments, overload->arguments, symbol->arity * sizeof(SortId)) == 0 &&
+            known.declaration->attributes.precedence == attributes->precedence &&
+            known.declaration->attributes.strategy.count == attributes->strategy.count)
+            return true;
+    return false;
+}
+
+static void insert_overload(const Signature *signature, Symbol *symbol, Overload overload)
 {
     size_t place = 0;
     while (place < symbol->overloads.count &&
@@ -216,8 +253,16 @@ static void add_overload(Signature *signature, Symbol *symbol, Overload overload
     Overload *overloads = symbol->overloads.items;
     memmove(overloads + place + 1, overloads + place, (symbol->overloads.count - 1 - place) * sizeof(Overload));
     overloads[place] = overload;
+}
 
+static void add_overload(Signature *signature, Symbol *symbol, Overload overload)
+{
     const Attributes *attributes = &overload.declaration->attributes;
+    symbol->internal = attributes->internal && (symbol->internal || !symbol->overloads.count);
+    if (!adds_nothing(symbol, &overload))
+        insert_overload(signature, symbol, overload);
+    if (attributes->frozen)
+        symbol->frozen = attributes->frozen;
     symbol->theory |= attributes->theory;
     symbol->memo |= attributes->memo;
     symbol->behavioural |= attributes->behavioural || attributes->coherent;
@@ -276,6 +321,17 @@ static void add_declaration(Signature *signature, const Declaration *declaration
     add_overload(signature, home, overload);
 }
 
+/* It is stable, so that symbols of one arity stay in the order of their declarations. */
+static void sort_by_arity(Symbols *symbols)
+{
+    Symbols sorted = {0};
+    for (unsigned arity = 0; sorted.count < symbols->count; arity++)
+        EACH (symbol, *symbols)
+            if (symbol->arity == arity)
+                PUSH(sorted, symbol);
+    *symbols = sorted;
+}
+
 static void number_symbols(Signature *signature)
 {
     const Signature *base = signature->base;
@@ -293,6 +349,8 @@ static void number_symbols(Signature *signature)
         memcpy(signature->symbols, base->symbols, count * sizeof(Symbol *));
         memcpy(signature->constant_sorts, base->constant_sorts, count * sizeof(SortId));
     }
+    if (signature->module->language->rewriting.orders_by_arity)
+        sort_by_arity(&signature->own_symbols);
     size_t kept = 0;
     EACH (symbol, signature->own_symbols) {
         if (!symbol->overloads.count)
@@ -302,6 +360,9 @@ static void number_symbols(Signature *signature)
             symbol->id = (SymbolId)count++;
         assert(!base || symbol->id >= base->symbol_count);
         signature->symbols[symbol->id] = symbol;
+        if (symbol->internal && symbol->arity)
+            PUSH(signature->internal, symbol);
+        signature->has_literal_names |= !symbol->arity && strchr("0123456789-'\"", *symbol->notation->name);
         signature->constant_sorts[symbol->id] = symbol->overloads.items[0].result;
     }
     signature->own_symbols.count = kept;

@@ -35,6 +35,8 @@ struct Symbol {
     const Primitive *primitive;
     bool memo, behavioural;
     bool retract;
+    bool internal;          /* every declaration of it is */
+    const bool *frozen;     /* as in Attributes */
     bool needs_qualifier;   /* another module declares an operator just like it, which is kept apart */
     const Symbol *narrower; /* a standard operator that this one extends to wider sorts, but without its theory */
     Term identity;          /* made when first needed */
@@ -57,6 +59,8 @@ struct Signature {
     SortId *constant_sorts; /* by symbol */
     Symbols own_symbols;    /* those that the base lacks */
     Map by_declaration, by_name;
+    Symbols internal;         /* among its own, but for constants */
+    bool has_literal_names;   /* a constant is spelt like a number or a string */
     const Symbol *retract;    /* NULL unless a sort that is too wide gets one; see syntax/retract.h */
     const Symbol *sequencing; /* LINDA's `_;_`, or NULL */
 };
@@ -66,6 +70,11 @@ const Signature *signature_of(Module *module, const TramHost *host);
 
 SortId signature_sort(const Signature *signature, const Sort *sort);
 const Symbol *signature_symbol(const Signature *signature, const Declaration *declaration);
+
+/* The operator of that name with which the engine builds terms of its own, or NULL if the language has none. */
+const Symbol *signature_internal(const Signature *signature, const char *name);
+/* A sort that has the number, which may be an error sort's. NULL if there is none. */
+const Sort *signature_sort_numbered(const Signature *signature, SortId id);
 
 static inline bool sort_at_most(const Signature *signature, SortId lower, SortId upper)
 {
@@ -94,6 +103,12 @@ static inline SortId term_sort(const Signature *signature, Term term)
     if (term_is_node(term))
         return term_node(term)->sort;
     return term_is_small(term) ? small_sort(term) : signature->constant_sorts[term >> 3];
+}
+
+/* Whether the sort of the literal, which may be TERM_NONE, is in sight. */
+static inline bool signature_has_literal(const Signature *signature, Term literal)
+{
+    return literal && signature->sorts.items[term_sort(signature, literal)].sort;
 }
 
 /* The narrowest declaration that takes arguments of these sorts, or NULL. */

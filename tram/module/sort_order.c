@@ -14,6 +14,7 @@
  * and gets an error sort above all its members: here ?Nat and ?Bool. See Goguen and Meseguer, "Order-sorted algebra I"
  * (1992), for connected components and for the least sort of a term. */
 #include "tram/module/sort_order.h"
+#include "tram/module/structured_name.h"
 
 #include <assert.h>
 
@@ -35,14 +36,17 @@ static void put_below(Signature *signature, size_t lower, size_t upper)
     row(signature, upper)[lower / 64] |= bit_of(lower);
 }
 
-static void number_sort(Signature *signature, const Sort *sort)
+/* `by_name` has the numbers so far, if sorts with one name are one. Otherwise it is NULL. */
+static void number_sort(Signature *signature, const Sort *sort, Map *by_name)
 {
-    size_t id = sort->literal;
+    size_t id = sort->literal || !by_name ? sort->literal : map_get_number(by_name, sort->name);
     if (!sort->universal && !id) {
         id = signature->sorts.count;
         PUSH(signature->sorts, (SortInfo){0});
     }
     map_put_number(&signature->sort_ids, sort, id);
+    if (by_name)
+        map_put_number(by_name, sort->name, id);
     if (id && !signature->sorts.items[id].sort)
         signature->sorts.items[id] = (SortInfo){.sort = sort, .name = sort->name, .hidden = sort->hidden};
 }
@@ -164,9 +168,15 @@ bool sort_order_build(Signature *signature, const TramHost *host)
 {
     for (int id = 0; id < SORT_FIRST_FREE; id++)
         PUSH(signature->sorts, (SortInfo){.name = "*Universal*"});
+    /* The sorts of literals have their numbers already, so they come before their namesakes. */
+    Map *by_name = signature->module->language->modules.identifies_by_name ? NEW_ARRAY(Map, 1) : NULL;
+    for (size_t i = 0; by_name && i < signature->module->closure.count; i++)
+        EACH (sort, signature->module->closure.items[i]->sorts)
+            if (sort->literal)
+                map_put_number(by_name, sort->name, sort->literal);
     EACH (module, signature->module->closure)
         EACH (sort, module->sorts)
-            number_sort(signature, sort);
+            number_sort(signature, sort, by_name);
     size_t count = signature->sorts.count;
     if (count > SORT_LIMIT)
         return report_error(host, (Place){0}, "%s has more than %d sorts", signature->module->title, SORT_LIMIT);
@@ -185,5 +195,7 @@ bool sort_order_build(Signature *signature, const TramHost *host)
             if (!add_subsort(signature, subsort, parents, host))
                 return false;
     add_kinds(signature, parents);
+    if (signature->module->language->terms.has_structured_sorts)
+        name_kinds_in_brackets(signature);
     return true;
 }

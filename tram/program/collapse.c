@@ -1,5 +1,6 @@
 #include "tram/program/collapse.h"
 
+#include "tram/program/lowering.h"
 #include "tram/program/slots.h"
 #include "tram/theory/primitive.h"
 #include "tram/theory/value.h"
@@ -67,7 +68,7 @@ static const Pattern *collapsed(const Signature *signature, const Pattern *patte
     if (pattern->symbol->theory & THEORY_MATCHES_IDENTITY) {
         const Pattern *identity = identity_of(signature, pattern->symbol);
         for (int i = 0; i < 2; i++)
-            if (pattern_equal(copy->arguments[i], identity))
+            if (pattern_equal(copy->arguments[i], identity) && symbol_drops_from(pattern->symbol, i))
                 return copy->arguments[!i];
     }
     signature_resolve(signature, copy);
@@ -168,7 +169,8 @@ static bool recurs(Store *store, const Pattern *left, const Pattern *right, cons
 
 bool axiom_recurs(Store *store, const Axiom *axiom)
 {
-    return recurs(store, axiom->left, axiom->right, axiom->condition);
+    return !store->signature->module->language->rewriting.collapses_freely &&
+           recurs(store, axiom->left, axiom->right, axiom->condition);
 }
 
 static bool instance_recurs(Store *store, const Axiom *axiom, Candidates vanishing)
@@ -228,7 +230,7 @@ static bool has_identity(const Signature *signature, const Pattern *pattern)
 const Collapses *collapses_of(Store *store, const Axiom *original)
 {
     const Signature *signature = store->signature;
-    if (!has_identity(signature, original->left))
+    if (signature->module->language->rewriting.collapses_freely || !has_identity(signature, original->left))
         return NULL;
     Axiom axiom = {.left = pattern_with_slots(signature, original->left, &(Slots){.by_name = false})};
     Candidates candidates = {0};
@@ -269,7 +271,7 @@ static size_t count_elements(const Signature *signature, const Symbol *symbol, c
 
 const Axiom *axiom_for_lone_element(const Signature *signature, const Axiom *axiom)
 {
-    const Symbol *symbol = signature_symbol(signature, axiom->left->declaration);
+    const Symbol *symbol = axiom_symbol(signature, axiom);
     if (!(symbol->theory & THEORY_MATCHES_IDENTITY))
         return NULL;
     const Pattern *left = signature_import(signature, axiom->left);
@@ -280,5 +282,5 @@ const Axiom *axiom_for_lone_element(const Signature *signature, const Axiom *axi
     lone->left = collapsed(signature, left, vanishing);
     lone->right = collapsed(signature, signature_import(signature, axiom->right), vanishing);
     lone->condition = collapsed(signature, signature_import(signature, axiom->condition), vanishing);
-    return lone->left->kind == PATTERN_APPLICATION ? lone : NULL;
+    return axiom_symbol(signature, lone) ? lone : NULL;
 }

@@ -51,7 +51,7 @@ void patch_operator(Operator *callee, const Operator *original, Rules added)
     if (!callee->rules.count || added.count > PATCH_LIMIT || !operator_suits_a_sieve(callee))
         return;
     EACH (rule, added)
-        if (rule->axiom->otherwise)
+        if (rule->axiom->otherwise || (callee->primitive && !callee->primitive_place))
             return;
     Operator outline = cut_out_patches(callee, added);
     EACH (known, original->outlines) {

@@ -2,6 +2,8 @@
 
 #include "tram/program/collapse.h"
 #include "tram/program/derived.h"
+#include "tram/program/lowering.h"
+#include "tram/program/membership.h"
 #include "tram/program/patch.h"
 
 typedef struct {
@@ -18,7 +20,9 @@ typedef VECTOR(Statement *) Statements;
 static void state(Program *program, Statement statement)
 {
     const Axiom *axiom = statement.axiom;
-    const Symbol *symbol = signature_symbol(program->module->signature, axiom->left->declaration);
+    const Symbol *symbol = axiom_symbol(program->module->signature, axiom);
+    if (symbol->internal && axiom->transition)
+        program->anywhere = symbol;
     Statements *statements = map_get(&program->axioms, symbol);
     if (!statements)
         map_put(&program->axioms, symbol, statements = NEW_ARRAY(Statements, 1));
@@ -36,7 +40,7 @@ static void state_axioms(Program *program, const Module *module)
     EACH (axiom, module->axioms) {
         const Axiom *replacement = map_get(&program->module->replacements, axiom);
         axiom = replacement ? replacement : axiom;
-        if (!axiom->executable || axiom->left->kind != PATTERN_APPLICATION ||
+        if (!axiom->executable || axiom->membership || !axiom_symbol(program->module->signature, axiom) ||
             (axiom->otherwise && program->module->omits_otherwise))
             continue;
         state(program, (Statement){axiom, .standard = module->standard, .repeated = repeated});
@@ -78,15 +82,22 @@ Program *program_of(Module *module, Mode mode)
         Program *base = program->base = program_of(module->base, mode);
         program->behavioural = base->behavioural;
         program->equivalence = base->equivalence;
+        program->anywhere = base->anywhere;
+        program->memberships = base->memberships;
         program->conjunction = base->conjunction;
         program->exclusive_or = base->exclusive_or;
         program->redefines_connectives = base->redefines_connectives;
         state_axioms(program, module);
     } else {
         find_connectives(program);
+        program->memberships = memberships_of(module);
+        for (size_t i = 0; program->memberships && i < program->memberships->equations.count; i++)
+            state(program, (Statement){.axiom = program->memberships->equations.items[i]});
         Map stated = {0};
-        for (size_t i = module->closure.count; i-- > 0;)
-            state_module(program, module->closure.items[i], &stated);
+        state_module(program, module, &stated);
+        bool in_order = module->language->rewriting.keeps_order_of_imports;
+        for (size_t i = 0, count = module->closure.count; i < count; i++)
+            state_module(program, module->closure.items[in_order ? i : count - 1 - i], &stated);
     }
     return module->programs[mode] = program;
 }
@@ -158,10 +169,25 @@ static Strategy primitive_strategy(const Operator *callee, Step *room)
     }
 }
 
+/* The declarations of one operator share their strategy. */
+static Strategy innermost_strategy(const Operator *callee, Step *room)
+{
+    static const bool first[ARITY_LIMIT] = {true};
+    const Symbol *symbol = callee->symbol;
+    if (operator_has_role(callee, ROLE_IF))
+        return strategy_default(symbol->arity, first, room);
+    EACH (overload, symbol->overloads)
+        if (overload.declaration->attributes.strategy.count)
+            return overload.declaration->attributes.strategy;
+    return callee->primitive ? primitive_strategy(callee, room) : strategy_default(symbol->arity, NULL, room);
+}
+
 static Strategy strategy_of(const Signature *signature, const Operator *callee, const Overload *overload)
 {
     const Symbol *symbol = callee->symbol;
     Step *room = allocate_bytes(STRATEGY_DEFAULT_ROOM(symbol->arity) * sizeof(Step));
+    if (signature->module->language->rewriting.is_innermost)
+        return innermost_strategy(callee, room);
     if (callee->primitive && overload->declaration->owner->standard)
         return primitive_strategy(callee, room);
     if (overload->declaration->attributes.strategy.count)
@@ -236,6 +262,7 @@ static Rules find_rules(const Program *program, const Program *home, Store *stor
     const Symbol *symbol = callee->symbol;
     Rules after_primitive = {0}, otherwise = {0}, added = {0};
     bool connective = symbol_has_role(symbol, ROLE_CONNECTIVE);
+    bool primitive_is_first = program->module->language->rewriting.is_innermost;
     Statements all = statements_on(program, symbol);
     size_t added_count = all.count - count_statements(home, symbol);
     if (all.count)
@@ -263,7 +290,8 @@ static Rules find_rules(const Program *program, const Program *home, Store *stor
         if (statement->axiom->otherwise)
             insert_rule(store->signature, &otherwise, rule);
         else if (!statement->axiom->transition || program->mode == MODE_EXECUTE)
-            insert_rule(store->signature, callee->primitive && rule->standard ? &after_primitive : &callee->rules,
+            insert_rule(store->signature,
+                        callee->primitive && (rule->standard || primitive_is_first) ? &after_primitive : &callee->rules,
                         rule);
     }
     callee->primitive_place = callee->rules.count;

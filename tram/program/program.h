@@ -55,6 +55,8 @@ typedef struct Program {
     const Symbol *conjunction, *exclusive_or;
     bool redefines_connectives; /* BOOL's equations must then stand in for its primitives */
     const Symbol *equivalence;  /* `=*=`, if it has an equation that a passage might not share: see derived.h */
+    const Symbol *anywhere;     /* `*anywhere*`, if a transition is filed under that */
+    const struct Memberships *memberships; /* NULL if there are none */
     const Operator **operators;
     Conductor conductor;
 
@@ -98,7 +100,8 @@ static inline bool operator_has_otherwise(const Operator *callee)
 /* Whether it follows transitions. */
 static inline bool operator_searches(const Operator *callee)
 {
-    return operator_has_role(callee, ROLE_SEARCH) || operator_has_role(callee, ROLE_MODEL_CHECK);
+    return operator_has_role(callee, ROLE_SEARCH) || operator_has_role(callee, ROLE_MODEL_CHECK) ||
+           operator_has_role(callee, ROLE_REWRITE);
 }
 
 static inline bool operator_only_builds(const Operator *callee)

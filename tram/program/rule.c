@@ -1,6 +1,7 @@
 #include "tram/program/rule.h"
 
 #include "tram/program/collapse.h"
+#include "tram/program/lowering.h"
 #include "tram/program/slots.h"
 #include "tram/theory/primitive.h"
 
@@ -16,6 +17,11 @@ static bool has_role(const Pattern *pattern, Role role)
     return primitive_of(pattern) && primitive_of(pattern)->role == role;
 }
 
+static bool is_match(const Pattern *pattern)
+{
+    return has_role(pattern, ROLE_MATCH) || has_role(pattern, ROLE_REACH);
+}
+
 static bool is_conjunction(const Pattern *pattern)
 {
     if (pattern->count != 2 || !pattern->declaration->owner->standard)
@@ -27,7 +33,7 @@ static bool is_conjunction(const Pattern *pattern)
 static bool binds(const Pattern *condition)
 {
     stack_check();
-    return has_role(condition, ROLE_MATCH) ||
+    return is_match(condition) ||
            (is_conjunction(condition) && (binds(condition->arguments[0]) || binds(condition->arguments[1])));
 }
 
@@ -51,8 +57,8 @@ static const Variable *unbound(const Slots *slots, const Pattern *pattern)
                                                                                                   : pattern->variable;
     stack_check();
     /* These match for themselves. */
-    if (has_role(pattern, ROLE_SEARCH) || has_role(pattern, ROLE_MATCH))
-        return unbound(slots, pattern->arguments[has_role(pattern, ROLE_MATCH)]);
+    if (has_role(pattern, ROLE_SEARCH) || is_match(pattern))
+        return unbound(slots, pattern->arguments[is_match(pattern)]);
     const Variable *variable = NULL;
     for (size_t i = 0; !variable && i < pattern->count; i++)
         variable = unbound(slots, pattern->arguments[i]);
@@ -69,7 +75,7 @@ const Variable *axiom_unbound_variable(const Axiom *axiom)
         const Variable *variable = unbound(&slots, part);
         if (variable)
             return variable;
-        if (has_role(part, ROLE_MATCH))
+        if (is_match(part))
             slots_add(&slots, part->arguments[0]);
     }
     return unbound(&slots, axiom->unit ? axiom->right->arguments[1] : axiom->right);
@@ -103,10 +109,29 @@ static bool is_idle(const Signature *signature, const Rule *rule)
            !(respects_behaviour(signature, rule->left) && respects_behaviour(signature, rule->right));
 }
 
+static Conjunct conjunct_of(Store *store, const Pattern *part)
+{
+    if (!is_match(part))
+        return (Conjunct){.term = part};
+    return (Conjunct){part->arguments[0], part->arguments[1], compile_binding_pattern(store, part->arguments[0]),
+                      .reaches = has_role(part, ROLE_REACH)};
+}
+
+const Rule *rule_of_condition(Store *store, const Pattern *condition, size_t slot_count)
+{
+    Rule *rule = NEW(Rule, .condition = condition, .slot_count = (unsigned)slot_count);
+    Patterns parts = {0};
+    split(condition, &parts);
+    EACH (part, parts)
+        PUSH(rule->conjuncts, conjunct_of(store, part));
+    return rule;
+}
+
 const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavioural)
 {
     const Signature *signature = store->signature;
     Rule *rule = NEW(Rule, .axiom = axiom, .standard = standard);
+    axiom = axiom_lowered(store, axiom);
     Slots slots = {0};
     rule->left = pattern_with_slots(signature, axiom->left, &slots);
     rule->condition = signature_import(signature, axiom->condition);
@@ -118,15 +143,13 @@ const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavi
     Patterns parts = {0};
     split(rule->condition, &parts);
     EACH (part, parts) {
-        if (!has_role(part, ROLE_MATCH)) {
-            PUSH(rule->conjuncts, (Conjunct){.term = slots_mark(&slots, part)});
-            continue;
+        slots_mark(&slots, part);
+        if (is_match(part)) {
+            slots_add(&slots, part->arguments[0]);
+            slots_mark(&slots, part->arguments[0]);
+            rule->general = true;
         }
-        const Pattern *term = slots_mark(&slots, part->arguments[1]), *pattern = part->arguments[0];
-        slots_add(&slots, pattern);
-        PUSH(rule->conjuncts,
-             (Conjunct){pattern, term, .compiled = compile_binding_pattern(store, slots_mark(&slots, pattern))});
-        rule->general = true;
+        PUSH(rule->conjuncts, conjunct_of(store, part));
     }
     rule->right = signature_import(signature, axiom->right);
     if (axiom->unit) {

@@ -19,6 +19,7 @@ typedef struct {
     const Pattern *pattern, *term;
     const CompiledPattern *compiled; /* the pattern */
     const Fragment *fragment;        /* the term */
+    bool reaches;                    /* the pattern is matched with each state that the term can reach */
 } Conjunct;
 
 typedef struct {
@@ -45,6 +46,9 @@ enum { RULE_SLOT_LIMIT = ARITY_LIMIT - 2 };
 const Variable *axiom_unbound_variable(const Axiom *axiom);
 /* `behavioural` says whether the program has behavioural axioms. */
 const Rule *rule_of(Store *store, const Axiom *axiom, bool standard, bool behavioural);
+
+/* One with no sides, for a condition whose variables have their slots. That may be NULL. */
+const Rule *rule_of_condition(Store *store, const Pattern *condition, size_t slot_count);
 
 /* A net takes the arguments of such an operator in both orders. */
 static inline bool symbol_only_commutes(const Symbol *symbol)

@@ -122,6 +122,10 @@ bool plan_rules_out(const Plan *plan, const Rule *rule)
 void sorts_survey_rule(Plan *plan, const Rule *rule)
 {
     const Signature *signature = signature_in(plan);
+    if (rule->left->symbol == plan->program->anywhere) {
+        learn_raising(plan, rule->right->sort, true);
+        return;
+    }
     SortId sort = rule->left->sort;
     /* The right side is joined to what the match leaves over. */
     if (symbol_has_theory(rule->left->symbol))

@@ -34,7 +34,10 @@ void survey_reach(Plan *plan, const Symbol *symbol)
 void survey_term(Plan *plan, const Pattern *pattern)
 {
     stack_check();
-    if (pattern->kind == PATTERN_APPLICATION)
+    /* A match in the condition of a search is taken apart, and never called. */
+    bool is_conjunct = symbol_has_role(pattern->symbol, ROLE_REACH) ||
+                       (symbol_has_role(pattern->symbol, ROLE_MATCH) && pattern->symbol->internal);
+    if (pattern->kind == PATTERN_APPLICATION && !is_conjunct)
         survey_reach(plan, pattern->symbol);
     for (size_t i = 0; i < pattern->count; i++)
         survey_term(plan, pattern->arguments[i]);
@@ -48,7 +51,7 @@ void survey_term(Plan *plan, const Pattern *pattern)
      * its second argument before that is reduced. */
     const Operator *callee = plan_operator(plan, pattern->symbol);
     if (operator_branches(callee) && !plan_decides(plan, pattern->arguments[0])) {
-        survey_learn(plan, &plan->laziness.keeps_suspensions, operator_has_role(callee, ROLE_IF));
+        survey_learn(plan, &plan->laziness.keeps_suspensions, !operator_reduces(callee, 1));
         learn_shows(plan, true);
     }
 }
@@ -121,7 +124,8 @@ static void survey_places(Plan *plan, const Operator *callee)
     bool below = false;
     for (unsigned i = 0; i < symbol->arity && !symbol_is_frozen(symbol); i++) {
         SortId sort = LAST(symbol->overloads).arguments[i];
-        below |= sort == SORT_UNIVERSAL || plan->kinds[sort_kind(signature, sort)].holds_transitions;
+        below |= !symbol_freezes(symbol, i) &&
+                 (sort == SORT_UNIVERSAL || plan->kinds[sort_kind(signature, sort)].holds_transitions);
     }
     bool holds = below || callee->transitions.count;
     survey_learn(plan, &plan->operators[symbol->id].holds_transitions_below, below);
@@ -147,6 +151,13 @@ static bool assumes_conditions(const Symbol *predicate)
 
 static void survey_transitions(Plan *plan, const Symbol *predicate)
 {
+    const Symbol *anywhere = plan->program->anywhere;
+    if (anywhere) {
+        survey_reach(plan, anywhere);
+        EACH (rule, plan_operator(plan, anywhere)->transitions)
+            survey_learn(plan, &plan->kinds[sort_kind(plan->store->signature, rule->right->sort)].holds_transitions,
+                         true);
+    }
     for (size_t i = 0; i < plan->reached.count; i++) {
         survey_places(plan, plan->reached.items[i]);
         EACH (rule, plan->reached.items[i]->transitions) {

@@ -40,3 +40,8 @@ static inline bool symbol_is_frozen(const Symbol *symbol)
             return true;
     return false;
 }
+
+static inline bool symbol_freezes(const Symbol *symbol, size_t argument)
+{
+    return symbol->frozen && symbol->frozen[argument < symbol->arity ? argument : 0];
+}

@@ -8,6 +8,8 @@
 #include "tram/search/checkpoint/checkpoint.h"
 #include "tram/search/ltl/check.h"
 #include "tram/search/ltl/spread/checker.h"
+#include "tram/search/reach.h"
+#include "tram/search/rewriter.h"
 #include "tram/search/search.h"
 #include "tram/search/spread/muster.h"
 #include "tram/search/spread/welcome.h"
@@ -189,6 +191,10 @@ static Term decide(void *context, const Symbol *predicate, Term *arguments)
     Machine *machine = searcher->machine;
     if (machine->search.is_spread)
         muster_give_up(machine);
+    if (symbol_has_role(predicate, ROLE_REWRITE)) {
+        profile_transitions(machine);
+        return rewrite_fairly(machine, predicate, arguments);
+    }
     if (symbol_has_role(predicate, ROLE_MODEL_CHECK))
         return check(searcher, predicate, arguments);
     Reading reading = {.machine = machine,
@@ -258,7 +264,8 @@ static void take_part_in_check(void *context, Exchange *exchange)
 
 void search_attach(Machine *machine)
 {
-    machine->search = (SearchHook){NEW(Searcher, .machine = machine), decide, begin_attempt, .forget = forget};
+    machine->search = (SearchHook){NEW(Searcher, .machine = machine), decide, begin_attempt, .forget = forget,
+                                   .match_reachable = match_reachable};
     machine_add_driver(machine, DRIVER_SEARCH, (Driver){machine->search.context, take_part_in_search});
     machine_add_driver(machine, DRIVER_MODEL_CHECK, (Driver){machine->search.context, take_part_in_check});
 }

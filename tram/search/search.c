@@ -66,6 +66,12 @@ static size_t enter_state(Search *search, const Term *term, const Axiom *transit
     return lookup.state;
 }
 
+/* Whether a cycle may yet make the first state a solution of `=>+`. In CafeOBJ it never is one. */
+static bool awaits_return(const Search *search)
+{
+    return search->tester.condition && search->query->reach == REACH_LATER && !search->now->has_returned;
+}
+
 static bool take_successor(void *context, const Successor *successor)
 {
     Search *search = context;
@@ -76,9 +82,10 @@ static bool take_successor(void *context, const Successor *successor)
     Term *term = heap_root(heap, machine_value(search->machine, *successor->term));
     size_t state = enter_state(search, term, successor->transition);
     search->ordinal++;
-    /* As in CafeOBJ, the first state is no solution of `=>+`, even if a cycle comes back to it. */
+    bool returns = !state && awaits_return(search);
+    now->has_returned |= returns;
     bool tests = search->query->reach != REACH_FINAL;
-    bool stops = tests && state < now->known && search->query->premise &&
+    bool stops = tests && state < now->known && (search->query->premise || returns) &&
                  test_goal(search, state, TERM_NONE, successor->premise);
     while (!stops && now->known <= state) {
         size_t met = now->known++;
@@ -135,7 +142,7 @@ static bool may_spread(const Search *search)
 {
     const Query *query = search->query;
     return search->progress->may_spread && !query->premise && !query->state_equality && !search->listener->moved &&
-           space_is_packed(search->space);
+           !awaits_return(search) && space_is_packed(search->space);
 }
 
 /* A search that saves checkpoints is handed over even if no other rank comes. */

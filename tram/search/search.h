@@ -12,8 +12,9 @@ typedef struct {
     size_t known;            /* the states that it has met. After a fault the space may have more */
     size_t depth, level_end; /* of the current state, and the first state that is deeper */
     size_t found, transitions;
-    size_t reports;  /* the machine's */
-    bool is_bounded; /* a state at the depth limit has a successor */
+    size_t reports;    /* the machine's */
+    bool has_returned; /* to the first state */
+    bool is_bounded;   /* a state at the depth limit has a successor */
 } Standpoint;
 
 /* All of a search that outlasts a fault. It holds nothing of a plan's, and no term that may move. */

@@ -1,17 +1,18 @@
 #include "tram/search/solutions.h"
 
-#include "tram/machine/service.h"
-
 Tester tester_of(Machine *machine, const Query *query, const SearchListener *listener)
 {
     Term *variables = NEW_ARRAY(Term, query->slots.variables.count + 1);
     EACH (variable, query->slots.variables)
         variables[variable_index] = store_leaf(variable);
+    bool every = machine->program->module->language->rewriting.finds_every_solution;
     return (Tester){machine,
                     query,
                     listener,
                     machine->reports,
                     compile_pattern(&machine->store, query->target),
+                    .condition =
+                        every ? compile_condition(machine->plan, query->such_that, query->slots.variables.count) : NULL,
                     .variables = variables};
 }
 
@@ -36,7 +37,8 @@ static void report(const Goal *goal, const Term *slots)
     Solution solution = {.search = tester->number,
                          .state = goal->state,
                          .number = *tester->found,
-                         .assignment_count = query->target_slot_count};
+                         .assignment_count =
+                             tester->condition ? query->slots.variables.count : query->target_slot_count};
     if (query->remark)
         solution.remark = machine_evaluate(tester->machine, query->remark, slots);
     if (!tester_should_report(tester))
@@ -50,24 +52,31 @@ static void report(const Goal *goal, const Term *slots)
     tester->listener->found(tester->listener->context, &solution);
 }
 
+static bool is_such_that(const Goal *goal, Term *slots)
+{
+    Tester *tester = goal->tester;
+    const Query *query = tester->query;
+    /* A variable that the target lacks stands for itself. */
+    for (size_t i = query->target_slot_count; i < query->slots.variables.count; i++)
+        slots[i] = tester->variables[i];
+    if (query->premise && query->premise->slot != SLOT_NONE)
+        slots[query->premise->slot] = *goal->premise;
+    return !query->such_that || machine_evaluate(tester->machine, query->such_that, slots) == TERM_TRUE;
+}
+
 static bool resume_goal(Matcher *matcher, const Continuation *self)
 {
     const Goal *goal = (const Goal *)self;
     Tester *tester = goal->tester;
     const Query *query = tester->query;
     Term *slots = matcher->bindings;
-    /* A variable that the target lacks stands for itself. */
-    for (size_t i = query->target_slot_count; i < query->slots.variables.count; i++)
-        slots[i] = tester->variables[i];
-    if (query->premise && query->premise->slot != SLOT_NONE)
-        slots[query->premise->slot] = *goal->premise;
-    if (query->such_that && machine_evaluate(tester->machine, query->such_that, slots) != TERM_TRUE)
+    if (!tester->condition && !is_such_that(goal, slots))
         return false;
     if (goal->is_silent)
         return true;
     report(goal, slots);
     /* A search that asks for the conditions wants to see every match. Any other takes one for each state. */
-    return ++*tester->found == query->wanted || !query->premise;
+    return ++*tester->found == query->wanted || !(query->premise || tester->condition);
 }
 
 /* Few states match the target, and compiled code is the faster at ruling out the others. */
@@ -89,7 +98,8 @@ static bool test(Goal *goal, Term term)
     if (may_match(tester, subject)) {
         Matcher matcher = machine_matcher(tester->machine, tester->query->slots.variables.count);
         matcher.exhaustive = true;
-        stopped = match(&matcher, tester->target, *subject, &goal->next);
+        Guard guard = guard_of(tester->condition, &goal->next);
+        stopped = match(&matcher, tester->target, *subject, tester->condition ? &guard.next : &goal->next);
     }
     heap->top = subject;
     return stopped;

@@ -1,6 +1,6 @@
 /* Solutions: tests states against a query's target and condition, and reports those that pass. */
 #pragma once
-#include "tram/machine/code.h"
+#include "tram/machine/service.h"
 #include "tram/search/query.h"
 #include "tram/search/space.h"
 
@@ -13,7 +13,8 @@ typedef struct {
     const CompiledPattern *target;
     const Routine *filter; /* NULL until the search is worth it, or if the plan can have none */
     size_t tests;
-    const Term *variables; /* each as a literal, by slot */
+    const CompiledRule *condition; /* where every solution is wanted, in place of the query's `such_that`; else NULL */
+    const Term *variables;         /* each as a literal, by slot */
 
     /* The caller sets these if it reports. */
     size_t *found;

@@ -49,6 +49,11 @@ static Term replace(Machine *machine, const Position *position, Term term)
     return suspend_pair(store, symbol, before, suspend_pair(store, symbol, term, after));
 }
 
+Term term_with_part(Machine *machine, const Term *parent, size_t index, Term part)
+{
+    return replace(machine, &(Position){parent, .index = index}, part);
+}
+
 /* Hands over the successor that has `term` in the position. */
 static bool hand_over(const Walk *walk, const Rule *rule, const Position *position, Term term, Term premise)
 {
@@ -200,23 +205,42 @@ static bool try_transitions(Walk *walk, const Operator *callee, const Term *subj
 
 /* The walk. */
 
-static bool may_hold_transitions(const Plan *plan, Term term)
+bool may_hold_transitions(const Plan *plan, Term term)
 {
     if (symbol_is_literal(term_symbol(term)))
         return false;
     return !plan->searches || plan_keeps_suspensions(plan) || plan->operators[term_symbol(term)].holds_transitions;
 }
 
-/* Whether a transition may apply below the top of an application. */
-static bool parts_may_hold_transitions(const Plan *plan, const Symbol *symbol)
+bool parts_may_hold_transitions(const Plan *plan, const Symbol *symbol)
 {
     if (!plan->searches || plan_keeps_suspensions(plan))
         return !symbol_is_frozen(symbol);
     return plan->operators[symbol->id].holds_transitions_below;
 }
 
+static bool explore_application(Walk *walk, Term term, const Position *position);
+
 /* Takes every transition at or below the term. */
-static bool explore(Walk *walk, Term term, const Position *position)
+static inline bool explore(Walk *walk, Term term, const Position *position)
+{
+    Machine *machine = walk->successors->machine;
+    const Symbol *anywhere = machine->program->anywhere;
+    if (anywhere) {
+        Term *wrapped = heap_root(&machine->store.heap, store_node(&machine->store, anywhere, &term, 0));
+        /* Compiled code would take the term to be of the rule's kind. */
+        bool stops = false;
+        EACH (rule, plan_operator(machine->plan, anywhere)->transitions)
+            stops = stops || try_transition(walk, rule, wrapped, position);
+        term = term_follow(term_node(*wrapped)->arguments[0]);
+        machine->store.heap.top = wrapped;
+        if (stops)
+            return true;
+    }
+    return may_hold_transitions(machine->plan, term) && explore_application(walk, term, position);
+}
+
+static bool explore_application(Walk *walk, Term term, const Position *position)
 {
     Machine *machine = walk->successors->machine;
     store_check_stack(&machine->store);
@@ -234,8 +258,7 @@ static bool explore(Walk *walk, Term term, const Position *position)
     /* A condition may have reduced the subject, if it was a suspension. */
     for (size_t i = 0; !stops && i < count && term_symbol(*subject) == symbol->id; i++) {
         Term part = term_follow(sequence ? sequence_at(symbol, *subject, i) : term_node(*subject)->arguments[i]);
-        stops =
-            may_hold_transitions(machine->plan, part) && explore(walk, part, &(Position){subject, i, position, eager});
+        stops = !symbol_freezes(symbol, i) && explore(walk, part, &(Position){subject, i, position, eager});
     }
     machine->store.heap.top = subject;
     return stops;
@@ -244,8 +267,7 @@ static bool explore(Walk *walk, Term term, const Position *position)
 bool successors_of(Successors *successors, Term term, TakeSuccessor *take, void *context)
 {
     term = term_follow(term);
-    if (!may_hold_transitions(successors->machine->plan, term))
-        return false;
+
     Walk walk = {.successors = successors, .take = take, .context = context};
     if (!successors->copies_suspensions)
         return explore(&walk, term, NULL);

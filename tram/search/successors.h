@@ -29,3 +29,10 @@ typedef struct {
 /* Gives `take` each successor of a reduced term, outermost first and from left to right. Returns true as soon as that
  * does. */
 bool successors_of(Successors *successors, Term term, TakeSuccessor *take, void *context);
+
+/* The term in a root slot with another for one of its arguments or elements, yet to be reduced. */
+Term term_with_part(Machine *machine, const Term *parent, size_t index, Term part);
+/* Whether a transition may apply at or below the top of a term; or below the top of an application. Neither speaks of
+ * one at the top that is filed under `*anywhere*`. */
+bool may_hold_transitions(const Plan *plan, Term term);
+bool parts_may_hold_transitions(const Plan *plan, const Symbol *symbol);

@@ -4,11 +4,17 @@
  * its record. The records are beside their readers, and syntax/languages.c lists them. */
 #pragma once
 #include <stdbool.h>
+#include <stdint.h>
 
+struct Axiom;
+struct Clause;
 struct Command;
 struct ModuleDraft;
 struct Reader;
+struct Scope;
+struct Signature;
 struct Source;
+struct Text;
 struct TextClient;
 struct Word;
 
@@ -18,6 +24,7 @@ typedef struct {
     bool has_strings;             /* and characters; without them, 'a' is an identifier */
     bool has_block_comments;      /* #| ... |# */
     bool has_bracketed_comments;  /* one whose text starts with a parenthesis ends with its partner */
+    bool has_backquotes;          /* after one, a bracket or a comma is a part of the word */
     unsigned comment_mark_length; /* 2 for `--`, 3 for `---` */
 } Lexis;
 
@@ -28,6 +35,12 @@ typedef struct {
     bool has_bare_literals;     /* any word may be an identifier, and `2` a float */
     bool tolerates_ambiguity;   /* it is a warning, and the first reading is taken */
     bool has_last_result;       /* `$$term` */
+    /* `List{Nat}` and `[Nat]`. And `X:Sort` is the whole name of a variable, which declares no `X`. */
+    bool has_structured_sorts;
+    bool has_flat_calls;        /* `f(a, b, c)` if `f` is assoc, and `f^3(a)` if it is iterated */
+    bool groups_to_the_left;    /* of two readings that are as good, that with the longer first argument is taken */
+    int call_bound;             /* the loosest precedence of an argument in `f(a, b)`; 0 for any */
+    bool postfix_binds_tightly; /* by default `_!` has the precedence of `-_` */
 } TermRules;
 
 /* How modules are built. */
@@ -44,6 +57,10 @@ typedef struct {
     bool rebuilds_importers;      /* when a module is defined again */
     /* A view must give every operator an image, and by default respects `assoc`, `comm` and identities. */
     bool has_strict_views;
+    /* Sorts with one name are one sort, and operators with one name and the same kinds are one operator. */
+    bool identifies_by_name;
+    /* A parameter's sort is `X$Elt`, and `List{X}` becomes `List{Nat}`: see elaborate/instance.h. */
+    bool names_instances;
 } ModuleRules;
 
 /* Which equation applies, and when. */
@@ -51,6 +68,15 @@ typedef struct {
     bool narrower_equations_first; /* those on a narrower declaration of an overloaded operator */
     bool retries_top;              /* the default strategy tries the equations again after the lazy arguments */
     bool identity_is_eager;        /* an operator with an identity reduces its arguments first */
+    /* By default every argument is reduced first; a primitive comes before all equations; a stuck `if` is reduced
+     * within. */
+    bool is_innermost;
+    bool collapses_freely; /* a variable takes an identity even where the rule might then apply for ever */
+    bool
+        keeps_order_of_imports; /* a module's own axioms come first, and then the earliest import's, not the latest's */
+    bool orders_by_arity;       /* in the order of terms, constants come first, then unary operators, and so on */
+    /* Each match of a search's target and condition is a solution, and a cycle makes the first state one of `=>+`. */
+    bool finds_every_solution;
 } RewriteRules;
 
 /* What stands before and after something. */
@@ -65,6 +91,7 @@ typedef struct {
     bool label_comes_first; /* `[label] eq`, and not `eq [label]:` */
     bool has_lisp_floats;   /* 0.1d0 and 2.0d7, and not 0.1 and 2.0E7 */
     bool names_parameters;  /* LIST(X <= NAT), and not LIST[NAT] */
+    bool defines_silently;  /* no heading announces a module or a view */
     const char *heading;    /* what starts the line that announces a command */
     const char *map_arrow, *renaming, *attribute_mark;
     Brackets arguments, attributes, sort, subsort, import;
@@ -91,12 +118,19 @@ typedef struct Language {
     bool (*read_text)(const struct TextClient *client, const struct Source *source);
     /* For a passage that a host gives. Returns false, having read nothing, if the keyword starts no declaration. */
     bool (*read_declaration)(struct Reader *reader, struct Word keyword, struct ModuleDraft *module);
+    /* Each is NULL where the one in syntax/ itself serves. A literal is a Term, or 0 if the token is none. */
+    struct Axiom *(*parse_axiom)(const struct Scope *scope, const struct Clause *clause);
+    uint64_t (*read_literal)(const char *token);
+    void (*print_term)(struct Text *text, const struct Signature *signature, uint64_t term);
+    void (*print_axiom)(struct Text *text, const struct Signature *signature, const struct Axiom *axiom);
     /* The tokens that end a module or a view, and the one that starts its body if bodies nest; else NULL. */
     const char *body_closers, *body_opener;
     const Advice *foreign_keywords; /* that people bring from other languages */
+    const Advice *missing_modules;  /* standard ones that tram lacks, and what they are for; may be NULL */
 
     /* A command selects the module that it defines or is about, and `let` adds to it for good. */
     bool selects_subject;
+    bool looks_beside_first; /* for a file, beside the one that asks for it and not the outermost; and it has `sload` */
     Lexis lexis;
     TermRules terms;
     ModuleRules modules;

@@ -17,8 +17,11 @@
 
 #include "tram/support/collector.h"
 #include "tram/syntax/leaf.h"
+#include "tram/syntax/reader.h"
 #include "tram/syntax/retract.h"
+#include "tram/syntax/structured.h"
 #include "tram/theory/primitive.h"
+#include <stdlib.h>
 
 #include <assert.h>
 
@@ -213,6 +216,11 @@ static void offer(Cell *cell, const Reading *reading)
                                    ? reading->ambiguity
                                    : NEW(Ambiguity, cell->start, known->pattern, reading->pattern);
         }
+        if (reading->cost == known->cost && chart_rules(cell->chart)->groups_to_the_left &&
+            known->pattern != reading->pattern && !pattern_equal(known->pattern, reading->pattern)) {
+            known->ambiguity = NEW(Ambiguity, cell->start, reading->pattern, known->pattern);
+            known->pattern = reading->pattern;
+        }
         return;
     }
     Reading *copy = duplicate(reading, sizeof *reading);
@@ -246,6 +254,8 @@ static int bound_at(const Form *form, size_t part, unsigned argument)
         return form->left_bound;
     if (part + 1 == form->parts.count)
         return form->right_bound;
+    if (form->call_bound)
+        return form->call_bound;
     if (form->gather)
         return gather_bound(form->gather[argument], form->precedence);
     return form->parts.items[part + 1] ? PRECEDENCE_ANY : form->precedence;
@@ -271,10 +281,9 @@ static void count_clashes(const Form *form, const Taken *taken, Reading *reading
     }
 }
 
-/* Kept out of line, as are the other leaves of the recursion, so that deep nesting needs little stack. */
-__attribute__((noinline)) static void complete(Cell *cell, const Form *form, size_t end, const Taken *taken)
+/* It has no pattern if the form does not take those arguments. */
+static Reading reading_of(const Chart *chart, const Form *form, size_t end, const Taken *taken)
 {
-    const Chart *chart = cell->chart;
     const Signature *signature = chart->signature;
     const Symbol *symbol = form->symbol;
     Pattern *pattern = pattern_new(PATTERN_APPLICATION, symbol->arity);
@@ -292,7 +301,7 @@ __attribute__((noinline)) static void complete(Cell *cell, const Form *form, siz
     const Overload *overload = symbol_overload(signature, symbol, sorts);
     bool takes = overload && form_takes(signature, form, sorts);
     if ((!takes && !is_lenient(chart)) || (symbol->narrower && symbol_overload(signature, symbol->narrower, sorts)))
-        return;
+        return (Reading){0};
     if (overload && !takes)
         reading.cost++;
     if (!overload)
@@ -300,7 +309,15 @@ __attribute__((noinline)) static void complete(Cell *cell, const Form *form, siz
     reading.sort = symbol->kind == SORT_UNIVERSAL ? symbol_sort(signature, symbol, sorts) : overload->result;
     pattern->symbol = symbol;
     signature_resolve(signature, pattern);
-    offer(cell, &reading);
+    return reading;
+}
+
+/* Kept out of line, as are the other leaves of the recursion, so that deep nesting needs little stack. */
+__attribute__((noinline)) static void complete(Cell *cell, const Form *form, size_t end, const Taken *taken)
+{
+    Reading reading = reading_of(cell->chart, form, end, taken);
+    if (reading.pattern)
+        offer(cell, &reading);
 }
 
 /* Whether the reading can be the next argument. If not, that may be why the phrase has no reading. */
@@ -340,6 +357,26 @@ static const Reading *arguments_at(Cell *cell, const Form *form, size_t part, si
     return readings_at(chart, position, at_right_edge(cell->context, form));
 }
 
+static void follow(Cell *cell, const Form *form, size_t part, unsigned argument, size_t position, const Taken *taken);
+
+/* In a flat call, a second argument with a comma after it joins the first, and the two become the first again. */
+__attribute__((noinline)) static void follow_flat(Cell *cell, const Form *form, size_t part, size_t position,
+                                                  const Taken *first)
+{
+    Chart *chart = cell->chart;
+    Name comma = form->parts.items[part - 1];
+    stack_check();
+    for (const Reading *second = chart_readings(chart, position, comma); second; second = second->next) {
+        Taken both = {first, second, position};
+        if (chart_token(chart, second->end) != comma || second->precedence > form->call_bound ||
+            !accepts(chart, form->symbol, 1, second->sort))
+            continue;
+        Reading joined = reading_of(chart, form, second->end, &both);
+        if (joined.pattern && chart->steps_left)
+            follow(cell, form, part - 1, 1, second->end, &(Taken){NULL, &joined, first->start});
+    }
+}
+
 /* Reads the rest of a form, from its part `part` and its argument `argument` on. */
 static void follow(Cell *cell, const Form *form, size_t part, unsigned argument, size_t position, const Taken *taken)
 {
@@ -356,11 +393,14 @@ static void follow(Cell *cell, const Form *form, size_t part, unsigned argument,
         complete(cell, form, position, taken);
         return;
     }
+    if (form->flat && argument == 1)
+        follow_flat(cell, form, part, position, taken);
     for (const Reading *reading = arguments_at(cell, form, part, position); reading && chart->steps_left;
          reading = reading->next) {
         Taken more = {taken, reading, position};
         bool gathers = !form->gather || is_within(chart, position, reading->precedence,
                                                   gather_bound(form->gather[argument], form->precedence));
+        gathers &= !form->call_bound || is_within(chart, position, reading->precedence, form->call_bound);
         if (gathers && admit(chart, form->symbol, argument, &more))
             follow(cell, form, part + 1, argument + 1, reading->end, &more);
     }
@@ -423,6 +463,9 @@ __attribute__((noinline)) static void offer_parenthesised(Cell *cell, const Read
             offer(cell, &reading);
         else if (is_lenient(chart) && signature->retract && sorts_related(signature, inner->sort, wanted))
             offer_retracted(cell, costlier, inner->sort, wanted);
+        else if (is_lenient(chart) && chart_rules(chart)->has_structured_sorts &&
+                 sorts_related(signature, inner->sort, wanted))
+            offer(cell, &costlier);
     }
     /* An operator that the module declares itself is likelier than one that it imports. */
     const Symbol *top = inner->pattern->symbol;
@@ -506,6 +549,39 @@ static void offer_written_retract(Cell *cell, Name token)
     }
 }
 
+/* The forms of `f`, if the token is `f^n`. */
+static const TokenUses *iterated_uses(const Chart *chart, Name token, size_t *count)
+{
+    enum { ITERATIONS_MOST = 1 << 20 };
+    const char *mark = chart_rules(chart)->has_flat_calls ? strrchr(token, '^') : NULL;
+    char *end;
+    *count = mark ? strtoul(mark + 1, &end, 10) : 0;
+    if (!*count || *count > ITERATIONS_MOST || *end)
+        return NULL;
+    return grammar_uses(chart->grammar, name_of_bytes(chart->scope->names, token, (size_t)(mark - token)));
+}
+
+static void offer_iterations(Cell *cell, Name token)
+{
+    Chart *chart = cell->chart;
+    size_t count;
+    const TokenUses *uses = iterated_uses(chart, token, &count);
+    if (!uses || !is_one_of(chart_token(chart, cell->start + 1), "("))
+        return;
+    const Reading *inner = chart_readings(chart, cell->start + 2, name_of(chart->scope->names, ")"));
+    for (; inner && chart_token(chart, inner->end); inner = inner->next) {
+        EACH (form, uses->leading) {
+            Reading whole = *inner;
+            if (form->symbol->arity != 1 || form->precedence || !accepts(chart, form->symbol, 0, inner->sort))
+                continue;
+            for (size_t i = 0; i < count && whole.pattern; i++)
+                whole = reading_of(chart, form, inner->end + 1, &(Taken){NULL, &whole, cell->start + 2});
+            if (whole.pattern)
+                offer(cell, &whole);
+        }
+    }
+}
+
 /* The term that `let` has given this name, or that `$$term` stands for. Else NULL. */
 static const Pattern *named_term(const Chart *chart, Name token)
 {
@@ -524,6 +600,7 @@ __attribute__((noinline)) static void offer_other_meanings(Cell *cell, Name toke
     Forms forms = qualified_forms(chart, token);
     start_forms(cell, &forms);
     offer_written_retract(cell, token);
+    offer_iterations(cell, token);
 }
 
 static void start(Cell *cell)
@@ -591,18 +668,21 @@ static void declare_variables(Chart *chart)
 {
     const Scope *scope = chart->scope;
     Map latest = {0};
+    bool whole_names = chart_rules(chart)->has_structured_sorts;
     EACH (token, chart->phrase->tokens) {
-        const char *colon = token.name[0] == '"' || !token.name[1] ? NULL : strchr(token.name + 1, ':');
+        const char *colon =
+            token.name[0] == '"' || !token.name[1] ? NULL : (whole_names ? strrchr : strchr)(token.name + 1, ':');
         if (colon && scope_sorts(scope, colon + 1).count) {
             Name name = name_of_bytes(scope->names, token.name, (size_t)(colon - token.name));
             const Sort *sort = scope_sort(scope, (Word){colon + 1, phrase_place(chart->phrase, token_index)});
             chart->has_ambiguous_sort |= scope_sorts(scope, colon + 1).count > 1;
-            const Variable *variable = map_get(&latest, name);
+            const Variable *variable = map_get(&latest, whole_names ? token.name : name);
             if (!variable)
                 variable = module_find_variable(scope->module, name);
             if (!variable || variable->sort != sort)
                 variable = NEW(Variable, name, sort);
-            map_put(&latest, name, variable);
+            if (!whole_names)
+                map_put(&latest, name, variable);
             map_put(&latest, token.name, variable);
             if (!chart->declared)
                 chart->declared = NEW_ARRAY(const Variable *, chart->phrase->tokens.count);
@@ -619,6 +699,8 @@ void chart_open(Chart *chart, const Scope *scope, const Phrase *phrase)
                      .signature = scope->module->signature,
                      .grammar = grammar_of(scope->module, scope->names),
                      .phrase = phrase};
+    if (chart_rules(chart)->has_structured_sorts)
+        chart->phrase = phrase_with_whole_sorts(scope, phrase);
     if (chart_rules(chart)->declares_variables)
         declare_variables(chart);
 }
@@ -640,6 +722,7 @@ bool chart_knows(Chart *chart, size_t position)
            variable_at(chart, position) || leaf_literal(chart->signature, token) ||
            leaf_by_default(chart->signature, token) || leaf_retract(chart->scope, token, &(SortId){0}, &(SortId){0}) ||
            named_term(chart, token) || qualified_forms(chart, token).count ||
+           iterated_uses(chart, token, &(size_t){0}) ||
            (position && chart_token(chart, position - 1)[0] == ':' && scope_sorts(chart->scope, token).count) ||
            (qualifier &&
             (scope_sorts(chart->scope, qualifier).count || scope_qualifiers(chart->scope, qualifier).count));

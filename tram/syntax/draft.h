@@ -26,14 +26,22 @@ typedef struct {
 typedef struct {
     Phrase from, to;
     Selector from_selector, to_selector;
+    const Attributes *syntax; /* of the new name, if a renaming gives it its own precedence; else NULL */
 } OperatorMap;
 
 /* The body of a view or of a renaming. */
 typedef struct {
-    VECTOR(SortMap) sorts;
+    VECTOR(SortMap) sorts, labels;
     VECTOR(OperatorMap) operators;
     VECTOR(VariableDraft) variables;
 } Maps;
+
+typedef struct {
+    Word name;
+    const ModuleExpression *theory;
+} ParameterDraft;
+
+typedef VECTOR(ParameterDraft) ParameterDrafts;
 
 typedef struct {
     Place place;
@@ -45,6 +53,8 @@ typedef struct {
     Word sort;
     Phrase operation;
     Selector selector;
+    ParameterDrafts parameters;
+    Place text; /* as in Module */
 } ViewDraft;
 
 typedef struct {
@@ -68,11 +78,6 @@ struct ModuleExpression {
     VECTOR(Argument) arguments;
     bool used; /* of an import: see Module */
 };
-
-typedef struct {
-    Word name;
-    const ModuleExpression *theory;
-} ParameterDraft;
 
 /* It declares the sort unless one of that name is in sight. */
 typedef struct {
@@ -98,11 +103,11 @@ typedef struct {
 typedef enum { CLAUSE_VARIABLE, CLAUSE_VARIABLES_OF, CLAUSE_LET, CLAUSE_AXIOM } ClauseKind;
 
 /* The part of a module in which order matters. */
-typedef struct {
+typedef struct Clause {
     ClauseKind kind;
     Word name, sort; /* an axiom's name is its label */
     Phrase phrase;
-    bool conditional, transition, behavioural, executable, otherwise;
+    bool conditional, transition, behavioural, executable, otherwise, membership;
     Place place;
     const ModuleExpression *owner; /* whose variables to take; NULL for the module that is open */
 } Clause;
@@ -113,7 +118,8 @@ typedef struct ModuleDraft {
     bool omit_bool; /* its language imports nothing unasked */
     bool hides_variables;
     const struct ModuleDraft *earlier; /* a part of the same module that is built first */
-    VECTOR(ParameterDraft) parameters;
+    Place text;                        /* as in Module */
+    ParameterDrafts parameters;
     Word principal_sort;
     VECTOR(const ModuleExpression *) imports;
     VECTOR(SortDraft) sorts;
@@ -161,6 +167,16 @@ typedef enum {
     COMMAND_GENERATE,
     COMMAND_SET_OUTPUT,
     COMMAND_SAVE_PROOF,
+    /* These are written as Maude writes them: see command/maude/. */
+    COMMAND_NORMALISE,
+    COMMAND_REWRITE,
+    COMMAND_SEARCH,
+    COMMAND_SEARCH_GRAPH,
+    COMMAND_CONTINUE,
+    COMMAND_MATCHERS,
+    COMMAND_DISPLAY,
+    COMMAND_SWITCH,
+    COMMAND_READ,
     COMMAND_KIND_COUNT
 } CommandKind;
 
@@ -174,7 +190,8 @@ typedef struct Command {
     ViewDraft view;
     const ModuleExpression *subject; /* the module that it is about, or NULL for the current one */
     Phrase term;
-    Phrase expected; /* what a test expects of the reduction */
+    Phrase expected;  /* what a test expects of the reduction */
+    size_t bounds[2]; /* `[n, m]`; SIZE_MAX for none */
     const struct StepDraft *step;
     const struct Element *element;
     bool needs_all_ranks; /* it places work on them by their numbers */

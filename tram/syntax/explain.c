@@ -337,7 +337,7 @@ bool explain_elsewhere(Chart *chart)
     return false;
 }
 
-void explain_failure(Chart *chart, Name separator)
+void explain_failure(Chart *chart, const char *separators)
 {
     const Phrase *phrase = chart->phrase;
     if (!chart->steps_left) {
@@ -346,7 +346,7 @@ void explain_failure(Chart *chart, Name separator)
         return;
     }
     EACH (token, phrase->tokens) {
-        if (token.name != separator && !(separator && spells(token.name, "if")) && !chart_knows(chart, token_index)) {
+        if (!(separators && is_one_of(token.name, separators)) && !chart_knows(chart, token_index)) {
             explain_unknown(chart, token_index);
             return;
         }
@@ -359,4 +359,11 @@ void explain_failure(Chart *chart, Name separator)
         explain_mismatch(chart, &chart->mismatch);
     else
         explain_stop(chart);
+}
+
+void warn_of_ambiguity(const Chart *chart, const Ambiguity *ambiguity)
+{
+    report_warning(chart->scope->host, phrase_place(chart->phrase, ambiguity->start),
+                   "this term is ambiguous; taking the first reading");
+    note_readings(chart, ambiguity);
 }

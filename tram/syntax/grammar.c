@@ -63,6 +63,9 @@ typedef struct {
 static const Form *call_form(const Symbol *symbol, const Punctuation *punctuation)
 {
     Form *form = NEW(Form, .symbol = symbol);
+    const TermRules *rules = &symbol->overloads.items[0].declaration->owner->language->terms;
+    form->flat = symbol->theory & THEORY_ASSOC && rules->has_flat_calls;
+    form->call_bound = rules->call_bound;
     Text joined = {0};
     EACH (part, symbol->notation->parts) {
         if (symbol->notation->holes)
@@ -168,6 +171,8 @@ const Grammar *grammar_of(Module *module, Names *names)
     }
     Punctuation punctuation = {names, name_of(names, "("), name_of(names, ","), name_of(names, ")")};
     EACH (symbol, signature->own_symbols) {
+        if (symbol->internal)
+            continue;
         if (!symbol->retract)
             add_form(grammar, call_form(symbol, &punctuation));
         if (symbol->notation->holes)

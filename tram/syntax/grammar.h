@@ -14,6 +14,8 @@ typedef struct {
     int precedence;
     int left_bound, right_bound; /* the largest precedence of an argument at that edge */
     const char *gather;          /* if not NULL, it bounds the other arguments too */
+    int call_bound;              /* as in TermRules, if it is a call */
+    bool flat;                   /* it is a call that takes any number of arguments from two up */
     bool partial;                /* it serves only some of the declarations */
 } Form;
 

@@ -196,9 +196,12 @@ void read_primitive(Reader *reader, Attributes *attributes)
 void read_builtin_sort(Reader *reader, ModuleDraft *module)
 {
     static const char *const spellings[SORT_FIRST_FREE] = {
-        [SORT_UNIVERSAL] = "universal", [SORT_ZERO] = "zero",         [SORT_POSITIVE] = "positive",
-        [SORT_NEGATIVE] = "negative",   [SORT_FRACTION] = "fraction", [SORT_FLOAT] = "float",
-        [SORT_CHARACTER] = "character", [SORT_STRING] = "string",     [SORT_IDENTIFIER] = "identifier"};
+        [SORT_UNIVERSAL] = "universal",   [SORT_ZERO] = "zero",
+        [SORT_POSITIVE] = "positive",     [SORT_NEGATIVE] = "negative",
+        [SORT_FRACTION] = "fraction",     [SORT_FLOAT] = "float",
+        [SORT_CHARACTER] = "character",   [SORT_STRING] = "string",
+        [SORT_IDENTIFIER] = "identifier", [SORT_NEGATIVE_FRACTION] = "negative-fraction",
+        [SORT_INFINITY] = "infinity"};
     Word name = reader_name(reader, "a sort");
     for (SortId id = 0; id < (SortId)SORT_FIRST_FREE; id++) {
         if (reader_accept(reader, spellings[id])) {

@@ -2,12 +2,14 @@
 
 #include "tram/syntax/cafeobj/cafeobj.h"
 #include "tram/syntax/hocl/hocl.h"
+#include "tram/syntax/maude/maude.h"
 #include "tram/syntax/obj3/obj3.h"
 #include "tram/syntax/rec/rec.h"
 
 #include <strings.h>
 
-const Language *const languages[] = {&cafeobj_language, &obj3_language, &rec_language, &hocl_language, NULL};
+const Language *const languages[] = {&cafeobj_language, &obj3_language,  &rec_language,
+                                     &hocl_language,    &maude_language, NULL};
 
 const Language *language_named(const char *name)
 {

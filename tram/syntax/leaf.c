@@ -10,11 +10,13 @@ static bool has_sort(const Signature *signature, SortId sort)
 
 static const Pattern *if_in_sight(const Signature *signature, Term literal)
 {
-    return literal && has_sort(signature, term_sort(signature, literal)) ? pattern_of_literal(literal) : NULL;
+    return signature_has_literal(signature, literal) ? pattern_of_literal(literal) : NULL;
 }
 
 const Pattern *leaf_literal(const Signature *signature, Name token)
 {
+    if (signature->module->language->read_literal)
+        return if_in_sight(signature, signature->module->language->read_literal(token));
     bool has_strings = signature->module->language->lexis.has_strings;
     if (!has_strings && token[0] == '\'' && token[1])
         return if_in_sight(signature, literal_new(SYMBOL_IDENTIFIER, SORT_IDENTIFIER, token + 1, strlen(token + 1)));

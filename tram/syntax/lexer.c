@@ -41,7 +41,8 @@ static size_t word_length(const Lexer *lexer, const char *text)
 {
     size_t length = 0;
     while (is_visible(text + length) && !is_terminator(lexer, text[length]))
-        length++;
+        length +=
+            1 + (text[length] == '`' && lexis_of(lexer)->has_backquotes && is_terminator(lexer, text[length + 1]));
     return length;
 }
 
@@ -100,7 +101,7 @@ static inline size_t qualified_word_length(const Lexer *lexer, const char *text)
 {
     size_t length = word_length(lexer, text);
     if (!length || text[length - 1] != '.' || text[length] != '(' ||
-        !lexer->source->language->terms.qualifies_with_period)
+        !lexer->source->language->terms.qualifies_with_period || lexer->source->language->terms.has_structured_sorts)
         return length;
     bool qualifies = length > 1 || (lexer->offset && text[-1] == ')');
     return qualifies ? length + group_length(text + length, QUALIFIER_LIMIT) : length;

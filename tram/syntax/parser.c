@@ -50,13 +50,6 @@ static Choice choose_rest(Chart *chart, size_t start, SortId wanted)
     return chart->steps_left ? choice : (Choice){0};
 }
 
-static void warn_of_ambiguity(const Chart *chart, const Ambiguity *ambiguity)
-{
-    report_warning(chart->scope->host, phrase_place(chart->phrase, ambiguity->start),
-                   "this term is ambiguous; taking the first reading");
-    note_readings(chart, ambiguity);
-}
-
 /* Where CafeOBJ gives a term an error sort, OBJ3 gives it retracts. */
 static const Pattern *pattern_of(const Chart *chart, const Reading *reading, SortId wanted)
 {
@@ -260,7 +253,7 @@ static void explain_axiom(AxiomParser *parser, const Clause *clause)
         report_error(host, phrase_place(phrase, chart->furthest), "an axiom with a condition starts with '%s'",
                      clause->transition ? "ctrans" : "ceq");
     else if (!chart->steps_left || !blame_precedence_of_axiom(parser))
-        explain_failure(chart, parser->separator);
+        explain_failure(chart, format_string("%s if", parser->separator));
 }
 
 static Axiom *axiom_of(const Clause *clause, const Axiom *terms)
@@ -272,6 +265,8 @@ static Axiom *axiom_of(const Clause *clause, const Axiom *terms)
 
 Axiom *parse_axiom(const Scope *scope, const Clause *clause)
 {
+    if (scope->module->language->parse_axiom)
+        return scope->module->language->parse_axiom(scope, clause);
     PhraseKey key = {&clause->phrase, clause->transition ? PHRASE_TRANSITION : PHRASE_EQUATION, clause->conditional,
                      clause->behavioural, clause->name.name};
     const Axiom *known = parse_cache_find(cache_of(scope), key);

@@ -273,6 +273,10 @@ static inline void print(Printer *printer, Term term, int enclose)
 
 void print_styled(Text *text, const Signature *signature, Term term, Style style)
 {
+    if (signature->module->language->print_term) {
+        signature->module->language->print_term(text, signature, term);
+        return;
+    }
     Printer printer = {text, signature, .style = style};
     print(&printer, term, style.parentheses && omits_parentheses(&printer) ? ENCLOSE_ALL : ENCLOSE_NONE);
 }
@@ -304,6 +308,10 @@ static void print_side(Printer *printer, const char *before, const Pattern *side
 
 void print_axiom(Text *text, const Signature *signature, const Axiom *axiom)
 {
+    if (signature->module->language->print_axiom) {
+        signature->module->language->print_axiom(text, signature, axiom);
+        return;
+    }
     Printer printer = {text, .signature = signature};
     printer.style.variable_sorts = language_of(&printer)->terms.declares_variables;
     bool label_comes_first = language_of(&printer)->spelling.label_comes_first;

@@ -1,5 +1,6 @@
 #include "tram/syntax/scope.h"
 
+#include "tram/module/structured_name.h"
 #include "tram/support/collector.h"
 #include "tram/support/spelling.h"
 
@@ -61,6 +62,8 @@ static Sorts qualified_sorts(const Scope *scope, Name name, const char *qualifie
 static Sorts proper_sorts(const Scope *scope, const char *name)
 {
     Sorts found = module_find_sorts(scope->module, name_of(scope->names, name));
+    if (found.count && scope->module->language->modules.identifies_by_name)
+        found.count = 1;
     const char *dot = strchr(name, '.');
     if (found.count || !dot)
         return found;
@@ -70,9 +73,11 @@ static Sorts proper_sorts(const Scope *scope, const char *name)
 Sorts scope_sorts(const Scope *scope, const char *name)
 {
     Sorts found = proper_sorts(scope, name);
-    if (found.count || name[0] != '?')
+    bool bracketed = scope->module->language->terms.has_structured_sorts;
+    if (found.count || name[0] != (bracketed ? '[' : '?'))
         return found;
-    found = proper_sorts(scope, name + 1);
+    found = proper_sorts(scope,
+                         bracketed ? format_string("%.*s", (int)structured_name_length(name + 1), name + 1) : name + 1);
     EACH (sort, found)
         found.items[sort_index] = sort->error;
     return found;

@@ -3,7 +3,7 @@
 #include "tram/module/module.h"
 #include "tram/syntax/lexer.h"
 
-typedef struct {
+typedef struct Scope {
     const TramHost *host;
     Names *names;
     Module *module;

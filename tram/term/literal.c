@@ -197,7 +197,7 @@ static Term read_rational(const char *token)
     return TERM_NONE;
 }
 
-static double parse_double(const char *digits)
+double parse_double(const char *digits)
 {
     locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
     double value = strtod_l(digits, NULL, plain);

@@ -59,4 +59,6 @@ int literal_compare(Term left, Term right);
 
 /* Reads a token as a literal, whatever modules are in scope. TERM_NONE if it is not one. */
 Term literal_read(const char *token);
+/* As strtod, whatever the host's locale. */
+double parse_double(const char *digits);
 void literal_print(Text *text, Term term);

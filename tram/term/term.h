@@ -45,6 +45,8 @@ enum {
     SORT_CHARACTER,
     SORT_STRING,
     SORT_IDENTIFIER,
+    SORT_NEGATIVE_FRACTION, /* only where these two are told apart: see theory/maude/literal.h */
+    SORT_INFINITY,
     SORT_FIRST_FREE
 };
 

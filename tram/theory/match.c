@@ -219,8 +219,8 @@ static bool match_binary(Matcher *matcher, const CompiledPattern *pattern, Term 
     if (!(symbol->theory & THEORY_MATCHES_IDENTITY) || extension)
         return false;
     Term identity = theory_identity(matcher->store, symbol);
-    return match_pair(matcher, pattern, *subject, identity, next) ||
-           match_pair(matcher, pattern, identity, *subject, next);
+    return (symbol_drops_from(symbol, 1) && match_pair(matcher, pattern, *subject, identity, next)) ||
+           (symbol_drops_from(symbol, 0) && match_pair(matcher, pattern, identity, *subject, next));
 }
 
 const Theory binary_theory = {combine_binary, match_binary};

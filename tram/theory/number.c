@@ -2,7 +2,8 @@
  *
  * The machine applies a primitive only to a well-sorted application, except for
  * the AC ones, which take any numbers. Where there is no answer, the term stays. */
-#include "tram/theory/primitive.h"
+
+#include "tram/theory/number.h"
 
 #include <math.h>
 
@@ -11,24 +12,26 @@ enum { LIMB_LIMIT = 1 << 24 };
 /* From this size on an operation takes long enough to check the limits. GMP needs a few times its operands' room. */
 enum { LIMBS_WORTH_CHECKING = 256, SCRATCH_PER_LIMB = 4 * sizeof(mp_limb_t) };
 
-typedef void Operation(mpq_ptr result, mpq_srcptr left, mpq_srcptr right);
+void number_check_size(size_t limbs)
+{
+    if (limbs > LIMB_LIMIT)
+        fault_raise(FAULT_MEMORY);
+    if (limbs > LIMBS_WORTH_CHECKING)
+        check_limits(limbs * SCRATCH_PER_LIMB);
+}
 
 static size_t limbs_of(mpq_srcptr value)
 {
     return mpz_size(mpq_numref(value)) + mpz_size(mpq_denref(value));
 }
 
-static Term exactly(Operation *operation, Term left, Term right)
+Term number_exactly(Operation *operation, Term left, Term right)
 {
     if (!term_is_rational(left) || !term_is_rational(right))
         return TERM_NONE;
     RationalView views[2];
     mpq_srcptr one = literal_rational(left, &views[0]), other = literal_rational(right, &views[1]);
-    size_t limbs = limbs_of(one) + limbs_of(other);
-    if (limbs > LIMB_LIMIT)
-        fault_raise(FAULT_MEMORY);
-    if (limbs > LIMBS_WORTH_CHECKING)
-        check_limits(limbs * SCRATCH_PER_LIMB);
+    number_check_size(limbs_of(one) + limbs_of(other));
     mpq_t result;
     mpq_init(result);
     operation(result, one, other);
@@ -86,21 +89,6 @@ static void exact_distance(mpq_ptr result, mpq_srcptr left, mpq_srcptr right)
     mpq_abs(result, result);
 }
 
-/* A primitive whose result is `expression`, in the arguments `x` and `y`. */
-#define UNARY(name, expression)                                                                                        \
-    static Term name(Store *store, const Term *arguments)                                                              \
-    {                                                                                                                  \
-        (void)store;                                                                                                   \
-        Term x = arguments[0];                                                                                         \
-        return expression;                                                                                             \
-    }
-#define BINARY(name, expression)                                                                                       \
-    static Term name(Store *store, const Term *arguments)                                                              \
-    {                                                                                                                  \
-        (void)store;                                                                                                   \
-        Term x = arguments[0], y = arguments[1];                                                                       \
-        return expression;                                                                                             \
-    }
 #define X literal_float(x)
 #define Y literal_float(y)
 #define FLOATS (is_float(x) && is_float(y))
@@ -109,7 +97,7 @@ static void exact_distance(mpq_ptr result, mpq_srcptr left, mpq_srcptr right)
 
 static Term divided(Operation *operation, Term left, Term right)
 {
-    return right == ZERO ? TERM_NONE : exactly(operation, left, right);
+    return right == ZERO ? TERM_NONE : number_exactly(operation, left, right);
 }
 
 static Term at_least_one(Term term)
@@ -122,19 +110,19 @@ static Term is_zero(Term term)
     return term ? term_of_truth(term == ZERO) : TERM_NONE;
 }
 
-BINARY(add, FLOATS ? of_float(X + Y) : exactly(exact_sum, x, y))
-BINARY(subtract, FLOATS ? of_float(X - Y) : exactly(exact_difference, x, y))
-BINARY(multiply, FLOATS ? of_float((X) * (Y)) : exactly(exact_product, x, y))
+BINARY(add, FLOATS ? of_float(X + Y) : number_exactly(exact_sum, x, y))
+BINARY(subtract, FLOATS ? of_float(X - Y) : number_exactly(exact_difference, x, y))
+BINARY(multiply, FLOATS ? of_float((X) * (Y)) : number_exactly(exact_product, x, y))
 BINARY(divide, FLOATS ? of_float(X / Y) : divided(mpq_div, x, y))
 BINARY(take_remainder, FLOATS ? of_float(fmod(X, Y)) : divided(exact_remainder, x, y))
 BINARY(quotient, divided(exact_quotient, x, y))
 BINARY(divides, is_zero(divided(exact_remainder, y, x)))
-BINARY(distance, exactly(exact_distance, x, y))
-BINARY(positive_distance, at_least_one(exactly(exact_distance, x, y)))
+BINARY(distance, number_exactly(exact_distance, x, y))
+BINARY(positive_distance, at_least_one(number_exactly(exact_distance, x, y)))
 BINARY(positive_quotient, at_least_one(divided(exact_quotient, x, y)))
-UNARY(negate, is_float(x) ? of_float(-X) : exactly(exact_difference, ZERO, x))
-UNARY(successor, exactly(exact_sum, x, ONE))
-UNARY(predecessor, exactly(exact_difference, x, ONE))
+UNARY(negate, is_float(x) ? of_float(-X) : number_exactly(exact_difference, ZERO, x))
+UNARY(successor, number_exactly(exact_sum, x, ONE))
+UNARY(predecessor, number_exactly(exact_difference, x, ONE))
 
 #define COMPARISON(name, relation)                                                                                     \
     BINARY(name, FLOATS                                       ? term_of_truth(X relation Y)                            \

@@ -58,9 +58,11 @@ static void classify(Store *store, const Symbol *symbol, const CompiledPattern *
     bool has_identity = symbol->theory & THEORY_MATCHES_IDENTITY;
     Term identity = has_identity ? theory_identity(store, symbol) : TERM_NONE;
     if (source->kind == COMPILED_VARIABLE) {
+        const Pattern *variable = source->source;
         EACH (overload, symbol->overloads)
-            argument->takes_several |= sort_at_most(store->signature, overload.result, source->sort);
-        argument->takes_none |= identity && store_fits(store, identity, source->sort) &&
+            argument->takes_several |=
+                !variable->is_element && sort_at_most(store->signature, overload.result, source->sort);
+        argument->takes_none |= identity && !variable->is_not_identity && store_fits(store, identity, source->sort) &&
                                 never_collapses(source->collapses, source->slot) != symbol;
     } else if (source->symbol == symbol) {
         argument->takes_several = true;

@@ -15,6 +15,11 @@ static Term has_sort(Store *store, const Term *arguments)
     return term_of_truth(store_fits(store, arguments[0], store_sort(store, arguments[1])));
 }
 
+static Term member(Store *store, const Term *arguments)
+{
+    return has_sort(store, arguments) == TERM_TRUE ? TERM_TRUE : TERM_NONE;
+}
+
 static Term retract(Store *store, const Term *arguments)
 {
     return store_fits(store, arguments[0], store_sort(store, arguments[2])) ? arguments[0] : TERM_NONE;
@@ -37,6 +42,7 @@ static const Primitive control_primitives[] = {
     {"equal", equal, .role = ROLE_EQUAL},
     {"unequal", unequal, .role = ROLE_UNEQUAL},
     {"has-sort", has_sort, .role = ROLE_SORT_TEST},
+    {"member", .apply = member},
     {"retract", .apply = retract},
     {"both", both, .shortcut = SHORTCUT_AND},
     {"either", either, .shortcut = SHORTCUT_OR},
@@ -45,6 +51,8 @@ static const Primitive control_primitives[] = {
     {"and-also", .role = ROLE_AND_ALSO},
     {"or-else", .role = ROLE_OR_ELSE},
     {"match", .role = ROLE_MATCH},
+    {"reach", .role = ROLE_REACH},
+    {"rewrite", .role = ROLE_REWRITE},
     {"search", .role = ROLE_SEARCH},
     {"model-check", .role = ROLE_MODEL_CHECK},
     {0},
@@ -52,7 +60,8 @@ static const Primitive control_primitives[] = {
 
 const Primitive *primitive_named(const char *name)
 {
-    const Primitive *tables[] = {control_primitives, boolean_primitives, number_primitives, string_primitives};
+    const Primitive *tables[] = {control_primitives, boolean_primitives, number_primitives, string_primitives,
+                                 integer_primitives, float_primitives,   bytes_primitives};
     for (size_t i = 0; i < LENGTH(tables); i++)
         for (const Primitive *primitive = tables[i]; primitive->name; primitive++)
             if (spells(primitive->name, name))

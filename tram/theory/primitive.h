@@ -13,6 +13,8 @@ typedef enum {
     ROLE_AND_ALSO,
     ROLE_OR_ELSE,
     ROLE_MATCH,
+    ROLE_REACH, /* `t => P` in a condition, with the pattern first */
+    ROLE_REWRITE,
     ROLE_SEARCH,
     ROLE_MODEL_CHECK
 } Role;
@@ -61,7 +63,11 @@ struct Primitive {
 /* Each table ends with a NULL name. */
 extern const Primitive number_primitives[], string_primitives[], boolean_primitives[];
 
+extern const Primitive integer_primitives[], float_primitives[], bytes_primitives[];
+
 const Primitive *primitive_named(const char *name);
+/* The constant that STRING declares beside the searches, whatever it may have been renamed to. */
+Term string_not_found(const Signature *signature);
 
 /* Whether it answers true or false even of terms that are not fully known, as `X == 0` does. */
 static inline bool primitive_is_test(const Primitive *primitive)

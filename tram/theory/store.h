@@ -17,6 +17,7 @@ typedef struct {
     /* Comparing and hashing count these. A caller subtracts the count that it started from. */
     size_t steps, suspensions_seen;
     Notes equals, hashes;
+    struct Twister *twister; /* what `random` has computed so far; may be NULL */
     size_t latest_insertion; /* where sequence_merge last put a lone element */
     size_t repeats;          /* the elements that it has found in both sequences, since this was cleared */
     unsigned calls;          /* of store_check_stack */

@@ -55,8 +55,7 @@ static Term character_at(Store *store, const Term *arguments)
     return offset < term_literal(text)->length ? literal_of_character(string_next(text, &offset)) : TERM_NONE;
 }
 
-/* The constant that STRING declares beside the searches, whatever it may have been renamed to. */
-static Term not_found(const Signature *signature)
+Term string_not_found(const Signature *signature)
 {
     EACH (module, signature->module->closure)
         EACH (declaration, module->declarations)
@@ -90,7 +89,7 @@ static Term find(Store *store, const Term *arguments, bool last)
         found = find_between(text, code, start, to, last);
         to = start;
     }
-    return found < 0 ? not_found(store->signature) : term_of_small(found);
+    return found < 0 ? string_not_found(store->signature) : term_of_small(found);
 }
 
 static Term recase(Term term, ucs4_t (*at_word_start)(ucs4_t), ucs4_t (*within_word)(ucs4_t))

@@ -24,9 +24,9 @@ Term theory_combine(Store *store, const Symbol *symbol, Term left, Term right)
 {
     left = term_follow(left);
     right = term_follow(right);
-    if (theory_is_identity(store, symbol, left))
+    if (theory_is_identity(store, symbol, left) && symbol_drops_from(symbol, 0))
         return right;
-    if (theory_is_identity(store, symbol, right))
+    if (theory_is_identity(store, symbol, right) && symbol_drops_from(symbol, 1))
         return left;
     if (term_is_unreduced(left) || term_is_unreduced(right) || (term_is_raw(left) && term_has_top(left, symbol)) ||
         (term_is_raw(right) && term_has_top(right, symbol)))
@@ -58,7 +58,7 @@ static Term view_raw(Store *store, const Symbol *symbol, Term term)
         Term argument = term_follow(term_node(term)->arguments[i]);
         if (symbol->theory & THEORY_ASSOC)
             spread_raw(store, symbol, argument);
-        else if (!theory_is_identity(store, symbol, argument))
+        else if (!theory_is_identity(store, symbol, argument) || !symbol_drops_from(symbol, i))
             heap_root(&store->heap, argument);
     }
     size_t count = (size_t)(store->heap.top - elements);

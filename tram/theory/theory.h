@@ -57,6 +57,12 @@ static inline const Theory *theory_of(const Symbol *symbol)
     return symbol_has_theory(symbol) ? &binary_theory : &free_theory;
 }
 
+/* Whether an identity counts as one in that argument. */
+static inline bool symbol_drops_from(const Symbol *symbol, int argument)
+{
+    return !(symbol->theory & (argument ? THEORY_KEEPS_RIGHT : THEORY_KEEPS_LEFT));
+}
+
 /* TERM_NONE if the symbol has none. */
 Term theory_identity(Store *store, const Symbol *symbol);
 bool theory_is_identity(Store *store, const Symbol *symbol, Term term);

@@ -13,22 +13,13 @@ typedef struct {
     Map done;
 } Conversion;
 
-static const Sort *sort_numbered(const Signature *signature, SortId id)
-{
-    if (signature->sorts.items[id].sort)
-        return signature->sorts.items[id].sort;
-    EACH (info, signature->sorts)
-        if (info.sort && info.kind == id)
-            return info.sort->error;
-    return NULL;
-}
-
 static const Pattern *export_leaf(const Conversion *conversion, Term leaf)
 {
     const Signature *signature = conversion->store->signature;
     SymbolId id = term_symbol(leaf);
-    const Sort *sort =
-        id == SYMBOL_VARIABLE || id == SYMBOL_SORT_NAME ? sort_numbered(signature, term_literal(leaf)->sort) : NULL;
+    const Sort *sort = id == SYMBOL_VARIABLE || id == SYMBOL_SORT_NAME
+                           ? signature_sort_numbered(signature, term_literal(leaf)->sort)
+                           : NULL;
     if (!sort)
         return pattern_of_literal(leaf);
     if (id == SYMBOL_SORT_NAME)

@@ -238,7 +238,7 @@ static Term service_pair(Machine *machine, const Instruction *instruction, Term 
         else if (way == PAIR_SWAPPED && arguments && symbol->theory & THEORY_COMM &&
                  !term_equal(&machine->store, arguments[0], arguments[1]))
             pair[0] = arguments[1], pair[1] = arguments[0];
-        else if (way == PAIR_IDENTITY_LAST || way == PAIR_IDENTITY_FIRST)
+        else if (way >= PAIR_IDENTITY_LAST && symbol_drops_from(symbol, way == PAIR_IDENTITY_LAST))
             pair[way == PAIR_IDENTITY_LAST] = symbol->identity;
         else
             continue;
@@ -338,6 +338,9 @@ bool compiles_rule(const Compiler *compiler, const Rule *rule, bool transition)
 {
     if (!compiles_matching(compiler) || rule->hidden || rule->axiom->unit)
         return false;
+    EACH (conjunct, rule->conjuncts)
+        if (conjunct.reaches)
+            return false;
     /* To begin again would repeat a transition's successors, or the work of a condition. */
     return (!transition && !rule->conjuncts.count) || compiles_whole(compiler->plan, rule);
 }
