@@ -3,7 +3,13 @@ foreach mode : ['alone', 'interpreted', 'ranks']
   test('cases-' + mode, run_cases, args: [tram, mode], timeout: 300)
 endforeach
 
-test('random-ltl', find_program('../../scripts/check-ltl'), args: ['1', '500', tram, '--interpret'], timeout: 120)
+check_ltl = find_program('../../scripts/check-ltl')
+test('random-ltl', check_ltl, args: ['1', '500', tram, '--interpret'], timeout: 120)
+if is_variable('eager_tram')
+  # That copy of the command spreads every check, however small.
+  on_ranks = [mpirun.full_path(), anywhere, '-n', '2', eager_tram, '--interpret']
+  test('random-ltl-spread', check_ltl, args: ['--passage', '501', '100', on_ranks], timeout: 240)
+endif
 test('random-citp', find_program('../../scripts/check-citp'), args: ['1', '400', tram, '--interpret'], timeout: 240)
 test('random-advice', find_program('../../scripts/check-advice'), args: ['1', '300', tram], timeout: 120)
 

@@ -8,7 +8,7 @@ foreach name, compilers : {'gcc': 'gcc', 'clang': 'clang', 'mixed': 'gcc,clang'}
 endforeach
 
 # .ci/run gives it the end-to-end cases.
-executable(
+eager_tram = executable(
   'tram-eager',
   'eager.c',
   objects: tram.extract_all_objects(recursive: true),

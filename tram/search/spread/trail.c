@@ -43,7 +43,7 @@ void trail_add(Trail *trail, Origin origin)
     trail->count++;
 }
 
-static Origin origin_of(const Trail *trail, size_t state)
+Origin trail_origin(const Trail *trail, size_t state)
 {
     TrailBlock block = trail->blocks.items[state / BLOCK_STATES];
     const uint8_t *next = records_at(&trail->records, block.place);
@@ -125,11 +125,11 @@ Path trail_path(const Trail *trail, Machine *machine, size_t state)
     if (state >= trail->count)
         return (Path){0};
     size_t count = 1;
-    for (size_t at = state; at; at = origin_of(trail, at).parent)
+    for (size_t at = state; at; at = trail_origin(trail, at).parent)
         count++;
     Path path = {trail->module->signature, {NEW_ARRAY(PathStep, count), count, count}};
     PathStep *steps = path.steps.items;
-    for (size_t i = count; i-- > 0; state = origin_of(trail, state).parent)
+    for (size_t i = count; i-- > 0; state = trail_origin(trail, state).parent)
         steps[i].state = state;
 
     /* The module has its program already, so it is not changed. */
@@ -139,7 +139,7 @@ Path trail_path(const Trail *trail, Machine *machine, size_t state)
     Successors successors = {.machine = machine};
     Term *terms = heap_root(heap, unpack(trail->packer, &machine->store, trail->start));
     for (size_t i = 1; i < count; i++) {
-        Replay replay = {machine, origin_of(trail, steps[i].state).ordinal, .term = heap_root(heap, TERM_FALSE)};
+        Replay replay = {machine, trail_origin(trail, steps[i].state).ordinal, .term = heap_root(heap, TERM_FALSE)};
         successors_of(&successors, terms[i - 1], take_wanted, &replay);
         assert(replay.transition);
         steps[i].transition = replay.transition;

@@ -30,6 +30,8 @@ typedef struct Trail {
 /* Of all the states in the space, which must be packed. */
 Trail *trail_of(Machine *machine, Space *space);
 void trail_add(Trail *trail, Origin origin);
+/* It names no transition. */
+Origin trail_origin(const Trail *trail, size_t state);
 /* The steps to some of its states, as bytes. Reading adds those that follow the trail's last. */
 void trail_write(const Trail *trail, size_t first, size_t end, Bytes *output);
 void trail_read(Trail *trail, Bytes bytes);
