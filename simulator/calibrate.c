@@ -1,6 +1,9 @@
-/* Measures the real code for the cost model. Prints the seconds that one word takes to be encoded or
- * decoded, and the seconds that the master takes over one message. */
+/* Measures the real code for the cost model. Prints the seconds that it takes to encode or decode a word, for the
+ * master to deal with a message, to send and store a byte of a packed state, and for the leader to number a state. */
 #include "master/master.h"
+#include "tram/search/spread/level.h"
+#include "tram/search/spread/shard.h"
+#include "tram/search/spread/transfer.h"
 #include "tram/support/clock.h"
 #include "worker/wire.h"
 
@@ -9,11 +12,12 @@
 #include <stdlib.h>
 
 enum { MEMORY_LIMIT = 512 << 20, LIST_LENGTH = 20000, WORKERS = 1024, MESSAGES = 100000, TRIALS = 20 };
+enum { STATES = 1 << 16, STATE_PARTS = 32, PARTS = 200, DEGREE = 4 };
 
 typedef struct {
-    Heap heap;
+    Store store;
     Master *master;
-    double word, message;
+    double word, message, state_byte, numbering;
 } Calibration;
 
 static double time_word(Heap *heap)
@@ -47,26 +51,83 @@ static double time_message(Master *master)
     return (clock_seconds() - start) / MESSAGES;
 }
 
+/* Each state comes DEGREE times, and is new the first. Its parts are numbers, and it is never unpacked. */
+static double time_state_byte(Store *store)
+{
+    Packer sender = {0}, receiver = {0};
+    packer_bytes(&sender);
+    for (int part = 0; part < PARTS; part++)
+        parts_number(&sender.parts, store, term_of_small(part));
+    SendingDictionary sent = {.slot_count = DICTIONARY_SLOTS_MOST};
+    ReceivingDictionary received = {0};
+    Shard shard = {store, .packer = &receiver};
+    Bytes batch = {0};
+    size_t bytes = 0;
+    sender.number_count = STATE_PARTS;
+    for (uint32_t i = 0; i < STATE_PARTS; i++)
+        sender.numbers[i] = 1 + i * (PARTS / STATE_PARTS);
+
+    double start = clock_seconds();
+    for (uint32_t i = 0; i < DEGREE * STATES; i++) {
+        uint32_t state = i * 40503 % STATES;
+        for (uint32_t digit = 0, rest = state; digit < 3; digit++, rest /= PARTS)
+            sender.numbers[digit] = 1 + rest % PARTS;
+        batch.count = 0;
+        transfer_write(&sent, &sender, store, &batch);
+        Packed packed = transfer_read(&received, &receiver, store, &(const uint8_t *){batch.items});
+        packed.hash = (uint64_t)(state * 2654435769U) << 33;
+        shard_enter(&shard, packed);
+        bytes += packed.length;
+    }
+    return (clock_seconds() - start) / (double)bytes;
+}
+
+/* Each state finds one, and they are reported in no order. */
+static double time_numbering(void)
+{
+    Words degrees = {0}, keys = {0};
+    for (uint32_t i = 0; i < STATES; i++) {
+        PUSH_PLAIN(degrees, key_of(i * 40503 % STATES, DEGREE));
+        PUSH_PLAIN(keys, key_of(i * 25173 % STATES, i % DEGREE));
+    }
+    Level level = {0};
+    double start = clock_seconds();
+    level_begin(&level, STATES);
+    level_add_degrees(&level, degrees.items, STATES);
+    level_end_degrees(&level);
+    level_add_keys(&level, keys.items, STATES);
+    level_end_keys(&level, &(Trail){0}, 0);
+    level_positions(&level, keys.items, STATES, &(Bytes){0});
+    return (clock_seconds() - start) / STATES;
+}
+
 /* The least of several trials, since noise only ever adds. */
 static void calibrate(void *argument)
 {
     Calibration *calibration = argument;
     for (int trial = 0; trial < TRIALS; trial++) {
-        calibration->word = fmin(calibration->word, time_word(&calibration->heap));
+        calibration->word = fmin(calibration->word, time_word(&calibration->store.heap));
         calibration->message = fmin(calibration->message, time_message(calibration->master));
+        calibration->state_byte = fmin(calibration->state_byte, time_state_byte(&calibration->store));
+        calibration->numbering = fmin(calibration->numbering, time_numbering());
     }
 }
 
 int main(void)
 {
     collector_start(MEMORY_LIMIT);
-    Calibration calibration = {.master = master_new(WORKERS), .word = INFINITY, .message = INFINITY};
+    Calibration calibration = {.master = master_new(WORKERS),
+                               .word = INFINITY,
+                               .message = INFINITY,
+                               .state_byte = INFINITY,
+                               .numbering = INFINITY};
     Stack *stack = stack_new(1 << 20);
-    if (!stack || !calibration.master || !heap_open(&calibration.heap, MEMORY_LIMIT) ||
+    if (!stack || !calibration.master || !heap_open(&calibration.store.heap, MEMORY_LIMIT) ||
         stack_run(stack, calibrate, &calibration)) {
         fputs("calibrate: error: out of memory\n", stderr);
         return EXIT_FAILURE;
     }
-    printf("%.3g %.3g\n", calibration.word, calibration.message);
+    printf("%.3g %.3g %.3g %.3g\n", calibration.word, calibration.message, calibration.state_byte,
+           calibration.numbering);
     return EXIT_SUCCESS;
 }

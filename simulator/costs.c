@@ -7,6 +7,8 @@
  * Invariant: what a rank owes is added to its clock before any other rank can
  * hear from it. SimGrid gives each rank its own copy of the variables here. */
 #include "tram/machine/state.h"
+#include "tram/search/spread/level.h"
+#include "tram/search/spread/shard.h"
 #include "worker/statistics.h"
 #include "worker/transport.h"
 #include "worker/wire.h"
@@ -30,6 +32,9 @@ WRAP(machine_credit);
 WRAP(wire_encode);
 WRAP(wire_encode_within);
 WRAP(wire_decode_words);
+WRAP(shard_enter);
+WRAP(shard_term);
+WRAP(level_end_keys);
 WRAP(statistics_begin);
 WRAP(transport_open);
 WRAP(transport_send);
@@ -44,6 +49,7 @@ WRAP(transport_all_same);
 
 static struct {
     double rewrite, interpreted, word, message;
+    double state_byte, numbering; /* 0 if they were not given */
 } seconds_per;
 
 static const Machine *counted_machine;
@@ -159,6 +165,33 @@ Term __wrap_wire_decode_words(Heap *heap, const uint64_t *words, size_t count)
     return __real_wire_decode_words(heap, words, count);
 }
 
+/* A search that has spread. The rate of its rewrites covers all that a lone search does with a state, storing included.
+ * These come on top of that. */
+
+static size_t latest_state_bytes;
+
+Entry __wrap_shard_enter(Shard *shard, Packed state)
+{
+    if (!(seconds_per.state_byte > 0 && seconds_per.numbering > 0))
+        errx(EXIT_FAILURE, "error: for a search, RATES must hold seven numbers above 0; see scripts/simulate");
+    latest_state_bytes = state.length;
+    owed += (double)state.length * seconds_per.state_byte;
+    return __real_shard_enter(shard, state);
+}
+
+/* To unpack a state costs about as much as to send and store it. */
+Term __wrap_shard_term(const Shard *shard, uint32_t place)
+{
+    owed += (double)latest_state_bytes * seconds_per.state_byte;
+    return __real_shard_term(shard, place);
+}
+
+void __wrap_level_end_keys(Level *level, Trail *trail, size_t first)
+{
+    __real_level_end_keys(level, trail, first);
+    owed += (double)level->found * seconds_per.numbering;
+}
+
 /* Messages. SimGrid charges for the calls to MPI and for the network. */
 
 static void read_rates(void)
@@ -169,6 +202,8 @@ static void read_rates(void)
     for (size_t i = 0; i < LENGTH(rates); i++)
         if (!text || !((*rates[i] = strtod(text, &text)) > 0))
             errx(EXIT_FAILURE, "error: RATES must hold five numbers above 0; see scripts/simulate");
+    seconds_per.state_byte = strtod(text, &text);
+    seconds_per.numbering = strtod(text, NULL);
 }
 
 Transport *__wrap_transport_open(void)
