@@ -23,6 +23,13 @@ bool is_standard(const Pattern *term, const char *name)
     return false;
 }
 
+const Pattern *conclusion_of(const Pattern *term)
+{
+    while (is_standard(term, "_ implies _"))
+        term = term->arguments[1];
+    return term;
+}
+
 static bool is_variable(const Pattern *term)
 {
     return term->kind == PATTERN_VARIABLE && !variable_is_constant(term->variable);

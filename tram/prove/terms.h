@@ -12,6 +12,8 @@ bool is_truth(const Pattern *term, bool truth);
 bool axiom_is_absurd(const Axiom *axiom);
 /* Whether a standard operator of this name, spaced as in `_ and _`, is on top. */
 bool is_standard(const Pattern *term, const char *name);
+/* What the term concludes: the end of a chain of `implies`. */
+const Pattern *conclusion_of(const Pattern *term);
 
 bool has_variable(const Pattern *term);
 bool same_variable(const Variable *one, const Variable *other);

@@ -10,6 +10,7 @@
  *     nw(s) = (m , rest),  not m \in nw(s)   membership, spelt with a constant for the rest */
 #include "tram/prove/audit/coverage.h"
 
+#include "tram/prove/audit/observers.h"
 #include "tram/prove/split/choice.h"
 #include "tram/prove/terms.h"
 #include "tram/syntax/printer.h"
@@ -48,17 +49,12 @@ static bool is_portable(const Module *opened, const Pattern *term)
 }
 
 /* As in `eq s' = want(s,p)`, which says what is to be proved, and is no case. */
-static bool names_next_state(const Axiom *equation)
+static bool names_next_state(const Module *opened, const Axiom *equation)
 {
-    const Pattern *right = equation->right;
-    if (equation->left->count || equation->left->kind != PATTERN_APPLICATION)
-        return false;
-    const Sort *sort = equation->left->declaration->result;
-    for (size_t i = 0; i < right->count; i++)
-        if (right->declaration->arguments[i] == sort && right->declaration->result == sort &&
-            (sort->hidden || strchr(equation->left->symbol->notation->name, '\'')))
-            return true;
-    return false;
+    const Pattern *left = equation->left;
+    return left->kind == PATTERN_APPLICATION && !left->count &&
+           (left->declaration->result->hidden || strchr(left->symbol->notation->name, '\'')) &&
+           is_transition(opened, equation->right);
 }
 
 static const char *spelling_of(const Signature *signature, const Pattern *term)
@@ -97,7 +93,7 @@ void coverage_add(Coverage *coverage, Library *library, const Reduced *reduced)
         if (equation->condition || !equation->executable || axiom_is_absurd(equation) ||
             !is_portable(reduced->opened, equation->left) || !is_portable(reduced->opened, equation->right))
             continue;
-        if (names_next_state(equation))
+        if (names_next_state(reduced->opened, equation))
             text_format(&title, ", with %s = %s", spelling_of(signature, equation->left),
                         spelling_of(signature, equation->right));
         else

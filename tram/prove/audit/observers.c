@@ -51,6 +51,11 @@ static bool is_state(const Module *module, const Sort *sort)
     return steps > 1 || stutters || sort->hidden || strchr(sort->owner->keyword, '*');
 }
 
+bool is_transition(const Module *module, const Pattern *term)
+{
+    return is_step(term) && is_state(module, term->declaration->result);
+}
+
 /* The argument at which an equation observes a step, or SIZE_MAX. */
 static size_t observed_argument(const Axiom *axiom)
 {

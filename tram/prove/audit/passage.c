@@ -1,7 +1,5 @@
 #include "tram/prove/audit/passage.h"
 
-#include "tram/prove/terms.h"
-
 Modules passage_layers(const Reduced *reduced)
 {
     Modules upwards = {0}, layers = {0};
@@ -21,11 +19,4 @@ Assumptions passage_equations(const Reduced *reduced)
             if (!axiom->transition && axiom->place.source)
                 PUSH(equations, axiom);
     return equations;
-}
-
-const Pattern *conclusion_of(const Pattern *term)
-{
-    while (is_standard(term, "_ implies _"))
-        term = term->arguments[1];
-    return term;
 }

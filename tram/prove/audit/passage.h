@@ -13,5 +13,3 @@ typedef struct {
 Modules passage_layers(const Reduced *reduced);
 /* Its equations, in the order in which they were written. */
 Assumptions passage_equations(const Reduced *reduced);
-/* What the term concludes: the end of a chain of `implies`. */
-const Pattern *conclusion_of(const Pattern *term);

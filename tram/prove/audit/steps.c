@@ -1,5 +1,6 @@
 #include "tram/prove/audit/steps.h"
 
+#include "tram/prove/terms.h"
 #include "tram/syntax/printer.h"
 
 /* The passages that conclude one operator with a constructor at one argument. */

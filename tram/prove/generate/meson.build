@@ -1,1 +1,1 @@
-engine_sources += files('instances.c', 'ledger.c', 'obligation.c', 'score.c', 'solve.c')
+engine_sources += files('instances.c', 'ledger.c', 'obligation.c', 'refine.c', 'score.c', 'solve.c')

@@ -13,7 +13,7 @@
  * whole, and the split is dropped if that works. A proof thus names only lemmas that it needs. */
 #include "tram/prove/generate/solve.h"
 
-#include "tram/machine/machine.h"
+#include "tram/prove/generate/refine.h"
 #include "tram/prove/split/choice.h"
 #include "tram/prove/split/membership.h"
 
@@ -58,11 +58,6 @@ static bool is_spent(const Solver *solver, const Case *given, size_t deadline)
     return space->reductions > deadline || space->endless > ENDLESS_LIMIT || given->split.count > DEPTH_LIMIT;
 }
 
-static Move membership_move(const Solver *solver, const Case *given, bool only_owise)
-{
-    return (Move){spelt_membership(solver->space, given, solver->problem.rests, only_owise), .holds = true};
-}
-
 /* What the claim comes to in the case, which is brought up to date on the way. */
 static const Pattern *rest_of(Solver *solver, Case *given, Move *move)
 {
@@ -99,17 +94,6 @@ static const Tree *leaf_of(Solver *solver, const Case *given, const Pattern *res
     return leaf;
 }
 
-static size_t half_count(Move move)
-{
-    return move.atom && !move.holds ? 2 : 1;
-}
-
-static Case half_of(Solver *solver, Case whole, Move move, size_t half)
-{
-    return move.atom ? case_assume(solver->space, whole, move.atom, half == 0)
-                     : case_derive(solver->space, whole, move.left, move.right);
-}
-
 /* Proving a case as another was proved. Each function gives NULL if that fails. */
 
 static const Tree *replay_leaf(Solver *solver, const Tree *leaf, Case given)
@@ -127,7 +111,7 @@ static const Tree *replay(Solver *solver, const Tree *tree, Case given)
     if (!move_exists(tree->move))
         return replay_leaf(solver, tree, given);
     /* A move with one half may rest on the very split that is to be dropped. */
-    if (half_count(tree->move) == 1)
+    if (move_halves(tree->move) == 1)
         return NULL;
     stack_check();
     const Pattern *atom = workspace_reduce(space, given.goal, tree->move.atom);
@@ -137,7 +121,8 @@ static const Tree *replay(Solver *solver, const Tree *tree, Case given)
         return NULL;
     Tree *copy = NEW(Tree, .move = tree->move);
     for (size_t half = 0; half < 2; half++)
-        if (!(copy->halves[half] = replay(solver, tree->halves[half], half_of(solver, given, tree->move, half))))
+        if (!(copy->halves[half] =
+                  replay(solver, tree->halves[half], move_half(solver->space, given, tree->move, half))))
             return NULL;
     return copy;
 }
@@ -149,10 +134,10 @@ static const Tree *rescue(Solver *solver, Case given, Means means);
 static const Tree *rescue_by_move(Solver *solver, Case given, Move move, Means means)
 {
     Tree *tree = NEW(Tree, .move = move);
-    for (size_t half = 0; half < half_count(move); half++) {
-        if (!(tree->halves[half] = rescue(solver, half_of(solver, given, move, half), means)))
+    for (size_t half = 0; half < move_halves(move); half++) {
+        if (!(tree->halves[half] = rescue(solver, move_half(solver->space, given, move, half), means)))
             return NULL;
-        const Tree *shorter = half_count(move) == 2 ? replay(solver, tree->halves[half], given) : NULL;
+        const Tree *shorter = move_halves(move) == 2 ? replay(solver, tree->halves[half], given) : NULL;
         if (shorter)
             return shorter;
     }
@@ -204,14 +189,14 @@ static const Tree *rescue(Solver *solver, Case given, Means means)
     return move_exists(move) ? rescue_by_move(solver, given, move, means) : rescue_by_lemma(solver, given, means);
 }
 
-static const Tree *rescue_afresh(Solver *solver, Case given)
+static const Tree *rescue_afresh(Solver *solver, Case given, size_t effort)
 {
-    solver->deadline = solver->space->reductions + (solver->open ? EFFORT_AFTER_FAILURE : EFFORT_PER_RESCUE);
+    solver->deadline = solver->space->reductions + effort;
     const Tree *tree = rescue(solver, given, (Means){INSTANCES_TAKEN, solver->problem.lemmas});
-    Move move = tree ? (Move){0} : membership_move(solver, &given, false);
+    Move move = {tree ? NULL : spelt_membership(solver->space, &given, solver->problem.rests, false), .holds = true};
     if (!move.atom)
         return tree;
-    tree = rescue_afresh(solver, half_of(solver, given, move, 0));
+    tree = rescue_afresh(solver, move_half(solver->space, given, move, 0), effort / 2);
     return tree ? NEW(Tree, move, .halves = {tree}) : NULL;
 }
 
@@ -228,56 +213,20 @@ static const Tree *prove(Solver *solver, Case given)
     bool spent = is_spent(solver, &given, EFFORT_PER_PROBLEM);
     if (move_exists(move) && !spent) {
         Tree *tree = NEW(Tree, .move = move);
-        for (size_t half = 0; half < half_count(move); half++)
-            tree->halves[half] = prove(solver, half_of(solver, given, move, half));
+        for (size_t half = 0; half < move_halves(move); half++)
+            tree->halves[half] = prove(solver, move_half(solver->space, given, move, half));
         return tree;
     }
-    const Tree *rescued = spent ? NULL : rescue_afresh(solver, given);
+    size_t effort = solver->open ? EFFORT_AFTER_FAILURE : EFFORT_PER_RESCUE;
+    const Tree *rescued = spent ? NULL : rescue_afresh(solver, given, effort);
     solver->open += !rescued;
     return rescued ? rescued : leaf_of(solver, &given, rest);
-}
-
-/* The score. It will be run in the user's own module, where a case that is closed here may need more splits. */
-
-/* A split on an `==` that the user's module would decide too soon, if that keeps the claim from being true there. */
-static Move hasty_comparison(Solver *solver, const Case *given)
-{
-    Workspace *space = solver->space;
-    Machine *machine = space->goal.library->machine;
-    Patterns sides = {0};
-    machine_clear_memo(machine);
-    space->caution->hasty = &sides;
-    const Pattern *rest =
-        workspace_reduce(space, given->goal, under_premises(space, given->premises, solver->problem.claim));
-    space->caution->hasty = NULL;
-    machine_clear_memo(machine);
-    Move move = {0};
-    for (size_t i = 0; rest != space->truth && !move_exists(move) && i < sides.count; i += 2) {
-        const Pattern *equality = workspace_connect(space, "_ = _", workspace_share(space, sides.items[i]),
-                                                    workspace_share(space, sides.items[i + 1]));
-        move = choose_in_formula(&solver->chooser, given, workspace_reduce(space, given->goal, equality));
-    }
-    return move;
-}
-
-/* There an `owise` equation does not see a membership that is merely assumed. */
-static void add_closed(Solver *solver, Case given, Analysis *analysis)
-{
-    const Caution *caution = solver->space->caution;
-    stack_check();
-    Move move = caution->memberships.count ? membership_move(solver, &given, true) : (Move){0};
-    if (!move.atom && caution->compares && !is_spent(solver, &given, EFFORT_PER_PROBLEM))
-        move = hasty_comparison(solver, &given);
-    if (!move_exists(move))
-        PUSH(analysis->leaves, (Leaf){given.facts, given.premises, .rest = solver->space->truth});
-    for (size_t half = 0; move_exists(move) && half < half_count(move); half++)
-        add_closed(solver, half_of(solver, given, move, half), analysis);
 }
 
 static void collect_leaves(Solver *solver, const Tree *tree, Analysis *analysis)
 {
     if (tree->rest == solver->space->truth)
-        add_closed(solver, tree->given, analysis);
+        refine(&solver->problem, tree->given, analysis);
     else if (tree->rest)
         PUSH(analysis->leaves, (Leaf){tree->given.facts, tree->given.premises, .rest = tree->rest});
     for (size_t half = 0; half < 2 && tree->halves[half]; half++)

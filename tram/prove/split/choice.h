@@ -21,6 +21,18 @@ static inline bool move_exists(Move move)
     return move.atom || move.left;
 }
 
+static inline size_t move_halves(Move move)
+{
+    return move.atom && !move.holds ? 2 : move_exists(move);
+}
+
+/* The first half assumes the atom, and the second denies it. */
+static inline Case move_half(Workspace *space, Case whole, Move move, size_t half)
+{
+    return move.atom ? case_assume(space, whole, move.atom, half == 0)
+                     : case_derive(space, whole, move.left, move.right);
+}
+
 /* For a formula in normal form. */
 Move choose_in_formula(Chooser *chooser, const Case *given, const Pattern *formula);
 /* For when that has nothing left: a move towards the condition of an equation that matches a part of a fact. */

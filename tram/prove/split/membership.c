@@ -64,6 +64,17 @@ static bool is_membership(const Workspace *outer, const Pattern *atom, unsigned 
                test_of(space, atom->symbol, side, sought, rest);
 }
 
+/* Whether some third operator takes such bags, and so might gain by seeing an element. */
+static bool has_other_reader(const Workspace *space, const Declaration *test, const Declaration *join)
+{
+    EACH (member, space->goal.origin->closure)
+        EACH (declaration, member->declarations)
+            for (unsigned i = 0; declaration != test && declaration != join && i < declaration->arity; i++)
+                if (declaration->arguments[i] == join->result)
+                    return true;
+    return false;
+}
+
 static const Pattern *unused_rest(const Case *given, Patterns rests, const Sort *sort)
 {
     EACH (rest, rests) {
@@ -89,6 +100,7 @@ const Pattern *spelt_membership(Workspace *space, const Case *given, Patterns re
             const Pattern *rest = unused_rest(given, rests, sorts[side]);
             const Declaration *join = rest ? join_of(space, sorts[side], sorts[1 - side]) : NULL;
             if (!join || bag->sort != rest->sort || bag->declaration == join || term_contains(element, bag) ||
+                !(only_owise || has_other_reader(space, atom->declaration, join)) ||
                 !is_membership(space, atom, side, join))
                 continue;
             const Symbol *symbol = signature_symbol(space->signature, join);

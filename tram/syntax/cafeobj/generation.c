@@ -7,7 +7,7 @@
 static bool ends_claim(const Reader *reader, const Phrase *phrase, Name next)
 {
     (void)reader;
-    return phrase->tokens.count && is_one_of(next, ". induction inv generate close");
+    return phrase->tokens.count && is_one_of(next, ". induction inv generate close -- ** --> **>");
 }
 
 /* `S:Sys`, `S : Sys` or `S`. */
