@@ -114,6 +114,11 @@ struct Pattern {
     const Pattern *arguments[];
 };
 
+typedef struct AxiomLabel {
+    Name name;
+    const struct AxiomLabel *next;
+} AxiomLabel;
+
 typedef struct Axiom {
     const Pattern *left, *right, *condition; /* the last may be NULL */
     Name label;
@@ -127,7 +132,16 @@ typedef struct Axiom {
     Term unit;
     /* Not 0 for the equation that defines `=*=`: how many behavioural operators its proof has taken into account. */
     unsigned proved_for;
+    const AxiomLabel *other_labels; /* those after the first */
 } Axiom;
+
+static inline bool axiom_has_label(const Axiom *axiom, Name name)
+{
+    for (const AxiomLabel *label = axiom->other_labels; label; label = label->next)
+        if (label->name == name)
+            return true;
+    return axiom->label == name;
+}
 
 typedef VECTOR(Module *) Modules;
 

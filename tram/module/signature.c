@@ -104,7 +104,8 @@ SortId symbol_sort(const Signature *signature, const Symbol *symbol, const SortI
         return arguments[2];
     }
     const Overload *overload = symbol_overload(signature, symbol, arguments);
-    if (symbol->kind != SORT_UNIVERSAL)
+    /* A prover may make a constant for a variable that takes every sort. */
+    if (symbol->kind != SORT_UNIVERSAL || !symbol->arity)
         return overload ? overload->result : symbol->kind;
     assert(symbol->arity >= 2);
     SortId branches = least_upper_bound(signature, arguments[symbol->arity - 2], arguments[symbol->arity - 1]);

@@ -110,6 +110,7 @@ typedef struct Clause {
     bool conditional, transition, behavioural, executable, otherwise, membership;
     Place place;
     const ModuleExpression *owner; /* whose variables to take; NULL for the module that is open */
+    const AxiomLabel *other_labels;
 } Clause;
 
 typedef struct ModuleDraft {

@@ -260,7 +260,7 @@ static Axiom *axiom_of(const Clause *clause, const Axiom *terms)
 {
     return NEW(Axiom, terms->left, terms->right, terms->condition, clause->name.name, clause->transition,
                clause->behavioural, clause->executable, terms->cached, .place = clause->place,
-               .otherwise = clause->otherwise);
+               .otherwise = clause->otherwise, .other_labels = clause->other_labels);
 }
 
 Axiom *parse_axiom(const Scope *scope, const Clause *clause)

@@ -13,7 +13,7 @@ static const Lemma *lemma_labelled(Tram *tram, Word label)
     const Citp *citp = tram->citp;
     for (size_t i = citp->lemmas.count; i-- > 0;) {
         const Lemma *lemma = &citp->lemmas.items[i];
-        if (lemma->axiom.label == label.name && module_is_layer_of(lemma->module, citp->subject.module))
+        if (axiom_has_label(&lemma->axiom, label.name) && module_is_layer_of(lemma->module, citp->subject.module))
             return lemma;
     }
     report_error(&tram->host, label.place, "no sentence labelled '%s' has been proved in %s", label.name,

@@ -107,7 +107,7 @@ static const Axiom *axiom_named(const Module *module, Name name)
     const Axiom *numbered = *end ? NULL : axiom_numbered(module, number), *labelled = NULL;
     EACH (member, module->closure)
         EACH (axiom, member->axioms)
-            if (axiom->label == name)
+            if (axiom_has_label(axiom, name))
                 labelled = axiom;
     return numbered ? numbered : labelled;
 }

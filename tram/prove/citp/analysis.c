@@ -8,6 +8,8 @@
 #include "tram/prove/citp/split.h"
 #include "tram/stepper/step.h"
 
+#include <strings.h>
+
 typedef struct {
     const Proof *proof;
     Goal goal;
@@ -16,6 +18,15 @@ typedef struct {
     VECTOR(Patterns) conditions; /* by term: that of each equation that matches it */
 } Analysis;
 
+static bool is_for_analysis(const Axiom *axiom)
+{
+    const AxiomLabel first = {axiom->label, axiom->other_labels};
+    for (const AxiomLabel *label = &first; label; label = label->next)
+        if (label->name && strncasecmp(label->name, "CA-", strlen("CA-")) == 0)
+            return true;
+    return false;
+}
+
 static Assumptions labelled_equations(Goal goal)
 {
     Assumptions found = {0};
@@ -23,7 +34,7 @@ static Assumptions labelled_equations(Goal goal)
         const Module *member = goal.module->closure.items[i];
         for (size_t j = member->axioms.count; j-- > 0;) {
             const Axiom *axiom = member->axioms.items[j];
-            if (axiom->condition && axiom->label && strncmp(axiom->label, "CA", 2) == 0)
+            if (axiom->condition && is_for_analysis(axiom))
                 PUSH(found, axiom);
         }
     }

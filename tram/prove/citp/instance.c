@@ -5,7 +5,7 @@
 static const Axiom *labelled_in(const Module *module, Name label)
 {
     EACH (axiom, module->axioms)
-        if (axiom->label == label)
+        if (axiom_has_label(axiom, label))
             return axiom;
     return NULL;
 }
@@ -84,6 +84,7 @@ static bool assume_instance(Proof *proof, Subgoal *subgoal, const Tactic *tactic
     if (!instantiate(proof, subgoal, tactic, &instance))
         return false;
     instance.label = tactic->draft->name.name;
+    instance.other_labels = NULL;
     if (!proof->switches.leaves_left_side)
         instance.left = reduce_for(proof, subgoal->goal, instance.left, subgoal);
     assume(proof, subgoal, instance);

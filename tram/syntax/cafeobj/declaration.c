@@ -49,6 +49,8 @@ static void read_labels(Reader *reader, Clause *clause)
             clause->executable = false;
         else if (label.name && (!clause->name.name || strncmp(label.name, ":m-", strlen(":m-")) == 0))
             clause->name = label;
+        else if (label.name)
+            clause->other_labels = NEW(AxiomLabel, label.name, clause->other_labels);
     }
     reader_expect(reader, ":");
 }
