@@ -153,7 +153,6 @@ struct Module {
     const Language *language;
     bool standard, parameter;
     bool hides_variables; /* its base's are out of sight */
-    bool omits_otherwise; /* no `owise` equation that it imports applies in it: see prove/split/caution.h */
     const Module *theory; /* of a parameter, or of a part of one: the module that it is a copy of */
     Module *base;         /* of a part of an open passage: the module that it adds to */
 

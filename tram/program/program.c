@@ -40,8 +40,7 @@ static void state_axioms(Program *program, const Module *module)
     EACH (axiom, module->axioms) {
         const Axiom *replacement = map_get(&program->module->replacements, axiom);
         axiom = replacement ? replacement : axiom;
-        if (!axiom->executable || axiom->membership || !axiom_symbol(program->module->signature, axiom) ||
-            (axiom->otherwise && program->module->omits_otherwise))
+        if (!axiom->executable || axiom->membership || !axiom_symbol(program->module->signature, axiom))
             continue;
         state(program, (Statement){axiom, .standard = module->standard, .repeated = repeated});
         const Axiom *lone = module->standard ? NULL : axiom_for_lone_element(program->module->signature, axiom);

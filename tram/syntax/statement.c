@@ -6,7 +6,8 @@
 #define MODULE_KEYWORDS "mod mod! mod* module module! module* obj th view make"
 #define CITP_KEYWORDS ":goal :apply :auto :ind :csp :csp- :ctf :ctf- :init :def :use :embed :select :show :red"
 #define COMMAND_KEYWORDS                                                                                               \
-    MODULE_KEYWORDS " " CITP_KEYWORDS " select open openr close red reduce exec execute bred parse why show set in"
+    MODULE_KEYWORDS " " CITP_KEYWORDS " select open openr close red reduce exec execute bred parse why show set in"    \
+                    " ipsgopen set-output :save-proof"
 #define NAMING_KEYWORDS "op ops bop bops pred preds var vars let sort sorts"
 #define DECLARATION_KEYWORDS NAMING_KEYWORDS " " IMPORT_KEYWORDS " eq ceq cq beq bceq trans ctrans subsort subsorts"
 #define END_KEYWORDS "endo jbo endth endv"

@@ -335,12 +335,19 @@ Attempt attempt_obligation(const Request *request, Caution *caution, Obligation 
     return attempt;
 }
 
-/* The ranks of a job run one program, so the struct can go as it is, with its texts after it. */
+/* The texts follow it. The ranks of a job run one program, so it can go as it is. */
+typedef struct {
+    size_t verdict, cases, open;
+    size_t lengths[3];
+} PackedAttempt;
+
 Text attempt_packed(const Attempt *attempt)
 {
-    Text packed = {0};
-    text_append(&packed, attempt, sizeof *attempt);
     const Text *texts[] = {&attempt->uses, &attempt->score, &attempt->report};
+    PackedAttempt head = {attempt->verdict, attempt->cases, attempt->open,
+                          .lengths = {texts[0]->length, texts[1]->length, texts[2]->length}};
+    Text packed = {0};
+    text_append(&packed, &head, sizeof head);
     for (size_t i = 0; i < LENGTH(texts); i++)
         if (texts[i]->length)
             text_append(&packed, texts[i]->bytes, texts[i]->length);
@@ -349,15 +356,12 @@ Text attempt_packed(const Attempt *attempt)
 
 Attempt attempt_unpacked(const char *bytes)
 {
-    Attempt attempt;
-    memcpy(&attempt, bytes, sizeof attempt);
-    bytes += sizeof attempt;
+    PackedAttempt head;
+    memcpy(&head, bytes, sizeof head);
+    bytes += sizeof head;
+    Attempt attempt = {(Verdict)head.verdict, head.cases, .open = head.open};
     Text *texts[] = {&attempt.uses, &attempt.score, &attempt.report};
-    for (size_t i = 0; i < LENGTH(texts); i++) {
-        size_t length = texts[i]->length;
-        *texts[i] = (Text){0};
-        text_append(texts[i], bytes, length);
-        bytes += length;
-    }
+    for (size_t i = 0; i < LENGTH(texts); bytes += head.lengths[i++])
+        text_append(texts[i], bytes, head.lengths[i]);
     return attempt;
 }
