@@ -124,7 +124,11 @@ void groups_cancel(Groups *groups, Group *group)
     if (group->cancelled)
         return;
     group->cancelled = true;
-    group->over |= !group->view;
+    if (!group->view) {
+        group->over = true;
+        return;
+    }
+    /* A rank must have joined before it is told. */
     send_view(groups, group);
     for (RankId rank = RANK_FRONT + 1; rank < groups->size; rank++)
         if (serves(groups, rank, group))

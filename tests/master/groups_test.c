@@ -11,8 +11,8 @@ enum { RANKS_MOST = 8, LETTERS_MOST = 4096, STARTS_MOST = 4096 };
 /* A model of the pool. Letters wait between the coordinator and each rank, in order, until they are delivered. */
 
 typedef struct {
-    OrderKind kind;
     uint64_t number;
+    OrderKind kind;
     uint32_t view, members; /* a bit for each rank */
     RankId front;
 } Order;
@@ -49,7 +49,7 @@ static void obey(void *context, OrderKind kind, const Group *group, RankId rank)
     forgotten += kind == ORDER_FORGET;
     if (kind > ORDER_CANCEL)
         return;
-    Order order = {kind, group->number, group->view->number, members_of(group), group->front};
+    Order order = {group->number, kind, group->view->number, members_of(group), group->front};
     cr_assert(ranks[rank].orders_sent < LETTERS_MOST && group->number < STARTS_MOST);
     ranks[rank].orders[ranks[rank].orders_sent++] = order;
     if (latest[order.number].number && latest[order.number].view == order.view)
