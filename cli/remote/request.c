@@ -8,6 +8,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The front rank keeps a queue for each section up to the first that it shows. No text that fits in memory has more. */
 enum { SECTIONS_MOST = 1 << 24 };
@@ -47,6 +48,9 @@ Words request_write(const Options *options, Milestone start)
     words_add(&request, "%u", options->host.events);
     words_add(&request, "%" PRIu32, start.section);
     words_add(&request, "%" PRIu32, start.searched);
+    char *folder = getcwd(NULL, 0);
+    words_add(&request, "%s", folder ? folder : ".");
+    free(folder);
     for (int i = 0; i < options->given_count; i++)
         words_add(&request, "%s", options->given[i]);
     for (size_t i = 0; i < options->job.path_count; i++)
@@ -86,5 +90,10 @@ const char *request_read(Options *options, Words *request)
         return "the request has a wrong command line";
     options->host.events = events;
     options->job.start = start;
+    /* The one path that the ranks open themselves. A pool's are in another folder than their client. */
+    if (options->job.checkpoint_folder && *options->job.checkpoint_folder != '/') {
+        words_add(request, "%s/%s", request->items[WORD_FOLDER], options->job.checkpoint_folder);
+        options->job.checkpoint_folder = request->items[request->count - 1];
+    }
     return NULL;
 }

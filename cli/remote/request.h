@@ -1,12 +1,12 @@
 /* A request: a job, as the words that a client gives the ranks. It is the client's own command line, so that the ranks
- * know each option that it knows, after four words that only the client can supply:
+ * know each option that it knows. Before that come the release, the events to observe, the milestone to start from, and
+ * the client's folder:
  *
- *     0.1.0 192 7 3 tram --timeout 5 proof.cafe      the release, the events to observe, and the milestone to start
- * from */
+ *     0.1.0 192 7 3 /home/proofs tram --timeout 5 proof.cafe */
 #pragma once
 #include "cli/options.h"
 
-enum { WORD_RELEASE, WORD_EVENTS, WORD_SECTION, WORD_SEARCHED, WORD_COMMAND };
+enum { WORD_RELEASE, WORD_EVENTS, WORD_SECTION, WORD_SEARCHED, WORD_FOLDER, WORD_COMMAND };
 
 /* An array that ends with NULL. It and each word are from malloc. Zeroed, it is empty. */
 typedef struct {

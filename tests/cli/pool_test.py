@@ -97,6 +97,14 @@ class OnePool(LikeALoneRun, unittest.TestCase):
     def test_a_limit_on_memory(self):
         self.assert_like_lone(5, "--interpret", "--max-memory", "64M", ENDLESS, write("grow.cafe", "red grow(end) ."))
 
+    def test_a_checkpoint_is_saved_in_the_clients_folder(self):
+        os.mkdir("client")
+        write("client/count.cafe", COUNTER.replace("N < 4", "N >= 0") + "red < 0 > =(*,*)=>! S:State .")
+        search = start(*self.where, "--interpret", "--checkpoint", "saved", "count.cafe", cwd="client")
+        wait_for(lambda: list(Path("client").glob("saved/*")))
+        search.kill()
+        finish(search)
+
     def test_what_is_no_request_is_refused(self):
         def frame(kind, body=b"", length=None):
             return struct.pack("=IIQ", kind, 0, len(body) if length is None else length) + body
@@ -107,9 +115,9 @@ class OnePool(LikeALoneRun, unittest.TestCase):
             (frame(JOB, length=1 << 40), b"too long"),
             (frame(FILE, b"a\0"), b"no request"),
             (frame(JOB, release), b"incomplete"),
-            (frame(JOB, b"0.0\x000\x000\x000\0tram\0a\0"), b"another release"),
-            (frame(JOB, release + b"\x000\x004294967295\x000\0tram\0a\0"), b"wrong number"),
-            (frame(JOB, release + b"\x000\x000\x000\0tram\0--oops\0a\0"), b"wrong command line"),
+            (frame(JOB, b"0.0\x000\x000\x000\0/\0tram\0a\0"), b"another release"),
+            (frame(JOB, release + b"\x000\x004294967295\x000\0/\0tram\0a\0"), b"wrong number"),
+            (frame(JOB, release + b"\x000\x000\x000\0/\0tram\0--oops\0a\0"), b"wrong command line"),
         ]:
             with socket.socket(socket.AF_UNIX) as client, client.makefile("rb") as answer:
                 client.connect(self.pool.path)
@@ -178,6 +186,7 @@ class Losses(unittest.TestCase):
         forks = start(*pool.where, *FORKS)
         before = {len(group["members"]): group for group in pool.await_members(1, 3)}
         pool.signal(before[3]["members"][1], signal.SIGSTOP)
+        wait_for(lambda: pool.status()["view"] == 1)
         after = {len(group["members"]): group for group in pool.await_members(1, 2)}
         self.assertEqual(after[1]["view"], before[1]["view"])
         for process, warnings in [(forks, 1), (spin, 0)]:
