@@ -27,7 +27,7 @@ _tram() {
     fi
 
     case $option:${argument-} in
-    --language:?*) _tram_offer "$word" -W 'cafeobj obj3 rec' ;;
+    --language:?*) _tram_offer "$word" -W 'cafeobj obj3 rec maude hocl' ;;
     *:WHEN) _tram_offer "$word" -W 'always never auto' ;;
     *:FILE) _tram_offer "$word" -f ;;
     *:FOLDER) _tram_offer "$word" -d ;;
@@ -39,7 +39,7 @@ _tram() {
             return
         fi
         _tram_offer "$word" -d
-        for suffix in cafe mod obj rec; do
+        for suffix in cafe mod obj rec maude hocl; do
             _tram_offer "$word" -f -X "!*.$suffix"
         done
         ;;

@@ -343,8 +343,14 @@ static void restart(void *context)
 
 Scheduler tasks_scheduler(Tasks *tasks)
 {
-    return (Scheduler){tasks,   heartbeat,    tasks->scheduling.policy == POLICY_PAPER ? forked : NULL, join,
-                       restart, meeting_open, .automatic = !tasks->scheduling.only_marked_forks};
+    return (Scheduler){tasks,
+                       heartbeat,
+                       tasks->scheduling.policy == POLICY_PAPER ? forked : NULL,
+                       join,
+                       restart,
+                       meeting_open,
+                       .automatic = !tasks->scheduling.only_marked_forks,
+                       .ranks = (unsigned)tasks->mailbox->world.size};
 }
 
 typedef struct {

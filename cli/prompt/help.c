@@ -54,6 +54,10 @@ static const struct {
     {"describe", "desc", "MODULE", "show a module with all that it imports from yours", ""},
     {"set", NULL, "trace [whole] on|off", "show each step of a reduction",
      "A step gives its equation's label and place, and the substitution. 'whole' adds the whole term.\n"},
+    {"replace", NULL, "P by Q [if C]", "a rule of a chemical program, with --language hocl",
+     "  use NAT\n"
+     "  let gap = replace x::int, y::int by sd(x, y) if x > y in <gap, 1 .. 9>\n"
+     "A solution, between '<' and '>', reacts until it is inert. 'replace-one' reacts once.\n"},
     {"input", "in", "FILE", "run a file",
      "The suffix may be left out. A module that is read again replaces the old one.\n"},
     {"help", "?", "[COMMAND]", "show this list, or more on one command", ""},

@@ -8,3 +8,4 @@ test('launcher', python, args: ['-B', files('launcher_test.py'), tram], timeout:
 test('pool', python, args: ['-B', files('pool_test.py'), tram], timeout: 300)
 test('pool strain', python, args: ['-B', files('pool_strain.py'), tram, '60'], timeout: 300)
 test('checkpoints', python, args: ['-B', files('checkpoint_test.py'), tram], timeout: 300)
+test('hocl', python, args: ['-B', files('hocl_test.py'), tram], timeout: 300)

@@ -16,6 +16,7 @@ typedef struct {
     void (*restart)(void *context); /* the reduction begins again, and its forks are forgotten */
     Exchange *(*open_exchange)(void *context, DriverKind kind); /* may be NULL: see exchange_open */
     bool automatic; /* fork wherever it is safe, not only where a strategy says so */
+    unsigned ranks; /* in the job */
 } Scheduler;
 
 /* In steps. */

@@ -250,7 +250,7 @@ static Grid *grid_new(Chemistry *chemistry, Machine *machine, Exchange *exchange
 void grid_open(Chemistry *chemistry, Machine *machine)
 {
     Exchange *exchange = chemistry->options.spreads ? exchange_open(machine, DRIVER_CHEMICAL) : NULL;
-    unsigned size = 1;
+    unsigned size = machine->scheduler.ranks ? machine->scheduler.ranks : 1;
     if (exchange) {
         exchange_admit(exchange, MUSTER_SECONDS);
         Muster absent = exchange_muster(exchange);
