@@ -12,13 +12,13 @@
 
 enum { NESTING_LIMIT = 64 };
 
-static Source *source_of(const char *path, const char *text, size_t length)
+static Source *source_of(const Tram *tram, const char *path, const char *text, size_t length)
 {
     char *copy = allocate_bytes(length + 1);
     if (length)
         memcpy(copy, text, length);
     copy[length] = '\0';
-    return NEW(Source, format_string("%s", path), copy, .length = length);
+    return NEW(Source, format_string("%s", path), copy, length, .indexer = tram->files->indexer);
 }
 
 /* UTF-16 and UTF-32 show in a byte order mark, or in zero bytes around the first characters. */
@@ -45,7 +45,7 @@ static bool enter_source(Tram *tram, Source *source, const Source *asker)
 
 bool run_text(Tram *tram, const char *path, const char *text, size_t length)
 {
-    Source *source = source_of(path, text, length);
+    Source *source = source_of(tram, path, text, length);
     return check_encoding(tram, source) && enter_source(tram, source, NULL);
 }
 
@@ -113,6 +113,7 @@ static bool may_read(Tram *tram, const char *path, Place place)
 }
 
 typedef struct {
+    const Tram *tram;
     Found found;
     Source *source;
 } Input;
@@ -120,7 +121,7 @@ typedef struct {
 static void copy_input(void *argument)
 {
     Input *input = argument;
-    input->source = source_of(input->found.path, input->found.text, input->found.length);
+    input->source = source_of(input->tram, input->found.path, input->found.text, input->found.length);
 }
 
 static Source *load_found(Tram *tram, const char *name, Found found, Place place)
@@ -129,7 +130,7 @@ static Source *load_found(Tram *tram, const char *name, Found found, Place place
         report_error(&tram->host, place, "cannot read '%s': %s", name, strerror(found.error));
         return NULL;
     }
-    Input input = {.found = found};
+    Input input = {tram, .found = found};
     Fault fault = fault_catch(copy_input, &input);
     free(found.text);
     if (fault)

@@ -9,6 +9,7 @@ typedef struct Files {
     VECTOR(const char *) directories; /* that of `cd` last, after those that `pushd` has saved */
     Map features;                     /* the names that were provided or required */
     VECTOR(const Source *) read;      /* those that were asked for, if their language has a use for that */
+    struct Indexer *indexer;          /* for each of them; may be NULL */
     bool quit;                        /* no more of any of them is to be read */
 } Files;
 

@@ -9,6 +9,7 @@
 #include "tram/elaborate/builder.h"
 #include "tram/elaborate/expression.h"
 #include "tram/elaborate/opening.h"
+#include "tram/support/indexer.h"
 #include "tram/syntax/reader.h"
 
 #include <assert.h>
@@ -163,9 +164,11 @@ static bool run_let(Tram *tram, const Command *command)
     Selection subject;
     const Pattern *value = read_input(tram, &(Command){.keyword = command->keyword, .term = clause->phrase}, &subject);
     library_forget_openings(tram->library);
-    if (value)
-        map_put(&subject.module->lets, clause->name.name, value);
-    return value;
+    if (!value)
+        return false;
+    map_put(&subject.module->lets, clause->name.name, value);
+    index_declaration(clause->name.place, (Entity){ENTITY_LET, clause->name.name, value});
+    return true;
 }
 
 bool run_declaration(Tram *tram, const Command *command)

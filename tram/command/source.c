@@ -7,10 +7,17 @@
 #include "tram/command/span.h"
 #include "tram/elaborate/library.h"
 #include "tram/search/predicate.h"
+#include "tram/support/indexer.h"
 #include "tram/syntax/languages.h"
 
-static bool obey(Tram *tram, const Command *command, CommandRunner *run)
+/* `end` is as for an Indexer. */
+static bool obey(Tram *tram, const Command *command, size_t end, CommandRunner *run)
 {
+    Indexer *indexer = tram->files->indexer;
+    if (indexer && !indexer->command(indexer, command, end)) {
+        tram->files->quit = true;
+        return true;
+    }
     if (!tram->library->checking)
         return run(tram, command);
     check_command(tram, command, run);
@@ -34,7 +41,8 @@ static bool run_commands(Tram *tram, const Source *source)
         tram->place = command.keyword.place;
         if (command.echo.length && !tram->host.quiet)
             text_append(&tram->transcript, command.echo.bytes, command.echo.length);
-        good = (!reader.failed || check_recover(tram, &reader, &command)) && obey(tram, &command, run);
+        good = (!reader.failed || check_recover(tram, &reader, &command)) &&
+               obey(tram, &command, reader.lexer.offset, run);
         text_flush(&tram->transcript);
         ended = command.kind == COMMAND_END;
     }
@@ -50,9 +58,9 @@ static bool run_for_reader(void *context, const Command *command)
 {
     Tram *tram = context;
     tram->place = command->keyword.place;
-    bool good = obey(tram, command, run_command_in_section);
+    bool good = obey(tram, command, 0, run_command_in_section);
     text_flush(&tram->transcript);
-    return good;
+    return good && !tram->files->quit;
 }
 
 void tram_set_checkpoint_folder(Tram *tram, const char *path)

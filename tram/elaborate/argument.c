@@ -2,6 +2,7 @@
 
 #include "tram/elaborate/expression.h"
 #include "tram/elaborate/view.h"
+#include "tram/support/indexer.h"
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"
 
@@ -122,8 +123,10 @@ const View *evaluate_argument(Library *library, const ViewDraft *draft, Module *
     bool bare = draft->target->kind == EXPRESSION_NAME && !draft->maps.sorts.count && !draft->maps.operators.count;
     if (bare && !(context && find_parameter(library, context, name.name))) {
         NamedView *named = draft->operation.tokens.count ? NULL : map_get(&library->views, name.name);
-        if (named)
+        if (named) {
+            index_use(name.place, (Entity){ENTITY_VIEW, .name = name.name});
             return evaluate_named_view(library, named, theory, name.place);
+        }
         ViewDraft shorthand = *draft;
         /* What qualifies an operator may be a sort. */
         if (draft->operation.tokens.count)

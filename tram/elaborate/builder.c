@@ -11,6 +11,7 @@
 #include "tram/program/lowering.h"
 #include "tram/program/numerals.h"
 #include "tram/program/rule.h"
+#include "tram/support/indexer.h"
 #include "tram/syntax/parser.h"
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"
@@ -77,9 +78,13 @@ static bool add_sorts(Builder *builder)
 {
     Module *module = builder->module;
     EACH (draft, builder->draft->sorts) {
-        if (is_in_sight(builder, draft.name.name))
+        if (is_in_sight(builder, draft.name.name)) {
+            Sorts known = scope_sorts(&builder->scope, draft.name.name);
+            index_use(draft.name.place, (Entity){ENTITY_SORT, LAST(known)->name, LAST(known)});
             continue;
+        }
         Sort *sort = module_add_sort(module, draft.name.name);
+        index_declaration(draft.name.place, (Entity){ENTITY_SORT, sort->name, sort});
         sort->hidden = draft.hidden;
         sort->universal = draft.universal;
         sort->literal = draft.literal;
@@ -160,6 +165,7 @@ static bool add_operator(Builder *builder, const OperatorDraft *draft)
     map_put(&builder->latest, draft->notation.name, declaration);
     PUSH(builder->module->declarations, declaration);
     PUSH(builder->origins, draft);
+    index_declaration(draft->place, (Entity){ENTITY_OPERATOR, draft->notation.name, declaration});
     return true;
 }
 
@@ -322,8 +328,11 @@ static bool add_variable(Builder *builder, const Clause *clause)
     if (sort && known && known->sort != sort)
         report_warning(builder->host, clause->name.place, "'%s' is a variable of sort %s already, and stays one",
                        known->name, known->sort->name);
-    if (sort && !known)
-        map_put(&builder->module->variables, clause->name.name, NEW(Variable, clause->name.name, sort));
+    if (sort && !known) {
+        const Variable *variable = NEW(Variable, clause->name.name, sort);
+        map_put(&builder->module->variables, variable->name, variable);
+        index_declaration(clause->name.place, (Entity){ENTITY_VARIABLE, variable->name, variable});
+    }
     return sort;
 }
 
@@ -356,10 +365,12 @@ static bool add_variables_of(Builder *builder, const Clause *clause)
 static bool add_let(Builder *builder, const Clause *clause)
 {
     const Pattern *value = parse_term(&builder->scope, &clause->phrase, NULL);
-    if (value)
-        map_put(&builder->module->lets, clause->name.name, value);
-    else
+    if (!value) {
         lose(builder, clause->name.name);
+        return false;
+    }
+    map_put(&builder->module->lets, clause->name.name, value);
+    index_declaration(clause->name.place, (Entity){ENTITY_LET, clause->name.name, value});
     return value;
 }
 
@@ -492,6 +503,9 @@ static Module *build(Library *library, Module *module, const ModuleDraft *draft)
 {
     Builder builder = {library, library->host, draft, module,
                        .scope = {library->host, &library->names, .module = module}};
+    index_declaration(draft->name.place, (Entity){ENTITY_MODULE, draft->name.name, module});
+    EACH (parameter, draft->parameters)
+        index_declaration(parameter.name.place, (Entity){ENTITY_MODULE, .name = parameter.name.name});
     EACH (name, draft->lost)
         lose(&builder, name);
     bool built = !draft->lost_import && add_imports(library, module, draft) && add_sorts(&builder) &&

@@ -5,6 +5,7 @@
 #include "tram/elaborate/standard.h"
 #include "tram/elaborate/view.h"
 #include "tram/support/collector.h"
+#include "tram/support/indexer.h"
 #include "tram/support/spelling.h"
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"
@@ -33,6 +34,8 @@ static Module *evaluate_name(Library *library, Word word, Module *context)
     if (!module)
         module = word.place.source->standard ? library_standard(library, word.name, language)
                                              : library_find(library, word.name, language);
+    if (module)
+        index_use(word.place, (Entity){ENTITY_MODULE, word.name, module});
     /* A module of this language that is known has failed to build again, and has said why. */
     const Module *known = map_get(&library->modules, word.name);
     if (module || (known && known->language == language))
@@ -99,6 +102,8 @@ static bool rename_operator(const Scope *scope, Renaming *renaming, const Operat
         map_put(&renaming->declarations, declaration, duplicate(&to, sizeof to));
         if (map->syntax && (!map->syntax->gather || strlen(map->syntax->gather) == declaration->arity))
             map_put(&renaming->syntax, declaration, map->syntax);
+        index_use(phrase_range(&map->from, 0, map->from.tokens.count),
+                  (Entity){ENTITY_OPERATOR, from.name, declaration});
         renamed = true;
     }
     return renamed ||
@@ -124,8 +129,11 @@ static Module *evaluate_renaming(Library *library, const Maps *maps, Module *mod
         if (!found.count)
             report_warning(library->host, map.from.place, "%s has no sort '%s' to rename", module->title,
                            map.from.name);
-        EACH (sort, found)
+        EACH (sort, found) {
             map_put(&renaming.sorts, sort, map.to.name);
+            index_use(map.from.place, (Entity){ENTITY_SORT, sort->name, sort});
+        }
+        index_declaration(map.to.place, (Entity){ENTITY_SORT, .name = map.to.name});
     }
     EACH (map, maps->operators)
         if (!rename_operator(&scope, &renaming, &map))

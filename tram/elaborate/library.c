@@ -127,7 +127,7 @@ static Module *build_definition(Library *library, const Definition *definition)
     Module *module = build_module(library, &definition->draft);
     if (!module)
         return NULL;
-    if (!library->checking)
+    if (!library->checking || library->derives_in_check)
         library->derive(library, module);
     library_enter(library, module);
     map_put(&library->definitions, module->name, definition);

@@ -43,6 +43,7 @@ typedef struct Library {
     bool accept_equivalence;  /* define `=*=` even where its proof is not a simple one */
     Map declared;             /* see Reader */
     bool checking;            /* building goes on after a wrong declaration: see command/check.h */
+    bool derives_in_check;    /* since a part of the text is to be run after all */
     Map lost;                 /* in a check: 1 for each module or view whose latest definition failed */
 } Library;
 

@@ -9,6 +9,7 @@
 #include "tram/elaborate/view.h"
 
 #include "tram/module/signature.h"
+#include "tram/support/indexer.h"
 #include "tram/syntax/leaf.h"
 #include "tram/syntax/parser.h"
 #include "tram/syntax/printer.h"
@@ -283,6 +284,12 @@ static bool map_to_term(Mapper *mapper, const OperatorMap *map)
     return true;
 }
 
+static void index_operator(const Phrase *name, const Declaration *declaration)
+{
+    index_use(phrase_range(name, 0, name->tokens.count),
+              (Entity){ENTITY_OPERATOR, declaration->notation.name, declaration});
+}
+
 static bool map_operator(Mapper *mapper, const OperatorMap *map)
 {
     Names *names = mapper->source.names;
@@ -296,6 +303,10 @@ static bool map_operator(Mapper *mapper, const OperatorMap *map)
         const Image *image = image_named(mapper, declaration, to.name, &map->to_selector);
         if (image && (!declaration->owner->standard || needs_image(mapper, declaration->owner)))
             map_put(&mapper->mapping->declarations, declaration, image);
+        if (image && image->declaration) {
+            index_operator(&map->from, declaration);
+            index_operator(&map->to, image->declaration);
+        }
         mapped |= image != NULL;
         constant |= !declaration->arity;
     }

@@ -10,7 +10,8 @@ typedef struct Source {
     size_t length;
     bool standard; /* one of the modules that are compiled in */
     const Language *language;
-    VECTOR(size_t) lines; /* where each starts; place_locate fills it in */
+    VECTOR(size_t) lines;    /* where each starts; place_locate fills it in */
+    struct Indexer *indexer; /* may be NULL; see indexer.h */
 } Source;
 
 /* The bytes from `offset` up to `end`. A zeroed Place is nowhere. */

@@ -125,6 +125,7 @@ typedef struct Language {
     void (*print_axiom)(struct Text *text, const struct Signature *signature, const struct Axiom *axiom);
     /* The tokens that end a module or a view, and the one that starts its body if bodies nest; else NULL. */
     const char *body_closers, *body_opener;
+    const char *keywords;           /* for an editor to offer, with spaces between */
     const Advice *foreign_keywords; /* that people bring from other languages */
     const Advice *missing_modules;  /* standard ones that tram lacks, and what they are for; may be NULL */
 

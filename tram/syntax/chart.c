@@ -16,6 +16,7 @@
 #include "tram/syntax/chart.h"
 
 #include "tram/support/collector.h"
+#include "tram/support/indexer.h"
 #include "tram/syntax/leaf.h"
 #include "tram/syntax/reader.h"
 #include "tram/syntax/retract.h"
@@ -199,6 +200,8 @@ static void offer(Cell *cell, const Reading *reading)
 {
     assert(reading->end > cell->start);
     reach(cell->chart, reading->end);
+    if (cell->chart->extents && !map_get(cell->chart->extents, reading->pattern))
+        map_put(cell->chart->extents, reading->pattern, NEW(Extent, cell->start, reading->end));
     Reading **insertion = &cell->pending;
     for (; *insertion && (*insertion)->end <= reading->end; insertion = &(*insertion)->next) {
         Reading *known = *insertion;
@@ -701,6 +704,11 @@ void chart_open(Chart *chart, const Scope *scope, const Phrase *phrase)
                      .phrase = phrase};
     if (chart_rules(chart)->has_structured_sorts)
         chart->phrase = phrase_with_whole_sorts(scope, phrase);
+    Place whole = {phrase->source, phrase_place(phrase, 0).offset, phrase->end};
+    if (phrase->tokens.count && LAST(phrase->tokens).end > whole.end)
+        whole.end = LAST(phrase->tokens).end;
+    if (indexer_at(whole) && indexer_at(whole)->wants_terms(indexer_at(whole), whole))
+        chart->extents = NEW_ARRAY(Map, 1);
     if (chart_rules(chart)->declares_variables)
         declare_variables(chart);
 }
@@ -712,6 +720,14 @@ void chart_restart(Chart *chart, Pass pass)
     chart->memos = NEW_ARRAY(Memo *, count + 1);
     chart->steps_left = (pass == PASS_ANY_PRECEDENCE ? STEPS_TO_EXPLAIN : STEPS_AT_LEAST) + STEPS_PER_TOKEN * count;
     chart->mismatch = (SortMismatch){0};
+}
+
+void chart_index(const Chart *chart, const Pattern *left, const Pattern *right, const Pattern *condition)
+{
+    if (!chart->extents)
+        return;
+    Indexer *indexer = chart->phrase->source->indexer;
+    indexer->phrase(indexer, chart, (const Pattern *[]){left, right, condition});
 }
 
 bool chart_knows(Chart *chart, size_t position)

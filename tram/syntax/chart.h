@@ -54,9 +54,14 @@ typedef enum {
     PASS_ANY_PRECEDENCE /* nor does precedence count. What this finds only serves to explain a failure. */
 } Pass;
 
+/* The tokens that a subterm was read from. */
+typedef struct {
+    size_t start, end;
+} Extent;
+
 #define SUSPECT_ALL SIZE_MAX
 
-typedef struct {
+typedef struct Chart {
     const Scope *scope;
     const Signature *signature;
     const Grammar *grammar;
@@ -65,6 +70,8 @@ typedef struct {
     bool has_ambiguous_sort;   /* the name of such a variable's sort has several meanings */
     Pass pass;
     size_t suspect; /* in PASS_ANY_PRECEDENCE: the token at which precedence is ignored, or SUSPECT_ALL */
+
+    Map *extents; /* by pattern, if the text's indexer wants them; else NULL */
 
     struct Memo **memos;
     Map contexts;
@@ -80,6 +87,8 @@ void chart_open(Chart *chart, const Scope *scope, const Phrase *phrase);
 void chart_restart(Chart *chart, Pass pass);
 /* The readings that start at `start`, and stop at the end or before `closer`, which may be NULL. */
 const Reading *chart_readings(Chart *chart, size_t start, Name closer);
+/* Tells the text's indexer, if it wants to know, what the phrase was read as. Any of the three may be NULL. */
+void chart_index(const Chart *chart, const Pattern *left, const Pattern *right, const Pattern *condition);
 /* Whether the token means anything at all. */
 bool chart_knows(Chart *chart, size_t position);
 

@@ -2,6 +2,7 @@
 
 #include "tram/module/structured_name.h"
 #include "tram/support/collector.h"
+#include "tram/support/indexer.h"
 #include "tram/support/spelling.h"
 
 static bool spells_but_for_spaces(const char *one, const char *other, size_t length)
@@ -130,5 +131,6 @@ const Sort *scope_sort(const Scope *scope, Word word)
     if (rival)
         report_warning(scope->host, word.place, "both %s and %s have a sort '%s'; taking '%s.%s'", best->owner->title,
                        rival->owner->title, word.name, best->name, best->owner->name);
+    index_use(word.place, (Entity){ENTITY_SORT, best->name, best});
     return best;
 }

@@ -12,6 +12,7 @@
 #include "tram/elaborate/standard.h"
 #include "tram/machine/profile.h"
 #include "tram/support/clock.h"
+#include "tram/support/indexer.h"
 #include "tram/support/spelling.h"
 
 #include <inttypes.h>
@@ -66,6 +67,7 @@ static bool use_module(Tram *tram, Word name)
         return report_error(&tram->host, name.place,
                             "%s is a theory or has parameters: use a module that instantiates it", name.name);
     if (module) {
+        index_use(name.place, (Entity){ENTITY_MODULE, name.name, module});
         add_used(tram, module);
         return true;
     }

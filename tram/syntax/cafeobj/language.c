@@ -16,6 +16,9 @@ const Language cafeobj_language = {
     .read_declaration = cafeobj_read_declaration,
     .body_closers = "}",
     .body_opener = "{",
+    .keywords = "module mod! mod* view select open close reduce execute input require show protecting extending "
+                "including using op ops bop bops pred var vars eq ceq trans ctrans let assoc comm idem id: constr "
+                "memo prec: strat: l-assoc r-assoc",
     .foreign_keywords = foreign_keywords,
     .lexis = {.semicolon_is_token = true, .has_strings = true, .has_block_comments = true, .comment_mark_length = 2},
     .terms = {.declares_variables = true, .has_last_result = true},

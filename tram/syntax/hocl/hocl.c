@@ -372,5 +372,9 @@ static Command read_command(Reader *reader)
     return command;
 }
 
-const Language hocl_language = {
-    .name = "hocl", .suffix = ".hocl", .module_language = &cafeobj_language, .read_command = read_command};
+const Language hocl_language = {.name = "hocl",
+                                .suffix = ".hocl",
+                                .module_language = &cafeobj_language,
+                                .read_command = read_command,
+                                .keywords = "let in replace replace-one by if nothing use and or not div mod true "
+                                            "false int bool float string grid Load Cpu MemSize"};

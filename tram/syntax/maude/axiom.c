@@ -195,6 +195,7 @@ Axiom *maude_parse_sides(const Scope *scope, const Phrase *phrase, const char *s
     Rest best = best_sides(&parser, separator, mark, PASS_STRICT);
     if (!best.left && parser.chart.steps_left)
         best = best_sides(&parser, separator, mark, PASS_ANY_SORT);
+    chart_index(&parser.chart, best.left, best.right, best.condition);
     if (!best.left) {
         explain(&parser, separator, mark);
         return NULL;

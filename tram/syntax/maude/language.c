@@ -32,6 +32,8 @@ const Language maude_language = {
     .print_term = maude_print_term,
     .print_axiom = maude_print_axiom,
     .body_closers = MAUDE_CLOSERS,
+    .keywords = MAUDE_STATEMENTS " " MAUDE_CLOSERS " fmod mod fth th view is reduce rewrite search match load "
+                                 "assoc comm id: ctor memo prec gather strat frozen owise nonexec",
     .foreign_keywords = foreign_keywords,
     .missing_modules = missing_modules,
     .selects_subject = true,

@@ -13,6 +13,7 @@ const Language obj3_language = {
     .read_command = obj3_read_command,
     .read_declaration = obj3_read_declaration,
     .body_closers = "endo endobj jbo bo endth ht endm endv",
+    .keywords = OBJ3_KEYWORDS " view select show assoc comm idem id: memo prec gather strat",
     .foreign_keywords = foreign_keywords,
     .selects_subject = true,
     .lexis = {.has_bracketed_comments = true, .comment_mark_length = 3},

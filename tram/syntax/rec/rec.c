@@ -299,5 +299,8 @@ static bool read_text(const TextClient *client, const Source *source)
     return read_file(&reader, source) && (reader.defined || define(&reader));
 }
 
-const Language rec_language = {
-    .name = "rec", .suffix = ".rec", .module_language = &cafeobj_language, .read_text = read_text};
+const Language rec_language = {.name = "rec",
+                               .suffix = ".rec",
+                               .module_language = &cafeobj_language,
+                               .read_text = read_text,
+                               .keywords = "REC-SPEC SORTS CONS OPNS VARS RULES EVAL END-SPEC if and-if"};
