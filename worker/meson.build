@@ -11,6 +11,7 @@ worker_library = static_library(
   'mailbox.c',
   'matchmakers.c',
   'mpi/stream.c',
+  'news.c',
   'offers.c',
   'output.c',
   'packet.c',

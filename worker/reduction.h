@@ -1,4 +1,4 @@
-/* One rank's part in one reduction: what tasks.c, which takes work, shares with offers.c and exchange.c. */
+/* One rank's part in one reduction: what tasks.c, which takes work, shares with offers.c, news.c and exchange.c. */
 #pragma once
 #include "tram/machine/fiber.h"
 #include "tram/machine/scheduler.h"
@@ -64,8 +64,15 @@ static inline Message message_about(const SharedReduction *reduction, MessageKin
     return (Message){.kind = kind, .position = reduction->position};
 }
 
+static inline const View *tasks_view(const Tasks *tasks)
+{
+    return transport_view(tasks->mailbox->transport);
+}
+
+bool tasks_serves_many(const Tasks *tasks);
 void tasks_tell_master(Tasks *tasks, Message message);
-/* Invites the other ranks to the reduction, once. */
+void tasks_send_invitations(Tasks *tasks);
+/* Sends them, unless that has been done. */
 void tasks_invite(Tasks *tasks);
 void tasks_check_fault(const SharedReduction *reduction);
 /* Credits the task that was running with its rewrites, and returns it. */

@@ -22,18 +22,13 @@ static Hierarchy hierarchy_for(RankId size, Scheduling scheduling)
     return (Hierarchy){size, (RankId)(((uint64_t)size - 1) / masters + 1)};
 }
 
-static const View *view_of(const Tasks *tasks)
-{
-    return transport_view(tasks->mailbox->transport);
-}
-
 Tasks *tasks_new(Mailbox *mailbox, Scheduling scheduling)
 {
     Tasks *tasks = resize(NULL, 1, sizeof *tasks);
     *tasks = (Tasks){mailbox, scheduling,
                      .matchmakers = {mailbox, .hierarchy = hierarchy_for(mailbox->world.size, scheduling)}};
     /* A rank that has left and come back may still be sent results for its earlier forks. */
-    tasks->serial = (uint64_t)view_of(tasks)->number << 32;
+    tasks->serial = (uint64_t)tasks_view(tasks)->number << 32;
     return tasks;
 }
 
@@ -66,7 +61,7 @@ void tasks_cancel(Tasks *tasks)
 
 static RankId own_master(const Tasks *tasks)
 {
-    return master_of(tasks->matchmakers.hierarchy, view_of(tasks), tasks->reduction->leader,
+    return master_of(tasks->matchmakers.hierarchy, tasks_view(tasks), tasks->reduction->leader,
                      tasks->mailbox->world.rank);
 }
 
@@ -75,7 +70,7 @@ void tasks_tell_master(Tasks *tasks, Message message)
     mailbox_send_message(tasks->mailbox, own_master(tasks), message);
 }
 
-static void send_invitations(Tasks *tasks)
+void tasks_send_invitations(Tasks *tasks)
 {
     Message invitation = message_about(tasks->reduction, MESSAGE_INVITE);
     invitation.failed_speculations = machine_failed_speculations(tasks->reduction->machine);
@@ -85,7 +80,7 @@ static void send_invitations(Tasks *tasks)
 void tasks_invite(Tasks *tasks)
 {
     if (!tasks->reduction->invited)
-        send_invitations(tasks);
+        tasks_send_invitations(tasks);
     tasks->reduction->invited = true;
 }
 
@@ -300,16 +295,16 @@ static void drop_tasks(SharedReduction *reduction)
     reduction->meeting = NULL;
 }
 
-static bool serves_many(const Tasks *tasks)
+bool tasks_serves_many(const Tasks *tasks)
 {
     RankId rank = tasks->mailbox->world.rank, group = tasks->matchmakers.hierarchy.group;
     return (rank == tasks->reduction->leader || rank == own_master(tasks)) && (!group || group > WORKING_MASTER_MOST) &&
-           view_count(view_of(tasks)) > WORKING_MASTER_MOST;
+           view_count(tasks_view(tasks)) > WORKING_MASTER_MOST;
 }
 
 static void take_part(Tasks *tasks)
 {
-    tasks->reduction->serves_many = serves_many(tasks);
+    tasks->reduction->serves_many = tasks_serves_many(tasks);
     offers_begin(tasks);
 }
 
@@ -317,7 +312,7 @@ static void begin_attempt(Tasks *tasks, Position position)
 {
     SharedReduction *reduction = tasks->reduction;
     tasks->whole = (Task){.tasks = tasks};
-    position.view = view_of(tasks)->number;
+    position.view = tasks_view(tasks)->number;
     *reduction = (SharedReduction){reduction->machine, position, .leader = tasks->mailbox->world.rank,
                                    .counted = machine_rewrites(reduction->machine), .running = &tasks->whole};
     take_part(tasks);
@@ -375,7 +370,8 @@ Term tasks_lead(Tasks *tasks, Machine *machine, Position position, const Pattern
     RootCall call = {.machine = machine, .input = input};
     Fault fault = fault_catch(reduce, &call);
     /* After a loss, tasks whose results nobody wants may be left. */
-    assert(fault || view_of(tasks)->number != reduction.position.view || (!reduction.info.count && !reduction.paused));
+    assert(fault || tasks_view(tasks)->number != reduction.position.view ||
+           (!reduction.info.count && !reduction.paused));
     end_attempt(tasks);
     tasks->reduction = NULL;
     if (fault)
@@ -417,105 +413,4 @@ void tasks_help(Tasks *tasks, Machine *machine, const Pattern *input, Message in
     tasks->reduction = NULL;
     if (fault)
         fault_raise(fault);
-}
-
-/* Views. */
-
-static void forget_master(SharedReduction *reduction)
-{
-    reduction->announced = STATE_BUSY;
-    reduction->offers.offered = false;
-}
-
-/* The masters' lists are not mended but begun again, so a new submaster needs nothing from the old one. */
-void tasks_change_view(Tasks *tasks)
-{
-    SharedReduction *reduction = tasks->reduction;
-    matchmakers_clear(&tasks->matchmakers);
-    if (!reduction)
-        return;
-    forget_master(reduction);
-    reduction->serves_many = serves_many(tasks);
-    info_lose(&reduction->info, view_of(tasks));
-    if (reduction->leader == tasks->mailbox->world.rank) {
-        if (!meeting_survives(reduction->meeting, view_of(tasks)) && !reduction->fault)
-            reduction->fault = FAULT_RESTART;
-        if (reduction->invited)
-            send_invitations(tasks);
-    } else if (view_loses(view_of(tasks), reduction->leader)) {
-        reduction->dismissed = true;
-        tasks_cancel(tasks);
-    } else if (tasks->matchmakers.hierarchy.group) {
-        /* A DISMISS may have got no further than the submaster. */
-        mailbox_send_message(tasks->mailbox, reduction->leader, message_about(reduction, MESSAGE_PRESENT));
-    }
-}
-
-/* Messages. */
-
-bool tasks_is_outdated(const Tasks *tasks, const Message *message)
-{
-    bool is_for_one_view =
-        message_is_for_matchmaker(message->kind) || message->kind == MESSAGE_GRANT || message->kind == MESSAGE_INVITE;
-    return is_for_one_view && message->view != view_of(tasks)->number;
-}
-
-bool tasks_is_at(const Tasks *tasks, Position position)
-{
-    return tasks->reduction && position_equal(position, tasks->reduction->position);
-}
-
-/* Returns whether it has kept the packet. A term is decoded only when it is needed. */
-static bool keep_term(SharedReduction *reduction, Packet *packet)
-{
-    if (packet->message.kind == MESSAGE_RESULT)
-        return info_answer(&reduction->info, packet);
-    if (packet->message.kind != MESSAGE_TASK)
-        return false;
-    queue_push(&reduction->inbox, packet);
-    return true;
-}
-
-void tasks_receive(Tasks *tasks, Packet *packet)
-{
-    SharedReduction *reduction = tasks->reduction;
-    Message message = packet->message;
-    matchmakers_receive(&tasks->matchmakers, &message);
-    bool current = tasks_is_at(tasks, message.position);
-    if (!current && message.kind == MESSAGE_PRESENT)
-        mailbox_send_message(tasks->mailbox, message.from, (Message){MESSAGE_DISMISS, .position = message.position});
-    if (current && meeting_receive(tasks, packet))
-        return;
-    if (!current || !keep_term(reduction, packet))
-        free(packet);
-    if (!current)
-        return;
-
-    switch (message.kind) {
-    case MESSAGE_GRANT: offers_answer_grant(tasks, message); break;
-    case MESSAGE_TASK:
-    case MESSAGE_BOUNCE:
-        /* The grant took this rank off the master's lists. If it has announced a state since, it is on one again. */
-        if (message.ticket == reduction->ticket)
-            reduction->announced = STATE_BUSY;
-        break;
-    case MESSAGE_MOVED: info_move(&reduction->info, &message, view_of(tasks)); break;
-    case MESSAGE_INVITE:
-        /* The view has changed. What this rank has said since may have reached its submaster before the news did. */
-        if (tasks->matchmakers.hierarchy.group)
-            forget_master(reduction);
-        break;
-    case MESSAGE_FAULT:
-        if (!reduction->fault) {
-            reduction->fault = (Fault)message.count;
-            reduction->failed_speculations = message.failed_speculations;
-        }
-        break;
-    case MESSAGE_DISMISS:
-        /* A task that is still running belongs to an attempt that failed. */
-        reduction->dismissed = true;
-        tasks_cancel(tasks);
-        break;
-    default: break;
-    }
 }
