@@ -1,8 +1,9 @@
 # With -Dfuzz=true these are libFuzzer's programs, for scripts/fuzz. Otherwise each is a test that replays its seeds.
 host_sources = []
-foreach name : ['ending', 'json_text', 'launch', 'memory', 'terminal', 'unicode', 'usage']
+foreach name : ['ending', 'json_text', 'launch', 'memory', 'save', 'terminal', 'unicode', 'usage']
   host_sources += files('../../cli' / name + '.c')
 endforeach
+of_command = [cli_dependencies, mpi_transport]
 fuzz_targets = {
   'cafeobj': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.cafe"'},
   'obj3': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.obj"'},
@@ -10,9 +11,9 @@ fuzz_targets = {
   'hocl': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.hocl"'},
   'maude': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.maude"'},
   'wire': {'sources': 'wire_fuzz.c', 'dependencies': worker},
-  'server': {'sources': ['server_fuzz.c', serve_sources, host_sources], 'dependencies': [cli_dependencies, mpi_transport]},
-  'backend': {'sources': ['backend_fuzz.c', backend_sources, host_sources], 'dependencies': [cli_dependencies, mpi_transport]},
-  'pool': {'sources': 'pool_fuzz.c', 'objects': tram.extract_objects(cli_sources), 'dependencies': [cli_dependencies, mpi_transport]},
+  'server': {'sources': 'server_fuzz.c', 'objects': tram.extract_objects(serve_sources, host_sources), 'dependencies': of_command},
+  'backend': {'sources': 'backend_fuzz.c', 'objects': tram.extract_objects(backend_sources, host_sources), 'dependencies': of_command},
+  'pool': {'sources': 'pool_fuzz.c', 'objects': tram.extract_objects(cli_sources), 'dependencies': of_command},
 }
 
 fuzz_link_args = ['-Wl,--wrap=GC_malloc_kind,--wrap=GC_generic_malloc_many']
