@@ -1,8 +1,5 @@
 # With -Dfuzz=true these are libFuzzer's programs, for scripts/fuzz. Otherwise each is a test that replays its seeds.
-host_sources = []
-foreach name : ['ending', 'json_text', 'launch', 'memory', 'save', 'terminal', 'unicode', 'usage']
-  host_sources += files('../../cli' / name + '.c')
-endforeach
+host_sources = ['ending.c', 'json_text.c', 'launch.c', 'memory.c', 'save.c', 'terminal.c', 'unicode.c', 'usage.c']
 of_command = [cli_dependencies, mpi_transport]
 fuzz_targets = {
   'cafeobj': {'sources': 'reader_fuzz.c', 'c_args': '-DFILE_NAME="input.cafe"'},
