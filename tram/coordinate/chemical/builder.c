@@ -223,8 +223,11 @@ static void find_truths(Builder *builder)
         EACH (declaration, member->declarations) {
             SymbolId symbol = declaration->attributes.fixed_symbol;
             const Pattern *earlier = builder->truths[true];
-            if (symbol == SYMBOL_TRUE && earlier)
-                PUSH(module->subsorts, (Subsort){declaration->result, earlier->declaration->result, builder->place});
+            const Sort *other = earlier ? earlier->declaration->result : NULL;
+            bool are_one =
+                other && module->language->modules.identifies_by_name && other->name == declaration->result->name;
+            if (symbol == SYMBOL_TRUE && other && !are_one)
+                PUSH(module->subsorts, (Subsort){declaration->result, other, builder->place});
             if (symbol)
                 builder->truths[symbol == SYMBOL_TRUE] = term_applying(declaration, NULL);
         }
@@ -320,11 +323,23 @@ static const Pattern *with_data_built(const Builder *builder, const Pattern *ter
     return pattern_of_literal((Term)node);
 }
 
+static void list_rule_symbols(const Builder *builder, const Signature *signature)
+{
+    Chemistry *chemistry = builder->chemistry;
+    ChemicalRule **rules = chemistry->rules_by_symbol = NEW_ARRAY(ChemicalRule *, signature->symbol_count);
+    EACH (closure, builder->closures)
+        rules[closure->symbol->id] = chemistry->rules.items[closure_index];
+    for (SymbolId id = SYMBOL_FIRST_FREE; id < signature->symbol_count; id++)
+        if (rules[id] && !rules[id - 1])
+            PUSH(chemistry->rule_runs, id);
+}
+
 bool builder_close(Builder *builder, const Primitive *start)
 {
     Chemistry *chemistry = builder->chemistry;
     Module *module = chemistry->module;
     const Pattern *input = input_starting(builder, start);
+    /* They are declared together, so that they make few runs of symbols. */
     EACH (closure, builder->closures)
         PUSH(builder->generated, closure);
     EACH (generated, builder->generated)
@@ -335,7 +350,7 @@ bool builder_close(Builder *builder, const Primitive *start)
 
     EACH (generated, builder->generated)
         generated->symbol = signature_symbol(signature, &generated->declaration);
-    chemistry->first_rule = (SymbolId)(signature->symbol_count - builder->closures.count);
+    list_rule_symbols(builder, signature);
     EACH (axiom, builder->axioms) {
         axiom.left = signature_import(signature, axiom.left);
         axiom.right = signature_import(signature, with_data_built(builder, axiom.right));

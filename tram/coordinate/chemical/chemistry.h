@@ -128,7 +128,8 @@ struct Chemistry {
     const Pattern *input;
     const Generated *core[CORE_COUNT];
     VECTOR(ChemicalRule *) rules;
-    SymbolId first_rule; /* the rules' constructors are the last symbols, in the order of their numbers */
+    ChemicalRule **rules_by_symbol; /* NULL but for their constructors */
+    VECTOR(SymbolId) rule_runs;     /* the first of each run of those */
     VECTOR(ChemicalJob) jobs;
     bool has_grid;
     Machine *machine;
@@ -165,8 +166,7 @@ static inline bool is_core(const Chemistry *chemistry, Term term, Core core)
 /* NULL if the atom is no rule. */
 static inline ChemicalRule *rule_in_atom(const Chemistry *chemistry, Term atom)
 {
-    SymbolId id = term_symbol(atom);
-    return id >= chemistry->first_rule ? chemistry->rules.items[id - chemistry->first_rule] : NULL;
+    return chemistry->rules_by_symbol[term_symbol(atom)];
 }
 
 /* NULL if it is a declaration of a module that is used. */

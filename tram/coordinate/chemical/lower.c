@@ -239,6 +239,7 @@ static void define_perform_all(Builder *builder)
 
 Chemistry *chemistry_of(const Element *element, ChemistryOptions options)
 {
+    options.used = modules_named(options.used, element);
     Chemistry *chemistry = NEW(Chemistry, options, .has_grid = element_names_grid(element));
     Builder *builder = builder_open(chemistry, element->place);
     Lowering *lowering = NEW(Lowering, builder, .reactants = builder->truths[false]);

@@ -44,6 +44,8 @@ const Pattern *lower_truth(Lowering *lowering, const Element *element, const Bin
 
 /* In names.c, for those that no rule or `let` binds. */
 
+/* Those that the element may need. */
+Modules modules_named(Modules used, const Element *element);
 void names_open(Lowering *lowering);
 /* States what a function gives if it does not fit. */
 void names_close(Lowering *lowering);

@@ -12,6 +12,44 @@
 #include "tram/coordinate/chemical/tasks.h"
 #include "tram/syntax/reader.h"
 
+static void collect_names(Map *names, const Element *element)
+{
+    stack_check();
+    if (element->kind == ELEMENT_NAME)
+        map_put(names, element->name, element->name);
+    EACH (part, element->parts)
+        collect_names(names, part);
+}
+
+static bool has_named_sort(const Module *module, const Map *names)
+{
+    EACH (member, module->closure)
+        EACH (sort, member->sorts)
+            if (!member->standard && map_get(names, sort->name))
+                return true;
+    return false;
+}
+
+/* A module follows the rules of one language, in the order of equations and in what is lazy. So a language of which
+ * the element names nothing is left out, and then has no say in that. */
+Modules modules_named(Modules used, const Element *element)
+{
+    Map names = {0}, languages = {0};
+    collect_names(&names, element);
+    EACH (module, used) {
+        bool is_named = has_named_sort(module, &names);
+        EACH (declaration, module->declarations)
+            is_named |= map_get(&names, declaration->notation.name) != NULL;
+        if (is_named)
+            map_put(&languages, module->language, module);
+    }
+    Modules named = {0};
+    EACH (module, used)
+        if (!languages.count || map_get(&languages, module->language))
+            PUSH(named, module);
+    return named;
+}
+
 void names_open(Lowering *lowering)
 {
     Modules used = lowering->builder->chemistry->options.used;

@@ -143,6 +143,24 @@ static Term largest_bag(const Vessel *vessel, Term molecule)
     return sequence_length(bag_symbol(vessel), one) >= sequence_length(bag_symbol(vessel), other) ? one : other;
 }
 
+static bool is_before(void *symbol, Term one)
+{
+    return term_symbol(term_node(one)->arguments[0]) < *(const SymbolId *)symbol;
+}
+
+/* A bag is in the order of its atoms' symbols. */
+static bool holds_rule(const Vessel *vessel, Term bag)
+{
+    const Symbol *symbol = bag_symbol(vessel);
+    EACH (first, vessel->chemistry->rule_runs) {
+        size_t index = sequence_search(symbol, bag, is_before, &first).index;
+        if (index < sequence_length(symbol, bag) &&
+            rule_in_atom(vessel->chemistry, term_node(sequence_at(symbol, bag, index))->arguments[0]))
+            return true;
+    }
+    return false;
+}
+
 void vessel_open(Vessel *vessel, Chemistry *chemistry, Machine *machine, Term molecule)
 {
     Heap *heap = &machine->store.heap;
@@ -153,9 +171,8 @@ void vessel_open(Vessel *vessel, Chemistry *chemistry, Machine *machine, Term mo
     vessel->aside = heap_root(heap, TERM_NONE);
     vessel->atoms = heap->top;
 
-    /* Rules have the last symbols, so a bag that has any ends with one. */
     Term bag = largest_bag(vessel, molecule);
-    if (bag && rule_in_atom(chemistry, term_node(sequence_last(bag_symbol(vessel), bag))->arguments[0])) {
+    if (bag && holds_rule(vessel, bag)) {
         pour_bag(vessel, bag);
         vessel->inert = chemistry->has_grid ? 0 : vessel->count;
     } else {
