@@ -52,7 +52,7 @@ class Limits(unittest.TestCase):
 
 class Hosts(unittest.TestCase):
     def test_the_prompt_waits_for_a_whole_element_and_goes_on_after_an_error(self):
-        done = typed("let add = replace x, y by x + y in\n<add, 1,\n2>\nmissing\nuse NAT\nsd(3, 5)\n",
+        done = typed("let add = replace x, y by x + y in\n<add, 1,\n2>\nmissing\nuse NAT\nsd(3, 5)\nquit\n7\n",
                      "-i", "--quiet")
         self.assertEqual(done.stdout.splitlines(), ["(<3, add>):Solution", "(2):Int"])
         self.assertIn("'missing' is not bound here", done.stderr)

@@ -357,6 +357,7 @@ static Command read_command(Reader *reader)
         take(&parser);
         read_switch(&parser, &command);
     } else if (sees_command(&parser, "quit")) {
+        take(&parser);
         command.kind = COMMAND_QUIT;
     } else if (!accept(&parser, ";")) {
         command.kind = COMMAND_REACT;
