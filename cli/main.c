@@ -5,6 +5,7 @@
 #include "cli/ending.h"
 #include "cli/launch.h"
 #include "cli/launcher/launcher.h"
+#include "cli/lsp/lsp.h"
 #include "cli/options.h"
 #include "cli/pool/command.h"
 #include "cli/pool/ranks.h"
@@ -106,6 +107,7 @@ static const struct {
 } subcommands[] = {
     {"bench", bench_main},
     {"check", check_main},
+    {"lsp", lsp_main},
     {"pool", pool_main},
     {"run", run_main},
     {"serve", serve_main},

@@ -30,8 +30,9 @@ subdir('bench')
 subdir('launcher')
 subdir('pool')
 subdir('remote')
+subdir('lsp')
 subdir('serve')
-cli_sources += [backend_sources, remote_sources, serve_sources]
+cli_sources += [backend_sources, remote_sources, lsp_sources, serve_sources]
 
 cli_dependencies = [worker, dependency('jansson'), dependency('libedit'), dependency('libmd'), mpirun_flags]
 cli_main = files('main.c')

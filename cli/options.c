@@ -61,6 +61,7 @@ static const Usage run_usage = {
                "       tram bench [OPTION]... FILE|FOLDER...\n"
                "       tram pool [status|stop] --socket FILE [OPTION]...\n"
                "       tram serve [OPTION]...\n"
+               "       tram lsp [OPTION]... [FILE]...\n"
                "       tram --cafeobj-backend [OPTION]...\n"
                "Run CafeOBJ, OBJ3 and REC files in order, until the first error. The FILE - is standard input.\n"
                "With no FILE, read a pipe or give a prompt. 'check' reports every error, and reduces nothing.\n",

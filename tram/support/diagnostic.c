@@ -1,5 +1,7 @@
 #include "tram/support/diagnostic.h"
 
+#include "tram/support/indexer.h"
+
 #include <stdio.h>
 
 enum { MESSAGE_SIZE = 1024 };
@@ -62,6 +64,8 @@ __attribute__((format(printf, 4, 0))) static void report(const TramHost *host, T
     diagnostic.message = message;
     if (place.source)
         locate(&diagnostic, place);
+    if (indexer_at(place))
+        indexer_at(place)->reported = place;
     host->diagnose(host->context, &diagnostic);
 }
 

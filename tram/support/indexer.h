@@ -32,6 +32,7 @@ typedef struct Indexer {
     bool (*wants_terms)(struct Indexer *indexer, Place phrase);
     /* Comes before a command is obeyed, and returns whether to go on. `end` is 0 if the reader does not tell it. */
     bool (*command)(struct Indexer *indexer, const struct Command *command, size_t end);
+    Place reported; /* of the latest diagnostic that had one; a host is told only where it starts */
 } Indexer;
 
 static inline Indexer *indexer_at(Place place)

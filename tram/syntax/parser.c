@@ -97,6 +97,11 @@ static bool blame_precedence_of_term(const Chart *failed, SortId wanted)
     return clash;
 }
 
+static const Pattern *pattern_read(const Reading *reading)
+{
+    return reading ? reading->pattern : NULL;
+}
+
 static ParseCache *cache_of(const Scope *scope)
 {
     return scope->variables.count ? NULL : scope->module->parse_cache;
@@ -118,6 +123,7 @@ const Pattern *parse_term(const Scope *scope, const Phrase *phrase, const Sort *
         chart_restart(&chart, PASS_ANY_SORT);
         choice = choose_rest(&chart, 0, kind);
     }
+    chart_index(&chart, pattern_read(choice.reading), NULL, NULL);
     if (choice.ambiguity && chart_rules(&chart)->tolerates_ambiguity) {
         warn_of_ambiguity(&chart, choice.ambiguity);
     } else if (choice.ambiguity) {
@@ -282,6 +288,7 @@ Axiom *parse_axiom(const Scope *scope, const Clause *clause)
         chart_restart(&parser.chart, PASS_ANY_SORT);
         try_splits(&parser);
     }
+    chart_index(&parser.chart, pattern_read(best->left), pattern_read(best->right), pattern_read(best->condition));
     if (!best->left || !parser.chart.steps_left) {
         if (!explain_elsewhere(&parser.chart))
             explain_axiom(&parser, clause);

@@ -1,0 +1,95 @@
+#include "tram/editing/focus.h"
+
+#include "tram/command/session.h"
+#include "tram/elaborate/library.h"
+#include "tram/elaborate/standard.h"
+#include "tram/syntax/printer.h"
+
+/* A passage's declarations are built together, so those after the focus are read too. */
+static bool reaches_command(Walk *walk, const Command *command, Place whole)
+{
+    Focus *focus = (Focus *)walk;
+    if (!walk_is_home(walk, whole))
+        return !focus->passed;
+    if (command->keyword.name && whole.offset <= walk->focus) {
+        focus->command = whole;
+        focus->defined = NULL;
+        return true;
+    }
+    focus->passed = true;
+    return command->kind == COMMAND_DECLARE;
+}
+
+Focus focus_at(Analysis *analysis, size_t offset)
+{
+    return (Focus){.walk = {.analysis = analysis, .command = reaches_command, .has_focus = true, .focus = offset}};
+}
+
+void focus_notice(Focus *focus, const Mention *mention)
+{
+    if (mention->declares && mention->entity.kind == ENTITY_MODULE && mention->entity.object &&
+        walk_is_home(&focus->walk, mention->place) && mention->place.offset >= focus->command.offset)
+        focus->defined = (Module *)mention->entity.object;
+}
+
+static void add_module(Modules *modules, Module *module)
+{
+    if (module && module->closure.count)
+        PUSH(*modules, module);
+}
+
+/* A command that is half typed has no draft, so any word of it may be the module that it is about. */
+static void add_named_modules(Focus *focus)
+{
+    Library *library = focus->walk.analysis->tram->library;
+    Lexer lexer = lexer_open(&library->names, focus->command.source);
+    lexer.offset = focus->command.offset;
+    for (Token token; lexer_skip_comments(&lexer, NULL), (token = lexer_next(&lexer)).name;) {
+        if (token.offset > focus->walk.focus)
+            break;
+        Module *own = map_get(&library->modules, token.name);
+        add_module(&focus->in_sight, own ? own : library_standard(library, token.name, language_at(focus->command)));
+    }
+}
+
+void focus_settle(Focus *focus)
+{
+    const Walk *walk = &focus->walk;
+    flush_passage(walk->analysis->tram);
+    bool inside = walk_has_focus_in(walk, focus->command);
+    add_module(&focus->in_sight, walk->focused);
+    /* Without a prompt, a language has nothing outside its modules. */
+    if (focus->defined && (inside || !walk->home->language->read_command))
+        add_module(&focus->in_sight, focus->defined);
+    /* A language that is translated to another has no selection. */
+    if (focus->in_sight.count || !walk->home || walk->home->language->module_language != walk->home->language)
+        return;
+    if (inside)
+        add_named_modules(focus);
+    add_module(&focus->in_sight, walk->analysis->tram->session->current.module);
+}
+
+const char *describe_operator(const Tram *tram, const Declaration *declaration)
+{
+    const Attributes *attributes = &declaration->attributes;
+    const Spelling *spelling = &declaration->owner->language->spelling;
+    Text text = {0}, marks = {0};
+    text_format(&text, "%s %s :", attributes->behavioural ? "bop" : "op", notation_spelling(&declaration->notation));
+    for (unsigned i = 0; i < declaration->arity; i++)
+        text_format(&text, " %s", declaration->arguments[i]->name);
+    text_format(&text, " -> %s", declaration->result->name);
+
+    text_format(&marks, "%s%s%s%s%s", attributes->constructor ? " constr" : "",
+                attributes->theory & THEORY_ASSOC ? " assoc" : "", attributes->theory & THEORY_COMM ? " comm" : "",
+                attributes->theory & THEORY_IDEM ? " idem" : "", attributes->memo ? " memo" : "");
+    const Signature *signature = attributes->identity ? signature_of((Module *)declaration->owner, &tram->host) : NULL;
+    if (signature) {
+        text_add(&marks, attributes->theory & THEORY_MATCHES_IDENTITY ? " id: " : " idr: ");
+        print_term(&marks, signature, term_of_pattern(signature_import(signature, attributes->identity)));
+    }
+    if (attributes->precedence >= 0)
+        text_format(&marks, " prec%s %d", spelling->attribute_mark, attributes->precedence);
+    if (marks.length)
+        text_format(&text, " %s%s%c", spelling->attributes.open, text_string(&marks) + 1, *spelling->attributes.close);
+    return text_string(&text);
+}
