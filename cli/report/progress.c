@@ -21,6 +21,7 @@ typedef struct {
     double rate;
     size_t states, depth; /* of its search, if it is in one */
     double state_rate;
+    double states_changed; /* when */
 } Pulse;
 
 static struct {
@@ -143,6 +144,19 @@ static void draw(double time)
     terminal_show_status(text);
 }
 
+/* On several ranks a search counts its states only between levels, so the rate is that between the last two counts. */
+static void observe_search(Pulse *pulse, const TramEvent *event, double time)
+{
+    if (event->states && event->states == pulse->states)
+        return;
+    /* Fewer states than before are those of another search. */
+    size_t found = event->states >= pulse->states ? event->states - pulse->states : event->states;
+    pulse->state_rate = (double)found / (time - pulse->states_changed);
+    pulse->states = event->states;
+    pulse->depth = event->depth;
+    pulse->states_changed = time;
+}
+
 static void observe(const TramEvent *event)
 {
     if (event->kind == TRAM_EVENT_PASSAGE) {
@@ -154,16 +168,11 @@ static void observe(const TramEvent *event)
     /* Pulses that were held up arrive together, and say nothing of the rate. */
     if (time - pulse->heard > REDRAW_SECONDS / 2) {
         uint64_t rewrites = event->count > pulse->rewrites ? event->count - pulse->rewrites : 0;
-        /* Fewer states than before are those of another search. */
-        size_t states = event->states >= pulse->states ? event->states - pulse->states : event->states;
-        double seconds = time - pulse->heard;
-        *pulse = (Pulse){.rewrites = event->count,
-                         .memory = event->memory,
-                         .heard = time,
-                         .rate = (double)rewrites / seconds,
-                         .states = event->states,
-                         .depth = event->depth,
-                         .state_rate = (double)states / seconds};
+        observe_search(pulse, event, time);
+        pulse->rate = (double)rewrites / (time - pulse->heard);
+        pulse->rewrites = event->count;
+        pulse->memory = event->memory;
+        pulse->heard = time;
     }
     if (time >= progress.next_draw) {
         progress.next_draw = time + REDRAW_SECONDS;
