@@ -85,7 +85,7 @@ static bool is_plain_data(const LindaRun *run, Term value)
 {
     if (!term_is_node(value))
         return true;
-    return !run->tuples_may_be_lazy && !term_is_unreduced(value) && !meaning_of(run->program, value)->verb;
+    return !run->tuples_may_be_lazy && !term_is_unreduced(value) && meaning_of(run->program, value)->verb < VERB_HALT;
 }
 
 /* A copy that shares no suspension with the original. */
@@ -112,8 +112,8 @@ static Term spawn(LindaRun *run, Term action)
 
 static Term make_space(LindaRun *run)
 {
-    if (!run->network && ++run->growth > run->growth_allowed)
-        sweep_spaces(run);
+    if (!run->network && run->next_sweep == SIZE_MAX)
+        run->next_sweep = run->stored + run->tuning.sweep;
     return store_node(run->store, run->program->verbs[VERB_SPACE], (Term[]){term_of_small((int64_t)new_number(run))},
                       0);
 }
@@ -180,5 +180,7 @@ bool process_act(LindaRun *run, Process *process, Term value)
         return false;
     }
     hold(&run->store->heap, &process->held, value, process->held.space);
+    if (run->stored >= run->next_sweep)
+        sweep_spaces(run);
     return take_action(run, process, process_action(process));
 }

@@ -185,6 +185,7 @@ void placement_move(LindaRun *run, Shard *shard, Member to)
 
     Tally *tally = &run->tallies[shard->partition->number];
     tally->size -= shard->size;
+    run->stored -= shard->size;
     tally->moves += !run->network->is_closing;
     memset(shard->tables, 0, shard->partition->indexes.count * sizeof(BucketTable));
     shard->size = shard->streak = 0;

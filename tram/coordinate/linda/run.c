@@ -8,13 +8,11 @@
 #include "tram/machine/state.h"
 #include "tram/support/clock.h"
 
-Shard *run_shard(LindaRun *run, const TuplePartition *partition, uint32_t number)
+Shard *run_add_shard(LindaRun *run, const TuplePartition *partition, uint32_t number)
 {
     Shards *shards = &run->shards[partition->number];
     while (shards->count <= number)
         PUSH(*shards, NULL);
-    if (shards->items[number])
-        return shards->items[number];
     Shard *shard = allocate(sizeof *shard + partition->indexes.count * sizeof(BucketTable));
     shard->partition = partition;
     shard->number = number;
@@ -65,7 +63,7 @@ static LindaRun *run_new(const Lowered *program, Machine *machine)
         .answer = NEW_ARRAY(Holder, 1), .is_counted = is_observed(program, TRAM_EVENT_PARTITION),
         .is_timed = is_observed(program, TRAM_EVENT_PROCESS));
     *run->answer = holder_new();
-    run->growth_allowed = run->tuning.sweep;
+    run->next_sweep = SIZE_MAX;
     run->start = clock_seconds();
     return run;
 }

@@ -13,7 +13,7 @@ typedef struct {
     uint64_t patience; /* a ready process or a fork may leave for another rank once it has waited this long */
     int lightness;     /* a process counts as light after this many short steps, and then stays on its rank */
     uint32_t streak;   /* a shard moves after this many requests in a row from one rank */
-    size_t sweep;      /* spaces are swept when at least this many tuples and spaces have been made */
+    size_t sweep;      /* spaces are swept when at least this many more tuples are stored than after the last time */
     double admission;  /* seconds that the leader waits for the other ranks */
 } Tuning;
 
@@ -80,7 +80,7 @@ struct LindaRun {
     Tally *tallies;   /* by partition */
     Bucket **buckets; /* room for one of each index of any partition */
     uint64_t waits;
-    size_t growth, growth_allowed; /* tuples and spaces that were added since the last sweep */
+    size_t stored, next_sweep; /* in tuples; the second is SIZE_MAX unless there may be spaces to free */
 
     struct Network *network; /* NULL if the run stays on one rank; see network.h */
 
@@ -112,7 +112,14 @@ static inline const TuplePartition *action_partition(const LindaRun *run, Term a
 
 /* In run.c. */
 
-Shard *run_shard(LindaRun *run, const TuplePartition *partition, uint32_t number);
+Shard *run_add_shard(LindaRun *run, const TuplePartition *partition, uint32_t number);
+
+static inline Shard *run_shard(LindaRun *run, const TuplePartition *partition, uint32_t number)
+{
+    const Shards *shards = &run->shards[partition->number];
+    return number < shards->count && shards->items[number] ? shards->items[number] : run_add_shard(run, partition, number);
+}
+
 /* Those that this rank has made. */
 Shards run_shards(const LindaRun *run);
 /* How a process has ended the run. With ENDING_NONE, how the first one has ended. */

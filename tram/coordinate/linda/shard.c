@@ -33,7 +33,9 @@ static Bucket *claim_for_template(Store *store, Shard *shard, const ActionSite *
 
 bool template_match(Store *store, const ActionSite *site, Term action, Term tuple, Matcher *matcher)
 {
-    *matcher = matcher_open(store, site->slots.variables.count);
+    /* Field by field, since a processor is slow to copy a struct that was just written in parts. */
+    Matcher opened = matcher_open(store, site->slots.variables.count);
+    *matcher = (Matcher){store, opened.bindings, .trail = opened.trail};
     for (unsigned i = 0; i < site->actual_count; i++)
         matcher->bindings[i] = term_node(action)->arguments[site->space_count + i];
     return match_once(matcher, site->compiled, tuple);
@@ -60,7 +62,7 @@ static void count_in(LindaRun *run, Shard *shard)
 {
     Tally *tally = &run->tallies[shard->partition->number];
     shard->size++;
-    run->growth++;
+    run->stored++;
     if (++tally->size > tally->most)
         tally->most = tally->size;
 }
@@ -154,6 +156,7 @@ static void count_out(LindaRun *run, Shard *shard, Entry *entry, uint32_t copies
 {
     entry->copies -= copies;
     shard->size -= copies;
+    run->stored -= copies;
     run->tallies[shard->partition->number].size -= copies;
 }
 

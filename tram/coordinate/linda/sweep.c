@@ -2,7 +2,7 @@
  *
  * A space that `new` has made is reached if a process holds it, or a tuple in a space that is reached. So two spaces
  * that hold only each other are freed. Any other term of sort Space can be written again, and is always reached.
- * The next sweep waits until as much has been added as this one had to walk, so its cost is a constant for each. */
+ * The next sweep waits until the spaces have grown by as much as this one had to walk, so a tuple pays a constant. */
 #include "tram/coordinate/linda/run.h"
 
 typedef struct {
@@ -108,6 +108,5 @@ void sweep_spaces(LindaRun *run)
         EACH (entry, entries[shard_index])
             if (is_unreached(&sweep, entry))
                 shard_remove(run, shard, entry);
-    run->growth = 0;
-    run->growth_allowed = run->tuning.sweep ? run->tuning.sweep + sweep.work / 2 : 0;
+    run->next_sweep = run->stored + (run->tuning.sweep ? run->tuning.sweep + sweep.work / 2 : 0);
 }
