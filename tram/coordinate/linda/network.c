@@ -3,6 +3,7 @@
 
 enum {
     QUIET_POLL_STEPS = 6000, /* after a look that found no parcel, a heartbeat is left out */
+    PARCELS_PER_FLUSH = 4,   /* answers are not held back while a long queue of requests is served */
     MUSTER_STEPS = 1 << 20   /* between two looks for ranks that have become free */
 };
 
@@ -109,7 +110,7 @@ bool network_receive(LindaRun *run)
 {
     Network *network = run->network;
     uint64_t before = network->parcels;
-    /* A rank that is flooded must still come to send its answers. */
+    /* A rank that is flooded must still come to its own processes. */
     for (Parcel parcel;
          network->parcels - before < network->exchange->count && exchange_receive(network->exchange, &parcel);) {
         network->parcels++;
@@ -118,6 +119,8 @@ bool network_receive(LindaRun *run)
             take_note(run, parcel.from, note);
             next += sizeof *note + note->length;
         }
+        if (network->parcels % PARCELS_PER_FLUSH == 0)
+            send_outboxes(network);
     }
     return network->parcels != before;
 }

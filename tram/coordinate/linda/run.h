@@ -45,10 +45,11 @@ typedef struct {
 /* See turn.c. */
 typedef struct {
     Queue light, heavy;
-    int64_t light_credit;
+    int64_t light_credit; /* the steps that the light ones are owed */
+    uint64_t accounted;
     Process *running; /* NULL between turns */
     bool is_in_step;
-    uint64_t step_start, slice_start, light_let_in;
+    uint64_t step_start, slice_start, resumed_at; /* the first two leave out the time that it was paused */
     double spell_start;
     Fiber *fiber;   /* that is running; NULL if none could be had */
     Fiber *resumed; /* the one to go on with, when that has ended */

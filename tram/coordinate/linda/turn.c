@@ -16,6 +16,7 @@
 enum {
     SHORT_STEP = 512,      /* a step of this many rewrites takes about as long as a message */
     CREDIT_MOST = 1 << 18, /* the steps by which one class may get ahead of the other */
+    LIGHT_WAIT = 1 << 14,  /* a long step keeps the light processes waiting for about this long */
     PAUSED_PER_SLICE = 16  /* with each of so many paused steps, slices grow by their first length */
 };
 
@@ -52,10 +53,13 @@ static Process *take_next(Turns *turns)
     return process;
 }
 
-static void account(Turns *turns, bool was_light, uint64_t steps)
+/* Of the steps since the last call, which one class has had. */
+static void account(LindaRun *run, bool was_light)
 {
-    int64_t change = was_light ? -(int64_t)steps : (int64_t)steps;
-    turns->light_credit = clamped(turns->light_credit + change, -CREDIT_MOST, CREDIT_MOST);
+    Turns *turns = &run->turns;
+    int64_t steps = (int64_t)(machine_steps(run->machine) - turns->accounted);
+    turns->accounted += (uint64_t)steps;
+    turns->light_credit = clamped(turns->light_credit + (was_light ? -steps : steps), -CREDIT_MOST, CREDIT_MOST);
 }
 
 /* Turns. */
@@ -70,7 +74,7 @@ static Term step(LindaRun *run, Process *process)
     if (machine->fuel < 0 || machine->store.heap.next > machine->store.heap.limit)
         machine_poll(machine);
 
-    turns->step_start = turns->slice_start = machine_steps(machine);
+    turns->step_start = turns->slice_start = turns->resumed_at = machine_steps(machine);
     turns->is_in_step = true;
     machine->routines = turns->routines;
     machine->observed = true;
@@ -102,7 +106,7 @@ static void take_turn(LindaRun *run, Process *process)
         process->waits_since = clock_seconds();
     }
     turns->running = NULL;
-    account(turns, was_light && steps < CREDIT_MOST, steps);
+    account(run, was_light && is_light(run, process));
 }
 
 /* Returns when the run has ended, or when a paused step is to go on, which needs its own fiber. */
@@ -163,8 +167,9 @@ bool turns_pause(LindaRun *run, Process *sleeper)
     machine->observed = observed;
     turns->running = before.running;
     turns->is_in_step = true;
-    turns->step_start = before.step_start + (machine_steps(machine) - paused_at);
-    turns->slice_start = before.slice_start + (machine_steps(machine) - paused_at);
+    turns->resumed_at = machine_steps(machine);
+    turns->step_start = before.step_start + (turns->resumed_at - paused_at);
+    turns->slice_start = before.slice_start + (turns->resumed_at - paused_at);
     turns->spell_start = run->is_timed ? clock_seconds() : 0;
     return true;
 }
@@ -191,7 +196,8 @@ static void share_step(LindaRun *run)
 
     uint64_t slice = run->tuning.slice + run->tuning.slice * turns->paused / PAUSED_PER_SLICE;
     bool slice_is_over = now - turns->slice_start >= slice && (turns->heavy.ring || turns->light.ring);
-    bool lets_light_in = turns->light.ring && length >= CREDIT_MOST && now - turns->light_let_in >= 2 * CREDIT_MOST;
+    account(run, is_light(run, process));
+    bool lets_light_in = turns->light.ring && turns->light_credit >= LIGHT_WAIT && now - turns->resumed_at >= LIGHT_WAIT;
     if (!(slice_is_over || lets_light_in) || !can_pause(run))
         return;
     process->lightness = 0;
@@ -200,8 +206,6 @@ static void share_step(LindaRun *run)
         turns->slice_start = now;
     else
         turns->heavy.ring = process;
-    turns->light_let_in = now;
-    account(turns, false, length);
     turns_pause(run, process);
 }
 
