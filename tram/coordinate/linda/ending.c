@@ -7,9 +7,7 @@
  * Distributed Computing 2, 1987. A busy rank holds a wave up, so there are few while there is work. */
 #include "tram/coordinate/linda/network.h"
 
-#include "tram/support/clock.h"
-
-/* A wave takes the leader about this long for each member. It begins one only after as long a silence. */
+/* A wave takes the leader about this long for each member. Unless the end seems near, it waits for as long a silence. */
 #define WAVE_SECONDS 1e-6
 
 static void ask_all(LindaRun *run, Note note)
@@ -18,16 +16,6 @@ static void ask_all(LindaRun *run, Note note)
     network->unanswered = network->exchange->count - 1;
     for (Member member = MEMBER_LEADER + 1; member < network->exchange->count; member++)
         post(run, member, note, TERM_NONE);
-}
-
-static bool stays_silent(LindaRun *run)
-{
-    network_flush(run);
-    double deadline = clock_seconds() + WAVE_SECONDS * run->network->exchange->count;
-    while (clock_seconds() < deadline)
-        if (network_receive(run))
-            return false;
-    return true;
 }
 
 static bool lead_waves(LindaRun *run)
@@ -47,7 +35,8 @@ static bool lead_waves(LindaRun *run)
         network->was_balanced = is_balanced;
         network->last_sent = wave.sent;
     }
-    if (!is_balanced && !stays_silent(run))
+    bool is_near_end = is_balanced || run->answer->term;
+    if (!is_near_end && !network_stays_silent(run, WAVE_SECONDS * network->exchange->count))
         return true;
     network->wave = (Counts){0};
     network->wave_is_out = true;

@@ -1,6 +1,11 @@
 /* Carries notes between ranks. All that is posted to one rank between two heartbeats travels as one parcel. */
 #include "tram/coordinate/linda/network.h"
 
+#include "tram/support/clock.h"
+
+/* A busy rank answers a request within about this long. */
+#define ANSWER_SECONDS 30e-6
+
 enum {
     QUIET_POLL_STEPS = 6000, /* after a look that found no parcel, a heartbeat is left out */
     PARCELS_PER_FLUSH = 4,   /* answers are not held back while a long queue of requests is served */
@@ -125,6 +130,15 @@ bool network_receive(LindaRun *run)
     return network->parcels != before;
 }
 
+bool network_stays_silent(LindaRun *run, double seconds)
+{
+    network_flush(run);
+    for (double deadline = clock_seconds() + seconds; clock_seconds() < deadline;)
+        if (network_receive(run))
+            return false;
+    return true;
+}
+
 /* A rank that was busy with another part of the text joins late. It is home to no shard, but takes processes. */
 static void admit_latecomers(LindaRun *run)
 {
@@ -163,7 +177,9 @@ void network_idle(LindaRun *run)
     if (run->store->heap.next > run->store->heap.limit)
         heap_make_room(&run->store->heap);
     send_outboxes(network);
-    if (network_receive(run)) {
+    /* An answer may be about to bring work, and to ask for more would only make another rank idle. */
+    bool awaits_answers = network->absent.count - 1 > network->free_tickets.count;
+    if (network_receive(run) || (awaits_answers && !network_stays_silent(run, ANSWER_SECONDS))) {
         sharing_give(run);
         send_outboxes(network);
         return;

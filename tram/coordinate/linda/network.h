@@ -90,6 +90,8 @@ void post_bytes(LindaRun *run, Member to, Note note, const void *bytes, size_t l
 void network_flush(LindaRun *run);
 /* Takes the notes that have come, and returns whether there were any. */
 bool network_receive(LindaRun *run);
+/* Sends all, and then looks for notes until one comes or the time is up. */
+bool network_stays_silent(LindaRun *run, double seconds);
 /* At each heartbeat of the machine. */
 void network_beat(LindaRun *run);
 /* When no process is ready. It returns once something has happened. */
