@@ -117,7 +117,7 @@ static void write_spell(void *context, const ProcessSpell *spell)
 {
     const Timeline *timeline = context;
     const Packet *row = timeline->rows.first;
-    while (row && row->message.from != spell->leader)
+    while (row && row->message.from != spell->rank)
         row = row->next;
     if (!row)
         return;

@@ -70,10 +70,10 @@ static void observe(void *context, const TramEvent *event)
 {
     PyGILState_STATE state = PyGILState_Ensure();
     PyObject *fields =
-        Py_BuildValue("i(yyyyy)(IIKdnnnnnnnKKKKdn)", (int)event->kind, event->file, event->module, event->subject,
+        Py_BuildValue("i(yyyyy)(IIKdnnnnnnnKKKKd)", (int)event->kind, event->file, event->module, event->subject,
                       event->term, event->sort, event->line, event->column, event->count, event->seconds, event->search,
                       event->state, event->origin, event->memory, event->states, event->transitions, event->depth,
-                      event->tuples, event->lookups, event->touched, event->moves, event->start, event->leader);
+                      event->tuples, event->lookups, event->touched, event->moves, event->start);
     Py_XDECREF(tell_host(((Engine *)context)->call, "observe", fields));
     PyGILState_Release(state);
 }

@@ -109,8 +109,7 @@ typedef struct {
     uint64_t tuples;           /* the most that one rank held at once */
     uint64_t lookups, touched; /* the actions that had a template, and the tuples that were compared with those */
     uint64_t moves;            /* of a part of the partition to another rank */
-    double start;              /* in seconds of CLOCK_MONOTONIC, on the host of the rank `leader` */
-    size_t leader;
+    double start;              /* in seconds of CLOCK_MONOTONIC, on that rank's host */
 } TramEvent;
 
 /* What a host gives an engine. Zero is a good value for every field. None of these callbacks may use the engine. */

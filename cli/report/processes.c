@@ -18,7 +18,6 @@ static void observe(const TramEvent *event)
     spells.items[spells.count++] =
         (ProcessSpell){event->state,
                        (RankId)event->origin,
-                       (RankId)event->leader,
                        event->start,
                        event->seconds,
                        .wait = event->subject ? formatted("%s", event->subject) : NULL,

@@ -28,7 +28,7 @@ extern const Report partitions_report, processes_report;
 /* A time in which a process of LINDA worked or waited, as TRAM_EVENT_PROCESS tells it. */
 typedef struct {
     size_t process;
-    RankId rank, leader;
+    RankId rank;
     double start, seconds;
     char *wait, *place; /* NULL for work */
 } ProcessSpell;

@@ -44,4 +44,3 @@ class Event:
     touched: int
     moves: int
     start: float
-    leader: int

@@ -105,7 +105,8 @@ static void add_census(Explorer *explorer, const World *world)
 {
     uint64_t sum = 0, weight = 1;
     for (int place = 0; place < SPACE_COUNT * VALUES_MOST; place++, weight *= 5)
-        sum += weight * (uint64_t)world->counts[place / VALUES_MOST][place % VALUES_MOST];
+        if (!explorer->sketch->keeps_plain || explorer->sketch->tuples[place % VALUES_MOST].shape != SHAPE_PLAIN)
+            sum += weight * (uint64_t)world->counts[place / VALUES_MOST][place % VALUES_MOST];
     char ending[160];
     snprintf(ending, sizeof ending, "(ended(%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ")):Tuple",
              world->logs[0], world->logs[1], world->logs[2], world->logs[3], sum);

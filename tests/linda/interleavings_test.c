@@ -13,10 +13,11 @@ enum { ORDERS_PER_PROGRAM = 3 };
 
 /* What the ranks have done, in memory that they share. */
 static struct Seen {
-    unsigned requests, shards, gifts, forks;
+    unsigned requests, awaited, shards, gifts, forks;
 } * seen;
 
 static Random chance;
+static bool keeps_tuning;
 
 /* A sketch is so short that it would never leave its rank, unless the linker put these in front of the real ones. */
 // NOLINTBEGIN(bugprone-reserved-identifier)
@@ -46,7 +47,11 @@ Term __wrap_machine_run_fork(Machine *machine, Term term)
 
 Tuning __wrap_linda_tuning(bool is_spread)
 {
-    (void)is_spread;
+    if (keeps_tuning) {
+        Tuning tuning = __real_linda_tuning(is_spread);
+        tuning.admission = 1;
+        return tuning;
+    }
     return (Tuning){.turn = random_below(&chance, 4 * QUANTUM),
                     .slice = random_chance(&chance, 30) ? 1 : 1 << 20,
                     .lightness = 16,
@@ -57,6 +62,7 @@ Tuning __wrap_linda_tuning(bool is_spread)
 void __wrap_placement_take_request(LindaRun *run, Member from, const Note *note, Term action)
 {
     seen->requests++;
+    seen->awaited += note->ticket.number != 0;
     __real_placement_take_request(run, from, note, action);
 }
 
@@ -79,6 +85,21 @@ void __wrap_sharing_take_fork(LindaRun *run, Member from, const Note *note, Term
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
+static void share_counts(void)
+{
+    seen = mmap(NULL, sizeof *seen, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    cr_assert_neq(seen, MAP_FAILED);
+}
+
+TestSuite(linda, .init = share_counts);
+
+static Outcome run_text(const char *text, RankId ranks, uint64_t seed)
+{
+    const Job job = {(const char *[]){"sketch.cafe"}, .path_count = 1};
+    chance = (Random){seed};
+    return run_shuffled(&job, (const TestFile[]){{"sketch.cafe", text}, {0}}, ranks, seed);
+}
+
 /* The index of the ending that the output shows, or their count. */
 static size_t ending_shown(Endings endings, const char *output)
 {
@@ -96,8 +117,6 @@ Test(linda, random_programs_end_only_as_some_interleaving_does)
         first = strtoull(seeds, &seeds, 10);
         count = strtoull(seeds, NULL, 10);
     }
-    seen = mmap(NULL, sizeof *seen, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    const Job job = {(const char *[]){"sketch.cafe"}, .path_count = 1};
     for (uint64_t seed = first; seed < first + count; seed++) {
         Sketch sketch = sketch_of_seed(seed);
         Endings endings = sketch_explore(&sketch);
@@ -106,8 +125,7 @@ Test(linda, random_programs_end_only_as_some_interleaving_does)
         int orders = endings.count == 1 && strcmp(endings.items[0], DEADLOCK) == 0 ? seed % 4 == 0 : ORDERS_PER_PROGRAM;
         for (size_t order = 0, earlier = 0; (int)order < orders; order++, runs++) {
             RankId ranks = (RankId)(1 + (seed + 2 * order) % 5);
-            chance = (Random){seed * ORDERS_PER_PROGRAM + order};
-            Outcome outcome = run_shuffled(&job, (const TestFile[]){{"sketch.cafe", text}, {0}}, ranks, chance.state);
+            Outcome outcome = run_text(text, ranks, seed * ORDERS_PER_PROGRAM + order);
             size_t index = ending_shown(endings, outcome.output);
             cr_assert_lt(index, endings.count, "seed %" PRIu64 " on %d ranks:\n%s\n%s", seed, ranks, text,
                          outcome.output);
@@ -123,4 +141,55 @@ Test(linda, random_programs_end_only_as_some_interleaving_does)
            "%u requests, %u shards moved, %u gifts, %u forks\n",
            runs, deadlocks, varied, seen->requests, seen->shards, seen->gifts, seen->forks);
     cr_expect(deadlocks && varied && seen->requests && seen->shards && seen->gifts && seen->forks);
+}
+
+/* The rest is under the scheduler's real tuning. The program makes 300 tuples, and then does as it is told. */
+static uint64_t bytes_sent_by(const char *process, const char *answer, RankId ranks)
+{
+    char text[2048];
+    snprintf(
+        text, sizeof text,
+        "mod! USES { pr(LINDA + INT)\n"
+        "  ops item left : Int -> Tuple {constr}  op cell : Int Int -> Tuple {constr}\n"
+        "  op fill : Int Process -> Process  ops take copy consult : Int -> Process\n"
+        "  vars N X : Int  var C : Nat  var S : Space  var P : Process\n"
+        "  eq fill(N, P) = if N == 0 then P else out(item(N)) ; out(cell(N rem 3, N)) ; fill(N - 1, P) fi .\n"
+        "  eq take(N) = in(item(X)) ; if N == 1 then left(0) else take(N - 1) fi .\n"
+        "  eq consult(N) = rd(cell(N rem 3, X)) ; if N == 1 then left(0) else consult(N - 1) fi .\n"
+        "  eq copy(N) = new(S) ; copy-collect(global, S, item(X), C) ; if N == 1 then left(C) else copy(N - 1) fi . }\n"
+        "exec in USES : eval(stop) ; fill(300, %s) .\n",
+        process);
+    keeps_tuning = true;
+    *seen = (struct Seen){0};
+    Outcome outcome = run_text(text, ranks, 1);
+    cr_assert(strstr(outcome.output, answer), "%s", outcome.output);
+    uint64_t bytes = 0;
+    for (RankId rank = 0; rank < ranks; rank++)
+        bytes += outcome.statistics[rank].bytes_sent;
+    return bytes;
+}
+
+Test(linda, a_queue_moves_to_the_rank_that_keeps_taking_from_it)
+{
+    unsigned moves = 0;
+    for (RankId ranks = 2; ranks <= 4; ranks++) {
+        bytes_sent_by("take(300)", "(left(0))", ranks);
+        cr_expect_lt(seen->awaited, 30);
+        moves += seen->shards;
+    }
+    cr_expect_gt(moves, 0, "the queue began on the first rank each time");
+}
+
+Test(linda, a_tuple_that_nothing_removes_is_fetched_once)
+{
+    bytes_sent_by("consult(300)", "(left(0))", 4);
+    cr_expect(seen->awaited >= 1 && seen->awaited <= 3, "%u requests", seen->awaited);
+}
+
+Test(linda, a_collect_sends_no_tuple)
+{
+    for (RankId ranks = 2; ranks <= 4; ranks++) {
+        uint64_t once = bytes_sent_by("copy(1)", "(left(300))", ranks);
+        cr_expect_lt(bytes_sent_by("copy(11)", "(left(300))", ranks), once + 10 * 300 * sizeof(Term));
+    }
 }

@@ -12,3 +12,18 @@ interleavings_test = executable(
   dependencies: [worker, criterion],
 )
 test('linda-interleavings', interleavings_test, timeout: 120)
+
+test(
+  'linda-reports',
+  import('python').find_installation(),
+  args: ['-B', files('reports_test.py'), tram],
+  env: {'PYTHONPATH': meson.current_source_dir() / '../cli'},
+  timeout: 300,
+)
+
+examples = []
+foreach name : ['live-tasks', 'master-and-workers', 'domain-decomposition', 'owner-computes']
+  examples += files('../../specs/linda' / name + '.cafe')
+endforeach
+test('linda-examples', find_program('../cases/run'), args: [tram, 'alone', examples], timeout: 120)
+test('linda-manual', find_program('../docs/examples-test'), args: [tram, files('../../docs/linda.md')], timeout: 120)

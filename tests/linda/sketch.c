@@ -34,6 +34,9 @@ static Tuple draw_template(Drawing *drawing, MoveKind kind)
 {
     const Sketch *sketch = &drawing->sketch;
     Tuple template = sketch->tuples[1 + below(drawing, sketch->value_count - 1)];
+    if (sketch->keeps_plain && template.shape == SHAPE_PLAIN &&
+        (kind == MOVE_IN || kind == MOVE_INP || kind == MOVE_COLLECT))
+        template = sketch->tuples[VALUE_OF_TOKEN];
     bool may_be_vague = sketch->probes || kind == MOVE_RD;
     if (may_be_vague && drawing->has_any && !below(drawing, 3))
         return (Tuple){SHAPE_ANY, KEY_FORMAL, VALUE_FORMAL};
@@ -76,6 +79,7 @@ Sketch sketch_of_seed(uint64_t seed)
     sketch->probes = below(&drawing, 3);
     drawing.has_formal_keys = !below(&drawing, 3);
     drawing.has_any = !below(&drawing, 8);
+    sketch->keeps_plain = !drawing.has_any && !below(&drawing, 3);
     drawing.has_halt = !below(&drawing, 8);
 
     for (int process = 0; process < sketch->process_count; process++)
@@ -168,6 +172,8 @@ static void write_census(FILE *text, const Sketch *sketch)
     int stage = 0;
     for (int space = 0; space < SPACE_COUNT; space++) {
         for (const Tuple *kind = kinds; kind < kinds + sizeof kinds / sizeof *kinds; kind++) {
+            if (sketch->keeps_plain && kind->shape == SHAPE_PLAIN)
+                continue;
             for (int left = sketch->probes ? 1 : count_left(sketch, space, *kind); left > 0; left--, stage++) {
                 fprintf(text, "  eq weigh(%d, S, A, B, C, D, W) = %s(%s, ", stage, sketch->probes ? "if inp" : "in",
                         spaces[space]);

@@ -45,7 +45,8 @@ typedef struct {
     Move moves[PROCESSES_MOST][MOVES_MOST];
     Tuple tuples[VALUES_MOST]; /* by value */
     int value_count;
-    bool probes; /* it may have `inp`, `rdp` and the collects */
+    bool keeps_plain; /* nothing removes a `plain`, not even the census */
+    bool probes;      /* it may have `inp`, `rdp` and the collects */
 } Sketch;
 
 Sketch sketch_of_seed(uint64_t seed);

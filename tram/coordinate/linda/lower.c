@@ -279,6 +279,7 @@ static void check_left_side(Lowering *lowering, const Pattern *left)
 {
     stack_check();
     Verb verb = verb_of(left->symbol);
+    lowering->program->matches_sequences |= verb == VERB_THEN;
     lowering->program->keeps_processes |= verb == VERB_THEN || verb == VERB_EVAL;
     if (verb_may_bind(verb) && !lowering->failed) {
         lowering->failed = true;

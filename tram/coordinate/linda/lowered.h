@@ -22,6 +22,7 @@ typedef struct {
     const char *name, *structure;
     VECTOR(Index) indexes;
     int placing_field; /* which every template gives; if there is none, the partition stays together on one rank */
+    bool shrinks;      /* some action may remove a tuple from it */
     bool probed;       /* an action that does not wait may look at it, and so see that a tuple is absent */
 } TuplePartition;
 
@@ -67,8 +68,9 @@ typedef struct {
     VECTOR(TuplePartition *) partitions;
     const Symbol *verbs[VERB_COUNT]; /* the one that takes a space, if there are two */
     SortId tuple_sort;
-    bool spawns;          /* it can reach an `eval` */
-    bool keeps_processes; /* a tuple, a table of `memo` or a pattern may hold a part of one */
+    bool spawns;            /* it can reach an `eval` */
+    bool matches_sequences; /* an equation's left side has `A ; P` */
+    bool keeps_processes;   /* a tuple, a table of `memo` or a pattern may hold a part of one */
 } Lowered;
 
 static inline const Meaning *meaning_of(const Lowered *program, Term term)

@@ -65,6 +65,7 @@ typedef struct Network {
     uint64_t parcels;                     /* that have come */
     uint64_t next_poll, next_muster;      /* in steps */
 
+    Shard **replicas; /* by partition: the tuples that this rank has read on others, and that nothing can remove */
     Processes absent; /* by ticket: those that await an answer from another rank */
     VECTOR(uint32_t) free_tickets;
 

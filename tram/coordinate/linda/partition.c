@@ -88,6 +88,12 @@ static unsigned add_index(TuplePartition *partition, Index index)
     return (unsigned)partition->indexes.count - 1;
 }
 
+static void note_use(TuplePartition *partition, Verb verb)
+{
+    partition->shrinks |= verb_removes(verb);
+    partition->probed |= verb_probes(verb) || verb_collects(verb);
+}
+
 static void index_by_fields(Lowered *program, ActionSite *site)
 {
     const Symbol *top = is_mixed(site) ? NULL : site->pattern->symbol;
@@ -97,7 +103,7 @@ static void index_by_fields(Lowered *program, ActionSite *site)
         index.fields |= (uint64_t)(site->pattern->arguments[i]->slot < site->actual_count) << i;
     site->partition = partition;
     site->index = add_index(partition, index);
-    partition->probed |= verb_probes(site->verb) || verb_collects(site->verb);
+    note_use(partition, site->verb);
 }
 
 /* The constructor that a template with no formals is certain to have once it is reduced, or NULL. */
@@ -118,7 +124,7 @@ static void index_by_whole(Lowered *program, const ActionSite *site)
         if (certain && partition != partition_of_symbol(program, certain))
             continue;
         add_index(partition, (Index){.whole = true});
-        partition->probed |= verb_probes(site->verb) || verb_collects(site->verb);
+        note_use(partition, site->verb);
     }
 }
 

@@ -7,6 +7,8 @@
  * or `rd` happened to choose. But `inp`, `rdp` and the collects can see that a tuple is absent, so an `out` to a
  * partition that they look at waits as well.
  *
+ * If no action of the program could remove a tuple, a rank that has read it once keeps it, and asks no more.
+ *
  * A rank that keeps asking one shard is given it, with its tuples and waiters. The old owner passes on what still
  * comes, and tells the sender of the new one (Fowler's forwarding addresses, 1986). */
 #include "tram/coordinate/linda/network.h"
@@ -81,16 +83,31 @@ void placement_answer(LindaRun *run, Ticket ticket, Term answer)
     post(run, ticket.member, (Note){NOTE_ANSWER, .ticket = ticket}, answer);
 }
 
+/* NULL unless the action reads a partition that never shrinks. */
+static Shard *replica_for(LindaRun *run, Term action)
+{
+    Verb verb = meaning_of(run->program, action)->verb;
+    const TuplePartition *partition = action_partition(run, action);
+    if (partition->shrinks || (verb != VERB_RD && verb != VERB_RDP))
+        return NULL;
+    Shard **replica = &run->network->replicas[partition->number];
+    return *replica ? *replica : (*replica = shard_new(partition, 0));
+}
+
 void placement_take_answer(LindaRun *run, const Note *note, Term answer)
 {
     Process *process = run->network->absent.items[note->ticket.number];
-    if (process->kind != PROCESS_JOIN) {
-        process_wake(run, placement_redeem(run, note->ticket.number), answer);
+    if (process->kind == PROCESS_JOIN) {
+        hold(&run->store->heap, &process->held, answer, TERM_NONE);
+        if (process->fiber)
+            turns_add(run, process);
         return;
     }
-    hold(&run->store->heap, &process->held, answer, TERM_NONE);
-    if (process->fiber)
-        turns_add(run, process);
+    Term action = process_action(process);
+    Shard *replica = answer == run->stop ? NULL : replica_for(run, action);
+    if (replica)
+        shard_add(run, replica, action_space(run, action), answer);
+    process_wake(run, placement_redeem(run, note->ticket.number), answer);
 }
 
 /* Whether the action is one for which a process would rather have the shard on its own rank. */
@@ -107,6 +124,10 @@ Term placement_request(LindaRun *run, Term action, Process *process)
         shard->streak = consumes(run, shard, action) ? 0 : shard->streak;
         return shard_serve(run, shard, action, process);
     }
+    Shard *replica = replica_for(run, action);
+    Term known = replica ? shard_peek(run, replica, action) : TERM_NONE;
+    if (known)
+        return known;
     bool waits = process && (shard->partition->probed || meaning_of(run->program, action)->verb != VERB_OUT);
     Note note = {NOTE_REQUEST, .ticket = waits ? placement_ticket(run, process) : (Ticket){self_of(run), 0},
                  .process = process ? process->number : 0};

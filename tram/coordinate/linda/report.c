@@ -7,7 +7,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { SPELLS_MOST = 100000 }; /* on each rank; a viewer is slow to open more */
+enum {
+    SPELLS_MOST = 100000, /* on each rank; a viewer is slow to open more */
+    CROWD_LEAST = 1000    /* fewer processes are not what fills the memory */
+};
 
 static const char *shown(const LindaRun *run, Term term)
 {
@@ -56,8 +59,7 @@ void trace_ending(LindaRun *run, const Process *process, Term value)
 void timeline_add(LindaRun *run, const Process *process, double start, int32_t site)
 {
     if (run->spells.count < SPELLS_MOST)
-        PUSH(run->spells,
-             (Spell){process->number, start - run->start, clock_seconds() - run->start, site, .rank = run->rank});
+        PUSH(run->spells, (Spell){process->number, start, clock_seconds(), site, .rank = run->rank});
 }
 
 static void tell(const LindaRun *run, TramEvent event, Place place)
@@ -90,12 +92,8 @@ static void tell_of_spells(const LindaRun *run)
     Place *places = NEW_ARRAY(Place, program->sites.count + 1);
     const char **actions = NEW_ARRAY(const char *, program->sites.count + 1);
     EACH (spell, run->spells) {
-        TramEvent event = {TRAM_EVENT_PROCESS,
-                           .state = spell.process,
-                           .origin = (size_t)spell.rank,
-                           .start = run->start + spell.start,
-                           .seconds = spell.end - spell.start,
-                           .leader = (size_t)run->rank};
+        TramEvent event = {TRAM_EVENT_PROCESS, .state = spell.process, .origin = (size_t)spell.rank,
+                           .start = spell.start, .seconds = spell.end - spell.start};
         if (spell.site != SPELL_WORK && !actions[spell.site]) {
             const ActionSite *site = program->sites.items[spell.site];
             places[spell.site] = origin_place(site->origin, site->written);
@@ -131,6 +129,8 @@ void report_stuck(LindaRun *run, Term term)
     else
         report_error(audience->host, audience->place, "a process is stuck at %s: %s is not %s", shown(run, term),
                      shown(run, part), lack);
+    if (part == term && run->program->matches_sequences)
+        report_note(audience->host, audience->place, "an equation cannot match 'A ; P' where A binds a variable");
 }
 
 void find_largest_partition(LindaRun *run)
@@ -146,7 +146,10 @@ void find_largest_partition(LindaRun *run)
 void remark_on_largest_partition(LindaRun *run)
 {
     Machine *machine = run->machine;
-    if (run->largest.size)
+    size_t ready = run->turns.light.count + run->turns.heavy.count;
+    if (ready > run->largest.size && ready > CROWD_LEAST)
+        (void)snprintf(machine->remark, sizeof machine->remark, " (%zu processes were ready to move)", ready);
+    else if (run->largest.size)
         (void)snprintf(machine->remark, sizeof machine->remark,
                        " (the largest partition, '%.80s', held %" PRIu64 " tuple%s%s)",
                        run->program->partitions.items[run->largest.partition]->name, run->largest.size,

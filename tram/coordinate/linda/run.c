@@ -6,16 +6,13 @@
 #include "tram/coordinate/linda/network.h"
 
 #include "tram/machine/state.h"
-#include "tram/support/clock.h"
 
 Shard *run_add_shard(LindaRun *run, const TuplePartition *partition, uint32_t number)
 {
     Shards *shards = &run->shards[partition->number];
     while (shards->count <= number)
         PUSH(*shards, NULL);
-    Shard *shard = allocate(sizeof *shard + partition->indexes.count * sizeof(BucketTable));
-    shard->partition = partition;
-    shard->number = number;
+    Shard *shard = shard_new(partition, number);
     shard->owner = run->network ? placement_home(run, shard) : MEMBER_LEADER;
     return shards->items[number] = shard;
 }
@@ -64,7 +61,6 @@ static LindaRun *run_new(const Lowered *program, Machine *machine)
         .is_timed = is_observed(program, TRAM_EVENT_PROCESS));
     *run->answer = holder_new();
     run->next_sweep = SIZE_MAX;
-    run->start = clock_seconds();
     return run;
 }
 
@@ -95,6 +91,8 @@ static void give_turns(void *run)
 static void let_go(LindaRun *run)
 {
     memset(run->shards, 0, run->program->partitions.count * sizeof(Shards));
+    if (run->network)
+        run->network->replicas = NULL;
     run->turns = (Turns){0};
 }
 

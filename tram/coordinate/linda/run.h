@@ -30,7 +30,7 @@ typedef struct {
 /* A time in which a process worked, or waited at a site. */
 typedef struct {
     uint64_t process;
-    double start, end; /* in seconds since the run began */
+    double start, end; /* on the clock of that rank */
     int32_t site;      /* SPELL_WORK, or its number */
     int32_t rank;
 } Spell;
@@ -93,7 +93,6 @@ struct LindaRun {
     /* See report.c. */
     uint64_t traced;
     bool is_counted, is_timed; /* the host wants the tallies; the spells */
-    double start;
     int rank;
     VECTOR(Spell) spells;
 };
@@ -118,7 +117,8 @@ Shard *run_add_shard(LindaRun *run, const TuplePartition *partition, uint32_t nu
 static inline Shard *run_shard(LindaRun *run, const TuplePartition *partition, uint32_t number)
 {
     const Shards *shards = &run->shards[partition->number];
-    return number < shards->count && shards->items[number] ? shards->items[number] : run_add_shard(run, partition, number);
+    return number < shards->count && shards->items[number] ? shards->items[number]
+                                                           : run_add_shard(run, partition, number);
 }
 
 /* Those that this rank has made. */

@@ -1,5 +1,13 @@
 #include "tram/coordinate/linda/run.h"
 
+Shard *shard_new(const TuplePartition *partition, uint32_t number)
+{
+    Shard *shard = allocate(sizeof *shard + partition->indexes.count * sizeof(BucketTable));
+    shard->partition = partition;
+    shard->number = number;
+    return shard;
+}
+
 /* Keys. */
 
 static bool index_holds(const Index *index, Term tuple)
@@ -213,7 +221,7 @@ static Term look_up(LindaRun *run, Shard *shard, const ActionSite *site, Term ac
             unlink_entry(run, shard, entry, bucket, site->index);
     } else if (verb_probes(site->verb)) {
         answer = run->stop;
-    } else {
+    } else if (process) {
         keep_waiter(run, bucket, process);
     }
     table_release(&shard->tables[site->index], bucket);
@@ -253,6 +261,16 @@ Term shard_serve(LindaRun *run, Shard *shard, Term action, Process *process)
     }
     tally->lookups++;
     return verb_collects(site->verb) ? collect(run, shard, site, action) : look_up(run, shard, site, action, process);
+}
+
+Term shard_peek(LindaRun *run, Shard *shard, Term action)
+{
+    Term answer = look_up(run, shard, meaning_of(run->program, action)->site, action, NULL);
+    if (!answer || answer == run->stop)
+        return TERM_NONE;
+    run->tallies[shard->partition->number].actions++;
+    run->tallies[shard->partition->number].lookups++;
+    return answer;
 }
 
 /* Listing. */

@@ -27,9 +27,13 @@ typedef struct {
 
 typedef VECTOR(Shard *) Shards;
 
+Shard *shard_new(const TuplePartition *partition, uint32_t number);
+
 /* Takes an action other than `eval` or `new`, and gives the answer: a tuple, a count, or `stop` if there is neither.
  * TERM_NONE if it must wait. `process` has that action; it is then kept as a waiter. It may be NULL for an `out`. */
 Term shard_serve(LindaRun *run, Shard *shard, Term action, Process *process);
+/* For a `rd` or a `rdp`: a tuple that matches, or TERM_NONE. It never waits. */
+Term shard_peek(LindaRun *run, Shard *shard, Term action);
 /* Hands the tuple to those who wait for it, and keeps it unless one of them takes it. */
 void shard_add(LindaRun *run, Shard *shard, Term space, Term tuple);
 /* With all its copies. The entry is cleared, for reuse. */
