@@ -70,12 +70,37 @@ static void draw_moves(Drawing *drawing, int process, int count)
     }
 }
 
+/* Each process adds a tuple, and then looks for those of the others. In no interleaving do two miss each other's, but
+ * they would if an `out` could still be on its way. */
+static Sketch draw_race(Drawing *drawing)
+{
+    Sketch *sketch = &drawing->sketch;
+    Tuple own[PROCESSES_MOST];
+    sketch->probes = true;
+    for (int process = 0; process < sketch->process_count; process++) {
+        own[process] = draw_tuple(drawing);
+        if (process)
+            add_move(drawing, 0, (Move){MOVE_EVAL, .target = process});
+    }
+    for (int process = 0; process < sketch->process_count; process++) {
+        if (process && below(drawing, 2))
+            add_move(drawing, process, (Move){.kind = MOVE_WORK});
+        add_move(drawing, process, (Move){MOVE_OUT, .tuple = own[process]});
+        for (int other = 0; other < sketch->process_count; other++)
+            if (other != process)
+                add_move(drawing, process, (Move){below(drawing, 6) ? MOVE_RDP : MOVE_COPY, 0, 1, own[other]});
+    }
+    return *sketch;
+}
+
 Sketch sketch_of_seed(uint64_t seed)
 {
     Drawing drawing = {
         {seed}, {.value_count = 2, .tuples[VALUE_OF_TOKEN] = {SHAPE_TOKEN, 0, VALUE_OF_TOKEN}}, false, false, false};
     Sketch *sketch = &drawing.sketch;
     sketch->process_count = 3 + below(&drawing, 2);
+    if (!below(&drawing, 4))
+        return draw_race(&drawing);
     sketch->probes = below(&drawing, 3);
     drawing.has_formal_keys = !below(&drawing, 3);
     drawing.has_any = !below(&drawing, 8);
