@@ -7,7 +7,7 @@
 typedef struct {
     const TramHost *host;
     const Signature *signature;
-    const Origin *origin;
+    const ProcessText *origin;
     Slots scope;
 } Checker;
 
@@ -114,7 +114,7 @@ static bool check_term(Checker *checker, const Pattern *term)
     return true;
 }
 
-bool origin_check(const TramHost *host, const Signature *signature, const Origin *origin)
+bool origin_check(const TramHost *host, const Signature *signature, const ProcessText *origin)
 {
     Checker checker = {host, signature, origin, origin_scope(origin)};
     return check_term(&checker, origin->right) && (!origin->condition || check_term(&checker, origin->condition));
@@ -122,6 +122,6 @@ bool origin_check(const TramHost *host, const Signature *signature, const Origin
 
 bool linda_check_axiom(const TramHost *host, const Signature *signature, const Axiom *axiom)
 {
-    Origin origin = origin_of_axiom(signature, axiom);
+    ProcessText origin = origin_of_axiom(signature, axiom);
     return origin_check(host, signature, &origin);
 }

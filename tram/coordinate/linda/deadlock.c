@@ -8,7 +8,7 @@
 enum { NEAREST_MOST = 3, TEMPLATES_PER_SITE_MOST = 5 };
 
 typedef struct {
-    const Entry *entry;
+    const TupleEntry *entry;
     unsigned likeness;
 } Candidate;
 
@@ -18,7 +18,7 @@ static const ActionSite *site_of(const LindaRun *run, Term action)
 }
 
 /* The constructor counts most, then each field that agrees, and last the space. */
-static unsigned likeness(LindaRun *run, Term action, const Entry *entry)
+static unsigned likeness(LindaRun *run, Term action, const TupleEntry *entry)
 {
     const ActionSite *site = site_of(run, action);
     Term tuple = entry->held.term;
@@ -56,7 +56,7 @@ static void consider(Store *store, Candidate *nearest, Candidate candidate)
     }
 }
 
-static const char *nearest_tuples(LindaRun *run, Term action, Entries entries)
+static const char *nearest_tuples(LindaRun *run, Term action, TupleEntries entries)
 {
     Candidate nearest[NEAREST_MOST] = {0};
     EACH (entry, entries)
@@ -93,7 +93,7 @@ static const char *who_waits(const Process *first, size_t count)
 }
 
 /* Of the waiters from `start` up to `end`, which wait at one site. */
-static void note_site(LindaRun *run, Process *const *start, Process *const *end, Entries entries)
+static void note_site(LindaRun *run, Process *const *start, Process *const *end, TupleEntries entries)
 {
     const TramHost *host = run->program->audience.host;
     const ActionSite *site = site_of(run, process_action(*start));
@@ -113,9 +113,9 @@ static void note_site(LindaRun *run, Process *const *start, Process *const *end,
 
 void report_deadlock(LindaRun *run)
 {
-    Entries entries = {0};
+    TupleEntries entries = {0};
     Processes waiters = {0};
-    Shards shards = run_shards(run);
+    TupleShards shards = run_shards(run);
     EACH (shard, shards) {
         shard_list_entries(shard, &entries);
         shard_list_waiters(shard, &waiters);

@@ -7,7 +7,8 @@
  * Distributed Computing 2, 1987. A busy rank holds a wave up, so there are few while there is work. */
 #include "tram/coordinate/linda/network.h"
 
-/* A wave takes the leader about this long for each member. Unless the end seems near, it waits for as long a silence. */
+/* A wave takes the leader about this long for each member. Unless the end seems near, it waits for as long a silence.
+ */
 #define WAVE_SECONDS 1e-6
 
 static void ask_all(LindaRun *run, Note note)
@@ -88,7 +89,7 @@ void ending_close(LindaRun *run, bool recalls_shards)
 void ending_take_close(LindaRun *run, const Note *note)
 {
     run->network->is_closing = true;
-    Shards shards = note->recalls ? run_shards(run) : (Shards){0};
+    TupleShards shards = note->recalls ? run_shards(run) : (TupleShards){0};
     EACH (shard, shards)
         if (shard->owner == run->network->exchange->self)
             placement_move(run, shard, MEMBER_LEADER);

@@ -56,7 +56,7 @@ bool linda_in_axiom(const Signature *signature, const Axiom *axiom)
 {
     if (!signature->sequencing)
         return false;
-    Origin origin = origin_of_axiom(signature, axiom);
+    ProcessText origin = origin_of_axiom(signature, axiom);
     return has_verb(origin.right) || has_verb(origin.condition);
 }
 
@@ -106,10 +106,10 @@ bool is_foreign_pattern(const Pattern *parent, unsigned argument)
 
 /* Origins. */
 
-Origin origin_of_axiom(const Signature *signature, const Axiom *axiom)
+ProcessText origin_of_axiom(const Signature *signature, const Axiom *axiom)
 {
-    return (Origin){axiom->place, signature_import(signature, axiom->left), signature_import(signature, axiom->right),
-                    signature_import(signature, axiom->condition)};
+    return (ProcessText){axiom->place, signature_import(signature, axiom->left),
+                         signature_import(signature, axiom->right), signature_import(signature, axiom->condition)};
 }
 
 static void add_matched(Slots *scope, const Pattern *condition)
@@ -122,7 +122,7 @@ static void add_matched(Slots *scope, const Pattern *condition)
             add_matched(scope, condition->arguments[i]);
 }
 
-Slots origin_scope(const Origin *origin)
+Slots origin_scope(const ProcessText *origin)
 {
     Slots scope = {0};
     if (origin->left)
@@ -155,7 +155,7 @@ static bool count_namesakes(const Pattern *pattern, const Pattern *part, size_t 
 }
 
 /* A pattern keeps no place. But the third `in` of an axiom is its third token `in` with a parenthesis after it. */
-Place origin_place(const Origin *origin, const Pattern *part)
+Place origin_place(const ProcessText *origin, const Pattern *part)
 {
     const char *word = first_word(part);
     size_t before = 0, length = strlen(word);

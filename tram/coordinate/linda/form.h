@@ -68,13 +68,13 @@ bool is_foreign_pattern(const Pattern *parent, unsigned argument);
 typedef struct {
     Place place;
     const Pattern *left, *right, *condition; /* the first and the last may be NULL */
-} Origin;
+} ProcessText;
 
-Origin origin_of_axiom(const Signature *signature, const Axiom *axiom);
+ProcessText origin_of_axiom(const Signature *signature, const Axiom *axiom);
 /* The variables that have values before its right side is reduced. */
-Slots origin_scope(const Origin *origin);
+Slots origin_scope(const ProcessText *origin);
 /* Of a variable or a prefix operator in it. If the text does not show that, the place of the whole. */
-Place origin_place(const Origin *origin, const Pattern *part);
+Place origin_place(const ProcessText *origin, const Pattern *part);
 
 /* In check.c. False, after a report, if a formal or an action stands where none can. */
-bool origin_check(const TramHost *host, const Signature *signature, const Origin *origin);
+bool origin_check(const TramHost *host, const Signature *signature, const ProcessText *origin);

@@ -24,7 +24,7 @@ typedef VECTOR(const Axiom *) Axioms;
 typedef struct {
     Lowered *program;
     const Signature *signature; /* the original's */
-    const Origin *origin;
+    const ProcessText *origin;
     Slots scope;
     VECTOR(Hidden) hidden;
     Map axioms; /* Symbol to Axioms */
@@ -291,7 +291,7 @@ static void check_left_side(Lowering *lowering, const Pattern *left)
         check_left_side(lowering, left->arguments[i]);
 }
 
-static void enter(Lowering *lowering, Origin origin, bool is_checked)
+static void enter(Lowering *lowering, ProcessText origin, bool is_checked)
 {
     lowering->origin = duplicate(&origin, sizeof origin);
     lowering->scope = origin_scope(&origin);
@@ -427,7 +427,7 @@ const Linda *linda_lower(Module *module, const Pattern *input, LindaAudience aud
     find_verbs(program, module->signature);
 
     Lowering lowering = {program, .signature = module->signature};
-    enter(&lowering, (Origin){audience.place, .right = signature_import(module->signature, input)}, true);
+    enter(&lowering, (ProcessText){audience.place, .right = signature_import(module->signature, input)}, true);
     program->linda.input = lower(&lowering, lowering.origin->right);
     lower_axioms(&lowering);
     const Signature *signature = lowering.failed ? NULL : signature_of(program->linda.module, audience.host);

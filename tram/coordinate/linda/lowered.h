@@ -12,7 +12,7 @@ typedef struct {
     SymbolId constructor; /* of the tuples that it holds, or 0 for all */
     uint64_t fields;      /* a bit for each that is in the key */
     bool whole;           /* the key is the whole tuple */
-} Index;
+} TupleIndex;
 
 enum { FIELD_NONE = -1 };
 
@@ -20,7 +20,7 @@ enum { FIELD_NONE = -1 };
 typedef struct {
     unsigned number;
     const char *name, *structure;
-    VECTOR(Index) indexes;
+    VECTOR(TupleIndex) indexes;
     int placing_field; /* which every template gives; if there is none, the partition stays together on one rank */
     bool shrinks;      /* some action may remove a tuple from it */
     bool probed;       /* an action that does not wait may look at it, and so see that a tuple is absent */
@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     unsigned number;
     Verb verb;
-    const Origin *origin;
+    const ProcessText *origin;
     const Pattern *written;
     const Declaration *constructor;
     unsigned space_count, actual_count;

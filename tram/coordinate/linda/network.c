@@ -17,7 +17,7 @@ void network_open(LindaRun *run, Exchange *exchange)
     if (exchange->self == MEMBER_LEADER)
         exchange_admit(exchange, run->tuning.admission);
     run->network = NEW(Network, exchange, .homes = exchange->self == MEMBER_LEADER ? exchange->count : 0);
-    run->network->replicas = NEW_ARRAY(Shard *, run->program->partitions.count);
+    run->network->replicas = NEW_ARRAY(TupleShard *, run->program->partitions.count);
     run->rank = exchange_rank(exchange, exchange->self);
     PUSH(run->network->absent, NULL);
 }

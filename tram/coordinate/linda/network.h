@@ -65,8 +65,8 @@ typedef struct Network {
     uint64_t parcels;                     /* that have come */
     uint64_t next_poll, next_muster;      /* in steps */
 
-    Shard **replicas; /* by partition: the tuples that this rank has read on others, and that nothing can remove */
-    Processes absent; /* by ticket: those that await an answer from another rank */
+    TupleShard **replicas; /* by partition: the tuples that this rank has read on others, and that nothing can remove */
+    Processes absent;      /* by ticket: those that await an answer from another rank */
     VECTOR(uint32_t) free_tickets;
 
     Members hungry; /* those that have asked this rank for work, and have been given none since */
@@ -118,14 +118,14 @@ static inline Term list_term(const LindaRun *run, List list)
 /* In placement.c. */
 
 /* Where the shard lies until it first moves. */
-Member placement_home(const LindaRun *run, const Shard *shard);
+Member placement_home(const LindaRun *run, const TupleShard *shard);
 /* As shard_serve, wherever the shard is. */
 Term placement_request(LindaRun *run, Term action, Process *process);
 Ticket placement_ticket(LindaRun *run, Process *process);
 /* The process of that ticket, which is then free. */
 Process *placement_redeem(LindaRun *run, uint32_t number);
 void placement_answer(LindaRun *run, Ticket ticket, Term answer);
-void placement_move(LindaRun *run, Shard *shard, Member to);
+void placement_move(LindaRun *run, TupleShard *shard, Member to);
 void placement_take_request(LindaRun *run, Member from, const Note *note, Term action);
 void placement_take_answer(LindaRun *run, const Note *note, Term answer);
 void placement_take_shard(LindaRun *run, const Note *note, Term contents);

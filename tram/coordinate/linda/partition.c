@@ -79,7 +79,7 @@ static void assign_symbols(Lowered *program)
     }
 }
 
-static unsigned add_index(TuplePartition *partition, Index index)
+static unsigned add_index(TuplePartition *partition, TupleIndex index)
 {
     EACH (known, partition->indexes)
         if (known.constructor == index.constructor && known.fields == index.fields && known.whole == index.whole)
@@ -98,7 +98,7 @@ static void index_by_fields(Lowered *program, ActionSite *site)
 {
     const Symbol *top = is_mixed(site) ? NULL : site->pattern->symbol;
     TuplePartition *partition = top ? partition_of_symbol(program, top) : program->partitions.items[0];
-    Index index = {.constructor = top ? top->id : 0};
+    TupleIndex index = {.constructor = top ? top->id : 0};
     for (unsigned i = 0; top && !symbol_has_theory(top) && i < top->arity && i < KEY_FIELDS_MOST; i++)
         index.fields |= (uint64_t)(site->pattern->arguments[i]->slot < site->actual_count) << i;
     site->partition = partition;
@@ -123,7 +123,7 @@ static void index_by_whole(Lowered *program, const ActionSite *site)
     EACH (partition, program->partitions) {
         if (certain && partition != partition_of_symbol(program, certain))
             continue;
-        add_index(partition, (Index){.whole = true});
+        add_index(partition, (TupleIndex){.whole = true});
         note_use(partition, site->verb);
     }
 }
@@ -137,7 +137,7 @@ static void choose_placing_field(TuplePartition *partition, const Symbol *constr
     partition->placing_field = common ? __builtin_ctzll(common) : FIELD_NONE;
 }
 
-static const char *describe_index(Index index)
+static const char *describe_index(TupleIndex index)
 {
     if (!index.fields)
         return index.whole ? "table(all)" : "queue";
@@ -152,7 +152,7 @@ static const char *describe_index(Index index)
 static void complete(TuplePartition *partition, const Symbol *constructor)
 {
     if (!partition->indexes.count)
-        add_index(partition, (Index){0});
+        add_index(partition, (TupleIndex){0});
     Text text = {0};
     EACH (index, partition->indexes)
         text_format(&text, "%s%s", text.length ? "+" : "", describe_index(index));
@@ -176,7 +176,7 @@ void partition_tuples(Lowered *program)
     /* The mixed partition must hold a tuple that no template could match, too. */
     TuplePartition *mixed = program->partitions.items[0];
     if (!mixed->indexes.count || !mixed->indexes.items[0].whole)
-        add_index(mixed, (Index){0});
+        add_index(mixed, (TupleIndex){0});
     complete(mixed, NULL);
     for (SymbolId id = 0; id < signature->symbol_count; id++)
         if (program->meanings[id].partition != mixed)

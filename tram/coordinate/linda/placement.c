@@ -37,13 +37,13 @@ static Member self_of(const LindaRun *run)
     return run->network->exchange->self;
 }
 
-Member placement_home(const LindaRun *run, const Shard *shard)
+Member placement_home(const LindaRun *run, const TupleShard *shard)
 {
     return (Member)((hash_mix(shard->partition->number, 1) % run->network->homes + shard->number) %
                     run->network->homes);
 }
 
-static Shard *shard_for(LindaRun *run, Term action)
+static TupleShard *shard_for(LindaRun *run, Term action)
 {
     const TuplePartition *partition = action_partition(run, action);
     if (partition->placing_field == FIELD_NONE)
@@ -84,13 +84,13 @@ void placement_answer(LindaRun *run, Ticket ticket, Term answer)
 }
 
 /* NULL unless the action reads a partition that never shrinks. */
-static Shard *replica_for(LindaRun *run, Term action)
+static TupleShard *replica_for(LindaRun *run, Term action)
 {
     Verb verb = meaning_of(run->program, action)->verb;
     const TuplePartition *partition = action_partition(run, action);
     if (partition->shrinks || (verb != VERB_RD && verb != VERB_RDP))
         return NULL;
-    Shard **replica = &run->network->replicas[partition->number];
+    TupleShard **replica = &run->network->replicas[partition->number];
     return *replica ? *replica : (*replica = shard_new(partition, 0));
 }
 
@@ -104,14 +104,14 @@ void placement_take_answer(LindaRun *run, const Note *note, Term answer)
         return;
     }
     Term action = process_action(process);
-    Shard *replica = answer == run->stop ? NULL : replica_for(run, action);
+    TupleShard *replica = answer == run->stop ? NULL : replica_for(run, action);
     if (replica)
         shard_add(run, replica, action_space(run, action), answer);
     process_wake(run, placement_redeem(run, note->ticket.number), answer);
 }
 
 /* Whether the action is one for which a process would rather have the shard on its own rank. */
-static bool consumes(const LindaRun *run, const Shard *shard, Term action)
+static bool consumes(const LindaRun *run, const TupleShard *shard, Term action)
 {
     Verb verb = meaning_of(run->program, action)->verb;
     return verb == VERB_OUT ? shard->partition->probed : !verb_collects(verb);
@@ -119,12 +119,12 @@ static bool consumes(const LindaRun *run, const Shard *shard, Term action)
 
 Term placement_request(LindaRun *run, Term action, Process *process)
 {
-    Shard *shard = shard_for(run, action);
+    TupleShard *shard = shard_for(run, action);
     if (shard->owner == self_of(run)) {
         shard->streak = consumes(run, shard, action) ? 0 : shard->streak;
         return shard_serve(run, shard, action, process);
     }
-    Shard *replica = replica_for(run, action);
+    TupleShard *replica = replica_for(run, action);
     Term known = replica ? shard_peek(run, replica, action) : TERM_NONE;
     if (known)
         return known;
@@ -143,14 +143,14 @@ static Process *new_proxy(LindaRun *run, Ticket ticket, uint64_t number, Term ac
     return proxy;
 }
 
-static Note note_about(const Shard *shard, NoteKind kind)
+static Note note_about(const TupleShard *shard, NoteKind kind)
 {
     return (Note){kind, .shard = {shard->partition->number, shard->number, shard->moves, shard->owner}};
 }
 
 /* Requests that come in one parcel waited together, and count as one. Each move doubles the streak that is needed, so
  * a shard that two ranks want soon stays where it is. */
-static void follow_consumer(LindaRun *run, Shard *shard, Member consumer)
+static void follow_consumer(LindaRun *run, TupleShard *shard, Member consumer)
 {
     if (shard->consumer != consumer)
         shard->streak = 0;
@@ -164,7 +164,7 @@ static void follow_consumer(LindaRun *run, Shard *shard, Member consumer)
 
 void placement_take_request(LindaRun *run, Member from, const Note *note, Term action)
 {
-    Shard *shard = shard_for(run, action);
+    TupleShard *shard = shard_for(run, action);
     Ticket client = note->ticket;
     if (shard->owner != self_of(run)) {
         post(run, shard->owner, *note, action);
@@ -183,9 +183,9 @@ void placement_take_request(LindaRun *run, Member from, const Note *note, Term a
 
 /* Moving. */
 
-void placement_move(LindaRun *run, Shard *shard, Member to)
+void placement_move(LindaRun *run, TupleShard *shard, Member to)
 {
-    Entries entries = {0};
+    TupleEntries entries = {0};
     Processes waiters = {0};
     shard_list_entries(shard, &entries);
     shard_list_waiters(shard, &waiters);
@@ -216,14 +216,14 @@ void placement_move(LindaRun *run, Shard *shard, Member to)
     post(run, to, note_about(shard, NOTE_SHARD), list_term(run, contents));
 }
 
-static Shard *shard_named(LindaRun *run, const Note *note)
+static TupleShard *shard_named(LindaRun *run, const Note *note)
 {
     return run_shard(run, run->program->partitions.items[note->shard.partition], note->shard.number);
 }
 
 void placement_take_shard(LindaRun *run, const Note *note, Term contents)
 {
-    Shard *shard = shard_named(run, note);
+    TupleShard *shard = shard_named(run, note);
     shard->owner = self_of(run);
     shard->moves = note->shard.moves;
     EACH_ITEM(item, contents)
@@ -243,7 +243,7 @@ void placement_take_shard(LindaRun *run, const Note *note, Term contents)
 /* News may be stale. And a rank comes to own a shard only when the shard itself arrives. */
 void placement_take_owner(LindaRun *run, const Note *note)
 {
-    Shard *shard = shard_named(run, note);
+    TupleShard *shard = shard_named(run, note);
     if (note->shard.moves <= shard->moves || note->shard.owner == self_of(run))
         return;
     shard->owner = note->shard.owner;

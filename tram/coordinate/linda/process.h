@@ -91,14 +91,14 @@ static inline Process *ring_next(const Process *ring, const Process *process)
     return process->next == ring ? NULL : process->next;
 }
 
-typedef struct Entry {
+typedef struct TupleEntry {
     Holder held; /* the tuple, and its space */
     uint32_t copies;
     bool is_lazy; /* the tuple holds a suspension, so whoever gets it gets a copy */
     struct {
-        struct Entry *next, *previous;
+        struct TupleEntry *next, *previous;
     } links[]; /* a ring for each index of its partition */
-} Entry;
+} TupleEntry;
 
-typedef VECTOR(Entry *) Entries;
+typedef VECTOR(TupleEntry *) TupleEntries;
 typedef VECTOR(Process *) Processes;

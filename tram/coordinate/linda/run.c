@@ -7,19 +7,19 @@
 
 #include "tram/machine/state.h"
 
-Shard *run_add_shard(LindaRun *run, const TuplePartition *partition, uint32_t number)
+TupleShard *run_add_shard(LindaRun *run, const TuplePartition *partition, uint32_t number)
 {
-    Shards *shards = &run->shards[partition->number];
+    TupleShards *shards = &run->shards[partition->number];
     while (shards->count <= number)
         PUSH(*shards, NULL);
-    Shard *shard = shard_new(partition, number);
+    TupleShard *shard = shard_new(partition, number);
     shard->owner = run->network ? placement_home(run, shard) : MEMBER_LEADER;
     return shards->items[number] = shard;
 }
 
-Shards run_shards(const LindaRun *run)
+TupleShards run_shards(const LindaRun *run)
 {
-    Shards all = {0};
+    TupleShards all = {0};
     EACH (partition, run->program->partitions)
         EACH (shard, run->shards[partition->number])
             if (shard)
@@ -55,7 +55,7 @@ static LindaRun *run_new(const Lowered *program, Machine *machine)
         LindaRun, program, machine, &machine->store, linda_tuning(false),
         .stop = TERM_CONSTANT(program->verbs[VERB_STOP]->id), .global = TERM_CONSTANT(program->verbs[VERB_GLOBAL]->id),
         .tuples_may_be_lazy = plan_keeps_suspensions(machine->plan) || program->keeps_processes,
-        .turns.routines = machine->plan->routines, .shards = NEW_ARRAY(Shards, program->partitions.count),
+        .turns.routines = machine->plan->routines, .shards = NEW_ARRAY(TupleShards, program->partitions.count),
         .tallies = NEW_ARRAY(Tally, program->partitions.count), .buckets = NEW_ARRAY(Bucket *, index_count),
         .answer = NEW_ARRAY(Holder, 1), .is_counted = is_observed(program, TRAM_EVENT_PARTITION),
         .is_timed = is_observed(program, TRAM_EVENT_PROCESS));
@@ -90,7 +90,7 @@ static void give_turns(void *run)
 /* A table of a million tuples must be garbage at once, though a stale pointer may keep the run itself. */
 static void let_go(LindaRun *run)
 {
-    memset(run->shards, 0, run->program->partitions.count * sizeof(Shards));
+    memset(run->shards, 0, run->program->partitions.count * sizeof(TupleShards));
     if (run->network)
         run->network->replicas = NULL;
     run->turns = (Turns){0};
@@ -130,6 +130,9 @@ Term run_conduct(const void *context, Machine *machine)
     bool is_deadlock = run->ending == ENDING_QUIET && !run->answer->term;
     if (run->network)
         ending_close(run, is_deadlock);
+    /* A trace goes before the error that it leads up to. */
+    if (run->program->audience.trace)
+        text_flush(run->program->audience.trace);
     report_events(run);
     if (is_deadlock)
         report_deadlock(run);

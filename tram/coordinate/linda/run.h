@@ -77,9 +77,9 @@ struct LindaRun {
     uint64_t made; /* processes and spaces */
     Turns turns;
 
-    Shards *shards;   /* by partition, then by number; each is NULL until it is needed */
-    Tally *tallies;   /* by partition */
-    Bucket **buckets; /* room for one of each index of any partition */
+    TupleShards *shards; /* by partition, then by number; each is NULL until it is needed */
+    Tally *tallies;      /* by partition */
+    Bucket **buckets;    /* room for one of each index of any partition */
     uint64_t waits;
     size_t stored, next_sweep; /* in tuples; the second is SIZE_MAX unless there may be spaces to free */
 
@@ -112,17 +112,17 @@ static inline const TuplePartition *action_partition(const LindaRun *run, Term a
 
 /* In run.c. */
 
-Shard *run_add_shard(LindaRun *run, const TuplePartition *partition, uint32_t number);
+TupleShard *run_add_shard(LindaRun *run, const TuplePartition *partition, uint32_t number);
 
-static inline Shard *run_shard(LindaRun *run, const TuplePartition *partition, uint32_t number)
+static inline TupleShard *run_shard(LindaRun *run, const TuplePartition *partition, uint32_t number)
 {
-    const Shards *shards = &run->shards[partition->number];
+    const TupleShards *shards = &run->shards[partition->number];
     return number < shards->count && shards->items[number] ? shards->items[number]
                                                            : run_add_shard(run, partition, number);
 }
 
 /* Those that this rank has made. */
-Shards run_shards(const LindaRun *run);
+TupleShards run_shards(const LindaRun *run);
 /* How a process has ended the run. With ENDING_NONE, how the first one has ended. */
 void run_conclude(LindaRun *run, Ending ending, Term term);
 

@@ -1,8 +1,8 @@
 #include "tram/coordinate/linda/run.h"
 
-Shard *shard_new(const TuplePartition *partition, uint32_t number)
+TupleShard *shard_new(const TuplePartition *partition, uint32_t number)
 {
-    Shard *shard = allocate(sizeof *shard + partition->indexes.count * sizeof(BucketTable));
+    TupleShard *shard = allocate(sizeof *shard + partition->indexes.count * sizeof(BucketTable));
     shard->partition = partition;
     shard->number = number;
     return shard;
@@ -10,14 +10,14 @@ Shard *shard_new(const TuplePartition *partition, uint32_t number)
 
 /* Keys. */
 
-static bool index_holds(const Index *index, Term tuple)
+static bool index_holds(const TupleIndex *index, Term tuple)
 {
     return !index->constructor || index->constructor == term_symbol(tuple);
 }
 
-static Bucket *claim_for_tuple(Store *store, Shard *shard, size_t number, Term space, Term tuple)
+static Bucket *claim_for_tuple(Store *store, TupleShard *shard, size_t number, Term space, Term tuple)
 {
-    const Index *index = &shard->partition->indexes.items[number];
+    const TupleIndex *index = &shard->partition->indexes.items[number];
     uint64_t hash = key_hash(store, space);
     if (index->whole)
         hash = hash_mix(hash, key_hash(store, tuple));
@@ -26,7 +26,7 @@ static Bucket *claim_for_tuple(Store *store, Shard *shard, size_t number, Term s
     return table_claim(&shard->tables[number], hash);
 }
 
-static Bucket *claim_for_template(Store *store, Shard *shard, const ActionSite *site, Term action)
+static Bucket *claim_for_template(Store *store, TupleShard *shard, const ActionSite *site, Term action)
 {
     Term space = term_node(action)->arguments[0];
     if (site_is_whole(site))
@@ -49,7 +49,7 @@ bool template_match(Store *store, const ActionSite *site, Term action, Term tupl
     return match_once(matcher, site->compiled, tuple);
 }
 
-static bool matches(LindaRun *run, const Shard *shard, Term action, Term space, Term tuple)
+static bool matches(LindaRun *run, const TupleShard *shard, Term action, Term space, Term tuple)
 {
     Store *store = run->store;
     const ActionSite *site = meaning_of(run->program, action)->site;
@@ -66,7 +66,7 @@ static bool matches(LindaRun *run, const Shard *shard, Term action, Term space, 
 
 /* Adding. */
 
-static void count_in(LindaRun *run, Shard *shard)
+static void count_in(LindaRun *run, TupleShard *shard)
 {
     Tally *tally = &run->tallies[shard->partition->number];
     shard->size++;
@@ -75,9 +75,9 @@ static void count_in(LindaRun *run, Shard *shard)
         tally->most = tally->size;
 }
 
-static Entry *new_entry(Shard *shard)
+static TupleEntry *new_entry(TupleShard *shard)
 {
-    Entry *entry = shard->spare;
+    TupleEntry *entry = shard->spare;
     if (entry) {
         shard->spare = entry->links[0].next;
         entry->links[0].next = NULL;
@@ -89,17 +89,17 @@ static Entry *new_entry(Shard *shard)
 }
 
 /* `buckets` has one for each index, or NULL if that does not hold the tuple. */
-static void store_tuple(LindaRun *run, Shard *shard, Bucket **buckets, Holder item, bool is_lazy)
+static void store_tuple(LindaRun *run, TupleShard *shard, Bucket **buckets, Holder item, bool is_lazy)
 {
     size_t index_count = shard->partition->indexes.count;
     count_in(run, shard);
     /* Copies of a constant are only counted. */
-    Entry *last = buckets[0] && buckets[0]->entries ? buckets[0]->entries->links[0].previous : NULL;
+    TupleEntry *last = buckets[0] && buckets[0]->entries ? buckets[0]->entries->links[0].previous : NULL;
     if (last && last->held.term == item.term && last->held.space == item.space && last->copies < UINT32_MAX) {
         last->copies++;
         return;
     }
-    Entry *entry = new_entry(shard);
+    TupleEntry *entry = new_entry(shard);
     entry->copies = 1;
     entry->is_lazy = is_lazy;
     hold(&run->store->heap, &entry->held, item.term, item.space);
@@ -114,7 +114,7 @@ static Term hand_out(LindaRun *run, Term tuple, bool is_lazy)
 }
 
 /* Serves the readers up to the first waiter that would take the tuple, and returns that one. */
-static Process *serve_readers(LindaRun *run, Shard *shard, Bucket *bucket, Holder item, bool is_lazy)
+static Process *serve_readers(LindaRun *run, TupleShard *shard, Bucket *bucket, Holder item, bool is_lazy)
 {
     for (Process *waiter = bucket->waiters, *next; waiter; waiter = next) {
         next = ring_next(bucket->waiters, waiter);
@@ -129,7 +129,7 @@ static Process *serve_readers(LindaRun *run, Shard *shard, Bucket *bucket, Holde
     return NULL;
 }
 
-void shard_add(LindaRun *run, Shard *shard, Term space, Term tuple)
+void shard_add(LindaRun *run, TupleShard *shard, Term space, Term tuple)
 {
     size_t index_count = shard->partition->indexes.count;
     bool is_lazy =
@@ -160,7 +160,7 @@ void shard_add(LindaRun *run, Shard *shard, Term space, Term tuple)
 
 /* Removing. */
 
-static void count_out(LindaRun *run, Shard *shard, Entry *entry, uint32_t copies)
+static void count_out(LindaRun *run, TupleShard *shard, TupleEntry *entry, uint32_t copies)
 {
     entry->copies -= copies;
     shard->size -= copies;
@@ -169,7 +169,7 @@ static void count_out(LindaRun *run, Shard *shard, Entry *entry, uint32_t copies
 }
 
 /* `claimed` is the entry's bucket in the index of that number, which the caller will release; or NULL. */
-static void unlink_entry(LindaRun *run, Shard *shard, Entry *entry, Bucket *claimed, size_t number)
+static void unlink_entry(LindaRun *run, TupleShard *shard, TupleEntry *entry, Bucket *claimed, size_t number)
 {
     for (size_t i = 0; i < shard->partition->indexes.count; i++) {
         if (claimed && i == number) {
@@ -185,7 +185,7 @@ static void unlink_entry(LindaRun *run, Shard *shard, Entry *entry, Bucket *clai
     shard->spare = entry;
 }
 
-void shard_remove(LindaRun *run, Shard *shard, Entry *entry)
+void shard_remove(LindaRun *run, TupleShard *shard, TupleEntry *entry)
 {
     count_out(run, shard, entry, entry->copies);
     unlink_entry(run, shard, entry, NULL, 0);
@@ -199,16 +199,16 @@ static void keep_waiter(LindaRun *run, Bucket *bucket, Process *process)
     ring_add(&bucket->waiters, process);
 }
 
-void shard_add_waiter(LindaRun *run, Shard *shard, Process *process)
+void shard_add_waiter(LindaRun *run, TupleShard *shard, Process *process)
 {
     Term action = process_action(process);
     keep_waiter(run, claim_for_template(run->store, shard, meaning_of(run->program, action)->site, action), process);
 }
 
-static Term look_up(LindaRun *run, Shard *shard, const ActionSite *site, Term action, Process *process)
+static Term look_up(LindaRun *run, TupleShard *shard, const ActionSite *site, Term action, Process *process)
 {
     Bucket *bucket = claim_for_template(run->store, shard, site, action);
-    Entry *entry = bucket->entries;
+    TupleEntry *entry = bucket->entries;
     while (entry && !matches(run, shard, action, entry->held.space, entry->held.term))
         entry = bucket_next(bucket, entry, site->index);
 
@@ -229,12 +229,12 @@ static Term look_up(LindaRun *run, Shard *shard, const ActionSite *site, Term ac
 }
 
 /* The two spaces may be one, so nothing is added until all that matches has been found. */
-static Term collect(LindaRun *run, Shard *shard, const ActionSite *site, Term action)
+static Term collect(LindaRun *run, TupleShard *shard, const ActionSite *site, Term action)
 {
-    Entries found = {0};
+    TupleEntries found = {0};
     VECTOR(Term) tuples = {0};
     Bucket *bucket = claim_for_template(run->store, shard, site, action);
-    for (Entry *entry = bucket->entries; entry; entry = bucket_next(bucket, entry, site->index))
+    for (TupleEntry *entry = bucket->entries; entry; entry = bucket_next(bucket, entry, site->index))
         if (matches(run, shard, action, entry->held.space, entry->held.term))
             PUSH(found, entry);
     table_release(&shard->tables[site->index], bucket);
@@ -250,7 +250,7 @@ static Term collect(LindaRun *run, Shard *shard, const ActionSite *site, Term ac
     return term_of_small((int64_t)tuples.count);
 }
 
-Term shard_serve(LindaRun *run, Shard *shard, Term action, Process *process)
+Term shard_serve(LindaRun *run, TupleShard *shard, Term action, Process *process)
 {
     const ActionSite *site = meaning_of(run->program, action)->site;
     Tally *tally = &run->tallies[shard->partition->number];
@@ -263,7 +263,7 @@ Term shard_serve(LindaRun *run, Shard *shard, Term action, Process *process)
     return verb_collects(site->verb) ? collect(run, shard, site, action) : look_up(run, shard, site, action, process);
 }
 
-Term shard_peek(LindaRun *run, Shard *shard, Term action)
+Term shard_peek(LindaRun *run, TupleShard *shard, Term action)
 {
     Term answer = look_up(run, shard, meaning_of(run->program, action)->site, action, NULL);
     if (!answer || answer == run->stop)
@@ -275,7 +275,7 @@ Term shard_peek(LindaRun *run, Shard *shard, Term action)
 
 /* Listing. */
 
-static bool is_first_index_of(const Entry *entry, size_t number)
+static bool is_first_index_of(const TupleEntry *entry, size_t number)
 {
     for (size_t i = 0; i < number; i++)
         if (entry->links[i].next)
@@ -283,20 +283,20 @@ static bool is_first_index_of(const Entry *entry, size_t number)
     return true;
 }
 
-void shard_list_entries(const Shard *shard, Entries *entries)
+void shard_list_entries(const TupleShard *shard, TupleEntries *entries)
 {
     for (size_t i = 0; i < shard->partition->indexes.count; i++) {
         const BucketTable *table = &shard->tables[i];
         for (size_t place = 0; place < table->capacity; place++) {
             const Bucket *bucket = &table->buckets[place];
-            for (Entry *entry = bucket->entries; entry; entry = bucket_next(bucket, entry, i))
+            for (TupleEntry *entry = bucket->entries; entry; entry = bucket_next(bucket, entry, i))
                 if (is_first_index_of(entry, i))
                     PUSH(*entries, entry);
         }
     }
 }
 
-void shard_list_waiters(const Shard *shard, Processes *waiters)
+void shard_list_waiters(const TupleShard *shard, Processes *waiters)
 {
     for (size_t i = 0; i < shard->partition->indexes.count; i++) {
         const BucketTable *table = &shard->tables[i];

@@ -13,7 +13,7 @@ typedef struct {
     const TuplePartition *partition;
     uint32_t number; /* within that */
     size_t size;
-    Entry *spare; /* a list, through their first links */
+    TupleEntry *spare; /* a list, through their first links */
 
     /* See placement.c. */
     Member owner; /* as far as this rank knows */
@@ -23,27 +23,27 @@ typedef struct {
     uint64_t latest_parcel;
 
     BucketTable tables[]; /* by index */
-} Shard;
+} TupleShard;
 
-typedef VECTOR(Shard *) Shards;
+typedef VECTOR(TupleShard *) TupleShards;
 
-Shard *shard_new(const TuplePartition *partition, uint32_t number);
+TupleShard *shard_new(const TuplePartition *partition, uint32_t number);
 
 /* Takes an action other than `eval` or `new`, and gives the answer: a tuple, a count, or `stop` if there is neither.
  * TERM_NONE if it must wait. `process` has that action; it is then kept as a waiter. It may be NULL for an `out`. */
-Term shard_serve(LindaRun *run, Shard *shard, Term action, Process *process);
+Term shard_serve(LindaRun *run, TupleShard *shard, Term action, Process *process);
 /* For a `rd` or a `rdp`: a tuple that matches, or TERM_NONE. It never waits. */
-Term shard_peek(LindaRun *run, Shard *shard, Term action);
+Term shard_peek(LindaRun *run, TupleShard *shard, Term action);
 /* Hands the tuple to those who wait for it, and keeps it unless one of them takes it. */
-void shard_add(LindaRun *run, Shard *shard, Term space, Term tuple);
+void shard_add(LindaRun *run, TupleShard *shard, Term space, Term tuple);
 /* With all its copies. The entry is cleared, for reuse. */
-void shard_remove(LindaRun *run, Shard *shard, Entry *entry);
+void shard_remove(LindaRun *run, TupleShard *shard, TupleEntry *entry);
 /* For a process that no tuple here would serve. */
-void shard_add_waiter(LindaRun *run, Shard *shard, Process *process);
+void shard_add_waiter(LindaRun *run, TupleShard *shard, Process *process);
 
 /* Each adds to the vector. The tuples of one key come in the order of their age, and so do its waiters. */
-void shard_list_entries(const Shard *shard, Entries *entries);
-void shard_list_waiters(const Shard *shard, Processes *waiters);
+void shard_list_entries(const TupleShard *shard, TupleEntries *entries);
+void shard_list_waiters(const TupleShard *shard, Processes *waiters);
 
 /* The parts of a lowered action. */
 

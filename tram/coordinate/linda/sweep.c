@@ -7,7 +7,7 @@
 
 typedef struct {
     LindaRun *run;
-    Map unreached; /* the number of a space, as a term, to its Entries */
+    Map unreached; /* the number of a space, as a term, to its TupleEntries */
     Map seen;
     VECTOR(Term) pending;
     size_t work;
@@ -36,7 +36,7 @@ static void reach_held(Sweep *sweep, const Holder *held)
 static void visit(Sweep *sweep, Term term)
 {
     Term number = number_of_space(sweep->run, term);
-    Entries *entries = number ? map_get(&sweep->unreached, (void *)number) : NULL;
+    TupleEntries *entries = number ? map_get(&sweep->unreached, (void *)number) : NULL;
     for (; entries && entries->count; entries->count--)
         reach(sweep, LAST(*entries)->held.term);
 
@@ -51,20 +51,20 @@ static void visit(Sweep *sweep, Term term)
         reach(sweep, node->arguments[i]);
 }
 
-static void file_entry(Sweep *sweep, Entry *entry)
+static void file_entry(Sweep *sweep, TupleEntry *entry)
 {
     Term number = number_of_space(sweep->run, entry->held.space);
     if (!number) {
         reach_held(sweep, &entry->held);
         return;
     }
-    Entries *entries = map_get(&sweep->unreached, (void *)number);
+    TupleEntries *entries = map_get(&sweep->unreached, (void *)number);
     if (!entries)
-        map_put(&sweep->unreached, (void *)number, entries = NEW_ARRAY(Entries, 1));
+        map_put(&sweep->unreached, (void *)number, entries = NEW_ARRAY(TupleEntries, 1));
     PUSH(*entries, entry);
 }
 
-static void reach_processes(Sweep *sweep, Shards shards)
+static void reach_processes(Sweep *sweep, TupleShards shards)
 {
     const Turns *turns = &sweep->run->turns;
     Processes processes = {0};
@@ -84,17 +84,17 @@ static void reach_processes(Sweep *sweep, Shards shards)
             reach(sweep, *slot);
 }
 
-static bool is_unreached(const Sweep *sweep, const Entry *entry)
+static bool is_unreached(const Sweep *sweep, const TupleEntry *entry)
 {
     Term number = number_of_space(sweep->run, entry->held.space);
-    return number && ((const Entries *)map_get(&sweep->unreached, (void *)number))->count;
+    return number && ((const TupleEntries *)map_get(&sweep->unreached, (void *)number))->count;
 }
 
 void sweep_spaces(LindaRun *run)
 {
     Sweep sweep = {.run = run};
-    Shards shards = run_shards(run);
-    Entries *entries = NEW_ARRAY(Entries, shards.count + 1);
+    TupleShards shards = run_shards(run);
+    TupleEntries *entries = NEW_ARRAY(TupleEntries, shards.count + 1);
     EACH (shard, shards) {
         shard_list_entries(shard, &entries[shard_index]);
         EACH (entry, entries[shard_index])

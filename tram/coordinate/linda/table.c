@@ -49,19 +49,19 @@ void table_release(BucketTable *table, Bucket *bucket)
     }
 }
 
-void bucket_add(Bucket *bucket, Entry *entry, size_t index)
+void bucket_add(Bucket *bucket, TupleEntry *entry, size_t index)
 {
-    Entry *first = bucket->entries ? bucket->entries : entry;
-    Entry *last = bucket->entries ? first->links[index].previous : entry;
+    TupleEntry *first = bucket->entries ? bucket->entries : entry;
+    TupleEntry *last = bucket->entries ? first->links[index].previous : entry;
     entry->links[index].next = first;
     entry->links[index].previous = last;
     last->links[index].next = first->links[index].previous = entry;
     bucket->entries = first;
 }
 
-void bucket_remove(Bucket *bucket, Entry *entry, size_t index)
+void bucket_remove(Bucket *bucket, TupleEntry *entry, size_t index)
 {
-    Entry *next = entry->links[index].next, *previous = entry->links[index].previous;
+    TupleEntry *next = entry->links[index].next, *previous = entry->links[index].previous;
     previous->links[index].next = next;
     next->links[index].previous = previous;
     if (bucket->entries == entry)

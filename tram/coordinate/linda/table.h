@@ -6,7 +6,7 @@
 
 typedef struct {
     uint64_t hash;
-    Entry *entries;
+    TupleEntry *entries;
     Process *waiters;
 } Bucket;
 
@@ -27,11 +27,11 @@ Bucket *table_claim(BucketTable *table, uint64_t hash);
 void table_release(BucketTable *table, Bucket *bucket);
 
 /* `index` says which of the entry's links are this table's. */
-void bucket_add(Bucket *bucket, Entry *entry, size_t index);
-void bucket_remove(Bucket *bucket, Entry *entry, size_t index);
+void bucket_add(Bucket *bucket, TupleEntry *entry, size_t index);
+void bucket_remove(Bucket *bucket, TupleEntry *entry, size_t index);
 
 /* NULL after the youngest. */
-static inline Entry *bucket_next(const Bucket *bucket, const Entry *entry, size_t index)
+static inline TupleEntry *bucket_next(const Bucket *bucket, const TupleEntry *entry, size_t index)
 {
     return entry->links[index].next == bucket->entries ? NULL : entry->links[index].next;
 }

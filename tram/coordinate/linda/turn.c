@@ -197,7 +197,8 @@ static void share_step(LindaRun *run)
     uint64_t slice = run->tuning.slice + run->tuning.slice * turns->paused / PAUSED_PER_SLICE;
     bool slice_is_over = now - turns->slice_start >= slice && (turns->heavy.ring || turns->light.ring);
     account(run, is_light(run, process));
-    bool lets_light_in = turns->light.ring && turns->light_credit >= LIGHT_WAIT && now - turns->resumed_at >= LIGHT_WAIT;
+    bool lets_light_in =
+        turns->light.ring && turns->light_credit >= LIGHT_WAIT && now - turns->resumed_at >= LIGHT_WAIT;
     if (!(slice_is_over || lets_light_in) || !can_pause(run))
         return;
     process->lightness = 0;
