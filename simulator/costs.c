@@ -6,6 +6,7 @@
  *
  * Invariant: what a rank owes is added to its clock before any other rank can
  * hear from it. SimGrid gives each rank its own copy of the variables here. */
+#include "tram/coordinate/linda/shard.h"
 #include "tram/machine/state.h"
 #include "tram/search/spread/level.h"
 #include "tram/search/spread/shard.h"
@@ -35,6 +36,7 @@ WRAP(wire_decode_words);
 WRAP(shard_enter);
 WRAP(shard_term);
 WRAP(level_end_keys);
+WRAP(shard_serve);
 WRAP(statistics_begin);
 WRAP(transport_open);
 WRAP(transport_send);
@@ -45,6 +47,7 @@ WRAP(transport_drain);
 WRAP(transport_all_same);
 
 #define TIMER_SLACK_SECONDS 50e-6 /* Linux's default */
+#define ACTION_SECONDS 100e-9     /* an action on a tuple space: see docs/linda.md */
 #define POLL_SECONDS 250e-9       /* Open MPI's two probes */
 
 static struct {
@@ -133,6 +136,14 @@ void __wrap_machine_credit(Machine *machine, uint64_t rewrites)
     count_rewrites();
     __real_machine_credit(machine, rewrites);
     counted_rewrites = machine_rewrites(machine);
+}
+
+/* Tuple spaces. */
+
+Term __wrap_shard_serve(LindaRun *run, TupleShard *shard, Term action, Process *process)
+{
+    owed += ACTION_SECONDS;
+    return __real_shard_serve(run, shard, action, process);
 }
 
 /* Terms on the wire. */
