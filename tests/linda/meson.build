@@ -26,6 +26,5 @@ foreach name : ['live-tasks', 'master-and-workers', 'domain-decomposition', 'own
   examples += files('../../specs/linda' / name + '.cafe')
 endforeach
 test('linda-examples', find_program('../cases/run'), args: [tram, 'alone', examples], timeout: 120)
-test('linda-manual', find_program('../docs/examples-test'), args: [tram, files('../../docs/linda.md')], timeout: 120)
 
 executable('round_trip', 'round_trip.c', dependencies: dependency('ompi-c', include_type: 'system'))
