@@ -45,7 +45,7 @@ static const Option run_options[] = {
     {"dot", "FILE", option_graph, FIELD(reports.graph_path), "write the state graph of each search for Graphviz"},
     {"trace", NULL, option_flag, FIELD(host.trace), "show each rewrite or reaction, as 'set trace on' does"},
     {"profile", NULL, option_flag, FIELD(reports.profile), "list the equations and operators where the time goes"},
-    {"stats", NULL, option_flag, FIELD(reports.statistics), "show on standard error what each rank and search did"},
+    {"stats", NULL, option_flag, FIELD(reports.statistics), "show what each rank, search and tuple partition did"},
     {"timeline", "FILE", option_text, FIELD(timeline_path), "write what each rank did when, as a trace for Perfetto"},
     {"batch", NULL, NULL, 0, "accepted as CafeOBJ's -batch; tram always behaves so"},
     {"q", NULL, NULL, 0, "accepted as CafeOBJ's -q; tram reads no start-up file"},

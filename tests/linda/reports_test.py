@@ -49,7 +49,8 @@ def partitions(term):
 def spells(*options, effort):
     status, output, errors = run(*options, "--interpret", "--timeline", "times.json", job(f"deal(100, {effort})"))
     assert status == 0 and TOTAL in output, errors
-    return [event for event in json.loads(Path("times.json").read_text())["traceEvents"] if event.get("cat") == "process"]
+    events = json.loads(Path("times.json").read_text())["traceEvents"]
+    return [event for event in events if event.get("cat") == "process"]
 
 
 def processor_seconds(process):
