@@ -73,7 +73,7 @@ MAUDE = r"""mod BOX{X :: TRIV} is
   sort Box{X} .
   var E : X$Elt .
   ops a b : -> Box{X} [ctor] .
-  op go : Box{X} -> Box{X} .
+  op go : Box{X} ~> Box{X} [iter] .
   op join : Box{X} Box{X} -> Box{X} [assoc] .
   rl [turn] : a => b .
   crl go(go(a)) => join(a, b, a) if go(a) => b /\ L:Box{X} := go^2(a) .
@@ -316,6 +316,24 @@ class Lenses(Session):
         self.assertEqual([self.run_lens(index)["title"] for index in range(3)], ["true : Proof"] * 2 + ["true : Bool"])
         self.assertEqual(os.listdir(self.root), ["stack.cafe"])
 
+    def test_no_other_question_runs_a_command_of_any_language(self):
+        # Each would run for ever. There is no limit, so one that ran would get no answer.
+        self.start("--timeout", "100000")
+        loop = "mod! L { [S] ops a b c : -> S op p : S -> Bool eq a = a . eq p(X:S) = p(X) . trans b => b . }\n"
+        for name, text in {
+            "a.cafe": loop + "select L .\nlet x = a .\nred x .\nred $$term .\nexec b .\nred a =(*,*)=>* c .\n"
+                             "start a .\napply red at term .\n:goal { eq p(c) = true . }\n:auto\n",
+            "a.obj": "obj L is sort S . op a : -> S . eq a = a . endo\nred a .\nstart a .\napply red at term .\n",
+            "a.maude": "mod L is sort S . ops a b : -> S . eq a = a . rl b => b . endm\nred a .\nrew b .\n"
+                       "continue 1 .\nfrew b .\nsearch a =>* b .\nshow search graph .\nmatch X:S <=? a .\n",
+            "a.hocl": "let up = replace x::int by x + 1 in <up, 1>; <1 .. 1000000000000>",
+            "a.rec": "REC-SPEC L\nSORTS S\nCONS\nOPNS\n a : -> S\nVARS\nRULES\n a -> a\nEVAL\n a\nEND-SPEC\n",
+        }.items():
+            self.assertEqual(self.open(name, text), [], name)
+            for method in ("hover", "completion", "documentSymbol", "codeLens"):
+                self.client.about(method, name, len(text))
+        self.assertEqual(os.listdir(self.root), ["stack.cafe"])
+
     def test_the_server_answers_during_a_run_and_can_cancel_it(self):
         self.start("--timeout", "1000")
         self.open("proof.cafe", PROOF)
@@ -335,6 +353,10 @@ class Lenses(Session):
     def test_a_run_has_the_last_result_and_behavioural_equivalence(self):
         self.open("a.cafe", "select NAT .\nred 2 * 3 .\nred $$term * 7 .\n")
         self.assertEqual(self.run_lens(1)["title"], "42 : NzNat")
+        self.open("c.cafe", "mod! M { [S] ops a b : -> S op f : S -> S trans [go]: a => b . }\nselect M .\n"
+                            "exec a .\nred f($$term) .\nred f($$term) .\n"
+                            "start f(a) .\napply .go within term .\nred $$term .\n")
+        self.assertEqual([self.run_lens(index)["title"] for index in (2, 3)], ["f(f(b)) : S", "f(b) : S"])
         self.open("b.cafe", "mod* C { *[H]* bop on : H -> Bool op h : -> H }\nred in C : h =*= h .")
         self.assertEqual(self.run_lens(0)["title"], "true : Bool")
 
@@ -363,6 +385,8 @@ class Languages(Session):
             self.assertEqual(self.definition(piece), [("a.maude", *wanted)], piece)
         self.assertEqual([line for _, line, _ in self.references("ops a |b")], [3, 6, 7, 7, 10])
         self.assertIn("op join : Box{X} Box{X} -> Box{X} [assoc]", self.hover("op jo|in"))
+        self.assertIn("op a : -> Box{X} [ctor]", self.hover("ops |a"))
+        self.assertIn("op go : [Box{X}] -> [Box{X}] [iter]", self.hover("op g|o"))
         self.assertIn("Solution 1", self.run_lens(0)["transcript"])
         self.assertEqual(self.lenses()[0]["command"]["title"], "true : Bool")
 

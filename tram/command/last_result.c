@@ -22,8 +22,10 @@ static LastResult **last_result_in(Tram *tram, Selection subject)
 
 void remember_reduction(Tram *tram, Selection subject, const Pattern *input, Mode mode)
 {
+    /* To a check, the input serves as well as its result. */
+    bool needs_result = !tram->library->checking || tram->library->derives_in_check;
     *last_result_in(tram, subject) =
-        NEW(LastResult, {subject.module, .term = input}, .awaits_reduction = !tram->library->checking, .mode = mode);
+        NEW(LastResult, {subject.module, .term = input}, .awaits_reduction = needs_result, .mode = mode);
 }
 
 void remember_term(Tram *tram, Selection subject, const Pattern *term)

@@ -145,6 +145,7 @@ typedef struct {
     Walk walk;
     size_t offset;
     bool is_passage;
+    bool may_need_last_result;
 } Run;
 
 static bool run_if_chosen(Walk *walk, const Command *command, Place whole)
@@ -155,8 +156,11 @@ static bool run_if_chosen(Walk *walk, const Command *command, Place whole)
     const CommandInfo *info = command_info(command);
     if (analysis->running)
         return run->is_passage && tram->session->passage.open && !(info->selects && walk_is_home(walk, whole));
-    if (!walk_is_home(walk, whole) || whole.offset != run->offset || !can_run(command))
+    if (!walk_is_home(walk, whole) || whole.offset != run->offset || !can_run(command)) {
+        /* A step by hand changes `$$term`. */
+        tram->library->checking = !(run->may_need_last_result && command->kind == COMMAND_STEP);
         return true;
+    }
     if (tram->session->selection_lost && !command->subject)
         return false;
     analysis->running = true;
@@ -168,6 +172,7 @@ static bool run_if_chosen(Walk *walk, const Command *command, Place whole)
 bool editing_run(Analysis *analysis, size_t offset)
 {
     Run run = {{.analysis = analysis, .command = run_if_chosen}, .offset = offset};
+    run.may_need_last_result = offset < analysis->length && strstr(analysis->text + offset, "$$");
     analysis->tram->library->derives_in_check = true;
     walk_text(&run.walk, sizeof run);
     return analysis->running;
