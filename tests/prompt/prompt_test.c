@@ -84,6 +84,17 @@ Test(prompt, a_goal_takes_several_lines_and_its_proof_outlives_a_wrong_tactic)
     cr_expect_eq(await_end(), 0);
 }
 
+Test(prompt, a_block_of_requests_goes_on_until_its_close)
+{
+    start_empty();
+    exchange("mod M { [S] op a : -> S {constr} pred ok : S eq ok(a) = true . }", "\n", "tram> ");
+    exchange("ipsgopen M .", "\n", "... ");
+    exchange("generate ok(X:S)", "\n", "... ");
+    exchange("induction on X:S .", "\n", "... ");
+    exchange("", "\n", "... ");
+    exchange("close", "All goals are successfully discharged", "tram> ");
+}
+
 Test(prompt, a_module_that_fails_leaves_the_earlier_one)
 {
     start_empty();

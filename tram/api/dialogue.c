@@ -101,6 +101,8 @@ static void read_through(void *argument)
             (reader.starved && !reader.run_on.run_on) || is_unfinished_module(reader.lexer, command.keyword);
     else if (command.kind == COMMAND_CITP && is_unfinished_module(reader.lexer, command.keyword))
         question->awaits_more = true;
+    else if (command.kind == COMMAND_GENERATE)
+        question->awaits_more = reader.starved;
     else
         question->awaits_more = reader.starved && (reader.lexer.error || !is_given_up(source));
 }

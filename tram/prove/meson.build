@@ -2,6 +2,7 @@ engine_sources += files(
   'advice.c',
   'cases.c',
   'equivalence.c',
+  'extension.c',
   'goal.c',
   'proposition.c',
   'terms.c',

@@ -1,6 +1,7 @@
 #include "tram/prove/terms.h"
 
 #include "tram/support/collector.h"
+#include "tram/theory/primitive.h"
 
 bool is_truth(const Pattern *term, bool truth)
 {
@@ -28,6 +29,30 @@ const Pattern *conclusion_of(const Pattern *term)
     while (is_standard(term, "_ implies _"))
         term = term->arguments[1];
     return term;
+}
+
+bool is_test(const Declaration *declaration)
+{
+    Name name = declaration->notation.name;
+    const Primitive *primitive = declaration->attributes.primitive;
+    return declaration->owner->standard &&
+           (primitive ? primitive_is_test(primitive) : spells(name, "_ === _") || spells(name, "_ =/== _"));
+}
+
+bool has_test(const Pattern *term)
+{
+    if (!term || term->kind != PATTERN_APPLICATION)
+        return false;
+    stack_check();
+    for (size_t i = 0; i < term->count; i++)
+        if (has_test(term->arguments[i]))
+            return true;
+    return term->symbol->primitive ? primitive_is_test(term->symbol->primitive) : is_test(term->declaration);
+}
+
+bool axiom_has_test(const Axiom *axiom)
+{
+    return axiom->otherwise || has_test(axiom->right) || has_test(axiom->condition);
 }
 
 static bool is_variable(const Pattern *term)

@@ -15,6 +15,13 @@ bool is_standard(const Pattern *term, const char *name);
 /* What the term concludes: the end of a chain of `implies`. */
 const Pattern *conclusion_of(const Pattern *term);
 
+/* Whether the operator answers true or false even of terms that are not fully known, as `X == 0` does. */
+bool is_test(const Declaration *declaration);
+/* The term may be NULL. */
+bool has_test(const Pattern *term);
+/* To have `owise` counts as one. */
+bool axiom_has_test(const Axiom *axiom);
+
 bool has_variable(const Pattern *term);
 bool same_variable(const Variable *one, const Variable *other);
 /* Whether the word is `X`, `X:Sort` or `X:Sort.MODULE` for this variable. */

@@ -5,6 +5,7 @@
 #include "tram/prove/citp/pair.h"
 #include "tram/prove/citp/report.h"
 #include "tram/prove/citp/sentence.h"
+#include "tram/prove/extension.h"
 #include "tram/syntax/printer.h"
 
 /* A module that merely imports the lemma's may have more values, of which nothing was proved. */
@@ -19,6 +20,17 @@ static const Lemma *lemma_labelled(Tram *tram, Word label)
     report_error(&tram->host, label.place, "no sentence labelled '%s' has been proved in %s", label.name,
                  citp->subject.title);
     return NULL;
+}
+
+/* Adds what the lemma took on trust, and that it holds in `module`, if that adds something that may undo its proof. */
+static void add_trusts(const Lemma *lemma, Word label, const Module *module, Trusts *trusts)
+{
+    EACH (trust, lemma->trusts)
+        PUSH(*trusts, trust);
+    if (extension_adds_values(module, lemma->module, NULL) ||
+        extension_sways_tests(module, lemma->module, &lemma->axiom))
+        PUSH(*trusts,
+             (Trust){label.place, format_string("that '%s' still holds with what %s adds", label.name, module->title)});
 }
 
 /* Attributes. */
@@ -69,7 +81,8 @@ static Word sort_word(Tram *tram, const Sort *sort, Place place)
 }
 
 /* Declares the lemma's top operator again, with the draft's attributes. `trusts` gets what that rests on. */
-static bool operator_of_lemma(Tram *tram, const CitpDraft *draft, OperatorDraft *operation, Trusts *trusts)
+static bool operator_of_lemma(Tram *tram, const CitpDraft *draft, const Module *module, OperatorDraft *operation,
+                              Trusts *trusts)
 {
     Word label = draft->words.items[0];
     const Lemma *lemma = lemma_labelled(tram, label);
@@ -86,8 +99,7 @@ static bool operator_of_lemma(Tram *tram, const CitpDraft *draft, OperatorDraft 
         PUSH(operation->arguments, sort_word(tram, declaration->arguments[i], label.place));
     operation->attributes.precedence = declaration->attributes.precedence;
     operation->attributes.grouping = declaration->attributes.grouping;
-    EACH (trust, lemma->trusts)
-        PUSH(*trusts, trust);
+    add_trusts(lemma, label, module, trusts);
     if (!states_theory(lemma->axiom, operation->attributes.theory))
         PUSH(*trusts, (Trust){label.place, format_string("that '%s' gives '%s' these attributes", label.name,
                                                          notation_spelling(&declaration->notation))});
@@ -132,7 +144,8 @@ bool citp_use(Tram *tram, const CitpDraft *draft)
     if (draft->operation) {
         OperatorDraft operation;
         Trusts trusts = {0};
-        return operator_of_lemma(tram, draft, &operation, &trusts) && assume_attributes(tram, operation, trusts);
+        return operator_of_lemma(tram, draft, tram->citp->subject.module, &operation, &trusts) &&
+               assume_attributes(tram, operation, trusts);
     }
     const Proof *proof = tram->citp->proof;
     Subgoal *subgoal = proof_target(proof);
@@ -140,8 +153,7 @@ bool citp_use(Tram *tram, const CitpDraft *draft)
         const Lemma *lemma = lemma_labelled(tram, label);
         if (!lemma)
             return false;
-        EACH (trust, lemma->trusts)
-            subgoal_trust(subgoal, trust);
+        add_trusts(lemma, label, tram->citp->subject.module, &subgoal->trusts);
         assume(proof, subgoal, lemma->axiom);
     }
     return true;
@@ -150,16 +162,18 @@ bool citp_use(Tram *tram, const CitpDraft *draft)
 static bool add_lemmas(Tram *tram, Words labels, Module *module, Trusts *trusts)
 {
     Goal goal = {tram->library, .module = module};
+    VECTOR(const Axiom *) proved = {0};
     EACH (label, labels) {
         const Lemma *lemma = lemma_labelled(tram, label);
         if (!lemma)
             return false;
         Axiom axiom = lemma->axiom;
         axiom.executable = true;
-        PUSH(module->axioms, assumption_of(goal, axiom));
-        EACH (trust, lemma->trusts)
-            PUSH(*trusts, trust);
+        PUSH(proved, assumption_of(goal, axiom));
+        add_trusts(lemma, label, module, trusts);
     }
+    EACH (axiom, proved)
+        PUSH(module->axioms, axiom);
     return true;
 }
 
@@ -179,7 +193,7 @@ bool citp_embed(Tram *tram, const CitpDraft *draft)
         return false;
     OperatorDraft operation;
     Trusts trusts = {0};
-    if (draft->operation && operator_of_lemma(tram, draft, &operation, &trusts))
+    if (draft->operation && operator_of_lemma(tram, draft, module, &operation, &trusts))
         module = layer_with_operator(tram, module, operation);
     else if (draft->operation || !add_lemmas(tram, draft->words, module, &trusts))
         return false;

@@ -188,7 +188,10 @@ static Attempt *attempt_part(Tram *tram, Order *order, size_t number, const bool
     meter_start(tram);
     if (!block->caution)
         block->caution = caution_new(tram->library, block->subject.module, block->claims);
+    /* A proof may search a thousand times, so its searches are not shown. */
+    tram->events->replaying = true;
     Attempt attempt = attempt_obligation(&order->request, block->caution, order->obligations.items[number], barred);
+    tram->events->replaying = false;
     return duplicate(&attempt, sizeof attempt);
 }
 

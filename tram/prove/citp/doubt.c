@@ -6,51 +6,79 @@
 #include "tram/theory/primitive.h"
 #include "tram/theory/value.h"
 
-static bool has_test(const Pattern *term)
-{
-    if (!term || term->kind != PATTERN_APPLICATION)
-        return false;
-    stack_check();
-    for (size_t i = 0; i < term->count; i++)
-        if (has_test(term->arguments[i]))
-            return true;
-    return term->symbol->primitive && primitive_is_test(term->symbol->primitive);
-}
-
-bool axiom_has_test(const Axiom *axiom)
-{
-    return axiom->otherwise || has_test(axiom->right) || has_test(axiom->condition);
-}
-
 typedef struct {
     Goal goal;
+    const Pattern *term;
     const char *doubt;
 } Doubter;
 
-static bool is_free_constructor(const Pattern *term)
+static bool is_free_constructor(Goal goal, const Pattern *term)
 {
-    return term->kind == PATTERN_APPLICATION && term->declaration->attributes.constructor && !term->symbol->theory;
+    if (term->kind != PATTERN_APPLICATION || !term->declaration->attributes.constructor || term->symbol->theory)
+        return false;
+    EACH (member, goal.origin->closure)
+        EACH (axiom, member->axioms)
+            if (!axiom->transition && axiom->left->kind == PATTERN_APPLICATION &&
+                axiom->left->declaration->notation.name == term->declaration->notation.name)
+                return false;
+    return true;
 }
 
-/* As `s(n)` and `0` are, whatever n is. */
-static bool are_apart(const Pattern *one, const Pattern *other)
+/* As `s(n)` and `0` are, whatever n is, unless there is an equation such as `s(p(N)) = N`. */
+static bool are_apart(Goal goal, const Pattern *one, const Pattern *other)
 {
-    if (!is_free_constructor(one) || !is_free_constructor(other))
+    if (!is_free_constructor(goal, one) || !is_free_constructor(goal, other))
         return false;
     stack_check();
     for (size_t i = 0; one->symbol == other->symbol && i < one->count; i++)
-        if (are_apart(one->arguments[i], other->arguments[i]))
+        if (are_apart(goal, one->arguments[i], other->arguments[i]))
             return true;
     return one->symbol != other->symbol;
 }
 
-/* That two terms are the same, that a term has a sort, or that a state is reached, stays so for every value. A `:=`
- * that fails only holds its equation back. */
-static bool may_mislead(const Symbol *symbol, Term result)
+/* Whether the answer of a `:=` in the term is used as a value. `is_required` says that the term is a condition, or a
+ * conjunct of one. */
+static bool uses_match(const Pattern *term, bool is_required)
 {
-    return symbol && symbol->primitive && primitive_is_test(symbol->primitive) &&
-           !symbol_has_role(symbol, ROLE_MATCH) &&
-           result != (symbol_has_role(symbol, ROLE_UNEQUAL) ? TERM_FALSE : TERM_TRUE);
+    if (!term)
+        return false;
+    stack_check();
+    bool joins = is_standard(term, "_ and _") || is_standard(term, "_ /\\ _") || is_standard(term, "_ and-also _");
+    for (size_t i = 0; i < term->count; i++)
+        if (uses_match(term->arguments[i], is_required && joins))
+            return true;
+    return !is_required && symbol_has_role(term->symbol, ROLE_MATCH);
+}
+
+/* Otherwise a `:=` that fails only holds its equation back. */
+static bool matches_matter(const Doubter *doubter)
+{
+    EACH (member, doubter->goal.module->closure)
+        EACH (axiom, member->axioms)
+            if (uses_match(axiom->right, false) || uses_match(axiom->condition, true))
+                return true;
+    return uses_match(doubter->term, false);
+}
+
+/* That two terms are the same, that a term has a sort, or that a state is reached, stays so for every value. That a
+ * state is final, or that every run has some property, does not. */
+static bool may_mislead(const Doubter *doubter, const Symbol *symbol, Term result)
+{
+    if (!symbol || !symbol->primitive || !primitive_is_test(symbol->primitive))
+        return false;
+    if (symbol_has_role(symbol, ROLE_MODEL_CHECK) || strstr(symbol->notation->name, "=>!"))
+        return true;
+    if (symbol_has_role(symbol, ROLE_MATCH))
+        return result == TERM_FALSE && matches_matter(doubter);
+    return result != (symbol_has_role(symbol, ROLE_UNEQUAL) ? TERM_FALSE : TERM_TRUE);
+}
+
+/* The last equations of `===` and `=/==` are defaults in all but name. */
+static bool is_default(const Axiom *axiom)
+{
+    const Pattern *left = axiom->left;
+    return axiom->otherwise ||
+           (left->count == 2 && is_test(left->declaration) && !pattern_equal(left->arguments[0], left->arguments[1]));
 }
 
 static void see(void *context, const TraceEvent *event)
@@ -60,18 +88,18 @@ static void see(void *context, const TraceEvent *event)
     if (doubter->doubt || event->kind != TRACE_REWRITE)
         return;
     const Symbol *symbol = store_symbol(store, event->before);
-    if (event->axiom ? !event->axiom->otherwise : !may_mislead(symbol, event->after))
+    if (event->axiom ? !is_default(event->axiom) : !may_mislead(doubter, symbol, event->after))
         return;
     const Pattern *redex = value_export(store, &doubter->goal.library->names, event->before);
-    bool searches = symbol_has_role(symbol, ROLE_SEARCH);
+    bool searches = symbol_has_role(symbol, ROLE_SEARCH) || symbol_has_role(symbol, ROLE_MODEL_CHECK);
     const Pattern *subject = searches ? redex->arguments[0] : redex;
     if (!has_variable(subject) && !goal_has_unknown(doubter->goal, subject))
         return;
     bool compares = symbol_has_role(symbol, ROLE_EQUAL) || symbol_has_role(symbol, ROLE_UNEQUAL);
-    if (compares && are_apart(redex->arguments[0], redex->arguments[1]))
+    if (compares && are_apart(doubter->goal, redex->arguments[0], redex->arguments[1]))
         return;
     const char *shown = describe_term(store->signature, term_of_pattern(subject));
-    if (event->axiom)
+    if (event->axiom && event->axiom->otherwise)
         doubter->doubt = format_string("that only an 'owise' equation applies to %s", shown);
     else if (searches)
         doubter->doubt = format_string("that a search from %s misses no transition", shown);
@@ -94,7 +122,7 @@ const char *doubt_of(const Proof *proof, Goal goal, const Pattern *term, Mode mo
     if (!may_doubt(proof, goal, term))
         return NULL;
     Machine *machine = goal.library->machine;
-    Doubter doubter = {.goal = goal};
+    Doubter doubter = {goal, .term = term};
     machine_enter(machine, goal.module, mode);
     machine_clear_memo(machine);
     machine_watch(machine, (Watcher){.context = &doubter, .see = see});

@@ -5,8 +5,6 @@
 #pragma once
 #include "tram/prove/citp/tree.h"
 
-/* Whether it could lead to a doubt. */
-bool axiom_has_test(const Axiom *axiom);
 /* The first in the term's reduction, which is made again under watch if need be. NULL if it has none. */
 const char *doubt_of(const Proof *proof, Goal goal, const Pattern *term, Mode mode);
 /* Notes that as taken on trust by `trusting`. The term may be NULL. */

@@ -1,6 +1,5 @@
 #include "tram/prove/citp/tree.h"
 
-#include "tram/prove/citp/doubt.h"
 #include "tram/prove/terms.h"
 #include "tram/support/collector.h"
 

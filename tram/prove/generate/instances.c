@@ -43,6 +43,9 @@ static size_t index_of(const Guesser *guesser, const Pattern *variable)
 
 static bool fits(const Guesser *guesser, const Pattern *term, const Pattern *variable)
 {
+    EACH (witness, guesser->lemma->witnesses)
+        if (term_contains(term, witness))
+            return false;
     return sort_at_most(guesser->space->signature, term->sort, variable->sort);
 }
 

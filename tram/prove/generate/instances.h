@@ -5,8 +5,9 @@
 typedef struct Lemma {
     const Pattern *formula; /* shared; it holds for all values of its variables */
     size_t number;          /* among those that were declared, or one of the two below */
-    /* It says that something exists, and has constants for that. They can serve only one instance in a case. */
-    bool names_witness;
+    /* The constants for what it says exists. They depend on its other arguments, so they can serve only one instance in
+     * a case, and cannot be among those arguments. */
+    Patterns witnesses;
 } Lemma;
 
 /* The invariant itself, at the state before the step; and the denial that other witnesses would do for the claim. */

@@ -1,11 +1,12 @@
 #include "tram/prove/generate/ledger.h"
 
+#include "tram/prove/extension.h"
+#include "tram/prove/split/membership.h"
 #include "tram/support/stack.h"
 
 typedef struct {
     Invariant lemma;
-    const Module *module; /* in which it was used */
-    Name descent;         /* the sort of the induction, if it was used at the state before; otherwise NULL */
+    Name descent; /* the sort of the induction, if it was used at the state before; otherwise NULL */
 } Link;
 
 typedef struct {
@@ -23,64 +24,18 @@ struct Theorem {
     VECTOR(Part) parts;
 };
 
-/* Modules. Input files load their specification again and again, and what was proved of one copy holds of the next. */
-
-static Place first_place(const Module *module)
-{
-    if (module->axioms.count)
-        return module->axioms.items[0]->place;
-    return module->declarations.count ? module->declarations.items[0]->place : (Place){0};
-}
-
-static bool is_same_text(const Module *one, const Module *other)
-{
-    if (one == other)
-        return true;
-    Place here = first_place(one), there = first_place(other);
-    if (!spells(one->title, other->title) || one->axioms.count != other->axioms.count ||
-        one->declarations.count != other->declarations.count || here.offset != there.offset)
-        return false;
-    if (!here.source || !there.source)
-        return here.source == there.source;
-    return here.source->length == there.source->length &&
-           memcmp(here.source->text, there.source->text, here.source->length) == 0;
-}
-
-static bool includes(const Module *whole, const Module *part)
-{
-    EACH (member, part->closure) {
-        bool found = false;
-        EACH (candidate, whole->closure)
-            found = found || is_same_text(member, candidate);
-        if (!found)
-            return false;
-    }
-    return true;
-}
-
-/* Of the sorts that the theorem's own constructors have. */
-static size_t count_constructors(const Theorem *theorem, const Module *module)
-{
-    Map sorts = {0};
-    map_put(&sorts, theorem->claim.variables.items[theorem->induction - 1]->variable->sort->name, module);
-    EACH (part, theorem->parts)
-        map_put(&sorts, (part.obligation.subsort ? part.obligation.subsort : part.obligation.constructor->result)->name,
-                module);
-    size_t count = 0;
-    EACH (member, module->closure) {
-        EACH (declaration, member->declarations)
-            count += declaration->attributes.constructor && map_get(&sorts, declaration->result->name);
-        EACH (subsort, member->subsorts)
-            count += map_get(&sorts, subsort.upper->name) != NULL;
-    }
-    return count;
-}
-
-/* An induction says nothing of the states that a larger module adds. */
+/* An induction says nothing of the states that a larger module adds, nor a split on membership of its new bags. */
 static bool holds_in(const Theorem *theorem, const Module *module)
 {
-    return includes(module, theorem->module) &&
-           (!theorem->induction || count_constructors(theorem, module) == count_constructors(theorem, theorem->module));
+    const Module *own = theorem->module;
+    if (!extends(module, own) || extension_sways_tests(module, own, &(Axiom){.left = theorem->claim.term}))
+        return false;
+    EACH (member, own->closure)
+        EACH (declaration, member->declarations)
+            if (joins_bags(declaration) && extension_adds_values(module, own, declaration->result))
+                return false;
+    return !theorem->induction ||
+           !extension_adds_values(module, own, theorem->claim.variables.items[theorem->induction - 1]->variable->sort);
 }
 
 /* Theorems. */
@@ -93,7 +48,7 @@ Theorem *ledger_theorem(Ledger *ledger, const Request *request, Obligations obli
             induction = variable_index + 1;
     EACH (theorem, ledger->theorems)
         if (spells(theorem->claim.statement, request->claim.statement) && theorem->induction == induction &&
-            includes(theorem->module, request->module) && includes(request->module, theorem->module))
+            extends(theorem->module, request->module) && extends(request->module, theorem->module))
             return theorem;
     Theorem *theorem = NEW(Theorem, request->claim, request->module, request->title, .induction = induction);
     EACH (obligation, obligations)
@@ -104,7 +59,7 @@ Theorem *ledger_theorem(Ledger *ledger, const Request *request, Obligations obli
 
 static Link link_of(const Request *request, size_t lemma, char use)
 {
-    return (Link){request->lemmas.items[lemma], request->module,
+    return (Link){request->lemmas.items[lemma],
                   .descent = use == USE_EARLIER ? request->induction->variable->sort->name : NULL};
 }
 
@@ -199,7 +154,9 @@ static const Theorem *proof_of(const Ledger *ledger, const char *statement, cons
 
 typedef VECTOR(const char *) Spellings;
 
-static void find_unproved(const Ledger *ledger, const Theorem *theorem, Map *visited, Spellings *unproved)
+/* The lemmas of lemmas must hold in `module` too, and not only where they were used. */
+static void find_unproved(const Ledger *ledger, const Theorem *theorem, const Module *module, Map *visited,
+                          Spellings *unproved)
 {
     if (map_get(visited, theorem))
         return;
@@ -207,12 +164,12 @@ static void find_unproved(const Ledger *ledger, const Theorem *theorem, Map *vis
     stack_check();
     EACH (part, theorem->parts) {
         EACH (link, part.links) {
-            const Theorem *proof = proof_of(ledger, link.lemma.statement, link.module);
+            const Theorem *proof = proof_of(ledger, link.lemma.statement, module);
             bool listed = false;
             EACH (name, *unproved)
                 listed |= spells(name, link.lemma.name);
             if (proof)
-                find_unproved(ledger, proof, visited, unproved);
+                find_unproved(ledger, proof, module, visited, unproved);
             else if (!listed)
                 PUSH(*unproved, link.lemma.name);
         }
@@ -258,7 +215,7 @@ void ledger_summarise(const Ledger *ledger, Text *text)
             continue;
         }
         Spellings unproved = {0};
-        find_unproved(ledger, theorem, &(Map){0}, &unproved);
+        find_unproved(ledger, theorem, theorem->module, &(Map){0}, &unproved);
         Text names = {0};
         EACH (name, unproved)
             add_to_list(&names, name);

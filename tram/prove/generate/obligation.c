@@ -120,7 +120,7 @@ typedef struct {
     size_t number; /* as in a Lemma */
     Patterns variables;
     Numbers constants;
-    bool earlier, names_witness;
+    bool earlier;
 } Fixing;
 
 typedef VECTOR(Fixing) Fixings;
@@ -138,12 +138,9 @@ static Fixing fixing_of(Setting *setting, const Invariant *invariant, size_t num
     Fixing fixing = {invariant, number, .earlier = state};
     if (state)
         fix(&fixing, state, before);
-    EACH (variable, invariant->variables) {
-        if (is_existential(variable)) {
+    EACH (variable, invariant->variables)
+        if (is_existential(variable))
             fix(&fixing, variable, want_constant(setting, variable->variable->name, variable->variable->sort));
-            fixing.names_witness = true;
-        }
-    }
     return fixing;
 }
 
@@ -210,6 +207,15 @@ static const Pattern *fixed_term(const Setting *setting, const Fixing *fixing, c
     if (state)
         map_put(&values, workspace_import(space, setting->request->induction), state);
     return workspace_replace(space, workspace_import(space, fixing->invariant->term), &values);
+}
+
+static Patterns witnesses_of(const Setting *setting, const Fixing *fixing)
+{
+    Patterns witnesses = {0};
+    EACH (variable, fixing->variables)
+        if (is_existential(variable))
+            PUSH(witnesses, setting->constants.items[fixing->constants.items[variable_index]]);
+    return witnesses;
 }
 
 /* The problem. */
@@ -282,7 +288,8 @@ static Problem problem_of(const Setting *setting, const Naming *naming, Fixings 
         PUSH(problem.lemmas, NEW(Lemma, denial, .number = LEMMA_WITNESS));
     }
     EACH (fixing, lemmas)
-        PUSH(problem.lemmas, NEW(Lemma, fixed_term(setting, &fixing, NULL), fixing.number, fixing.names_witness));
+        PUSH(problem.lemmas,
+             NEW(Lemma, fixed_term(setting, &fixing, NULL), fixing.number, witnesses_of(setting, &fixing)));
     return problem;
 }
 

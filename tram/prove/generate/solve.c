@@ -146,7 +146,7 @@ static const Tree *rescue_by_move(Solver *solver, Case given, Move move, Means m
 
 static const Tree *rescue_with(Solver *solver, Case given, Premise instance, Means means)
 {
-    if (instance.lemma->names_witness) {
+    if (instance.lemma->witnesses.count) {
         Lemmas others = {0};
         EACH (lemma, means.lemmas)
             if (lemma != instance.lemma)

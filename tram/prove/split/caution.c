@@ -53,8 +53,12 @@ bool caution_is_value(const Caution *caution, const Pattern *term)
     for (size_t i = 0; i < term->count; i++)
         if (!caution_is_value(caution, term->arguments[i]))
             return false;
-    bool constructs = term->declaration->attributes.constructor && !map_get(&caution->otherwise, term->symbol);
-    return constructs || has_no_equation(caution, term->symbol);
+    if (term->declaration->attributes.constructor)
+        return !map_get(&caution->otherwise, term->symbol);
+    /* `op limit : -> Nat` is some number, though nothing says which. */
+    const Sort *sort = term->declaration->result;
+    bool is_generated = map_get(&caution->generated, sort) || (sort->owner->standard && !sort->proper);
+    return !is_generated && has_no_equation(caution, term->symbol);
 }
 
 bool caution_is_rigid(const Caution *caution, const Pattern *term)
@@ -156,14 +160,6 @@ static bool has_comparison(const Pattern *term)
         if (has_comparison(term->arguments[i]))
             return true;
     return term->kind == PATTERN_APPLICATION && is_comparison(term->symbol);
-}
-
-static bool is_test(const Declaration *declaration)
-{
-    Name name = declaration->notation.name;
-    const Primitive *primitive = declaration->attributes.primitive;
-    return declaration->owner->standard &&
-           (primitive ? primitive_is_test(primitive) : spells(name, "_ === _") || spells(name, "_ =/== _"));
 }
 
 /* Its name has a space, so that no text can spell it. It leaves its arguments as they are. */
@@ -318,6 +314,8 @@ Caution *caution_new(Library *library, Module *module, Patterns claims)
     Assumptions equations = {0};
     EACH (member, module->closure) {
         EACH (declaration, member->declarations) {
+            if (declaration->attributes.constructor)
+                map_put(&caution->generated, declaration->result, declaration);
             if (!is_test(declaration))
                 continue;
             PUSH(tests, declaration);

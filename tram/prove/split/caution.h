@@ -13,6 +13,7 @@ typedef struct Caution {
     Goal plain, cautious;
     Map otherwise;     /* Symbol to its `owise` equations, as Assumptions, in the cautious signature */
     Map memberships;   /* the symbols whose `owise` only ends a search in a bag, and which have equations without it */
+    Map generated;     /* the sorts that are the result of a `constr` operator */
     bool compares;     /* the user's equations have an `==` or an `=/=` */
     const char *doubt; /* the latest operator that was decided on an unknown; whoever asks clears it first */
     /* While this is set, `==` is decided as in the user's module, and the two sides of each that should not have been

@@ -1,0 +1,117 @@
+#include "tram/prove/extension.h"
+
+#include "tram/prove/terms.h"
+
+static Place first_place(const Module *module)
+{
+    if (module->axioms.count)
+        return module->axioms.items[0]->place;
+    return module->declarations.count ? module->declarations.items[0]->place : (Place){0};
+}
+
+static bool is_same_text(const Module *one, const Module *other)
+{
+    if (one == other)
+        return true;
+    Place here = first_place(one), there = first_place(other);
+    if (!spells(one->title, other->title) || one->axioms.count != other->axioms.count ||
+        one->declarations.count != other->declarations.count || one->subsorts.count != other->subsorts.count ||
+        here.offset != there.offset)
+        return false;
+    if (!here.source || !there.source)
+        return here.source == there.source;
+    return here.source->length == there.source->length &&
+           memcmp(here.source->text, there.source->text, here.source->length) == 0;
+}
+
+static bool has_member(const Module *module, const Module *member)
+{
+    EACH (candidate, module->closure)
+        if (is_same_text(member, candidate))
+            return true;
+    return false;
+}
+
+bool extends(const Module *whole, const Module *part)
+{
+    EACH (member, part->closure)
+        if (!has_member(whole, member))
+            return false;
+    return true;
+}
+
+/* Those of the user's. */
+static Modules added_members(const Module *whole, const Module *part)
+{
+    Modules added = {0};
+    EACH (member, whole->closure)
+        if (!member->standard && !has_member(part, member))
+            PUSH(added, member);
+    return added;
+}
+
+/* Two copies of a module have different sorts, so these go by name. */
+static Map names_of_sorts_below(const Module *module, const Sort *sort)
+{
+    Map names = {0};
+    EACH (member, module->closure)
+        EACH (declared, member->sorts)
+            if (!sort || declared->name == sort->name)
+                map_put(&names, declared->name, declared);
+    for (size_t known = 0; known != names.count;) {
+        known = names.count;
+        EACH (member, module->closure)
+            EACH (subsort, member->subsorts)
+                if (map_get(&names, subsort.upper->name))
+                    map_put(&names, subsort.lower->name, subsort.lower);
+    }
+    return names;
+}
+
+bool extension_adds_values(const Module *whole, const Module *part, const Sort *sort)
+{
+    Map sorts = names_of_sorts_below(part, sort);
+    Modules added = added_members(whole, part);
+    EACH (member, added) {
+        EACH (declaration, member->declarations)
+            if (declaration->attributes.constructor && map_get(&sorts, declaration->result->name))
+                return true;
+        EACH (subsort, member->subsorts)
+            if (map_get(&sorts, subsort.upper->name))
+                return true;
+    }
+    return false;
+}
+
+static bool has_tests(const Module *module)
+{
+    EACH (member, module->closure)
+        EACH (axiom, member->axioms)
+            if (!member->standard && axiom_has_test(axiom))
+                return true;
+    return false;
+}
+
+/* An equation for `=` is taken to state a fact about equality, which was as true before. */
+static bool rewrites_operator_of(const Module *part, const Axiom *axiom)
+{
+    if (axiom->left->kind != PATTERN_APPLICATION || is_standard(axiom->left, "_ = _"))
+        return false;
+    return axiom->executable && module_find_declarations(part, axiom->left->declaration->notation.name).count;
+}
+
+bool extension_sways_tests(const Module *whole, const Module *part, const Axiom *claim)
+{
+    if (!has_tests(part) && !has_test(claim->left) && !axiom_has_test(claim))
+        return false;
+    Modules added = added_members(whole, part);
+    EACH (member, added) {
+        EACH (axiom, member->axioms)
+            if (rewrites_operator_of(part, axiom))
+                return true;
+        EACH (subsort, member->subsorts)
+            if (has_member(part, subsort.lower->owner) && has_member(part, subsort.upper->owner))
+                return true;
+    }
+    return false;
+}
