@@ -16,6 +16,8 @@
 #include "tram/prove/terms.h"
 #include "tram/theory/value.h"
 
+#include <assert.h>
+
 /* A primitive that knows whose it is. */
 typedef struct {
     Primitive primitive;
@@ -190,6 +192,7 @@ static void guard_test(Caution *caution, const Declaration *test, const Declarat
     probe->watched = symbol;
     probe->primitive.call_host = is_comparison(symbol) ? undecided : doubted;
 
+    assert(test->arity);
     Patterns variables = {0};
     for (unsigned i = 0; i < test->arity; i++) {
         Name name = name_of(&goal.library->names, format_string("X%u", i));
