@@ -187,6 +187,24 @@ class Loading(unittest.TestCase):
             self.assertIn("42", tram.Engine().load_file(path))
             self.assertRaisesRegex(tram.Error, "absent", tram.Engine().load_file, Path(folder, "absent.cafe"))
 
+    def test_a_module_expression_is_read_in_the_language_of_its_modules(self):
+        engine = tram.Engine()
+        engine.load("obj O is sort S . op a : -> S . endo", "a.obj")
+        engine.load("fmod M is pr LIST{Nat} . op f : Nat -> Nat . eq f(s N:Nat) = N:Nat . endfm", "a.maude")
+        self.assertEqual(engine.module("O * (op a to b)").parse("b").sort, "S")
+        self.assertEqual(int(engine.module("M * (op f to g)").reduce("g(size(1 2 3))")), 2)
+        self.assertRaisesRegex(tram.Error, "end of this 'expression'", engine.module, "M +")
+        self.assertRaisesRegex(tram.Error, "left open", engine.module("M").open, "op k : -> Nat")
+        self.assertFalse([each for each in engine.module("M").operators if each.name == "*rewrite*"])
+        self.assertEqual(tram.Engine(language="maude").module("SET{Nat}").reduce("(1, 1)").sort, "NzNat")
+
+    def test_a_function_computes_for_maude_and_for_a_chemical_program(self):
+        engine = tram.Engine(language="hocl", quiet=True)
+        engine.define("M", "twice")(lambda n: 2 * int(n))
+        engine.load("fmod M is pr NAT . op twice : Nat -> Nat . endfm", "a.maude")
+        self.assertEqual(int(engine.module("M").reduce("twice(21)")), 42)
+        self.assertEqual(engine.load("use M <twice 4>"), "(<8>):Solution\n")
+
     def test_the_host_can_supply_the_files(self):
         engine = tram.Engine(read={"shop.cafe": SHOP}.__getitem__)
         engine.load("in shop")

@@ -18,17 +18,11 @@ static const Sort *find_sort(const Call *call)
     return scope_sort(&scope, (Word){.name = call->sort});
 }
 
-static bool never_ends(const Reader *reader, const Phrase *phrase, Name next)
-{
-    (void)reader, (void)phrase, (void)next;
-    return false;
-}
-
 static const void *parse(const Call *call)
 {
     Reader reader = call_reader(call, "term", call->text);
     reader.lexer.names->sparing = true;
-    Phrase phrase = reader_phrase(&reader, never_ends);
+    Phrase phrase = call_read_rest(&reader);
     reader.lexer.names->sparing = false;
     if (!phrase.tokens.count)
         reader_expected(&reader, "a term");

@@ -64,12 +64,28 @@ const Pattern *call_pattern(const Call *call, size_t index)
     return signature_import(call->module->signature, term->object);
 }
 
-Reader call_reader(const Call *call, const char *name, const char *text)
+Reader call_reader_in(const Call *call, const Language *language, const char *name, const char *text)
 {
     size_t length = strlen(text);
-    const Source *source = NEW(Source, name, memcpy(allocate_bytes(length + 1), text, length + 1), length,
-                               .language = call->module ? call->module->language : languages[0]);
+    const Source *source =
+        NEW(Source, name, memcpy(allocate_bytes(length + 1), text, length + 1), length, .language = language);
     return (Reader){.host = &call->tram->host, .lexer = lexer_open(&call->tram->library->names, source)};
+}
+
+Reader call_reader(const Call *call, const char *name, const char *text)
+{
+    return call_reader_in(call, call->module ? call->module->language : languages[0], name, text);
+}
+
+static bool never_ends(const Reader *reader, const Phrase *phrase, Name next)
+{
+    (void)reader, (void)phrase, (void)next;
+    return false;
+}
+
+Phrase call_read_rest(Reader *reader)
+{
+    return reader_phrase(reader, never_ends);
 }
 
 Name call_operator_name(const Call *call, const char *spelling)

@@ -47,7 +47,10 @@ TramTerm *call_for_term(const TramModule *module, Call call, const void *(*body)
 __attribute__((format(printf, 2, 3))) void *call_fail(const Call *call, const char *format, ...);
 /* One of the call's terms, in the call's module. NULL, after a report, if it has no meaning there. */
 const Pattern *call_pattern(const Call *call, size_t index);
-/* A reader of a copy of `text`. */
+/* A reader of a copy of `text`, in the language of the call's module or in the one that is given. */
 Reader call_reader(const Call *call, const char *name, const char *text);
+Reader call_reader_in(const Call *call, const Language *language, const char *name, const char *text);
+/* All the tokens that are left. */
+Phrase call_read_rest(Reader *reader);
 /* How a signature knows the operator that a host spells so. NULL, after a report, if that is no name. */
 Name call_operator_name(const Call *call, const char *spelling);

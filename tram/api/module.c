@@ -4,15 +4,45 @@
 #include "tram/command/runtime.h"
 #include "tram/command/session.h"
 #include "tram/elaborate/builder.h"
+#include "tram/elaborate/library.h"
 #include "tram/syntax/cafeobj/cafeobj.h"
+#include "tram/syntax/languages.h"
+#include "tram/syntax/maude/maude.h"
+#include "tram/syntax/obj3/obj3.h"
 #include "tram/syntax/printer.h"
+
+/* That of the first loaded module that it names. Standard modules alone are CafeOBJ's, or Maude's for its hosts. */
+static const Language *language_of_expression(const Call *call)
+{
+    Lexer lexer = call_reader(call, "module", call->text).lexer;
+    for (Token token; (token = lexer_next(&lexer)).name;) {
+        const Module *module = map_get(&call->tram->library->modules, token.name);
+        if (module)
+            return module->language;
+    }
+    return language_named(call->tram->host.language) == &maude_language ? &maude_language : &cafeobj_language;
+}
+
+static const ModuleExpression *read_expression(Reader *reader)
+{
+    const Language *language = reader->lexer.source->language;
+    if (language != &maude_language)
+        return language == &obj3_language ? obj3_read_expression(reader) : cafeobj_read_expression(reader);
+    reader->statement.name = "expression";
+    Sentence sentence = {reader, .phrase = call_read_rest(reader)};
+    const ModuleExpression *expression = maude_read_expression(&sentence);
+    if (sentence_peek(&sentence, 0))
+        sentence_expected(&sentence, "the end of the module expression");
+    return expression;
+}
 
 static const void *find_module(const Call *call)
 {
     Tram *tram = call->tram;
     Selection subject;
-    Reader reader = call_reader(call, "module", call->text ? call->text : "");
-    Command command = {.subject = call->text ? cafeobj_read_expression(&reader) : NULL};
+    Reader reader = call->text ? call_reader_in(call, language_of_expression(call), "module", call->text)
+                               : call_reader(call, "module", "");
+    Command command = {.subject = call->text ? read_expression(&reader) : NULL};
     if (reader_peek(&reader).name)
         reader_expected(&reader, "the end of the module expression");
     bool found = !reader.failed && engine_is_free(tram) && choose_subject(tram, &command, &subject);
@@ -104,7 +134,8 @@ static const void *list(const Call *call)
             if (!sort->universal)
                 PUSH(listing->sorts, describe_sort(signature, sort));
         EACH (declaration, member->declarations)
-            PUSH(listing->operators, describe_operator(signature, declaration));
+            if (!declaration->attributes.internal)
+                PUSH(listing->operators, describe_operator(signature, declaration));
     }
     return listing;
 }

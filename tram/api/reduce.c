@@ -4,6 +4,8 @@
 #include "tram/command/processes.h"
 #include "tram/command/runtime.h"
 #include "tram/elaborate/library.h"
+#include "tram/module/pattern.h"
+#include "tram/program/lowering.h"
 #include "tram/search/predicate.h"
 #include "tram/syntax/printer.h"
 #include "tram/theory/primitive.h"
@@ -22,8 +24,13 @@ static const void *reduce(const Call *call)
         meter_check_rewrites(tram);
         return answer;
     }
-    machine_enter(tram->machine, call->module, mode);
-    Term result = machine_reduce(tram->machine, input);
+    /* Maude's rules are applied by an operator, whose second argument is the bound. */
+    const Signature *signature = call->module->signature;
+    const Symbol *driver = mode == MODE_EXECUTE ? signature_internal(signature, "*rewrite*") : NULL;
+    if (driver)
+        input = pattern_apply(signature, driver, (const Pattern *[]){input, pattern_of_literal(term_of_small(-1))});
+    machine_enter(tram->machine, call->module, driver ? MODE_REDUCE : mode);
+    Term result = machine_reduce(tram->machine, input_lowered(machine_store(tram->machine), input));
     meter_check_rewrites(tram);
     return value_export(machine_store(tram->machine), &tram->library->names, result);
 }

@@ -11,6 +11,8 @@
 #include "tram/command/runtime.h"
 #include "tram/elaborate/library.h"
 #include "tram/machine/service.h"
+#include "tram/program/lowering.h"
+#include "tram/program/membership.h"
 #include "tram/program/slots.h"
 #include "tram/search/predicate.h"
 #include "tram/syntax/printer.h"
@@ -29,8 +31,9 @@ typedef struct Problem {
     Module *module;
     void (*run)(void *problem);
     const Pattern *pattern, *subject;
-    Slots slots;
-    Term mark; /* tells this search's solutions from those of one inside a condition */
+    const Pattern *condition; /* of a match, if its pattern was lowered to one; else NULL */
+    Slots slots, bound;       /* the variables as the host wrote them, and those that a match binds */
+    Term mark;                /* tells this search's solutions from those of one inside a condition */
     Bookmark *bookmark;
 
     VECTOR(Found) ahead;
@@ -75,14 +78,26 @@ static void keep(Problem *problem, Found found)
         fault_raise(FAULT_ENOUGH);
 }
 
+/* Lowering may have given one of the host's variables a wider sort, and made up others. */
+static void assign(const Problem *problem, Found found, const Pattern *variable, Term value)
+{
+    uint32_t slot = slots_find(&problem->slots, variable);
+    for (size_t i = 0; slot == SLOT_NONE && i < problem->slots.variables.count; i++)
+        if (spells(variable->variable->name,
+                   widened_name(problem->module->signature, problem->slots.variables.items[i]->variable)))
+            slot = (uint32_t)i;
+    if (slot != SLOT_NONE)
+        found.values[slot] = exported(problem, value);
+}
+
 static bool matched(Matcher *matcher, const Continuation *self)
 {
     Problem *problem = (Problem *)self;
     if (!is_new(problem))
         return false;
     Found found = {problem->subject, NEW_ARRAY(const Pattern *, problem->slots.variables.count)};
-    for (size_t i = 0; i < problem->slots.variables.count; i++)
-        found.values[i] = exported(problem, matcher->bindings[i]);
+    EACH (variable, problem->bound.variables)
+        assign(problem, found, variable, matcher->bindings[variable_index]);
     keep(problem, found);
     return false;
 }
@@ -90,11 +105,17 @@ static bool matched(Matcher *matcher, const Continuation *self)
 static void run_match(void *argument)
 {
     Problem *problem = argument;
-    Store *store = machine_store(problem->tram->machine);
-    const CompiledPattern *compiled = compile_pattern(store, problem->pattern);
-    Matcher matcher = machine_matcher(problem->tram->machine, problem->slots.variables.count);
+    Machine *machine = problem->tram->machine;
+    Store *store = machine_store(machine);
+    size_t count = problem->bound.variables.count;
+    const CompiledPattern *compiled = problem->condition ? compile_binding_pattern(store, problem->pattern)
+                                                         : compile_pattern(store, problem->pattern);
+    Guard guard = {0};
+    if (problem->condition)
+        guard = guard_of(compile_condition(machine->plan, problem->condition, count), &problem->next);
+    Matcher matcher = machine_matcher(machine, count);
     matcher.exhaustive = true;
-    match(&matcher, compiled, value_import(store, problem->subject), &problem->next);
+    match(&matcher, compiled, value_import(store, problem->subject), problem->condition ? &guard.next : &problem->next);
 }
 
 static void reached(void *context, const Solution *solution)
@@ -107,10 +128,8 @@ static void reached(void *context, const Solution *solution)
         return;
     event_solution(problem->tram, solution);
     Found found = {exported(problem, solution->term), NEW_ARRAY(const Pattern *, problem->slots.variables.count)};
-    for (size_t i = 0; i < solution->assignment_count; i++) {
-        uint32_t slot = slots_find(&problem->slots, exported(problem, solution->assignments[i].variable));
-        found.values[slot] = exported(problem, solution->assignments[i].value);
-    }
+    for (size_t i = 0; i < solution->assignment_count; i++)
+        assign(problem, found, exported(problem, solution->assignments[i].variable), solution->assignments[i].value);
     keep(problem, found);
 }
 
@@ -194,20 +213,57 @@ bool tram_next(TramSolutions *solutions)
     return problem->has_current;
 }
 
+/* Terms that were made apart have a variable each for one name, but lowering knows a variable by its address. */
+static const Pattern *with_shared_variables(const Slots *slots, const Pattern *term)
+{
+    stack_check();
+    uint32_t slot = term->kind == PATTERN_VARIABLE ? slots_find(slots, term) : SLOT_NONE;
+    if (!term->count)
+        return slot == SLOT_NONE ? term : slots->variables.items[slot];
+    Pattern *copy = pattern_copy(term);
+    for (size_t i = 0; i < term->count; i++)
+        copy->arguments[i] = with_shared_variables(slots, term->arguments[i]);
+    return copy;
+}
+
+/* Maude's patterns may hold numerals and refined sorts, which become a part of the condition. That may be NULL. */
+static bool lower_problem(Problem *problem, const Pattern **condition)
+{
+    if (!signature_internal(problem->module->signature, "*anywhere*"))
+        return true;
+    if (!engine_is_free(problem->tram))
+        return false;
+    machine_enter(problem->tram->machine, problem->module, MODE_REDUCE);
+    Store *store = machine_store(problem->tram->machine);
+    problem->subject = input_lowered(store, problem->subject);
+    problem->pattern = with_shared_variables(&problem->slots, problem->pattern);
+    *condition = *condition ? with_shared_variables(&problem->slots, *condition) : NULL;
+    goal_lower(store, &problem->pattern, condition);
+    return true;
+}
+
 static Problem *pose(const Call *call, void (*run)(void *problem))
 {
     Problem *problem =
         NEW(Problem, {matched}, call->tram, call->module, run, .subject = call_pattern(call, 1), .slots.by_name = true);
-    const Pattern *pattern = problem->subject ? call_pattern(call, 0) : NULL;
-    if (!pattern)
+    problem->pattern = problem->subject ? call_pattern(call, 0) : NULL;
+    if (!problem->pattern)
         return NULL;
-    problem->pattern = pattern_with_slots(call->module->signature, pattern, &problem->slots);
+    slots_add(&problem->slots, problem->pattern);
     return problem;
 }
 
 static const void *pose_match(const Call *call)
 {
-    return pose(call, run_match);
+    const Signature *signature = call->module->signature;
+    Problem *problem = pose(call, run_match);
+    if (!problem || !lower_problem(problem, &problem->condition))
+        return NULL;
+    problem->bound.by_name = true;
+    problem->pattern = pattern_with_slots(signature, problem->pattern, &problem->bound);
+    if (problem->condition)
+        problem->condition = pattern_with_slots(signature, problem->condition, &problem->bound);
+    return problem;
 }
 
 TramSolutions *tram_match(const TramModule *module, const TramTerm *pattern, const TramTerm *subject)
@@ -225,6 +281,10 @@ typedef struct {
 static const Symbol *search_predicate(const Call *call, TramReach reach)
 {
     const char *arrow = reach == TRAM_FINAL_STATES ? "=>!" : reach == TRAM_LATER_STATES ? "=>+" : "=>*";
+    const Symbol *maudes =
+        signature_internal(call->module->signature, format_string("_ = ( _ , _ ) %s _ suchThat _", arrow));
+    if (maudes)
+        return maudes;
     Name name = call_operator_name(call, format_string("_=(_,_)%s_suchThat_{_}", arrow));
     Declarations found = module_find_declarations(call->module, name);
     EACH (declaration, found)
@@ -249,15 +309,19 @@ static const void *pose_search(const Call *call)
         return call_fail(call, "a condition must be Bool, but this is %s",
                          signature->sorts.items[condition->sort].name);
 
+    if (!lower_problem(problem, &condition))
+        return NULL;
     problem->bookmark = search_bookmark();
-    problem->mark = literal_of_string("", 0);
+    /* Maude's predicate takes no remark, and needs none: no equation can start another such search. */
+    const Pattern *mark = pattern_of_literal(literal_of_string("", 0));
     const Pattern *arguments[] = {
         problem->subject,
         pattern_of_literal(term_of_small(SMALL_MAX)),
         pattern_of_literal(term_of_small(bounds->depth < SMALL_MAX ? (int64_t)bounds->depth : SMALL_MAX)),
-        call_pattern(call, 0),
+        problem->pattern,
         condition,
-        pattern_of_literal(problem->mark)};
+        mark};
+    problem->mark = predicate->arity == LENGTH(arguments) ? mark->literal : TERM_NONE;
     problem->subject = pattern_apply(signature, predicate, arguments);
     return problem;
 }

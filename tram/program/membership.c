@@ -195,15 +195,19 @@ static bool may_be_sequence(const Memberships *memberships, SortId sort)
 }
 
 /* The new name is the old one as it is written, after a space. */
+const char *widened_name(const Signature *signature, const Variable *variable)
+{
+    return module_find_variable(signature->module, variable->name) == variable
+               ? format_string(" %s", variable->name)
+               : format_string(" %s:%s", variable->name, variable->sort->name);
+}
+
 static const Pattern *widen(Lowering *lowering, const Pattern *variable)
 {
     const Memberships *memberships = lowering->memberships;
     const Signature *signature = memberships->signature;
     const Variable *old = variable->variable;
-    const char *name = module_find_variable(signature->module, old->name) == old
-                           ? format_string(" %s", old->name)
-                           : format_string(" %s:%s", old->name, old->sort->name);
-    Pattern *wider = new_variable(signature, name, widened(memberships, variable->sort));
+    Pattern *wider = new_variable(signature, widened_name(signature, old), widened(memberships, variable->sort));
     wider->is_element = !may_be_sequence(memberships, variable->sort);
     map_put(&lowering->wider, old, wider);
     lowering->condition =

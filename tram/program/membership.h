@@ -21,5 +21,7 @@ const Memberships *memberships_of(const Module *module);
 /* Rids an axiom of its variables of refined sorts, and of its tests for them. Its terms must be of the signature, and
  * any may be NULL. A variable that is in no pattern stays. */
 void memberships_lower(const Memberships *memberships, Axiom *axiom);
+/* Of the variable that takes the place of one whose sort is refined. */
+const char *widened_name(const Signature *signature, const Variable *variable);
 /* Reduces to true or false. */
 const Pattern *membership_test(const Memberships *memberships, const Pattern *term, SortId sort);

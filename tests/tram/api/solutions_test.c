@@ -98,3 +98,36 @@ Test(solutions, a_wrong_search_is_reported)
     host.module = tram_module(host.tram, "NAT");
     expect_failure(&host, states("1", TRAM_ALL_STATES, 1, "2", NULL), TRAM_FAILED, "no transitions");
 }
+
+static void load_maude(void)
+{
+    const char *text = "mod M is pr NAT . sorts Even S . subsort Even < S . op c : Nat -> S . var N : Nat ."
+                       " cmb c(N) : Even if N rem 2 = 0 . crl c(N) => c(s N) if N < 5 . endm";
+    cr_assert(tram_run_text(host.tram, "m.maude", text, strlen(text)), "%s", host.message);
+    host.module = tram_module(host.tram, "M");
+    cr_assert_not_null(host.module, "%s", host.message);
+}
+
+Test(solutions, maudes_patterns_may_hold_numerals_and_refined_sorts)
+{
+    load_maude();
+    TramSolutions *found = matches("c(s s N)", "c(5)");
+    cr_assert(tram_next(found), "%s", host.message);
+    expect_text(tram_solution_value(found, 0), "3");
+    cr_expect_null(tram_solution_variable(found, 1));
+    cr_expect_eq(count(matches("X:Even", "c(4)")), 1);
+    cr_expect_eq(count(matches("X:Even", "c(3)")), 0);
+
+    found = states("c(0)", TRAM_LATER_STATES, SIZE_MAX, "X:Even", "X:Even =/= c(2)");
+    cr_assert(tram_next(found), "%s", host.message);
+    expect_text(tram_solution_value(found, 0), "c(4)");
+    cr_expect_eq(count(found), 0);
+    expect_text(tram_execute(host.module, tram_parse(host.module, "c(0)")), "c(5)");
+    expect_reduces(host.module, "c(2) :: Even", "true");
+}
+
+Test(solutions, the_variable_of_a_solution_is_a_term_like_any_other)
+{
+    TramSolutions *found = matches("X:Int :: L", "1 :: nil");
+    expect_text(tram_reduce(host.module, tram_solution_variable(found, 0)), "X:Int");
+}
