@@ -48,26 +48,33 @@ size_t children_count_running(pid_t parent)
     return visit_children(parent, is_running, NULL);
 }
 
-static bool has_argument(pid_t process, const char *argument)
+typedef enum { GIVEN_NOTHING, GIVEN_OTHERS, GIVEN_IT } Given;
+
+static Given look_for(pid_t process, const char *argument)
 {
     char *path = formatted("/proc/%d/cmdline", process), *word = NULL;
     FILE *file = fopen(path, "re");
-    bool found = false;
-    for (size_t capacity = 0; file && !found && getdelim(&word, &capacity, '\0', file) > 0;)
-        found = strcmp(word, argument) == 0;
+    Given given = file ? GIVEN_NOTHING : GIVEN_OTHERS;
+    for (size_t capacity = 0; file && given != GIVEN_IT && getdelim(&word, &capacity, '\0', file) > 0;)
+        given = strcmp(word, argument) == 0 ? GIVEN_IT : GIVEN_OTHERS;
     if (file)
         fclose(file);
     free(word);
     free(path);
-    return found;
+    return given;
 }
 
+/* Returns whether to look again. A process has no arguments while it dies, and also for a moment as it starts a
+ * program. The first may be a rank and the second a `cc`, so neither is killed, and neither is awaited for long. */
 static bool kill_if_given(pid_t child, const char *argument)
 {
-    if (!has_argument(child, argument))
+    Given given = look_for(child, argument);
+    if (given == GIVEN_OTHERS)
         return false;
-    kill(child, SIGKILL);
-    waitpid(child, NULL, 0);
+    if (given == GIVEN_IT)
+        kill(child, SIGKILL);
+    if (waitpid(child, NULL, WNOHANG) == 0)
+        usleep(1000);
     return true;
 }
 
