@@ -16,8 +16,8 @@ static bool is_launcher_foreign(Launcher launcher, const Transport *transport)
     if (transport_world(transport).size > 1 || (launcher.size <= 1 && launcher.rank == 0))
         return false;
     warnx("error: by %s this is rank %ld of several, but MPI finds no other: the launcher belongs to another MPI. "
-          "Start tram with Open MPI's mpirun, or give --alone to run each copy by itself",
-          launcher.rank_variable, launcher.rank);
+          "Use the mpirun of Open MPI %d, which tram was built with, or give --alone to run each copy by itself",
+          launcher.rank_variable, launcher.rank, OPEN_MPI_RELEASE);
     return true;
 }
 

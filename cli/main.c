@@ -60,6 +60,7 @@ static int run(Transport *transport, Options *options)
     Outcome outcome = options->pool             ? pool_submit(options)
                       : needs_launcher(options) ? launcher_run(options)
                                                 : run_here(transport, options);
+    hosts_free(&options->placement.hosts);
     int verdict = reports_close();
     if (options->reports.statistics && outcome.statistics.first)
         ranks_show_statistics(outcome.statistics);

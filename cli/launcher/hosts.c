@@ -1,5 +1,6 @@
 #include "cli/launcher/hosts.h"
 
+#include "cli/bench/files.h"
 #include "cli/memory.h"
 
 #include <ctype.h>
@@ -13,6 +14,8 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+enum { SLOTS_UNSAID = -1, SLOTS_WRONG = -2 };
 
 const char *option_rank_count(void *field, const char *argument)
 {
@@ -47,55 +50,121 @@ static long count_allocation(void)
     return cores;
 }
 
-/* A host that does not give its slots is taken to be like this one. */
+/* Host files. */
+
+/* The number that a host's line gives, or else SLOTS_UNSAID or SLOTS_WRONG. These are mpirun's words for it. */
 static long count_slots_in(char *line)
 {
     const char *blanks = " \t=";
-    if (!strtok(line, blanks))
-        return 0;
-    for (const char *word; (word = strtok(NULL, blanks));)
-        if (strcmp(word, "slots") == 0 && (word = strtok(NULL, blanks)))
-            return strtol(word, NULL, 10);
-    return count_cores();
+    long slots = SLOTS_UNSAID;
+    strtok(line, blanks);
+    for (const char *word; (word = strtok(NULL, blanks));) {
+        bool is_count = strcmp(word, "slots") == 0 || strcmp(word, "cpu") == 0 || strcmp(word, "count") == 0;
+        bool is_most = strcmp(word, "max_slots") == 0 || strcmp(word, "max-slots") == 0;
+        if (!is_count && !(is_most && slots == SLOTS_UNSAID))
+            continue;
+        const char *number = strtok(NULL, blanks);
+        if (!number || number[strspn(number, "0123456789")] || (slots = strtol(number, NULL, 10)) > RANKS_MOST)
+            return SLOTS_WRONG;
+    }
+    return slots;
 }
 
-static void add_host(Hosts *hosts, char *line)
+/* Without the user of "user@host". */
+static char *name_in(const char *line)
+{
+    const char *end = line + strcspn(line, " \t"), *at = memchr(line, '@', (size_t)(end - line));
+    const char *start = at ? at + 1 : line;
+    return need(strndup(start, (size_t)(end - start)));
+}
+
+static bool is_plain_text(const char *line)
+{
+    while (isascii(*line) && (isprint(*line) || *line == '\t'))
+        line++;
+    return !*line;
+}
+
+static Host *find_host(const Hosts *hosts, const char *name)
+{
+    for (size_t i = 0; i < hosts->count; i++)
+        if (strcmp(hosts->items[i].name, name) == 0)
+            return &hosts->items[i];
+    return NULL;
+}
+
+/* A batch system names a host once for each of its slots. */
+static void add_slot(Host *host, const char *line)
+{
+    char *lines = formatted("%s\n%s", host->lines, line);
+    free(host->lines);
+    host->lines = lines;
+    host->slots = host->slots == SLOTS_UNSAID ? 2 : host->slots + 1;
+}
+
+/* Returns NULL, or what is wrong with the line. */
+static const char *add_line(Hosts *hosts, char *line)
 {
     line += strspn(line, " \t");
-    line[strcspn(line, "#\r\n")] = '\0';
+    line[strcspn(line, "#")] = '\0';
+    if (*line && line[strlen(line) - 1] == '\r')
+        line[strlen(line) - 1] = '\0';
     if (!*line)
-        return;
-    hosts->items = need(reallocarray(hosts->items, hosts->count + 1, sizeof(Host)));
-    Host *host = &hosts->items[hosts->count++];
-    char *name = need(strndup(line, strcspn(line, " \t")));
-    if (strchr(name, '@'))
-        memmove(name, strchr(name, '@') + 1, strlen(strchr(name, '@')));
-    *host = (Host){.line = need(strdup(line)), .name = name};
-    host->slots = count_slots_in(line);
-    hosts->slots += host->slots;
+        return NULL;
+    if (!is_plain_text(line))
+        return "this line has a character that is not plain ASCII";
+
+    Host host = {.lines = need(strdup(line)), .name = name_in(line)};
+    host.slots = count_slots_in(line);
+    Host *earlier = find_host(hosts, host.name);
+    if (!earlier) {
+        hosts->items = need(reallocarray(hosts->items, hosts->count + 1, sizeof(Host)));
+        hosts->items[hosts->count++] = host;
+        return host.slots == SLOTS_WRONG ? "the slots must be a whole number, as in slots=32" : NULL;
+    }
+    add_slot(earlier, host.lines);
+    free(host.lines);
+    free(host.name);
+    return host.slots == SLOTS_UNSAID ? NULL : "only the first line that names a host may give its slots";
 }
 
-Hosts hosts_read(const char *path)
+static bool add_lines(Hosts *hosts, const char *path, char *text)
 {
-    FILE *file = fopen(path, "re");
-    Hosts hosts = {0};
-    char *line = NULL;
-    for (size_t capacity = 0; file && getline(&line, &capacity, file) > 0;)
-        add_host(&hosts, line);
-    if (!file || ferror(file))
-        warn("error: cannot read the host file '%s'", path);
-    else if (hosts.slots <= 0)
+    for (unsigned number = 1; text; number++) {
+        const char *fault = add_line(hosts, strsep(&text, "\n"));
+        if (fault) {
+            warnx("error: %s:%u: %s", path, number, fault);
+            return false;
+        }
+    }
+    for (Host *host = hosts->items; host < hosts->items + hosts->count; host++) {
+        /* A host that does not give its slots is taken to be like this one. */
+        if (host->slots == SLOTS_UNSAID)
+            host->slots = count_cores();
+        hosts->slots += host->slots;
+    }
+    if (!hosts->slots)
         warnx("error: the host file '%s' has no host with a slot", path);
-    free(line);
-    if (file)
-        fclose(file);
-    return hosts;
+    return hosts->slots;
+}
+
+/* False, after a message, if the file cannot be used. */
+static bool hosts_read(Hosts *hosts, const char *path)
+{
+    char *text = read_path(path);
+    if (!text)
+        warn("error: cannot read the host file '%s'", path);
+    bool is_usable = text && add_lines(hosts, path, text);
+    if (!is_usable)
+        hosts_free(hosts);
+    free(text);
+    return is_usable;
 }
 
 void hosts_free(Hosts *hosts)
 {
     for (size_t i = 0; i < hosts->count; i++) {
-        free(hosts->items[i].line);
+        free(hosts->items[i].lines);
         free(hosts->items[i].name);
     }
     free(hosts->items);
@@ -161,26 +230,19 @@ void host_list_fill(const HostList *list, const Hosts *hosts)
     size_t own = 0;
     while (own < hosts->count && !is_this_host(hosts->items[own].name))
         own++;
-    host_list_add(list, own < hosts->count ? hosts->items[own].line : "localhost slots=1");
+    host_list_add(list, own < hosts->count ? hosts->items[own].lines : "localhost slots=1");
     for (size_t i = 0; i < hosts->count; i++)
         if (i != own && !hosts->items[i].is_dead)
-            host_list_add(list, hosts->items[i].line);
+            host_list_add(list, hosts->items[i].lines);
 }
 
 /* Placements. */
 
-static long count_slots(const char *path)
-{
-    Hosts hosts = hosts_read(path);
-    hosts_free(&hosts);
-    return hosts.slots;
-}
-
 bool placement_settle(Placement *placement, int spare)
 {
-    long cores = placement->hostfile ? count_slots(placement->hostfile) : count_allocation();
-    if (cores <= 0 && placement->hostfile)
+    if (placement->hostfile && !hosts_read(&placement->hosts, placement->hostfile))
         return false;
+    long cores = placement->hostfile ? placement->hosts.slots : count_allocation();
     if (cores <= 0)
         cores = count_cores();
     if (placement->ranks <= 0)

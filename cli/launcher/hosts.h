@@ -7,7 +7,7 @@
 enum { RANKS_AUTOMATIC = -1, RANKS_MOST = 1 << 20 };
 
 typedef struct {
-    char *line; /* of the host file, from the host's name on */
+    char *lines; /* of the host file, that name it */
     char *name;
     long slots;
     bool is_dead;
@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     int ranks;            /* 0 if the option was not given */
     const char *hostfile; /* or NULL */
+    Hosts hosts;          /* its content, once the placement is settled; the file may be a pipe */
     bool doubts_hosts;    /* a world has been lost, perhaps with a host */
 } Placement;
 
@@ -42,8 +43,6 @@ OptionReader option_rank_count; /* int */
      "put the ranks after the first on the hosts that FILE lists"}
 // clang-format on
 
-/* It has no slots, after a message, if the file cannot be used. */
-Hosts hosts_read(const char *path);
 void hosts_free(Hosts *hosts);
 /* As many of the ranks as leave the living hosts no more crowded than before; of two or more, at least two. */
 int hosts_scale(const Hosts *hosts, int ranks);
@@ -53,7 +52,7 @@ void host_list_add(const HostList *list, const char *line);
 /* Adds the living ones. This host comes first, whether they name it or not, so that it gets the front rank. */
 void host_list_fill(const HostList *list, const Hosts *hosts);
 
-/* Replaces 0 or RANKS_AUTOMATIC by the number of cores that are on offer, plus `spare`.
+/* Replaces 0 or RANKS_AUTOMATIC by the number of cores that are on offer, plus `spare`. The caller frees the hosts.
  * False, after a message, if the host file cannot be used. */
 bool placement_settle(Placement *placement, int spare);
 /* Whether every rank will be on this host. */

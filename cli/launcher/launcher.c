@@ -64,7 +64,7 @@ static void recover_or_fail(Client *client, const Mpirun *mpirun, WorldEnd end)
                                          [WORLD_FELL_SILENT] = "rank 0 fell silent"};
     bool survive = client->options->job.survive;
     terminal_show_status(NULL);
-    if (survive && client_forgives(client)) {
+    if (survive && !mpirun->refused && client_forgives(client)) {
         warnx("warning: %s; new ranks go on from the first unfinished command", causes[end]);
         return;
     }

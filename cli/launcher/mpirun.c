@@ -86,16 +86,12 @@ static Words command_for(Placement placement, bool survive, Words program)
 /* The front rank must be on this host, to reach the socket. So mpirun gets a host file of tram's own. */
 static Placement choose_hosts(Placement placement, HostList *list)
 {
-    Hosts hosts = hosts_read(placement.hostfile);
-    if (hosts.slots <= 0)
-        exit(EXIT_USAGE);
     if (placement.doubts_hosts)
-        probe_hosts(&hosts);
+        probe_hosts(&placement.hosts);
     host_list_open(list);
-    host_list_fill(list, &hosts);
-    placement.ranks = hosts_scale(&hosts, placement.ranks);
+    host_list_fill(list, &placement.hosts);
+    placement.ranks = hosts_scale(&placement.hosts, placement.ranks);
     placement.hostfile = list->path;
-    hosts_free(&hosts);
     return placement;
 }
 
@@ -177,11 +173,12 @@ static void take_line(Mpirun *mpirun)
     size_t name_length = strlen(program_invocation_short_name), kept = strlen(mpirun->log);
     bool own =
         strncmp(mpirun->line, program_invocation_short_name, name_length) == 0 && mpirun->line[name_length] == ':';
-    if (own) {
+    if (!own) {
+        snprintf(mpirun->log + kept, sizeof mpirun->log - kept, "%s", mpirun->line);
+    } else if (!mpirun->refused) {
         terminal_show_status(NULL);
         fputs(mpirun->line, stderr);
-    } else {
-        snprintf(mpirun->log + kept, sizeof mpirun->log - kept, "%s", mpirun->line);
+        mpirun->refused = !mpirun->has_called && strstr(mpirun->line, ": error: ");
     }
     mpirun->line[0] = '\0';
 }
@@ -223,12 +220,13 @@ static bool lacks_ranks(Mpirun *mpirun)
 int mpirun_accept(Mpirun *mpirun, unsigned earlier_tries)
 {
     unsigned ticks = (START_TICKS + (unsigned)mpirun->ranks) << earlier_tries;
-    for (unsigned tick = 0; mpirun_is_running(mpirun) && !ending_stopping(); tick++) {
+    for (unsigned tick = 0; mpirun_is_running(mpirun) && !mpirun->refused && !ending_stopping(); tick++) {
         if (mpirun->survives && (tick == ticks || lacks_ranks(mpirun)))
             break;
         poll(&(struct pollfd){mpirun->listener, .events = POLLIN}, 1, TICK);
         int socket = accept4(mpirun->listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
-        if (socket >= 0 && socket_is_owners(socket))
+        mpirun->has_called = socket >= 0 && socket_is_owners(socket);
+        if (mpirun->has_called)
             return socket;
         if (socket >= 0)
             close(socket);
@@ -244,7 +242,8 @@ void mpirun_cancel(const Mpirun *mpirun)
 
 void mpirun_explain(const Mpirun *mpirun)
 {
-    fputs(mpirun->log, stderr);
+    if (!mpirun->refused)
+        fputs(mpirun->log, stderr);
 }
 
 /* Ending. */

@@ -13,6 +13,8 @@
 typedef struct {
     pid_t process;
     bool survives, exited;
+    bool has_called; /* the front rank has */
+    bool refused;    /* a rank gave an error before that, which every other rank and every other try would repeat */
     int ranks;
     int status; /* as from waitpid */
     char socket_name[32];
@@ -30,9 +32,9 @@ pid_t mpirun_spawn(char *const *command, bool is_local, int output);
 /* Each rank is given the `subcommand`, and gets `words` from mpirun_words. With `survive` the ranks outlive one that
  * dies. */
 void mpirun_start(Mpirun *mpirun, Placement placement, bool survive, const char *subcommand, Words words);
-/* Waits for the front rank's call, and returns a socket that does not block, or -1 if mpirun exits or a signal comes.
- * With `survive`, a rank that is lost while MPI starts holds up the rest for ever. So it also gives up when it sees
- * such a loss, or after ten seconds, doubled for each earlier try. */
+/* Waits for the front rank's call, and returns a socket that does not block, or -1 if mpirun exits, a rank refuses or
+ * a signal comes. With `survive`, a rank that is lost while MPI starts holds up the rest for ever. So it also gives up
+ * when it sees such a loss, or after ten seconds, doubled for each earlier try. */
 int mpirun_accept(Mpirun *mpirun, unsigned earlier_tries);
 /* Passes on the messages that ranks have written. Call it often. */
 bool mpirun_is_running(Mpirun *mpirun);

@@ -27,7 +27,7 @@ typedef struct {
 static void start(Probe *probe)
 {
     host_list_open(&probe->list);
-    host_list_add(&probe->list, probe->host->line);
+    host_list_add(&probe->list, probe->host->lines);
     char *command[] = {
         "mpirun", "--allow-run-as-root", "--oversubscribe", "--hostfile", probe->list.path, "-n", "1", "true", NULL};
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);

@@ -105,7 +105,9 @@ static int start(Settings *settings)
     /* The coordinator sleeps, and needs no core. */
     if (!placement_settle(&settings->placement, 1))
         return EXIT_USAGE;
-    return pool_supervise(settings->socket, settings->placement, settings->patience);
+    int status = pool_supervise(settings->socket, settings->placement, settings->patience);
+    hosts_free(&settings->placement.hosts);
+    return status;
 }
 
 int pool_main(int count, char **arguments)

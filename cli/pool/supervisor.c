@@ -71,7 +71,7 @@ int pool_supervise(const char *path, Placement placement, double patience)
         run_world(&supervisor, &mpirun);
         if (supervisor.stopped || ending_stopping())
             break;
-        if (supervisor.failed_starts > FAILED_STARTS_MOST) {
+        if (mpirun.refused || supervisor.failed_starts > FAILED_STARTS_MOST) {
             mpirun_explain(&mpirun);
             warnx("error: the ranks did not start");
             status = EXIT_USAGE;

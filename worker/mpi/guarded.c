@@ -20,6 +20,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -115,10 +116,11 @@ static bool advance(Guard *guard)
 
 /* Beats. */
 
+/* The launcher has a warning of its own for this. It keeps back a line that does not start with the program's name. */
 static _Noreturn void give_up(const Guard *guard, const char *reason)
 {
     if (!guard->closing)
-        warnx("rank %d gives up, since %s", guard->world.rank, reason);
+        fprintf(stderr, "Rank %d of tram gives up, since %s.\n", guard->world.rank, reason);
     _exit(EXIT_FAILURE);
 }
 
