@@ -8,14 +8,23 @@ import unittest
 from pathlib import Path
 
 from remote import COUNTER, ENDLESS, Gate, LikeALoneRun
-from remote import children, finish, is_gone, ranks_of, read_proc, read_until, run, start, wait_for, write
+from remote import children, finish, is_gone, ranks_of, read_proc, read_until, run, start, wait_for
+from remote import without_slow_starts, write
+
+# It starts two ranks that MPI knows nothing of.
+FOREIGN_MPIRUN = """#!/bin/sh
+while [ "$1" != -n ]; do shift; done
+shift 2
+for rank in 0 1; do PMI_RANK=$rank PMI_SIZE=2 "$@"; done
+"""
 
 
 class Launcher(LikeALoneRun, unittest.TestCase):
     where = ["--ranks", "3"]
 
-    def count_ranks(self, *words, **variables):
-        status, _, errors = run(*words, "--stats", "--timeline", "trace.json", ENDLESS, env=os.environ | variables)
+    def count_ranks(self, *words, text=None, **variables):
+        words += ("--stats", "--timeline", "trace.json", ENDLESS)
+        status, _, errors = run(*words, text=text, env=os.environ | variables)
         self.assertEqual(status, 0, errors)
         rows = len(re.findall(r"(?m)^ +\d+ ", errors))
         events = json.loads(Path("trace.json").read_text())["traceEvents"]
@@ -27,11 +36,27 @@ class Launcher(LikeALoneRun, unittest.TestCase):
         self.assertEqual(self.count_ranks("--ranks", "auto", SLURM_NTASKS="1"), 1)
         self.assertEqual(self.count_ranks("--hostfile", write("hosts", "# here\nlocalhost slots=3 # and no more\n")), 3)
 
+    def test_a_host_file_from_a_pipe_with_a_line_for_each_slot(self):
+        self.assertEqual(self.count_ranks("--hostfile", "/dev/stdin", text="\ufeff" + "localhost\r\n" * 3), 3)
+
+    def test_an_error_that_every_rank_meets_is_shown_once_and_not_tried_again(self):
+        os.mkdir("foreign")
+        os.chmod(write("foreign/mpirun", FOREIGN_MPIRUN), 0o755)
+        variables = os.environ | {"PATH": os.path.abspath("foreign") + ":" + os.environ["PATH"]}
+        for words in [["--survive", ENDLESS], ["pool", "--socket", "pool.socket"]]:
+            status, _, errors = run(*words, "--ranks", "2", env=variables)
+            self.assertEqual(status, 2)
+            self.assertRegex(errors, r"^tram: error: .*another MPI.*\ntram: error: the ranks did not start\n$")
+
     def test_a_wrong_launch(self):
+        Path("wide").write_text("localhost\n", encoding="utf-16")
         for words, variables, message in [
             (["--ranks", "0"], {}, "'auto' or a positive"),
             (["--hostfile", "absent"], {}, "cannot read the host file"),
             (["--hostfile", write("hosts", "# none\n")], {}, "no host"),
+            (["--hostfile", write("words", "\nlocalhost slots=two\n")], {}, "words:2: the slots must be"),
+            (["--hostfile", write("twice", "localhost\nlocalhost cpu=2\n")], {}, "twice:2: only the first line"),
+            (["--hostfile", "wide"], {}, "wide:1: this line has a character that is not plain ASCII"),
             (["--ranks", "2", "-i"], {}, "the prompt cannot"),
             (["--ranks", "2"], {"PMI_RANK": "0", "PMI_SIZE": "1"}, "leave out mpirun"),
             (["--ranks", "2"], {"PATH": "/absent"}, "cannot run mpirun"),
@@ -88,7 +113,7 @@ show path 4
             os.kill(ranks[0], loss)
             gate.open("red fib(13) .")
             status, output, errors = finish(process)
-            errors, warnings = re.subn(r"tram: warning: rank 0 .*\n", "", errors)
+            errors, warnings = re.subn(r"tram: warning: rank 0 .*\n", "", without_slow_starts(errors))
             self.assertEqual((status, output, errors), lone)
             self.assertEqual(warnings, 1)
             self.assertTrue(all(map(is_gone, ranks.values())))

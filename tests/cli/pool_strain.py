@@ -13,7 +13,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
-from remote import COUNTER, ENDLESS, finish, read_proc, read_until, run, start, write
+from remote import COUNTER, ENDLESS, expect_no_process, finish, read_proc, read_until, run, start, wait_for, write
 
 JOBS, SEED = int(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 1
 WHERE = ["--pool", "pool.socket"]
@@ -83,6 +83,8 @@ with ThreadPoolExecutor(8) as clients:
         memory = {rank["rank"]: megabytes(rank) for rank in living_ranks()}
         print(f"{(fifth + 1) * JOBS // 5} jobs; MB by rank: {memory}", flush=True)
 
+wait_for(lambda: len(living_ranks()) == 4)
 assert run("pool", "stop", "--socket", WHERE[1])[0] == 0
 status, _, errors = finish(pool)
 assert (status, errors.count("\n")) == (0, 2), errors
+expect_no_process()

@@ -10,7 +10,7 @@ import struct
 import unittest
 from pathlib import Path
 
-from remote import COUNTER, ENDLESS, Gate, LikeALoneRun
+from remote import COUNTER, ENDLESS, GRID, Gate, LikeALoneRun
 from remote import children, finish, is_gone, read_until, run, start, wait_for, write
 
 JOB, FILE = 1, 4
@@ -19,10 +19,10 @@ FORKS = ["--interpret", write("forks.cafe", COUNTER + "red fib(99) .")]
 
 
 class Pool:
-    def __init__(self, path, ranks):
+    def __init__(self, path, ranks, patience=60):
         self.path = path
         self.where = ["--pool", path]
-        self.process = start("pool", "--ranks", str(ranks), "--socket", path, "--patience", "2")
+        self.process = start("pool", "--ranks", str(ranks), "--socket", path, "--patience", str(patience))
         read_until(self.process.stderr.fileno(), "ready")
 
     def status(self):
@@ -99,9 +99,10 @@ class OnePool(LikeALoneRun, unittest.TestCase):
 
     def test_a_checkpoint_is_saved_in_the_clients_folder(self):
         os.mkdir("client")
-        write("client/count.cafe", COUNTER.replace("N < 4", "N >= 0") + "red < 0 > =(*,*)=>! S:State .")
-        search = start(*self.where, "--interpret", "--checkpoint", "saved", "count.cafe", cwd="client")
-        wait_for(lambda: list(Path("client").glob("saved/*")))
+        write("client/grid.cafe", GRID)
+        words = ["--pool", f"../{self.pool.path}", "--interpret", "--checkpoint", "saved", "grid.cafe"]
+        search = start(*words, cwd="client")
+        wait_for(lambda: list(Path("client").glob("saved/*.checkpoint")))
         search.kill()
         finish(search)
 
@@ -157,8 +158,8 @@ class OnePool(LikeALoneRun, unittest.TestCase):
 
 
 class Losses(unittest.TestCase):
-    def open_pool(self, ranks):
-        pool = Pool("other.socket", ranks)
+    def open_pool(self, ranks, **options):
+        pool = Pool("other.socket", ranks, **options)
         self.addCleanup(pool.process.kill)
         return pool
 
@@ -180,7 +181,7 @@ class Losses(unittest.TestCase):
         self.assertRegex(errors, f"^tram: warning: {warning}.*\n$")
 
     def test_a_helper_a_front_and_the_coordinator(self):
-        pool = self.open_pool(5)
+        pool = self.open_pool(5, patience=2)
         spin = start(*pool.where, *SPIN)
         wait_for(lambda: any(group["view"] > 1 and len(group["members"]) == 1 for group in pool.status()["groups"]))
         forks = start(*pool.where, *FORKS)

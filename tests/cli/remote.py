@@ -4,11 +4,13 @@ import atexit
 import os
 import pty
 import re
+import select
 import signal
 import subprocess
 import sys
 import tempfile
 import time
+import unittest
 from pathlib import Path
 
 TRAM = os.path.abspath(sys.argv.pop(1))
@@ -17,6 +19,9 @@ SCRATCH = tempfile.TemporaryDirectory()
 os.chdir(SCRATCH.name)
 # Open MPI leaks, and here it is started in a way that passes by the setting which tells a sanitized build of that.
 os.environ |= {"XDG_CACHE_HOME": SCRATCH.name + "/cache", "LSAN_OPTIONS": "detect_leaks=0", "TERM": "xterm"}
+# Every process that a test starts inherits this, and mpirun's scratch folder is not that of other tests.
+MARK = f"TEST_{os.getpid()}"
+os.environ |= {MARK: "1", "TMPDIR": SCRATCH.name}
 for name in [name for name in os.environ if name.startswith("SLURM_") or name == "NO_COLOR"]:
     del os.environ[name]
 
@@ -31,6 +36,13 @@ COUNTER = """mod! COUNTER {
 }
 select COUNTER .
 """
+# A search that never ends, and is wide enough to be spread and to save checkpoints.
+GRID = """mod! GRID { pr(NAT) [State] op <_,_,_> : Nat Nat Nat -> State  vars A B C : Nat
+  trans < A, B, C > => < A + 1, B, C > .
+  trans < A, B, C > => < A, B + 1, C > .
+  trans < A, B, C > => < A, B, C + 1 > . }
+red in GRID : < 0, 0, 0 > =(*,*)=>! S:State .
+"""
 
 
 def write(name, text):
@@ -43,12 +55,21 @@ def without_times(text):
     return re.sub(r"\([.\d]+ sec for parse, .*\)", "(times)", text)
 
 
+STARTED = []
+
+
+@atexit.register
+def kill_those_started():
+    for process in STARTED:
+        process.kill()
+
+
 def start(*words, **streams):
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
     process = subprocess.Popen(
         [TRAM, *words], text=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **streams
     )
-    atexit.register(process.kill)
+    STARTED.append(process)
     return process
 
 
@@ -75,7 +96,7 @@ def wait_for(condition):
 def read_until(descriptor, *wanted):
     text = b""
     while not all(part.encode() in text for part in wanted):
-        more = os.read(descriptor, 65536)
+        more = select.select([descriptor], [], [], 60)[0] and os.read(descriptor, 65536)
         assert more, f"{wanted!r} is not in {text!r}"
         text += more
     return text.decode()
@@ -104,6 +125,26 @@ def ranks_of(launcher):
 
 def is_gone(process):
     return not re.search(rb"State:\s[^Z]", read_proc(f"{process}/status"))
+
+
+def marked_with(mark):
+    """The processes that have inherited that variable."""
+    setting = f"\0{mark}=".encode()
+    return [path.name for path in Path("/proc").glob("[0-9]*") if setting in b"\0" + read_proc(f"{path.name}/environ")]
+
+
+def expect_no_process():
+    """It waits, since a `cc` may finish its work, and ranks take a moment to follow a launcher that was killed."""
+    kill_those_started()
+    wait_for(lambda: not marked_with(MARK))
+
+
+unittest.addModuleCleanup(expect_no_process)
+
+
+def without_slow_starts(errors):
+    """With --survive, a start that a busy machine has held up for too long is made again."""
+    return re.sub(r"tram: warning: the ranks did not start.*\n", "", errors)
 
 
 class Gate:

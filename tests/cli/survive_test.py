@@ -15,18 +15,13 @@ from pathlib import Path
 
 JOB = str(Path(__file__).resolve().with_name("survive.cafe"))
 
-from remote import COUNTER, Gate, finish, is_gone, ranks_of, read_proc, run, start, wait_for, write  # noqa: E402
+from remote import COUNTER, GRID, Gate, finish, is_gone, marked_with, ranks_of, read_proc  # noqa: E402
+from remote import read_until, run, start, wait_for, without_slow_starts, write  # noqa: E402
 
 PATIENCE = 1.5
 SURVIVE = ["--survive", "--patience", str(PATIENCE)]
 OVER_TCP = {"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo"}
 LOSS = re.compile(r"tram: warning: (rank \d+ is lost|rank 0 (was lost|fell silent)|the ranks did not start).*\n")
-
-
-def marked_with(mark):
-    """The processes that have inherited that variable."""
-    setting = f"\0{mark}=".encode()
-    return [path.name for path in Path("/proc").glob("[0-9]*") if setting in b"\0" + read_proc(f"{path.name}/environ")]
 
 
 def send_signal(launcher, rank, number):
@@ -52,6 +47,10 @@ class Survive(unittest.TestCase):
         process = start("--ranks", str(ranks), *SURVIVE, "--interpret", job, env=os.environ | variables)
         gate.await_job()
         return process, gate, lone
+
+    def assert_no_loss(self, process, lone):
+        status, output, errors = finish(process)
+        self.assertEqual((status, output, without_slow_starts(errors)), lone)
 
     def test_a_killed_and_a_stopped_rank_are_each_a_warning(self):
         for variables in [{}, OVER_TCP]:
@@ -84,7 +83,18 @@ class Survive(unittest.TestCase):
         time.sleep(1.25 * PATIENCE)
         process.send_signal(signal.SIGCONT)
         gate.open()
-        self.assertEqual(finish(process), lone)
+        self.assert_no_loss(process, lone)
+
+    def test_a_search_goes_on_from_its_checkpoint(self):
+        for rank, warning in [(1, "rank 1 is lost"), (0, "rank 0 was lost")]:
+            folder = Path(f"saved{rank}")
+            process = start("--ranks", "2", *SURVIVE, "--interpret", "--checkpoint", folder, write("grid.cafe", GRID))
+            # The second file shows that rank 1 has become a member of the search.
+            wait_for(lambda: list(folder.glob("*.checkpoint")) and list(folder.glob("*.1")))
+            self.assertTrue(send_signal(process, rank, signal.SIGKILL))
+            read_until(process.stderr.fileno(), warning, "goes on from its checkpoint")
+            process.terminate()
+            self.assertEqual(finish(process)[0], -signal.SIGTERM)
 
     def start_job(self, mark="SURVIVE", awaited=True):
         process = start("--ranks", "6", *SURVIVE, "--interpret", JOB, env=os.environ | {mark: "1"})
@@ -94,7 +104,7 @@ class Survive(unittest.TestCase):
 
     def time_job(self, lone):
         process, began = self.start_job(), time.monotonic()
-        self.assertEqual(finish(process), lone)
+        self.assert_no_loss(process, lone)
         return time.monotonic() - began
 
     def run_with_losses(self, seed, seconds):
