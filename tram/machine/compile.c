@@ -313,6 +313,18 @@ const CompiledRule *compile_rule(Plan *plan, const Rule *rule, size_t number, Ro
     return compiled_rule;
 }
 
+const CompiledRule *compile_transition(Plan *plan, const Rule *rule)
+{
+    const CompiledRule *compiled_rule = map_get(&plan->transitions, rule);
+    if (compiled_rule)
+        return compiled_rule;
+    /* A careful plan lasts for one command, but a fragment serves the next too. */
+    bool takes_fragments = !plan->optimised && !plan->profiled && !plan->watched;
+    compiled_rule = takes_fragments ? NEW(CompiledRule, .rule = rule) : compile_rule(plan, rule, 0, NULL);
+    map_put(&plan->transitions, rule, compiled_rule);
+    return compiled_rule;
+}
+
 const CompiledRule *compile_condition(Plan *plan, const Pattern *condition, size_t slot_count)
 {
     const Rule *rule = rule_of_condition(plan->store, condition, slot_count);

@@ -10,6 +10,15 @@
 /* Rewrites after which a program is worth a survey. */
 enum { OPTIMISE_AFTER = 5 * QUANTUM };
 
+/* A plan that a new term has spoilt shows what the next will cost: about this many rewrites for each operator. */
+enum { REWRITES_TO_COMPILE = 1000 };
+
+static bool is_worth_optimising(const Program *program)
+{
+    return program->work >=
+           OPTIMISE_AFTER + (program->optimised ? REWRITES_TO_COMPILE * program->optimised->reached.count : 0);
+}
+
 Machine *machine_new(const TramHost *host)
 {
     Machine *machine = allocate(sizeof *machine);
@@ -109,7 +118,7 @@ void machine_poll(Machine *machine)
     if (machine->scheduler.heartbeat && machine->calls >= machine->next_beat)
         machine->scheduler.heartbeat(machine->scheduler.context);
     accelerate(machine, false);
-    if (!machine->plan->optimised && machine->restartable && machine->program->work >= OPTIMISE_AFTER)
+    if (!machine->plan->optimised && machine->restartable && is_worth_optimising(machine->program))
         fault_raise(FAULT_RESTART);
 }
 
@@ -136,7 +145,7 @@ static void choose_plan(Machine *machine, const Pattern *input, bool hot)
         adopt(machine, program->optimised);
     else if (machine->forced_tier == FORCED_CAREFUL)
         return;
-    else if (hot || machine->forced_tier != FORCED_NONE || program->work >= OPTIMISE_AFTER)
+    else if (hot || machine->forced_tier != FORCED_NONE || is_worth_optimising(program))
         optimise(machine, input);
 }
 

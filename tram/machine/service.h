@@ -60,6 +60,8 @@ typedef struct {
     const Continuation *then;
 } Guard;
 
+/* The same one for as long as the plan lasts. */
+const CompiledRule *compile_transition(Plan *plan, const Rule *rule);
 /* For a guard that belongs to no rule: see rule_of_condition. */
 const CompiledRule *compile_condition(Plan *plan, const Pattern *condition, size_t slot_count);
 

@@ -3,81 +3,97 @@
  * A depth-first search finds the strongly connected components, callees first, by Tarjan's algorithm ("Depth-first
  * search and linear graph algorithms", SIAM Journal on Computing, 1972). Each component is added whole to the latest
  * piece, and a new piece is begun when that is large enough. If main calls even, even and odd call each other, and odd
- * calls pred, the components are {pred}, {even, odd} and {main}, in that order. So a piece calls only itself and
- * earlier ones, and a run of tail calls crosses from piece to piece only a bounded number of times. */
+ * calls pred, the components are {pred}, {even, odd} and {main}, in that order.
+ *
+ * In a large model most operators may call each other, and the compiler's time grows faster than its input. So a large
+ * component is spread over several pieces, with each cycle of tail calls in one. A run of tail calls thus crosses from
+ * piece to piece only a bounded number of times. */
 #include "tram/native/partition.h"
 
 #include <assert.h>
 
 enum {
     PIECE_SIZE = 1500, /* instructions, which take the compiler about a second */
-    ROUTINE_SIZE_LIMIT = 20000,
+    COMPONENT_SIZE_LIMIT = 3 * PIECE_SIZE,
+    LOOP_SIZE_LIMIT = 20000,
     REGISTER_LIMIT = 400 /* a quantum of such frames fits in the slack above the roots */
 };
 
 typedef struct {
     Partition *partition;
-    VECTOR(Unit *) all, pending;
-    unsigned addresses;
+    VECTOR(Unit *) all, pending, loop;
+    unsigned addresses, tail_visits;
+    bool splits; /* the component at hand is too large for one piece */
 } Cut;
-
-/* Passes the two marks of choose_interpreted along the unit's tail calls. Returns whether it set any. */
-static bool spread_marks(const Partition *partition, Unit *unit)
-{
-    bool changed = false;
-    for (const Instruction *at = unit->routine->code; at < unit->routine->code + unit->routine->length; at++) {
-        Unit *callee = at->opcode == OP_TAIL ? partition_callee(partition, at) : NULL;
-        if (!callee || callee->measured)
-            continue;
-        if (unit->follows_interpreted && !callee->follows_interpreted)
-            changed = callee->follows_interpreted = true;
-        if (unit->follows_interpreted && callee->interpreted && !unit->interpreted)
-            changed = unit->interpreted = true;
-    }
-    return changed;
-}
-
-/* A routine that is too large to build is interpreted. So is any of its component that tail calls lead to from such a
- * routine and back to one: a loop that went in and out of native code would grow the C stack at each turn. */
-static void choose_interpreted(const Partition *partition, Unit *const *units, size_t count)
-{
-    bool changed = false;
-    for (size_t i = 0; i < count; i++) {
-        const Routine *routine = units[i]->routine;
-        if (routine->length > ROUTINE_SIZE_LIMIT || routine->registers > REGISTER_LIMIT)
-            changed = units[i]->interpreted = units[i]->follows_interpreted = true;
-    }
-    while (changed) {
-        changed = false;
-        for (size_t i = 0; i < count; i++)
-            changed |= spread_marks(partition, units[i]);
-    }
-}
-
-/* Puts the pending units from `first` on, which are a component, into one piece. */
-static void place_component(Cut *cut, size_t first)
-{
-    Partition *partition = cut->partition;
-    Unit *const *units = cut->pending.items + first;
-    size_t count = cut->pending.count - first;
-    choose_interpreted(partition, units, count);
-    if (!partition->pieces.count || LAST(partition->pieces)->size >= PIECE_SIZE)
-        PUSH(partition->pieces, NEW_ARRAY(Piece, 1));
-    Piece *piece = LAST(partition->pieces);
-    for (size_t i = 0; i < count; i++) {
-        if (units[i]->interpreted)
-            continue;
-        units[i]->piece = piece;
-        piece->size += units[i]->routine->length;
-        PUSH(piece->units, units[i]);
-    }
-    place_polls(partition, units, count);
-    cut->pending.count = first;
-}
 
 static unsigned least(unsigned one, unsigned other)
 {
     return one < other ? one : other;
+}
+
+static size_t size_of(Unit *const *units, size_t count)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += units[i]->routine->length;
+    return size;
+}
+
+static void make_room(Partition *partition)
+{
+    if (!partition->pieces.count || LAST(partition->pieces)->size >= PIECE_SIZE)
+        PUSH(partition->pieces, NEW_ARRAY(Piece, 1));
+}
+
+/* The units reach one another by tail calls, or there is only one. If they are too large to build they are all
+ * interpreted: a loop that went in and out of native code would grow the C stack at each turn. */
+static void place_loop(Cut *cut, Unit *const *units, size_t count)
+{
+    bool is_built = size_of(units, count) <= LOOP_SIZE_LIMIT;
+    for (size_t i = 0; i < count; i++) {
+        units[i]->placed = true;
+        is_built &= units[i]->routine->registers <= REGISTER_LIMIT;
+    }
+    if (cut->splits)
+        make_room(cut->partition);
+    for (size_t i = 0; is_built && i < count; i++) {
+        Piece *piece = LAST(cut->partition->pieces);
+        units[i]->piece = piece;
+        piece->size += units[i]->routine->length;
+        PUSH(piece->units, units[i]);
+    }
+}
+
+/* The same search as `visit`, along the tail calls within one component. */
+static unsigned visit_tails(Cut *cut, Unit *unit)
+{
+    if (unit->tail_order)
+        return unit->placed ? UINT32_MAX : unit->tail_order;
+    stack_check();
+    unsigned low = unit->tail_order = ++cut->tail_visits;
+    size_t first = cut->loop.count;
+    for (const Instruction *at = unit->routine->code; at < unit->routine->code + unit->routine->length; at++)
+        if (at->opcode == OP_TAIL)
+            low = least(low, visit_tails(cut, partition_callee(cut->partition, at)));
+    PUSH(cut->loop, unit);
+    if (low == unit->tail_order) {
+        place_loop(cut, cut->loop.items + first, cut->loop.count - first);
+        cut->loop.count = first;
+    }
+    return low;
+}
+
+/* Places the pending units from `first` on, which are a component. */
+static void place_component(Cut *cut, size_t first)
+{
+    Unit *const *units = cut->pending.items + first;
+    size_t count = cut->pending.count - first;
+    make_room(cut->partition);
+    cut->splits = size_of(units, count) > COMPONENT_SIZE_LIMIT;
+    for (size_t i = 0; i < count; i++)
+        visit_tails(cut, units[i]);
+    place_polls(cut->partition, units, count);
+    cut->pending.count = first;
 }
 
 /* Returns the least `order` that the routine reaches among units whose component is not complete: Tarjan's low link. */

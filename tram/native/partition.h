@@ -20,11 +20,12 @@ typedef struct {
     size_t words;           /* that it allocates at most, from its entry to the next poll */
 
     /* The rest is for finding cycles. */
-    unsigned order;    /* in which the search came to it */
-    bool visited;      /* the search has returned from it */
-    bool closes_cycle; /* it was called while the search was still within it */
-    bool measured;     /* its component is complete, and the fields above are set */
-    bool interpreted, follows_interpreted;
+    unsigned order;      /* in which the search came to it */
+    bool visited;        /* the search has returned from it */
+    bool closes_cycle;   /* it was called while the search was still within it */
+    bool measured;       /* its component is complete, and the fields above are set */
+    unsigned tail_order; /* the same as `order`, from 1, for the search along tail calls */
+    bool placed;         /* in its piece, or in none */
 } Unit;
 
 /* A unit's addresses: its function under each convention, its routine, and one for each instruction. */

@@ -83,6 +83,7 @@ struct Plan {
     Store *store;
     Routine **routines; /* by symbol */
     uint64_t number;    /* of a careful one, from 1, among those that share rules. It keeps no passage alive. */
+    Map transitions;    /* Rule to its CompiledRule, for those that the general matcher has tried */
     bool optimised;
     bool profiled; /* its routines mark where time goes: see machine/profile.h */
     bool watched;  /* it is careful, and tells of each step: see machine/watch.h */

@@ -8,51 +8,33 @@
  *
  * See Clavel and others, "All About Maude" (2007), chapter 6. */
 #include "tram/search/rewriter.h"
-#include "tram/machine/compiler.h"
 #include "tram/machine/profile.h"
+#include "tram/machine/service.h"
 #include "tram/program/sieve.h"
 #include "tram/program/vocabulary.h"
 #include "tram/search/successors.h"
 #include "tram/theory/sequence.h"
 
 typedef struct {
-    const Operator *callee;
-    const CompiledRule **compiled; /* by transition, once each has been tried */
-    size_t next;
-} Turns;
-
-typedef struct {
     Machine *machine;
-    Turns **turns; /* by symbol */
+    size_t *turns; /* by symbol: the transition to try first */
     uint64_t steps_left;
     int64_t counted; /* how often COUNTER's `counter` has been rewritten */
 } Rewriter;
 
 /* One position. */
 
-static Turns *turns_of(Rewriter *rewriter, const Symbol *symbol)
-{
-    Turns **turns = &rewriter->turns[symbol->id];
-    if (!*turns) {
-        const Operator *callee = plan_operator(rewriter->machine->plan, symbol);
-        *turns = NEW(Turns, callee, .compiled = NEW_ARRAY(const CompiledRule *, callee->transitions.count + 1));
-    }
-    return *turns;
-}
-
 /* What the first match gives, yet to be reduced; or TERM_NONE. */
-static Term try_transition(Machine *machine, Turns *turns, size_t index, const Term *subject)
+static Term try_transition(Machine *machine, const Rule *rule, const Term *subject)
 {
-    const Rule *rule = turns->callee->transitions.items[index];
     if (rule->left->count && !symbol_has_theory(rule->left->symbol) &&
         !rule_allows(rule, term_node(*subject)->arguments))
         return TERM_NONE;
-    if (!turns->compiled[index])
-        turns->compiled[index] = compile_rule(machine->plan, rule, 0, NULL);
+
     if (machine->profile)
         profile_charge(machine, rule, false);
     Matcher matcher = machine_matcher(machine, rule->slot_count + 2);
-    Guard guard = guard_of(turns->compiled[index], NULL);
+    Guard guard = guard_of(compile_transition(machine->plan, rule), NULL);
     bool matched =
         match_anywhere(&matcher, rule->compiled_left, *subject, matcher.bindings + rule->slot_count, &guard.next);
     Term successor = matched ? machine_instantiate_rule(machine, rule, matcher.bindings) : TERM_NONE;
@@ -64,16 +46,17 @@ static Term try_transition(Machine *machine, Turns *turns, size_t index, const T
 
 static Term take_turn(Rewriter *rewriter, const Term *subject)
 {
-    Turns *turns = turns_of(rewriter, store_symbol(&rewriter->machine->store, *subject));
-    size_t count = turns->callee->transitions.count;
-    Name known_as = turns->callee->symbol->overloads.items[0].declaration->attributes.known_as;
-    if (count && known_as && spells(known_as, "counter"))
+    const Symbol *symbol = store_symbol(&rewriter->machine->store, *subject);
+    Rules transitions = plan_operator(rewriter->machine->plan, symbol)->transitions;
+    size_t count = transitions.count, *turn = &rewriter->turns[symbol->id];
+    Name known_as = count ? symbol->overloads.items[0].declaration->attributes.known_as : NULL;
+    if (known_as && spells(known_as, "counter"))
         return term_of_small(rewriter->counted++);
     for (size_t i = 0; i < count; i++) {
-        size_t index = (turns->next + i) % count;
-        Term successor = try_transition(rewriter->machine, turns, index, subject);
+        size_t index = (*turn + i) % count;
+        Term successor = try_transition(rewriter->machine, transitions.items[index], subject);
         if (successor) {
-            turns->next = index + 1;
+            *turn = index + 1;
             return successor;
         }
     }
@@ -192,7 +175,7 @@ static void pass_over(Rewriter *rewriter, Term *term, uint64_t gas)
 
 Term rewrite_fairly(Machine *machine, const Symbol *command, Term *arguments)
 {
-    Rewriter rewriter = {machine, NEW_ARRAY(Turns *, machine->store.signature->symbol_count),
+    Rewriter rewriter = {machine, NEW_ARRAY(size_t, machine->store.signature->symbol_count),
                          .steps_left = (uint64_t)term_small(arguments[1])};
     for (uint64_t before = 0; rewriter.steps_left && rewriter.steps_left != before;) {
         before = rewriter.steps_left;

@@ -136,11 +136,7 @@ static bool try_transition(Walk *walk, const Rule *rule, const Term *subject, co
     Machine *machine = successors->machine;
     if (machine->profile)
         profile_charge(machine, rule, false);
-    const CompiledRule *compiled_rule = map_get(&successors->compiled, rule);
-    if (!compiled_rule) {
-        compiled_rule = compile_rule(machine->plan, rule, 0, NULL);
-        map_put(&successors->compiled, rule, compiled_rule);
-    }
+    const CompiledRule *compiled_rule = compile_transition(machine->plan, rule);
     Matcher matcher = machine_matcher(machine, rule->slot_count + 2);
     matcher.exhaustive = true;
     Move move = {{resume_move}, walk, rule, position};

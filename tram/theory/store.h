@@ -9,6 +9,14 @@
 
 typedef struct Diagrams Diagrams;
 
+/* The sort of a binary application that was lately asked for. To find it among overloaded declarations takes longer. */
+typedef struct {
+    const Symbol *symbol;
+    SortId arguments[2], sort;
+} SortMemory;
+
+enum { SORT_MEMORIES = 128 };
+
 typedef struct {
     Heap heap;
     const Signature *signature;
@@ -17,6 +25,7 @@ typedef struct {
     /* Comparing and hashing count these. A caller subtracts the count that it started from. */
     size_t steps, suspensions_seen;
     Notes equals, hashes;
+    SortMemory sorts[SORT_MEMORIES];
     struct Twister *twister; /* what `random` has computed so far; may be NULL */
     size_t latest_insertion; /* where sequence_merge last put a lone element */
     size_t repeats;          /* the elements that it has found in both sequences, since this was cleared */
@@ -50,9 +59,17 @@ static inline bool store_fits(const Store *store, Term term, SortId sort)
     return sort_at_most(store->signature, store_sort(store, term), sort);
 }
 
-/* As symbol_sort, but quick for a symbol that is not overloaded. */
+/* As symbol_sort, but quick for a symbol that is binary or not overloaded. */
 static inline SortId store_sort_of(const Store *store, const Symbol *symbol, const SortId *arguments)
 {
+    if (symbol->arity == 2 && symbol->overloads.count > 1) {
+        SortMemory *memory =
+            (SortMemory *)&store->sorts[(symbol->id * 31 + arguments[0] * 7U + arguments[1]) % SORT_MEMORIES];
+        if (memory->symbol != symbol || memory->arguments[0] != arguments[0] || memory->arguments[1] != arguments[1])
+            *memory =
+                (SortMemory){symbol, {arguments[0], arguments[1]}, symbol_sort(store->signature, symbol, arguments)};
+        return memory->sort;
+    }
     const Overload *overload = symbol->overloads.items;
     bool fits = symbol->overloads.count == 1 && symbol->kind && !symbol->retract;
     for (unsigned i = 0; fits && i < symbol->arity; i++)
