@@ -9,6 +9,7 @@ engine_sources += files(
   'hocl/run.c',
   'last_result.c',
   'maude/match.c',
+  'maude/printing.c',
   'maude/rewrite.c',
   'maude/search.c',
   'maude/settings.c',

@@ -10,8 +10,9 @@ typedef struct Switches {
     bool auto_context;       /* a command selects the module that it defines or is about */
     bool reduces_conditions; /* those of the equations that `apply` is given */
     bool trace, trace_whole;
-    Style style;
-    bool hides_timing, hides_statistics, hides_commands; /* Maude's `set show` */ /* of OBJ3's answers */
+    Style style;                                         /* of OBJ3's answers */
+    bool hides_timing, hides_statistics, hides_commands; /* Maude's `set show` */
+    bool obeys_print, joins_printed_lines;               /* and its `set print attribute` */
 } Switches;
 
 bool run_set(Tram *tram, const Command *command);

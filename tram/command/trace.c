@@ -71,17 +71,22 @@ static void show_refusal(const Tracer *tracer, const TraceEvent *event)
 static void see(void *context, const TraceEvent *event)
 {
     switch (event->kind) {
-    case TRACE_REWRITE: show_rewrite(context, event); break;
+    case TRACE_REWRITE:
+    case TRACE_TRANSITION: show_rewrite(context, event); break;
     case TRACE_MATCH: show_rule(context, event, "[try]"); break;
     case TRACE_BINDING: show_binding(context, event); break;
     case TRACE_REFUSAL: show_refusal(context, event); break;
     }
 }
 
+Watcher trace_watcher(Tram *tram, const Signature *signature)
+{
+    if (!tram->switches->trace && !tram->switches->trace_whole)
+        return (Watcher){0};
+    return (Watcher){NEW(Tracer, &tram->transcript, .signature = signature), see, .whole = tram->switches->trace_whole};
+}
+
 void trace_next_reduction(Tram *tram, const Signature *signature)
 {
-    Watcher watcher = {0};
-    if (tram->switches->trace || tram->switches->trace_whole)
-        watcher = (Watcher){NEW(Tracer, &tram->transcript, .signature = signature), see, tram->switches->trace_whole};
-    machine_watch(tram->machine, watcher);
+    machine_watch(tram->machine, trace_watcher(tram, signature));
 }

@@ -390,7 +390,7 @@ static bool can_apply(const Builder *builder, const Axiom *axiom, const Phrase *
         return axiom->left->kind != PATTERN_VARIABLE && !axiom_unbound_variable(axiom);
     const char *noun = axiom->transition ? "transition" : "equation";
     if (axiom->left->kind == PATTERN_VARIABLE && !axiom->membership &&
-        !axiom_symbol(builder->module->signature, axiom)) {
+        !builder->module->language->rewriting.collapses_freely) {
         report_warning(builder->host, phrase_place(phrase, 0),
                        "the left side is only a variable, so this %s is never applied", noun);
         return false;

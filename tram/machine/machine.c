@@ -337,7 +337,7 @@ void machine_recover(Machine *machine)
     machine->remark[0] = '\0';
     if (machine->search.forget)
         machine->search.forget(machine->search.context);
-    machine->watch = NULL;
+    machine->watch = machine->rewriter_watch = NULL;
     machine_clear_memo(machine);
     if (machine->accelerator.abandon)
         machine->accelerator.abandon(machine->accelerator.context);

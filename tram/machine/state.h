@@ -59,7 +59,8 @@ struct Machine {
 
     char remark[192]; /* see machine_remark */
 
-    Watch *watch; /* each is NULL unless it was asked for */
+    Watch *watch;          /* each is NULL unless it was asked for */
+    Watch *rewriter_watch; /* hears only of the steps of `rewrite`, which needs no plan of its own */
     Profile *profile;
 };
 

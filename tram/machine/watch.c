@@ -18,7 +18,9 @@ struct Watch {
 
 void machine_watch(Machine *machine, Watcher watcher)
 {
-    machine->watch = watcher.see ? NEW(Watch, .watcher = watcher) : NULL;
+    Watch *watch = watcher.see ? NEW(Watch, .watcher = watcher) : NULL;
+    machine->watch = watcher.sees_only_rewriter ? NULL : watch;
+    machine->rewriter_watch = watcher.sees_only_rewriter ? watch : NULL;
 }
 
 static void assign(const Pattern *pattern, const Term *slots, bool *seen, Assignments *assignments)
@@ -124,6 +126,18 @@ static void tell(const Machine *machine, TraceEvent event)
     watch->watcher.see(watch->watcher.context, &event);
 }
 
+void watch_transition(Machine *machine, const Rule *rule, const Term *slots, Term before, Term after)
+{
+    const Watch *watch = machine->watch ? machine->watch : machine->rewriter_watch;
+    /* Unless it is watched in full, a reduction may begin again under a better plan. */
+    if (!watch || !watch->watcher.sees_transitions || (!machine->watch && !machine_report_is_new(machine)))
+        return;
+    bool is_wrapped = rule->left->symbol->internal;
+    watch->watcher.see(watch->watcher.context,
+                       &(TraceEvent){TRACE_TRANSITION, watch->depth, rule->axiom, rule_assignments(rule, slots),
+                                     is_wrapped ? term_node(before)->arguments[0] : before, .after = after});
+}
+
 /* Puts the right side in place of the term being reduced, and reduces it. */
 static Term rewrite(Machine *machine, TraceEvent event)
 {
@@ -202,6 +216,9 @@ static Term service_primitive(Machine *machine, const Instruction *instruction, 
                       : unframed(machine, service_for(role), instruction, operands);
     if (!result)
         return TERM_NONE;
+    /* No user wrote such an operator, so its step would mean nothing to one. */
+    if (symbol->internal)
+        return watch_force(machine, result);
     Term before = store_node(&machine->store, symbol, operands, NODE_RAW);
     /* A connective also answers when it has only put its arguments in order. */
     if (term_symbol(result) == symbol->id && term_equal(&machine->store, before, result))

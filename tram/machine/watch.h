@@ -10,9 +10,10 @@ typedef VECTOR(Assignment) Assignments;
 
 typedef enum {
     TRACE_REWRITE,
-    TRACE_MATCH,   /* a left side has matched, and the condition comes next */
-    TRACE_BINDING, /* a `:=` in the condition has its term */
-    TRACE_REFUSAL  /* a part of the condition is not true */
+    TRACE_MATCH,     /* a left side has matched, and the condition comes next */
+    TRACE_BINDING,   /* a `:=` in the condition has its term */
+    TRACE_REFUSAL,   /* a part of the condition is not true */
+    TRACE_TRANSITION /* one that a search or a `rewrite` takes */
 } TraceEventKind;
 
 typedef struct {
@@ -27,10 +28,13 @@ typedef struct {
 typedef struct {
     void *context;
     void (*see)(void *context, const TraceEvent *event);
-    bool whole;
+    bool whole, sees_transitions;
+    bool sees_only_rewriter; /* the transitions that `rewrite` takes. The reduction then runs at full speed. */
 } Watcher;
 
 /* Holds for the reductions that follow. A watcher with no `see` ends it. */
 void machine_watch(Machine *machine, Watcher watcher);
+/* Tells the watcher, if there is one and it wants to know. */
+void watch_transition(Machine *machine, const Rule *rule, const Term *slots, Term before, Term after);
 /* The variables of the rule that have a value in `slots`. */
 Assignments rule_assignments(const Rule *rule, const Term *slots);

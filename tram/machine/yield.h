@@ -21,6 +21,8 @@ struct Yield {
     /* A copy of the reduced node that never moves or changes, or TERM_NONE. */
     Term (*share)(Yield *yield, Term term);
     Recall *recall;
+    /* Whether the transition with this index is to be tried. It is NULL if all are, and only `rewrite` sets it. */
+    bool (*admits)(Yield *yield, size_t index);
 };
 
 /* A Yield goes in a register as a small integer, which the collector leaves alone. */

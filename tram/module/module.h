@@ -35,9 +35,9 @@ enum {
     THEORY_DROPS_IDENTITY = 4,   /* id: or idr: */
     THEORY_MATCHES_IDENTITY = 8, /* id: alone */
     THEORY_IDEM = 16,
-    THEORY_KEEPS_LEFT = 32, /* `right id:`, where the identity is one only as the second argument */
-    THEORY_KEEPS_RIGHT = 64 /* `left id:` */
-
+    THEORY_KEEPS_LEFT = 32,   /* `right id:`, where the identity is one only as the second argument */
+    THEORY_KEEPS_RIGHT = 64,  /* `left id:` */
+    THEORY_MATCHES_IDEM = 128 /* Maude's `idem`, where `f(X, Y)` matches `a` as `f(a, a)` */
 };
 
 typedef enum { GROUPING_NONE, GROUPING_LEFT, GROUPING_RIGHT } Grouping;
@@ -133,6 +133,7 @@ typedef struct Axiom {
     /* Not 0 for the equation that defines `=*=`: how many behavioural operators its proof has taken into account. */
     unsigned proved_for;
     const AxiomLabel *other_labels; /* those after the first */
+    const Name *printed; /* Maude's `print`: strings and variables as they are written, and then NULL; may be NULL */
 } Axiom;
 
 static inline bool axiom_has_label(const Axiom *axiom, Name name)

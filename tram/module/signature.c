@@ -333,6 +333,24 @@ static void sort_by_arity(Symbols *symbols)
     *symbols = sorted;
 }
 
+static SortId nonempty_sort(const Signature *signature, const Symbol *symbol)
+{
+    SortId some = symbol->overloads.items[0].result, all = LAST(symbol->overloads).result;
+    if (symbol->arity != 2 || !(symbol->theory & THEORY_ASSOC) || symbol->primitive || some == all ||
+        !sort_at_most(signature, some, all))
+        return SORT_UNIVERSAL;
+    EACH (overload, symbol->overloads) {
+        SortId left = overload.arguments[0], right = overload.arguments[1];
+        if ((left != some && left != all) || (right != some && right != all) ||
+            overload.result != (left == some || right == some ? some : all))
+            return SORT_UNIVERSAL;
+    }
+    const Overload *first = symbol_overload(signature, symbol, (SortId[]){some, all});
+    const Overload *second = symbol_overload(signature, symbol, (SortId[]){all, some});
+    bool absorbs = first && second && first->result == some && second->result == some;
+    return absorbs ? some : SORT_UNIVERSAL;
+}
+
 static void number_symbols(Signature *signature)
 {
     const Signature *base = signature->base;
@@ -361,6 +379,7 @@ static void number_symbols(Signature *signature)
             symbol->id = (SymbolId)count++;
         assert(!base || symbol->id >= base->symbol_count);
         signature->symbols[symbol->id] = symbol;
+        symbol->nonempty = nonempty_sort(signature, symbol);
         if (symbol->internal && symbol->arity)
             PUSH(signature->internal, symbol);
         signature->has_literal_names |= !symbol->arity && strchr("0123456789-'\"", *symbol->notation->name);

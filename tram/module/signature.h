@@ -30,6 +30,9 @@ struct Symbol {
     const Notation *notation;
     VECTOR(Overload) overloads; /* narrower before wider */
     SortId kind;                /* of its result; SORT_UNIVERSAL if that follows the arguments, as with `if` */
+    /* Of an assoc operator with just the declarations `List List -> List`, `Some List -> Some` and `List Some -> Some`:
+     * Some, which a well-sorted application has if any one element does. Else SORT_UNIVERSAL. */
+    SortId nonempty;
     unsigned theory;
     const Declaration *identity_source;
     const Primitive *primitive;

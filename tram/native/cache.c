@@ -29,11 +29,12 @@ enum { CACHE_SIZE_LIMIT = 64 << 20, SOURCE_DESCRIPTOR = 3, CONTROL_DESCRIPTOR = 
 enum { CRC_POLYNOMIAL = 0x04c11db7 };
 
 /* The build runs in a session of its own, so that it can outlive a tram that ends normally. It reads from a socket to
- * tram: a line there tells it to go on alone, and an end of file without one, as when tram is killed, stops it.
+ * tram: a line there tells it to go on alone, for 20 seconds at most, and an end of file without one, as when tram
+ * is killed, stops it at once.
  * The object's path is $1: it is never a part of the script. */
 static const char build_script[] =
     "(trap 'rm -f \"$1.$$\" \"$1.c\"; kill 0' EXIT; trap exit TERM; umask 077; ulimit -t 600; "
-    "(trap - EXIT TERM; read -r _ <&4 || kill 0) 3<&- & "
+    "(trap - EXIT TERM; read -r _ <&4 && sleep 20; kill 0) 3<&- & "
     "timeout --foreground 600 cc -O2 -w -pipe -shared -fPIC -ffreestanding -nostdlib -fno-strict-aliasing "
     "-fno-stack-protector --param=max-inline-insns-auto=30 "
     "-fno-asynchronous-unwind-tables -fno-tree-vectorize -x c - -o \"$1.$$\" <&3 && "

@@ -86,13 +86,28 @@ static void write_operands(Writer *writer, const Instruction *at, uint32_t first
         WRITE("top[%u] = r%u; ", i, at->operands[i]);
 }
 
+/* Most of a large piece is moves to and from the roots, and `printf` would take longer over them than many a run. */
+static void write_numbered(Writer *writer, const char *before, unsigned number)
+{
+    char digits[10], *end = digits + sizeof digits, *first = end;
+    do
+        *--first = (char)('0' + number % 10);
+    while (number /= 10);
+    text_add(writer->text, before);
+    text_append(writer->text, first, (size_t)(end - first));
+}
+
 /* Pushes the registers that are still to be read after this instruction. */
 static void write_spill(Writer *writer)
 {
     unsigned pushed = 0;
-    for (Register holder = 0; holder < writer->unit->routine->registers; holder++)
-        if (is_live(writer->flow.liveness, writer->index, holder))
-            WRITE("top[%u] = r%u; ", pushed++, holder);
+    for (Register holder = 0; holder < writer->unit->routine->registers; holder++) {
+        if (!is_live(writer->flow.liveness, writer->index, holder))
+            continue;
+        write_numbered(writer, "top[", pushed++);
+        write_numbered(writer, "] = r", holder);
+        text_add(writer->text, "; ");
+    }
     if (pushed)
         WRITE("top += %u; ", pushed);
 }
@@ -100,9 +115,13 @@ static void write_spill(Writer *writer)
 static void write_reload(Writer *writer)
 {
     unsigned pushed = 0;
-    for (Register holder = writer->unit->routine->registers; holder-- > 0;)
-        if (is_live(writer->flow.liveness, writer->index, holder))
-            WRITE(" r%u = top[-%u];", holder, ++pushed);
+    for (Register holder = writer->unit->routine->registers; holder-- > 0;) {
+        if (!is_live(writer->flow.liveness, writer->index, holder))
+            continue;
+        write_numbered(writer, " r", holder);
+        write_numbered(writer, " = top[-", ++pushed);
+        text_add(writer->text, "];");
+    }
     if (pushed)
         WRITE(" top -= %u;", pushed);
 }

@@ -13,6 +13,9 @@
 /* In entries to a piece's routines in the interpreter. A build costs as much as several million. */
 enum { WORTH_LOOKING_UP = QUANTUM / 2, WORTH_BUILDING = 100000 };
 
+/* To write out an instruction costs about as much as native code saves on this many entries. */
+enum { ENTRIES_PER_INSTRUCTION = 4 };
+
 static const double CHECK_INTERVAL = 0.002;
 
 typedef struct {
@@ -66,7 +69,8 @@ static void advance(Native *native, Partition *partition, bool eager)
     Piece *hottest = NULL;
     bool building = false;
     EACH (piece, partition->pieces) {
-        if (piece->state == PIECE_UNSEEN && (eager || heat_of(piece) >= WORTH_LOOKING_UP))
+        if (piece->state == PIECE_UNSEEN &&
+            (eager || heat_of(piece) >= WORTH_LOOKING_UP + ENTRIES_PER_INSTRUCTION * piece->size))
             look_up(native, partition, piece);
         /* A build that failed is not tried again. */
         if (piece->state == PIECE_BUILDING && !cache_is_building(&native->cache, piece->key) &&

@@ -265,6 +265,9 @@ static size_t count_elements(const Signature *signature, const Symbol *symbol, c
     if (pattern->symbol == symbol)
         return count_elements(signature, symbol, pattern->arguments[0], vanishing) +
                count_elements(signature, symbol, pattern->arguments[1], vanishing);
+    if (signature->module->language->rewriting.collapses_freely &&
+        pattern_equal(pattern, identity_of(signature, symbol)))
+        return 0;
     add_candidate(signature, symbol, pattern, vanishing);
     return pattern->kind != PATTERN_VARIABLE || !find_candidate(*vanishing, pattern);
 }
@@ -272,7 +275,7 @@ static size_t count_elements(const Signature *signature, const Symbol *symbol, c
 const Axiom *axiom_for_lone_element(const Signature *signature, const Axiom *axiom)
 {
     const Symbol *symbol = axiom_symbol(signature, axiom);
-    if (!(symbol->theory & THEORY_MATCHES_IDENTITY))
+    if (!symbol || !(symbol->theory & THEORY_MATCHES_IDENTITY))
         return NULL;
     const Pattern *left = signature_import(signature, axiom->left);
     Candidates vanishing = {0};
@@ -282,5 +285,32 @@ const Axiom *axiom_for_lone_element(const Signature *signature, const Axiom *axi
     lone->left = collapsed(signature, left, vanishing);
     lone->right = collapsed(signature, signature_import(signature, axiom->right), vanishing);
     lone->condition = collapsed(signature, signature_import(signature, axiom->condition), vanishing);
-    return axiom_symbol(signature, lone) ? lone : NULL;
+    bool says_nothing = !axiom->transition && pattern_equal(lone->left, lone->right);
+    /* An identity on the wrong side stays. */
+    return says_nothing || axiom_symbol(signature, lone) == symbol ? NULL : lone;
+}
+
+Instances axioms_for_variable(const Signature *signature, const Axiom *axiom)
+{
+    const Pattern *variable = signature_import(signature, axiom->left);
+    Instances instances = {0};
+    if (variable->kind != PATTERN_VARIABLE || !signature->module->language->rewriting.collapses_freely ||
+        (axiom->condition && pattern_mentions(axiom->condition, variable->variable)))
+        return instances;
+    EACH (symbol, signature->own_symbols) {
+        EACH (overload, symbol->overloads) {
+            if (symbol->internal || symbol->primitive || !sort_at_most(signature, overload.result, variable->sort))
+                continue;
+            const Pattern *arguments[ARITY_LIMIT];
+            for (unsigned i = 0; i < symbol->arity; i++)
+                arguments[i] = pattern_of_variable(
+                    signature, NEW(Variable, format_string(" X%u", i), overload.declaration->arguments[i]));
+            Axiom *instance = duplicate(axiom, sizeof *axiom);
+            instance->left = pattern_apply(signature, symbol, arguments);
+            instance->right = collapsed(signature, signature_import(signature, axiom->right),
+                                        (Candidates){&(Candidate){variable, .identity = instance->left}, 1, 1});
+            PUSH(instances, instance);
+        }
+    }
+    return instances;
 }

@@ -14,5 +14,10 @@ const Collapses *collapses_of(Store *store, const Axiom *original);
 
 /* What an axiom on an `id:` operator says of a lone element, or NULL: `eq a S = b S` says `a = b`. */
 const Axiom *axiom_for_lone_element(const Signature *signature, const Axiom *axiom);
+typedef VECTOR(const Axiom *) Instances;
+
+/* An equation whose left side is a variable, once for each declaration that gives its sort. There are none if the
+ * condition has the variable, since to reduce it there would try the equation again. */
+Instances axioms_for_variable(const Signature *signature, const Axiom *axiom);
 /* Whether such an axiom is a forbidden collapse. */
 bool axiom_recurs(Store *store, const Axiom *axiom);

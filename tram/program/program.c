@@ -21,6 +21,12 @@ static void state(Program *program, Statement statement)
 {
     const Axiom *axiom = statement.axiom;
     const Symbol *symbol = axiom_symbol(program->module->signature, axiom);
+    if (!symbol) {
+        Instances instances = axioms_for_variable(program->module->signature, axiom);
+        EACH (instance, instances)
+            state(program, (Statement){.axiom = instance});
+        return;
+    }
     if (symbol->internal && axiom->transition)
         program->anywhere = symbol;
     Statements *statements = map_get(&program->axioms, symbol);
@@ -40,7 +46,7 @@ static void state_axioms(Program *program, const Module *module)
     EACH (axiom, module->axioms) {
         const Axiom *replacement = map_get(&program->module->replacements, axiom);
         axiom = replacement ? replacement : axiom;
-        if (!axiom->executable || axiom->membership || !axiom_symbol(program->module->signature, axiom))
+        if (!axiom->executable || axiom->membership)
             continue;
         state(program, (Statement){axiom, .standard = module->standard, .repeated = repeated});
         const Axiom *lone = module->standard ? NULL : axiom_for_lone_element(program->module->signature, axiom);

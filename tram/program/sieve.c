@@ -33,7 +33,7 @@ static const Symbol *symbol_wanted(const Pattern *pattern)
         return NULL;
     const Symbol *symbol = pattern->symbol;
     bool may_collapse =
-        symbol->theory & (THEORY_DROPS_IDENTITY | THEORY_MATCHES_IDENTITY) || (symbol->theory && symbol->primitive);
+        symbol->theory & THEORY_DROPS_IDENTITY || symbol_collapses(symbol) || (symbol->theory && symbol->primitive);
     return may_collapse ? NULL : symbol;
 }
 

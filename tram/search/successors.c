@@ -2,6 +2,7 @@
 
 #include "tram/machine/compiler.h"
 #include "tram/machine/profile.h"
+#include "tram/machine/watch.h"
 #include "tram/program/vocabulary.h"
 #include "tram/theory/bag.h"
 
@@ -86,6 +87,7 @@ typedef struct {
     Continuation next;
     Walk *walk;
     const Rule *rule;
+    const Term *subject;
     const Position *position;
 } Move;
 
@@ -98,8 +100,10 @@ static bool resume_move(Matcher *matcher, const Continuation *self)
     Term premise = TERM_TRUE;
     if (successors->assumes_conditions && rule->condition)
         premise = machine_instantiate(machine, rule->condition, matcher->bindings);
-    return hand_over(move->walk, rule, move->position, machine_instantiate_rule(machine, rule, matcher->bindings),
-                     premise);
+    Term term = machine_instantiate_rule(machine, rule, matcher->bindings);
+    if (machine->watch)
+        watch_transition(machine, rule, matcher->bindings, *move->subject, term);
+    return hand_over(move->walk, rule, move->position, term, premise);
 }
 
 static bool is_spoilt(Walk *walk)
@@ -139,7 +143,7 @@ static bool try_transition(Walk *walk, const Rule *rule, const Term *subject, co
     const CompiledRule *compiled_rule = compile_transition(machine->plan, rule);
     Matcher matcher = machine_matcher(machine, rule->slot_count + 2);
     matcher.exhaustive = true;
-    Move move = {{resume_move}, walk, rule, position};
+    Move move = {{resume_move}, walk, rule, subject, position};
     Guard guard = guard_of(compiled_rule, &move.next);
     bool assumed = successors->assumes_conditions && rule->conjuncts.count == 1 && !rule->conjuncts.items[0].pattern;
     Turn turn = {{resume_turn}, walk, assumed ? &move.next : &guard.next};
@@ -192,7 +196,9 @@ static bool try_transitions(Walk *walk, const Operator *callee, const Term *subj
     if (routine)
         return machine_yield(
             machine, routine, *subject,
-            &(Visit){{take_yielded, try_uncompiled, share, &walk->successors->recall}, walk, subject, position}.yield);
+            &(Visit){
+                {take_yielded, try_uncompiled, share, .recall = &walk->successors->recall}, walk, subject, position}
+                 .yield);
     EACH (rule, callee->transitions)
         if (try_transition(walk, rule, subject, position))
             return true;

@@ -23,7 +23,6 @@ typedef struct {
     bool copies_suspensions; /* the term may hold some, and no successor is to share them */
     Parts *parts; /* of the space that the successors are for, which makes them faster to find; may be NULL */
     Recall recall;
-
 } Successors;
 
 /* Gives `take` each successor of a reduced term, outermost first and from left to right. Returns true as soon as that

@@ -111,6 +111,7 @@ typedef struct Clause {
     Place place;
     const ModuleExpression *owner; /* whose variables to take; NULL for the module that is open */
     const AxiomLabel *other_labels;
+    const Name *printed; /* as in Axiom */
 } Clause;
 
 typedef struct ModuleDraft {

@@ -249,8 +249,7 @@ static int compare_known(Matcher *matcher, const CompiledPattern *pattern, Term 
     Term value = pattern->kind == COMPILED_VARIABLE ? matcher->bindings[pattern->slot] : pattern->literal;
     if (value)
         return term_compare(matcher->store, term, value);
-    *known = pattern->kind == COMPILED_APPLICATION && !pattern->on_demand &&
-             !(pattern->symbol->theory & THEORY_MATCHES_IDENTITY);
+    *known = pattern->kind == COMPILED_APPLICATION && !pattern->on_demand && !symbol_collapses(pattern->symbol);
     if (!*known)
         return 0;
     term = theory_view(matcher->store, term);

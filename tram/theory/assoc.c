@@ -118,11 +118,14 @@ static bool collect(Matcher *matcher, const Stretch *stretch)
     if (stretch->position + reserved > list->length)
         return false;
     size_t room = list->length - stretch->position - reserved;
-    size_t least = !variable->takes_none, most = variable->takes_several || room < 1 ? room : 1;
+    bool is_kept = (!stretch->position && !symbol_drops_from(pattern->symbol, 0)) ||
+                   (stretch->index + 1 == pattern->count && !symbol_drops_from(pattern->symbol, 1));
+    size_t least = !variable->takes_none || is_kept, most = variable->takes_several || room < 1 ? room : 1;
 
     Term bound = match_binding(matcher, variable);
     if (bound || (last && !list->open_end)) {
         size_t count = bound ? length_of_value(matcher, pattern->symbol, bound) : room;
+        count += bound && !count && is_kept;
         return count >= least && count <= most && take(matcher, stretch, count);
     }
     for (size_t count = least; count <= most; count++)

@@ -63,12 +63,6 @@ static size_t insert_in_order(Store *store, Term *elements, size_t count, Term e
     return count + 1;
 }
 
-/* Without overloading, well-sorted elements keep a bag's sort. */
-static bool has_plain_sort(const Symbol *symbol, Term bag)
-{
-    return symbol->overloads.count == 1 && term_node(bag)->sort != symbol->kind;
-}
-
 /* Every added term is one element. */
 static Term rebuild(Store *store, const Symbol *symbol, Term bag, BagChange change)
 {
@@ -86,19 +80,22 @@ static Term rebuild(Store *store, const Symbol *symbol, Term bag, BagChange chan
     }
 
     SortId sort = term_node(bag)->sort;
-    bool keeps_sort = has_plain_sort(symbol, bag);
+    bool keeps_sort = true;
     for (size_t i = 0; i < change.added_count; i++) {
         count = insert_in_order(store, elements, count, change.added[i]);
         keeps_sort &= store_fits(store, change.added[i], sort);
     }
-    return sequence_of_sort(store, symbol, elements, count, keeps_sort ? sort : SORT_UNIVERSAL);
+    /* One element speaks only for the node that it is in. */
+    keeps_sort &= count && (count <= FLAT_MOST || !symbol->nonempty);
+    return sequence_of_sort(store, symbol, elements, count,
+                            keeps_sort ? sequence_sort_of_part(store, symbol, bag, elements[0]) : SORT_UNIVERSAL);
 }
 
 /* As sequence_replace. It is the commonest step of a search, and a flat bag need only be copied. */
 static Term replace(Store *store, const Symbol *symbol, Term bag, size_t index, Term element)
 {
     const Node *old = term_node(bag);
-    if (old->flags || !has_plain_sort(symbol, bag) || !store_fits(store, element, old->sort))
+    if (old->flags || !sequence_sort_of_part(store, symbol, bag, element) || !store_fits(store, element, old->sort))
         return sequence_replace(store, symbol, bag, index, element);
     Node *copy = heap_node(&store->heap, old->symbol, old->sort, old->size);
     memcpy(copy->arguments, old->arguments, old->size * sizeof(Term));

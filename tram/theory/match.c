@@ -216,11 +216,12 @@ static bool match_binary(Matcher *matcher, const CompiledPattern *pattern, Term 
             return true;
     }
     /* At the top of an equation, a variable that took the whole subject would never let it finish. */
-    if (!(symbol->theory & THEORY_MATCHES_IDENTITY) || extension)
+    if (extension)
         return false;
-    Term identity = theory_identity(matcher->store, symbol);
-    return (symbol_drops_from(symbol, 1) && match_pair(matcher, pattern, *subject, identity, next)) ||
-           (symbol_drops_from(symbol, 0) && match_pair(matcher, pattern, identity, *subject, next));
+    Term identity = symbol->theory & THEORY_MATCHES_IDENTITY ? theory_identity(matcher->store, symbol) : TERM_NONE;
+    return (identity && symbol_drops_from(symbol, 1) && match_pair(matcher, pattern, *subject, identity, next)) ||
+           (identity && symbol_drops_from(symbol, 0) && match_pair(matcher, pattern, identity, *subject, next)) ||
+           (symbol->theory & THEORY_MATCHES_IDEM && match_pair(matcher, pattern, *subject, *subject, next));
 }
 
 const Theory binary_theory = {combine_binary, match_binary};
@@ -236,7 +237,7 @@ Term *match_sequence(Matcher *matcher, const Symbol *symbol, Term subject, const
         subject = theory_view(store, subject);
     }
     bool empty = symbol->theory & THEORY_MATCHES_IDENTITY && !term_has_top(subject, symbol) &&
-                 term_equal(store, subject, theory_identity(store, symbol));
+                 !symbol_keeps_an_end(symbol) && term_equal(store, subject, theory_identity(store, symbol));
     return heap_root(&store->heap, empty ? TERM_NONE : subject);
 }
 
@@ -289,6 +290,6 @@ static bool is_normal(const Symbol *symbol, Term term)
 bool match_has_junction(const Symbol *symbol, const Extension *extension, Stage stage)
 {
     /* Arithmetic folds numerals as it combines, which makes an element that neither side had. */
-    return extension && stage == STAGE_UNTRIED && !symbol->primitive && is_normal(symbol, extension->left) &&
-           is_normal(symbol, extension->right);
+    return extension && stage == STAGE_UNTRIED && !symbol->primitive && !symbol_keeps_an_end(symbol) &&
+           is_normal(symbol, extension->left) && is_normal(symbol, extension->right);
 }

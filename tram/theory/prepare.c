@@ -67,10 +67,10 @@ static void classify(Store *store, const Symbol *symbol, const CompiledPattern *
     } else if (source->symbol == symbol) {
         argument->takes_several = true;
         argument->takes_none |= has_identity;
-    } else if (source->symbol && source->symbol->theory & THEORY_MATCHES_IDENTITY) {
+    } else if (source->symbol && symbol_collapses(source->symbol)) {
         stack_check();
         for (size_t i = 0; i < source->count; i++)
-            if (others_can_vanish(source, i))
+            if (source->symbol->theory & THEORY_MATCHES_IDEM || others_can_vanish(source, i))
                 classify(store, symbol, source->arguments[i], argument);
     } else if (!source->count) {
         argument->takes_none |= identity == (source->symbol ? TERM_CONSTANT(source->symbol->id) : source->literal);
@@ -102,13 +102,15 @@ static bool is_identity(Store *store, const Symbol *symbol, const Pattern *patte
     return theory_identity(store, symbol) == (pattern->symbol ? TERM_CONSTANT(pattern->symbol->id) : pattern->literal);
 }
 
-static void flatten(Preparation *preparation, const Symbol *symbol, const Pattern *pattern, CompiledPatterns *patterns)
+/* `keeps` has THEORY_KEEPS_LEFT or THEORY_KEEPS_RIGHT if the pattern is at an end where an identity stays. */
+static void flatten(Preparation *preparation, const Symbol *symbol, const Pattern *pattern, unsigned keeps,
+                    CompiledPatterns *patterns)
 {
     stack_check();
     if (pattern->symbol == symbol) {
-        flatten(preparation, symbol, pattern->arguments[0], patterns);
-        flatten(preparation, symbol, pattern->arguments[1], patterns);
-    } else if (!is_identity(preparation->store, symbol, pattern)) {
+        flatten(preparation, symbol, pattern->arguments[0], keeps & THEORY_KEEPS_LEFT, patterns);
+        flatten(preparation, symbol, pattern->arguments[1], keeps & THEORY_KEEPS_RIGHT, patterns);
+    } else if (keeps || !is_identity(preparation->store, symbol, pattern)) {
         CompiledPattern *compiled = prepare(preparation, pattern, false);
         classify(preparation->store, symbol, compiled, compiled);
         compiled->deferred = compiled->kind == COMPILED_VARIABLE && can_be_deferred(preparation, symbol, pattern);
@@ -183,7 +185,7 @@ static CompiledPattern *prepare(Preparation *preparation, const Pattern *pattern
         NEW(CompiledPattern, COMPILED_APPLICATION, pattern, .simple = !symbol_has_theory(symbol), .symbol = symbol);
     CompiledPatterns arguments = {0};
     if (symbol->theory & THEORY_ASSOC) {
-        flatten(preparation, symbol, pattern, &arguments);
+        flatten(preparation, symbol, pattern, symbol->theory, &arguments);
         if (symbol->theory & THEORY_COMM)
             arguments = order_for_bag(preparation, compiled, arguments, one_match);
     } else {

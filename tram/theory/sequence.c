@@ -45,13 +45,6 @@ static SortId fold_sorts(const Store *store, const Symbol *symbol, const Term *e
     return sort;
 }
 
-/* Without overloading, a part of a well-sorted sequence has the same sort. */
-static SortId sort_of_part(const Symbol *symbol, Term whole)
-{
-    SortId sort = term_node(whole)->sort;
-    return symbol->overloads.count == 1 && sort != symbol->kind ? sort : SORT_UNKNOWN;
-}
-
 static Term flat(Store *store, const Symbol *symbol, const Term *elements, size_t count, SortId sort)
 {
     if (count < 2)
@@ -154,7 +147,9 @@ static SortId sort_after_edit(const Edit *edit, Term leaf, size_t index)
     if (!edit->removed)
         return index ? joint_sort(edit->store, symbol, leaf, edit->element)
                      : joint_sort(edit->store, symbol, edit->element, leaf);
-    SortId sort = term_has_top(leaf, symbol) ? sort_of_part(symbol, leaf) : SORT_UNKNOWN;
+    SortId sort = term_has_top(leaf, symbol)
+                      ? sequence_sort_of_part(edit->store, symbol, leaf, term_node(leaf)->arguments[!index])
+                      : SORT_UNKNOWN;
     bool fits = !edit->element || (sort && joint_sort(edit->store, symbol, leaf, edit->element) == sort);
     return fits ? sort : SORT_UNKNOWN;
 }
@@ -252,7 +247,8 @@ static Term slice(Store *store, const Symbol *symbol, Term sequence, size_t star
     if (end - start == sequence_length(symbol, sequence))
         return sequence;
     if (!sequence_is_tree(symbol, sequence))
-        return flat(store, symbol, term_node(sequence)->arguments + start, end - start, sort_of_part(symbol, sequence));
+        return flat(store, symbol, term_node(sequence)->arguments + start, end - start,
+                    sequence_sort_of_part(store, symbol, sequence, term_node(sequence)->arguments[start]));
     size_t middle = sequence_length(symbol, part(sequence, TREE_LEFT));
     Term left = slice(store, symbol, part(sequence, TREE_LEFT), start, end < middle ? end : middle);
     Term right = slice(store, symbol, part(sequence, TREE_RIGHT), start > middle ? start - middle : 0,

@@ -5,7 +5,7 @@
  * leaves the old tree as it was. A term with another top symbol is a
  * sequence of one, and TERM_NONE is the empty one.
  *
- * Invariant: no element has the sequence's own symbol, or is its identity. */
+ * Invariant: no element has the sequence's own symbol, or is its identity, but see symbol_keeps_an_end. */
 #pragma once
 #include "tram/theory/store.h"
 
@@ -77,6 +77,15 @@ typedef struct {
 } Cursor;
 
 Cursor sequence_cursor(const Symbol *symbol, Term sequence, size_t index);
+
+/* The sort of any several elements of `whole` that include `member`, if that is plain to see. Else SORT_UNIVERSAL. */
+static inline SortId sequence_sort_of_part(const Store *store, const Symbol *symbol, Term whole, Term member)
+{
+    SortId sort = term_node(whole)->sort;
+    if (symbol->overloads.count == 1)
+        return sort != symbol->kind ? sort : SORT_UNIVERSAL;
+    return sort == symbol->nonempty && store_fits(store, member, sort) ? sort : SORT_UNIVERSAL;
+}
 
 Term sequence_of(Store *store, const Symbol *symbol, const Term *elements, size_t count);
 /* The same, if the sort of every part is known. If not, that is SORT_UNIVERSAL. */

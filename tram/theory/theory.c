@@ -20,6 +20,17 @@ bool theory_is_identity(Store *store, const Symbol *symbol, Term term)
     return term_key(term) == term_key(identity) && term_equal(store, term, identity);
 }
 
+/* With `right id:`, `a (nil b)` is `(a nil) b` and so `a b`. Returns the argument without such an identity. */
+static Term without_inner_identity(Store *store, const Symbol *symbol, Term term, int argument)
+{
+    if (!term_has_top(term, symbol) || !symbol_drops_from(symbol, argument))
+        return term;
+    size_t inner = argument ? 0 : sequence_length(symbol, term) - 1;
+    return theory_is_identity(store, symbol, sequence_at(symbol, term, inner))
+               ? sequence_remove(store, symbol, term, inner)
+               : term;
+}
+
 Term theory_combine(Store *store, const Symbol *symbol, Term left, Term right)
 {
     left = term_follow(left);
@@ -31,6 +42,10 @@ Term theory_combine(Store *store, const Symbol *symbol, Term left, Term right)
     if (term_is_unreduced(left) || term_is_unreduced(right) || (term_is_raw(left) && term_has_top(left, symbol)) ||
         (term_is_raw(right) && term_has_top(right, symbol)))
         return store_node(store, symbol, (Term[]){left, right}, NODE_RAW);
+    if (symbol_keeps_an_end(symbol)) {
+        left = without_inner_identity(store, symbol, left, 0);
+        right = without_inner_identity(store, symbol, right, 1);
+    }
     if (!(symbol->theory & THEORY_COMM))
         return theory_of(symbol)->combine(store, symbol, left, right);
 

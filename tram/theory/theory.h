@@ -25,17 +25,29 @@ typedef struct {
 
 extern const Theory free_theory, binary_theory, assoc_theory, ac_theory;
 
-/* Idempotence is an equation that the declaration adds, so it needs no theory. */
+/* Idempotence is an equation that the declaration adds, so it needs no theory unless patterns are to heed it. */
 static inline bool symbol_has_theory(const Symbol *symbol)
 {
     return symbol->theory & ~(unsigned)THEORY_IDEM;
+}
+
+/* Whether a pattern with the symbol on top may match a term with another. */
+static inline bool symbol_collapses(const Symbol *symbol)
+{
+    return symbol->theory & (THEORY_MATCHES_IDENTITY | THEORY_MATCHES_IDEM);
+}
+
+/* Whether it is assoc, with an identity on one side only. Then that may stay as the element at one end. */
+static inline bool symbol_keeps_an_end(const Symbol *symbol)
+{
+    return symbol->theory & THEORY_ASSOC && symbol->theory & (THEORY_KEEPS_LEFT | THEORY_KEEPS_RIGHT);
 }
 
 /* Whether the sort may depend on how the elements are grouped, as with `op _;_ : Elt List -> List {assoc}`. */
 static inline bool symbol_grouping_matters(const Symbol *symbol)
 {
     EACH (overload, symbol->overloads)
-        if (symbol->theory & THEORY_ASSOC &&
+        if (symbol->theory & THEORY_ASSOC && !symbol->nonempty &&
             (overload.arguments[0] != overload.result || overload.arguments[1] != overload.result))
             return true;
     return false;

@@ -208,6 +208,20 @@ Test(native, pieces_call_one_another_and_share_the_heap)
     expect_native(3);
 }
 
+Test(native, operators_that_all_call_each_other_are_not_built_as_one_piece)
+{
+    const char *const names[] = {"north", "east", "south", "west"};
+    for (size_t i = 0; i < LENGTH(names); i++)
+        declare(names[i], 1);
+    for (size_t i = 0; i < LENGTH(names); i++) {
+        WRITE("eq %s(0) = 0 . eq %s(N) = 1 + %s(N - 1) .\n", names[i], names[i], names[(i + 1) % LENGTH(names)]);
+        pad(names[i], 1, 800);
+    }
+    end_module();
+    expect_value("north(100000)", 100000);
+    expect_native(LENGTH(names));
+}
+
 Test(native, a_loop_of_tail_calls_through_a_routine_too_large_to_build_takes_no_stack)
 {
     enum { DEPTH = 250 };

@@ -48,6 +48,8 @@ typedef struct {
     double seconds;
 } Outcome;
 
+/* For a trace, or for the `print` attribute, if either is on. */
+void watch_next_reduction(Tram *tram, const Module *module, const Pattern *input);
 /* `shown` is the input as the host is told of it. */
 Outcome reduce_input(Tram *tram, Selection subject, const Pattern *input, const Pattern *shown);
 bool read_problem(Tram *tram, const Command *command, Problem *problem);

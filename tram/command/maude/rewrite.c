@@ -4,7 +4,6 @@
 #include "tram/command/meter.h"
 #include "tram/command/span.h"
 #include "tram/command/switch.h"
-#include "tram/command/trace.h"
 #include "tram/elaborate/library.h"
 #include "tram/machine/watch.h"
 #include "tram/module/pattern.h"
@@ -71,7 +70,7 @@ Outcome reduce_input(Tram *tram, Selection subject, const Pattern *input, const 
     double start = clock_seconds();
     uint64_t before = machine_rewrites(tram->machine);
     machine_enter(tram->machine, subject.module, MODE_REDUCE);
-    trace_next_reduction(tram, subject.module->signature);
+    watch_next_reduction(tram, subject.module, input);
     Term result = tram->spans->reducer.reduce(tram->spans->reducer.context, tram->machine,
                                               input_lowered(machine_store(tram->machine), input));
     Outcome outcome = {result, machine_rewrites(tram->machine) - before, clock_seconds() - start};

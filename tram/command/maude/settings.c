@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 /* Those that change no answer, and nothing that tram prints. */
-#define IDLE_SWITCHES "clear verbose oo omod"
+#define IDLE_SWITCHES "clear verbose oo omod trace"
 #define IDLE_DISPLAYS "advisories loop breakdown gc resources"
 
 static void set_include(Tram *tram, Word module, bool included)
@@ -50,6 +50,10 @@ bool run_switch(Tram *tram, const Command *command)
         set_include(tram, words->items[1], on);
     else if (spells(first, "trace") && words->count == 2)
         tram->switches->trace = on;
+    else if (spells(first, "print") && spells(second, "attribute") && words->count == 3)
+        tram->switches->obeys_print = on;
+    else if (spells(first, "print") && spells(second, "attribute"))
+        tram->switches->joins_printed_lines = !on;
     else if (!is_one_of(first, IDLE_SWITCHES) && !(shows && is_one_of(second, IDLE_DISPLAYS)) &&
              (on || is_one_of(second, "mixfix flat number rat format")))
         report_warning(&tram->host, command->keyword.place,
@@ -77,7 +81,7 @@ static void show_declaration(Text *text, const Signature *signature, const Decla
     for (unsigned i = 0; i <= declaration->arity; i++) {
         const Sort *sort = i < declaration->arity ? declaration->arguments[i] : declaration->result;
         text_format(text, " %s%s", i < declaration->arity ? "" : "-> ",
-                    signature->sorts.items[signature_sort(signature, sort)].name);
+                    sort->universal ? "Universal" : signature->sorts.items[signature_sort(signature, sort)].name);
     }
     text_add(text, " .\n");
 }

@@ -100,7 +100,7 @@ static Register emit_known(Matching *matching, const CompiledPattern *pattern)
 /* The symbol that every term which matches has on top, or NULL. */
 static const Symbol *top_of(const CompiledPattern *pattern)
 {
-    return pattern->symbol && !(pattern->symbol->theory & THEORY_MATCHES_IDENTITY) ? pattern->symbol : NULL;
+    return pattern->symbol && !symbol_collapses(pattern->symbol) ? pattern->symbol : NULL;
 }
 
 /* Fills in the key, and puts its values in `values`, which has so much room. Returns their number. */

@@ -142,6 +142,12 @@ static bool has_plain_identity(const Matching *matching, const Symbol *symbol)
     return !identity || !term_is_node(identity);
 }
 
+static bool has_plain_theory(const Matching *matching, const Symbol *symbol)
+{
+    return has_plain_identity(matching, symbol) && !(symbol->theory & THEORY_MATCHES_IDEM) &&
+           !symbol_keeps_an_end(symbol);
+}
+
 /* `fits` says that the sort needs no test. */
 static void emit_variable(Matching *matching, const CompiledPattern *variable, Expression *subject, bool fits)
 {
@@ -279,7 +285,7 @@ void emit_match(Matching *matching, const CompiledPattern *pattern, Expression *
         return;
     }
     assert(pattern->symbol || pattern->kind == COMPILED_LITERAL);
-    if (is_held_unreduced(subject) || (pattern->symbol && !has_plain_identity(matching, pattern->symbol))) {
+    if (is_held_unreduced(subject) || (pattern->symbol && !has_plain_theory(matching, pattern->symbol))) {
         emit_jump(compiler, matching->general);
         return;
     }
@@ -336,7 +342,7 @@ static bool compiles_whole(Plan *plan, const Rule *rule)
 
 bool compiles_rule(const Compiler *compiler, const Rule *rule, bool transition)
 {
-    if (!compiles_matching(compiler) || rule->hidden || rule->axiom->unit)
+    if (!compiles_matching(compiler) || rule->hidden || rule->axiom->unit || symbol_keeps_an_end(rule->left->symbol))
         return false;
     EACH (conjunct, rule->conjuncts)
         if (conjunct.reaches)

@@ -52,7 +52,7 @@ static bool may_match_any(const CompiledPattern *pattern, Term element)
 {
     for (size_t i = 0; i < pattern->single_count; i++) {
         const Symbol *top = pattern->arguments[i]->symbol;
-        if (!top || top->theory & THEORY_MATCHES_IDENTITY || top->id == term_symbol(element))
+        if (!top || symbol_collapses(top) || top->id == term_symbol(element))
             return true;
     }
     return false;

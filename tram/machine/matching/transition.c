@@ -18,6 +18,28 @@ static Term service_yield(Machine *machine, const Instruction *instruction, Term
     return stops ? TERM_TRUE : TERM_NONE;
 }
 
+static Term service_admits(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    (void)machine;
+    Yield *yield = yield_in(operands[0]);
+    return term_of_truth(!yield->admits || yield->admits(yield, *(const size_t *)instruction->data));
+}
+
+static void emit_admission(Compiler *compiler, size_t index, Label next)
+{
+    Register admitted =
+        emit_perform(compiler, service_admits, duplicate(&index, sizeof index), (Register[]){TRANSITION_YIELD}, 1);
+    emit_test(compiler, OP_UNLESS, admitted, TERM_TRUE, next);
+}
+
+static bool reaches_rewriter(const Plan *plan)
+{
+    EACH (callee, plan->reached)
+        if (operator_has_role(callee, ROLE_REWRITE))
+            return true;
+    return false;
+}
+
 /* With no successor, leaves the transition to the caller. */
 static void emit_yield(Compiler *compiler, const Rule *rule, Expression *successor)
 {
@@ -93,8 +115,11 @@ Routine *plan_compile_transitions(Plan *plan, const Symbol *symbol)
         return *routine;
     Compiler compiler = compiler_open(plan, NULL, TRANSITION_ARITY, NULL);
     emit(&compiler, (Instruction){.opcode = OP_REFUND});
+    bool takes_turns = reaches_rewriter(plan);
     EACH (rule, plan_operator(plan, symbol)->transitions) {
         Label next = new_label(&compiler);
+        if (takes_turns)
+            emit_admission(&compiler, rule_index, next);
         emit_rule_mark(&compiler, rule, false);
         if (is_compiled_transition(&compiler, rule))
             emit_transition(&compiler, rule, next);

@@ -89,7 +89,7 @@ static const Reading *sort_at(const Chart *chart, size_t position)
 static const Reading *right_sides(Parser *parser, const Reading *left, Name separator, Name closer)
 {
     Chart *chart = &parser->chart;
-    if (chart_token(chart, left->end) != separator)
+    if (!separator || chart_token(chart, left->end) != separator)
         return NULL;
     return spells(separator, ":") ? sort_at(chart, left->end + 1) : chart_readings(chart, left->end + 1, closer);
 }
@@ -213,6 +213,16 @@ static bool has_rewrite(const Pattern *condition)
     return condition && symbol_has_role(condition->symbol, ROLE_REACH);
 }
 
+static bool may_be_literal(const Signature *signature, const Pattern *pattern)
+{
+    if (pattern->kind != PATTERN_VARIABLE)
+        return !pattern->symbol || pattern->symbol->primitive == primitive_named("successor");
+    for (SortId sort = SORT_UNIVERSAL + 1; sort < (SortId)SORT_FIRST_FREE; sort++)
+        if (signature->sorts.items[sort].sort && sort_at_most(signature, sort, pattern->sort))
+            return true;
+    return false;
+}
+
 /* What is wrong with it, or NULL. A literal is a normal form as soon as it is made, so no equation can apply to one. */
 static const char *objection_to(const Scope *scope, const Axiom *axiom)
 {
@@ -222,9 +232,11 @@ static const char *objection_to(const Scope *scope, const Axiom *axiom)
         return "only a rule can have '=>' in its condition";
     if (axiom->membership)
         return scope->module->base ? "a membership is not supported in a passage" : NULL;
-    const Symbol *top = axiom->left->symbol;
-    return !top || top->primitive == primitive_named("successor")
-               ? "an equation whose left side is a variable, a numeral or another literal is not supported"
+    const Pattern *left = axiom->left;
+    if (left->kind == PATTERN_VARIABLE && axiom->condition && pattern_mentions(axiom->condition, left->variable))
+        return "this equation would never finish: its condition has to reduce the whole left side";
+    return may_be_literal(scope->module->signature, left)
+               ? "an equation that rewrites a number or another literal is not supported"
                : NULL;
 }
 
@@ -239,6 +251,7 @@ Axiom *maude_parse_axiom(const Scope *scope, const Clause *clause)
     axiom->executable = clause->executable;
     axiom->otherwise = clause->otherwise;
     axiom->membership = clause->membership;
+    axiom->printed = clause->printed;
     axiom->place = clause->place;
     const char *objection = objection_to(scope, axiom);
     if (objection)

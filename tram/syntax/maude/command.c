@@ -15,7 +15,7 @@ static const Refusal refusals[] = {
     {"check smt-search", "needs an SMT solver"},
     {"erew erewrite loop", "needs external objects"},
     {"( omod oth class subclass subclasses", "belongs to Full Maude"},
-    {"special poly", "binds an operator to Maude's own code"},
+    {"special", "binds an operator to Maude's own code"},
     {"debug step resume abort where", "belongs to Maude's debugger"},
     {0},
 };

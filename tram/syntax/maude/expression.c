@@ -129,7 +129,7 @@ static void read_view_variables(Sentence *sentence, Maps *maps)
 {
     Words names = {0};
     while (sentence_until(sentence, ":"))
-        PUSH(names, sentence_name(sentence, "a variable's name"));
+        PUSH(names, sentence_next(sentence));
     Word sort = sentence_sort(sentence, "a sort");
     EACH (name, names)
         PUSH(maps->variables, (VariableDraft){name, sort});

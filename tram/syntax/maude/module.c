@@ -62,7 +62,16 @@ static size_t find_attributes(const Phrase *axiom)
     return 0;
 }
 
-/* A reduction is pure, so `print` prints nothing. The last two matter only to commands that tram lacks. */
+static const Name *read_printed(Sentence *sentence)
+{
+    Phrase phrase = sentence_phrase(sentence, "what to print", AXIOM_ATTRIBUTES " ]");
+    Name *printed = NEW_ARRAY(Name, phrase.tokens.count);
+    for (size_t i = 1; i < phrase.tokens.count; i++)
+        printed[i - 1] = phrase.tokens.items[i].name;
+    return printed;
+}
+
+/* The last two matter only to commands that tram lacks. */
 static void read_axiom_attributes(Sentence *sentence, Clause *clause)
 {
     while (sentence_until(sentence, "]")) {
@@ -75,7 +84,7 @@ static void read_axiom_attributes(Sentence *sentence, Clause *clause)
         else if (sentence_accept(sentence, "metadata"))
             sentence_name(sentence, "a string");
         else if (is_one_of(sentence_peek(sentence, 0), "print"))
-            sentence_phrase(sentence, "what to print", AXIOM_ATTRIBUTES " ]");
+            clause->printed = read_printed(sentence);
         else if (!sentence_accept(sentence, "variant narrowing"))
             sentence_expected(sentence, "an attribute of this statement");
     }

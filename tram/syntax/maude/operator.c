@@ -76,6 +76,19 @@ static const bool *read_frozen(Sentence *sentence, size_t arity)
     return duplicate(frozen + 1, arity);
 }
 
+/* Each argument that is listed takes a term of any kind. */
+static void read_polymorphic(Sentence *sentence, Word keyword, OperatorDraft *draft)
+{
+    sentence_expect(sentence, "(");
+    while (sentence_until(sentence, ")")) {
+        size_t number = sentence_number(sentence, "an argument's number", draft->arguments.count);
+        if (number)
+            draft->arguments.items[number - 1].name = name_of(sentence->reader->lexer.names, "*Universal*");
+        else
+            reader_fail(sentence->reader, keyword.place, "'poly' is not supported for the result of an operator");
+    }
+}
+
 /* Maude tries the equations once more at the end of every strategy. */
 static Strategy read_steps(Sentence *sentence, size_t arity)
 {
@@ -149,6 +162,8 @@ static void read_attribute(Sentence *sentence, OperatorDraft *draft)
         attributes->frozen = read_frozen(sentence, draft->arguments.count);
     else if (is_one_of(name, "strat strategy"))
         attributes->strategy = read_steps(sentence, draft->arguments.count);
+    else if (is_one_of(name, "poly polymorphic"))
+        read_polymorphic(sentence, word, draft);
     else if (spells(name, "metadata"))
         sentence_name(sentence, "a string");
     else if (spells(name, "latex"))
@@ -165,9 +180,8 @@ void maude_read_attributes(Sentence *sentence, OperatorDraft *draft)
     unsigned *theory = &draft->attributes.theory, keeps = THEORY_KEEPS_LEFT | THEORY_KEEPS_RIGHT;
     if (*theory & THEORY_COMM || (*theory & keeps) == keeps)
         *theory &= ~keeps;
-    if (*theory & THEORY_ASSOC && *theory & keeps)
-        reader_fail(sentence->reader, phrase_place(draft->identity, 0),
-                    "'left id:' or 'right id:' is not supported together with 'assoc'");
+    if (*theory & THEORY_IDEM && !(*theory & THEORY_ASSOC))
+        *theory |= THEORY_MATCHES_IDEM;
 }
 
 /* A name may hold colons of its own: the last one before the arrow ends it. */
@@ -183,7 +197,7 @@ static size_t find_colon(const Phrase *declaration)
     return colon;
 }
 
-/* In `ops`, space outside parentheses separates names. */
+/* In `ops`, each token outside parentheses is a name. So `ops a, b` declares a comma too. */
 static Phrase next_name(const Phrase *declaration, size_t *position, size_t end, bool several)
 {
     Phrase name = {.source = declaration->source};
@@ -192,9 +206,7 @@ static Phrase next_name(const Phrase *declaration, size_t *position, size_t end,
     do {
         PUSH(name.tokens, tokens[*position]);
         depth = depth_after(depth, tokens[(*position)++].name, "(", ")");
-    } while (*position < end &&
-             (!several || depth ||
-              (tokens[*position].offset == LAST(name.tokens).end && !spells(name.tokens.items[0].name, "("))));
+    } while (*position < end && (!several || depth));
     return name;
 }
 
