@@ -410,7 +410,7 @@ class Languages(Session):
 
     def test_half_typed_text_gets_an_answer_to_everything(self):
         draw = random.Random(int(os.environ.get("SEED", 1)))
-        for name, whole in {**LANGUAGES, "b.cafe": STACK, "c.cafe": PROOF}.items():
+        for name, whole in {**LANGUAGES, "b.cafe": STACK, "c.cafe": PROOF, "d.cafe": PROOFS, "b.maude": MAUDE}.items():
             for _ in range(int(os.environ.get("CUTS", 6))):
                 cut = draw.randrange(len(whole))
                 text = whole[:cut] + draw.choice(["", "", '"', "(", "\0", "}"]) + whole[cut + draw.choice([1, 9, 999]):]
