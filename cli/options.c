@@ -63,8 +63,9 @@ static const Usage run_usage = {
                "       tram serve [OPTION]...\n"
                "       tram lsp [OPTION]... [FILE]...\n"
                "       tram --cafeobj-backend [OPTION]...\n"
-               "Run CafeOBJ, OBJ3 and REC files in order, until the first error. The FILE - is standard input.\n"
-               "With no FILE, read a pipe or give a prompt. 'check' reports every error, and reduces nothing.\n",
+               "Run CafeOBJ, OBJ3, Maude, HOCL and REC files in order, until the first error.\n"
+               "The FILE - is standard input. With no FILE, read a pipe or give a prompt.\n"
+               "'check' reports every error, and reduces nothing.\n",
     .options = run_options,
     .released = "i interpret language no-auto-fork policy masters max-rewrites timeout max-memory separately expect "
                 "json quiet color progress dot profile stats timeline batch q version help",
