@@ -20,6 +20,7 @@ cli_sources = files(
   'report/progress.c',
   'report/report.c',
   'report/searches.c',
+  'report/table.c',
   'save.c',
   'terminal.c',
   'unicode.c',
