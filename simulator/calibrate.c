@@ -83,21 +83,20 @@ static double time_state_byte(Store *store)
 }
 
 /* Each state finds one, and they are reported in no order. */
-static double time_numbering(void)
+static double time_numbering(Level *level)
 {
     Words degrees = {0}, keys = {0};
     for (uint32_t i = 0; i < STATES; i++) {
         PUSH_PLAIN(degrees, key_of(i * 40503 % STATES, DEGREE));
         PUSH_PLAIN(keys, key_of(i * 25173 % STATES, i % DEGREE));
     }
-    Level level = {0};
     double start = clock_seconds();
-    level_begin(&level, STATES);
-    level_add_degrees(&level, degrees.items, STATES);
-    level_end_degrees(&level);
-    level_add_keys(&level, keys.items, STATES);
-    level_end_keys(&level, &(Trail){0}, 0);
-    level_positions(&level, keys.items, STATES, &(Bytes){0});
+    level_begin(level, STATES);
+    level_add_degrees(level, degrees.items, STATES);
+    level_end_degrees(level);
+    level_add_keys(level, keys.items, STATES);
+    level_end_keys(level, &(Trail){0}, 0);
+    level_positions(level, keys.items, STATES, &(Bytes){0});
     return (clock_seconds() - start) / STATES;
 }
 
@@ -105,11 +104,12 @@ static double time_numbering(void)
 static void calibrate(void *argument)
 {
     Calibration *calibration = argument;
+    Level level = {0}; /* one serves every trial, as one serves a whole search */
     for (int trial = 0; trial < TRIALS; trial++) {
         calibration->word = fmin(calibration->word, time_word(&calibration->store.heap));
         calibration->message = fmin(calibration->message, time_message(calibration->master));
         calibration->state_byte = fmin(calibration->state_byte, time_state_byte(&calibration->store));
-        calibration->numbering = fmin(calibration->numbering, time_numbering());
+        calibration->numbering = fmin(calibration->numbering, time_numbering(&level));
     }
 }
 

@@ -8,6 +8,7 @@
  * hear from it. SimGrid gives each rank its own copy of the variables here. */
 #include "tram/coordinate/linda/shard.h"
 #include "tram/machine/state.h"
+#include "tram/search/solutions.h"
 #include "tram/search/spread/level.h"
 #include "tram/search/spread/shard.h"
 #include "worker/statistics.h"
@@ -34,7 +35,7 @@ WRAP(wire_encode);
 WRAP(wire_encode_within);
 WRAP(wire_decode_words);
 WRAP(shard_enter);
-WRAP(shard_term);
+WRAP(tester_accepts);
 WRAP(level_end_keys);
 WRAP(shard_serve);
 WRAP(statistics_begin);
@@ -190,11 +191,11 @@ Entry __wrap_shard_enter(Shard *shard, Packed state)
     return __real_shard_enter(shard, state);
 }
 
-/* To unpack a state costs about as much as to send and store it. */
-Term __wrap_shard_term(const Shard *shard, uint32_t place)
+/* An owner unpacks a new state to test it, which a lone search need not. That costs about as much as to store it. */
+bool __wrap_tester_accepts(Tester *tester, Term term)
 {
     owed += (double)latest_state_bytes * seconds_per.state_byte;
-    return __real_shard_term(shard, place);
+    return __real_tester_accepts(tester, term);
 }
 
 void __wrap_level_end_keys(Level *level, Trail *trail, size_t first)

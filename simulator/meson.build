@@ -1,7 +1,7 @@
 wrapped = [
   'clock_gettime', 'nanosleep', 'machine_new', 'machine_free', 'machine_credit',
   'wire_encode', 'wire_encode_within', 'wire_decode_words', 'statistics_begin',
-  'shard_enter', 'shard_term', 'level_end_keys', 'shard_serve',
+  'shard_enter', 'tester_accepts', 'level_end_keys', 'shard_serve',
   'transport_open', 'transport_send', 'transport_broadcast', 'transport_poll', 'transport_wait', 'transport_drain',
   'transport_all_same',
 ]
