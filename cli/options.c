@@ -94,10 +94,34 @@ static bool is_fed(World world)
     return world.size == 1 && fstat(STDIN_FILENO, &input) == 0 && (S_ISREG(input.st_mode) || S_ISFIFO(input.st_mode));
 }
 
+/* These are not in the table, so that they take no abbreviation from tram's own options and have none. */
+static const char *const maude_flags[] = {
+    "-no-banner",   "-no-advise",     "-always-advise",   "-no-wrap",  "-no-prelude",    "-no-mixfix",
+    "-ansi-color",  "-no-ansi-color", "-tecla",           "-no-tecla", "-interactive",   "-print-to-stderr",
+    "-allow-files", "-allow-dir",     "-allow-processes", "-trust",    "-random-seed=0", NULL};
+
+/* Whoever gives one means Maude, and it does nothing more than say so. */
+static UsageOutcome accept_maude_flags(int count, char **arguments)
+{
+    for (int i = 1; i < count && strcmp(arguments[i], "--") != 0; i++) {
+        const char *const *flag = maude_flags;
+        while (*flag && strcmp(arguments[i], *flag) != 0)
+            flag++;
+        if (*flag)
+            arguments[i] = "--language=maude";
+        else if (strncmp(arguments[i], "-random-seed=", strlen("-random-seed=")) == 0)
+            return usage_refuse(&run_usage,
+                                "Maude's -random-seed is not supported: 'random' has the numbers of seed 0");
+    }
+    return USAGE_RUN;
+}
+
 UsageOutcome options_read(Options *options, int count, char **arguments)
 {
     *options = (Options){.host = terminal_host(), .patience = PATIENCE_SECONDS};
     int first;
+    if (accept_maude_flags(count, arguments) != USAGE_RUN)
+        return USAGE_INVALID;
     UsageOutcome outcome = usage_read(&run_usage, options, count, arguments, &first);
     if (outcome != USAGE_RUN)
         return outcome;

@@ -48,11 +48,17 @@ static unsigned weight_of(const Pattern *pattern)
     return weight;
 }
 
+/* A variable that lowering has made starts with a space: see program/numerals.h. */
+static const char *shown_name(const char *name)
+{
+    return name + (*name == ' ');
+}
+
 static void blame_variable(Comparison *comparison, const Pattern *variable, Term subject)
 {
     const Store *store = comparison->matcher.store;
     const SortInfo *sorts = store->signature->sorts.items;
-    Name name = variable->variable->name;
+    Name name = shown_name(variable->variable->name);
     Term earlier = comparison->matcher.bindings[variable->slot];
     if (earlier)
         fault(comparison, format_string("%s would have to be both %s and %s", name, term_text(store, earlier),
@@ -226,8 +232,8 @@ static void blame_conjunct(Matcher *matcher, const Trial *trial, Conjunct conjun
     Assignments assignments = rule_assignments(inquiry->rule, matcher->bindings);
     text_add(&text, "the left side matches");
     EACH (assignment, assignments)
-        text_format(&text, "%s %s = %s", assignment_index ? "," : " with", term_literal(assignment.variable)->bytes,
-                    term_text(store, assignment.value));
+        text_format(&text, "%s %s = %s", assignment_index ? "," : " with",
+                    shown_name(term_literal(assignment.variable)->bytes), term_text(store, assignment.value));
     text_format(&text, "; but in the condition, %s gives %s", pattern_text(store, part), value);
     if (conjunct.pattern)
         text_format(&text, ", which does not match %s", pattern_text(store, conjunct.pattern));

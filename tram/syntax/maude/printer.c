@@ -312,6 +312,31 @@ static void print_application(Printer *printer, const Layout *layout, Term term,
         print_qualifier(printer, term);
 }
 
+/* An explanation may show a condition as the engine has it. Returns false if the term is no such part of one. */
+static bool print_internal(Printer *printer, const Symbol *symbol, Term term)
+{
+    static const struct {
+        const char *name, *separator;
+    } forms[] = {{"*and*", " /\\ "},
+                 {"*equal*", " = "},
+                 {"*match*", " := "},
+                 {"*has-sort*", " : "},
+                 {"*member*", " : "},
+                 {"*has-successors*", " >= "},
+                 {"*without-successors*", " - "}};
+    for (size_t i = 0; symbol->internal && i < LENGTH(forms); i++) {
+        if (!spells(symbol->notation->name, forms[i].name))
+            continue;
+        print(printer, term_node(term)->arguments[0], enclosed(false));
+        bool is_test = symbol_has_role(symbol, ROLE_EQUAL) && term_node(term)->arguments[1] == TERM_TRUE;
+        text_add(printer->text, is_test ? "" : forms[i].separator);
+        if (!is_test)
+            print(printer, term_node(term)->arguments[1], enclosed(false));
+        return true;
+    }
+    return false;
+}
+
 static void print(Printer *printer, Term term, Setting setting)
 {
     stack_check();
@@ -321,10 +346,10 @@ static void print(Printer *printer, Term term, Setting setting)
         print_variable(printer, term_literal(term));
     else if (symbol_is_literal(id))
         print_literal(printer, term, setting.kind_is_known);
-    else if (printer->signature->symbols[id])
-        print_application(printer, layout_of(printer, printer->signature->symbols[id]), term, setting);
-    else
+    else if (!printer->signature->symbols[id])
         text_add(printer->text, "...");
+    else if (!print_internal(printer, printer->signature->symbols[id], term))
+        print_application(printer, layout_of(printer, printer->signature->symbols[id]), term, setting);
 }
 
 void maude_print_term(Text *text, const Signature *signature, Term term)
