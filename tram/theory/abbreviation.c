@@ -140,11 +140,11 @@ static bool can_be_copied(Store *store, Term polynomial)
 }
 
 /* `met` has the atoms of this polynomial so far, by their addresses. */
-static Diagram diagram_of_atom(Store *store, Term atom, Map *met)
+static uint32_t number_of_atom(Store *store, Term atom, Map *met)
 {
-    Diagram diagram = (Diagram)map_get_number(met, (const void *)atom);
-    if (diagram)
-        return diagram;
+    size_t known = map_get_number(met, (const void *)atom);
+    if (known)
+        return (uint32_t)known;
     Diagrams *all = store->diagrams;
     Term term = term_snapshot(store, atom);
     uint64_t hash = term_hash(store, term);
@@ -154,9 +154,46 @@ static Diagram diagram_of_atom(Store *store, Term atom, Map *met)
         index++;
     if (index == all->atoms.count)
         PUSH(all->atoms, (Atom){store_lasting(term), .hash = hash});
-    diagram = vertex_of(all, (uint32_t)index + 1, DIAGRAM_ONE, DIAGRAM_ZERO);
-    map_put_number(met, (const void *)atom, diagram);
-    return diagram;
+    map_put_number(met, (const void *)atom, index + 1);
+    return (uint32_t)index + 1;
+}
+
+/* Writes the numbers of its atoms, the latest first, where `numbers` has zeros. Two atoms may turn out to be one, once
+ * their suspensions are followed. */
+static void spell_monomial(Store *store, Term atoms, Map *met, uint32_t *numbers)
+{
+    for (size_t i = 0; atoms != TERM_TRUE && i < sequence_length(store->conjunction, atoms); i++) {
+        uint32_t number = number_of_atom(store, sequence_at(store->conjunction, atoms, i), met);
+        size_t place = 0;
+        while (numbers[place] > number)
+            place++;
+        if (numbers[place] == number)
+            continue;
+        memmove(numbers + place + 1, numbers + place, (i - place) * sizeof *numbers);
+        numbers[place] = number;
+    }
+}
+
+/* The sum of the monomials that begin in `numbers` at that range of `starts`, and each end at a 0. Those
+ * with the latest atom go to the front, and lose that atom. */
+static Diagram diagram_of_monomials(Diagrams *all, const uint32_t *numbers, size_t *starts, size_t first, size_t end)
+{
+    uint32_t atom = 0;
+    for (size_t i = first; i < end; i++)
+        atom = numbers[starts[i]] > atom ? numbers[starts[i]] : atom;
+    if (!atom)
+        return (end - first) % 2 ? DIAGRAM_ONE : DIAGRAM_ZERO;
+    size_t middle = first;
+    for (size_t i = first; i < end; i++) {
+        size_t start = starts[i];
+        if (numbers[start] == atom) {
+            starts[i] = starts[middle];
+            starts[middle++] = start + 1;
+        }
+    }
+    stack_check();
+    Diagram with = diagram_of_monomials(all, numbers, starts, first, middle);
+    return vertex_of(all, atom, with, diagram_of_monomials(all, numbers, starts, middle, end));
 }
 
 static Diagram diagram_of(Store *store, Term polynomial)
@@ -167,16 +204,14 @@ static Diagram diagram_of(Store *store, Term polynomial)
     if (!can_be_copied(store, polynomial))
         forbid_abbreviations(store);
     const Symbol *times = store->conjunction, *plus = store->exclusive_or;
-    Diagram whole = DIAGRAM_ZERO;
+    size_t count = sequence_length(plus, polynomial), *starts = NEW_ARRAY(size_t, count + 1);
+    for (size_t i = 0; i < count; i++)
+        starts[i + 1] = starts[i] + sequence_length(times, sequence_at(plus, polynomial, i)) + 1;
+    uint32_t *numbers = NEW_ARRAY(uint32_t, starts[count]);
     Map met = {0};
-    for (size_t i = 0; i < sequence_length(plus, polynomial); i++) {
-        Term atoms = sequence_at(plus, polynomial, i);
-        Diagram monomial = DIAGRAM_ONE;
-        for (size_t j = 0; atoms != TERM_TRUE && j < sequence_length(times, atoms); j++)
-            monomial = product(all, monomial, diagram_of_atom(store, sequence_at(times, atoms, j), &met));
-        whole = sum(all, whole, monomial);
-    }
-    return whole;
+    for (size_t i = 0; i < count; i++)
+        spell_monomial(store, sequence_at(plus, polynomial, i), &met, numbers + starts[i]);
+    return diagram_of_monomials(all, numbers, starts, 0, count);
 }
 
 /* To terms. */
@@ -239,6 +274,15 @@ Term abbreviation_outline(Store *store, Term abbreviation)
     return sequence_of(store, store->exclusive_or, atoms.items, atoms.count);
 }
 
+static void begin_diagrams(Store *store)
+{
+    if (store->diagrams)
+        return;
+    store->diagrams = NEW_ARRAY(Diagrams, 1);
+    PUSH(store->diagrams->vertices, (Vertex){.monomials = 0});
+    PUSH(store->diagrams->vertices, (Vertex){.monomials = 1});
+}
+
 Term abbreviate(Store *store, Term polynomial)
 {
     if (!store->may_abbreviate || !polynomial || sequence_length(store->exclusive_or, polynomial) <= WIDEST_FORMULA)
@@ -247,16 +291,13 @@ Term abbreviate(Store *store, Term polynomial)
         forbid_abbreviations(store);
         return polynomial;
     }
-    if (!store->diagrams) {
-        store->diagrams = NEW_ARRAY(Diagrams, 1);
-        PUSH(store->diagrams->vertices, (Vertex){.monomials = 0});
-        PUSH(store->diagrams->vertices, (Vertex){.monomials = 1});
-    }
+    begin_diagrams(store);
     return term_of(store, diagram_of(store, polynomial));
 }
 
 Term connect_abbreviations(Store *store, Term left, Term right, unsigned monomials)
 {
+    begin_diagrams(store);
     Diagrams *all = store->diagrams;
     Diagram one = diagram_of(store, left), other = diagram_of(store, right);
     Diagram result = monomials & MONOMIAL_BOTH ? product(all, one, other) : DIAGRAM_ZERO;

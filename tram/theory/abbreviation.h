@@ -18,7 +18,7 @@ enum { MONOMIAL_ONE = 1, MONOMIAL_LEFT = 2, MONOMIAL_RIGHT = 4, MONOMIAL_BOTH = 
 bool is_abbreviation(const Store *store, Term polynomial);
 /* The polynomial, or its abbreviation. */
 Term abbreviate(Store *store, Term polynomial);
-/* A connective, of which at least one argument is an abbreviation. */
+/* A connective, computed on diagrams. Either argument may be an abbreviation, and so may the result. */
 Term connect_abbreviations(Store *store, Term left, Term right, unsigned monomials);
 bool term_has_abbreviation(Store *store, Term term);
 /* What a prover needs of a formula: the `xor` of its atoms, which is no equivalent. It may hold other abbreviations. */

@@ -199,6 +199,13 @@ static void make_provisional(Store *store, Term polynomial)
 
 enum { ONE = MONOMIAL_ONE, LEFT = MONOMIAL_LEFT, RIGHT = MONOMIAL_RIGHT, BOTH = MONOMIAL_BOTH };
 
+/* A prover meets many wide products, and it is quicker never to write one out than to abbreviate it afterwards. */
+static bool may_grow_wide(const Store *store, Term left, Term right)
+{
+    const Symbol *plus = store->exclusive_or;
+    return store->may_abbreviate && sequence_length(plus, left) * sequence_length(plus, right) > WIDEST_FORMULA;
+}
+
 static Term connect(Store *store, Term left, Term right, unsigned monomials)
 {
     SortId truth = store->signature->constant_sorts[SYMBOL_TRUE];
@@ -207,7 +214,8 @@ static Term connect(Store *store, Term left, Term right, unsigned monomials)
     size_t suspensions = store->suspensions_seen;
     left = polynomial_of(store, left);
     right = polynomial_of(store, right);
-    if (store->diagrams && (is_abbreviation(store, left) || is_abbreviation(store, right))) {
+    if ((store->diagrams && (is_abbreviation(store, left) || is_abbreviation(store, right))) ||
+        (store->outlines && monomials & BOTH && may_grow_wide(store, left, right))) {
         Term connected = connect_abbreviations(store, left, right, monomials);
         return connected ? connected : TERM_FALSE;
     }
