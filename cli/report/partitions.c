@@ -14,7 +14,7 @@ static void observe(const TramEvent *event)
     char *row = formatted("%-16s %-16s %10" PRIu64 " %10" PRIu64 " %10" PRIu64 " %10" PRIu64 " %6" PRIu64 "  %s:%u",
                           event->subject, event->sort, event->tuples, event->count, event->lookups, event->touched,
                           event->moves, event->file, event->line);
-    table_add(&table, row);
+    table_add_row(&table, row);
 }
 
 static int show(void)

@@ -11,7 +11,7 @@ static void observe(const TramEvent *event)
 {
     char *row =
         formatted("%12zu %12zu %8zu  %s:%u", event->states, event->transitions, event->depth, event->file, event->line);
-    table_add(&table, row);
+    table_add_row(&table, row);
 }
 
 void searches_show(void)

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void table_add(Table *table, char *row)
+void table_add_row(Table *table, char *row)
 {
     table->rows = need(reallocarray(table->rows, table->count + 1, sizeof(char *)));
     table->rows[table->count++] = row;

@@ -8,6 +8,6 @@ typedef struct {
 } Table;
 
 /* Takes over the row, which is from `malloc`. */
-void table_add(Table *table, char *row);
+void table_add_row(Table *table, char *row);
 /* Shows the rows, and frees them. */
 void table_drain(Table *table);
