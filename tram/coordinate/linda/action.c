@@ -1,8 +1,6 @@
 /* What becomes of a process once a step has reduced it: it ends, or takes an action and gets a term to go on with. */
 #include "tram/coordinate/linda/network.h"
 
-#include <assert.h>
-
 /* Each rank numbers its processes and spaces from its own multiple of this, so no two get the same. */
 #define NUMBERS_PER_MEMBER UINT64_C(1000000000000)
 
@@ -26,36 +24,33 @@ static bool is_tuple(const LindaRun *run, Term term)
 
 /* Going on. */
 
-/* A suspension of the hidden operator, on what the binding form has kept and then on the values. */
-static Term continuation(LindaRun *run, const Symbol *rest, Term form, const Term *values)
+/* A suspension of the hidden operator, on what the binding form has kept. The caller adds what its action has bound. */
+static Node *continuation(LindaRun *run, const Symbol *rest, const Node *form)
 {
-    const Node *kept = term_node(form);
     Node *call =
         heap_marked_node(&run->store->heap, rest->id, rest->overloads.items[0].result, NODE_UNREDUCED, rest->arity);
-    for (unsigned i = 0; i < rest->arity; i++)
-        call->arguments[i] = i + 1 < kept->size ? kept->arguments[i + 1] : values[i + 1 - kept->size];
-    return (Term)call;
+    for (unsigned i = 1; i < form->size; i++)
+        call->arguments[i - 1] = form->arguments[i];
+    return call;
 }
 
-static Term sequel(LindaRun *run, Term form, Term answer)
+static Term sequel(LindaRun *run, Term term, Term answer)
 {
-    const Meaning *meaning = meaning_of(run->program, form);
+    const Meaning *meaning = meaning_of(run->program, term);
+    const Node *form = term_node(term);
     if (!meaning->then)
-        return term_node(form)->arguments[1];
-    Term action = term_node(form)->arguments[0];
-    const ActionSite *site = meaning_of(run->program, action)->site;
+        return form->arguments[1];
     if (answer == run->stop)
-        return continuation(run, meaning->otherwise, form, &answer);
-    if (site->verb == VERB_NEW || verb_collects(site->verb) || site_is_whole(site))
-        return continuation(run, meaning->then, form, &answer);
+        return (Term)continuation(run, meaning->otherwise, form);
 
-    Matcher matcher;
-    bool matches = template_match(run->store, site, action, answer, &matcher);
-    assert(matches);
-    (void)matches;
-    Term call = continuation(run, meaning->then, form, matcher.bindings + site->actual_count);
-    run->store->heap.top = matcher.bindings;
-    return call;
+    const ActionSite *site = meaning_of(run->program, form->arguments[0])->site;
+    Node *call = continuation(run, meaning->then, form);
+    Term *bound = call->arguments + form->size - 1;
+    if (site->verb == VERB_NEW || verb_collects(site->verb))
+        *bound = answer;
+    else if (!site_is_whole(site))
+        template_bind(run->store, site, form->arguments[0], answer, bound);
+    return (Term)call;
 }
 
 static void proceed(LindaRun *run, Process *process, Term answer)

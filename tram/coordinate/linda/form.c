@@ -33,10 +33,22 @@ static bool is_of_process_kind(const Signature *signature, SortId sort)
     return sort_kind(signature, sort) == signature->sequencing->kind;
 }
 
+static bool has_stray_probe(const Signature *signature, const Pattern *pattern)
+{
+    stack_check();
+    bool found = verb_probes(verb_of(pattern->symbol));
+    for (size_t i = is_binding_form(signature, pattern); !found && i < pattern->count; i++)
+        found = has_stray_probe(signature, pattern->arguments[i]);
+    return found;
+}
+
 bool linda_runs(const Signature *signature, const Pattern *input)
 {
-    if (!signature->sequencing || !is_of_process_kind(signature, input->sort))
+    if (!signature->sequencing)
         return false;
+    /* A lone action was meant to run too, and gets an error that says what it lacks. */
+    if (!is_of_process_kind(signature, input->sort))
+        return verb_of(input->symbol) >= VERB_OUT || has_stray_probe(signature, input);
     return sort_is_error(signature, input->sort) ||
            sort_at_most(signature, input->sort, LAST(signature->sequencing->overloads).result);
 }

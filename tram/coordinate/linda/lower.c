@@ -393,6 +393,15 @@ static const Symbol *supply(Program *rules, const Declaration *rest)
     return LAST(rules->supplied)->symbol;
 }
 
+static bool is_flat(const ActionSite *site)
+{
+    const Pattern *template = site->pattern;
+    bool flat = template->count && !template->symbol->theory && template->count == site->slots.variables.count;
+    for (size_t i = 0; flat && i < template->count; i++)
+        flat = template->arguments[i]->kind == PATTERN_VARIABLE;
+    return flat;
+}
+
 static void finish(const Lowering *lowering, const Signature *signature)
 {
     Lowered *program = lowering->program;
@@ -407,9 +416,12 @@ static void finish(const Lowering *lowering, const Signature *signature)
         program->meanings[signature_symbol(signature, hidden.declaration)->id] = hidden.meaning;
     }
     program->linda.input = signature_import(signature, program->linda.input);
-    EACH (site, program->sites)
-        if (site->pattern)
-            site->pattern = pattern_with_slots(signature, site->pattern, &site->slots);
+    EACH (site, program->sites) {
+        if (!site->pattern)
+            continue;
+        site->pattern = pattern_with_slots(signature, site->pattern, &site->slots);
+        site->is_flat = is_flat(site);
+    }
     partition_tuples(program);
 
     /* A change of plan would begin the run again, and its trace too. So it gets at once a plan that is final. */

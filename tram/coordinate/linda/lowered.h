@@ -39,6 +39,7 @@ typedef struct {
     const Pattern *pattern;
     Slots slots;
     const CompiledPattern *compiled;
+    bool is_flat; /* each field is an actual or a formal of its own, as in `cell(I + 1, V)`, so it needs no matcher */
 
     /* NULL if the template is one actual. That tuple then tells the partition, and is found by the whole of it. */
     const TuplePartition *partition;

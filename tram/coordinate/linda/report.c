@@ -119,7 +119,7 @@ void report_stuck(LindaRun *run, Term term)
     const LindaAudience *audience = &run->program->audience;
     Verb verb = meaning_of(run->program, term)->verb;
     Term part = verb == VERB_THEN || verb == VERB_HALT ? term_node(term)->arguments[0] : term;
-    bool needs_tuple = verb == VERB_HALT || meaning_of(run->program, part)->verb == VERB_OUT;
+    bool needs_tuple = verb == VERB_HALT || (part != term && meaning_of(run->program, part)->verb == VERB_OUT);
     if (needs_tuple && verb == VERB_THEN)
         part = action_tuple(part);
     const char *lack = needs_tuple ? "a tuple" : verb == VERB_THEN ? "an action" : "'A ; P', a tuple, 'stop' or 'halt'";
@@ -129,7 +129,10 @@ void report_stuck(LindaRun *run, Term term)
     else
         report_error(audience->host, audience->place, "a process is stuck at %s: %s is not %s", shown(run, term),
                      shown(run, part), lack);
-    if (part == term && run->program->matches_sequences)
+    if (part == term && verb >= VERB_OUT)
+        report_note(audience->host, audience->place, "an action needs a process after it, as in '%s ; stop'",
+                    shown(run, term));
+    else if (part == term && run->program->matches_sequences)
         report_note(audience->host, audience->place, "an equation cannot match 'A ; P' where A binds a variable");
 }
 

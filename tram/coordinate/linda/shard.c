@@ -1,5 +1,7 @@
 #include "tram/coordinate/linda/run.h"
 
+#include <assert.h>
+
 TupleShard *shard_new(const TuplePartition *partition, uint32_t number)
 {
     TupleShard *shard = allocate(sizeof *shard + partition->indexes.count * sizeof(BucketTable));
@@ -39,7 +41,8 @@ static Bucket *claim_for_template(Store *store, TupleShard *shard, const ActionS
 
 /* Matching. */
 
-bool template_match(Store *store, const ActionSite *site, Term action, Term tuple, Matcher *matcher)
+/* It opens the matcher, and leaves the values of the formals there. */
+static bool match_generally(Store *store, const ActionSite *site, Term action, Term tuple, Matcher *matcher)
 {
     /* Field by field, since a processor is slow to copy a struct that was just written in parts. */
     Matcher opened = matcher_open(store, site->slots.variables.count);
@@ -47,6 +50,36 @@ bool template_match(Store *store, const ActionSite *site, Term action, Term tupl
     for (unsigned i = 0; i < site->actual_count; i++)
         matcher->bindings[i] = term_node(action)->arguments[site->space_count + i];
     return match_once(matcher, site->compiled, tuple);
+}
+
+static bool match_flat(Store *store, const ActionSite *site, Term action, Term tuple)
+{
+    const Term *actuals = term_node(action)->arguments + site->space_count;
+    bool fits = term_symbol(tuple) == site->pattern->symbol->id;
+    for (size_t i = 0; fits && i < site->pattern->count; i++) {
+        const Pattern *field = site->pattern->arguments[i];
+        Term value = term_node(tuple)->arguments[i];
+        fits = field->slot < site->actual_count ? term_equal(store, actuals[field->slot], value)
+                                                : store_fits(store, value, field->sort);
+    }
+    return fits;
+}
+
+void template_bind(Store *store, const ActionSite *site, Term action, Term tuple, Term *formals)
+{
+    if (site->is_flat) {
+        for (size_t i = 0; i < site->pattern->count; i++)
+            if (site->pattern->arguments[i]->slot >= site->actual_count)
+                *formals++ = term_node(tuple)->arguments[i];
+        return;
+    }
+    Matcher matcher;
+    bool found = match_generally(store, site, action, tuple, &matcher);
+    assert(found);
+    (void)found;
+    for (size_t slot = site->actual_count; slot < site->slots.variables.count; slot++)
+        *formals++ = matcher.bindings[slot];
+    store->heap.top = matcher.bindings;
 }
 
 static bool matches(LindaRun *run, const TupleShard *shard, Term action, Term space, Term tuple)
@@ -58,8 +91,10 @@ static bool matches(LindaRun *run, const TupleShard *shard, Term action, Term sp
         return false;
     if (site_is_whole(site))
         return term_equal(store, action_tuple(action), tuple);
+    if (site->is_flat)
+        return match_flat(store, site, action, tuple);
     Matcher matcher;
-    bool found = template_match(store, site, action, tuple, &matcher);
+    bool found = match_generally(store, site, action, tuple, &matcher);
     store->heap.top = matcher.bindings;
     return found;
 }

@@ -62,8 +62,8 @@ static inline Term template_field(const ActionSite *site, Term action, unsigned 
     return slot < site->actual_count ? term_node(action)->arguments[site->space_count + slot] : TERM_NONE;
 }
 
-/* Whether the tuple matches a template with formals. If so it leaves their values in the matcher, which it opens. */
-bool template_match(Store *store, const ActionSite *site, Term action, Term tuple, Matcher *matcher);
+/* Writes the values that a tuple which matches the template gives to its formals, in their order. */
+void template_bind(Store *store, const ActionSite *site, Term action, Term tuple, Term *formals);
 
 static inline uint64_t key_hash(Store *store, Term key)
 {
