@@ -72,10 +72,10 @@ void __wrap_placement_take_shard(LindaRun *run, const Note *note, Term contents)
     __real_placement_take_shard(run, note, contents);
 }
 
-void __wrap_sharing_take_gift(LindaRun *run, Member from, Term list)
+void __wrap_sharing_take_gift(LindaRun *run, Member from, const Note *note, Term list)
 {
     seen->gifts++;
-    __real_sharing_take_gift(run, from, list);
+    __real_sharing_take_gift(run, from, note, list);
 }
 
 void __wrap_sharing_take_fork(LindaRun *run, Member from, const Note *note, Term term)

@@ -17,6 +17,7 @@ void network_open(LindaRun *run, Exchange *exchange)
     if (exchange->self == MEMBER_LEADER)
         exchange_admit(exchange, run->tuning.admission);
     run->network = NEW(Network, exchange, .homes = exchange->self == MEMBER_LEADER ? exchange->count : 0);
+    run->network->district = run->network->homes;
     run->network->replicas = NEW_ARRAY(TupleShard *, run->program->partitions.count);
     run->rank = exchange_rank(exchange, exchange->self);
     PUSH(run->network->absent, NULL);
@@ -99,7 +100,7 @@ static void take_note(LindaRun *run, Member from, const Note *note)
     case NOTE_REQUEST: placement_take_request(run, from, note, term); break;
     case NOTE_ANSWER: placement_take_answer(run, note, term); break;
     case NOTE_SHARD: placement_take_shard(run, note, term); break;
-    case NOTE_GIFT: sharing_take_gift(run, from, term); break;
+    case NOTE_GIFT: sharing_take_gift(run, from, note, term); break;
     case NOTE_FORK: sharing_take_fork(run, from, note, term); break;
     case NOTE_END: run_conclude(run, note->ending, term); break;
     case NOTE_OWNER: placement_take_owner(run, note); break;

@@ -11,7 +11,7 @@ typedef enum {
     NOTE_REQUEST, /* take this action: `ticket`, `process`, the action */
     NOTE_ANSWER,  /* to a request or a fork: `ticket`, the answer */
     NOTE_SHARD,   /* own this shard: `shard`, its contents */
-    NOTE_GIFT,    /* run these processes: a list of them */
+    NOTE_GIFT,    /* run these processes: `district`, a list of them */
     NOTE_FORK,    /* reduce this term: `ticket`, `process`, the term */
     NOTE_END,     /* to the leader, as for run_conclude: `ending`, the term */
     NOTE_LAST_COUNTED = NOTE_END,
@@ -41,6 +41,7 @@ typedef struct {
             uint32_t partition, number, moves;
             Member owner;
         } shard;
+        Member district;
         Ending ending;
         Counts counts;
         Largest largest;
@@ -69,7 +70,8 @@ typedef struct Network {
     Processes absent;      /* by ticket: those that await an answer from another rank */
     VECTOR(uint32_t) free_tickets;
 
-    Members hungry; /* those that have asked this rank for work, and have been given none since */
+    Members hungry;  /* those that have asked this rank for work, and have been given none since */
+    Member district; /* the ranks, from this one on, that have yet to get their share of its processes */
 
     /* See ending.c. */
     Counts counts;
@@ -137,7 +139,7 @@ void sharing_ask(LindaRun *run);
 /* Gives the hungry ranks what this one can spare. */
 void sharing_give(LindaRun *run);
 void sharing_take_hunger(LindaRun *run, Member from);
-void sharing_take_gift(LindaRun *run, Member from, Term list);
+void sharing_take_gift(LindaRun *run, Member from, const Note *note, Term list);
 void sharing_take_fork(LindaRun *run, Member from, const Note *note, Term term);
 /* The Scheduler's `join`. */
 Term sharing_join(void *context, uint32_t fork_id);

@@ -4,6 +4,10 @@
  * has something to spare. So work reaches n ranks in log n hops, and a run with no work to spare sends nothing. These
  * are the lifelines of V. Saraswat and others, "Lifeline-based Global Load Balancing", PPoPP 2011.
  *
+ * If each kept as much as it gave to one lifeline, the first ranks would hoard, and nothing would be left for those
+ * that are many hops away. So the first gifts divide the ranks too: of 8, rank 0 gives half of its processes to rank 4,
+ * for the *district* 4 to 7, and half of the rest to rank 2.
+ *
  * A process is worth sending only if it is heavy and has been kept waiting. Two that pass a tuple back and forth are
  * neither, so they stay on one rank, where a round trip costs less than one message. */
 #include "tram/coordinate/linda/network.h"
@@ -33,58 +37,87 @@ void sharing_take_hunger(LindaRun *run, Member from)
     PUSH(run->network->hungry, from);
 }
 
-/* The one that has asked longest ago. */
-static Member feed(Network *network)
+static Member feed(Network *network, size_t index)
 {
-    Member taker = network->hungry.items[0];
-    memmove(network->hungry.items, network->hungry.items + 1, --network->hungry.count * sizeof(Member));
-    return taker;
+    Member *taker = &network->hungry.items[index], fed = *taker;
+    memmove(taker, taker + 1, (--network->hungry.count - index) * sizeof(Member));
+    return fed;
 }
 
 /* Processes. */
+
+typedef struct {
+    size_t taker; /* an index among the hungry */
+    size_t size;
+    Member district; /* the part of this rank's that goes with it, or 0 */
+} Share;
+
+/* For the farthest hungry rank in the district. If there is none, it is for the one that has asked longest ago, and the
+ * hungry ranks and this one get equal shares. */
+static Share next_share(const Network *network, size_t ready)
+{
+    Member self = network->exchange->self, count = network->exchange->count, farthest = 0;
+    Share share = {.size = ready / (network->hungry.count + 1)};
+    EACH (taker, network->hungry) {
+        Member distance = (taker + count - self) % count;
+        if (distance <= farthest || distance >= network->district)
+            continue;
+        farthest = distance;
+        Member district = network->district - distance;
+        share = (Share){taker_index, ready * district / network->district, district};
+    }
+    share.size = share.size < 1 ? 1 : share.size < GIFT_MOST ? share.size : GIFT_MOST;
+    return share;
+}
 
 static bool can_leave(const Process *process)
 {
     return process->kind == PROCESS_LIVE && !process->fiber;
 }
 
-/* The hungry ranks and this one get equal shares. Returns whether it gave any. */
+/* Returns whether it gave any. */
 static bool give_processes(LindaRun *run)
 {
     Network *network = run->network;
     Queue *heavy = &run->turns.heavy;
-    size_t hungry = network->hungry.count, ready = heavy->count + (run->turns.running ? 1 : 0);
-    size_t share = ready < 2 ? 0 : ready <= hungry ? 1 : ready / (hungry + 1);
+    size_t ready = heavy->count + (run->turns.running ? 1 : 0);
+    if (ready < 2)
+        return false;
+    Share share = next_share(network, ready);
+    bool is_in_transit = share.district && network->exchange->self != MEMBER_LEADER;
     uint64_t now = machine_steps(run->machine);
     List gift = {0};
-    share = share < GIFT_MOST ? share : GIFT_MOST;
-    for (Process *process = heavy->ring, *next; process && share; process = next) {
+    for (Process *process = heavy->ring, *next; process && share.size; process = next) {
         next = ring_next(heavy->ring, process);
         if (!can_leave(process))
             continue;
-        if (!gift.first && process->since + run->tuning.patience > now && process->since)
+        if (!gift.first && !is_in_transit && now - process->since < run->tuning.patience)
             break;
         turns_remove(heavy, process);
         list_add(run, &gift, (Term[]){process->held.term, process->held.space, term_of_small((int64_t)process->number)},
                  ITEM_SIZE);
         process->held.term = process->held.space = TERM_NONE;
-        share--;
+        share.size--;
     }
-    if (gift.first)
-        post(run, feed(network), (Note){.kind = NOTE_GIFT}, gift.first);
-    return gift.first;
+    if (!gift.first)
+        return false;
+    network->district -= share.district;
+    post(run, feed(network, share.taker), (Note){NOTE_GIFT, .district = share.district}, gift.first);
+    return true;
 }
 
-void sharing_take_gift(LindaRun *run, Member from, Term list)
+void sharing_take_gift(LindaRun *run, Member from, const Note *note, Term list)
 {
+    if (note->district > 1)
+        run->network->district = note->district;
     correspondent(run->network, from)->is_asked = false;
     EACH_ITEM(item, list)
     {
         Process *process =
             process_new(run, PROCESS_LIVE, (uint64_t)term_small(item[ITEM_NUMBER]), item[ITEM_TERM], item[ITEM_SPACE]);
         turns_add(run, process);
-        /* It has waited long enough to be passed on at once. */
-        process->since = 0;
+        /* It has waited long enough to be passed on at once, unless the shares are even already. */
+        process->since -= note->district ? 0 : run->tuning.patience;
     }
 }
 
@@ -115,7 +148,7 @@ static bool give_fork(LindaRun *run)
     uint64_t number = run->turns.running->number;
     Ticket ticket = placement_ticket(run, process_new(run, PROCESS_JOIN, number, TERM_NONE, TERM_NONE));
     machine_fork_leaves(machine, fork, ticket.number);
-    post_bytes(run, feed(run->network), (Note){NOTE_FORK, .ticket = ticket, .process = number}, encoded.bytes,
+    post_bytes(run, feed(run->network, 0), (Note){NOTE_FORK, .ticket = ticket, .process = number}, encoded.bytes,
                encoded.length);
     return true;
 }
