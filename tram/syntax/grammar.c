@@ -114,9 +114,9 @@ Form form_of(const Symbol *symbol, const Declaration *declaration)
         form.left_bound = gather_bound(gather[0], form.precedence);
         form.right_bound = gather_bound(gather[symbol->arity - 1], form.precedence);
     } else if (infix && grouping == GROUPING_RIGHT) {
-        form.left_bound--;
+        form.left_bound = gather_bound('e', form.precedence);
     } else if (infix && grouping == GROUPING_LEFT) {
-        form.right_bound--;
+        form.right_bound = gather_bound('e', form.precedence);
     }
     return form;
 }

@@ -29,7 +29,7 @@ static inline int gather_bound(char letter, int precedence)
 {
     if (letter == '&')
         return PRECEDENCE_ANY;
-    return letter == 'e' ? precedence - 1 : precedence;
+    return letter == 'e' && precedence ? precedence - 1 : precedence;
 }
 
 typedef VECTOR(const Form *) Forms;

@@ -97,8 +97,10 @@ static inline int compare_tops(Term left, Term right)
 {
     if (!term_is_node(left) && !term_is_node(right))
         return compare_words(left, right);
-    if (!term_is_node(left | right) || term_node(left)->flags || term_node(right)->flags)
+    if ((term_is_node(left) && term_node(left)->flags) || (term_is_node(right) && term_node(right)->flags))
         return ORDER_UNKNOWN;
+    if (!term_is_node(left | right))
+        return term_symbol(left) == term_symbol(right) ? ORDER_UNKNOWN : ORDER(term_symbol(left), term_symbol(right));
     const Node *one = term_node(left), *other = term_node(right);
     if (one->symbol != other->symbol)
         return ORDER(one->symbol, other->symbol);

@@ -141,11 +141,20 @@ bool run_display(Tram *tram, const Command *command)
     return true;
 }
 
+/* The other files that come with Maude. Only the use of one of their modules is an error, and that names what it is
+ * for. */
+#define ABSENT_LIBRARY "file socket process time smt linear machine-int term-order metaInterpreter"
+
+static const char *stem_of(const char *path)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *suffix = strstr(name, ".maude");
+    return suffix && !suffix[strlen(".maude")] ? format_string("%.*s", (int)(suffix - name), name) : name;
+}
+
 /* Maude's own library is compiled in. Projects keep copies of it, which are known by their hooks into Maude's code. */
 static bool is_library(Tram *tram, Word file)
 {
-    const char *slash = strrchr(file.name, '/'), *name = slash ? slash + 1 : file.name;
-    if (!is_one_of(name, "prelude prelude.maude model-checker model-checker.maude"))
+    if (!is_one_of(stem_of(file.name), "prelude model-checker"))
         return false;
     const Source *copy = file_exists(tram, file.name, file.place) ? load_file(tram, file.name, file.place) : NULL;
     return !copy || strstr(copy->text, "id-hook");
@@ -156,7 +165,9 @@ bool run_read(Tram *tram, const Command *command)
     Word file = command->name;
     if (is_library(tram, file))
         return true;
-    if (is_one_of(file.name, "full-maude full-maude.maude") && !file_exists(tram, file.name, file.place))
+    if (is_one_of(stem_of(file.name), ABSENT_LIBRARY) && !file_exists(tram, file.name, file.place))
+        return true;
+    if (spells(stem_of(file.name), "full-maude") && !file_exists(tram, file.name, file.place))
         return report_error(&tram->host, file.place, "Full Maude is not supported");
     return spells(command->keyword.name, "sload") ? run_file_once(tram, file.name, file.place)
                                                   : run_file(tram, file.name, file.place);

@@ -56,7 +56,15 @@ static Term service_seek(Machine *machine, const Instruction *instruction, Term 
         return TERM_NONE;
     Sought sought = {&machine->store, key, operands + 1};
     /* Most bags are one flat node, and most keys have a symbol. */
-    if (key->top && term_has_top(bag, key->symbol) && !sequence_is_tree(key->symbol, bag)) {
+    bool is_flat = term_has_top(bag, key->symbol) && !sequence_is_tree(key->symbol, bag);
+    if (is_flat && !key->top && (!key->value_count || !term_is_node(operands[1]))) {
+        /* A constant or a small number is equal only to the same word, and a scan for that has one branch to guess. */
+        size_t index = 0;
+        while (key->value_count && index < length && term_node(bag)->arguments[index] != operands[1])
+            index++;
+        return index < length ? cursor_tuple_at(&machine->store, bag, index, index) : TERM_NONE;
+    }
+    if (is_flat && key->top) {
         size_t index = sequence_search(key->symbol, bag, precedes, &sought).index;
         bool found = index < length && term_symbol(term_node(bag)->arguments[index]) == key->top->id;
         return found ? cursor_tuple_at(&machine->store, bag, index, index) : TERM_NONE;
