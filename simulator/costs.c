@@ -48,7 +48,7 @@ WRAP(transport_drain);
 WRAP(transport_all_same);
 
 #define TIMER_SLACK_SECONDS 50e-6 /* Linux's default */
-#define ACTION_SECONDS 100e-9     /* an action on a tuple space: see docs/linda.md */
+#define ACTION_SECONDS 100e-9     /* an action on a tuple space: see docs/parallel.md */
 #define POLL_SECONDS 250e-9       /* Open MPI's two probes */
 
 static struct {
