@@ -55,7 +55,8 @@ static const Pattern *apply(const Declaration *declaration, const Patterns *argu
 {
     Pattern *application = pattern_new(PATTERN_APPLICATION, declaration->arity);
     application->declaration = declaration;
-    for (unsigned i = 0; i < declaration->arity; i++)
+    /* An operator that would have too many arguments has been reported, and declared with none. */
+    for (unsigned i = 0; i < arguments->count && i < declaration->arity; i++)
         application->arguments[i] = arguments->items[i];
     return application;
 }
@@ -130,11 +131,10 @@ static const Pattern *lift(Lowering *lowering, const Pattern *process, Slots par
 {
     Declaration *rest = declare(lowering, "rest", declaration_of(lowering, VERB_STOP)->result,
                                 (Hidden){.meaning = {.source = process, .parameters = parameters}});
-    bool *needed = NEW_ARRAY(bool, rest->arity + 1);
-    for (unsigned i = 0; i < rest->arity; i++) {
-        const Pattern *parameter = parameters.variables.items[i];
-        needed[i] = !may_be_process(lowering, parameter->sort) && is_needed_outside_eval(process, parameter->variable);
-    }
+    bool *needed = NEW_ARRAY(bool, parameters.variables.count + 1);
+    EACH (parameter, parameters.variables)
+        needed[parameter_index] =
+            !may_be_process(lowering, parameter->sort) && is_needed_outside_eval(process, parameter->variable);
     rest->attributes.strategy =
         strategy_default(rest->arity, needed, NEW_ARRAY(Step, STRATEGY_DEFAULT_ROOM(rest->arity)));
 
