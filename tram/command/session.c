@@ -78,12 +78,22 @@ bool refresh_selection(Tram *tram)
     return module;
 }
 
+static const ModuleExpression *default_subject(Tram *tram, const Command *command)
+{
+    const Source *source = command->keyword.place.source;
+    const char *name = source && source->language ? source->language->modules.default_subject : NULL;
+    if (!name || tram->session->current.module)
+        return NULL;
+    return NEW(ModuleExpression, EXPRESSION_NAME,
+               .word = {name_of(&tram->library->names, name), command->keyword.place});
+}
+
 bool choose_subject(Tram *tram, const Command *command, Selection *subject)
 {
     if (!flush_passage(tram))
         return false;
     assert(!declares_anything(&tram->session->passage.pending));
-    const ModuleExpression *expression = command->subject;
+    const ModuleExpression *expression = command->subject ? command->subject : default_subject(tram, command);
     if (expression && !names_passage(tram, expression)) {
         Module *module = evaluate_expression(tram->library, expression, tram->session->current.module);
         *subject = (Selection){module, module ? module->title : NULL, .expression = expression};

@@ -45,7 +45,8 @@ typedef struct {
 
 /* How modules are built. */
 typedef struct {
-    const char *common_import; /* a standard module that every module imports, whatever the switches say; or NULL */
+    const char *common_import;   /* a standard module that every module imports, whatever the switches say; or NULL */
+    const char *default_subject; /* the standard module of a command that names none while none is selected; or NULL */
     /* A variable holds from its declaration on, may be declared again, and can be taken over from another module. */
     bool scopes_variables;
     /* Each declaration of an operator has its own precedence, and modules that do not import each other do not share an

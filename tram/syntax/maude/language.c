@@ -48,6 +48,7 @@ const Language maude_language = {
               .groups_to_the_left = true,
               .postfix_binds_tightly = true},
     .modules = {.common_import = "*CORE*",
+                .default_subject = "CONVERSION",
                 .rebuilds_importers = true,
                 .has_strict_views = true,
                 .identifies_by_name = true,

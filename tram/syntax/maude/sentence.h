@@ -6,9 +6,8 @@
 #include "tram/syntax/reader.h"
 
 #define MAUDE_CLOSERS "endfm endm endfth endth endv endom endsm endsth"
-#define MAUDE_IMPORTS "pr protecting ex extending inc including us using gb generated-by"
-#define MAUDE_STATEMENTS                                                                                               \
-    MAUDE_IMPORTS " sort sorts subsort subsorts op ops msg msgs var vars eq ceq cq mb cmb rl crl label"
+#define MAUDE_IMPORTS "pr protecting ex extending inc including us using generated-by"
+#define MAUDE_STATEMENTS MAUDE_IMPORTS " sort sorts subsort subsorts op ops msg msgs var vars eq ceq cq mb cmb rl crl"
 
 typedef enum {
     ENDING_PERIOD,    /* the first period */
