@@ -58,7 +58,7 @@ static const char *read_gather(Sentence *sentence, Word keyword, const OperatorD
     return letters.length ? gather : NULL;
 }
 
-static void read_precedence(Sentence *sentence, Word keyword, Attributes *attributes)
+static void read_tolerable_precedence(Sentence *sentence, Word keyword, Attributes *attributes)
 {
     size_t precedence = sentence_number(sentence, "a precedence", INT32_MAX);
     if (precedence <= PRECEDENCE_MOST)
@@ -162,7 +162,7 @@ static void read_attribute(Sentence *sentence, OperatorDraft *draft)
     else if (is_one_of(name, "left right"))
         read_one_sided_identity(sentence, spells(name, "left") ? THEORY_KEEPS_RIGHT : THEORY_KEEPS_LEFT, draft);
     else if (is_one_of(name, "prec precedence"))
-        read_precedence(sentence, word, attributes);
+        read_tolerable_precedence(sentence, word, attributes);
     else if (spells(name, "gather"))
         attributes->gather = read_gather(sentence, word, draft);
     else if (spells(name, "format"))
