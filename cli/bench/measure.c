@@ -67,8 +67,10 @@ static Process run_once(Measurer *measurer)
     /* Either program would give a meaning of its own to a path that starts so. */
     char *path = formatted("%s%s", *row->file == '-' || *row->file == ':' ? "./" : "", row->file);
 
-    char *launcher[] = {"mpirun", "--quiet", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
-                        "-n",     ranks};
+    /* Open MPI 5 refuses the option --quiet, but lets the setting behind it pass. */
+    char *launcher[] = {
+        "mpirun", "--mca", "orte_execute_quiet", "1", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
+        "-n",     ranks};
     char *own[] = {measurer->program, "run", path, measurer->batch->method.interpret ? "--interpret" : NULL, NULL};
     char *launched[(sizeof launcher + sizeof own) / sizeof(char *)];
     memcpy(mempcpy(launched, launcher, sizeof launcher), own, sizeof own);

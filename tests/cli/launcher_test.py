@@ -15,7 +15,8 @@ from remote import without_slow_starts, write
 FOREIGN_MPIRUN = """#!/bin/sh
 while [ "$1" != -n ]; do shift; done
 shift 2
-for rank in 0 1; do PMI_RANK=$rank PMI_SIZE=2 "$@"; done
+for rank in 0 1; do PMI_RANK=$rank PMI_SIZE=2 "$@" & done
+wait
 """
 
 
@@ -46,7 +47,8 @@ class Launcher(LikeALoneRun, unittest.TestCase):
         for words in [["--survive", ENDLESS], ["pool", "--socket", "pool.socket"]]:
             status, _, errors = run(*words, "--ranks", "2", env=variables)
             self.assertEqual(status, 2)
-            self.assertRegex(errors, r"^tram: error: .*another MPI.*\ntram: error: the ranks did not start\n$")
+            self.assertRegex(errors, r"another MPI.*\ntram: error: the ranks did not start\n$")
+            self.assertEqual(errors.count("another MPI"), 1)
 
     def test_a_wrong_launch(self):
         Path("wide").write_text("localhost\n", encoding="utf-16")
