@@ -39,8 +39,10 @@ bool read_problem(Tram *tram, const Command *command, Problem *problem)
     if (unbound)
         return report_error(&tram->host, phrase_place(phrase, 0), "'%s' has no value in the condition", unbound->name);
 
+    /* A check goes on after errors, so its modules may be in no state to run. */
+    if (tram->library->checking)
+        return true;
     machine_enter(tram->machine, scope.module, MODE_REDUCE);
-
     problem->written = sides;
     problem->term = input_lowered(machine_store(tram->machine), pattern_is_first ? sides->right : sides->left);
     problem->pattern = pattern;
