@@ -49,6 +49,7 @@ WRAP(transport_all_same);
 
 #define TIMER_SLACK_SECONDS 50e-6 /* Linux's default */
 #define ACTION_SECONDS 100e-9     /* an action on a tuple space: see docs/parallel.md */
+#define BYTE_SECONDS 1e-10        /* a link of 10 GB/s */
 #define POLL_SECONDS 250e-9       /* Open MPI's two probes */
 
 static struct {
@@ -204,7 +205,13 @@ void __wrap_level_end_keys(Level *level, Trail *trail, size_t first)
     owed += (double)level->found * seconds_per.numbering;
 }
 
-/* Messages. SimGrid charges for the calls to MPI and for the network. */
+/* Messages. SimGrid charges for the calls to MPI and for latency. Each end pays for the bytes, as in the LogGP model.
+ * SimGrid could share its links among the messages instead, but takes hours if a hundred ranks all send to all. */
+
+static double link_seconds(const Packet *packet)
+{
+    return (double)(sizeof *packet + packet->length) * BYTE_SECONDS;
+}
 
 static void read_rates(void)
 {
@@ -245,6 +252,7 @@ void __wrap_statistics_begin(Statistics *statistics, bool timed)
 
 void __wrap_transport_send(Transport *transport, RankId to, Packet *packet)
 {
+    owed += link_seconds(packet);
     pay();
     __real_transport_send(transport, to, packet);
     sg_sem_release(arrivals[to]);
@@ -252,6 +260,7 @@ void __wrap_transport_send(Transport *transport, RankId to, Packet *packet)
 
 void __wrap_transport_broadcast(Transport *transport, Packet *packet)
 {
+    owed += link_seconds(packet) * (transport_world(transport).size - 1);
     pay();
     if (packet->message.kind == MESSAGE_STOP)
         printf("simulated seconds %.6f\n", simgrid_get_clock() - start);
@@ -268,7 +277,7 @@ Packet *__wrap_transport_poll(Transport *transport)
     Packet *packet = sg_sem_would_block(arrival) ? NULL : __real_transport_poll(transport);
     if (packet)
         sg_sem_acquire(arrival);
-    owed += packet ? seconds_per.message : POLL_SECONDS;
+    owed += packet ? seconds_per.message + link_seconds(packet) : POLL_SECONDS;
     return packet;
 }
 
@@ -289,7 +298,9 @@ Packet *__wrap_transport_wait(Transport *transport)
     double waited = simgrid_get_clock() - since;
     owed += waking(waited) - waited + seconds_per.message;
     pay();
-    return __real_transport_wait(transport);
+    Packet *packet = __real_transport_wait(transport);
+    owed += packet ? link_seconds(packet) : 0;
+    return packet;
 }
 
 /* The real one makes a sum for which SimGrid sends a message between every two ranks. */
