@@ -17,8 +17,8 @@
 
 typedef struct Meeting Meeting;
 
-/* For the Scheduler. */
-Exchange *meeting_open(void *tasks, DriverKind kind);
+/* For the Scheduler, whose context is the Tasks. */
+Exchange *meeting_open(void *context, DriverKind kind);
 
 /* On a rank that helps. */
 void meeting_volunteer(Tasks *tasks);

@@ -230,12 +230,13 @@ static bool drop_abbreviations(Machine *machine, Fault fault, Term *result)
     Store *store = &machine->store;
     bool stands = fault != FAULT_RESTART || store->may_abbreviate;
     if (fault == FAULT_NONE) {
-        bool is_outline = store->outlines && is_abbreviation(store, *result);
+        bool *outlines = store->outlines;
+        bool is_outline = outlines && is_abbreviation(store, *result);
         *result = is_outline ? abbreviation_outline(store, *result) : *result;
-        stands = (store->outlines ? !term_has_abbreviation(store, *result) : term_is_truth(*result)) &&
+        stands = (outlines ? !term_has_abbreviation(store, *result) : term_is_truth(*result)) &&
                  !module_inspects_formulas(machine->program->module);
         if (stands && is_outline)
-            *store->outlines = true;
+            *outlines = true;
     }
     store->diagrams = NULL;
     machine_clear_memo(machine);

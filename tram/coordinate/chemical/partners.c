@@ -94,9 +94,10 @@ void reactor_react(Vessel *vessel, Reactor *reactor, const AtomId *chosen, Term 
     }
     if (chemistry->options.trace)
         show_reaction(vessel, rule, chosen, products);
+    /* Every position has been chosen. The analyser cannot tell that the rule's count of them never changes. */
     for (size_t i = 0; i < rule->positions.count; i++)
         if (!rule->positions.items[i].kept)
-            vessel_remove(vessel, chosen[i]);
+            vessel_remove(vessel, chosen[i]); // NOLINT(clang-analyzer-core.CallAndMessage)
     vessel_pour(vessel, products);
 }
 

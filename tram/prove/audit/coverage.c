@@ -15,6 +15,8 @@
 #include "tram/prove/terms.h"
 #include "tram/syntax/printer.h"
 
+#include <assert.h>
+
 enum { MISSING_SHOWN = 8, EFFORT_PER_PASSAGE = 20 * 1000 };
 
 typedef struct {
@@ -139,8 +141,11 @@ static void find_locals(Cover *cover, const Pattern *term)
 
 static const Pattern *translate(Cover *cover, const Pattern *term)
 {
-    if (is_local(cover->group->opened, term))
-        return cover->constants.items[local_number(cover, term->declaration)];
+    if (is_local(cover->group->opened, term)) {
+        size_t local = local_number(cover, term->declaration);
+        assert(local < cover->constants.count);
+        return cover->constants.items[local];
+    }
     if (!term->count)
         return workspace_import(cover->space, term);
     stack_check();

@@ -68,7 +68,7 @@ const Pattern *workspace_share(Workspace *space, const Pattern *term)
     if (term->kind != PATTERN_APPLICATION)
         return share_leaf(space, term);
     stack_check();
-    const Pattern *arguments[ARITY_LIMIT];
+    const Pattern **arguments = NEW_ARRAY(const Pattern *, term->count);
     for (size_t i = 0; i < term->count; i++)
         arguments[i] = workspace_share(space, term->arguments[i]);
     return workspace_apply(space, term->symbol, arguments);

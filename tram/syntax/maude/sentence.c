@@ -169,7 +169,7 @@ Word sentence_sort(Sentence *sentence, const char *what)
     bool is_kind = is_one_of(sentence_peek(sentence, 0), "[");
     Word word = is_kind ? sentence_next(sentence) : sentence_name(sentence, what);
     Text name = {0};
-    text_add(&name, word.name);
+    text_add(&name, is_kind ? "[" : word.name);
     for (size_t depth = is_kind; depth || is_one_of(sentence_peek(sentence, 0), "{");) {
         Word part = sentence_next(sentence);
         if (!part.name) {
