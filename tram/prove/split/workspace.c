@@ -56,8 +56,8 @@ const Pattern *workspace_apply(Workspace *space, const Symbol *symbol, const Pat
 {
     uintptr_t words[ARITY_LIMIT + 1];
     words[0] = (uintptr_t)symbol;
-    for (unsigned i = 0; i < symbol->arity; i++)
-        words[i + 1] = (uintptr_t)arguments[i];
+    if (symbol->arity)
+        memcpy(words + 1, arguments, symbol->arity * sizeof *words);
     Name key = key_of(space, words, symbol->arity + 1);
     const Pattern *known = map_get(&space->terms, key);
     return known ? known : enter(space, key, pattern_apply(space->signature, symbol, arguments));
@@ -68,7 +68,7 @@ const Pattern *workspace_share(Workspace *space, const Pattern *term)
     if (term->kind != PATTERN_APPLICATION)
         return share_leaf(space, term);
     stack_check();
-    const Pattern **arguments = NEW_ARRAY(const Pattern *, term->count);
+    const Pattern *arguments[ARITY_LIMIT];
     for (size_t i = 0; i < term->count; i++)
         arguments[i] = workspace_share(space, term->arguments[i]);
     return workspace_apply(space, term->symbol, arguments);
