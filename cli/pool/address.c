@@ -1,5 +1,6 @@
 #include "cli/pool/address.h"
 
+#include "cli/memory.h"
 #include "cli/remote/frames.h"
 
 #include <err.h>
@@ -45,18 +46,32 @@ static const char *clear_path(const char *path)
     return errno == ECONNREFUSED && unlink(path) == 0 ? NULL : strerror(errno);
 }
 
+/* A socket refuses clients until it listens, so it gets its name only then. Returns NULL, or what went wrong. */
+static const char *listen_at(Address *address, const char *first_path)
+{
+    mode_t mask = umask(S_IXUSR | S_IRWXG | S_IRWXO);
+    address->listener = socket_at(first_path, SOCK_NONBLOCK, bind);
+    umask(mask);
+    if (address->listener < 0)
+        return strerror(errno);
+    bool is_open = listen(address->listener, SOMAXCONN) == 0 && lstat(first_path, &address->file) == 0 &&
+                   link(first_path, address->path) == 0;
+    const char *fault = is_open ? NULL : strerror(errno);
+    unlink(first_path);
+    return fault;
+}
+
 bool address_open(Address *address, const char *path)
 {
     *address = (Address){path, .listener = -1};
+    char *first_path = formatted("%s.%d", path, getpid());
     const char *fault = clear_path(path);
-    mode_t mask = umask(S_IXUSR | S_IRWXG | S_IRWXO);
     if (!fault)
-        address->listener = socket_at(path, SOCK_NONBLOCK, bind);
-    umask(mask);
-    if (address->listener >= 0 && listen(address->listener, SOMAXCONN) == 0 && lstat(path, &address->file) == 0)
-        return true;
-    warnx("error: cannot make the socket '%s': %s", path, fault ? fault : strerror(errno));
-    return false;
+        fault = listen_at(address, first_path);
+    free(first_path);
+    if (fault)
+        warnx("error: cannot make the socket '%s': %s", path, fault);
+    return !fault;
 }
 
 bool address_is_there(const Address *address)
