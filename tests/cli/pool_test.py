@@ -203,7 +203,7 @@ class Losses(unittest.TestCase):
         pool.signal(0, signal.SIGKILL)
         gate.open("red fib(11) .")
         self.assert_warned(gated, lone, "the pool lost its ranks")
-        self.assertEqual(pool.stop().count("warning: "), 3)
+        self.assertEqual(len(re.findall(r"warning: .*(has died|were lost)", pool.stop())), 3)
 
     def test_stop_lets_a_job_finish(self):
         with socket.socket(socket.AF_UNIX) as stale:
