@@ -10,12 +10,14 @@
  * piece to piece only a bounded number of times. */
 #include "tram/native/partition.h"
 
+#include "tram/machine/liveness.h"
+
 #include <assert.h>
 
 enum {
     PIECE_SIZE = 1500, /* instructions, which take the compiler about a second */
     COMPONENT_SIZE_LIMIT = 3 * PIECE_SIZE,
-    LOOP_SIZE_LIMIT = 20000,
+    LOOP_WEIGHT_LIMIT = 20000,
     REGISTER_LIMIT = 400 /* a quantum of such frames fits in the slack above the roots */
 };
 
@@ -39,6 +41,21 @@ static size_t size_of(Unit *const *units, size_t count)
     return size;
 }
 
+/* The routine's size to the C compiler, in instructions. Each register that is live across a call adds a push and a
+ * pop, and in a large routine those can be most of the source. */
+static size_t weight_of(const Routine *routine)
+{
+    const Liveness *liveness = liveness_of(routine);
+    size_t pushes = 0;
+    for (uint32_t i = 0; i < routine->length; i++) {
+        Opcode opcode = routine->code[i].opcode;
+        bool calls = opcode == OP_CALL || opcode == OP_PERFORM || opcode == OP_FORCE || opcode == OP_SHORTCUT;
+        for (size_t word = 0; calls && word < liveness->words; word++)
+            pushes += (size_t)__builtin_popcountll(liveness->sets[i * liveness->words + word]);
+    }
+    return routine->length + pushes / 2;
+}
+
 static void make_room(Partition *partition)
 {
     if (!partition->pieces.count || LAST(partition->pieces)->size >= PIECE_SIZE)
@@ -49,10 +66,11 @@ static void make_room(Partition *partition)
  * interpreted: a loop that went in and out of native code would grow the C stack at each turn. */
 static void place_loop(Cut *cut, Unit *const *units, size_t count)
 {
-    bool is_built = size_of(units, count) <= LOOP_SIZE_LIMIT;
-    for (size_t i = 0; i < count; i++) {
+    bool is_built = true;
+    for (size_t i = 0, weight = 0; i < count; i++) {
         units[i]->placed = true;
-        is_built &= units[i]->routine->registers <= REGISTER_LIMIT;
+        weight += weight_of(units[i]->routine);
+        is_built &= weight <= LOOP_WEIGHT_LIMIT && units[i]->routine->registers <= REGISTER_LIMIT;
     }
     if (cut->splits)
         make_room(cut->partition);
