@@ -1,4 +1,4 @@
-/* libtram: a term-rewriting engine for CafeOBJ, OBJ3 and REC. docs/embedding.md is the reference.
+/* libtram: a term-rewriting engine for CafeOBJ, OBJ3, Maude, REC and HOCL. docs/embedding.md is the reference.
  *
  * Engines are independent. Each may be used by one thread at a time, and none ever prints or exits.
  *
@@ -131,7 +131,7 @@ typedef struct {
     /* While this is not 0, whatever the engine is asked to run is cancelled. */
     const volatile sig_atomic_t *stop;
 
-    /* Of text whose name has no known suffix: "cafeobj", which NULL means too, "obj3" or "rec". */
+    /* Of text whose name has no known suffix: "cafeobj", which NULL means too, "obj3", "maude", "rec" or "hocl". */
     const char *language;
 
     bool quiet;      /* leave out of the transcript each input, its statistics, and the comments that echo */
