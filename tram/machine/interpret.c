@@ -57,17 +57,6 @@ static inline Term perform(Machine *machine, const Routine *routine, const Instr
     return result;
 }
 
-static inline bool take_shortcut(Shortcut shortcut, Term left, Term right, Term *result)
-{
-    switch (shortcut) {
-#define X(name, function)                                                                                              \
-    case SHORTCUT_##name: return function(left, right, result);
-        SHORTCUTS(X)
-#undef X
-    default: return false;
-    }
-}
-
 static inline uint32_t choose(const Instruction *instruction, Term key)
 {
     const Case *cases = instruction->cases;

@@ -16,13 +16,23 @@ static const Overload *overload_for(const Store *store, const Symbol *symbol, co
     return symbol_overload(store->signature, symbol, sorts);
 }
 
+/* Arithmetic that was suspended comes here, and its small integers need no GMP. */
+static Term compute(Store *store, const Symbol *symbol, const Term *operands)
+{
+    const Primitive *primitive = symbol->primitive;
+    Term result;
+    if (primitive->shortcut && take_shortcut(primitive->shortcut, operands[0], operands[symbol->arity - 1], &result))
+        return result;
+    return primitive->apply(store, operands);
+}
+
 Term service_apply(Machine *machine, const Instruction *instruction, Term *operands)
 {
     const Symbol *symbol = instruction->data;
     if (symbol->primitive->role == ROLE_FUNCTION && !overload_for(&machine->store, symbol, operands))
         return TERM_NONE;
     if (!symbol->primitive->call_host)
-        return symbol->primitive->apply(&machine->store, operands);
+        return compute(&machine->store, symbol, operands);
     for (unsigned i = 0; i < symbol->arity; i++)
         if (term_has_abbreviation(&machine->store, operands[i]))
             forbid_abbreviations(&machine->store);

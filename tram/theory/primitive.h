@@ -50,6 +50,18 @@ typedef enum {
 #undef X
 } Shortcut;
 
+/* False if these operands are not the common case. One with a single operand gets it twice. */
+static inline bool take_shortcut(Shortcut shortcut, Term left, Term right, Term *result)
+{
+    switch (shortcut) {
+#define X(name, function)                                                                                              \
+    case SHORTCUT_##name: return function(left, right, result);
+        SHORTCUTS(X)
+#undef X
+    default: return false;
+    }
+}
+
 struct Primitive {
     const char *name; /* as in the attribute `primitive: name` */
     /* Takes reduced arguments. Returns a normal form, or TERM_NONE to leave them to the equations. */
