@@ -1,4 +1,4 @@
-test('maude-strain', find_program('strain_test.py'), args: [tram], timeout: 300)
+test('maude-strain', find_program('strain_test.py'), args: [tram.full_path()], depends: tram, timeout: 300)
 oracle_test = find_program('oracle_test.py')
 test('maude-oracle', oracle_test, args: [tram], timeout: 300)
 if is_variable('eager_tram')
