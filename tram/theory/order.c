@@ -82,14 +82,6 @@ static __attribute__((noinline)) int compare_deeply(Store *store, Term left, Ter
     return order;
 }
 
-/* Neither is a node. Small integers come before constants, and either kind is in the order of its words. */
-static inline int compare_words(Term left, Term right)
-{
-    if (term_is_small(left) != term_is_small(right))
-        return term_is_small(left) ? -1 : 1;
-    return ORDER((int64_t)left, (int64_t)right);
-}
-
 enum { ORDER_UNKNOWN = 2 };
 
 /* The order as far as the tops show it. 0 means equal words, or applications that may differ in their arguments. */

@@ -92,6 +92,14 @@ bool term_is_settled(Store *store, Term term);
 /* The term with copies of its suspensions, and with every comm term in order; the term itself if it is settled. */
 Term term_snapshot(Store *store, Term term);
 
+/* As term_compare, if neither is a node. Small integers come before constants. */
+static inline int compare_words(Term left, Term right)
+{
+    if (term_is_small(left) != term_is_small(right))
+        return term_is_small(left) ? -1 : 1;
+    return ORDER((int64_t)left, (int64_t)right);
+}
+
 static inline bool term_equal(Store *store, Term left, Term right)
 {
     return left == right || ((term_is_node(left) || term_is_node(right)) && term_compare(store, left, right) == 0);

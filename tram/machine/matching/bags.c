@@ -34,8 +34,8 @@ static inline bool precedes(void *context, Term element)
             Term argument = term_node(element)->arguments[i], value = *values++;
             if (argument == value)
                 continue;
-            if (term_is_small(argument & value))
-                return (int64_t)argument < (int64_t)value;
+            if (!term_is_node(argument) && !term_is_node(value))
+                return compare_words(argument, value) < 0;
             int order = term_compare(sought->store, argument, value);
             if (order)
                 return order < 0;
