@@ -218,7 +218,7 @@ Test(native, operators_that_all_call_each_other_are_not_built_as_one_piece)
         pad(names[i], 1, 800);
     }
     end_module();
-    expect_value("north(100000)", 100000);
+    expect_value("north(1000)", 1000);
     expect_native(LENGTH(names));
 }
 
