@@ -13,6 +13,7 @@ typedef struct Key {
     const Symbol *top;  /* of the element; if NULL, the one value is the whole element, or there is none */
     size_t value_count;
     const struct Key *inner; /* of the argument after those values, or NULL; its own values follow them */
+    size_t latest;           /* where it was last sought in a flat bag */
 } Key;
 
 typedef struct {
@@ -46,10 +47,19 @@ static inline bool precedes(void *context, Term element)
     }
 }
 
+/* Whether a key that is only a symbol begins where it last did. One state of a system is much like the one before. */
+static inline bool is_where_it_was(const Key *key, const Node *bag)
+{
+    size_t index = key->latest;
+    return !key->value_count && !key->inner && index < bag->size &&
+           term_symbol(bag->arguments[index]) == key->top->id &&
+           (!index || term_symbol(bag->arguments[index - 1]) != key->top->id);
+}
+
 /* A cursor at the first element that may have the key, or TERM_NONE. The operands are the bag and the key's values. */
 static Term service_seek(Machine *machine, const Instruction *instruction, Term *operands)
 {
-    const Key *key = instruction->data;
+    Key *key = (Key *)instruction->data;
     Term bag = sequence_to_loop_over(machine, key->symbol, operands);
     size_t length = sequence_length(key->symbol, bag);
     if (length < key->least || length > key->most)
@@ -65,7 +75,9 @@ static Term service_seek(Machine *machine, const Instruction *instruction, Term 
         return index < length ? cursor_tuple_at(&machine->store, bag, index, index) : TERM_NONE;
     }
     if (is_flat && key->top) {
-        size_t index = sequence_search(key->symbol, bag, precedes, &sought).index;
+        if (!is_where_it_was(key, term_node(bag)))
+            key->latest = sequence_search(key->symbol, bag, precedes, &sought).index;
+        size_t index = key->latest;
         bool found = index < length && term_symbol(term_node(bag)->arguments[index]) == key->top->id;
         return found ? cursor_tuple_at(&machine->store, bag, index, index) : TERM_NONE;
     }
