@@ -206,7 +206,7 @@ void __wrap_level_end_keys(Level *level, Trail *trail, size_t first)
 }
 
 /* Messages. SimGrid charges for the calls to MPI and for latency. Each end pays for the bytes, as in the LogGP model.
- * SimGrid could share its links among the messages instead, but takes hours if a hundred ranks all send to all. */
+ * SimGrid could share its links among the messages instead, but is too slow if a hundred ranks all send to all. */
 
 static double link_seconds(const Packet *packet)
 {
