@@ -64,6 +64,13 @@ class Survive(unittest.TestCase):
             self.assertEqual(sorted(re.findall(r"rank (\d) is lost", errors)), ["1", "3"])
             self.assertTrue(all(map(is_gone, ranks.values())))
 
+    def test_the_signal_of_a_dead_peers_socket_loses_no_rank(self):
+        process, gate, lone = self.start_at_gate(3)
+        # Rank 0 is at the gate, and so is known to have set itself up.
+        os.kill(ranks_of(process)[0], signal.SIGPIPE)
+        gate.open()
+        self.assert_no_loss(process, lone)
+
     def test_a_rank_that_wakes_too_late_exits(self):
         process, gate, lone = self.start_at_gate(3)
         sleeper = ranks_of(process)[1]

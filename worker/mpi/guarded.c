@@ -293,6 +293,8 @@ Transport *transport_guard(Transport *plain, double patience)
     if (world.size == 1)
         return plain;
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+    /* Over TCP, Open MPI may write to the socket of a rank that has died, and that would kill the writer. */
+    signal(SIGPIPE, SIG_IGN);
 
     size_t size = (size_t)world.size;
     Guard *guard = resize(NULL, 1, sizeof *guard);

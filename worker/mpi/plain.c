@@ -133,6 +133,11 @@ Transport *transport_open(void)
      * which on a busy machine leaves a rank almost no time. A rank with nothing to do sleeps anyway. */
     setenv("OMPI_MCA_mpi_yield_when_idle", "0", false);
 
+    /* Open MPI 4 reports a dead peer through mpirun, and waits for that to be done. Version 4.1.4 garbles the report,
+     * which now and then crashes mpirun, or leaves the living rank waiting for ever. tram has a warning of its own. */
+    if (getenv("OMPI_MCA_orte_enable_recovery"))
+        setenv("OMPI_MCA_orte_execute_quiet", "1", false);
+
     /* There may be other threads, but only one calls MPI at a time. */
     int provided;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
