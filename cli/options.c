@@ -5,6 +5,8 @@
 #include "tram/dialogue.h"
 #include "worker/launcher.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -18,11 +20,24 @@ static const char *option_policy(void *field, const char *argument)
     return paper || strcmp(argument, "heartbeat") == 0 ? NULL : "'heartbeat' or 'paper'";
 }
 
+/* Its field is the whole host since, like Maude's other flags, it means that language. */
+static const char *option_seed(void *field, const char *argument)
+{
+    char *end;
+    unsigned long long seed = strtoull(argument, &end, 10);
+    if (!isdigit((unsigned char)*argument) || *end || seed > UINT32_MAX)
+        return "a whole number below 2^32";
+    TramHost *host = field;
+    host->random_seed = (uint32_t)seed;
+    host->language = "maude";
+    return NULL;
+}
+
 static const Option run_options[] = {
     {"i", NULL, option_flag, FIELD(interactive), "run the files, and then give the prompt"},
     {"interpret", NULL, option_flag, FIELD(host.interpret), "never build native code"},
     {"language", "NAME", option_language, FIELD(host.language),
-     "read - and files of other suffixes as cafeobj, obj3 or rec"},
+     "read - and files of other suffixes as cafeobj, obj3, maude, hocl or rec"},
     PLACEMENT_OPTIONS(FIELD(placement)),
     {"pool", "FILE", option_text, FIELD(pool), "run in the pool whose socket is FILE"},
     {"survive", NULL, option_flag, FIELD(job.survive), "go on when a rank dies or stops, and do its work again"},
@@ -47,6 +62,7 @@ static const Option run_options[] = {
     {"profile", NULL, option_flag, FIELD(reports.profile), "list the equations and operators where the time goes"},
     {"stats", NULL, option_flag, FIELD(reports.statistics), "show what each rank, search and tuple partition did"},
     {"timeline", "FILE", option_text, FIELD(timeline_path), "write what each rank did when, as a trace for Perfetto"},
+    {"random-seed", "N", option_seed, FIELD(host), "read Maude, and give its 'random' this seed (0)"},
     {"batch", NULL, NULL, 0, "accepted as CafeOBJ's -batch; tram always behaves so"},
     {"q", NULL, NULL, 0, "accepted as CafeOBJ's -q; tram reads no start-up file"},
     {"version", NULL, option_flag, FIELD(version), "show the version"},
@@ -95,33 +111,38 @@ static bool is_fed(World world)
 }
 
 /* These are not in the table, so that they take no abbreviation from tram's own options and have none. */
-static const char *const maude_flags[] = {
-    "-no-banner",   "-no-advise",     "-always-advise",   "-no-wrap",  "-no-prelude",    "-no-mixfix",
-    "-ansi-color",  "-no-ansi-color", "-tecla",           "-no-tecla", "-interactive",   "-print-to-stderr",
-    "-allow-files", "-allow-dir",     "-allow-processes", "-trust",    "-random-seed=0", NULL};
+static const char *const maude_flags[] = {"-no-banner",
+                                          "-no-advise",
+                                          "-always-advise",
+                                          "-no-wrap",
+                                          "-no-prelude",
+                                          "-no-mixfix",
+                                          "-ansi-color",
+                                          "-no-ansi-color",
+                                          "-tecla",
+                                          "-no-tecla",
+                                          "-interactive",
+                                          "-print-to-stderr",
+                                          "-allow-files",
+                                          "-allow-dir",
+                                          "-allow-processes",
+                                          "-trust",
+                                          NULL};
 
 /* Whoever gives one means Maude, and it does nothing more than say so. */
-static UsageOutcome accept_maude_flags(int count, char **arguments)
+static void accept_maude_flags(int count, char **arguments)
 {
-    for (int i = 1; i < count && strcmp(arguments[i], "--") != 0; i++) {
-        const char *const *flag = maude_flags;
-        while (*flag && strcmp(arguments[i], *flag) != 0)
-            flag++;
-        if (*flag)
-            arguments[i] = "--language=maude";
-        else if (strncmp(arguments[i], "-random-seed=", strlen("-random-seed=")) == 0)
-            return usage_refuse(&run_usage,
-                                "Maude's -random-seed is not supported: 'random' has the numbers of seed 0");
-    }
-    return USAGE_RUN;
+    for (int i = 1; i < count && strcmp(arguments[i], "--") != 0; i++)
+        for (const char *const *flag = maude_flags; *flag; flag++)
+            if (strcmp(arguments[i], *flag) == 0)
+                arguments[i] = "--language=maude";
 }
 
 UsageOutcome options_read(Options *options, int count, char **arguments)
 {
     *options = (Options){.host = terminal_host(), .patience = PATIENCE_SECONDS};
     int first;
-    if (accept_maude_flags(count, arguments) != USAGE_RUN)
-        return USAGE_INVALID;
+    accept_maude_flags(count, arguments);
     UsageOutcome outcome = usage_read(&run_usage, options, count, arguments, &first);
     if (outcome != USAGE_RUN)
         return outcome;

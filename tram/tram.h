@@ -146,6 +146,8 @@ typedef struct {
     /* Writes a file for `:save-proof`. Returns NULL, or why it did not. The engine writes none in any other way, so
      * with NULL here that command fails. The path is as the text gave it, and a host should trust it no more. */
     const char *(*save)(void *context, const char *path, const char *bytes, size_t length);
+
+    uint32_t random_seed; /* of Maude's `random` */
 } TramHost;
 
 /* Of the library that is running, such as "0.1.0". */
@@ -248,7 +250,7 @@ typedef enum {
 TramKind tram_kind(const TramTerm *term);
 /* Of the operator on top, or of the variable. NULL for any other kind. */
 const char *tram_name(const TramTerm *term);
-/* The least. */
+/* The least. Maude's memberships count only for a whole result of tram_reduce or tram_execute. */
 const char *tram_sort(const TramTerm *term);
 /* An application of an assoc operator has two arguments, and is grouped to the right once it has been reduced. */
 size_t tram_arity(const TramTerm *term);

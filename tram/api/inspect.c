@@ -45,7 +45,10 @@ const char *tram_name(const TramTerm *term)
 
 const char *tram_sort(const TramTerm *term)
 {
-    return term ? term->handle.module->signature->sorts.items[pattern_held(term)->sort].name : NULL;
+    if (!term)
+        return NULL;
+    SortId sort = term->handle.sort ? term->handle.sort : pattern_held(term)->sort;
+    return term->handle.module->signature->sorts.items[sort].name;
 }
 
 size_t tram_arity(const TramTerm *term)
@@ -62,7 +65,10 @@ TramTerm *tram_argument(const TramTerm *term, size_t index)
 
 TramTerm *tram_keep(const TramTerm *term)
 {
-    return term ? handle_new(term->handle.tram, term->handle.module, pattern_held(term)) : NULL;
+    TramTerm *kept = term ? handle_new(term->handle.tram, term->handle.module, pattern_held(term)) : NULL;
+    if (kept)
+        kept->handle.sort = term->handle.sort;
+    return kept;
 }
 
 bool tram_to_integer(const TramTerm *term, int64_t *value)

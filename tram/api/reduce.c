@@ -1,5 +1,6 @@
 /* Reductions that a host asks for, and the operators that it computes for them. */
 #include "tram/api/call.h"
+#include "tram/command/least_sort.h"
 #include "tram/command/meter.h"
 #include "tram/command/processes.h"
 #include "tram/command/runtime.h"
@@ -11,14 +12,20 @@
 #include "tram/theory/primitive.h"
 #include "tram/theory/value.h"
 
+typedef struct {
+    Mode mode;
+    SortId sort; /* as in a Handle, once there is a result */
+} Reduction;
+
 static const void *reduce(const Call *call)
 {
+    Reduction *reduction = (Reduction *)call->extra;
     Tram *tram = call->tram;
     const Pattern *input = engine_is_free(tram) ? call_pattern(call, 0) : NULL;
     if (!input)
         return NULL;
     search_listen(tram->machine, (SearchListener){0});
-    Mode mode = *(const Mode *)call->extra;
+    Mode mode = reduction->mode;
     if (runs_processes(call->module, mode, input)) {
         const Pattern *answer = run_processes(tram, call->module, input, NULL);
         meter_check_rewrites(tram);
@@ -32,17 +39,29 @@ static const void *reduce(const Call *call)
     machine_enter(tram->machine, call->module, driver ? MODE_REDUCE : mode);
     Term result = machine_reduce(tram->machine, input_lowered(machine_store(tram->machine), input));
     meter_check_rewrites(tram);
-    return value_export(machine_store(tram->machine), &tram->library->names, result);
+    const Pattern *value = value_export(machine_store(tram->machine), &tram->library->names, result);
+    if (mode == MODE_REDUCE || driver)
+        reduction->sort = least_sort(tram->machine, call->module, value);
+    return value;
+}
+
+static TramTerm *result_of(const TramModule *module, const TramTerm *term, Mode mode)
+{
+    Reduction reduction = {.mode = mode};
+    TramTerm *result = call_for_term(module, (Call){.terms = &term, .count = 1, .extra = &reduction}, reduce);
+    if (result)
+        result->handle.sort = reduction.sort;
+    return result;
 }
 
 TramTerm *tram_reduce(const TramModule *module, const TramTerm *term)
 {
-    return call_for_term(module, (Call){.terms = &term, .count = 1, .extra = &(Mode){MODE_REDUCE}}, reduce);
+    return result_of(module, term, MODE_REDUCE);
 }
 
 TramTerm *tram_execute(const TramModule *module, const TramTerm *term)
 {
-    return call_for_term(module, (Call){.terms = &term, .count = 1, .extra = &(Mode){MODE_EXECUTE}}, reduce);
+    return result_of(module, term, MODE_EXECUTE);
 }
 
 uint64_t tram_rewrites(const Tram *tram)

@@ -45,7 +45,8 @@ static void tell_term(const Tram *tram, TramEvent event, Term term)
         return;
     const Signature *signature = machine_store(tram->machine)->signature;
     event.term = text_of(signature, term);
-    event.sort = signature->sorts.items[term_sort(signature, term_follow(term))].name;
+    if (!event.sort)
+        event.sort = signature->sorts.items[term_sort(signature, term_follow(term))].name;
     event_tell(tram, event, tram->place);
 }
 
@@ -57,11 +58,15 @@ static TramEvent with_totals(TramEvent event, SearchTotals totals)
     return event;
 }
 
-void event_result(Tram *tram, TramEvent event, const Pattern *input, Term result)
+void event_search(Tram *tram)
 {
     SearchTotals totals = search_last_totals(tram->machine);
     if (totals.states)
         event_tell(tram, with_totals((TramEvent){.kind = TRAM_EVENT_SEARCH}, totals), tram->place);
+}
+
+void event_result(Tram *tram, TramEvent event, const Pattern *input, Term result)
+{
     if (!is_observed(tram, TRAM_EVENT_RESULT))
         return;
     event.kind = TRAM_EVENT_RESULT;

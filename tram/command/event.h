@@ -12,6 +12,9 @@ typedef struct Events {
 
 /* For an event that has all its fields but the place. */
 void event_tell(const Tram *tram, TramEvent event, Place place);
+/* The totals of the latest reduction's search, if it had one. */
+void event_search(Tram *tram);
+/* If the event names no sort, it is the one that the result holds. */
 void event_result(Tram *tram, TramEvent event, const Pattern *input, Term result);
 /* A proof counts as a result: `true` or `open`, of the sort `Proof`. */
 void event_proof(Tram *tram, const char *module, const char *claim, bool proved, Place place);

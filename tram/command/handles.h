@@ -10,7 +10,8 @@ typedef struct Handle {
         void *object;
         struct Handle *next_free;
     };
-    bool lent; /* to a callback, so releasing it does nothing */
+    bool lent;   /* to a callback, so releasing it does nothing */
+    SortId sort; /* of a result, which memberships may put below its pattern's; else SORT_UNIVERSAL */
 } Handle;
 
 typedef struct HandleChunk HandleChunk;

@@ -8,6 +8,7 @@ engine_sources += files(
   'handles.c',
   'hocl/run.c',
   'last_result.c',
+  'least_sort.c',
   'maude/match.c',
   'maude/printing.c',
   'maude/rewrite.c',

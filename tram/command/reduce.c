@@ -183,6 +183,7 @@ static Term show_command(Tram *tram, Selection subject, const Pattern *input, Mo
     if (result == TERM_NONE)
         return result;
     meter_check_rewrites(tram);
+    event_search(tram);
     event_result(tram, (TramEvent){.module = subject.title, .count = rewrites, .seconds = reducing}, input, result);
     if (sort_comes_first(signature) && !tram->host.quiet)
         text_format(transcript, "rewrites: %" PRIu64 "\n", rewrites);

@@ -23,6 +23,7 @@ Machine *machine_new(const TramHost *host)
 {
     Machine *machine = allocate(sizeof *machine);
     machine->fuel = QUANTUM;
+    machine->store.random_seed = host->random_seed;
     if (heap_open(&machine->store.heap, host->memory_limit))
         return machine;
     heap_close(&machine->store.heap);

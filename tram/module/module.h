@@ -42,6 +42,9 @@ enum {
 
 typedef enum { GROUPING_NONE, GROUPING_LEFT, GROUPING_RIGHT } Grouping;
 
+/* What an operator makes, if Maude's `frewrite` is to deliver messages to objects. */
+typedef enum { POSTAL_NONE, POSTAL_CONFIGURATION, POSTAL_OBJECT, POSTAL_MESSAGE } PostalRole;
+
 /* What a standard module's operator computes; see theory/primitive.h. */
 typedef struct Primitive Primitive;
 
@@ -58,6 +61,7 @@ typedef struct {
     bool internal;      /* no user can write it: see signature_internal */
     const bool *frozen; /* for each argument, whether transitions leave it alone; may be NULL */
     const Name *format; /* Maude's: a word for each gap in the notation, and then NULL; may be NULL */
+    PostalRole postal_role;
     const Primitive *primitive;
     Name known_as;         /* see program/vocabulary.h */
     SymbolId fixed_symbol; /* for true and false */

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'delivery.c',
   'index.c',
   'packing.c',
   'parts.c',
@@ -12,6 +13,7 @@ engine_sources += files(
   'solutions.c',
   'space.c',
   'successors.c',
+  'turns.c',
 )
 subdir('ltl')
 subdir('spread')

@@ -101,6 +101,18 @@ static bool take_any(void *context, const Successor *successor)
     return true;
 }
 
+/* Whether the first successor of each state at the depth limit is counted too, as Maude does for `=>!`. */
+static bool counts_beyond_limit(const Search *search)
+{
+    return search->tester.condition && search->query->reach == REACH_FINAL && search->query->depth_limit < SMALL_MAX;
+}
+
+static bool take_first(void *context, const Successor *successor)
+{
+    take_successor(context, successor);
+    return true;
+}
+
 /* The walk. */
 
 static bool expand(Search *search, TakeSuccessor *take)
@@ -130,7 +142,7 @@ static bool visit_current(Search *search)
             return true;
     } else {
         /* A state at the depth limit is not expanded, but it may be final. */
-        search->has_successor = expand(search, take_any);
+        search->has_successor = expand(search, counts_beyond_limit(search) ? take_first : take_any);
         search->now->is_bounded |= search->has_successor;
     }
     return search->query->reach == REACH_FINAL && !search->has_successor &&
@@ -142,7 +154,7 @@ static bool may_spread(const Search *search)
 {
     const Query *query = search->query;
     return search->progress->may_spread && !query->premise && !query->state_equality && !search->listener->moved &&
-           !awaits_return(search) && space_is_packed(search->space);
+           !awaits_return(search) && !counts_beyond_limit(search) && space_is_packed(search->space);
 }
 
 /* A search that saves checkpoints is handed over even if no other rank comes. */
@@ -176,7 +188,8 @@ static SearchEnd walk(Search *search, Term start)
         }
         now->reports = search->machine->reports;
         *search->foothold = *now;
-        if (now->depth >= search->query->depth_limit && search->query->reach != REACH_FINAL)
+        if (now->depth > search->query->depth_limit ||
+            (now->depth == search->query->depth_limit && search->query->reach != REACH_FINAL))
             return SEARCH_REACHED_DEPTH;
         if (begins_level && should_spread(search))
             return spread_search(&search->tester, search->progress, &search->mustering);

@@ -41,6 +41,7 @@ typedef struct {
     bool groups_to_the_left;    /* of two readings that are as good, that with the longer first argument is taken */
     int call_bound;             /* the loosest precedence of an argument in `f(a, b)`; 0 for any */
     bool postfix_binds_tightly; /* by default `_!` has the precedence of `-_` */
+    bool groups_by_sorts;       /* by default `_:_ : Item List -> List` groups to the right, if an item is a list */
 } TermRules;
 
 /* How modules are built. */

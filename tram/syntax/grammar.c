@@ -84,9 +84,47 @@ static const Form *call_form(const Symbol *symbol, const Punctuation *punctuatio
     return form;
 }
 
+/* Whether some result of the symbol may be that argument of it. */
+static bool may_nest(const Signature *signature, const Symbol *symbol, unsigned argument)
+{
+    EACH (inner, symbol->overloads)
+        EACH (outer, symbol->overloads)
+            if (sort_at_most(signature, inner.result, outer.arguments[argument]))
+                return true;
+    return false;
+}
+
+/* An operator within one kind groups to a side if its sorts allow no other way. */
+static Grouping grouping_by_sorts(const Signature *signature, const Symbol *symbol)
+{
+    const SortId *arguments = symbol->overloads.items[0].arguments;
+    unsigned last = symbol->arity - 1;
+    if (sort_kind(signature, arguments[0]) != symbol->kind || sort_kind(signature, arguments[last]) != symbol->kind)
+        return GROUPING_NONE;
+    bool left = may_nest(signature, symbol, 0), right = may_nest(signature, symbol, last);
+    return left == right ? GROUPING_NONE : left ? GROUPING_LEFT : GROUPING_RIGHT;
+}
+
+/* Maude's default. Only an argument that has a token on each side may be of any precedence. */
+static const char *default_gather(const Symbol *symbol, Grouping grouping)
+{
+    const Notation *notation = symbol->notation;
+    char *gather = NEW_ARRAY(char, symbol->arity + 1), *letter = gather;
+    EACH (part, notation->parts) {
+        bool is_at_edge = part_index == 0 || part_index + 1 == notation->parts.count;
+        bool is_enclosed =
+            !is_at_edge && notation->parts.items[part_index - 1] && notation->parts.items[part_index + 1];
+        if (!part)
+            *letter++ = is_enclosed ? '&' : 'E';
+    }
+    if (grouping != GROUPING_NONE)
+        gather[grouping == GROUPING_RIGHT ? 0 : symbol->arity - 1] = 'e';
+    return gather;
+}
+
 /* What one overloaded declaration says of precedence or grouping holds for all. In OBJ3 each may say otherwise,
  * and none changes how a module that it imports is written. */
-Form form_of(const Symbol *symbol, const Declaration *declaration)
+Form form_of(const Signature *signature, const Symbol *symbol, const Declaration *declaration)
 {
     bool infix = !symbol->notation->parts.items[0] && !LAST(symbol->notation->parts);
     bool apart = declaration->owner->language->modules.keeps_declarations_apart;
@@ -107,6 +145,11 @@ Form form_of(const Symbol *symbol, const Declaration *declaration)
         if (grouping == GROUPING_NONE && relative->theory & THEORY_ASSOC)
             grouping = GROUPING_RIGHT;
     }
+    if (!gather && symbol->notation->holes && declaration->owner->language->terms.groups_by_sorts) {
+        if (infix && grouping == GROUPING_NONE)
+            grouping = grouping_by_sorts(signature, symbol);
+        gather = default_gather(symbol, infix ? grouping : GROUPING_NONE);
+    }
 
     Form form = {symbol, .precedence = declaration_precedence(ruling), .gather = gather};
     form.left_bound = form.right_bound = form.precedence;
@@ -121,9 +164,9 @@ Form form_of(const Symbol *symbol, const Declaration *declaration)
     return form;
 }
 
-static bool is_form_of(const Form *form, const Declaration *declaration)
+static bool is_form_of(const Signature *signature, const Form *form, const Declaration *declaration)
 {
-    Form other = form_of(form->symbol, declaration);
+    Form other = form_of(signature, form->symbol, declaration);
     return form->precedence == other.precedence && form->left_bound == other.left_bound &&
            form->right_bound == other.right_bound;
 }
@@ -134,21 +177,21 @@ bool form_takes(const Signature *signature, const Form *form, const SortId *argu
         return true;
     EACH (overload, form->symbol->overloads)
         if (sorts_at_most(signature, arguments, overload.arguments, form->symbol->arity) &&
-            is_form_of(form, overload.declaration))
+            is_form_of(signature, form, overload.declaration))
             return true;
     return false;
 }
 
-static void add_mixfix_forms(Grammar *grammar, const Symbol *symbol)
+static void add_mixfix_forms(Grammar *grammar, const Signature *signature, const Symbol *symbol)
 {
     VECTOR(Form *) forms = {0};
     EACH (overload, symbol->overloads) {
         bool known = forms.count && !overload.declaration->owner->language->modules.keeps_declarations_apart;
         for (size_t i = 0; !known && i < forms.count; i++)
-            known = is_form_of(forms.items[i], overload.declaration);
+            known = is_form_of(signature, forms.items[i], overload.declaration);
         if (known)
             continue;
-        Form form = form_of(symbol, overload.declaration);
+        Form form = form_of(signature, symbol, overload.declaration);
         EACH (part, symbol->notation->parts)
             PUSH(form.parts, part);
         PUSH(forms, duplicate(&form, sizeof form));
@@ -176,7 +219,7 @@ const Grammar *grammar_of(Module *module, Names *names)
         if (!symbol->retract)
             add_form(grammar, call_form(symbol, &punctuation));
         if (symbol->notation->holes)
-            add_mixfix_forms(grammar, symbol);
+            add_mixfix_forms(grammar, signature, symbol);
     }
     return module->grammar = grammar;
 }

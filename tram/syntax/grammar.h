@@ -20,7 +20,7 @@ typedef struct {
 } Form;
 
 /* How the symbol is written where this declaration of it applies. The form has no parts. */
-Form form_of(const Symbol *symbol, const Declaration *declaration);
+Form form_of(const Signature *signature, const Symbol *symbol, const Declaration *declaration);
 /* Whether the form may be used for arguments of these sorts. */
 bool form_takes(const Signature *signature, const Form *form, const SortId *arguments);
 

@@ -111,7 +111,7 @@ __attribute__((noinline)) static Layout layout_of(const Printer *printer, const 
     while (overload < &LAST(symbol->overloads) &&
            !sort_at_most(printer->signature, term_node(term)->sort, overload->result))
         overload++;
-    Form form = form_of(symbol, overload->declaration);
+    Form form = form_of(printer->signature, symbol, overload->declaration);
     Layout layout = {form.precedence, notation->parts.items[0] ? ENCLOSE_NONE : form.left_bound,
                      LAST(notation->parts) ? ENCLOSE_NONE : form.right_bound, ENCLOSE_NONE};
     if (symbol->arity == 1 && layout.first < layout.last)

@@ -27,6 +27,7 @@ typedef struct {
     Notes equals, hashes;
     SortMemory sorts[SORT_MEMORIES];
     struct Twister *twister; /* what `random` has computed so far; may be NULL */
+    uint32_t random_seed;
     size_t latest_insertion; /* where sequence_merge last put a lone element */
     size_t repeats;          /* the elements that it has found in both sequences, since this was cleared */
     unsigned calls;          /* of store_check_stack */

@@ -108,6 +108,15 @@ static void load_maude(void)
     cr_assert_not_null(host.module, "%s", host.message);
 }
 
+Test(solutions, the_sort_of_a_result_heeds_memberships)
+{
+    load_maude();
+    TramTerm *even = tram_reduce(host.module, tram_parse(host.module, "c(1 + 1)"));
+    cr_expect_str_eq(tram_sort(even), "Even");
+    cr_expect_str_eq(tram_sort(tram_keep(even)), "Even");
+    cr_expect_str_eq(tram_sort(tram_execute(host.module, even)), "S");
+}
+
 Test(solutions, maudes_patterns_may_hold_numerals_and_refined_sorts)
 {
     load_maude();

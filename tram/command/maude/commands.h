@@ -43,9 +43,10 @@ typedef struct {
 } Problem;
 
 typedef struct {
-    Term result; /* TERM_NONE in an engine that only helps */
+    Term result; /* only to be printed; TERM_NONE in an engine that only helps */
     uint64_t rewrites;
     double seconds;
+    const char *sort;
 } Outcome;
 
 /* For a trace, or for the `print` attribute, if either is on. */
@@ -62,7 +63,7 @@ bool begin_echo(Tram *tram, const Command *command, Selection subject);
 void end_echo(Tram *tram, bool begun);
 void print_rewrites(Tram *tram, uint64_t rewrites, double seconds);
 void print_substitution(Tram *tram, const Assignment *assignments, size_t count);
-/* With `labels`, only those of its transitions. */
-void print_path(Tram *tram, Path path, bool labels);
+void print_path(Tram *tram, Path path);
+void print_path_labels(Tram *tram, Path path);
 /* Searches again, and shows only the solutions that are new. */
 bool continue_search(Tram *tram, Resumable *resumable);

@@ -1,5 +1,6 @@
 /* `reduce`, `rewrite`, `frewrite` and `continue`, and what every command writes around its answer. */
 #include "tram/command/event.h"
+#include "tram/command/least_sort.h"
 #include "tram/command/maude/commands.h"
 #include "tram/command/meter.h"
 #include "tram/command/span.h"
@@ -8,8 +9,6 @@
 #include "tram/machine/watch.h"
 #include "tram/module/pattern.h"
 #include "tram/program/lowering.h"
-#include "tram/program/membership.h"
-#include "tram/program/program.h"
 #include "tram/support/clock.h"
 #include "tram/syntax/maude/printer.h"
 #include "tram/syntax/reader.h"
@@ -19,9 +18,11 @@
 static const char *verb_of(const Command *command)
 {
     Name keyword = command->keyword.name;
-    return is_one_of(keyword, "red")        ? "reduce"
-           : is_one_of(keyword, "rew frew") ? format_string("%srite", keyword)
-                                            : keyword;
+    if (spells(keyword, "red"))
+        return "reduce";
+    if (spells(keyword, "rew"))
+        return "rewrite";
+    return spells(keyword, "frew") ? "frewrite" : keyword;
 }
 
 bool begin_echo(Tram *tram, const Command *command, Selection subject)
@@ -65,6 +66,17 @@ void print_rewrites(Tram *tram, uint64_t rewrites, double seconds)
     text_add(text, "\n");
 }
 
+static void find_sort(Tram *tram, Module *module, Outcome *outcome)
+{
+    SortId sort = term_sort(module->signature, term_follow(outcome->result));
+    if (may_have_lesser_sort(module, sort)) {
+        const Pattern *value = value_export(machine_store(tram->machine), &tram->library->names, outcome->result);
+        sort = least_sort(tram->machine, module, value);
+        outcome->result = term_of_pattern(value);
+    }
+    outcome->sort = module->signature->sorts.items[sort].name;
+}
+
 Outcome reduce_input(Tram *tram, Selection subject, const Pattern *input, const Pattern *shown)
 {
     double start = clock_seconds();
@@ -73,29 +85,18 @@ Outcome reduce_input(Tram *tram, Selection subject, const Pattern *input, const 
     watch_next_reduction(tram, subject.module, input);
     Term result = tram->spans->reducer.reduce(tram->spans->reducer.context, tram->machine,
                                               input_lowered(machine_store(tram->machine), input));
-    Outcome outcome = {result, machine_rewrites(tram->machine) - before, clock_seconds() - start};
+    Outcome outcome = {result, machine_rewrites(tram->machine) - before, .seconds = clock_seconds() - start};
     machine_watch(tram->machine, (Watcher){0});
     event_costs(tram);
     if (!result)
         return outcome;
     meter_check_rewrites(tram);
-    event_result(tram, (TramEvent){.module = subject.title, .count = outcome.rewrites, .seconds = outcome.seconds},
-                 shown, result);
+    event_search(tram);
+    find_sort(tram, subject.module, &outcome);
+    TramEvent event = {
+        .module = subject.title, .sort = outcome.sort, .count = outcome.rewrites, .seconds = outcome.seconds};
+    event_result(tram, event, shown, outcome.result);
     return outcome;
-}
-
-/* With memberships, each refined sort below the one that the term holds is asked for. That may move the term. */
-static SortId least_sort(Tram *tram, Module *module, Term term)
-{
-    const Signature *signature = module->signature;
-    const Memberships *memberships = program_of(module, MODE_REDUCE)->memberships;
-    SortId least = term_sort(signature, term_follow(term));
-    const Pattern *value = memberships ? value_export(machine_store(tram->machine), &tram->library->names, term) : NULL;
-    for (SortId sort = 1; value && sort < (SortId)signature->sorts.count; sort++)
-        if (memberships->refined[sort] && sort != least && sort_at_most(signature, sort, least) &&
-            machine_reduce(tram->machine, membership_test(memberships, value, sort)) == TERM_TRUE)
-            least = sort;
-    return least;
 }
 
 static bool answer(Tram *tram, Selection subject, const Pattern *input, const Pattern *shown)
@@ -105,13 +106,9 @@ static bool answer(Tram *tram, Selection subject, const Pattern *input, const Pa
         return true;
     if (!tram->host.quiet && !tram->switches->hides_statistics)
         print_rewrites(tram, outcome.rewrites, outcome.seconds);
-    const Signature *signature = subject.module->signature;
-    Text term = {0};
-    maude_print_term(&term, signature, outcome.result);
-    text_format(&tram->transcript,
-                "result %s: ", signature->sorts.items[least_sort(tram, subject.module, outcome.result)].name);
-    text_add(&term, "\n");
-    text_append(&tram->transcript, term.bytes, term.length);
+    text_format(&tram->transcript, "result %s: ", outcome.sort);
+    maude_print_term(&tram->transcript, subject.module->signature, outcome.result);
+    text_add(&tram->transcript, "\n");
     return true;
 }
 

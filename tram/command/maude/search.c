@@ -1,13 +1,16 @@
 /* `search`, `show path` and `show search graph`. A search is a reduction of one of the search predicates. */
 #include "tram/command/event.h"
+#include "tram/command/least_sort.h"
 #include "tram/command/maude/commands.h"
 #include "tram/command/meter.h"
 #include "tram/command/span.h"
 #include "tram/command/switch.h"
+#include "tram/elaborate/library.h"
 #include "tram/module/pattern.h"
 #include "tram/search/predicate.h"
 #include "tram/support/clock.h"
 #include "tram/syntax/maude/printer.h"
+#include "tram/theory/value.h"
 
 static void print_progress(Tram *tram)
 {
@@ -91,29 +94,45 @@ bool continue_search(Tram *tram, Resumable *resumable)
     return search_for_solutions(tram, &resumable->command, false);
 }
 
-static void print_state(Text *text, const Signature *signature, PathStep step)
+/* States are kept as patterns until they are printed, since to find the sort of one may move the others. */
+static const Pattern *kept_state(Tram *tram, Term term)
 {
-    text_format(text, "state %zu, %s: ", step.state,
-                signature->sorts.items[term_sort(signature, term_follow(step.term))].name);
-    maude_print_term(text, signature, step.term);
-    text_add(text, "\n");
+    return value_export(machine_store(tram->machine), &tram->library->names, term);
 }
 
-void print_path(Tram *tram, Path path, bool labels)
+static void print_state(Tram *tram, Module *module, size_t number, const Pattern *state)
 {
-    Text *text = &tram->transcript;
-    text_add(text, labels && path.steps.count == 1 ? "Empty path.\n" : "");
+    SortId sort = least_sort(tram->machine, module, state);
+    text_format(&tram->transcript, "state %zu, %s: ", number, module->signature->sorts.items[sort].name);
+    maude_print_pattern(&tram->transcript, module->signature, state);
+    text_add(&tram->transcript, "\n");
+}
+
+void print_path(Tram *tram, Path path)
+{
+    Module *module = (Module *)path.signature->module;
+    machine_enter(tram->machine, module, MODE_REDUCE);
+    Patterns states = {0};
+    EACH (step, path.steps)
+        PUSH(states, kept_state(tram, step.term));
     EACH (step, path.steps) {
-        if (step.transition && labels)
-            text_format(text, "%s\n", step.transition->label ? step.transition->label : "(unlabeled rule)");
-        if (step.transition && !labels) {
-            text_add(text, "===[ ");
-            maude_print_axiom(text, path.signature, step.transition);
-            text_add(text, " . ]===>\n");
+        if (step.transition) {
+            text_add(&tram->transcript, "===[ ");
+            maude_print_axiom(&tram->transcript, path.signature, step.transition);
+            text_add(&tram->transcript, " . ]===>\n");
         }
-        if (!labels)
-            print_state(text, path.signature, step);
+        print_state(tram, module, step.state, states.items[step_index]);
     }
+}
+
+void print_path_labels(Tram *tram, Path path)
+{
+    if (path.steps.count == 1)
+        text_add(&tram->transcript, "Empty path.\n");
+    EACH (step, path.steps)
+        if (step.transition)
+            text_format(&tram->transcript, "%s\n",
+                        step.transition->label ? step.transition->label : "(unlabeled rule)");
 }
 
 /* The graph. */
@@ -124,7 +143,7 @@ typedef struct {
 } Arc;
 
 typedef struct {
-    Text heading;
+    const Pattern *state;
     VECTOR(Arc *) arcs;
 } Vertex;
 
@@ -150,10 +169,8 @@ static void add_move(void *context, const SearchMove *move)
 {
     Tram *tram = context;
     Graph *graph = tram->session->resumable->graph;
-    if (move->step.state == graph->vertices.count) {
-        PUSH(graph->vertices, (Vertex){0});
-        print_state(&LAST(graph->vertices).heading, machine_store(tram->machine)->signature, move->step);
-    }
+    if (move->step.state == graph->vertices.count)
+        PUSH(graph->vertices, (Vertex){.state = kept_state(tram, move->step.term)});
     if (move->step.transition)
         add_arc(&graph->vertices.items[move->origin], move->step.state, move->step.transition);
 }
@@ -180,7 +197,8 @@ bool run_search_graph(Tram *tram, const Command *command)
     resumable->graph = NULL;
     Text *text = &tram->transcript;
     EACH (vertex, graph->vertices) {
-        text_format(text, "%s%s", vertex_index ? "\n" : "", text_string(&vertex.heading));
+        text_add(text, vertex_index ? "\n" : "");
+        print_state(tram, problem.subject.module, vertex_index, vertex.state);
         EACH (arc, vertex.arcs) {
             text_format(text, "arc %zu ===> state %zu", arc_index, arc->target);
             EACH (transition, arc->transitions) {

@@ -71,7 +71,10 @@ static bool show_path_to(Tram *tram, const Words *words)
     Path path = search_path(tram->machine, number);
     if (!path.steps.count)
         return report_error(&tram->host, state.place, "the latest search has no state %s", state.name);
-    print_path(tram, path, words->count > 2 && spells(words->items[1].name, "labels"));
+    if (words->count > 2 && spells(words->items[1].name, "labels"))
+        print_path_labels(tram, path);
+    else
+        print_path(tram, path);
     return true;
 }
 

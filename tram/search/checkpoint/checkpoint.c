@@ -188,7 +188,8 @@ Checkpoint *checkpoint_open(CheckpointFolder *folder, Machine *machine, size_t s
         report_failure(folder, errno);
         return NULL;
     }
-    uint64_t name = XXH3_64bits_withSeed((uint64_t[]){folder->place->offset, search}, 2 * sizeof name, folder->text);
+    uint64_t identity[] = {folder->place->offset, search, folder->host->random_seed};
+    uint64_t name = XXH3_64bits_withSeed(identity, sizeof identity, folder->text);
     Checkpoint *checkpoint = NEW(Checkpoint, folder, .stem = format_string("%s/%016" PRIx64, folder->path, name));
     checkpoint->manifest.provenance =
         (Provenance){manifest_release(), folder->text, hash_symbols(machine_store(machine)->signature)};

@@ -215,8 +215,10 @@ static bool has_rewrite(const Pattern *condition)
 
 static bool may_be_literal(const Signature *signature, const Pattern *pattern)
 {
+    while (pattern->symbol && pattern->symbol->primitive == primitive_named("successor"))
+        pattern = pattern->arguments[0];
     if (pattern->kind != PATTERN_VARIABLE)
-        return !pattern->symbol || pattern->symbol->primitive == primitive_named("successor");
+        return pattern->kind == PATTERN_LITERAL;
     for (SortId sort = SORT_UNIVERSAL + 1; sort < (SortId)SORT_FIRST_FREE; sort++)
         if (signature->sorts.items[sort].sort && sort_at_most(signature, sort, pattern->sort))
             return true;

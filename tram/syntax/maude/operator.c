@@ -4,11 +4,10 @@
 #include "tram/syntax/statement.h"
 #include "tram/theory/primitive.h"
 
-#define PLAIN_ATTRIBUTES "ditto config configuration obj object msg message portal"
 #define ATTRIBUTES                                                                                                     \
-    PLAIN_ATTRIBUTES " assoc associative comm commutative idem idempotent memo ctor constructor iter iterated id: "    \
-                     "identity: left right prec precedence gather format frozen strat strategy metadata latex poly "   \
-                     "special known-as:"
+    "assoc associative comm commutative idem idempotent memo ctor constructor iter iterated id: identity: left right " \
+    "prec precedence gather format frozen strat strategy metadata latex poly special known-as: ditto config "          \
+    "configuration obj object msg message portal"
 
 enum { PRECEDENCE_MOST = 127 };
 
@@ -150,13 +149,19 @@ static void read_attribute(Sentence *sentence, OperatorDraft *draft)
     Attributes *attributes = &draft->attributes;
     Word word = sentence_name(sentence, "an attribute or ']'");
     Name name = word.name;
-    if (set_plain_attribute(attributes, name) || is_one_of(name, PLAIN_ATTRIBUTES) ||
+    if (set_plain_attribute(attributes, name) || is_one_of(name, "ditto portal") ||
         read_standard_attribute(sentence, name, attributes))
         return;
     if (is_one_of(name, "ctor constructor"))
         attributes->constructor = true;
     else if (is_one_of(name, "iter iterated"))
         attributes->iterated = true;
+    else if (is_one_of(name, "config configuration"))
+        attributes->postal_role = POSTAL_CONFIGURATION;
+    else if (is_one_of(name, "obj object"))
+        attributes->postal_role = POSTAL_OBJECT;
+    else if (is_one_of(name, "msg message"))
+        attributes->postal_role = POSTAL_MESSAGE;
     else if (is_one_of(name, "id: identity:"))
         read_identity_of(sentence, draft);
     else if (is_one_of(name, "left right"))
@@ -250,6 +255,8 @@ void maude_read_operators(Reader *reader, Word keyword, ModuleDraft *module)
     }
     sentence.position = colon + 1;
     OperatorDraft draft = {.attributes.precedence = -1};
+    if (is_one_of(keyword.name, "msg msgs"))
+        draft.attributes.postal_role = POSTAL_MESSAGE;
     read_sorts(&sentence, &draft);
     if (sentence_accept(&sentence, "["))
         maude_read_attributes(&sentence, &draft);

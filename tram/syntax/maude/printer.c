@@ -80,7 +80,7 @@ static const Layout *layout_of(Printer *printer, const Symbol *symbol)
 {
     if (printer->layouts[symbol->id])
         return printer->layouts[symbol->id];
-    Layout layout = {symbol, .form = form_of(symbol, symbol->overloads.items[0].declaration)};
+    Layout layout = {symbol, .form = form_of(printer->signature, symbol, symbol->overloads.items[0].declaration)};
     EACH (overload, symbol->overloads) {
         const Attributes *attributes = &overload.declaration->attributes;
         layout.format =
@@ -123,7 +123,8 @@ static void print_variable(Printer *printer, const Literal *variable)
     text_add(printer->text, variable->bytes + stands_in);
     if (stands_in)
         return;
-    for (size_t i = 0; i < declared->capacity; i++) {
+    /* The variables of a standard module are its own affair. */
+    for (size_t i = 0; !signature->module->standard && i < declared->capacity; i++) {
         const Variable *known = declared->entries[i].value;
         if (known && spells(known->name, variable->bytes) && signature_sort(signature, known->sort) == variable->sort)
             return;
@@ -221,18 +222,15 @@ static void print_prefix(Printer *printer, const Layout *layout, Elements argume
     text_add(printer->text, arguments.count ? ")" : "");
 }
 
-/* `f^3(a)`, if the symbol is on top at least twice. */
-static bool print_iterated(Printer *printer, const Symbol *symbol, Term term, bool kind_is_known)
+/* `f^3(a)`. */
+static void print_iterated(Printer *printer, const Symbol *symbol, Term term, bool kind_is_known)
 {
     size_t count = 0;
     for (; term_has_top(term, symbol); count++)
         term = term_follow(term_node(term)->arguments[0]);
-    if (count < 2)
-        return false;
     text_format(printer->text, "%s^%zu(", notation_spelling(symbol->notation), count);
     print(printer, term, enclosed(kind_is_known));
     text_add(printer->text, ")");
-    return true;
 }
 
 static bool is_captured(const Printer *printer, const Symbol *symbol, unsigned argument, int bound, Neighbour neighbour)
@@ -263,8 +261,8 @@ static Setting setting_within(const Printer *printer, const Layout *layout, size
     if (part == notation->parts.count)
         return (Setting){form->right_bound, own, outer.right, outer.kind_is_known};
     Setting setting = enclosed(outer.kind_is_known);
-    if (form->gather || !notation->parts.items[part] || !notation->parts.items[part - 2])
-        setting.bound = form->gather ? gather_bound(form->gather[argument], form->precedence) : form->precedence;
+    if (form->gather)
+        setting.bound = gather_bound(form->gather[argument], form->precedence);
     return setting;
 }
 
@@ -297,7 +295,8 @@ static void print_application(Printer *printer, const Layout *layout, Term term,
     bool qualified = layout->shares_arguments && !setting.kind_is_known;
     bool kinds_are_known = !layout->has_namesake || (!layout->shares_result && (setting.kind_is_known || qualified));
     text_add(printer->text, qualified ? "(" : "");
-    if (layout->iterated && print_iterated(printer, symbol, term, kinds_are_known)) {
+    if (layout->iterated && term_has_top(term_follow(term_node(term)->arguments[0]), symbol)) {
+        print_iterated(printer, symbol, term, kinds_are_known);
     } else if (!symbol->notation->holes) {
         print_prefix(printer, layout, arguments_of(symbol, term), kinds_are_known);
     } else {
@@ -392,9 +391,14 @@ void maude_print_axiom(Text *text, const Signature *signature, const Axiom *axio
         text_add(text, " if ");
         maude_print_condition(text, signature, axiom->condition);
     }
-    const char *attributes =
-        format_string("%s%s%s%s", axiom->executable ? "" : " nonexec", axiom->otherwise ? " owise" : "",
-                      axiom->label ? " label " : "", axiom->label ? axiom->label : "");
-    if (*attributes)
-        text_format(text, " [%s]", attributes + 1);
+    Text attributes = {0};
+    text_add(&attributes, axiom->executable ? "" : " nonexec");
+    text_add(&attributes, axiom->otherwise ? " owise" : "");
+    if (axiom->label)
+        text_format(&attributes, " label %s", axiom->label);
+    text_add(&attributes, axiom->printed ? " print" : "");
+    for (const Name *item = axiom->printed; item && *item; item++)
+        text_format(&attributes, " %s", *item);
+    if (attributes.length)
+        text_format(text, " [%s]", text_string(&attributes) + 1);
 }

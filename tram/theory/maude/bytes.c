@@ -106,13 +106,6 @@ static Term string_of_float(Term number)
     return maude_string(text.bytes, text.length);
 }
 
-static Term float_of(Term text)
-{
-    const char *digits = BYTES(string_terminated(text));
-    Term number = maude_float_read(digits);
-    return number || !digits[strspn(digits, "+-")] ? number : maude_float_read(format_string("%s.0", digits));
-}
-
 /* A float is 0.DIGITS times ten to the exponent. A precision of 0 asks for every digit. */
 static Term decimal(Term number, Term precision, bool wants_digits)
 {
@@ -149,7 +142,7 @@ UNARY(to_identifier, IS_STRING(x) ? identifier_of(x) : TERM_NONE)
 UNARY(of_identifier, term_symbol(x) == SYMBOL_IDENTIFIER ? maude_string(BYTES(x), SIZE(x)) : TERM_NONE)
 BINARY(to_rational, IS_STRING(x) && is_base(y) ? rational_of(x, (int)term_small(y)) : TERM_NONE)
 BINARY(of_rational, term_is_rational(x) && is_base(y) ? string_of_rational(x, (int)term_small(y)) : TERM_NONE)
-UNARY(to_float, IS_STRING(x) ? float_of(x) : TERM_NONE)
+UNARY(to_float, IS_STRING(x) ? maude_float_read(BYTES(string_terminated(x))) : TERM_NONE)
 UNARY(of_float, term_symbol(x) == SYMBOL_FLOAT ? string_of_float(x) : TERM_NONE)
 BINARY(decimal_digits, decimal(x, y, true))
 BINARY(decimal_exponent, decimal(x, y, false))

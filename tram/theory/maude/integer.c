@@ -21,6 +21,7 @@ static int sign_of(Term rational)
 WHOLE(and, mpz_and)
 WHOLE(or, mpz_ior)
 WHOLE(xor, mpz_xor)
+WHOLE(less, mpz_sub)
 
 /* With negative numbers in two's complement, the operation on two small integers is that on their words. */
 #define BITWISE(name, operator)                                                                                        \
@@ -101,6 +102,30 @@ static size_t bits_of(Term rational)
     return mpz_sizeinbase(mpq_numref(value), 2) + mpz_sizeinbase(mpq_denref(value), 2) - 2;
 }
 
+/* The powers of 0, 1 and -1 repeat, so even an exponent that is no small integer will do for those. */
+static Term power_of(Term base, Term exponent)
+{
+    if (!term_is_rational(base) || !term_is_integer(exponent) || sign_of(exponent) < 0)
+        return TERM_NONE;
+    if (!bits_of(base) && !term_is_small(exponent)) {
+        bool is_odd = mpz_odd_p(mpq_numref(literal_rational(exponent, &(RationalView){0})));
+        exponent = term_of_small(is_odd ? 1 : 2);
+    }
+    return grown(exact_power, base, exponent, bits_of(base));
+}
+
+/* After as many places as it has bits, a number that is shifted right stays 0 or -1. */
+static Term shifted_right(Term number, Term places)
+{
+    bool is_huge = term_is_integer(places) && !term_is_small(places) && sign_of(places) > 0;
+    return grown(exact_right_shift, number, is_huge ? term_of_small(SMALL_MAX) : places, 0);
+}
+
+static Term shifted_left(Term number, Term places)
+{
+    return number == term_of_small(0) ? shifted_right(number, places) : grown(exact_left_shift, number, places, 1);
+}
+
 static Term extreme(Term x, Term y, int sign)
 {
     if (!term_is_rational(x) || !term_is_rational(y))
@@ -112,9 +137,9 @@ BINARY(gcd, number_exactly(exact_gcd, x, y))
 BINARY(lcm, number_exactly(exact_lcm, x, y))
 BINARY(minimum, extreme(x, y, -1))
 BINARY(maximum, extreme(x, y, 1))
-BINARY(power, term_is_rational(x) ? grown(exact_power, x, y, bits_of(x)) : TERM_NONE)
-BINARY(left_shift, grown(exact_left_shift, x, y, 1))
-BINARY(right_shift, grown(exact_right_shift, x, y, 0))
+BINARY(power, power_of(x, y))
+BINARY(left_shift, shifted_left(x, y))
+BINARY(right_shift, shifted_right(x, y))
 UNARY(magnitude, number_exactly(exact_magnitude, x, x))
 UNARY(round_down, number_exactly(exact_floor, x, x))
 UNARY(complement, term_is_integer(x) ? number_exactly(exact_xor, x, term_of_small(-1)) : TERM_NONE)
@@ -146,11 +171,6 @@ static Term part(Term application, unsigned index)
     return term_follow(term_node(application)->arguments[index]);
 }
 
-static void exact_less(mpq_ptr result, mpq_srcptr number, mpq_srcptr count)
-{
-    mpz_sub(mpq_numref(result), mpq_numref(number), mpq_numref(count));
-}
-
 /* What is left without that many successors, or TERM_NONE. */
 static Term without_successors(Store *store, const Term *arguments)
 {
@@ -171,8 +191,8 @@ UNARY(is_division, term_of_truth(term_symbol(x) == SYMBOL_FRACTION || is_made_by
 UNARY(dividend, term_is_rational(x) ? number_exactly(exact_numerator, x, x) : part(x, 0))
 UNARY(divisor, term_is_rational(x) ? number_exactly(exact_denominator, x, x) : part(x, 1))
 
-/* `random(n)` is output n of the Mersenne Twister (Matsumoto and Nishimura, 1998) from the seed 0. All outputs so far
- * are kept, as the words of state that they are made from. */
+/* `random(n)` is output n of the Mersenne Twister (Matsumoto and Nishimura, 1998) from the host's seed. All outputs so
+ * far are kept, as the words of state that they are made from. */
 
 enum { TWISTER_WORDS = 624, TWISTER_REACH = 397 };
 
@@ -181,10 +201,12 @@ struct Twister {
     size_t count, capacity;
 };
 
-static uint32_t next_word(const uint32_t *words, size_t index)
+static uint32_t next_word(const uint32_t *words, size_t index, uint32_t seed)
 {
+    if (index == 0)
+        return seed;
     if (index < TWISTER_WORDS)
-        return index ? 1812433253U * (words[index - 1] ^ words[index - 1] >> 30) + (uint32_t)index : 0;
+        return 1812433253U * (words[index - 1] ^ words[index - 1] >> 30) + (uint32_t)index;
     const uint32_t *earlier = words + index - TWISTER_WORDS;
     uint32_t joined = (earlier[0] & 0x80000000U) | (earlier[1] & 0x7fffffffU);
     return earlier[TWISTER_REACH] ^ joined >> 1 ^ (joined & 1 ? 0x9908b0dfU : 0);
@@ -195,14 +217,16 @@ static Term random_number(Store *store, const Term *arguments)
     if (!term_is_small(arguments[0]) || term_small(arguments[0]) > UINT32_MAX)
         return TERM_NONE;
     size_t index = (size_t)term_small(arguments[0]) + TWISTER_WORDS;
-    struct Twister *twister = store->twister ? store->twister : (store->twister = NEW_ARRAY(struct Twister, 1));
+    if (!store->twister)
+        store->twister = NEW_ARRAY(struct Twister, 1);
+    struct Twister *twister = store->twister;
     if (index >= twister->capacity) {
         uint32_t *words = allocate_bytes((index + index / 2) * sizeof *words);
         twister->words = twister->count ? memcpy(words, twister->words, twister->count * sizeof *words) : words;
         twister->capacity = index + index / 2;
     }
     for (; twister->count <= index; twister->count++)
-        twister->words[twister->count] = next_word(twister->words, twister->count);
+        twister->words[twister->count] = next_word(twister->words, twister->count, store->random_seed);
     uint32_t word = twister->words[index];
     word ^= word >> 11;
     word ^= word << 7 & 0x9d2c5680U;
