@@ -102,6 +102,11 @@ static inline const TermRules *chart_rules(const Chart *chart)
     return &chart->scope->module->language->terms;
 }
 
+static inline bool chart_is_lenient(const Chart *chart)
+{
+    return chart->pass != PASS_STRICT;
+}
+
 static inline const char *chart_sort_name(const Chart *chart, SortId sort)
 {
     return chart->signature->sorts.items[sort].name;

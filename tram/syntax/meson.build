@@ -1,4 +1,6 @@
 engine_sources += files(
+  'application.c',
+  'beginning.c',
   'cafeobj/citp.c',
   'cafeobj/command.c',
   'cafeobj/declaration.c',
