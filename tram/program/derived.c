@@ -1,7 +1,7 @@
 #include "tram/program/derived.h"
 
+#include "tram/program/hazard.h"
 #include "tram/program/rule.h"
-#include "tram/theory/primitive.h"
 
 static bool takes_kind(const Signature *signature, const Declaration *declaration, SortId kind)
 {
@@ -39,30 +39,6 @@ unsigned count_observers(const Module *module, const Sort *sort)
     return (unsigned)counted.count;
 }
 
-/* Whether the term has an operator such as `==`, whose answer for a variable may not be its answer for a value. */
-static bool has_test(const Pattern *term)
-{
-    if (!term || term->kind != PATTERN_APPLICATION)
-        return false;
-    stack_check();
-    const Primitive *primitive = term->declaration->attributes.primitive;
-    if (primitive && primitive_is_test(primitive))
-        return true;
-    for (size_t i = 0; i < term->count; i++)
-        if (has_test(term->arguments[i]))
-            return true;
-    return false;
-}
-
-static bool has_axiom_with_test(const Module *module)
-{
-    EACH (member, module->closure)
-        EACH (axiom, member->axioms)
-            if (!member->standard && !axiom->proved_for && (has_test(axiom->right) || has_test(axiom->condition)))
-                return true;
-    return false;
-}
-
 bool axiom_holds_in(const Axiom *axiom, const Module *module)
 {
     if (!axiom->proved_for)
@@ -70,6 +46,6 @@ bool axiom_holds_in(const Axiom *axiom, const Module *module)
     if (count_observers(module, axiom->left->arguments[0]->variable->sort) > axiom->proved_for)
         return false;
     /* An attribute with a parameter is compared on a variable, as in `get(I, S) == get(I, T)`. That stands for every
-     * value of I only if no equation can ask, say, whether `I == 1`. */
-    return !axiom_unbound_variable(axiom) || !has_axiom_with_test(module);
+     * value of I only if no equation can ask, say, whether `I == 1`, or make an exception of 1. */
+    return !axiom_unbound_variable(axiom) || !(module_has_test(module) || possible_defaults(module).count);
 }

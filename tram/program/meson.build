@@ -2,6 +2,7 @@ engine_sources += files(
   'collapse.c',
   'constructors.c',
   'derived.c',
+  'hazard.c',
   'lowering.c',
   'membership.c',
   'numerals.c',

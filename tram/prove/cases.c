@@ -9,6 +9,8 @@
 
 #include "tram/machine/watch.h"
 #include "tram/program/program.h"
+#include "tram/prove/doubt.h"
+#include "tram/prove/terms.h"
 #include "tram/term/literal.h"
 #include "tram/theory/value.h"
 
@@ -17,6 +19,7 @@ enum { WORK_LIMIT = 100 * 1000, WORK_PER_CASE = 200 };
 
 typedef struct {
     const Pattern *claim;
+    const Hazards *hazards;
     size_t work;
 
     /* Of the reduction under way. */
@@ -41,7 +44,7 @@ static const Pattern *pattern_seen(const Prover *prover, Term term)
     return value_export(machine_store(prover->goal.library->machine), &prover->goal.library->names, term);
 }
 
-/* A variable that stands for itself is an unknown too. */
+/* A variable that stands for itself is an unknown too, and so is a term that the module leaves unspecified. */
 static size_t count_unknowns(Prover *prover, const Pattern *term, bool only_variables)
 {
     stack_check();
@@ -49,7 +52,7 @@ static size_t count_unknowns(Prover *prover, const Pattern *term, bool only_vari
     spend(prover, is_large ? 1 + term_literal(term->literal)->length : 1);
     if (term->kind == PATTERN_VARIABLE)
         return 1;
-    size_t count = !only_variables && goal_is_unknown(prover->goal, term);
+    size_t count = !only_variables && (goal_is_unknown(prover->goal, term) || is_unspecified(prover->hazards, term));
     for (size_t i = 0; i < term->count; i++)
         count += count_unknowns(prover, term->arguments[i], only_variables);
     return count;
@@ -58,12 +61,6 @@ static size_t count_unknowns(Prover *prover, const Pattern *term, bool only_vari
 static bool has_unknown(Prover *prover, const Pattern *term)
 {
     return count_unknowns(prover, term, false) > 0;
-}
-
-static const Operator *operator_for(const Prover *prover, const Symbol *symbol)
-{
-    return program_operator(program_of(prover->goal.module, MODE_REDUCE), machine_store(prover->goal.library->machine),
-                            symbol);
 }
 
 /* Equations that were passed over. */
@@ -77,7 +74,7 @@ static bool keeps_its_top(const Prover *prover, const Pattern *term)
         return false;
     if (prover->goal.module->signature->sorts.items[term->sort].hidden)
         return true;
-    return !term->symbol->behavioural && operator_only_builds(operator_for(prover, term->symbol));
+    return !term->symbol->behavioural && operator_only_builds(goal_operator(prover->goal, term->symbol));
 }
 
 static Chance chance_unless_known(Prover *prover, const Pattern *term)
@@ -115,9 +112,12 @@ static Chance chance_of_match(Prover *prover, const Pattern *left, const Pattern
  * cases mention the unknowns themselves, and so apply to no other value. */
 static void check_earlier_equations(Prover *prover, const Axiom *applied, const Pattern *redex)
 {
+    /* It would give way to any equation that an importing module or a passage adds. */
+    if (applied->otherwise)
+        give_up();
     if (!redex->symbol || redex->symbol->primitive)
         return;
-    EACH (rule, operator_for(prover, redex->symbol)->rules) {
+    EACH (rule, goal_operator(prover->goal, redex->symbol)->rules) {
         if (rule->axiom == applied)
             return;
         bool is_assumption = !rule->axiom->place.source;
@@ -128,15 +128,9 @@ static void check_earlier_equations(Prover *prover, const Axiom *applied, const 
 
 /* Tests that were left open. */
 
-static const Declaration *standard_operator(const Prover *prover, const char *name)
+static bool is_comparison(const Pattern *test)
 {
-    return module_find_standard(prover->goal.module, name_of(&prover->goal.library->names, name));
-}
-
-static bool is_comparison(const Prover *prover, const Pattern *test)
-{
-    return test->kind == PATTERN_APPLICATION && (test->declaration == standard_operator(prover, "_ == _") ||
-                                                 test->declaration == standard_operator(prover, "_ =/= _"));
+    return is_standard(test, "_ == _") || is_standard(test, "_ =/= _");
 }
 
 static void note_open_test(Prover *prover, const Pattern *test)
@@ -155,7 +149,7 @@ static void see_primitive(Prover *prover, const Pattern *call, Term result)
     /* That two terms are the same, or that a term has a sort, stays so for every value. */
     if (result == (symbol_has_role(call->symbol, ROLE_UNEQUAL) ? TERM_FALSE : TERM_TRUE))
         return;
-    if (!is_comparison(prover, call))
+    if (!is_comparison(call))
         give_up();
     note_open_test(prover, call);
 }
@@ -182,9 +176,9 @@ static void see(void *context, const TraceEvent *sight)
 /* Cases. */
 
 /* That the test holds or does not. To say that `a == b` does also settles `b == a`, `a =/= b` and `b =/= a`. */
-static Goal case_of(const Prover *prover, Goal goal, const Pattern *test, bool truth)
+static Goal case_of(Goal goal, const Pattern *test, bool truth)
 {
-    if (!is_comparison(prover, test))
+    if (!is_comparison(test))
         return goal_assume_equal(goal, test, goal_truth(goal, truth));
     for (int first = 0; first < 2; first++) {
         const Pattern *sides[] = {test->arguments[first], test->arguments[1 - first]};
@@ -207,8 +201,8 @@ static void prove_in(Prover *prover, Goal goal)
     const Pattern *test = prover->open_test;
     if (!test)
         return;
-    prove_in(prover, case_of(prover, goal, test, true));
-    prove_in(prover, case_of(prover, goal, test, false));
+    prove_in(prover, case_of(goal, test, true));
+    prove_in(prover, case_of(goal, test, false));
 }
 
 static void prove(void *argument)
@@ -220,7 +214,7 @@ static void prove(void *argument)
 bool holds_in_all_cases(Goal goal, const Pattern *claim)
 {
     Library *library = goal.library;
-    Prover prover = {.claim = claim, .goal = goal};
+    Prover prover = {claim, hazards_of(goal), .goal = goal};
     machine_watch(library->machine, (Watcher){.context = &prover, .see = see});
     Fault fault = fault_catch(prove, &prover);
     machine_watch(library->machine, (Watcher){0});

@@ -1,12 +1,15 @@
 #include "tram/prove/extension.h"
 
+#include "tram/program/hazard.h"
 #include "tram/prove/terms.h"
 
 static Place first_place(const Module *module)
 {
     if (module->axioms.count)
         return module->axioms.items[0]->place;
-    return module->declarations.count ? module->declarations.items[0]->place : (Place){0};
+    if (module->declarations.count)
+        return module->declarations.items[0]->place;
+    return module->subsorts.count ? module->subsorts.items[0].place : (Place){0};
 }
 
 static bool is_same_text(const Module *one, const Module *other)
@@ -83,15 +86,6 @@ bool extension_adds_values(const Module *whole, const Module *part, const Sort *
     return false;
 }
 
-static bool has_tests(const Module *module)
-{
-    EACH (member, module->closure)
-        EACH (axiom, member->axioms)
-            if (!member->standard && axiom_has_test(axiom))
-                return true;
-    return false;
-}
-
 /* An equation for `=` is taken to state a fact about equality, which was as true before. */
 static bool rewrites_operator_of(const Module *part, const Axiom *axiom)
 {
@@ -100,17 +94,40 @@ static bool rewrites_operator_of(const Module *part, const Axiom *axiom)
     return axiom->executable && module_find_declarations(part, axiom->left->declaration->notation.name).count;
 }
 
+static bool makes_exception(const Module *part, const Axiom *added)
+{
+    EACH (member, part->closure)
+        EACH (axiom, member->axioms)
+            if (!member->standard && is_exception(NULL, added, axiom))
+                return true;
+    return false;
+}
+
+/* Whether the member may make two terms of the part the same, or lower the sort of one. */
+static bool changes_terms_of(const Module *part, const Module *member)
+{
+    EACH (axiom, member->axioms)
+        if (rewrites_operator_of(part, axiom))
+            return true;
+    EACH (subsort, member->subsorts)
+        if (has_member(part, subsort.lower->owner) && has_member(part, subsort.upper->owner))
+            return true;
+    EACH (declaration, member->declarations)
+        if (module_find_declarations(part, declaration->notation.name).count &&
+            has_member(part, declaration->result->owner))
+            return true;
+    return false;
+}
+
 bool extension_sways_tests(const Module *whole, const Module *part, const Axiom *claim)
 {
-    if (!has_tests(part) && !has_test(claim->left) && !axiom_has_test(claim))
-        return false;
+    bool has_tests = module_has_test(part) || has_test(claim->left) || axiom_has_test(claim);
     Modules added = added_members(whole, part);
     EACH (member, added) {
+        if (has_tests && changes_terms_of(part, member))
+            return true;
         EACH (axiom, member->axioms)
-            if (rewrites_operator_of(part, axiom))
-                return true;
-        EACH (subsort, member->subsorts)
-            if (has_member(part, subsort.lower->owner) && has_member(part, subsort.upper->owner))
+            if (makes_exception(part, axiom))
                 return true;
     }
     return false;

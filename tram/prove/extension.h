@@ -9,6 +9,5 @@
 bool extends(const Module *whole, const Module *part);
 /* Whether it has more constructors or subsorts at or below that sort of the part; with NULL, of any of its sorts. */
 bool extension_adds_values(const Module *whole, const Module *part, const Sort *sort);
-/* Whether a test in the part's axioms or in the claim, such as `==` or `owise`, may have another answer in the whole.
- */
+/* Whether a test or a default, in the part's axioms or in the claim, may have another answer in the whole. */
 bool extension_sways_tests(const Module *whole, const Module *part, const Axiom *claim);

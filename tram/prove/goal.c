@@ -2,11 +2,9 @@
 
 #include "tram/elaborate/layer.h"
 #include "tram/machine/machine.h"
-#include "tram/program/rule.h"
+#include "tram/program/program.h"
 #include "tram/prove/terms.h"
 #include "tram/theory/value.h"
-
-#include <stdlib.h>
 
 /* Even with no constant there is a layer for them, since that is where the rules of assumptions are shared. */
 Goal goal_of(Library *library, Module *module)
@@ -79,8 +77,8 @@ const Axiom *assumption_of(Goal goal, Axiom axiom)
 Goal goal_assume_only(Goal goal, Assumptions assumptions)
 {
     goal.module = goal.constants;
-    /* With no spare room, whoever pushes onto a copy of the vector gets an array of their own. */
-    goal.assumptions = (Assumptions){assumptions.items, assumptions.count, .capacity = assumptions.count};
+    goal.assumptions = assumptions;
+    DETACH(goal.assumptions);
     if (!assumptions.count)
         return goal;
     goal.module = layer_with_constants(goal.constants, goal.library->host, NULL, 0);
@@ -139,6 +137,11 @@ bool goal_has_connectives(Goal goal)
     return standard_symbol(goal, "_ = _") && standard_symbol(goal, "_ implies _");
 }
 
+const Operator *goal_operator(Goal goal, const Symbol *symbol)
+{
+    return program_operator(program_of(goal.module, MODE_REDUCE), machine_store(goal.library->machine), symbol);
+}
+
 const Pattern *goal_rewrite(Goal goal, const Pattern *term, Mode mode)
 {
     Machine *machine = goal.library->machine;
@@ -169,56 +172,4 @@ const Axiom *goal_absurdity(Goal goal)
         if (axiom_is_absurd(axiom) && (!axiom->condition || is_truth(goal_reduce(goal, axiom->condition), true)))
             return axiom;
     return NULL;
-}
-
-static bool is_refuted(Goal goal, const Axiom *axiom)
-{
-    const Pattern *sides[] = {axiom->left, axiom->right};
-    if (axiom->condition || axiom->transition || has_variable(sides[0]) || has_variable(sides[1]))
-        return false;
-    Assumptions others = {0};
-    EACH (other, goal.assumptions)
-        if (other != axiom)
-            PUSH(others, other);
-    const Pattern *equation = goal_apply(goal, "_ = _", sides);
-    return equation && is_truth(goal_reduce(goal_assume_only(goal, others), equation), false);
-}
-
-const Axiom *goal_contradiction(Goal goal)
-{
-    const Axiom *absurdity = goal_absurdity(goal);
-    if (absurdity)
-        return absurdity;
-    EACH (axiom, goal.assumptions)
-        if (is_refuted(goal, axiom))
-            return axiom;
-    return NULL;
-}
-
-static int compare_constructors(const void *left, const void *right)
-{
-    const Declaration *one = *(const Declaration *const *)left, *other = *(const Declaration *const *)right;
-    if (one->arity != other->arity)
-        return ORDER(one->arity, other->arity);
-    if (one->attributes.fixed_symbol && other->attributes.fixed_symbol)
-        return strcmp(other->notation.name, one->notation.name);
-    int order = strcmp(one->notation.name, other->notation.name);
-    for (unsigned i = 0; !order && i < one->arity; i++)
-        order = strcmp(one->arguments[i]->name, other->arguments[i]->name);
-    return order ? order : strcmp(one->result->name, other->result->name);
-}
-
-Declarations goal_constructors(Goal goal, const Sort *sort)
-{
-    const Signature *signature = goal.module->signature;
-    SortId wanted = signature_sort(signature, sort);
-    Declarations found = {0};
-    EACH (member, goal.origin->closure)
-        EACH (declaration, member->declarations)
-            if (declaration->attributes.constructor &&
-                sort_at_most(signature, signature_sort(signature, declaration->result), wanted))
-                PUSH(found, declaration);
-    if (found.count)
-        qsort(found.items, found.count, sizeof(Declaration *), compare_constructors);
-    return found;
 }

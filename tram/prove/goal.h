@@ -13,6 +13,9 @@
 #include "tram/module/pattern.h"
 #include "tram/program/mode.h"
 
+/* Makes the vector one that can be pushed onto without changing its copies. */
+#define DETACH(vector) ((vector).capacity = (vector).count)
+
 /* In the order in which they are tried. Each comes from `assumption_of`. */
 typedef VECTOR(const Axiom *) Assumptions;
 
@@ -50,6 +53,9 @@ const Pattern *goal_truth(Goal goal, bool truth);
 /* Whether it has `=`, `not`, `and`, `or` and `implies`. */
 bool goal_has_connectives(Goal goal);
 
+/* Its rules and strategy in a reduction. The machine must have entered the goal's module, or a case of it. */
+const struct Operator *goal_operator(Goal goal, const Symbol *symbol);
+
 /* The normal form, in which the term's variables are still the same ones. */
 const Pattern *goal_reduce(Goal goal, const Pattern *term);
 const Pattern *goal_rewrite(Goal goal, const Pattern *term, Mode mode);
@@ -58,9 +64,3 @@ bool goal_equal(Goal goal, const Pattern *one, const Pattern *other);
 
 /* An equation between true and false whose condition, if any, reduces to true. NULL if the goal has none. */
 const Axiom *goal_absurdity(Goal goal);
-/* That, or else a ground assumption `l = r` for which the others reduce `l = r` to false. It costs a reduction for each
- * assumption, and is as sound as those are: an `==` on fresh constants may mislead it. */
-const Axiom *goal_contradiction(Goal goal);
-
-/* The `constr` operators of the sort and its subsorts, by arity and then by name, but `true` before `false`. */
-Declarations goal_constructors(Goal goal, const Sort *sort);

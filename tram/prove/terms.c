@@ -1,7 +1,6 @@
 #include "tram/prove/terms.h"
 
 #include "tram/support/collector.h"
-#include "tram/theory/primitive.h"
 
 bool is_truth(const Pattern *term, bool truth)
 {
@@ -24,6 +23,12 @@ bool is_standard(const Pattern *term, const char *name)
     return false;
 }
 
+bool is_constructed(const Pattern *term)
+{
+    return term->kind == PATTERN_LITERAL ||
+           (term->kind == PATTERN_APPLICATION && term->declaration->attributes.constructor);
+}
+
 const Pattern *conclusion_of(const Pattern *term)
 {
     while (is_standard(term, "_ implies _"))
@@ -31,33 +36,14 @@ const Pattern *conclusion_of(const Pattern *term)
     return term;
 }
 
-bool is_test(const Declaration *declaration)
-{
-    Name name = declaration->notation.name;
-    const Primitive *primitive = declaration->attributes.primitive;
-    return declaration->owner->standard &&
-           (primitive ? primitive_is_test(primitive) : spells(name, "_ === _") || spells(name, "_ =/== _"));
-}
-
-bool has_test(const Pattern *term)
-{
-    if (!term || term->kind != PATTERN_APPLICATION)
-        return false;
-    stack_check();
-    for (size_t i = 0; i < term->count; i++)
-        if (has_test(term->arguments[i]))
-            return true;
-    return term->symbol->primitive ? primitive_is_test(term->symbol->primitive) : is_test(term->declaration);
-}
-
-bool axiom_has_test(const Axiom *axiom)
-{
-    return axiom->otherwise || has_test(axiom->right) || has_test(axiom->condition);
-}
-
 static bool is_variable(const Pattern *term)
 {
     return term->kind == PATTERN_VARIABLE && !variable_is_constant(term->variable);
+}
+
+bool is_variable_of(const Pattern *term, const Sort *sort)
+{
+    return term->kind == PATTERN_VARIABLE && term->variable->sort == sort;
 }
 
 bool has_variable(const Pattern *term)
@@ -80,10 +66,11 @@ bool names_variable(const char *word, const Variable *variable)
     size_t length = strlen(variable->name);
     if (strncmp(word, variable->name, length) != 0 || (word[length] && word[length] != ':'))
         return false;
+    if (!word[length])
+        return true;
     const char *sort = word + length + 1;
     length = strlen(variable->sort->name);
-    return sort[-1] != ':' ||
-           (strncmp(sort, variable->sort->name, length) == 0 && (!sort[length] || sort[length] == '.'));
+    return strncmp(sort, variable->sort->name, length) == 0 && (!sort[length] || sort[length] == '.');
 }
 
 static size_t index_of(Patterns variables, const Pattern *variable)
@@ -94,12 +81,17 @@ static size_t index_of(Patterns variables, const Pattern *variable)
     return index;
 }
 
+bool is_listed_variable(Patterns variables, const Pattern *variable)
+{
+    return index_of(variables, variable) < variables.count;
+}
+
 void collect_variables(const Pattern *term, Patterns *variables)
 {
     if (!term)
         return;
     stack_check();
-    if (is_variable(term) && index_of(*variables, term) == variables->count)
+    if (is_variable(term) && !is_listed_variable(*variables, term))
         PUSH(*variables, term);
     for (size_t i = 0; i < term->count; i++)
         collect_variables(term->arguments[i], variables);

@@ -12,20 +12,18 @@ bool is_truth(const Pattern *term, bool truth);
 bool axiom_is_absurd(const Axiom *axiom);
 /* Whether a standard operator of this name, spaced as in `_ and _`, is on top. */
 bool is_standard(const Pattern *term, const char *name);
+/* Whether it is a literal, or has a `constr` operator on top. */
+bool is_constructed(const Pattern *term);
 /* What the term concludes: the end of a chain of `implies`. */
 const Pattern *conclusion_of(const Pattern *term);
 
-/* Whether the operator answers true or false even of terms that are not fully known, as `X == 0` does. */
-bool is_test(const Declaration *declaration);
-/* The term may be NULL. */
-bool has_test(const Pattern *term);
-/* To have `owise` counts as one. */
-bool axiom_has_test(const Axiom *axiom);
-
+/* Whether it is a variable of just that sort. */
+bool is_variable_of(const Pattern *term, const Sort *sort);
 bool has_variable(const Pattern *term);
 bool same_variable(const Variable *one, const Variable *other);
 /* Whether the word is `X`, `X:Sort` or `X:Sort.MODULE` for this variable. */
 bool names_variable(const char *word, const Variable *variable);
+bool is_listed_variable(Patterns variables, const Pattern *variable);
 /* Adds those that are not there yet, from the left. The term may be NULL. */
 void collect_variables(const Pattern *term, Patterns *variables);
 

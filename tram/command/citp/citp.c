@@ -135,10 +135,12 @@ Subgoal *citp_subgoal(Tram *tram, Word keyword, Word name)
     if (!has_proof(tram, keyword))
         return NULL;
     const Proof *proof = tram->citp->proof;
-    Subgoal *subgoal = name.name ? proof_find(proof, name.name) : proof_target(proof);
-    if (!subgoal && name.name)
+    if (!name.name)
+        return proof_target(proof) ? proof_target(proof) : proof->root;
+    Subgoal *subgoal = proof_find(proof, name.name);
+    if (!subgoal)
         report_error(&tram->host, name.place, "the proof has no goal '%s': see ':show proof'", name.name);
-    return subgoal || name.name ? subgoal : proof->root;
+    return subgoal;
 }
 
 static bool apply(Tram *tram, const CitpDraft *draft)

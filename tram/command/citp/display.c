@@ -67,7 +67,8 @@ static bool show(Tram *tram, Word keyword, Words words)
     } else if (!proof) {
         report_warning(&tram->host, keyword.place, "skipping this '%s': there is no proof", keyword.name);
     } else if (spells(what, "proof")) {
-        (strchr(keyword.name, 'd') ? print_full_tree : print_tree)(text, proof);
+        bool describes = is_one_of(keyword.name, ":describe :desc describe desc");
+        (describes ? print_full_tree : print_tree)(text, proof);
     } else if (spells(what, "unproved")) {
         Subgoals open = proof_open_subgoals(proof);
         EACH (subgoal, open)
@@ -108,8 +109,11 @@ bool citp_reduce(Tram *tram, const CitpDraft *draft)
     const Pattern *input = subgoal ? subgoal_parse_term(subgoal, draft->terms.items, NULL) : NULL;
     if (!input)
         return false;
-    Name keyword = draft->keyword.name;
-    Mode mode = keyword[1] == 'e' ? MODE_EXECUTE : keyword[1] == 'b' ? MODE_BEHAVIOURAL : MODE_REDUCE;
+    Mode mode = MODE_REDUCE;
+    if (is_one_of(draft->keyword.name, ":exec :execute"))
+        mode = MODE_EXECUTE;
+    else if (is_one_of(draft->keyword.name, ":bred :breduce"))
+        mode = MODE_BEHAVIOURAL;
     Selection subject = {subgoal->goal.module, .title = format_string("goal %s", subgoal_name(subgoal))};
     show_reduction(tram, subject, input, mode, (Reducer){.reduce = reduce_here}, clock_seconds() - start);
     return true;

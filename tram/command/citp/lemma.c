@@ -35,22 +35,29 @@ static void add_trusts(const Lemma *lemma, Word label, const Module *module, Tru
 
 /* Attributes. */
 
-static bool is_variable_of(const Pattern *term, const Sort *sort)
+/* An attribute goes to every declaration of its operator, so a law must have been proved for all their arguments. */
+static bool is_any_argument(const Signature *signature, const Symbol *symbol, const Pattern *term)
 {
-    return term->kind == PATTERN_VARIABLE && term->variable->sort == sort;
+    if (term->kind != PATTERN_VARIABLE)
+        return false;
+    EACH (overload, symbol->overloads)
+        for (unsigned i = 0; i < symbol->arity; i++)
+            if (!sort_at_most(signature, overload.arguments[i], term->sort))
+                return false;
+    return true;
 }
 
 /* `f(X, Y) = f(Y, X)` */
-static bool states_commutativity(const Pattern *left, const Pattern *right)
+static bool states_commutativity(const Signature *signature, const Pattern *left, const Pattern *right)
 {
     const Pattern *const *sides = left->arguments;
-    return right->symbol == left->symbol && is_variable_of(sides[0], left->declaration->arguments[0]) &&
-           is_variable_of(sides[1], left->declaration->arguments[1]) && !pattern_equal(sides[0], sides[1]) &&
+    return right->symbol == left->symbol && is_any_argument(signature, left->symbol, sides[0]) &&
+           is_any_argument(signature, left->symbol, sides[1]) && !pattern_equal(sides[0], sides[1]) &&
            pattern_equal(sides[0], right->arguments[1]) && pattern_equal(sides[1], right->arguments[0]);
 }
 
 /* `f(f(X, Y), Z) = f(X, f(Y, Z))` */
-static bool states_associativity(const Pattern *left, const Pattern *right)
+static bool states_associativity(const Signature *signature, const Pattern *left, const Pattern *right)
 {
     if (right->symbol != left->symbol || left->arguments[0]->symbol != left->symbol ||
         right->arguments[1]->symbol != left->symbol)
@@ -59,20 +66,21 @@ static bool states_associativity(const Pattern *left, const Pattern *right)
     const Pattern *after[] = {right->arguments[0], right->arguments[1]->arguments[0],
                               right->arguments[1]->arguments[1]};
     for (size_t i = 0; i < 3; i++)
-        if (!is_variable_of(before[i], left->declaration->result) || !pattern_equal(before[i], after[i]) ||
+        if (!is_any_argument(signature, left->symbol, before[i]) || !pattern_equal(before[i], after[i]) ||
             pattern_equal(before[i], before[(i + 1) % 3]))
             return false;
     return true;
 }
 
-static bool states_theory(Axiom lemma, unsigned theory)
+static bool states_theory(const Signature *signature, Axiom lemma, unsigned theory)
 {
-    if (lemma.condition || lemma.transition)
+    if (lemma.condition || lemma.transition || lemma.behavioural)
         return false;
+    const Pattern *left = signature_import(signature, lemma.left), *right = signature_import(signature, lemma.right);
     if (theory == THEORY_COMM)
-        return states_commutativity(lemma.left, lemma.right);
+        return states_commutativity(signature, left, right);
     return theory == THEORY_ASSOC &&
-           (states_associativity(lemma.left, lemma.right) || states_associativity(lemma.right, lemma.left));
+           (states_associativity(signature, left, right) || states_associativity(signature, right, left));
 }
 
 static Word sort_word(Tram *tram, const Sort *sort, Place place)
@@ -100,7 +108,7 @@ static bool operator_of_lemma(Tram *tram, const CitpDraft *draft, const Module *
     operation->attributes.precedence = declaration->attributes.precedence;
     operation->attributes.grouping = declaration->attributes.grouping;
     add_trusts(lemma, label, module, trusts);
-    if (!states_theory(lemma->axiom, operation->attributes.theory))
+    if (!states_theory(module->signature, lemma->axiom, operation->attributes.theory))
         PUSH(*trusts, (Trust){label.place, format_string("that '%s' gives '%s' these attributes", label.name,
                                                          notation_spelling(&declaration->notation))});
     return true;
@@ -144,7 +152,7 @@ bool citp_use(Tram *tram, const CitpDraft *draft)
     if (draft->operation) {
         OperatorDraft operation;
         Trusts trusts = {0};
-        return operator_of_lemma(tram, draft, tram->citp->subject.module, &operation, &trusts) &&
+        return operator_of_lemma(tram, draft, tram->citp->proof->root->goal.origin, &operation, &trusts) &&
                assume_attributes(tram, operation, trusts);
     }
     const Proof *proof = tram->citp->proof;
@@ -218,7 +226,7 @@ bool citp_pair(Tram *tram, const CitpDraft *draft)
     for (size_t i = 0; i < LENGTH(axioms); i++) {
         const Clause *clause = &draft->axioms.items[i];
         Trust trust = {0};
-        if (!find_lemma(subgoal, clause, &axioms[i], &trust))
+        if (!find_lemma(citp->proof, subgoal, clause, &axioms[i], &trust))
             return false;
         if (axioms[i].transition || axioms[i].behavioural)
             return report_error(&tram->host, draft->keyword.place, "':cp' works on plain equations only");

@@ -11,6 +11,7 @@
 #include "tram/command/session.h"
 #include "tram/command/span.h"
 #include "tram/prove/audit/observers.h"
+#include "tram/prove/values.h"
 #include "tram/syntax/generation_draft.h"
 #include "tram/syntax/parser.h"
 #include "tram/syntax/printer.h"
@@ -21,7 +22,7 @@ typedef struct {
     Invariants lemmas;
     Patterns claims; /* those of the lemmas too */
     Caution *caution;
-    bool is_warned;
+    Map checked; /* the sorts of inductions, once they have had their warnings */
 } Block;
 
 struct Order {
@@ -87,37 +88,60 @@ static bool has_own_equation(const Module *module, const Declaration *declaratio
     return false;
 }
 
-/* The user's word is taken for which operators make states, but this is more likely a slip. */
-static void warn_of_unmarked_steps(Tram *tram, const Request *request, Place place)
+static bool is_obligation(const Order *order, const Declaration *declaration)
 {
-    const Sort *sort = request->induction->variable->sort;
+    EACH (obligation, order->obligations)
+        if (obligation.constructor == declaration)
+            return true;
+    return false;
+}
+
+/* Whether an observer's equation has the term as its state, though nothing rewrites that and no goal covers it. */
+static bool is_unmarked_state(const Order *order, const Pattern *observation, const Pattern *state)
+{
+    const Module *module = order->request.module;
+    if (state->kind != PATTERN_APPLICATION || state->declaration->result != order->request.induction->variable->sort)
+        return false;
+    return !is_obligation(order, state->declaration) && is_observer(module, observation->declaration) &&
+           !has_own_equation(module, state->declaration);
+}
+
+/* The user's word is taken for which operators make states, but this is more likely a slip. */
+static void warn_of_unmarked_steps(Tram *tram, const Order *order)
+{
+    const Sort *sort = order->request.induction->variable->sort;
+    if (map_get(&order->block->checked, sort))
+        return;
+    map_put(&order->block->checked, sort, sort);
     Map warned = {0};
-    EACH (member, request->module->closure) {
+    EACH (member, order->request.module->closure) {
         EACH (axiom, member->axioms) {
-            const Pattern *left = axiom->left;
-            const Declaration *step = left->count && left->arguments[0]->count ? left->arguments[0]->declaration : NULL;
-            if (!step || step->attributes.constructor || step->result != sort || step->arguments[0] != sort ||
-                map_get(&warned, step) || !is_observer(request->module, left->declaration) ||
-                has_own_equation(request->module, step))
-                continue;
-            map_put(&warned, step, step);
-            report_warning(&tram->host, place,
-                           "the induction leaves out '%s', which looks like a step but is not 'constr'",
-                           notation_spelling(&step->notation));
+            for (size_t i = 0; i < axiom->left->count; i++) {
+                const Pattern *state = axiom->left->arguments[i];
+                if (!is_unmarked_state(order, axiom->left, state) || map_get(&warned, state->declaration))
+                    continue;
+                map_put(&warned, state->declaration, state);
+                report_warning(
+                    &tram->host, order->place, "the induction leaves out '%s', which looks like %s but is not 'constr'",
+                    notation_spelling(&state->declaration->notation), state->count ? "a step" : "an initial state");
+            }
         }
     }
 }
 
 static bool choose_obligations(Tram *tram, const RequestDraft *draft, Order *order)
 {
-    order->obligations = obligations_of(&order->request, goal_of(tram->library, order->request.module));
+    Goal goal = goal_of(tram->library, order->request.module);
+    order->obligations = obligations_of(&order->request, goal);
     const char *sort = order->request.induction ? order->request.induction->variable->sort->name : NULL;
     if (!order->obligations.count)
         return report_error(&tram->host, draft->variable.place,
                             "there is no induction on %s: no operator of that sort has the attribute 'constr'", sort);
-    if (sort && !order->block->is_warned)
-        warn_of_unmarked_steps(tram, &order->request, order->place);
-    order->block->is_warned |= sort != NULL;
+    if (sort && !has_base(goal, order->request.induction->variable->sort))
+        return report_error(&tram->host, draft->variable.place,
+                            "the induction on %s has no base: give its first value the attribute 'constr' too", sort);
+    if (sort)
+        warn_of_unmarked_steps(tram, order);
     order->wanted = allocate_bytes(order->obligations.count * sizeof(bool));
     order->attempts = NEW_ARRAY(Attempt *, order->obligations.count);
     memset(order->wanted, draft->excludes || !draft->constructors.count, order->obligations.count);

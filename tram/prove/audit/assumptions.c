@@ -99,8 +99,7 @@ static const Pattern *changed_argument(Goal goal, const Pattern *left)
 {
     for (unsigned i = 0; i < left->count; i++) {
         const Pattern *argument = left->arguments[i], *value = normal_form(goal, argument);
-        const Operator *callee =
-            program_operator(program_of(goal.module, MODE_REDUCE), machine_store(goal.library->machine), left->symbol);
+        const Operator *callee = goal_operator(goal, left->symbol);
         if (value && !(left->symbol->theory & THEORY_ASSOC) && operator_reduces_first(callee, i) &&
             !goal_equal(goal, argument, value))
             return argument;

@@ -13,6 +13,7 @@
 #include "tram/prove/audit/observers.h"
 #include "tram/prove/split/choice.h"
 #include "tram/prove/terms.h"
+#include "tram/prove/values.h"
 #include "tram/syntax/printer.h"
 
 #include <assert.h>
@@ -82,6 +83,16 @@ static const Pattern *general_conclusion(const Pattern *term)
     return general;
 }
 
+/* A passage about a constant of a subsort is no case of those about the whole sort. */
+static void add_sorts_of_locals(Text *text, const Module *opened, const Pattern *term)
+{
+    stack_check();
+    if (is_local(opened, term))
+        text_format(text, " %p", (const void *)term->declaration->result);
+    for (size_t i = 0; i < term->count; i++)
+        add_sorts_of_locals(text, opened, term->arguments[i]);
+}
+
 void coverage_add(Coverage *coverage, Library *library, const Reduced *reduced)
 {
     const Signature *signature = reduced->module->signature;
@@ -101,7 +112,10 @@ void coverage_add(Coverage *coverage, Library *library, const Reduced *reduced)
         else
             PUSH(member.equations, equation);
     }
-    Name key = name_of(&coverage->keys, format_string("%p %s", (void *)reduced->opened, text_string(&title)));
+    Text identity = {0};
+    text_format(&identity, "%p %s", (void *)reduced->opened, text_string(&title));
+    add_sorts_of_locals(&identity, reduced->opened, member.conclusion);
+    Name key = name_of(&coverage->keys, text_string(&identity));
     Group *group = map_get(&coverage->by_key, key);
     if (!group) {
         map_put(&coverage->by_key, key, group = NEW(Group, reduced->opened, .title = text_string(&title)));
@@ -119,6 +133,7 @@ typedef struct {
     Workspace *space;
     TermSet concluded; /* the terms of the conclusion */
     size_t deadline, missing;
+    bool is_stuck; /* some case could not be split on what a passage assumes */
 } Cover;
 
 static size_t local_number(Cover *cover, const Declaration *constant)
@@ -155,7 +170,7 @@ static const Pattern *translate(Cover *cover, const Pattern *term)
     return workspace_apply(cover->space, signature_symbol(cover->space->signature, term->declaration), arguments);
 }
 
-static void open_workspace(Cover *cover, Library *library)
+static void open_workspace(Cover *cover, Caution *caution)
 {
     EACH (member, cover->group->members) {
         find_locals(cover, member.conclusion);
@@ -166,8 +181,8 @@ static void open_workspace(Cover *cover, Library *library)
     }
     size_t count = cover->locals.count;
     const Pattern **made = NEW_ARRAY(const Pattern *, count + 1);
-    Goal goal = goal_with_constants(goal_of(library, cover->group->opened), cover->locals.items, count, made);
-    cover->space = workspace_new(goal, NULL);
+    Goal goal = goal_with_constants(caution->cautious, cover->locals.items, count, made);
+    cover->space = workspace_new(goal, caution);
     for (size_t i = 0; i < count; i++)
         PUSH(cover->constants, workspace_share(cover->space, made[i]));
     term_set_add_all(&cover->concluded, translate(cover, cover->group->members.items[0].conclusion));
@@ -199,58 +214,99 @@ static bool only_names(const Cover *cover, const Pattern *term)
            !map_get(&cover->concluded.members, term);
 }
 
-/* The other side of an equality that the fact denies, if this is one side. Otherwise NULL. */
-static const Pattern *denied_value(const Cover *cover, const Fact *fact, const Pattern *side)
+/* Whether a fact has made the name a part of some value already, as `k = s(m)` has. */
+static bool is_spoken_for(const Case *given, const Pattern *name)
 {
-    const Pattern *atom = fact->atom;
-    if (fact->truth || atom->symbol != cover->space->equality)
-        return NULL;
-    return atom->arguments[0] == side ? atom->arguments[1] : atom->arguments[1] == side ? atom->arguments[0] : NULL;
+    EACH (fact, given->facts)
+        if (fact->right != name && term_contains(fact->right, name))
+            return true;
+    return false;
+}
+
+/* Whether every value that the constructor makes is this term, for some choice of its names. */
+static bool is_general(const Cover *cover, const Case *given, const Pattern *value, const Declaration *constructor)
+{
+    const Signature *signature = cover->space->signature;
+    if (value->symbol != signature_symbol(signature, constructor))
+        return false;
+    TermSet names = {0};
+    for (size_t i = 0; i < value->count; i++) {
+        const Pattern *name = value->arguments[i];
+        if (!only_names(cover, name) || is_spoken_for(given, name) || !term_set_add(&names, name) ||
+            !sort_at_most(signature, signature_sort(signature, constructor->arguments[i]), name->sort))
+            return false;
+    }
+    return true;
+}
+
+static bool denies_equality(const Cover *cover, const Fact *fact)
+{
+    return fact->atom && !fact->truth && fact->atom->symbol == cover->space->equality;
+}
+
+static bool denies_constructor(const Cover *cover, const Case *given, const Pattern *term,
+                               const Declaration *constructor)
+{
+    EACH (fact, given->facts)
+        for (int side = 0; denies_equality(cover, fact) && side < 2; side++)
+            if (fact->atom->arguments[side] == term &&
+                is_general(cover, given, fact->atom->arguments[1 - side], constructor))
+                return true;
+    return false;
 }
 
 static bool has_no_constructor_left(const Cover *cover, const Case *given, const Pattern *term)
 {
     const Sort *sort = cover->space->signature->sorts.items[term->sort].sort;
-    Declarations constructors = sort ? goal_constructors(cover->space->goal, sort) : (Declarations){0};
-    EACH (constructor, constructors) {
-        bool denied = false;
-        EACH (fact, given->facts) {
-            const Pattern *value = denied_value(cover, fact, term);
-            bool general = value && value->symbol == signature_symbol(cover->space->signature, constructor);
-            for (size_t i = 0; general && i < value->count; i++)
-                general = only_names(cover, value->arguments[i]);
-            denied |= general;
-        }
-        if (!denied)
+    if (!sort || gap_in_constructors(cover->space->goal, sort))
+        return false;
+    Declarations constructors = marked_constructors(cover->space->goal, sort);
+    EACH (constructor, constructors)
+        if (!denies_constructor(cover, given, term, constructor))
             return false;
-    }
     /* A loose sort that names one value, such as an intruder, has others. */
-    return constructors.count > 1 || (constructors.count && !strchr(sort->owner->keyword, '*'));
+    return constructors.count > 1 || !strchr(sort->owner->keyword, '*');
 }
 
-/* Whether `whole = value` is how the score spells an atom that holds in the case. */
-static bool spells_membership(const Cover *cover, const Case *given, const Pattern *whole, const Pattern *value)
+/* Whether some true atom about `whole` and `part` says no more than `whole = value` does. */
+static bool has_atom_for(const Cover *cover, const Case *given, const Pattern *whole, const Pattern *value,
+                         const Pattern *part)
 {
     Workspace *space = cover->space;
-    bool has_rest = false;
-    for (const Pattern *rest = value; rest->count == 2 && rest->symbol == value->symbol; rest = rest->arguments[1])
-        for (int side = 0; side < 2; side++)
-            has_rest |= only_names(cover, rest->arguments[side]) && rest->arguments[side]->sort == whole->sort;
-    if (!has_rest || !(value->symbol->theory & THEORY_COMM))
-        return false;
     Map replacement = {0};
     map_put(&replacement, whole, value);
     EACH (fact, given->facts)
         if (fact->truth && fact->left == fact->atom && term_contains(fact->atom, whole) &&
+            term_contains(fact->atom, part) &&
             workspace_reduce(space, given->goal, workspace_replace(space, fact->atom, &replacement)) == space->truth)
             return true;
     return false;
 }
 
+/* Whether `whole = value` is how the score spells atoms that hold in the case: one for each element that it gives. */
+static bool spells_membership(const Cover *cover, const Case *given, const Pattern *whole, const Pattern *value)
+{
+    if (value->count != 2 || !(value->symbol->theory & THEORY_COMM))
+        return false;
+    Patterns parts = {0};
+    const Pattern *rest = value;
+    for (; rest->symbol == value->symbol; rest = rest->arguments[1])
+        PUSH(parts, rest->arguments[0]);
+    PUSH(parts, rest);
+    bool has_rest = false;
+    EACH (part, parts) {
+        if (only_names(cover, part))
+            has_rest |= part->sort == whole->sort;
+        else if (!has_atom_for(cover, given, whole, value, part))
+            return false;
+    }
+    return has_rest && has_atom_for(cover, given, whole, value, whole);
+}
+
 static bool is_vacuous(const Cover *cover, const Case *given)
 {
     EACH (fact, given->facts) {
-        for (int side = 0; !fact->truth && fact->atom->symbol == cover->space->equality && side < 2; side++) {
+        for (int side = 0; denies_equality(cover, fact) && side < 2; side++) {
             const Pattern *term = fact->atom->arguments[side];
             if (has_no_constructor_left(cover, given, term) ||
                 spells_membership(cover, given, term, fact->atom->arguments[1 - side]))
@@ -267,6 +323,8 @@ static void report_missing(Cover *cover, const Case *given, Place place)
     const Workspace *space = cover->space;
     Text text = {0};
     EACH (fact, given->facts) {
+        if (!fact->atom)
+            continue;
         text_add(&text, " ");
         print_axiom(&text, space->signature, fact->equation);
         text_add(&text, " .");
@@ -324,18 +382,37 @@ static void cover_case(Cover *cover, Case given, Contenders contenders, Place ne
     if (question == space->truth)
         return;
     Move move = choose_in_formula(&(Chooser){.space = space}, &given, question);
-    for (int truth = 1; move.atom && truth >= 0; truth--)
-        cover_case(cover, case_assume(space, given, move.atom, truth), left,
-                   left.count ? left.items[0].place : nearest);
-    if (move.atom || left.count)
+    for (size_t half = 0; half < move_halves(move); half++)
+        cover_case(cover, move_half(space, given, move, half), left, left.count ? left.items[0].place : nearest);
+    if (move_exists(move))
         return;
-    if (given.split.count && case_review(space, &given))
+    if (given.split.count && case_review(space, &given)) {
         cover_case(cover, given, left, nearest);
-    else if (!is_vacuous(cover, &given))
+        return;
+    }
+    if (is_vacuous(cover, &given))
+        return;
+    if (left.count)
+        cover->is_stuck = true;
+    else
         report_missing(cover, &given, nearest);
 }
 
-static void check_group(const Group *group, Library *library)
+/* In the user's own module `eq (A = B) = (A == B)`, or an `owise`, would decide an assumption, and hide its opposite.
+ */
+static Caution *caution_for(Library *library, Module *module, Map *cautions)
+{
+    Caution *caution = map_get(cautions, module);
+    if (caution)
+        return caution;
+    caution = caution_new(library, module, (Patterns){0});
+    /* A score's unknowns may be constants of the module, which `==` would tell apart. */
+    caution->compares = false;
+    map_put(cautions, module, caution);
+    return caution;
+}
+
+static void check_group(const Group *group, Library *library, Map *cautions)
 {
     EACH (member, group->members)
         if (!member.equations.count)
@@ -343,7 +420,7 @@ static void check_group(const Group *group, Library *library)
     if (!library_scope(library, group->opened, &(Scope){0}))
         return;
     Cover cover = {group, .deadline = EFFORT_PER_PASSAGE * group->members.count};
-    open_workspace(&cover, library);
+    open_workspace(&cover, caution_for(library, group->opened, cautions));
     Contenders contenders = {0};
     EACH (member, group->members) {
         PUSH(contenders, (Contender){.place = member.place});
@@ -352,14 +429,15 @@ static void check_group(const Group *group, Library *library)
     }
     Place first = group->members.items[0].place;
     cover_case(&cover, (Case){.goal = cover.space->goal}, contenders, first);
-    if (cover.space->reductions > cover.deadline || cover.space->endless)
+    if (cover.space->reductions > cover.deadline || cover.space->endless || cover.is_stuck)
         report_warning(library->host, first, "the audit could not tell whether the passages cover every case of %s",
                        group->title);
 }
 
 void coverage_check(Coverage *coverage, Library *library)
 {
+    Map cautions = {0};
     EACH (group, coverage->groups)
-        check_group(group, library);
+        check_group(group, library, &cautions);
     *coverage = (Coverage){0};
 }

@@ -1,6 +1,7 @@
 #include "tram/prove/audit/steps.h"
 
 #include "tram/prove/terms.h"
+#include "tram/prove/values.h"
 #include "tram/syntax/printer.h"
 
 /* The passages that conclude one operator with a constructor at one argument. */
@@ -55,9 +56,9 @@ void inductions_check(Inductions inductions, Library *library)
         if (!induction->module || !module_includes(induction->module, sort->owner) ||
             !library_scope(library, induction->module, &(Scope){0}))
             continue;
-        Declarations all = goal_constructors(goal_of(library, induction->module), sort);
+        Declarations all = marked_constructors(goal_of(library, induction->module), sort);
         EACH (constructor, all)
-            if (2 * induction->constructors.count > all.count &&
+            if (2 * induction->constructors.count >= all.count &&
                 !map_get(&induction->constructors, constructor->notation.name))
                 report_warning(
                     library->host, induction->place, "no passage covers the constructor '%s' in the proof of %s",

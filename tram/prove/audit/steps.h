@@ -8,5 +8,5 @@ typedef struct Induction Induction;
 typedef VECTOR(Induction *) Inductions;
 
 void inductions_add(Inductions *inductions, const Reduced *reduced);
-/* Warns only of a proof that has most of its constructors, since a file may well hold just one step. */
+/* Warns only of a proof that has half of its constructors or more, since a file may well hold just one step. */
 void inductions_check(Inductions inductions, Library *library);

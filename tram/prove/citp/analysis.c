@@ -108,7 +108,10 @@ static bool closes_cycle(const Proof *proof, Subgoal *child, const Pattern *firs
     const Pattern *ends[] = {goal_import(goal, second->arguments[1]), goal_import(goal, first->arguments[0])};
     bool mixed = is_standard(first, "_ < _") != is_standard(second, "_ < _");
     const Pattern *back = goal_apply(goal, mixed ? "_ <= _" : "_ < _", ends);
-    return is_truth(goal_reduce(goal, back), true) && reduce_for(proof, goal, back, child);
+    if (!is_truth(goal_reduce(goal, back), true))
+        return false;
+    subgoal_trust(child, (Trust){proof->place, doubt_of(proof->hazards, goal, back, MODE_REDUCE)});
+    return true;
 }
 
 static bool has_cycle(const Proof *proof, Subgoal *child)
@@ -128,7 +131,7 @@ static bool has_cycle(const Proof *proof, Subgoal *child)
 static Subgoal *case_of(const Analysis *analysis, const Subgoal *model, const size_t *choices)
 {
     Subgoal *child = duplicate(model, sizeof *model);
-    child->trusts.capacity = child->trusts.count;
+    DETACH(child->trusts);
     Axioms parts = {0};
     EACH (conditions, analysis->conditions) {
         const Pattern *condition = conditions.items[choices[conditions_index]];
@@ -147,9 +150,11 @@ static Subgoal *case_of(const Analysis *analysis, const Subgoal *model, const si
 /* CafeOBJ's order: each case in turn reverses those so far, and goes after them. Four come out as 3 1 2 4. */
 static void add_in_order(Subgoals cases, Subgoals *children)
 {
-    for (size_t i = cases.count - 1; i > 0; i -= i > 1 ? 2 : 1)
-        PUSH(*children, cases.items[i - 1]);
-    for (size_t i = (cases.count - 1) % 2; i < cases.count; i += 2)
+    size_t parity_of_last = (cases.count - 1) % 2;
+    for (size_t i = cases.count; i-- > 0;)
+        if (i % 2 != parity_of_last)
+            PUSH(*children, cases.items[i]);
+    for (size_t i = parity_of_last; i < cases.count; i += 2)
         PUSH(*children, cases.items[i]);
 }
 

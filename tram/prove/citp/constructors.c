@@ -1,11 +1,12 @@
 #include "tram/prove/citp/constructors.h"
 
+#include "tram/prove/values.h"
 #include "tram/support/collector.h"
 
 Patterns constructor_tops(Goal goal, const Sort *sort)
 {
     const Signature *signature = goal.module->signature;
-    Declarations declarations = goal_constructors(goal, sort);
+    Declarations declarations = marked_constructors(goal, sort);
     Patterns tops = {0};
     EACH (declaration, declarations) {
         Pattern *top = pattern_new(PATTERN_APPLICATION, declaration->arity);
@@ -40,18 +41,6 @@ Patterns in_chosen_order(const Proof *proof, Patterns tops)
             if (rank_of(proof, top) == rank)
                 PUSH(ordered, top);
     return ordered;
-}
-
-const char *barren_subsort(Goal goal, const Sort *sort)
-{
-    const Signature *signature = goal.module->signature;
-    SortId whole = signature_sort(signature, sort);
-    EACH (info, signature->sorts)
-        if (info.sort && !info.sort->universal && sort_at_most(signature, (SortId)info_index, whole) &&
-            !goal_constructors(goal, info.sort).count)
-            return format_string("that the cases of %s may leave out %s, which has no constructor", sort->name,
-                                 info.name);
-    return NULL;
 }
 
 const Pattern *fresh_application(Goal *goal, const Pattern *top, const char *stem, const char *mark)

@@ -8,8 +8,6 @@
 Patterns constructor_tops(Goal goal, const Sort *sort);
 /* As `:order` has asked. */
 Patterns in_chosen_order(const Proof *proof, Patterns tops);
-/* If a subsort has values but no constructors, what it takes on trust to leave that out. Else NULL. */
-const char *barren_subsort(Goal goal, const Sort *sort);
 /* The constructor applied to new constants: `STEM#Sort`, and for another of that sort the stem, `mark` and `2#Sort`. */
 const Pattern *fresh_application(Goal *goal, const Pattern *top, const char *stem, const char *mark);
 

@@ -11,6 +11,7 @@
 
 #include "tram/prove/citp/constructors.h"
 #include "tram/prove/citp/sentence.h"
+#include "tram/prove/values.h"
 
 #include <assert.h>
 
@@ -35,13 +36,9 @@ static const Pattern *find_variable(Axiom sentence, Word word)
 
 static bool is_in_every_sentence(Axioms sentences, const Pattern *variable)
 {
-    EACH (sentence, sentences) {
-        Patterns variables = variables_of(sentence);
-        size_t count = variables.count;
-        collect_variables(variable, &variables);
-        if (variables.count > count)
+    EACH (sentence, sentences)
+        if (!is_listed_variable(variables_of(sentence), variable))
             return false;
-    }
     return true;
 }
 
@@ -192,7 +189,7 @@ static bool find_tops(const Induction *induction, Patterns scheme, Trusts *trust
                                 scheme.count ? "base or step here" : "'constr' operator");
         const char *trust = lacks_any(*tops, constructors)
                                 ? format_string("that these bases and steps give every value of %s", sort->name)
-                                : barren_subsort(goal, sort);
+                                : gap_in_constructors(goal, sort);
         PUSH(*trusts, (Trust){place, trust});
     }
     return true;

@@ -1,5 +1,6 @@
 #include "tram/prove/citp/instance.h"
 
+#include "tram/program/hazard.h"
 #include "tram/prove/citp/sentence.h"
 
 static const Axiom *labelled_in(const Module *module, Name label)
@@ -10,7 +11,17 @@ static const Axiom *labelled_in(const Module *module, Name label)
     return NULL;
 }
 
-bool find_lemma(const Subgoal *subgoal, const Clause *clause, Axiom *lemma, Trust *trust)
+/* An equation that rewrites is part of the specification. But a default has its exceptions, and a variable that the
+ * left side lacks is one for which a search or a `:=` chooses the value. */
+static bool holds_of_every_instance(const Proof *proof, const Axiom *axiom)
+{
+    Patterns on_left = {0};
+    collect_variables(axiom->left, &on_left);
+    bool chooses = has_test(axiom->right) && variables_of(*axiom).count > on_left.count;
+    return axiom->executable && !chooses && !map_get(&proof->hazards->defaults, axiom);
+}
+
+bool find_lemma(const Proof *proof, const Subgoal *subgoal, const Clause *clause, Axiom *lemma, Trust *trust)
 {
     Goal goal = subgoal->goal;
     if (clause->phrase.tokens.count) {
@@ -30,8 +41,8 @@ bool find_lemma(const Subgoal *subgoal, const Clause *clause, Axiom *lemma, Trus
             return report_error(goal.library->host, clause->name.place,
                                 "'%s' is no lemma: with 'owise' or ':m-...', not every instance holds", axiom->label);
         *lemma = *axiom;
-        /* An assumption has been accounted for, and an equation that rewrites is part of the specification. */
-        if (member != goal.module && !axiom->executable)
+        /* An assumption has been accounted for. */
+        if (member != goal.module && !holds_of_every_instance(proof, axiom))
             *trust = (Trust){axiom->place, format_string("the lemma %s .", spell_axiom(goal, *axiom))};
         return true;
     }
@@ -111,12 +122,12 @@ static bool add_premise(Proof *proof, Subgoal *subgoal, const Tactic *tactic)
     return true;
 }
 
-bool prepare_instance(const Subgoal *subgoal, Tactic *tactic)
+bool prepare_instance(const Proof *proof, const Subgoal *subgoal, Tactic *tactic)
 {
     const Clause *clause = tactic->draft->axioms.items;
     Axiom lemma;
     tactic->run = tactic->draft->kind == CITP_IMPLY ? add_premise : assume_instance;
-    if (!find_lemma(subgoal, clause, &lemma, &tactic->trust))
+    if (!find_lemma(proof, subgoal, clause, &lemma, &tactic->trust))
         return false;
     PUSH(tactic->axioms, lemma);
     return true;

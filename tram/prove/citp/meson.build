@@ -2,7 +2,6 @@ engine_sources += files(
   'analysis.c',
   'basic.c',
   'constructors.c',
-  'doubt.c',
   'induction.c',
   'instance.c',
   'pair.c',

@@ -17,9 +17,7 @@ static bool occurs(const Pattern *variable, const Pattern *term)
 {
     Patterns variables = {0};
     collect_variables(term, &variables);
-    size_t count = variables.count;
-    collect_variables(variable, &variables);
-    return variables.count == count;
+    return is_listed_variable(variables, variable);
 }
 
 /* Keeps the unifier idempotent: no value mentions a variable that has one. */
@@ -85,10 +83,11 @@ static Axiom renamed_apart(Goal goal, Axiom axiom, Axiom from)
     Substitution renaming = {0};
     EACH (variable, own) {
         const Pattern *fresh = variable;
-        for (size_t count = taken.count; collect_variables(fresh, &taken), taken.count == count;) {
+        while (is_listed_variable(taken, fresh)) {
             Name name = name_of(&goal.library->names, format_string("%s'", fresh->variable->name));
             fresh = pattern_of_variable(goal.module->signature, NEW(Variable, name, variable->variable->sort));
         }
+        PUSH(taken, fresh);
         substitution_bind(&renaming, variable, fresh);
     }
     return substitute_axiom(goal.module->signature, axiom, renaming);

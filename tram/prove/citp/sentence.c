@@ -1,10 +1,16 @@
 #include "tram/prove/citp/sentence.h"
 
-#include "tram/prove/citp/doubt.h"
 #include "tram/prove/terms.h"
 #include "tram/stepper/describe.h"
 #include "tram/syntax/printer.h"
 #include "tram/theory/primitive.h"
+
+/* Notes what the term's reduction takes on trust. The term may be NULL. */
+static void note_doubt(const Proof *proof, Goal goal, const Pattern *term, Mode mode, Subgoal *trusting)
+{
+    if (term)
+        subgoal_trust(trusting, (Trust){proof->place, doubt_of(proof->hazards, goal, term, mode)});
+}
 
 const Pattern *reduce_for(const Proof *proof, Goal goal, const Pattern *term, Subgoal *user)
 {
@@ -33,12 +39,6 @@ static void note_doubts(const Proof *proof, Subgoal *subgoal, Axiom sentence)
 {
     note_doubt(proof, subgoal->goal, sentence.left, left_mode(sentence), subgoal);
     note_doubt(proof, subgoal->goal, sentence.right, right_mode(sentence), subgoal);
-}
-
-static bool is_constructed(const Pattern *term)
-{
-    return term->kind == PATTERN_LITERAL ||
-           (term->kind == PATTERN_APPLICATION && term->declaration->attributes.constructor);
 }
 
 /* A normal form has the sides of `=` in any order, but IP will use them from left to right. They get the order in
@@ -101,10 +101,13 @@ bool reduce_sentences(const Proof *proof, Subgoal *subgoal)
 
 bool discharge_if_absurd(const Proof *proof, Subgoal *subgoal)
 {
-    const Axiom *absurdity = proof->is_absurd ? NULL : goal_absurdity(subgoal->goal);
-    if (absurdity)
+    const Axiom *absurdity = proof->absurdity ? proof->absurdity : goal_absurdity(subgoal->goal);
+    if (proof->absurdity)
+        subgoal_trust(subgoal, (Trust){absurdity->place, "that true is false"});
+    else if (absurdity)
         note_doubt(proof, subgoal->goal, absurdity->condition, MODE_REDUCE, subgoal);
-    return subgoal->discharged = absurdity || proof->is_absurd;
+    subgoal->discharged = absurdity != NULL;
+    return subgoal->discharged;
 }
 
 /* The sides are in normal form. As in CafeOBJ, a sentence whose condition is not yet true waits for IP. */

@@ -1,8 +1,8 @@
 #include "tram/prove/citp/split.h"
 
 #include "tram/prove/citp/constructors.h"
-#include "tram/prove/citp/doubt.h"
 #include "tram/prove/citp/sentence.h"
+#include "tram/prove/values.h"
 #include "tram/support/collector.h"
 
 #include <assert.h>
@@ -33,7 +33,7 @@ static bool enumerate(Goal goal, const Axioms *cases, size_t count)
     EACH (constructor, constructors)
         if (constructor->count || !has_case(goal, cases, count, term, constructor))
             return false;
-    return constructors.count && !barren_subsort(goal, sort);
+    return constructors.count && !gap_in_constructors(goal, sort);
 }
 
 bool cases_cover(const Proof *proof, Goal goal, const Axioms *cases, size_t count)
@@ -52,7 +52,7 @@ bool cases_cover(const Proof *proof, Goal goal, const Axioms *cases, size_t coun
     const Pattern *any = goal_truth(goal, false);
     for (size_t i = 0; i < count; i++)
         any = goal_apply(goal, "_ or _", (const Pattern *[]){any, formula_of_all(goal, cases[i])});
-    return is_truth(goal_reduce(goal, any), true) && !doubt_of(proof, goal, any, MODE_REDUCE);
+    return is_truth(goal_reduce(goal, any), true) && !doubt_of(proof->hazards, goal, any, MODE_REDUCE);
 }
 
 static Subgoal *new_case(Subgoal *subgoal, const Tactic *tactic)
@@ -153,7 +153,7 @@ bool prepare_constructors(const Subgoal *subgoal, Tactic *tactic)
     if (!term)
         return false;
     const Sort *sort = sort_of(goal, term);
-    if (!sort || !goal_constructors(goal, sort).count)
+    if (!sort || !marked_constructors(goal, sort).count)
         return report_error(goal.library->host, phrase_place(phrase, 0),
                             "there is nothing to split on: the sort %s has no 'constr' operator",
                             goal.module->signature->sorts.items[term->sort].name);
@@ -161,6 +161,6 @@ bool prepare_constructors(const Subgoal *subgoal, Tactic *tactic)
     PUSH(tactic->terms, term);
     tactic->trust.text =
         has_variable(term) ? format_string("that %s has one value, whatever its variables are", spell_term(goal, term))
-                           : barren_subsort(goal, sort);
+                           : gap_in_constructors(goal, sort);
     return true;
 }

@@ -64,7 +64,7 @@ bool tactics_of_draft(const Proof *proof, const Subgoal *subgoal, const CitpDraf
     case CITP_CASES: return prepare_cases(proof, subgoal, tactic);
     case CITP_TRUE_FALSE: return prepare_true_false(subgoal, tactic);
     case CITP_CONSTRUCTORS: return prepare_constructors(subgoal, tactic);
-    default: return prepare_instance(subgoal, tactic);
+    default: return prepare_instance(proof, subgoal, tactic);
     }
 }
 

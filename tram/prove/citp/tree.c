@@ -9,13 +9,11 @@
 Proof *proof_new(Goal goal, Axioms claims, Place place)
 {
     Proof *proof = NEW(Proof, NEW(Subgoal, .goal = goal, .sentences = claims), .claims = claims, .place = place);
-    EACH (member, goal.origin->closure) {
-        for (size_t i = 0; !member->standard && i < member->axioms.count; i++) {
-            const Axiom *axiom = member->axioms.items[i];
-            proof->has_tests |= axiom_has_test(axiom);
-            proof->is_absurd |= axiom->executable && !axiom->condition && axiom_is_absurd(axiom);
-        }
-    }
+    proof->hazards = hazards_of(goal);
+    EACH (member, goal.origin->closure)
+        EACH (axiom, member->axioms)
+            if (axiom->executable && !axiom->condition && axiom_is_absurd(axiom))
+                proof->absurdity = axiom;
     return proof;
 }
 

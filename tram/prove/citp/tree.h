@@ -4,7 +4,7 @@
  * children took on trust. Children are attached all at once, so a limit that stops a tactic cannot lose a case. */
 #pragma once
 #include "tram/elaborate/layer.h"
-#include "tram/prove/goal.h"
+#include "tram/prove/doubt.h"
 
 /* What a step took for granted, in words that follow its place. */
 typedef struct {
@@ -47,8 +47,8 @@ typedef struct {
     VECTOR(Name) order; /* of constructors, with `*` for the rest */
 
     /* What the module's own axioms hold, which is looked for once. */
-    bool is_absurd; /* an equation between true and false */
-    bool has_tests; /* `==` and its kin, or `owise`: see doubt.h */
+    const Axiom *absurdity; /* an equation between true and false, or NULL */
+    const Hazards *hazards;
 } Proof;
 
 Proof *proof_new(Goal goal, Axioms claims, Place place);

@@ -76,11 +76,6 @@ static const Pattern *instance_of(const Guesser *guesser, Guess guess, const Pat
 
 /* Laying a trigger over a term. */
 
-static bool is_constructed(const Pattern *term)
-{
-    return term->kind == PATTERN_LITERAL || (term->symbol && term->declaration->attributes.constructor);
-}
-
 static void overlay(const Guesser *guesser, Guess guess, const Pattern *trigger, const Pattern *term, Guesses *found);
 
 static void overlay_arguments(const Guesser *guesser, Guess guess, const Pattern *trigger,

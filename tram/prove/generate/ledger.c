@@ -7,6 +7,7 @@
 typedef struct {
     Invariant lemma;
     Name descent; /* the sort of the induction, if it was used at the state before; otherwise NULL */
+    size_t state; /* then the number of the lemma's variable that took that state */
 } Link;
 
 typedef struct {
@@ -40,12 +41,18 @@ static bool holds_in(const Theorem *theorem, const Module *module)
 
 /* Theorems. */
 
+/* From 1, or 0 for NULL. */
+static size_t number_of_variable(const Invariant *invariant, const Pattern *wanted)
+{
+    EACH (variable, invariant->variables)
+        if (variable == wanted)
+            return variable_index + 1;
+    return 0;
+}
+
 Theorem *ledger_theorem(Ledger *ledger, const Request *request, Obligations obligations)
 {
-    size_t induction = 0;
-    EACH (variable, request->claim.variables)
-        if (variable == request->induction)
-            induction = variable_index + 1;
+    size_t induction = number_of_variable(&request->claim, request->induction);
     EACH (theorem, ledger->theorems)
         if (spells(theorem->claim.statement, request->claim.statement) && theorem->induction == induction &&
             extends(theorem->module, request->module) && extends(request->module, theorem->module))
@@ -57,10 +64,13 @@ Theorem *ledger_theorem(Ledger *ledger, const Request *request, Obligations obli
     return theorem;
 }
 
-static Link link_of(const Request *request, size_t lemma, char use)
+static Link link_of(const Request *request, size_t number, char use)
 {
-    return (Link){request->lemmas.items[lemma],
-                  .descent = use == USE_EARLIER ? request->induction->variable->sort->name : NULL};
+    const Invariant *lemma = &request->lemmas.items[number];
+    if (use != USE_EARLIER)
+        return (Link){.lemma = *lemma};
+    return (Link){*lemma, request->induction->variable->sort->name,
+                  number_of_variable(lemma, state_variable(request, lemma))};
 }
 
 void theorem_record(Theorem *theorem, const Request *request, size_t number, const Attempt *attempt)
@@ -115,15 +125,20 @@ static bool closes_badly(Walk *walk, Link link, bool bad)
 {
     stack_check();
     bad |= !link.descent || link.descent != walk->descent;
-    if (bad && spells(link.lemma.name, walk->start))
-        return true;
     EACH (theorem, walk->ledger->theorems) {
-        if (!spells(theorem->claim.name, link.lemma.name) || map_get(&walk->visited[bad], theorem))
+        if (!spells(theorem->claim.name, link.lemma.name))
             continue;
-        map_put(&walk->visited[bad], theorem, theorem);
+        /* Two sorts may have one name, so the earlier state must go to the very variable of the next induction. */
+        bool misses = spells(theorem->claim.statement, link.lemma.statement) && theorem->induction != link.state;
+        bool is_bad = bad || misses;
+        if (is_bad && spells(link.lemma.name, walk->start))
+            return true;
+        if (map_get(&walk->visited[is_bad], theorem))
+            continue;
+        map_put(&walk->visited[is_bad], theorem, theorem);
         EACH (part, theorem->parts)
             EACH (next, part.links)
-                if (closes_badly(walk, next, bad))
+                if (closes_badly(walk, next, is_bad))
                     return true;
     }
     return false;

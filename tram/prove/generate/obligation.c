@@ -9,6 +9,7 @@
 #include "tram/prove/generate/score.h"
 #include "tram/prove/split/membership.h"
 #include "tram/prove/terms.h"
+#include "tram/prove/values.h"
 #include "tram/syntax/printer.h"
 
 #include <ctype.h>
@@ -16,6 +17,18 @@
 bool is_existential(const Pattern *variable)
 {
     return variable->variable->name[0] == '?';
+}
+
+/* Two operators may be printed alike, as the `nil` of one sort and that of another are. */
+static void add_result_sorts(Text *text, const Pattern *term)
+{
+    if (term->kind != PATTERN_APPLICATION)
+        return;
+    stack_check();
+    const Sort *result = term->declaration->result;
+    text_format(text, " %s.%s", result->name, result->owner->title);
+    for (size_t i = 0; i < term->count; i++)
+        add_result_sorts(text, term->arguments[i]);
 }
 
 Invariant invariant_of(const Module *module, const Pattern *term)
@@ -32,30 +45,9 @@ Invariant invariant_of(const Module *module, const Pattern *term)
     print_term(&spelling, module->signature, term_of_pattern(term));
     invariant.spelling = text_string(&spelling);
     print_term(&statement, module->signature, term_of_pattern(substitute(module->signature, term, numbered)));
+    add_result_sorts(&statement, term);
     invariant.statement = text_string(&statement);
     return invariant;
-}
-
-static bool is_below(const Signature *signature, const Sort *lower, const Sort *upper)
-{
-    return sort_at_most(signature, signature_sort(signature, lower), signature_sort(signature, upper));
-}
-
-static Sorts unconstructed_subsorts(Goal goal, const Sort *sort)
-{
-    const Signature *signature = goal.module->signature;
-    Sorts all = {0}, greatest = {0};
-    EACH (info, signature->sorts)
-        if (info.sort && is_below(signature, info.sort, sort) && !goal_constructors(goal, info.sort).count)
-            PUSH(all, info.sort);
-    EACH (one, all) {
-        bool is_greatest = true;
-        EACH (other, all)
-            is_greatest &= one == other || !is_below(signature, one, other);
-        if (is_greatest)
-            PUSH(greatest, one);
-    }
-    return greatest;
 }
 
 Obligations obligations_of(const Request *request, Goal goal)
@@ -66,8 +58,13 @@ Obligations obligations_of(const Request *request, Goal goal)
         return obligations;
     }
     const Sort *sort = request->induction->variable->sort;
-    Declarations constructors = goal_constructors(goal, sort);
-    Sorts subsorts = constructors.count ? unconstructed_subsorts(goal, sort) : (Sorts){0};
+    Declarations constructors = marked_constructors(goal, sort);
+    if (!constructors.count)
+        return obligations;
+    Declarations unmarked = unmarked_constructors(goal, sort);
+    EACH (constructor, unmarked)
+        PUSH(constructors, constructor);
+    Sorts subsorts = unconstructed_sorts(goal, sort);
     EACH (subsort, subsorts)
         PUSH(obligations, (Obligation){.subsort = subsort, .name = subsort->name});
     EACH (constructor, constructors)
@@ -144,8 +141,7 @@ static Fixing fixing_of(Setting *setting, const Invariant *invariant, size_t num
     return fixing;
 }
 
-/* The lemma's one variable of the induction's kind, if it can take any state. Otherwise NULL. */
-static const Pattern *state_variable(const Request *request, const Invariant *lemma)
+const Pattern *state_variable(const Request *request, const Invariant *lemma)
 {
     const Signature *signature = request->module->signature;
     const Pattern *found = NULL;
@@ -229,6 +225,7 @@ typedef struct {
 static Naming name_claim(Setting *setting)
 {
     const Request *request = setting->request;
+    const Signature *signature = request->module->signature;
     Naming naming = {.all.invariant = &request->claim, .universal.invariant = &request->claim};
     EACH (variable, request->claim.variables) {
         if (variable == request->induction)
@@ -243,7 +240,8 @@ static Naming name_claim(Setting *setting)
         PUSH(naming.arguments, want_constant(setting, request->induction->variable->name, setting->obligation.subsort));
     for (unsigned i = 0, others = 0; constructor && i < constructor->arity; i++) {
         const Variable *induction = request->induction->variable;
-        bool is_state = is_below(request->module->signature, constructor->arguments[i], induction->sort);
+        bool is_state =
+            sort_at_most(signature, signature_sort(signature, constructor->arguments[i]), request->induction->sort);
         const char *name = is_state ? induction->name : format_string("r%u", ++others);
         while (!is_state && map_get(&setting->words, name_of(&setting->library->names, name)))
             name = format_string("r%u", ++others);
@@ -328,17 +326,15 @@ Attempt attempt_obligation(const Request *request, Caution *caution, Obligation 
             doubt = caution->doubt;
         }
     }
-    Attempt attempt = {analysis.open ? VERDICT_OPEN
-                       : doubt       ? VERDICT_TRUSTED
-                                     : VERDICT_CLOSED,
-                       analysis.leaves.count, analysis.open, .uses = uses_in(&analysis, request, lemmas)};
+    Verdict if_closed = doubt ? VERDICT_TRUSTED : VERDICT_CLOSED;
+    Attempt attempt = {analysis.open ? VERDICT_OPEN : if_closed, analysis.leaves.count, analysis.open,
+                       .uses = uses_in(&analysis, request, lemmas)};
     Score score = {&problem, request, format_string("%s, %s", request->claim.name, obligation.name), setting.constants,
                    .own_constants = own_constants};
     write_score(&attempt.score, &score, &analysis);
     write_open_cases(&attempt.report, &score, &analysis);
     if (attempt.verdict == VERDICT_TRUSTED)
-        text_format(&attempt.report, "** Taken on trust: %s, where `%s` was decided on a fresh constant.\n",
-                    score.heading, doubt);
+        text_format(&attempt.report, "** Taken on trust: %s, where %s.\n", score.heading, doubt);
     return attempt;
 }
 

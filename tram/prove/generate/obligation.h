@@ -25,10 +25,13 @@ typedef struct {
     Invariants lemmas;
 } Request;
 
+/* The lemma's one variable of the induction's kind, if it can take any state. Otherwise NULL. */
+const Pattern *state_variable(const Request *request, const Invariant *lemma);
+
 /* With neither a constructor nor a subsort, it is the whole claim. */
 typedef struct {
     const Declaration *constructor;
-    const Sort *subsort; /* that has no constructor, as Elt in `[Elt < List]` */
+    const Sort *subsort; /* one of the `unconstructed_sorts` */
     const char *name;
 } Obligation;
 

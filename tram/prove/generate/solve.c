@@ -120,10 +120,11 @@ static const Tree *replay(Solver *solver, const Tree *tree, Case given)
     if (atom != tree->move.atom)
         return NULL;
     Tree *copy = NEW(Tree, .move = tree->move);
-    for (size_t half = 0; half < 2; half++)
-        if (!(copy->halves[half] =
-                  replay(solver, tree->halves[half], move_half(solver->space, given, tree->move, half))))
+    for (size_t half = 0; half < 2; half++) {
+        copy->halves[half] = replay(solver, tree->halves[half], move_half(space, given, tree->move, half));
+        if (!copy->halves[half])
             return NULL;
+    }
     return copy;
 }
 
@@ -135,7 +136,8 @@ static const Tree *rescue_by_move(Solver *solver, Case given, Move move, Means m
 {
     Tree *tree = NEW(Tree, .move = move);
     for (size_t half = 0; half < move_halves(move); half++) {
-        if (!(tree->halves[half] = rescue(solver, move_half(solver->space, given, move, half), means)))
+        tree->halves[half] = rescue(solver, move_half(solver->space, given, move, half), means);
+        if (!tree->halves[half])
             return NULL;
         const Tree *shorter = move_halves(move) == 2 ? replay(solver, tree->halves[half], given) : NULL;
         if (shorter)
@@ -193,9 +195,11 @@ static const Tree *rescue_afresh(Solver *solver, Case given, size_t effort)
 {
     solver->deadline = solver->space->reductions + effort;
     const Tree *tree = rescue(solver, given, (Means){INSTANCES_TAKEN, solver->problem.lemmas});
-    Move move = {tree ? NULL : spelt_membership(solver->space, &given, solver->problem.rests, false), .holds = true};
-    if (!move.atom)
+    if (tree)
         return tree;
+    Move move = {spelt_membership(solver->space, &given, solver->problem.rests, false), .holds = true};
+    if (!move.atom)
+        return NULL;
     tree = rescue_afresh(solver, move_half(solver->space, given, move, 0), effort / 2);
     return tree ? NEW(Tree, move, .halves = {tree}) : NULL;
 }

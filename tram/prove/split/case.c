@@ -2,8 +2,7 @@
  * which its left side occurs is taken out, reduced and assumed again:
  *
  *     eq pc(s,p) = crit .   then  p = r         gives   eq p = r .  eq pc(s,r) = crit .
- *     eq pc(s,r) = wait .   too                 gives   the premise pc(s,p) = crit, which is false: there is no such
- * case
+ *     eq pc(s,r) = wait .   too                 gives   the false premise pc(s,p) = crit: there is no such case
  *
  * A fresh constant goes on the left wherever its sort allows, since to substitute for it loses nothing. */
 #include "tram/prove/split/case.h"
@@ -68,7 +67,7 @@ const Pattern *fact_formula(Workspace *space, const Fact *fact)
     if (!fact->truth)
         return workspace_connect(space, "not _", fact->atom, NULL);
     /* Whoever compares with `==` has not said that `wait = crit` is false. */
-    if (fact->left != fact->atom && space->caution && space->caution->compares)
+    if (fact->left != fact->atom && space->caution->compares)
         return workspace_connect(space, "_ == _", fact->left, fact->right);
     return fact->atom;
 }

@@ -7,7 +7,7 @@
 
 /* That an atom is true or false, and the equation that says so. */
 typedef struct {
-    const Pattern *atom; /* NULL if the equation was not assumed, but follows from an `owise` one */
+    const Pattern *atom; /* NULL if the equation was not assumed, but follows from a default */
     bool truth;
     const Pattern *left, *right;
     const Axiom *equation;

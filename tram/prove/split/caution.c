@@ -3,13 +3,14 @@
  *     ceq X == Y = (X = Y) if (undecided X Y) .
  *     ceq X :is S = false if (doubted X S) .          the condition is never true; it only takes note
  *
- * It leaves out the user's `owise` equations, and restates two common idioms:
+ * It leaves out the user's defaults, and restates two common idioms:
  *
  *     eq (A = B) = (A == B) .                                      only where that is decided, or it would loop
  *     eq E \in (E , S) = true .  eq E \in S = false {owise} .      as a walk over the elements */
 #include "tram/prove/split/caution.h"
 
 #include "tram/machine/machine.h"
+#include "tram/program/hazard.h"
 #include "tram/program/program.h"
 #include "tram/prove/split/leaks.h"
 #include "tram/prove/split/membership.h"
@@ -40,9 +41,16 @@ static bool is_unknown(const Caution *caution, const Pattern *term)
 
 static bool has_no_equation(const Caution *caution, const Symbol *symbol)
 {
-    Program *program = program_of(caution->cautious.origin, MODE_REDUCE);
-    Store *store = machine_store(caution->cautious.library->machine);
-    return program_operator(program, store, symbol)->inert && !map_get(&caution->otherwise, symbol);
+    return goal_operator(caution->cautious, symbol)->inert && !map_get(&caution->otherwise, symbol);
+}
+
+/* An equation that has not been applied may only be waiting, for its condition or as a default. */
+static bool may_wait(const Caution *caution, const Symbol *symbol)
+{
+    EACH (rule, goal_operator(caution->cautious, symbol)->rules)
+        if (rule->condition)
+            return true;
+    return map_get(&caution->otherwise, symbol);
 }
 
 bool caution_is_value(const Caution *caution, const Pattern *term)
@@ -56,11 +64,9 @@ bool caution_is_value(const Caution *caution, const Pattern *term)
         if (!caution_is_value(caution, term->arguments[i]))
             return false;
     if (term->declaration->attributes.constructor)
-        return !map_get(&caution->otherwise, term->symbol);
-    /* `op limit : -> Nat` is some number, though nothing says which. */
-    const Sort *sort = term->declaration->result;
-    bool is_generated = map_get(&caution->generated, sort) || (sort->owner->standard && !sort->proper);
-    return !is_generated && has_no_equation(caution, term->symbol);
+        return !may_wait(caution, term->symbol);
+    return !term->declaration->owner->standard && !is_unspecified(caution->hazards, term) &&
+           has_no_equation(caution, term->symbol);
 }
 
 bool caution_is_rigid(const Caution *caution, const Pattern *term)
@@ -115,8 +121,10 @@ static bool has_unknown(const Caution *caution, const Pattern *term)
     for (size_t i = 0; i < term->count; i++)
         if (has_unknown(caution, term->arguments[i]))
             return true;
-    return term->kind == PATTERN_APPLICATION &&
-           (is_unknown(caution, term) || map_get(&caution->otherwise, term->symbol));
+    if (term->kind != PATTERN_APPLICATION)
+        return false;
+    return is_unknown(caution, term) || is_unspecified(caution->hazards, term) ||
+           map_get(&caution->otherwise, term->symbol);
 }
 
 /* Whether some value of the term could have the sort, though the term does not. */
@@ -136,13 +144,19 @@ static bool may_narrow(const Caution *caution, const Pattern *term, SortId sort)
 static Term doubted(Store *store, const Symbol *symbol, const Term *arguments)
 {
     const Probe *probe = (const Probe *)symbol->primitive;
+    Name name = probe->watched->notation->name;
+    /* Whatever its arguments are, a search takes no transition whose condition waits for an unknown or a default. */
+    if (symbol_has_role(probe->watched, ROLE_SEARCH) || symbol_has_role(probe->watched, ROLE_MODEL_CHECK)) {
+        probe->caution->doubt = format_string("`%s` may have missed a state", name);
+        return TERM_FALSE;
+    }
     const Pattern *first = argument_seen(probe->caution, store, arguments[0]);
     const Pattern *second = argument_seen(probe->caution, store, arguments[1]);
     bool open = has_unknown(probe->caution, first) || has_unknown(probe->caution, second);
     if (open && symbol_has_role(probe->watched, ROLE_SORT_TEST))
         open = may_narrow(probe->caution, first, second->sort);
     if (open)
-        probe->caution->doubt = probe->watched->notation->name;
+        probe->caution->doubt = format_string("`%s` was decided on a fresh constant", name);
     return TERM_FALSE;
 }
 
@@ -206,13 +220,20 @@ static void guard_test(Caution *caution, const Declaration *test, const Declarat
           pattern_apply_declared(signature, probe_declaration, watched));
 }
 
-static void note_otherwise(Caution *caution, const Axiom *equation)
+/* All the defaults of the equation's operator, in the order in which the user's module tries them. */
+static void note_defaults(Caution *caution, const Axiom *equation)
 {
-    const Axiom *imported = assumption_of(caution->cautious, *equation);
-    Assumptions *list = map_get(&caution->otherwise, imported->left->symbol);
-    if (!list)
-        map_put(&caution->otherwise, imported->left->symbol, list = NEW_ARRAY(Assumptions, 1));
-    PUSH(*list, imported);
+    const Symbol *symbol = signature_symbol(signature_of_caution(caution), equation->left->declaration);
+    if (map_get(&caution->otherwise, symbol))
+        return;
+    Goal plain = caution->plain;
+    machine_enter(plain.library->machine, plain.module, MODE_REDUCE);
+    Rules rules = goal_operator(plain, signature_symbol(plain.module->signature, equation->left->declaration))->rules;
+    Assumptions *defaults = NEW_ARRAY(Assumptions, 1);
+    EACH (rule, rules)
+        if (map_get(&caution->hazards->defaults, rule->axiom))
+            PUSH(*defaults, assumption_of(caution->cautious, *rule->axiom));
+    map_put(&caution->otherwise, symbol, defaults);
 }
 
 /* Whether the term compares just the two sides of the equality. */
@@ -234,7 +255,7 @@ static bool compares_sides(const Pattern *term, const Pattern *equality)
 static bool restate_equality(Caution *caution, const Axiom *equation, const Declaration *undecided_probe)
 {
     const Pattern *left = equation->left;
-    if (!is_standard(left, "_ = _") || equation->otherwise ||
+    if (!is_standard(left, "_ = _") ||
         !(compares_sides(equation->right, left) || compares_sides(equation->condition, left)))
         return false;
     Goal goal = caution->cautious;
@@ -246,9 +267,38 @@ static bool restate_equality(Caution *caution, const Axiom *equation, const Decl
     return true;
 }
 
-static bool is_variable_of(const Pattern *term, const Sort *sort)
+/* Whether the term only joins variables, as both sides of `eq (E , E) = E` do. */
+static bool only_joins(const Pattern *term, Name join)
 {
-    return term->kind == PATTERN_VARIABLE && term->variable->sort == sort;
+    stack_check();
+    for (size_t i = 0; i < term->count; i++)
+        if (!only_joins(term->arguments[i], join))
+            return false;
+    return term->kind == PATTERN_VARIABLE || (term->count && term->declaration->notation.name == join);
+}
+
+/* Whether a bag has just the elements that were joined to make it, and each is no bag itself. */
+static bool keeps_elements(const Caution *caution, const Pattern *bag, const Sort *element, Assumptions equations)
+{
+    const Signature *signature = signature_of_caution(caution);
+    SortId part = signature_sort(signature, element);
+    if (sort_at_most(signature, goal_import(caution->cautious, bag->declaration->attributes.identity)->sort, part))
+        return false;
+    const Symbol *join = signature_symbol(signature, bag->declaration);
+    EACH (overload, join->overloads)
+        if (sort_at_most(signature, overload.result, part))
+            return false;
+    EACH (equation, equations) {
+        if (equation->transition || signature_symbol(signature, equation->left->declaration) != join)
+            continue;
+        Patterns before = {0}, after = {0};
+        collect_variables(equation->left, &before);
+        collect_variables(equation->right, &after);
+        Name name = join->notation->name;
+        if (!only_joins(equation->left, name) || !only_joins(equation->right, name) || before.count != after.count)
+            return false;
+    }
+    return true;
 }
 
 /* `found` says that an element is in a bag that has it, and `otherwise` that it is in no other. */
@@ -261,8 +311,7 @@ static bool is_membership_idiom(const Axiom *found, const Axiom *otherwise, unsi
         return false;
     const Sort *whole = bag->declaration->result, *part = element->variable->sort;
     int first = pattern_equal(bag->arguments[0], element) ? 0 : 1;
-    return part != whole && bag->declaration->attributes.identity->declaration->result != part &&
-           pattern_equal(bag->arguments[first], element) && is_variable_of(bag->arguments[1 - first], whole) &&
+    return pattern_equal(bag->arguments[first], element) && is_variable_of(bag->arguments[1 - first], whole) &&
            is_variable_of(otherwise->left->arguments[side], whole) &&
            is_variable_of(otherwise->left->arguments[1 - side], part);
 }
@@ -298,8 +347,10 @@ static bool restate_membership(Caution *caution, const Axiom *otherwise, Assumpt
     if (others.count != 1 || otherwise->left->count != 2 || otherwise->left->symbol->theory)
         return false;
     for (unsigned side = 0; side < 2; side++) {
-        if (is_membership_idiom(others.items[0], otherwise, side)) {
-            state_membership(caution, goal_import(caution->cautious, others.items[0]->left), side);
+        const Pattern *found = others.items[0]->left;
+        if (is_membership_idiom(others.items[0], otherwise, side) &&
+            keeps_elements(caution, found->arguments[side], found->arguments[1 - side]->variable->sort, equations)) {
+            state_membership(caution, goal_import(caution->cautious, found), side);
             return true;
         }
     }
@@ -309,6 +360,7 @@ static bool restate_membership(Caution *caution, const Axiom *otherwise, Assumpt
 Caution *caution_new(Library *library, Module *module, Patterns claims)
 {
     Caution *caution = NEW(Caution, .plain = goal_of(library, module));
+    caution->hazards = hazards_of(caution->plain);
     Module *cautious = module_new(module->name, module->language);
     module_import(cautious, module);
     const Declaration *equality = module_find_standard(module, name_of(&library->names, "_ == _"));
@@ -317,8 +369,6 @@ Caution *caution_new(Library *library, Module *module, Patterns claims)
     Assumptions equations = {0};
     EACH (member, module->closure) {
         EACH (declaration, member->declarations) {
-            if (declaration->attributes.constructor)
-                map_put(&caution->generated, declaration->result, declaration);
             if (!is_test(declaration))
                 continue;
             PUSH(tests, declaration);
@@ -336,12 +386,13 @@ Caution *caution_new(Library *library, Module *module, Patterns claims)
         caution->compares |= has_comparison(claim);
     EACH (equation, equations) {
         caution->compares |= has_comparison(equation->right) || has_comparison(equation->condition);
-        if (equation->otherwise && !restate_membership(caution, equation, equations))
-            note_otherwise(caution, equation);
-        if (equation->otherwise || restate_equality(caution, equation, undecided_probe))
+        bool is_default = map_get(&caution->hazards->defaults, equation);
+        if (is_default && !restate_membership(caution, equation, equations))
+            note_defaults(caution, equation);
+        if (is_default || restate_equality(caution, equation, undecided_probe))
             map_put(&cautious->replacements, equation, NEW(Axiom, .left = equation->left, .executable = false));
     }
-    bool sorts_matter = sort_tests_leak(equations, claims);
+    bool sorts_matter = sort_tests_leak(equations, &caution->hazards->defaults, claims);
     EACH (test, tests)
         if (sorts_matter || !symbol_has_role(signature_symbol(cautious->signature, test), ROLE_SORT_TEST))
             guard_test(caution, test, cautious->declarations.items[test_index]);

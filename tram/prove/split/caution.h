@@ -4,18 +4,18 @@
  * `owise` equation fires on `f(p)` merely because no other matches. So in the cautious module
  *
  *     p == q          becomes `p = q`, which stays as it is until a case decides it
- *     owise           never fires; obstacle.h applies it where no value of the constants would match another equation
+ *     a default       never fires; obstacle.h applies it where no value of the constants would match another equation
  *     p :is Nonce     is answered as ever, but raises a doubt; so do the search predicates and their like */
 #pragma once
-#include "tram/prove/goal.h"
+#include "tram/prove/doubt.h"
 
 typedef struct Caution {
     Goal plain, cautious;
-    Map otherwise;     /* Symbol to its `owise` equations, as Assumptions, in the cautious signature */
+    const Hazards *hazards;
+    Map otherwise;     /* Symbol to its defaults, as Assumptions in their order, in the cautious signature */
     Map memberships;   /* the symbols whose `owise` only ends a search in a bag, and which have equations without it */
-    Map generated;     /* the sorts that are the result of a `constr` operator */
     bool compares;     /* the user's equations have an `==` or an `=/=` */
-    const char *doubt; /* the latest operator that was decided on an unknown; whoever asks clears it first */
+    const char *doubt; /* the latest step that may not hold for every value; whoever asks clears it first */
     /* While this is set, `==` is decided as in the user's module, and the two sides of each that should not have been
      * are added here. Nothing may be concluded from such a reduction. */
     Patterns *hasty;

@@ -150,7 +150,7 @@ static Move in_formula(Chooser *chooser, const Case *given, const Pattern *formu
 static Move in_otherwise(Chooser *chooser, const Case *given, const Pattern *term, unsigned depth)
 {
     const Caution *caution = chooser->space->caution;
-    if (!caution || !term->symbol || !map_get(&caution->otherwise, term->symbol) || case_has_split(given, term))
+    if (!term->symbol || !map_get(&caution->otherwise, term->symbol) || case_has_split(given, term))
         return (Move){0};
     Obstacle obstacle = otherwise_obstacle(chooser->space, given, term, chooser->trusting);
     if (obstacle.result && !term_contains(obstacle.result, term))

@@ -13,7 +13,7 @@ typedef struct {
     Workspace *space;
     const Symbol *step; /* the constructor whose guard comes first; may be NULL */
     bool trusting;      /* see obstacle.h */
-    bool met_otherwise; /* an `owise` equation could be neither applied nor ruled out */
+    bool met_otherwise; /* a default could be neither applied nor ruled out */
 } Chooser;
 
 static inline bool move_exists(Move move)
@@ -23,7 +23,9 @@ static inline bool move_exists(Move move)
 
 static inline size_t move_halves(Move move)
 {
-    return move.atom && !move.holds ? 2 : move_exists(move);
+    if (!move_exists(move))
+        return 0;
+    return move.atom && !move.holds ? 2 : 1;
 }
 
 /* The first half assumes the atom, and the second denies it. */

@@ -35,7 +35,7 @@ static bool is_exposed(const Map *leaky, const Pattern *term, bool harmless)
     return !harmless && is_leaky(leaky, term);
 }
 
-bool sort_tests_leak(Assumptions equations, Patterns claims)
+bool sort_tests_leak(Assumptions equations, const Map *defaults, Patterns claims)
 {
     Map leaky = {0};
     for (size_t known = SIZE_MAX; known != leaky.count;) {
@@ -44,10 +44,10 @@ bool sort_tests_leak(Assumptions equations, Patterns claims)
             if (leaks(&leaky, equation->right))
                 map_put(&leaky, equation->left->symbol->notation->name, equation);
     }
-    /* An `owise` equation fires on the strength of a condition that is false. */
+    /* A default fires on the strength of a condition that is false. */
     Map otherwise = {0};
     EACH (equation, equations)
-        if (equation->otherwise)
+        if (map_get(defaults, equation))
             map_put(&otherwise, equation->left->symbol->notation->name, equation);
     EACH (equation, equations)
         if (is_exposed(&leaky, equation->right, true) ||

@@ -5,5 +5,5 @@
 #pragma once
 #include "tram/prove/goal.h"
 
-/* `equations` are the user's, and `claims` the terms that will be reduced. */
-bool sort_tests_leak(Assumptions equations, Patterns claims);
+/* `equations` are the user's, `defaults` those of them that are, and `claims` the terms that will be reduced. */
+bool sort_tests_leak(Assumptions equations, const Map *defaults, Patterns claims);

@@ -2,6 +2,8 @@
  * element other than the one that it looks for. By induction, it is then true only of a bag that has that element. */
 #include "tram/prove/split/membership.h"
 
+#include "tram/prove/values.h"
+
 bool joins_bags(const Declaration *declaration)
 {
     unsigned wanted = THEORY_ASSOC | THEORY_COMM | THEORY_MATCHES_IDENTITY;
@@ -15,7 +17,7 @@ static const Declaration *join_of(const Workspace *space, const Sort *bag, const
 {
     const Signature *signature = space->signature;
     SortId whole = signature_sort(signature, bag), part = signature_sort(signature, element);
-    Declarations constructors = goal_constructors(space->goal, bag);
+    Declarations constructors = marked_constructors(space->goal, bag);
     const Declaration *join = NULL;
     EACH (constructor, constructors)
         if (joins_bags(constructor) && constructor->result == bag)
@@ -27,12 +29,10 @@ static const Declaration *join_of(const Workspace *space, const Sort *bag, const
         if (constructor != join && constructor != empty &&
             !sort_at_most(signature, signature_sort(signature, constructor->result), part))
             return NULL;
-    EACH (info, signature->sorts) {
-        SortId sort = (SortId)info_index;
-        if (info.sort && sort != whole && sort_at_most(signature, sort, whole) &&
-            !sort_at_most(signature, sort, part) && !goal_constructors(space->goal, info.sort).count)
+    Sorts unconstructed = unconstructed_sorts(space->goal, bag);
+    EACH (sort, unconstructed)
+        if (!sort_at_most(signature, signature_sort(signature, sort), part))
             return NULL;
-    }
     return join;
 }
 

@@ -7,9 +7,8 @@
 /* The module's own, without the assumptions. */
 static Rules rules_of(const Workspace *space, const Symbol *symbol)
 {
-    Machine *machine = space->goal.library->machine;
-    machine_enter(machine, space->goal.module, MODE_REDUCE);
-    return program_operator(program_of(space->goal.module, MODE_REDUCE), machine_store(machine), symbol)->rules;
+    machine_enter(space->goal.library->machine, space->goal.module, MODE_REDUCE);
+    return goal_operator(space->goal, symbol)->rules;
 }
 
 static bool binds(const Pattern *condition)
@@ -112,7 +111,8 @@ static Applies compare(Trial *trial, const Pattern *left, const Pattern *term)
         return compare_variable(trial, left, term);
     if (!has_variable(left))
         return ask_equal(trial, term, left);
-    if (left->symbol->theory)
+    /* `s N` matches `s n`, and yet not the 5 that this may be. */
+    if (left->symbol->theory || left->symbol->primitive)
         return APPLIES_UNKNOWABLY;
     bool rigid = caution_is_rigid(trial->space->caution, term) || caution_is_value(trial->space->caution, term);
     if (left->symbol != term->symbol)
@@ -124,7 +124,7 @@ static Applies compare(Trial *trial, const Pattern *left, const Pattern *term)
 static Applies try_equation(Trial *trial, const Axiom *equation, const Pattern *term, bool swapped)
 {
     Workspace *space = trial->space;
-    if (symbol_combines(term->symbol))
+    if (symbol_combines(term->symbol) || term->symbol->primitive)
         return APPLIES_UNKNOWABLY;
     Applies applies = compare_arguments(trial, workspace_import(space, equation->left), term, swapped);
     if (applies != APPLIES_ALWAYS || !equation->condition)
@@ -133,14 +133,16 @@ static Applies try_equation(Trial *trial, const Axiom *equation, const Pattern *
     return binds(condition) ? APPLIES_UNKNOWABLY : ask(trial, workspace_replace(space, condition, &trial->values));
 }
 
-/* With no unknown in it, the term means what it reduces to in the user's own module. */
+/* With no unknown in it or on the way, the term means what it reduces to in the user's own module. */
 static const Pattern *plain_result(Workspace *space, const Pattern *term)
 {
+    const Caution *caution = space->caution;
     for (size_t i = 0; i < term->count; i++)
-        if (!caution_is_value(space->caution, term->arguments[i]))
+        if (!caution_is_value(caution, term->arguments[i]))
             return NULL;
-    const Pattern *result = workspace_import(space, goal_reduce(space->caution->plain, term));
-    return caution_is_value(space->caution, result) ? result : NULL;
+    const Pattern *result = workspace_import(space, goal_reduce(caution->plain, term));
+    bool is_sure = caution_is_value(caution, result) && !doubt_of(caution->hazards, caution->plain, term, MODE_REDUCE);
+    return is_sure ? result : NULL;
 }
 
 Obstacle otherwise_obstacle(Workspace *space, const Case *given, const Pattern *term, bool trusting)
@@ -167,7 +169,7 @@ Obstacle otherwise_obstacle(Workspace *space, const Case *given, const Pattern *
             if (applies == APPLIES_UNKNOWABLY && !trusting)
                 return (Obstacle){0};
             if (applies == APPLIES_UNKNOWABLY)
-                space->caution->doubt = "owise";
+                space->caution->doubt = "`owise` was decided on a fresh constant";
         }
     }
     return (Obstacle){0};

@@ -8,7 +8,7 @@
 
 typedef struct {
     Goal goal;        /* it has the constants, and assumes nothing */
-    Caution *caution; /* NULL if the goal is of the user's own module */
+    Caution *caution; /* the goal is of its cautious module */
     const Signature *signature;
     const Symbol *equality;
     const Pattern *truth, *falsehood;
@@ -50,6 +50,3 @@ typedef struct {
 bool term_set_add(TermSet *set, const Pattern *term);
 /* With all its subterms, each after its own. */
 void term_set_add_all(TermSet *set, const Pattern *term);
-
-/* Makes the vector one that can be pushed onto without changing its copies. */
-#define DETACH(vector) ((vector).capacity = (vector).count)
