@@ -3,9 +3,6 @@
 
 enum { SEEDS = 12 };
 
-static const char *const main_path[] = {"main.cafe"};
-static const Job main_job = {.paths = main_path, .path_count = 1};
-
 /* What all the runs of one job did together. */
 typedef struct {
     Outcome alone;
@@ -48,17 +45,11 @@ static Runs expect_text_same_as_alone(const char *text)
     return expect_scheduled_same_as_alone((Scheduling){0}, text);
 }
 
-static void expect_output(const Runs *runs, bool succeeded, const char *part)
-{
-    cr_expect_eq(runs->alone.succeeded, succeeded, "%s", runs->alone.output);
-    cr_expect(strstr(runs->alone.output, part), "no '%s' in\n%s", part, runs->alone.output);
-}
-
 Test(protocol, forks_are_answered_in_any_order_of_messages)
 {
     Runs runs = expect_text_same_as_alone(WORK "red fib(25) .");
 
-    expect_output(&runs, true, "(75025):NzNat");
+    expect_output(&runs.alone, true, "(75025):NzNat");
     cr_expect_gt(runs.tasks, SEEDS);
     cr_expect_gt(runs.sent[MESSAGE_WAITING], 0);
     cr_expect_gt(runs.sent[MESSAGE_BOUNCE], 0);
@@ -68,7 +59,7 @@ Test(protocol, the_papers_policy_asks_and_never_offers)
 {
     Runs runs = expect_scheduled_same_as_alone((Scheduling){.policy = POLICY_PAPER}, WORK "red fib(22) .");
 
-    expect_output(&runs, true, "(17711):NzNat");
+    expect_output(&runs.alone, true, "(17711):NzNat");
     cr_expect_gt(runs.tasks, SEEDS);
     cr_expect_gt(runs.sent[MESSAGE_ASK], 0);
     cr_expect_eq(runs.sent[MESSAGE_OFFER], 0);
@@ -90,7 +81,7 @@ Test(protocol, a_fault_reaches_a_worker_that_waits_for_an_answer)
     Runs runs = expect_scheduled_same_as_alone((Scheduling){.policy = POLICY_PAPER},
                                                WORK "red both(fib(25), both(deep(0), fib(25))) .");
 
-    expect_output(&runs, false, "out of stack");
+    expect_output(&runs.alone, false, "out of stack");
     cr_expect_gt(runs.sent[MESSAGE_ASK], 0);
 }
 
@@ -98,7 +89,7 @@ Test(protocol, submasters_pass_offers_between_groups_whichever_rank_leads)
 {
     Runs runs = expect_scheduled_same_as_alone((Scheduling){.masters = 3}, WORK "red fib(25) .\nred fib(26) .");
 
-    expect_output(&runs, true, "(121393):NzNat");
+    expect_output(&runs.alone, true, "(121393):NzNat");
     cr_expect_gt(runs.tasks, SEEDS);
     cr_expect_gt(runs.sent[MESSAGE_PASS], 0);
 }
@@ -113,7 +104,7 @@ Test(protocol, arguments_fork_without_braces_unless_that_is_turned_off)
     Runs automatic = expect_text_same_as_alone(UNMARKED);
     Runs marked = expect_scheduled_same_as_alone((Scheduling){.only_marked_forks = true}, UNMARKED);
 
-    expect_output(&automatic, true, "(46368):NzNat");
+    expect_output(&automatic.alone, true, "(46368):NzNat");
     cr_expect_gt(automatic.tasks, SEEDS);
     cr_expect_eq(marked.sent[MESSAGE_INVITE], 0);
 }
@@ -122,7 +113,7 @@ Test(protocol, lists_and_big_numbers_come_back_from_tasks)
 {
     Runs runs = expect_text_same_as_alone(WORK "red sum(tree(7, 0)) .");
 
-    expect_output(&runs, true, "(7808000000000000000008128):NzNat");
+    expect_output(&runs.alone, true, "(7808000000000000000008128):NzNat");
     cr_expect_gt(runs.tasks, SEEDS);
 }
 
@@ -140,7 +131,7 @@ Test(protocol, a_fault_in_a_task_is_an_error_on_the_front_rank)
                                                "red both(both(fib(25), deep(0)), deep(0)) .\n"
                                                "red fib(6) .");
 
-    expect_output(&runs, false, "(5):NzNat");
+    expect_output(&runs.alone, false, "(5):NzNat");
     cr_expect_null(strstr(runs.alone.output, "(8):NzNat"));
     cr_expect_gt(runs.sent[MESSAGE_FAULT], 0);
 }
@@ -150,7 +141,7 @@ Test(protocol, only_the_front_rank_reads_and_it_reads_each_file_once)
     const TestFile files[] = {{"main.cafe", "in work.cafe\nred fib(24) ."}, {"work.cafe", WORK}, {0}};
     Runs runs = expect_same_as_alone(&main_job, files);
 
-    expect_output(&runs, true, "(46368):NzNat");
+    expect_output(&runs.alone, true, "(46368):NzNat");
     cr_expect_gt(runs.tasks, 0);
     cr_expect_eq(run_shuffled(&main_job, files, 4, 1).reads, runs.alone.reads);
 }
@@ -159,7 +150,7 @@ Test(protocol, a_missing_file_stops_every_rank)
 {
     Runs runs = expect_text_same_as_alone(WORK "red fib(20) .\nin absent.cafe\nred endless(0) .");
 
-    expect_output(&runs, false, "absent.cafe");
+    expect_output(&runs.alone, false, "absent.cafe");
 }
 
 Test(protocol, separate_files_run_on_different_ranks_with_modules_of_their_own)
@@ -169,7 +160,7 @@ Test(protocol, separate_files_run_on_different_ranks_with_modules_of_their_own)
         {"a.cafe", WORK "red fib(23) ."}, {"b.cafe", "red in INT : 1 + 1 ."}, {"c.cafe", "select WORK ."}, {0}};
     Runs runs = expect_same_as_alone(&(Job){.paths = paths, .path_count = 5, .separately = true}, files);
 
-    expect_output(&runs, false, "c.cafe:1:8");
+    expect_output(&runs.alone, false, "c.cafe:1:8");
     cr_expect_geq(runs.spans, SEEDS);
 }
 
@@ -182,9 +173,9 @@ Test(protocol, passages_and_reductions_run_on_different_ranks_and_print_in_order
                      "open WORK . var X : Int . eq X = 1 . red fib(3) . close\n"
                      "mod! LATER { pr(WORK) }\n") "open LATER . red fib(11) .");
 
-    expect_output(&runs, true, "(17711):NzNat\n--> within\n");
-    expect_output(&runs, true, "never applied");
-    expect_output(&runs, true, "(89):NzNat");
+    expect_output(&runs.alone, true, "(17711):NzNat\n--> within\n");
+    expect_output(&runs.alone, true, "never applied");
+    expect_output(&runs.alone, true, "(89):NzNat");
     cr_expect_gt(runs.spans, 2 * SEEDS);
 }
 
@@ -196,7 +187,7 @@ Test(protocol, a_rank_goes_back_to_help_with_a_passage_that_it_skipped)
                                                "mod! WORK { [Other] op other : -> Other }\n"
                                                "red other .");
 
-    expect_output(&runs, true, "(46368):NzNat");
+    expect_output(&runs.alone, true, "(46368):NzNat");
     cr_expect_gt(runs.tasks, SEEDS);
 }
 
@@ -205,7 +196,7 @@ Test(protocol, what_a_passage_leaves_behind_reaches_every_rank)
     Runs runs = expect_text_same_as_alone(WORK "open WORK . red 1 . mod! INNER { pr(WORK) } red 2 . select INNER .\n"
                                                "let k = 7 .\n" TIMES_4("red fib(k) .\n"));
 
-    expect_output(&runs, true, "(13):NzNat");
+    expect_output(&runs.alone, true, "(13):NzNat");
     cr_expect_gt(runs.spans, SEEDS);
 }
 
@@ -213,8 +204,8 @@ Test(protocol, the_first_error_in_the_text_is_reported_and_cancels_what_follows)
 {
     Runs runs = expect_text_same_as_alone(WORK "red fib(24) .\nred first .\nred endless(0) .\nred second .");
 
-    expect_output(&runs, false, "(46368):NzNat");
-    expect_output(&runs, false, "first");
+    expect_output(&runs.alone, false, "(46368):NzNat");
+    expect_output(&runs.alone, false, "first");
     cr_expect_null(strstr(runs.alone.output, "second"));
 }
 
@@ -222,7 +213,7 @@ Test(protocol, a_path_is_shown_by_the_rank_that_searched)
 {
     Runs runs = expect_text_same_as_alone(SEARCH "show path 2\n");
 
-    expect_output(&runs, true, "[state 0-1] (b):S");
+    expect_output(&runs.alone, true, "[state 0-1] (b):S");
 }
 
 Test(protocol, a_path_is_shown_in_a_later_file_and_in_one_that_is_read_by_in)
@@ -231,7 +222,7 @@ Test(protocol, a_path_is_shown_in_a_later_file_and_in_one_that_is_read_by_in)
     const TestFile files[] = {{"main.cafe", SEARCH "in path.cafe"}, {"path.cafe", "show path 2\n"}, {0}};
     Runs runs = expect_same_as_alone(&(Job){.paths = paths, .path_count = 2}, files);
 
-    expect_output(&runs, true, "[state 0-2] (c):S\n[state 0-0] (a):S");
+    expect_output(&runs.alone, true, "[state 0-2] (c):S\n[state 0-0] (a):S");
     cr_expect_geq(runs.spans, SEEDS);
 }
 
@@ -244,8 +235,8 @@ Test(protocol, a_path_is_from_the_latest_search_whichever_rank_made_it)
                                                          "open STEPS . red a . show path 1\n"
                                                          "  red a =(1,*)=>* c . sh path labels 2\nclose\n"));
 
-    expect_output(&runs, true, "[da]\n[ab]\n[bc]\n");
-    expect_output(&runs, true, "[state 0-0] (b):S");
+    expect_output(&runs.alone, true, "[da]\n[ab]\n[bc]\n");
+    expect_output(&runs.alone, true, "[state 0-0] (b):S");
     cr_expect_gt(runs.spans, 2 * SEEDS);
 }
 
@@ -254,13 +245,13 @@ Test(protocol, a_state_that_only_an_earlier_search_had_is_an_error)
     Runs in_span = expect_text_same_as_alone(SEARCH "red b =(1,*)=>* c .\nshow path 2\nred c .");
     Runs between_spans = expect_text_same_as_alone(SEARCH "why b =(1,*)=>* c .\nshow path 2\nred c .");
 
-    expect_output(&in_span, false, "the latest search has no state 2");
-    expect_output(&between_spans, false, "the latest search has no state 2");
+    expect_output(&in_span.alone, false, "the latest search has no state 2");
+    expect_output(&between_spans.alone, false, "the latest search has no state 2");
 }
 
 Test(protocol, a_path_with_no_search_before_it_is_an_error)
 {
     Runs runs = expect_text_same_as_alone("red in BOOL : true .\nopen BOOL . show path 0\nclose");
 
-    expect_output(&runs, false, "the latest search has no state 0");
+    expect_output(&runs.alone, false, "the latest search has no state 0");
 }

@@ -3,9 +3,6 @@
 #include "tests/worker/shuffled_transport.h"
 #include "tests/worker/texts.h"
 
-static const char *const main_path[] = {"main.cafe"};
-static const Job main_job = {.paths = main_path, .path_count = 1};
-
 /* What all the runs of one job did together. */
 typedef struct {
     Outcome alone;
@@ -61,17 +58,11 @@ static Runs expect_text_same(const char *text)
     return expect_scheduled_same((Scheduling){0}, text);
 }
 
-static void expect_output(const Runs *runs, bool succeeded, const char *part)
-{
-    cr_expect_eq(runs->alone.succeeded, succeeded, "%s", runs->alone.output);
-    cr_expect(strstr(runs->alone.output, part), "no '%s' in\n%s", part, runs->alone.output);
-}
-
 Test(recovery, lost_forks_are_reduced_at_home)
 {
     Runs runs = expect_text_same(WORK "red sum(tree(7, 0)) .");
 
-    expect_output(&runs, true, "(7808000000000000000008128):NzNat");
+    expect_output(&runs.alone, true, "(7808000000000000000008128):NzNat");
     cr_expect_gt(runs.pooled_work, 0);
 }
 
@@ -79,7 +70,7 @@ Test(recovery, a_reduction_whose_leader_is_lost_begins_again_on_another)
 {
     Runs runs = expect_text_same(WORK "red 1 .\nred fib(25) .");
 
-    expect_output(&runs, true, "(75025):NzNat");
+    expect_output(&runs.alone, true, "(75025):NzNat");
     cr_expect_gt(runs.sent[MESSAGE_VACANCY], 0);
 }
 
@@ -87,7 +78,7 @@ Test(recovery, a_question_to_the_master_is_not_awaited_across_views)
 {
     Runs runs = expect_scheduled_same((Scheduling){.policy = POLICY_PAPER}, WORK "red fib(21) .\nred fib(22) .");
 
-    expect_output(&runs, true, "(17711):NzNat");
+    expect_output(&runs.alone, true, "(17711):NzNat");
     cr_expect_gt(runs.sent[MESSAGE_ASK], 0);
 }
 
@@ -95,7 +86,7 @@ Test(recovery, the_next_rank_of_its_group_takes_over_from_a_submaster)
 {
     Runs runs = expect_scheduled_same((Scheduling){.masters = 3}, WORK "red fib(23) .\nred fib(25) .\nred fib(22) .");
 
-    expect_output(&runs, true, "(75025):NzNat");
+    expect_output(&runs.alone, true, "(75025):NzNat");
     cr_expect_gt(runs.sent[MESSAGE_PRESENT], 0);
 }
 
@@ -106,8 +97,8 @@ Test(recovery, no_answer_or_warning_of_a_passage_is_lost_or_shown_twice)
                                               "  var X : Int . eq X = 1 . red fib(n) . --> within\n red n . close\n"
                                               "red fib(9) .\n"));
 
-    expect_output(&runs, true, "(6765):NzNat\n--> within\n");
-    expect_output(&runs, true, "never applied");
+    expect_output(&runs.alone, true, "(6765):NzNat\n--> within\n");
+    expect_output(&runs.alone, true, "never applied");
     cr_expect_gt(runs.sent[MESSAGE_VACANCY], 0);
 }
 
@@ -120,7 +111,7 @@ Test(recovery, a_lost_ranks_files_are_run_again)
                               {0}};
     Runs runs = expect_same_despite_troubles(&(Job){.paths = paths, .path_count = 6, .separately = true}, files);
 
-    expect_output(&runs, true, "(6765):NzNat");
+    expect_output(&runs.alone, true, "(6765):NzNat");
     cr_expect_gt(runs.sent[MESSAGE_VACANCY], 0);
 }
 
@@ -133,7 +124,7 @@ Test(recovery, a_search_is_made_again_if_a_path_is_asked_of_a_lost_rank)
                                                 "open STEPS . red a . show path 1\n"
                                                 "  red a =(1,*)=>* c . sh path labels 2\nclose\n"));
 
-    expect_output(&runs, true, "[da]\n[ab]\n[bc]\n");
+    expect_output(&runs.alone, true, "[da]\n[ab]\n[bc]\n");
     cr_expect_gt(runs.sent[MESSAGE_VACANCY], 0);
 }
 
@@ -148,7 +139,7 @@ Test(recovery, a_search_that_loses_a_member_or_its_leader_shows_each_solution_on
 {
     Runs runs = expect_text_same(DIALS "red 1 .\nred < 0, 0, 0, 0 > =(*,*)=>* < N:Int, N, N, N > .\nshow path 6560\n");
 
-    expect_output(&runs, true, "[state 0-6560] (< 8 , 8 , 8 , 8 >):State");
+    expect_output(&runs.alone, true, "[state 0-6560] (< 8 , 8 , 8 , 8 >):State");
     cr_expect_gt(runs.sent[MESSAGE_ROSTER], 0);
 }
 
@@ -156,7 +147,7 @@ Test(recovery, an_error_in_a_span_that_is_run_again_is_reported_once)
 {
     Runs runs = expect_text_same(WORK "red fib(22) .\nopen WORK . red fib(22) . red first . close\nred second .");
 
-    expect_output(&runs, false, "first");
+    expect_output(&runs.alone, false, "first");
 }
 
 static Outcome run_poisoned(RankId ranks)

@@ -422,3 +422,11 @@ Outcome run_shuffled(const Job *job, const TestFile *files, RankId ranks, uint64
 {
     return run_troubled(job, files, ranks, seed, (Troubles){0});
 }
+
+const Job main_job = {.paths = (const char *const[]){"main.cafe"}, .path_count = 1};
+
+void expect_output(const Outcome *outcome, bool succeeded, const char *part)
+{
+    cr_expect_eq(outcome->succeeded, succeeded, "%s", outcome->output);
+    cr_expect(strstr(outcome->output, part), "no '%s' in\n%s", part, outcome->output);
+}

@@ -32,7 +32,12 @@ typedef struct {
     const char *poison; /* a rank dies as it sends this text; may be NULL */
 } Troubles;
 
+/* It runs the one file main.cafe. */
+extern const Job main_job;
+
 /* `files` ends with a NULL path. The test fails if a rank crashes or all ranks wait. */
 Outcome run_shuffled(const Job *job, const TestFile *files, RankId ranks, uint64_t seed);
 /* It also fails if two ranks have different views of one number. */
 Outcome run_troubled(const Job *job, const TestFile *files, RankId ranks, uint64_t seed, Troubles troubles);
+
+void expect_output(const Outcome *outcome, bool succeeded, const char *part);

@@ -29,15 +29,14 @@ typedef struct {
 
 static Runs expect_same_despite(Troubles troubles, const char *text)
 {
-    const Job job = {(const char *[]){"main.cafe"}, .path_count = 1};
     const TestFile files[] = {{"main.cafe", text}, {0}};
-    Runs runs = {.alone = run_shuffled(&job, files, 1, 0)};
+    Runs runs = {.alone = run_shuffled(&main_job, files, 1, 0)};
     for (int seed = 1; seed <= SEEDS; seed++) {
         RankId ranks = troubles.changes ? 4 : 2 * seed;
         /* A pooled job begins alone, and then takes far fewer turns. */
         if (troubles.changes)
-            troubles.turns = run_shuffled(&job, files, ranks, seed).turns / (troubles.pooled ? 16 : 1);
-        Outcome outcome = run_troubled(&job, files, ranks, seed, troubles);
+            troubles.turns = run_shuffled(&main_job, files, ranks, seed).turns / (troubles.pooled ? 16 : 1);
+        Outcome outcome = run_troubled(&main_job, files, ranks, seed, troubles);
         cr_assert_str_eq(outcome.output, runs.alone.output, "seed %d gave\n%s", seed, outcome.output);
         cr_assert_eq(outcome.succeeded, runs.alone.succeeded, "seed %d", seed);
         runs.rosters += outcome.sent[MESSAGE_ROSTER];
