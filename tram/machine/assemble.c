@@ -92,11 +92,20 @@ Register emit_value(Compiler *compiler, Instruction instruction)
     return instruction.target;
 }
 
+Instruction serving(Opcode opcode, Service *service, const void *data, const Register *operands, uint32_t count)
+{
+    return (Instruction){opcode, .service = service, .data = data, .count = count,
+                         .operands = count ? duplicate(operands, count * sizeof(Register)) : NULL};
+}
+
 Register emit_perform(Compiler *compiler, Service *service, const void *data, const Register *operands, uint32_t count)
 {
-    return emit_value(compiler,
-                      (Instruction){OP_PERFORM, .service = service, .data = data, .count = count,
-                                    .operands = count ? duplicate(operands, count * sizeof(Register)) : NULL});
+    return emit_value(compiler, serving(OP_PERFORM, service, data, operands, count));
+}
+
+Register emit_compute(Compiler *compiler, Service *service, const void *data, const Register *operands, uint32_t count)
+{
+    return emit_value(compiler, serving(OP_COMPUTE, service, data, operands, count));
 }
 
 Register emit_unpack(Compiler *compiler, Register node, unsigned width)

@@ -29,6 +29,9 @@ typedef enum {
     OP_SHORTCUT, /* target = symbol(operands) by its shortcut, else by a call or, with `flags`, as a suspension */
     OP_CALL,     /* target = symbol(operands), reduced */
     OP_PERFORM,  /* target = service(operands) */
+    OP_COMPUTE,  /* the same, for a service that reaches no safe point, so that no term moves meanwhile */
+    OP_ELEMENT,  /* the same, for service_element: see matching/seek.h */
+    OP_SEEK,     /* target and the registers after it = the cursor that service_seek finds; if there is none, jump */
     OP_REFUND,   /* this entry was no rewrite after all */
     OP_FORKING,  /* opens a forking routine, which the next two are only found in: see fork.h */
     OP_FORK,     /* target and the registers after it = operands, which a fork at the site in `data` holds */
@@ -44,9 +47,9 @@ typedef enum {
     OP_RETURN /* return a */
 } Opcode;
 
-/* A cursor is four registers in a row. The element is the argument `offset` of the node `leaf`, and has that index in
- * the whole sequence. Both numbers are small integers. */
-enum { CURSOR_LEAF, CURSOR_OFFSET, CURSOR_INDEX, CURSOR_ELEMENT, CURSOR_SIZE };
+/* A cursor is four registers in a row. The element has that index in the whole sequence. It is an argument of the node
+ * `leaf`, which has so many more `ahead` of it, or else it is the leaf. Both numbers are small integers. */
+enum { CURSOR_LEAF, CURSOR_AHEAD, CURSOR_INDEX, CURSOR_ELEMENT, CURSOR_SIZE };
 
 typedef struct {
     Term key;
@@ -81,6 +84,7 @@ static inline uint32_t instruction_writes(const Instruction *at)
 {
     switch ((Opcode)at->opcode) {
     case OP_UNPACK: return at->width;
+    case OP_SEEK: return CURSOR_SIZE;
     case OP_REFUND:
     case OP_FORKING:
     case OP_FORK:
@@ -110,7 +114,7 @@ static inline uint32_t instruction_jumps(const Instruction *at)
     if (at->opcode == OP_SWITCH)
         return 1 + at->width;
     return at->opcode == OP_JOIN || at->opcode == OP_IF || at->opcode == OP_UNLESS || at->opcode == OP_NEXT ||
-           at->opcode == OP_JUMP;
+           at->opcode == OP_SEEK || at->opcode == OP_JUMP;
 }
 
 static inline uint32_t instruction_jump(const Instruction *at, uint32_t index)

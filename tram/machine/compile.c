@@ -83,8 +83,9 @@ static Register emit_combined_try(const Body *body)
         emit_primitive(compiler, body->callee, body->arguments);
     if (!body->callee->rules.count)
         return REGISTER_NONE;
-    Register combined =
-        emit_perform(compiler, service_combine, body->callee, emit_operands(compiler, body->arguments, 2), 2);
+    bool reduced = body->arguments[0]->value != REGISTER_NONE && body->arguments[1]->value != REGISTER_NONE;
+    Register combined = (reduced ? emit_compute : emit_perform)(compiler, service_combine, body->callee,
+                                                                emit_operands(compiler, body->arguments, 2), 2);
     Label collapsed = new_label(compiler), whole = new_label(compiler);
     emit_key_test(compiler, combined, TERM_CONSTANT(symbol->id), collapsed);
     emit_jump(compiler, whole);
@@ -106,7 +107,7 @@ static void emit_stuck(const Body *body, Register combined)
     const Register *operands = emit_operands(compiler, body->arguments, symbol->arity);
     Register stuck;
     if (combined != REGISTER_NONE)
-        stuck = emit_perform(compiler, service_normal_form, symbol, &combined, 1);
+        stuck = emit_compute(compiler, service_normal_form, symbol, &combined, 1);
     else if (symbol_has_theory(symbol))
         stuck = emit_perform(compiler, service_normal_form, symbol, operands, 2);
     else if (symbol->arity)

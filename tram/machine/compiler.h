@@ -80,7 +80,11 @@ Register new_registers(Compiler *compiler, unsigned count);
 void emit(Compiler *compiler, Instruction instruction);
 /* The same, into a new register. */
 Register emit_value(Compiler *compiler, Instruction instruction);
+/* An instruction that calls a service. The operands are copied. */
+Instruction serving(Opcode opcode, Service *service, const void *data, const Register *operands, uint32_t count);
 Register emit_perform(Compiler *compiler, Service *service, const void *data, const Register *operands, uint32_t count);
+/* For a service that reduces nothing, and never polls. */
+Register emit_compute(Compiler *compiler, Service *service, const void *data, const Register *operands, uint32_t count);
 #define OPERANDS(...)                                                                                                  \
     .operands = duplicate((Register[]){__VA_ARGS__}, sizeof((Register[]){__VA_ARGS__})),                               \
     .count = sizeof((Register[]){__VA_ARGS__}) / sizeof(Register)
@@ -111,7 +115,7 @@ Register know(Compiler *compiler, Register *fact, Register holder);
 /* In expression.c. */
 
 Expression *expression_in(Compiler *compiler, Register holder, bool reduced);
-/* A reduced term that the service is to compute, if it is ever needed. */
+/* A reduced term that the service is to compute, if it is ever needed. The service is as for emit_compute. */
 Expression *expression_by_recipe(Compiler *compiler, Service *service, const void *data, const Register *operands,
                                  uint32_t count);
 /* With no expression yet for any slot. */

@@ -36,7 +36,7 @@ Expression *expression_by_recipe(Compiler *compiler, Service *service, const voi
                                  uint32_t count)
 {
     Expression *expression = expression_new(compiler, NULL, 0);
-    expression->recipe = NEW(Instruction, OP_PERFORM, .service = service, .data = data, .count = count,
+    expression->recipe = NEW(Instruction, OP_COMPUTE, .service = service, .data = data, .count = count,
                              .operands = duplicate(operands, count * sizeof(Register)));
     return expression;
 }
@@ -424,8 +424,10 @@ static Register emit_application(Compiler *compiler, const Expression *applicati
     if (changed != REGISTER_NONE)
         return changed;
     const Register *operands = emit_arguments(compiler, application);
-    if (opcode == OP_PERFORM)
-        return emit_perform(compiler, service_normal_form, application->symbol, operands, 2);
+    if (opcode == OP_PERFORM) {
+        bool reduced = plan_eager_steps(compiler->plan, application->symbol).count == 2;
+        return (reduced ? emit_compute : emit_perform)(compiler, service_normal_form, application->symbol, operands, 2);
+    }
     if (opcode == OP_CALL && compiler->forking)
         return emit_perform(compiler, service_call, application->symbol, operands, application->count);
     return opcode == OP_EQUAL ? emit_comparison(compiler, application, operands)

@@ -72,15 +72,15 @@ static inline uint32_t choose(const Instruction *instruction, Term key)
 
 static inline bool advance(const Routine *routine, Term *cursor)
 {
-    const Node *leaf = term_node(cursor[CURSOR_LEAF]);
-    int64_t offset = term_small(cursor[CURSOR_OFFSET]) + 1;
-    if (offset == leaf->size)
+    int64_t ahead = term_small(cursor[CURSOR_AHEAD]);
+    if (!ahead)
         return false;
     /* A turn of a loop makes a routine hot, as a call does. */
     ((Routine *)routine)->calls++;
-    cursor[CURSOR_OFFSET] = term_of_small(offset);
+    const Node *leaf = term_node(cursor[CURSOR_LEAF]);
+    cursor[CURSOR_AHEAD] = term_of_small(ahead - 1);
     cursor[CURSOR_INDEX] = term_of_small(term_small(cursor[CURSOR_INDEX]) + 1);
-    cursor[CURSOR_ELEMENT] = leaf->arguments[offset];
+    cursor[CURSOR_ELEMENT] = leaf->arguments[leaf->size - ahead];
     return true;
 }
 
@@ -180,6 +180,15 @@ enter:
             break;
         case OP_FORCE: result = machine_value(machine, r[at->a]); break;
         case OP_CALL: result = call(machine, at, r); break;
+        case OP_SEEK:
+            ((Routine *)routine)->calls++;
+            if ((result = perform(machine, routine, at, r)))
+                memcpy(r + at->target, term_node(result)->arguments, CURSOR_SIZE * sizeof(Term));
+            else
+                next = code + at->jump;
+            continue;
+        case OP_COMPUTE:
+        case OP_ELEMENT:
         case OP_PERFORM: result = perform(machine, routine, at, r); break;
         default: __builtin_unreachable();
         }

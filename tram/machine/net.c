@@ -188,7 +188,7 @@ static void emit_sort_table(const Net *net, const Row *rows, size_t count, Label
     for (size_t i = 0; i < count; i++)
         if (!rows[i].swapped)
             PUSH(rules, rows[i].rule);
-    Register passes = emit_perform(compiler, service_sift, sieve_new(symbol, rules),
+    Register passes = emit_compute(compiler, service_sift, sieve_new(symbol, rules),
                                    emit_operands(compiler, net->arguments, symbol->arity), symbol->arity);
     emit_test(compiler, OP_UNLESS, passes, TERM_TRUE, failure);
     emit_return(compiler, expression_of(compiler, rows->rule->right, (Environment){0}));

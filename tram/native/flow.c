@@ -13,8 +13,11 @@ static size_t words_from(const Partition *partition, const Unit *unit, const Ins
     if (callee)
         return callee->polls ? 0 : 1 + callee->words + after;
     /* The library makes room before it returns. */
-    if (at->opcode == OP_PERFORM)
+    if (at->opcode == OP_PERFORM || at->opcode == OP_SEEK)
         return 0;
+    /* There is no telling how much this takes. It never overruns the nursery, but should not be left to fill it. */
+    if (at->opcode == OP_COMPUTE)
+        return UNCHECKED_WORDS + 1 + after;
     return instruction_builds(at) ? node_words(at->count) + after : after;
 }
 

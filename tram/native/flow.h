@@ -3,6 +3,9 @@
 #include "tram/machine/liveness.h"
 #include "tram/native/partition.h"
 
+/* A routine that allocates more than this checks the nursery itself, and does not wait for the next poll. */
+enum { UNCHECKED_WORDS = NURSERY_SLACK_WORDS / QUANTUM / 2 };
+
 typedef struct {
     const Liveness *liveness;
     size_t *allocates;  /* for each instruction, the most words after it and before the next poll */

@@ -21,14 +21,14 @@
  * the roots.
  *
  * No name or other text of the user's appears in the source, only numbers. */
+#include "tram/machine/matching/seek.h"
 #include "tram/native/flow.h"
 #include "tram/support/embedded.h"
+#include "tram/theory/sequence.h"
 
 #include <assert.h>
 #include <inttypes.h>
 
-/* A routine that allocates more than this checks the nursery itself, and does not wait for the next poll. */
-enum { UNCHECKED_WORDS = NURSERY_SLACK_WORDS / QUANTUM / 2 };
 /* A small recursive routine is inlined into itself once, or twice, up to so many instructions. */
 enum { ONCE_UNROLLED_SIZE = 90, TWICE_UNROLLED_SIZE = 150 };
 /* x86-64 passes six arguments in registers, and one of them may be the machine. */
@@ -129,10 +129,22 @@ static void write_reload(Writer *writer)
 static void write_fits(Writer *writer, Register subject, SortId sort)
 {
     const Signature *signature = writer->signature;
-    if (signature->sorts.count <= 64)
+    size_t count = signature->sorts.count;
+    if (count <= 64) {
         WRITE("(0x%" PRIx64 "u >> SORT_OF(r%u) & 1)", signature->below[sort * signature->row_words], subject);
-    else
-        WRITE("SORT_IN_ROW(SORT_OF(r%u), %zu)", subject, sort * signature->row_words);
+        return;
+    }
+    WRITE("(t = SORT_OF(r%u), 0", subject);
+    for (size_t first = 0; first < count; first++) {
+        if (!sort_at_most(signature, (SortId)first, sort))
+            continue;
+        uint64_t bits = 0;
+        for (size_t i = 0; i < 64 && first + i < count; i++)
+            bits |= (uint64_t)sort_at_most(signature, (SortId)(first + i), sort) << i;
+        WRITE(bits == 1 ? " || t == %zu" : " || sort_among(t, %zu, 0x%" PRIx64 "u)", first, bits);
+        first += 63;
+    }
+    WRITE(")");
 }
 
 static void write_sort_test(Writer *writer, const Instruction *at)
@@ -310,22 +322,80 @@ static void write_switch(Writer *writer, const Instruction *at)
     WRITE("goto i%u;", at->jump);
 }
 
-/* The instructions that call into the library at a safe point. */
-static void write_call_out(Writer *writer, const Instruction *at)
+static void write_force(Writer *writer, const Instruction *at)
 {
-    if (at->opcode == OP_FORCE)
-        WRITE("r%u = r%u; if (term_is_unreduced(r%u)) { ", at->target, at->a, at->a);
-    else
-        WRITE("{ ");
+    WRITE("r%u = r%u; if (term_is_unreduced(r%u)) { ", at->target, at->a, at->a);
     write_spill(writer);
-    if (at->opcode == OP_FORCE) {
-        WRITE("r%u = FORCE(r%u);", at->target, at->a);
-    } else {
-        write_operands(writer, at, 0);
-        WRITE("r%u = CALL_OUT(ADDRESS_PERFORM, ADDRESS(%u));", at->target, address_here(writer));
-    }
+    WRITE("r%u = FORCE(r%u);", at->target, at->a);
     write_reload(writer);
     WRITE(" }");
+}
+
+/* Leaves the service's result in `t`. */
+static void write_service(Writer *writer, const Instruction *at)
+{
+    bool safe_point = at->opcode == OP_PERFORM || at->opcode == OP_SEEK;
+    if (safe_point)
+        write_spill(writer);
+    write_operands(writer, at, 0);
+    WRITE(safe_point ? "t = PERFORM(%u, %u);" : "t = COMPUTE(%u, %u);", address_here(writer), at->count);
+    if (safe_point)
+        write_reload(writer);
+}
+
+/* Puts the length of the first operand in `t`. */
+static void write_length(Writer *writer, const Instruction *at, const Symbol *symbol)
+{
+    Term empty = empty_sequence(symbol);
+    WRITE("t = flat_length(r%u, %u, %" PRIu64 "u); ", at->a, symbol->id, term_is_node(empty) ? TERM_NONE : empty);
+}
+
+/* The test that `e` has the key. For `pc(P, L)` it is `HAS_TOP(e, 31) && HAS_VALUE(ARGUMENT(e, 0), r4)`. */
+static void write_key_test(Writer *writer, const Key *key, const Register *values)
+{
+    WRITE("1");
+    for (const char *term = "e"; key; key = key->inner) {
+        if (key->top)
+            WRITE(key->top->arity ? " && HAS_TOP(%s, %u)" : " && %s == TERM_CONSTANT(%u)", term, key->top->id);
+        for (size_t i = 0; i < key->value_count; i++)
+            WRITE(" && HAS_VALUE(%s, r%u)", key->top ? format_string("ARGUMENT(%s, %zu)", term, i) : term, *values++);
+        term = key->inner ? format_string("ARGUMENT(%s, %zu)", term, key->value_count) : NULL;
+    }
+}
+
+static void write_seek(Writer *writer, const Instruction *at)
+{
+    const Seek *seek = at->data;
+    write_length(writer, at, seek->symbol);
+    WRITE("if (SCANS(t, 1");
+    for (uint32_t i = 1; !seek->by_index && i < at->count; i++)
+        WRITE(" && !term_is_node(r%u)", at->operands[i]);
+    WRITE(")) { if (t < %zuu || t > %zuu) goto i%u; ", seek->least, seek->most, at->jump);
+    WRITE("SCAN(r%u, t, r%u, r%u, r%u, r%u, i%u, ", at->a, at->target + CURSOR_LEAF, at->target + CURSOR_AHEAD,
+          at->target + CURSOR_INDEX, at->target + CURSOR_ELEMENT, at->jump);
+    if (seek->by_index)
+        WRITE("term_small(r%u) + ", at->b);
+    WRITE("%zu, ", seek->offset);
+    write_key_test(writer, &seek->key, at->operands + 1);
+    WRITE("); } else { ");
+    write_service(writer, at);
+    WRITE(" if (!t) goto i%u; ", at->jump);
+    for (uint32_t i = 0; i < CURSOR_SIZE; i++)
+        WRITE("r%u = ARGUMENT(t, %u); ", at->target + i, i);
+    WRITE("}");
+}
+
+static void write_element(Writer *writer, const Instruction *at)
+{
+    const Spot *spot = at->data;
+    write_length(writer, at, spot->symbol);
+    WRITE("if (t != NOT_FLAT) t = flat_element(r%u, t, term_small(r%u) + %zu, %zu); ", at->a, at->b, spot->offset,
+          spot->from_end);
+    if (!spot->offset && !spot->from_end)
+        WRITE("else if (r%u == term_of_small(0)) t = ARGUMENT(r%u, %d); ", at->b, at->a, TREE_FIRST);
+    WRITE("else { ");
+    write_service(writer, at);
+    WRITE(" } r%u = t;", at->target);
 }
 
 static void write_instruction(Writer *writer, const Instruction *at)
@@ -349,8 +419,14 @@ static void write_instruction(Writer *writer, const Instruction *at)
     case OP_FITS: write_sort_test(writer, at); break;
     case OP_SHORTCUT: write_shortcut(writer, at); break;
     case OP_CALL: write_call(writer, at); break;
-    case OP_FORCE:
-    case OP_PERFORM: write_call_out(writer, at); break;
+    case OP_FORCE: write_force(writer, at); break;
+    case OP_PERFORM:
+    case OP_COMPUTE:
+        write_service(writer, at);
+        WRITE(" r%u = t;", at->target);
+        break;
+    case OP_ELEMENT: write_element(writer, at); break;
+    case OP_SEEK: write_seek(writer, at); break;
     case OP_REFUND: WRITE("REFUND();"); break;
     case OP_FORKING:
     case OP_FORK:
@@ -360,7 +436,7 @@ static void write_instruction(Writer *writer, const Instruction *at)
         WRITE("if (r%u %s %" PRIu64 "u) goto i%u;", at->a, at->opcode == OP_IF ? "==" : "!=", at->constant, at->jump);
         break;
     case OP_NEXT:
-        WRITE("NEXT(r%u, r%u, r%u, r%u, i%u);", at->a + CURSOR_LEAF, at->a + CURSOR_OFFSET, at->a + CURSOR_INDEX,
+        WRITE("NEXT(r%u, r%u, r%u, r%u, i%u);", at->a + CURSOR_LEAF, at->a + CURSOR_AHEAD, at->a + CURSOR_INDEX,
               at->a + CURSOR_ELEMENT, at->jump);
         break;
     case OP_SWITCH: write_switch(writer, at); break;
@@ -456,6 +532,7 @@ static void write_preamble(Writer *writer)
     WRITE("#define OFFSET_FUEL %zu\n", offsetof(Machine, fuel));
     WRITE("#define OFFSET_REFUNDS %zu\n", offsetof(Machine, refunds));
     WRITE("#define OFFSET_ADDRESSES %zu\n", offsetof(Machine, addresses));
+    WRITE("#define OFFSET_SERVICE %zu\n", offsetof(Instruction, service));
     for (const EmbeddedFile *file = native_preamble; file->name; file++)
         text_add(writer->text, file->text);
 }

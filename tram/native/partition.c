@@ -49,7 +49,8 @@ static size_t weight_of(const Routine *routine)
     size_t pushes = 0;
     for (uint32_t i = 0; i < routine->length; i++) {
         Opcode opcode = routine->code[i].opcode;
-        bool calls = opcode == OP_CALL || opcode == OP_PERFORM || opcode == OP_FORCE || opcode == OP_SHORTCUT;
+        bool calls = opcode == OP_CALL || opcode == OP_PERFORM || opcode == OP_SEEK || opcode == OP_FORCE ||
+                     opcode == OP_SHORTCUT;
         for (size_t word = 0; calls && word < liveness->words; word++)
             pushes += (size_t)__builtin_popcountll(liveness->sets[i * liveness->words + word]);
     }

@@ -73,7 +73,8 @@ static bool is_leaf(const Partition *partition, const Unit *unit, bool loop)
             return false;
         if (callee && !callee->measured && !descends(at, origins))
             return false;
-        if (at->opcode == OP_FORCE || at->opcode == OP_PERFORM || (at->opcode == OP_SHORTCUT && !at->flags))
+        if (at->opcode == OP_FORCE || at->opcode == OP_PERFORM || at->opcode == OP_SEEK ||
+            (at->opcode == OP_SHORTCUT && !at->flags))
             return false;
         if (loop && (at->opcode == OP_CALL || (instruction_builds(at) && !only_returns(at))))
             return false;

@@ -75,23 +75,18 @@ static Term enter(char *machine, void *function)
 #define FULL RARELY(next > FIELD(Term *, LIMIT))
 #define REFUND() (FIELD(uint64_t, REFUNDS)++)
 #define ARGUMENT(term, index) (term_node(term)->arguments[index])
-/* A small integer is twice its value, and one more. */
-#define NEXT(leaf, offset, index, element, loop)                                                                       \
-    if (OFTEN(term_small(offset) + 1 < term_node(leaf)->size)) {                                                       \
-        offset += 2, index += 2, element = ARGUMENT(leaf, term_small(offset));                                         \
-        goto loop;                                                                                                     \
-    }
 #define HEADER(symbol, sort, flags, size)                                                                              \
     ((Term)(symbol) | (Term)(sort) << 32 | (Term)(flags) << 48 | (Term)(size) << 56)
 
 /* A function that needs the machine is declared with TAKES and called with WITH, as these macros do. */
 #define CALL_OUT(...) call_out WITH(__VA_ARGS__)
+#define COMPUTE(...) compute WITH(__VA_ARGS__)
+#define PERFORM(...) perform WITH(__VA_ARGS__)
 #define SAFE_POINT(...) safe_point WITH(__VA_ARGS__)
 #define APPLY_SLOWLY(...) apply_slowly WITH(__VA_ARGS__)
 #define FORCE(...) force WITH(__VA_ARGS__)
 #define EQUAL(...) equal WITH(__VA_ARGS__)
 #define SORT_OF(...) sort_of WITH(__VA_ARGS__)
-#define SORT_IN_ROW(...) sort_in_row WITH(__VA_ARGS__)
 
 /* The callee's operands lie just above the roots. */
 static __attribute__((noinline)) Term call_out TAKES(unsigned callee, const void *data)
@@ -106,6 +101,32 @@ static __attribute__((noinline)) Term call_out TAKES(unsigned callee, const void
 static __attribute__((noinline, cold)) Term safe_point TAKES(Term kept)
 {
     return CALL_OUT(ADDRESS_POLL, (void *)kept);
+}
+
+/* Calls the service of the instruction whose address has that index, on the operands just above the roots. */
+TERM_INLINE Term serve TAKES(unsigned index, unsigned count)
+{
+    const char *instruction = ADDRESS(index);
+    Term *operands = top;
+    top += count;
+    SAVE();
+    Term result =
+        (*(Term(**)(char *, const char *, Term *))(instruction + OFFSET_SERVICE))(machine, instruction, operands);
+    FETCH();
+    top = operands;
+    return result;
+}
+
+static __attribute__((noinline)) Term compute TAKES(unsigned index, unsigned count)
+{
+    return serve WITH(index, count);
+}
+
+/* The code that follows counts on there being room in the nursery. */
+static __attribute__((noinline)) Term perform TAKES(unsigned index, unsigned count)
+{
+    Term result = serve WITH(index, count);
+    return FULL ? SAFE_POINT(result) : result;
 }
 
 static __attribute__((noinline, cold, noreturn)) void abandon TAKES()
@@ -126,26 +147,37 @@ TERM_INLINE Term force TAKES(Term term)
     return term_node(term)->symbol == SYMBOL_INDIRECTION ? ARGUMENT(term, 0) : CALL_OUT(ADDRESS_FORCE, (void *)term);
 }
 
-/* Reduced terms most often differ in their symbols, or in a number or a constant that comes first.
- * A chain of unary nodes, such as a numeral, needs no stack either. The library compares the rest. */
+/* Whether two different words are unequal terms, as far as their tops show. */
+TERM_INLINE bool tops_differ(Term left, Term right)
+{
+    if ((term_is_node(left) && term_node(left)->flags) || (term_is_node(right) && term_node(right)->flags))
+        return false;
+    return !term_is_node(left | right) || term_node(left)->symbol != term_node(right)->symbol ||
+           term_node(left)->size != term_node(right)->size;
+}
+
+/* Reduced terms most often differ at their tops, or at those of the first arguments that are not one word.
+ * To follow the last argument, as along a numeral, needs no stack. The library compares the rest. */
 static __attribute__((noinline)) bool equal_nodes TAKES(Term left, Term right)
 {
-    while (term_is_node(left | right) && !(term_node(left)->flags | term_node(right)->flags)) {
+    while (!tops_differ(left, right)) {
         const Node *one = term_node(left), *other = term_node(right);
-        if (one->symbol != other->symbol)
-            return false;
-        if (!one->size)
-            break;
-        Term first = one->arguments[0], other_first = other->arguments[0];
-        if (first != other_first && !term_is_node(first) && !term_is_node(other_first))
-            return false;
-        if (one->size != 1 || other->size != 1)
-            break;
-        if (first == other_first)
+        if (!term_is_node(left | right) || one->flags | other->flags || !one->size)
+            goto ask;
+        unsigned i = 0, last = one->size - 1;
+        while (i < last && one->arguments[i] == other->arguments[i])
+            i++;
+        if (one->arguments[i] == other->arguments[i])
             return true;
-        left = first;
-        right = other_first;
+        if (i < last && tops_differ(one->arguments[i], other->arguments[i]))
+            return false;
+        if (i < last)
+            goto ask;
+        left = one->arguments[i];
+        right = other->arguments[i];
     }
+    return false;
+ask:
     top[0] = left;
     return CALL_OUT(ADDRESS_EQUAL, (void *)right);
 }
@@ -163,8 +195,54 @@ TERM_INLINE unsigned sort_of TAKES(Term term)
     return term_is_small(term) ? small_sort(term) : ((const SortId *)ADDRESS(ADDRESS_CONSTANT_SORTS))[term >> 3];
 }
 
-/* `row` is where the upper sort's bits start. */
-TERM_INLINE bool sort_in_row TAKES(unsigned sort, unsigned row)
+/* Whether the sort is among the 64 from `first` on, and has its bit set. */
+TERM_INLINE bool sort_among(Term sort, Term first, Term bits)
 {
-    return ((const uint64_t *)ADDRESS(ADDRESS_SORT_ORDER))[row + sort / 64] >> sort % 64 & 1;
+    return sort - first < 64 && bits >> (sort - first) & 1;
 }
+
+/* Sequences. Those that are not trees need no call of the library: see machine/matching/seek.h. */
+
+#define NOT_FLAT ((Term)-1)
+#define HAS_TOP(term, top) (term_is_node(term) && term_node(term)->symbol == (top))
+#define HAS_VALUE(term, value) ((term) == (value) || (term_is_node(value) && equal_nodes WITH(term, value)))
+
+TERM_INLINE Term flat_length(Term sequence, SymbolId symbol, Term empty)
+{
+    if (!HAS_TOP(sequence, symbol))
+        return sequence != empty;
+    return term_node(sequence)->flags & NODE_TREE ? NOT_FLAT : term_node(sequence)->size;
+}
+
+/* As service_element. */
+TERM_INLINE Term flat_element(Term list, Term length, Term index, Term from_end)
+{
+    if (index + (from_end ? from_end : 1) > length)
+        return TERM_NONE;
+    return length == 1 ? list : ARGUMENT(list, from_end ? length - from_end : index);
+}
+
+/* Whether to scan for a key. A binary search is better if there are many elements, and nodes to compare with them.
+ * The start of a loop is a safe point, so the library is called too when a poll is due. */
+#define SCANS(length, has_only_words)                                                                                  \
+    USUALLY(((length) <= 8 || ((length) != NOT_FLAT && (has_only_words))) && fuel > 0 && !FULL)
+
+/* Sets a cursor to the first element `e`, from `start` on, that passes the test. */
+#define SCAN(sequence, length, leaf, ahead, index, element, none, start, test)                                         \
+    fuel--, REFUND();                                                                                                  \
+    for (Term at = start;; at++) {                                                                                     \
+        if (at >= length)                                                                                              \
+            goto none;                                                                                                 \
+        Term e = length == 1 ? sequence : ARGUMENT(sequence, at);                                                      \
+        if (test) {                                                                                                    \
+            leaf = sequence, ahead = term_of_small(length - at - 1), index = term_of_small(at), element = e;           \
+            break;                                                                                                     \
+        }                                                                                                              \
+    }
+
+/* A small integer is twice its value, and one more. */
+#define NEXT(leaf, ahead, index, element, loop)                                                                        \
+    if (OFTEN(ahead != term_of_small(0))) {                                                                            \
+        element = ARGUMENT(leaf, term_node(leaf)->size - term_small(ahead)), ahead -= 2, index += 2;                   \
+        goto loop;                                                                                                     \
+    }

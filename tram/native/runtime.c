@@ -46,16 +46,6 @@ static Term build(Machine *machine, const Instruction *instruction)
     return node;
 }
 
-static Term perform(Machine *machine, const Instruction *instruction)
-{
-    Heap *heap = &machine->store.heap;
-    Term *operands = heap->top;
-    heap->top += instruction->count;
-    Term result = instruction->service(machine, instruction, operands);
-    heap->top = operands;
-    return collect_if_due(machine, result);
-}
-
 void runtime_addresses(void **addresses, const Signature *signature)
 {
     addresses[ADDRESS_POLL] = (void *)poll;
@@ -63,9 +53,7 @@ void runtime_addresses(void **addresses, const Signature *signature)
     addresses[ADDRESS_EQUAL] = (void *)equal;
     addresses[ADDRESS_APPLY] = (void *)apply;
     addresses[ADDRESS_BUILD] = (void *)build;
-    addresses[ADDRESS_PERFORM] = (void *)perform;
     addresses[ADDRESS_RUN] = (void *)machine_run;
     addresses[ADDRESS_ABANDON] = (void *)machine_abandon;
     addresses[ADDRESS_CONSTANT_SORTS] = signature->constant_sorts;
-    addresses[ADDRESS_SORT_ORDER] = signature->below;
 }

@@ -105,15 +105,27 @@ static size_t length_of_value(Matcher *matcher, const Symbol *symbol, Term value
     return !(symbol->theory & THEORY_MATCHES_IDENTITY && term_equal(matcher->store, value, symbol->identity));
 }
 
+/* The value of a variable that is bound already, if its length is plain to see. In `L ; M` that leaves L one length. */
+static Term fixed_value(const Matcher *matcher, const List *list, const CompiledPattern *variable)
+{
+    Term value = match_binding(matcher, variable);
+    bool plain =
+        value && !term_is_raw(value) && list->stage == STAGE_NORMAL && !symbol_keeps_an_end(list->pattern->symbol);
+    return plain ? value : TERM_NONE;
+}
+
 static bool collect(Matcher *matcher, const Stretch *stretch)
 {
     const List *list = stretch->list;
     const CompiledPattern *pattern = list->pattern, *variable = pattern->arguments[stretch->index];
     size_t reserved = 0;
-    bool last = true;
+    bool last = true, rest_is_fixed = true;
     for (size_t i = stretch->index + 1; i < pattern->count; i++) {
-        reserved += !pattern->arguments[i]->takes_none;
-        last &= !is_variadic(pattern->arguments[i]);
+        const CompiledPattern *later = pattern->arguments[i];
+        Term value = is_variadic(later) ? fixed_value(matcher, list, later) : TERM_NONE;
+        reserved += value ? length_of_value(matcher, pattern->symbol, value) : !later->takes_none;
+        last &= !is_variadic(later);
+        rest_is_fixed &= value || !is_variadic(later);
     }
     if (stretch->position + reserved > list->length)
         return false;
@@ -123,7 +135,7 @@ static bool collect(Matcher *matcher, const Stretch *stretch)
     size_t least = !variable->takes_none || is_kept, most = variable->takes_several || room < 1 ? room : 1;
 
     Term bound = match_binding(matcher, variable);
-    if (bound || (last && !list->open_end)) {
+    if (bound || (rest_is_fixed && !list->open_end)) {
         size_t count = bound ? length_of_value(matcher, pattern->symbol, bound) : room;
         count += bound && !count && is_kept;
         return count >= least && count <= most && take(matcher, stretch, count);

@@ -10,11 +10,6 @@ static size_t index_at(BagChange change, size_t i)
     return (size_t)term_small(change.taken[i]);
 }
 
-static bool is_element(const Symbol *symbol, Term term)
-{
-    return !term_has_top(term, symbol) && term != symbol->identity;
-}
-
 static Term change_in_steps(Store *store, const Symbol *symbol, Term bag, BagChange change)
 {
     for (size_t i = 0; i < change.taken_count; i++) {
@@ -98,16 +93,17 @@ static Term replace(Store *store, const Symbol *symbol, Term bag, size_t index, 
     if (old->flags || !sequence_sort_of_part(store, symbol, bag, element) || !store_fits(store, element, old->sort))
         return sequence_replace(store, symbol, bag, index, element);
     Node *copy = heap_node(&store->heap, old->symbol, old->sort, old->size);
-    memcpy(copy->arguments, old->arguments, old->size * sizeof(Term));
+    copy_terms(copy->arguments, old->arguments, old->size);
     copy->arguments[index] = element;
     return (Term)copy;
 }
 
 static Term changed(Store *store, const Symbol *symbol, Term bag, BagChange change)
 {
+    Term identity = theory_identity(store, symbol);
     bool simple = term_has_top(bag, symbol) && !symbol_grouping_matters(symbol);
     for (size_t i = 0; simple && i < change.added_count; i++)
-        simple = is_element(symbol, change.added[i]);
+        simple = !term_has_top(change.added[i], symbol) && change.added[i] != identity;
     if (!simple || change.taken_count + change.added_count < 2)
         return change_in_steps(store, symbol, bag, change);
     if (change.taken_count == 1 && change.added_count == 1 &&
@@ -120,7 +116,8 @@ static Term changed(Store *store, const Symbol *symbol, Term bag, BagChange chan
 
 Term bag_change(Store *store, const Symbol *symbol, Term bag, BagChange change)
 {
-    Term identity = theory_identity(store, symbol);
-    bag = changed(store, symbol, bag, change);
-    return bag ? bag : identity;
+    bool only_takes_one = change.taken_count == 1 && !change.added_count;
+    bag =
+        only_takes_one ? sequence_remove(store, symbol, bag, index_at(change, 0)) : changed(store, symbol, bag, change);
+    return bag ? bag : theory_identity(store, symbol);
 }

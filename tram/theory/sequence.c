@@ -5,7 +5,8 @@
 
 enum {
     SORT_UNKNOWN = SORT_UNIVERSAL,
-    HEIGHT_MOST = 80 /* of an AVL tree of 2^52 elements */
+    HEIGHT_MOST = 80, /* of an AVL tree of 2^52 elements */
+    FINGERED = 128    /* and the side of the finger: what such a node has in place of a height */
 };
 
 static Term part(Term tree, int which)
@@ -55,21 +56,25 @@ static Term flat(Store *store, const Symbol *symbol, const Term *elements, size_
     return (Term)node;
 }
 
-static Term tree(Store *store, const Symbol *symbol, Term left, Term right)
+static inline Term branch(Store *store, const Symbol *symbol, Term left, Term right, SortId sort, int height)
 {
-    int taller = height(symbol, left) > height(symbol, right) ? height(symbol, left) : height(symbol, right);
     size_t length = sequence_length(symbol, left) + sequence_length(symbol, right);
-    assert(abs(height(symbol, left) - height(symbol, right)) <= 1);
     Term front = sequence_first(symbol, left);
     if (length >> 52)
         fault_raise(FAULT_MEMORY);
-    Node *node =
-        heap_marked_node(&store->heap, symbol->id, joint_sort(store, symbol, left, right), NODE_TREE, TREE_SIZE);
+    Node *node = heap_marked_node(&store->heap, symbol->id, sort, NODE_TREE, TREE_SIZE);
     node->arguments[TREE_LEFT] = left;
     node->arguments[TREE_RIGHT] = right;
     node->arguments[TREE_FIRST] = front;
-    node->arguments[TREE_MEASURES] = measures(length, taller + 1);
+    node->arguments[TREE_MEASURES] = measures(length, height);
     return (Term)node;
+}
+
+static Term tree(Store *store, const Symbol *symbol, Term left, Term right)
+{
+    int taller = height(symbol, left) > height(symbol, right) ? height(symbol, left) : height(symbol, right);
+    assert(taller < HEIGHT_MOST && abs(height(symbol, left) - height(symbol, right)) <= 1);
+    return branch(store, symbol, left, right, joint_sort(store, symbol, left, right), taller + 1);
 }
 
 Term sequence_of_sort(Store *store, const Symbol *symbol, const Term *elements, size_t count, SortId sort)
@@ -114,10 +119,21 @@ static size_t copy_flat(const Symbol *symbol, Term sequence, Term *elements)
     return count;
 }
 
+static Term join(Store *store, const Symbol *symbol, Term left, Term right);
+
+static inline Term without_fingers(Store *store, const Symbol *symbol, Term sequence)
+{
+    if (height(symbol, sequence) < FINGERED)
+        return sequence;
+    return join(store, symbol, part(sequence, TREE_LEFT), part(sequence, TREE_RIGHT));
+}
+
 static Term join(Store *store, const Symbol *symbol, Term left, Term right)
 {
     if (!left || !right)
         return left ? left : right;
+    left = without_fingers(store, symbol, left);
+    right = without_fingers(store, symbol, right);
     int lean = height(symbol, left) - height(symbol, right);
     /* A lone element goes all the way down, to share a flat node. */
     if (lean > 1 || (lean > 0 && !term_has_top(right, symbol)))
@@ -133,49 +149,75 @@ static Term join(Store *store, const Symbol *symbol, Term left, Term right)
     return flat(store, symbol, elements, count, joint_sort(store, symbol, left, right));
 }
 
-/* One change at one index: an element is taken out, or put in, or both. */
-typedef struct {
-    Store *store;
-    const Symbol *symbol;
-    size_t removed; /* 0 or 1 */
-    Term element;   /* or TERM_NONE */
-} Edit;
-
-static SortId sort_after_edit(const Edit *edit, Term leaf, size_t index)
+/* A flat node without the element at the index. */
+static inline Term leaf_remove(Store *store, const Symbol *symbol, Term leaf, size_t index)
 {
-    const Symbol *symbol = edit->symbol;
-    if (!edit->removed)
-        return index ? joint_sort(edit->store, symbol, leaf, edit->element)
-                     : joint_sort(edit->store, symbol, edit->element, leaf);
-    SortId sort = term_has_top(leaf, symbol)
-                      ? sequence_sort_of_part(edit->store, symbol, leaf, term_node(leaf)->arguments[!index])
-                      : SORT_UNKNOWN;
-    bool fits = !edit->element || (sort && joint_sort(edit->store, symbol, leaf, edit->element) == sort);
-    return fits ? sort : SORT_UNKNOWN;
+    if (!term_has_top(leaf, symbol))
+        return TERM_NONE;
+    const Term *old = term_node(leaf)->arguments;
+    size_t count = term_node(leaf)->size - 1U;
+    if (count == 1)
+        return old[!index];
+    Node *node = heap_node(&store->heap, symbol->id, sequence_sort_of_part(store, symbol, leaf, old[!index]), count);
+    copy_terms(node->arguments, old, index);
+    copy_terms(node->arguments + index, old + index + 1, count - index);
+    if (node->sort == SORT_UNKNOWN)
+        node->sort = fold_sorts(store, symbol, node->arguments, count);
+    return (Term)node;
 }
 
-static Term edit_leaf(const Edit *edit, Term leaf, size_t index)
+/* A flat node, or a lone element, with another at the index. There must be room for it. */
+static inline Term leaf_insert(Store *store, const Symbol *symbol, Term leaf, size_t index, Term element)
 {
-    const Symbol *symbol = edit->symbol;
     const Term *old = term_has_top(leaf, symbol) ? term_node(leaf)->arguments : &leaf;
-    size_t old_count = sequence_length(symbol, leaf), added = edit->element != TERM_NONE;
-    size_t count = old_count - edit->removed + added;
-    /* A sequence that grows at one end leaves full nodes behind it. */
-    if (count > FLAT_MOST && (index == 0 || index == old_count))
-        return index ? tree(edit->store, symbol, leaf, edit->element) : tree(edit->store, symbol, edit->element, leaf);
-
-    bool is_flat = count >= 2 && count <= FLAT_MOST;
-    Node *node = is_flat ? heap_node(&edit->store->heap, symbol->id, sort_after_edit(edit, leaf, index), count) : NULL;
-    Term room[FLAT_MOST + 1], *elements = is_flat ? node->arguments : room;
-    memcpy(elements, old, index * sizeof(Term));
-    if (added)
-        elements[index] = edit->element;
-    memcpy(elements + index + added, old + index + edit->removed, (count - index - added) * sizeof(Term));
-    if (!is_flat)
-        return sequence_of(edit->store, symbol, elements, count);
+    size_t count = sequence_length(symbol, leaf);
+    SortId sort = index ? joint_sort(store, symbol, leaf, element) : joint_sort(store, symbol, element, leaf);
+    Node *node = heap_node(&store->heap, symbol->id, sort, count + 1);
+    copy_terms(node->arguments, old, index);
+    node->arguments[index] = element;
+    copy_terms(node->arguments + index + 1, old + index, count - index);
     if (node->sort == SORT_UNKNOWN)
-        node->sort = fold_sorts(edit->store, symbol, elements, count);
+        node->sort = fold_sorts(store, symbol, node->arguments, count + 1);
     return (Term)node;
+}
+
+static Term leaf_replace(Store *store, const Symbol *symbol, Term leaf, size_t index, Term element)
+{
+    if (!term_has_top(leaf, symbol))
+        return element;
+    const Node *old = term_node(leaf);
+    SortId sort = sequence_sort_of_part(store, symbol, leaf, old->arguments[!index]);
+    Node *node = heap_node(&store->heap, symbol->id, sort, old->size);
+    copy_terms(node->arguments, old->arguments, old->size);
+    node->arguments[index] = element;
+    if (!sort || joint_sort(store, symbol, leaf, element) != sort)
+        node->sort = fold_sorts(store, symbol, node->arguments, old->size);
+    return (Term)node;
+}
+
+static Term leaf_split(Store *store, const Symbol *symbol, Term leaf, size_t index, Term element)
+{
+    /* A sequence that grows at one end leaves full nodes behind it. */
+    if (index == 0 || index == FLAT_MOST)
+        return index ? tree(store, symbol, leaf, element) : tree(store, symbol, element, leaf);
+    Term elements[FLAT_MOST + 1];
+    copy_terms(elements, term_node(leaf)->arguments, index);
+    elements[index] = element;
+    copy_terms(elements + index + 1, term_node(leaf)->arguments + index, FLAT_MOST - index);
+    return sequence_of(store, symbol, elements, FLAT_MOST + 1);
+}
+
+/* One change at one index: an element is taken out, or put in, or both. `removed` is 0 or 1. */
+static inline Term edit_leaf(Store *store, const Symbol *symbol, Term leaf, size_t index, size_t removed, Term element)
+{
+    if (!element)
+        return leaf_remove(store, symbol, leaf, index);
+    if (removed)
+        return leaf_replace(store, symbol, leaf, index, element);
+    if (!leaf)
+        return element;
+    return sequence_length(symbol, leaf) < FLAT_MOST ? leaf_insert(store, symbol, leaf, index, element)
+                                                     : leaf_split(store, symbol, leaf, index, element);
 }
 
 /* Whether a part of a tree can take the place of another with no change above it but in length. */
@@ -186,21 +228,12 @@ static inline bool is_alike(const Symbol *symbol, Term one, Term other)
 }
 
 /* Copies the path to the index. Nearly always only the leaf needs thought, and each node above it gets one new part. */
-static Term edit(Store *store, const Symbol *symbol, Term sequence, size_t index, size_t removed, Term element)
+static Term edit_tree(Store *store, const Symbol *symbol, Term sequence, size_t index, size_t removed, Term element)
 {
     const Node *path[HEIGHT_MOST];
     bool went_right[HEIGHT_MOST];
     size_t depth = 0;
-    /* The way to either end is known without the lengths, which take a while to load. */
-    size_t from_end = sequence_length(symbol, sequence) - index;
-    if (!index || from_end == removed) {
-        for (; sequence_is_tree(symbol, sequence); depth++) {
-            path[depth] = term_node(sequence);
-            went_right[depth] = index;
-            sequence = part(sequence, index ? TREE_RIGHT : TREE_LEFT);
-        }
-        index = index ? sequence_length(symbol, sequence) - from_end : 0;
-    }
+    sequence = without_fingers(store, symbol, sequence);
     for (; sequence_is_tree(symbol, sequence); depth++) {
         size_t middle = sequence_length(symbol, part(sequence, TREE_LEFT));
         path[depth] = term_node(sequence);
@@ -208,7 +241,7 @@ static Term edit(Store *store, const Symbol *symbol, Term sequence, size_t index
         sequence = part(sequence, index >= middle ? TREE_RIGHT : TREE_LEFT);
         index -= index >= middle ? middle : 0;
     }
-    Term edited = edit_leaf(&(Edit){store, symbol, removed, element}, sequence, index);
+    Term edited = edit_leaf(store, symbol, sequence, index, removed, element);
 
     /* Two leaves that have become few enough are made one. */
     while (depth && (!is_alike(symbol, sequence, edited) ||
@@ -231,12 +264,102 @@ static Term edit(Store *store, const Symbol *symbol, Term sequence, size_t index
     return edited;
 }
 
+static inline Term edit(Store *store, const Symbol *symbol, Term sequence, size_t index, size_t removed, Term element)
+{
+    return sequence_is_tree(symbol, sequence) ? edit_tree(store, symbol, sequence, index, removed, element)
+                                              : edit_leaf(store, symbol, sequence, index, removed, element);
+}
+
+/* Fingers. `side` is TREE_LEFT or TREE_RIGHT. */
+
+/* A list that is soon to be one flat node is better without. A bag is seldom changed at an end twice in a row. */
+static bool takes_fingers(const Symbol *symbol, Term sequence)
+{
+    return sequence_length(symbol, sequence) > FLAT_MOST + 1 && !(symbol->theory & THEORY_COMM);
+}
+
+static Term with_finger(Store *store, const Symbol *symbol, Term body, int side, Term finger)
+{
+    if (!body || !finger)
+        return body ? body : finger;
+    Term left = side == TREE_LEFT ? finger : body, right = side == TREE_LEFT ? body : finger;
+    return branch(store, symbol, left, right, joint_sort(store, symbol, left, right), FINGERED + side);
+}
+
+/* A node that has a finger, with a part on that side that has grown by so many elements. */
+static inline __attribute__((always_inline)) Term with_part(Store *store, const Symbol *symbol, Term old, int side,
+                                                            Term changed, int growth)
+{
+    Term other = part(old, !side), was = part(old, side);
+    if (!changed)
+        return other;
+    Term left = side == TREE_LEFT ? changed : other, right = side == TREE_LEFT ? other : changed;
+    bool alike =
+        term_has_top(changed, symbol) && term_has_top(was, symbol) && term_node(changed)->sort == term_node(was)->sort;
+    SortId sort = alike ? term_node(old)->sort : joint_sort(store, symbol, left, right);
+    Node *node = heap_marked_node(&store->heap, symbol->id, sort, NODE_TREE, TREE_SIZE);
+    node->arguments[TREE_LEFT] = left;
+    node->arguments[TREE_RIGHT] = right;
+    node->arguments[TREE_FIRST] = side == TREE_LEFT ? sequence_first(symbol, left) : part(old, TREE_FIRST);
+    node->arguments[TREE_MEASURES] = part(old, TREE_MEASURES) + measures((size_t)growth, 0) - measures(0, 0);
+    return (Term)node;
+}
+
+/* Takes the leaf at that end out of a balanced tree, and returns the rest. */
+static Term split_off_leaf(Store *store, const Symbol *symbol, Term sequence, int side, Term *leaf)
+{
+    if (!sequence_is_tree(symbol, sequence)) {
+        *leaf = sequence;
+        return TERM_NONE;
+    }
+    Term near = split_off_leaf(store, symbol, part(sequence, side), side, leaf), far = part(sequence, !side);
+    return side == TREE_LEFT ? join(store, symbol, near, far) : join(store, symbol, far, near);
+}
+
+static inline Term leaf_remove_end(Store *store, const Symbol *symbol, Term leaf, int side)
+{
+    return leaf_remove(store, symbol, leaf, side == TREE_LEFT ? 0 : sequence_length(symbol, leaf) - 1);
+}
+
+static Term remove_end(Store *store, const Symbol *symbol, Term list, int side)
+{
+    int mark = height(symbol, list);
+    if (mark == FINGERED + side || !mark) {
+        Term leaf = leaf_remove_end(store, symbol, mark ? part(list, side) : list, side);
+        return mark ? with_part(store, symbol, list, side, leaf, -1) : leaf;
+    }
+    if (mark >= FINGERED)
+        return with_part(store, symbol, list, side, remove_end(store, symbol, part(list, side), side), -1);
+    Term leaf, body = split_off_leaf(store, symbol, list, side, &leaf);
+    return with_finger(store, symbol, body, side, leaf_remove_end(store, symbol, leaf, side));
+}
+
+static Term add_to_end(Store *store, const Symbol *symbol, Term list, int side, Term element)
+{
+    int mark = height(symbol, list);
+    if (mark == FINGERED + !side)
+        return with_part(store, symbol, list, side, add_to_end(store, symbol, part(list, side), side, element), 1);
+    Term end = mark >= FINGERED ? part(list, side) : list;
+    size_t length = sequence_length(symbol, end);
+    if (length >= FLAT_MOST || sequence_is_tree(symbol, end))
+        return with_finger(store, symbol, without_fingers(store, symbol, list), side, element);
+    Term leaf = leaf_insert(store, symbol, end, side == TREE_LEFT ? 0 : length, element);
+    return mark ? with_part(store, symbol, list, side, leaf, 1) : leaf;
+}
+
+static inline Term join_element(Store *store, const Symbol *symbol, Term sequence, int side, Term element)
+{
+    if (takes_fingers(symbol, sequence))
+        return add_to_end(store, symbol, sequence, side, element);
+    return edit(store, symbol, sequence, side == TREE_LEFT ? 0 : sequence_length(symbol, sequence), 0, element);
+}
+
 Term sequence_join(Store *store, const Symbol *symbol, Term left, Term right)
 {
     if (term_has_top(left, symbol) && right && !term_has_top(right, symbol))
-        return edit(store, symbol, left, sequence_length(symbol, left), 0, right);
+        return join_element(store, symbol, left, TREE_RIGHT, right);
     if (term_has_top(right, symbol) && left && !term_has_top(left, symbol))
-        return edit(store, symbol, right, 0, 0, left);
+        return join_element(store, symbol, right, TREE_LEFT, left);
     return join(store, symbol, left, right);
 }
 
@@ -266,7 +389,10 @@ Term sequence_slice(Store *store, const Symbol *symbol, Term sequence, size_t st
 
 Term sequence_remove(Store *store, const Symbol *symbol, Term sequence, size_t index)
 {
-    return sequence_part_of(symbol, sequence, edit(store, symbol, sequence, index, 1, TERM_NONE));
+    bool at_finger = takes_fingers(symbol, sequence) && (!index || index + 1 == sequence_length(symbol, sequence));
+    Term rest = at_finger ? remove_end(store, symbol, sequence, index ? TREE_RIGHT : TREE_LEFT)
+                          : edit(store, symbol, sequence, index, 1, TERM_NONE);
+    return sequence_part_of(symbol, sequence, rest);
 }
 
 Term sequence_replace(Store *store, const Symbol *symbol, Term sequence, size_t index, Term element)

@@ -5,6 +5,10 @@
  * leaves the old tree as it was. A term with another top symbol is a
  * sequence of one, and TERM_NONE is the empty one.
  *
+ * A list is most often worked on at its ends. So the leaf at either end may be a finger, which hangs from the root and
+ * takes no part in the balance, as in `(a ; b) ; (TREE ; (y ; z))`. To take `a` then copies one leaf and the root. Any
+ * other change first joins the fingers to the tree. A walk that only reads need not know of them.
+ *
  * Invariant: no element has the sequence's own symbol, or is its identity, but see symbol_keeps_an_end. */
 #pragma once
 #include "tram/theory/store.h"
@@ -42,6 +46,13 @@ static inline Term sequence_last(const Symbol *symbol, Term sequence)
     while (sequence_is_tree(symbol, sequence))
         sequence = term_node(sequence)->arguments[TREE_RIGHT];
     return term_has_top(sequence, symbol) ? term_node(sequence)->arguments[term_node(sequence)->size - 1] : sequence;
+}
+
+/* Where it knows that the count is small, GCC would make memcpy a string instruction, which is slow to start. */
+static inline void copy_terms(Term *to, const Term *from, size_t count)
+{
+    if (count)
+        memmove(to, from, count * sizeof(Term));
 }
 
 /* Elements that lie side by side in memory. */

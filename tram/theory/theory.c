@@ -3,21 +3,10 @@
 #include "tram/theory/sequence.h"
 #include "tram/theory/value.h"
 
-Term theory_identity(Store *store, const Symbol *symbol)
+Term theory_make_identity(Store *store, const Symbol *symbol)
 {
-    if (!symbol->identity && symbol->identity_source) {
-        const Pattern *identity = signature_import(store->signature, symbol->identity_source->attributes.identity);
-        store->signature->symbols[symbol->id]->identity = store_lasting(value_as_written(store, identity));
-    }
-    return symbol->identity;
-}
-
-bool theory_is_identity(Store *store, const Symbol *symbol, Term term)
-{
-    if (!symbol->identity_source)
-        return false;
-    Term identity = theory_identity(store, symbol);
-    return term_key(term) == term_key(identity) && term_equal(store, term, identity);
+    const Pattern *identity = signature_import(store->signature, symbol->identity_source->attributes.identity);
+    return store->signature->symbols[symbol->id]->identity = store_lasting(value_as_written(store, identity));
 }
 
 /* With `right id:`, `a (nil b)` is `(a nil) b` and so `a b`. Returns the argument without such an identity. */

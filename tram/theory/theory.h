@@ -75,9 +75,22 @@ static inline bool symbol_drops_from(const Symbol *symbol, int argument)
     return !(symbol->theory & (argument ? THEORY_KEEPS_RIGHT : THEORY_KEEPS_LEFT));
 }
 
+Term theory_make_identity(Store *store, const Symbol *symbol);
+
 /* TERM_NONE if the symbol has none. */
-Term theory_identity(Store *store, const Symbol *symbol);
-bool theory_is_identity(Store *store, const Symbol *symbol, Term term);
+static inline Term theory_identity(Store *store, const Symbol *symbol)
+{
+    return symbol->identity || !symbol->identity_source ? symbol->identity : theory_make_identity(store, symbol);
+}
+
+static inline bool theory_is_identity(Store *store, const Symbol *symbol, Term term)
+{
+    if (!symbol->identity_source)
+        return false;
+    Term identity = theory_identity(store, symbol);
+    return term_key(term) == term_key(identity) && term_equal(store, term, identity);
+}
+
 /* An application that counts as reduced, or one argument if the other is the identity. */
 Term theory_combine(Store *store, const Symbol *symbol, Term left, Term right);
 

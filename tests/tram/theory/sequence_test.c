@@ -53,6 +53,23 @@ static int balanced_height(const Symbol *symbol, Term sequence)
     return 1 + (left > right ? left : right);
 }
 
+static bool is_fingered(const Symbol *symbol, Term sequence, int side)
+{
+    return sequence_is_tree(symbol, sequence) && !sequence_is_tree(symbol, term_node(sequence)->arguments[side]);
+}
+
+/* The balance holds below one leaf at either end. */
+static bool is_balanced(const Symbol *symbol, Term sequence, bool left_taken, bool right_taken)
+{
+    if (balanced_height(symbol, sequence) >= 0)
+        return true;
+    const Term *parts = term_node(sequence)->arguments;
+    return (!left_taken && is_fingered(symbol, sequence, TREE_LEFT) &&
+            is_balanced(symbol, parts[TREE_RIGHT], true, right_taken)) ||
+           (!right_taken && is_fingered(symbol, sequence, TREE_RIGHT) &&
+            is_balanced(symbol, parts[TREE_LEFT], left_taken, true));
+}
+
 static void expect_agreement(Trial *trial)
 {
     heap_collect(&trial->store.heap);
@@ -67,11 +84,12 @@ static void expect_agreement(Trial *trial)
         same++;
     trial->store.heap.top = spread;
     cr_assert_eq(same, count, "seed %lu: element %zu differs", seed, same);
-    cr_assert_geq(balanced_height(trial->symbol, sequence), 0, "seed %lu: out of balance", seed);
+    cr_assert(is_balanced(trial->symbol, sequence, false, false), "seed %lu: out of balance", seed);
     cr_assert(!count || store_sort(&trial->store, sequence) == SORT_POSITIVE, "seed %lu: wrong sort", seed);
 
     /* A hash must not depend on how the tree is cut, nor on the notes that earlier edits left. */
     if (count) {
+        cr_assert_eq(sequence_first(trial->symbol, sequence), trial->model.items[0], "seed %lu", seed);
         Term afresh = sequence_of(&trial->store, trial->symbol, trial->model.items, count);
         cr_assert_eq(term_hash(&trial->store, sequence), term_hash(&trial->store, afresh));
         cr_assert(term_equal(&trial->store, sequence, afresh));
@@ -153,10 +171,29 @@ static void merge(Trial *trial, bool cancel)
     }
 }
 
+/* A run of single elements, which are added at one end or taken from it. */
+static void work_at_an_end(Trial *trial)
+{
+    Store *store = &trial->store;
+    bool front = random_chance(&trial->random, 50), adds = random_chance(&trial->random, 50);
+    for (unsigned left = random_below(&trial->random, 70); left && trial->model.count != (adds ? MOST : 0); left--) {
+        Term old = *trial->sequence, element = term_of_small(1 + random_below(&trial->random, 1000));
+        size_t index = front ? 0 : trial->model.count - !adds;
+        *trial->sequence = adds ? sequence_join(store, trial->symbol, front ? element : old, front ? old : element)
+                                : sequence_remove(store, trial->symbol, old, index);
+        splice(&trial->model, index, !adds, &element, adds);
+    }
+}
+
 static void edit_list(Trial *trial)
 {
     unsigned choice = random_below(&trial->random, 10);
     (choice < 6 ? join_at_an_end : choice < 9 ? remove_some : slice)(trial);
+}
+
+static void edit_queue(Trial *trial)
+{
+    (random_chance(&trial->random, 85) ? work_at_an_end : edit_list)(trial);
 }
 
 static void edit_bag(Trial *trial)
@@ -185,6 +222,11 @@ static void run_trials(void (*edit)(Trial *))
         }
         heap_close(&trial->store.heap);
     }
+}
+
+StackTest(sequence, work_at_the_ends_keeps_order_and_balance)
+{
+    run_trials(edit_queue);
 }
 
 StackTest(sequence, joins_slices_and_removals_keep_order_and_balance)

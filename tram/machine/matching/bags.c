@@ -1,90 +1,9 @@
 /* Compiles AC patterns: a loop for each argument that takes one element, over the elements that have its key.
  *
- * The key is what is known of an element beforehand: its symbol and its first few arguments. For `pc(P, L)` with P
- * bound, the elements that begin with `pc(P,` stand together in the sorted bag, and a binary search finds the first.
- * It goes on into the first argument that is known only in part, as far as `at(cell(P,` for `at(cell(P, X), L)`. */
+ * Those stand together in the sorted bag, so the loop begins at the first of them: see seek.h. */
 #include "tram/machine/matching/matching.h"
 #include "tram/module/pattern.h"
 #include "tram/theory/bag.h"
-
-typedef struct Key {
-    const Symbol *symbol;
-    size_t least, most; /* the lengths that the bag may have */
-    const Symbol *top;  /* of the element; if NULL, the one value is the whole element, or there is none */
-    size_t value_count;
-    const struct Key *inner; /* of the argument after those values, or NULL; its own values follow them */
-    size_t latest;           /* where it was last sought in a flat bag */
-} Key;
-
-typedef struct {
-    Store *store;
-    const Key *key;
-    const Term *values;
-} Sought;
-
-static inline bool precedes(void *context, Term element)
-{
-    const Sought *sought = context;
-    const Term *values = sought->values;
-    if (!sought->key->top)
-        return term_compare(sought->store, element, values[0]) < 0;
-    for (const Key *key = sought->key;; key = key->inner) {
-        if (term_symbol(element) != key->top->id)
-            return term_symbol(element) < key->top->id;
-        for (size_t i = 0; i < key->value_count; i++) {
-            Term argument = term_node(element)->arguments[i], value = *values++;
-            if (argument == value)
-                continue;
-            if (!term_is_node(argument) && !term_is_node(value))
-                return compare_words(argument, value) < 0;
-            int order = term_compare(sought->store, argument, value);
-            if (order)
-                return order < 0;
-        }
-        if (!key->inner)
-            return false;
-        element = term_node(element)->arguments[key->value_count];
-    }
-}
-
-/* Whether a key that is only a symbol begins where it last did. One state of a system is much like the one before. */
-static inline bool is_where_it_was(const Key *key, const Node *bag)
-{
-    size_t index = key->latest;
-    return !key->value_count && !key->inner && index < bag->size &&
-           term_symbol(bag->arguments[index]) == key->top->id &&
-           (!index || term_symbol(bag->arguments[index - 1]) != key->top->id);
-}
-
-/* A cursor at the first element that may have the key, or TERM_NONE. The operands are the bag and the key's values. */
-static Term service_seek(Machine *machine, const Instruction *instruction, Term *operands)
-{
-    Key *key = (Key *)instruction->data;
-    Term bag = sequence_to_loop_over(machine, key->symbol, operands);
-    size_t length = sequence_length(key->symbol, bag);
-    if (length < key->least || length > key->most)
-        return TERM_NONE;
-    Sought sought = {&machine->store, key, operands + 1};
-    /* Most bags are one flat node, and most keys have a symbol. */
-    bool is_flat = term_has_top(bag, key->symbol) && !sequence_is_tree(key->symbol, bag);
-    if (is_flat && !key->top && (!key->value_count || !term_is_node(operands[1]))) {
-        /* A constant or a small number is equal only to the same word, and a scan for that has one branch to guess. */
-        size_t index = 0;
-        while (key->value_count && index < length && term_node(bag)->arguments[index] != operands[1])
-            index++;
-        return index < length ? cursor_tuple_at(&machine->store, bag, index, index) : TERM_NONE;
-    }
-    if (is_flat && key->top) {
-        if (!is_where_it_was(key, term_node(bag)))
-            key->latest = sequence_search(key->symbol, bag, precedes, &sought).index;
-        size_t index = key->latest;
-        bool found = index < length && term_symbol(term_node(bag)->arguments[index]) == key->top->id;
-        return found ? cursor_tuple_at(&machine->store, bag, index, index) : TERM_NONE;
-    }
-    Cursor cursor = key->top || key->value_count ? sequence_search(key->symbol, bag, precedes, &sought)
-                                                 : sequence_cursor(key->symbol, bag, 0);
-    return cursor_tuple(&machine->store, key->symbol, bag, cursor);
-}
 
 /* Whether the pattern stands for one term, which costs no more to build than to match. */
 static bool is_known(const Matching *matching, const CompiledPattern *pattern)
@@ -209,18 +128,18 @@ static bool gives_subject(Compiler *compiler, const CompiledPattern *pattern)
 }
 
 /* `equal` is the index of an element that is known to be the first with this one's value, or REGISTER_NONE. */
-static void emit_element(Matching *matching, Taking *taking, size_t argument, Key *key, Register equal)
+static void emit_element(Matching *matching, Taking *taking, size_t argument, Seek *seek, Register equal)
 {
+    Key *key = &seek->key;
     Compiler *compiler = matching->compiler;
     const CompiledPattern *pattern = taking->pattern->arguments[argument];
     Register operands[1 + ARITY_LIMIT] = {taking->subject};
     size_t value_count = emit_key(matching, pattern, key, operands + 1, ARITY_LIMIT);
-    Register found = equal != REGISTER_NONE
-                         ? emit_cursor_at(compiler, key->symbol, taking->subject, equal, 1)
-                         : emit_perform(compiler, service_seek, key, operands, (uint32_t)(1 + value_count));
     Register previous = emit_constant(compiler, TERM_CONSTANT(SYMBOL_UNDER_WAY));
     Label exit = matching->failure;
-    Register cursor = emit_loop(matching, key->symbol, taking->subject, found), element = cursor + CURSOR_ELEMENT;
+    Register cursor = equal != REGISTER_NONE ? emit_loop_from(matching, seek->symbol, taking->subject, equal, 1)
+                                             : emit_loop(matching, seek, operands, (uint32_t)(1 + value_count));
+    Register element = cursor + CURSOR_ELEMENT;
 
     /* The first element without the key ends the loop. */
     Expression **arguments = emit_has_key(compiler, key, element, operands + 1, exit);
@@ -281,14 +200,60 @@ static Register index_of_equal(const Taking *taking, size_t argument)
     return REGISTER_NONE;
 }
 
+/* Goes on if the term has the symbols that the pattern has, down to any theory. */
+static void emit_outline_test(Compiler *compiler, const CompiledPattern *pattern, Register term, Label failure)
+{
+    stack_check();
+    emit_key_test(compiler, term, TERM_CONSTANT(pattern->symbol->id), failure);
+    if (symbol_has_theory(pattern->symbol))
+        return;
+    Register first = emit_unpack(compiler, term, pattern->symbol->arity);
+    for (Register i = 0; i < pattern->count; i++)
+        if (top_of(pattern->arguments[i]))
+            emit_outline_test(compiler, pattern->arguments[i], first + i, failure);
+}
+
+/* How many elements of bags the pattern has to find. */
+static size_t count_searches(const CompiledPattern *pattern)
+{
+    stack_check();
+    size_t count = pattern->symbol && theory_of(pattern->symbol) == &ac_theory ? pattern->single_count : 0;
+    for (size_t i = 0; i < pattern->count; i++)
+        count += count_searches(pattern->arguments[i]);
+    return count;
+}
+
+/* With `< O : C | a: X, b: Y, REST > to(O, ping)`, it would be a waste to find the attributes of each object when there
+ * is no `ping` at all. So an element that comes after such work is first looked for by its symbols alone. */
+static void emit_look_ahead(Matching *matching, const CompiledPattern *pattern, Register subject)
+{
+    Compiler *compiler = matching->compiler;
+    for (size_t i = 0, searches = 0; i < pattern->single_count; searches += count_searches(pattern->arguments[i++])) {
+        const CompiledPattern *element = pattern->arguments[i];
+        if (searches < 2 || !top_of(element))
+            continue;
+        Label present = jump_to(compiler, new_label(compiler));
+        Matching ahead = {compiler, .failure = matching->failure};
+        const Seek *seek = NEW(Seek, pattern->symbol, .most = SIZE_MAX, .key.top = element->symbol);
+        Register found = emit_loop(&ahead, seek, &subject, 1) + CURSOR_ELEMENT;
+        emit_key_test(compiler, found, TERM_CONSTANT(element->symbol->id), matching->failure);
+        emit_outline_test(compiler, element, found, ahead.failure);
+        emit_jump(compiler, present);
+        matching_close(&ahead);
+        place_label(compiler, present);
+    }
+}
+
 static const Remainder *emit_singles(Matching *matching, Taking taking, size_t pinned, size_t most)
 {
     const CompiledPattern *pattern = taking.pattern;
+    if (matching->compiler->reachable)
+        emit_look_ahead(matching, pattern, taking.subject);
     for (size_t i = 0; i < pattern->single_count && matching->compiler->reachable; i++) {
         if (i == pinned)
             continue;
-        Key *key = NEW(Key, pattern->symbol, least_length(pattern), .most = most);
-        emit_element(matching, &taking, i, key, index_of_equal(&taking, i));
+        Seek *seek = NEW(Seek, pattern->symbol, least_length(pattern), .most = most);
+        emit_element(matching, &taking, i, seek, index_of_equal(&taking, i));
     }
     return remainder_of(taking, pattern->single_count);
 }
@@ -322,11 +287,9 @@ static void emit_first_split(Matching *matching, const CompiledPattern *pattern,
         emit_jump(compiler, matching->general);
         return;
     }
-    Key *key = NEW(Key, pattern->symbol, least_length(pattern), .most = SIZE_MAX);
-    Register found = emit_perform(compiler, service_seek, key, &subject, 1);
-    emit_test(compiler, OP_IF, found, TERM_NONE, key->least ? matching->failure : matching->general);
+    const Seek *seek = NEW(Seek, pattern->symbol, least_length(pattern), .most = SIZE_MAX);
+    Register cursor = emit_seek(compiler, seek, &subject, 1, seek->least ? matching->failure : matching->general);
     matching->failure = matching->general;
-    Register cursor = emit_unpack(compiler, found, CURSOR_SIZE);
     Taking taking = taking_new(pattern, subject);
     taking.indexes[0] = cursor + CURSOR_INDEX;
     taking.elements[0] = cursor + CURSOR_ELEMENT;
@@ -438,7 +401,7 @@ static Register emit_change(Compiler *compiler, const Remainder *remainder, cons
         PUSH(operands, added[i]);
     if (operands.count == 1)
         return remainder->whole;
-    return emit_perform(compiler, service_change, change, operands.items, (uint32_t)operands.count);
+    return emit_compute(compiler, service_change, change, operands.items, (uint32_t)operands.count);
 }
 
 /* A part of a normal form is one too, so the operator's equations need not be tried. */

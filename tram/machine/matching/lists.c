@@ -10,32 +10,6 @@ typedef struct {
     size_t offset;
 } Position;
 
-typedef struct {
-    const Symbol *symbol;
-    size_t offset;   /* of the position that is the second operand */
-    size_t from_end; /* if not 0, the place that is meant is so far before the end, and the position is a least bound */
-} Spot;
-
-static Term as_sequence(const Symbol *symbol, Term subject)
-{
-    return subject == symbol->identity && symbol->theory & THEORY_MATCHES_IDENTITY ? TERM_NONE : subject;
-}
-
-/* TERM_NONE if there is none there. */
-static Term service_element(Machine *machine, const Instruction *instruction, Term *operands)
-{
-    (void)machine;
-    const Spot *spot = instruction->data;
-    Term list = as_sequence(spot->symbol, operands[0]);
-    size_t index = (size_t)term_small(operands[1]) + spot->offset, length = sequence_length(spot->symbol, list);
-    if (index + (spot->from_end ? spot->from_end : 1) > length)
-        return TERM_NONE;
-    if (spot->from_end == 1)
-        return sequence_last(spot->symbol, list);
-    index = spot->from_end ? length - spot->from_end : index;
-    return index ? sequence_at(spot->symbol, list, index) : sequence_first(spot->symbol, list);
-}
-
 /* From the position up to a third operand or, with none, to `from_end` before the end. */
 static Term service_slice(Machine *machine, const Instruction *instruction, Term *operands)
 {
@@ -59,8 +33,8 @@ typedef struct {
 static Register emit_element_at(const List *list, size_t further, size_t from_end)
 {
     const Spot *spot = NEW(Spot, list->pattern->symbol, list->position.offset + further, from_end);
-    return emit_perform(list->matching->compiler, service_element, spot,
-                        (Register[]){list->subject, list->position.base}, 2);
+    Register operands[] = {list->subject, list->position.base};
+    return emit_value(list->matching->compiler, serving(OP_ELEMENT, service_element, spot, operands, 2));
 }
 
 static void emit_single(List *list, Register element)
@@ -114,8 +88,8 @@ static void emit_searching_variadic(List *list)
     const Symbol *symbol = list->pattern->symbol;
     const CompiledPattern *variable = list->pattern->arguments[list->argument++];
     Position start = list->position;
-    Register found = emit_cursor_at(compiler, symbol, list->subject, start.base, start.offset + !variable->takes_none);
-    Register cursor = emit_loop(list->matching, symbol, list->subject, found);
+    Register cursor =
+        emit_loop_from(list->matching, symbol, list->subject, start.base, start.offset + !variable->takes_none);
     Register operands[] = {list->subject, start.base, cursor + CURSOR_INDEX};
     Expression *part =
         expression_by_recipe(compiler, service_slice, NEW(Spot, symbol, .offset = start.offset), operands, 3);
@@ -228,10 +202,9 @@ void emit_match_stretch(Matching *matching, const CompiledPattern *pattern, Regi
     }
     Register operands[] = {subject, junction ? junction[0] : subject, junction ? junction[1] : subject};
     Register window =
-        emit_unpack(compiler, emit_perform(compiler, service_window, pattern, operands, junction ? 3 : 1), WINDOW_SIZE);
+        emit_unpack(compiler, emit_compute(compiler, service_window, pattern, operands, junction ? 3 : 1), WINDOW_SIZE);
     Label exit = matching->failure;
-    Register cursor = emit_loop(matching, pattern->symbol, subject,
-                                emit_cursor_at(compiler, pattern->symbol, subject, window + WINDOW_FIRST, 0));
+    Register cursor = emit_loop_from(matching, pattern->symbol, subject, window + WINDOW_FIRST, 0);
     Register past = emit_value(compiler, (Instruction){OP_SAME, OPERANDS(cursor + CURSOR_INDEX, window + WINDOW_END)});
     emit_test(compiler, OP_IF, past, TERM_TRUE, exit);
 

@@ -33,60 +33,6 @@ Matching matching_open(Compiler *compiler, const Rule *rule, Label failure, Labe
 
 /* Loops. */
 
-Term tuple_of(Store *store, const Term *terms, unsigned count)
-{
-    Node *tuple = heap_node(&store->heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, count);
-    for (unsigned i = 0; i < count; i++)
-        tuple->arguments[i] = terms[i];
-    return (Term)tuple;
-}
-
-Term cursor_tuple(Store *store, const Symbol *symbol, Term sequence, Cursor cursor)
-{
-    if (cursor.index >= sequence_length(symbol, sequence))
-        return TERM_NONE;
-    if (cursor.offset == sequence_length(symbol, cursor.leaf))
-        cursor = sequence_cursor(symbol, sequence, cursor.index);
-    Term leaf = term_has_top(cursor.leaf, symbol) ? cursor.leaf : tuple_of(store, &cursor.leaf, 1);
-    return cursor_tuple_at(store, leaf, cursor.offset, cursor.index);
-}
-
-typedef struct {
-    const Symbol *symbol;
-    size_t offset;
-} Offset;
-
-static Term service_cursor_at(Machine *machine, const Instruction *instruction, Term *operands)
-{
-    const Offset *at = instruction->data;
-    Term sequence = sequence_to_loop_over(machine, at->symbol, operands);
-    size_t index = (size_t)term_small(operands[1]) + at->offset;
-    return cursor_tuple(&machine->store, at->symbol, sequence, sequence_cursor(at->symbol, sequence, index));
-}
-
-Register emit_cursor_at(Compiler *compiler, const Symbol *symbol, Register subject, Register base, size_t offset)
-{
-    return emit_perform(compiler, service_cursor_at, NEW(Offset, symbol, offset), (Register[]){subject, base}, 2);
-}
-
-/* A cursor at the element after one that ends its leaf, or TERM_NONE. The operands are the sequence and the old
- * cursor's leaf and index. To find each leaf from the root would take longer than to go through it, so the longer a
- * loop runs, the more of the elements ahead are copied into one. */
-static Term service_next_leaf(Machine *machine, const Instruction *instruction, Term *operands)
-{
-    const Symbol *symbol = instruction->data;
-    Term sequence = sequence_to_loop_over(machine, symbol, operands);
-    size_t start = (size_t)term_small(operands[2]) + 1, length = sequence_length(symbol, sequence);
-    size_t count = 2 * (size_t)term_node(operands[1])->size;
-    count = count < ARITY_LIMIT ? count : ARITY_LIMIT;
-    count = count < length - start ? count : length - start;
-    if (!count)
-        return TERM_NONE;
-    Node *leaf = heap_node(&machine->store.heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, count);
-    sequence_copy(symbol, sequence, start, start + count, leaf->arguments);
-    return cursor_tuple_at(&machine->store, (Term)leaf, 0, start);
-}
-
 static void open_loop(Matching *matching, Loop loop)
 {
     loop.head = new_label(matching->compiler);
@@ -97,19 +43,35 @@ static void open_loop(Matching *matching, Loop loop)
     PUSH(matching->loops, loop);
 }
 
-Register emit_loop(Matching *matching, const Symbol *symbol, Register subject, Register found)
+Register emit_seek(Compiler *compiler, const Seek *seek, const Register *operands, uint32_t count, Label none)
 {
-    emit_test(matching->compiler, OP_IF, found, TERM_NONE, matching->failure);
-    Register cursor = emit_unpack(matching->compiler, found, CURSOR_SIZE);
-    open_loop(matching, (Loop){.symbol = symbol, .subject = subject, .cursor = cursor});
+    /* Native code has the identity in its source, so that must be known by now. */
+    theory_identity(compiler->plan->store, seek->symbol);
+    Instruction instruction = serving(OP_SEEK, service_seek, seek, operands, count);
+    instruction.jump = jump_to(compiler, none);
+    instruction.target = new_registers(compiler, CURSOR_SIZE);
+    emit(compiler, instruction);
+    return instruction.target;
+}
+
+Register emit_loop(Matching *matching, const Seek *seek, const Register *operands, uint32_t count)
+{
+    Register cursor = emit_seek(matching->compiler, seek, operands, count, matching->failure);
+    open_loop(matching, (Loop){.symbol = seek->symbol, .subject = operands[0], .cursor = cursor});
     return cursor;
+}
+
+Register emit_loop_from(Matching *matching, const Symbol *symbol, Register subject, Register base, size_t offset)
+{
+    const Seek *seek = NEW(Seek, symbol, .most = SIZE_MAX, .by_index = true, .offset = offset);
+    return emit_loop(matching, seek, (Register[]){subject, base}, 2);
 }
 
 /* Within a leaf this is one instruction. The library finds the next leaf. */
 static void emit_advance(Compiler *compiler, Loop loop)
 {
     Register cursor = loop.cursor;
-    emit(compiler, (Instruction){OP_NEXT, OPERANDS(cursor + CURSOR_LEAF, cursor + CURSOR_OFFSET, cursor + CURSOR_INDEX),
+    emit(compiler, (Instruction){OP_NEXT, OPERANDS(cursor + CURSOR_LEAF, cursor + CURSOR_AHEAD, cursor + CURSOR_INDEX),
                                  .jump = loop.head});
     Register only_leaf = emit_value(compiler, (Instruction){OP_SAME, OPERANDS(cursor + CURSOR_LEAF, loop.subject)});
     emit_test(compiler, OP_IF, only_leaf, TERM_TRUE, loop.exit);
@@ -259,7 +221,7 @@ void emit_match_pair(Matching *matching, const CompiledPattern *pattern, Registe
     Register way = emit_constant(compiler, term_of_small(PAIR_AS_IT_IS));
     Register end = emit_constant(compiler, term_of_small(collapses ? PAIR_WAYS : PAIR_IDENTITY_LAST));
     open_loop(matching, (Loop){.cursor = REGISTER_NONE});
-    Register found = emit_perform(compiler, service_pair, pattern->symbol, (Register[]){subject, way, end}, 3);
+    Register found = emit_compute(compiler, service_pair, pattern->symbol, (Register[]){subject, way, end}, 3);
     emit_test(compiler, OP_IF, found, TERM_NONE, LAST(matching->loops).exit);
     Expression **pair = emit_arguments_of(compiler, found, 3);
     emit_move(compiler, way, pair[2]->value);

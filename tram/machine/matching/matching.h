@@ -16,6 +16,7 @@
  * Invariant: the plan keeps no suspensions, so every part of a reduced subject is reduced and canonical. */
 #pragma once
 #include "tram/machine/compiler.h"
+#include "tram/machine/matching/seek.h"
 #include "tram/theory/sequence.h"
 
 /* The code that closes a loop comes after all that is inside it. */
@@ -69,36 +70,31 @@ void emit_match_part(Matching *matching, const CompiledPattern *variable, const 
 /* Goes on if the rule's condition holds. */
 void emit_conjuncts(Matching *matching, const Rule *rule);
 
-/* Opens a loop over the elements, from the cursor that a service has returned in `found`. Returns its first register.
- */
-Register emit_loop(Matching *matching, const Symbol *symbol, Register subject, Register found);
-/* A cursor at `offset` past the index in `base`, or TERM_NONE. */
-Register emit_cursor_at(Compiler *compiler, const Symbol *symbol, Register subject, Register base, size_t offset);
+/* Opens a loop over the elements, from the one that is sought. Returns the first register of its cursor. */
+Register emit_loop(Matching *matching, const Seek *seek, const Register *operands, uint32_t count);
+/* The same, from `offset` past the index in `base`. */
+Register emit_loop_from(Matching *matching, const Symbol *symbol, Register subject, Register base, size_t offset);
+/* Only finds the cursor. */
+Register emit_seek(Compiler *compiler, const Seek *seek, const Register *operands, uint32_t count, Label none);
 
 /* For services. */
 
 /* A node whose arguments the code unpacks: the way to return several terms. */
-Term tuple_of(Store *store, const Term *terms, unsigned count);
-/* A cursor as a tuple, or TERM_NONE at the end of the sequence. */
-Term cursor_tuple(Store *store, const Symbol *symbol, Term sequence, Cursor cursor);
+static inline Term tuple_of(Store *store, const Term *terms, unsigned count)
+{
+    Node *tuple = heap_node(&store->heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, count);
+    for (unsigned i = 0; i < count; i++)
+        tuple->arguments[i] = terms[i];
+    return (Term)tuple;
+}
+
 /* The subject as a sequence, in which the identity is no element. It is a safe point, since each loop begins here. */
 static inline Term sequence_to_loop_over(Machine *machine, const Symbol *symbol, const Term *subject)
 {
     machine->refunds++;
-    if (--machine->fuel < 0)
+    if (--machine->fuel < 0 || machine->store.heap.next > machine->store.heap.limit)
         machine_poll(machine);
-    return *subject == symbol->identity && symbol->theory & THEORY_MATCHES_IDENTITY ? TERM_NONE : *subject;
-}
-
-/* A cursor at that argument of the leaf, which has that index in the whole sequence. */
-static inline Term cursor_tuple_at(Store *store, Term leaf, size_t offset, size_t index)
-{
-    Node *tuple = heap_node(&store->heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, CURSOR_SIZE);
-    tuple->arguments[CURSOR_LEAF] = leaf;
-    tuple->arguments[CURSOR_OFFSET] = term_of_small((int64_t)offset);
-    tuple->arguments[CURSOR_INDEX] = term_of_small((int64_t)index);
-    tuple->arguments[CURSOR_ELEMENT] = term_node(leaf)->arguments[offset];
-    return (Term)tuple;
+    return as_sequence(symbol, *subject);
 }
 
 /* In bags.c. */

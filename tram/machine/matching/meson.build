@@ -5,5 +5,6 @@ engine_sources += files(
   'matching.c',
   'newcomer.c',
   'recall.c',
+  'seek.c',
   'transition.c',
 )

@@ -40,7 +40,7 @@ Register emit_start(Compiler *compiler, const Operator *callee, Expression *cons
         arguments[0]->value == REGISTER_NONE || arguments[1]->value == REGISTER_NONE)
         return REGISTER_NONE;
     Register operands[] = {arguments[0]->value, arguments[1]->value, combined->value};
-    return emit_unpack(compiler, emit_perform(compiler, service_start, callee->symbol, operands, 3), START_SIZE);
+    return emit_unpack(compiler, emit_compute(compiler, service_start, callee->symbol, operands, 3), START_SIZE);
 }
 
 typedef struct {
@@ -134,7 +134,7 @@ static void emit_bag_loops(const Equation *equation, size_t pinned, Register sta
             operands[1] = emit_constant(compiler, term_of_small(START_ANYWHERE));
         emit_absorption(equation, taken, pinned, operands[1]);
         memcpy(operands + 2, taken->indexes, taken->count * sizeof(Register));
-        Register left = emit_perform(compiler, service_rest, pattern, operands, (uint32_t)(2 + taken->count));
+        Register left = emit_compute(compiler, service_rest, pattern, operands, (uint32_t)(2 + taken->count));
         Expression *rest[2] = {NULL, expression_in(compiler, left, false)};
         if (pattern->count > pattern->single_count) {
             matching.slots.items[pattern->arguments[pattern->single_count]->slot] = rest[1];

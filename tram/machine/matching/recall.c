@@ -131,10 +131,10 @@ static void emit_recall(Compiler *compiler, Expression *expression, Inputs input
 {
     const void *site = allocate_bytes(1);
     Label done = new_label(compiler);
-    Register value = emit_perform(compiler, service_recall, site, inputs.operands, inputs.count);
+    Register value = emit_compute(compiler, service_recall, site, inputs.operands, inputs.count);
     emit_test(compiler, OP_UNLESS, value, TERM_NONE, done);
     inputs.operands[inputs.count] = emit_reduced(compiler, expression);
-    emit_move(compiler, value, emit_perform(compiler, service_remember, site, inputs.operands, inputs.count + 1));
+    emit_move(compiler, value, emit_compute(compiler, service_remember, site, inputs.operands, inputs.count + 1));
     place_label(compiler, done);
     know(compiler, &expression->value, value);
 }

@@ -28,7 +28,7 @@ static Term service_admits(Machine *machine, const Instruction *instruction, Ter
 static void emit_admission(Compiler *compiler, size_t index, Label next)
 {
     Register admitted =
-        emit_perform(compiler, service_admits, duplicate(&index, sizeof index), (Register[]){TRANSITION_YIELD}, 1);
+        emit_compute(compiler, service_admits, duplicate(&index, sizeof index), (Register[]){TRANSITION_YIELD}, 1);
     emit_test(compiler, OP_UNLESS, admitted, TERM_TRUE, next);
 }
 
