@@ -2,6 +2,7 @@
 
 #include "cli/ending.h"
 #include "cli/save.h"
+#include "cli/unicode.h"
 #include "worker/launcher.h"
 
 #include <ctype.h>
@@ -134,11 +135,6 @@ static void flush_transcript(void *context)
 {
     (void)context;
     terminal_flush();
-}
-
-static bool continues_character(char byte)
-{
-    return (byte & 0xc0) == 0x80;
 }
 
 int terminal_fitting(const char *text, size_t limit)

@@ -94,7 +94,9 @@ PyObject *call_end(Call *call, PyObject *result)
     Engine *engine = call->engine;
     if (PyErr_Occurred())
         call_catch(call);
-    TramStatus status = result ? TRAM_OK : tram_status(engine->tram) ? tram_status(engine->tram) : TRAM_FAILED;
+    TramStatus status = result ? TRAM_OK : tram_status(engine->tram);
+    if (!result && status == TRAM_OK)
+        status = TRAM_FAILED;
     engine->call = call->outer;
     if (!call->outer) {
         while (engine->dropped_count && engine->tram)

@@ -73,6 +73,15 @@ void *call_held(Call *call, PyObject *object, HandleKind kind);
 /* Takes a handle of libtram's, or NULL, which it returns. */
 PyObject *wrap_handle(Engine *engine, void *held, HandleKind kind);
 
+/* Takes over the item. If that is NULL, the tuple is let go and becomes NULL. */
+static inline void fill_tuple(PyObject **tuple, size_t index, PyObject *item)
+{
+    if (item)
+        PyTuple_SET_ITEM(*tuple, index, item);
+    else
+        Py_CLEAR(*tuple);
+}
+
 /* Replaces each limit that is not None. */
 bool read_budget(TramBudget *budget, PyObject *max_rewrites, PyObject *timeout);
 

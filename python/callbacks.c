@@ -112,15 +112,12 @@ TramHost host_callbacks(Engine *engine)
 static PyObject *pack_arguments(Engine *engine, const TramModule *module, size_t count, TramTerm *const *terms)
 {
     PyObject *arguments = PyTuple_New((Py_ssize_t)count + 2);
-    for (size_t i = 0; arguments && i < count + 2; i++) {
-        PyObject *item = i == 0   ? Py_NewRef(engine)
-                         : i == 1 ? wrap_handle(engine, tram_keep_module(module), HANDLE_MODULE)
-                                  : wrap_handle(engine, tram_keep(terms[i - 2]), HANDLE_TERM);
-        if (item)
-            PyTuple_SET_ITEM(arguments, i, item);
-        else
-            Py_CLEAR(arguments);
-    }
+    if (arguments)
+        fill_tuple(&arguments, 0, Py_NewRef(engine));
+    if (arguments)
+        fill_tuple(&arguments, 1, wrap_handle(engine, tram_keep_module(module), HANDLE_MODULE));
+    for (size_t i = 0; arguments && i < count; i++)
+        fill_tuple(&arguments, i + 2, wrap_handle(engine, tram_keep(terms[i]), HANDLE_TERM));
     return arguments;
 }
 

@@ -10,6 +10,7 @@ python.extension_module(
 )
 python.install_sources(
   'tram/__init__.py',
+  'tram/_closing.py',
   'tram/_core.pyi',
   'tram/_host.py',
   'tram/engine.py',

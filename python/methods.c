@@ -120,13 +120,8 @@ static PyObject *module_name(Engine *engine, PyObject *module)
 static PyObject *tuple_of_names(const char *const *names, size_t count)
 {
     PyObject *tuple = PyTuple_New((Py_ssize_t)count);
-    for (size_t i = 0; tuple && i < count; i++) {
-        PyObject *name = PyUnicode_FromString(names[i]);
-        if (name)
-            PyTuple_SET_ITEM(tuple, i, name);
-        else
-            Py_CLEAR(tuple);
-    }
+    for (size_t i = 0; tuple && i < count; i++)
+        fill_tuple(&tuple, i, PyUnicode_FromString(names[i]));
     return tuple;
 }
 
@@ -242,13 +237,8 @@ static PyObject *arguments_of(Engine *engine, PyObject *object)
         return NULL;
     const TramTerm *term = call_held(&call, object, HANDLE_TERM);
     PyObject *tuple = PyTuple_New((Py_ssize_t)tram_arity(term));
-    for (size_t i = 0; tuple && i < tram_arity(term); i++) {
-        PyObject *argument = wrap_handle(engine, tram_argument(term, i), HANDLE_TERM);
-        if (argument)
-            PyTuple_SET_ITEM(tuple, i, argument);
-        else
-            Py_CLEAR(tuple);
-    }
+    for (size_t i = 0; tuple && i < tram_arity(term); i++)
+        fill_tuple(&tuple, i, wrap_handle(engine, tram_argument(term, i), HANDLE_TERM));
     return call_end(&call, tuple);
 }
 

@@ -2,11 +2,11 @@
 #include "cli/json_text.h"
 #include "cli/lsp/question.h"
 #include "cli/memory.h"
+#include "cli/unicode.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { SEVERITY_ERROR = 1, SEVERITY_WARNING = 2 };
 enum { DIAGNOSTICS_MOST = 1000 };
 
 typedef struct {
@@ -21,12 +21,13 @@ static json_t *visible_range(Document *document, size_t offset, size_t end)
     if (offset == end && end < document->length && (unsigned char)text[end] > ' ') {
         do
             end++;
-        while ((text[end] & 0xc0) == 0x80);
+        while (continues_character(text[end]));
     } else if (offset == end) {
         while (end && (unsigned char)text[end - 1] <= ' ')
             end--;
-        for (offset = end; offset && (text[--offset] & 0xc0) == 0x80;)
-            continue;
+        offset = end ? end - 1 : 0;
+        while (offset && continues_character(text[offset]))
+            offset--;
     }
     return document_range(document, offset, end);
 }
@@ -48,6 +49,14 @@ static void relate(Question *question, json_t *entry, const TramDiagnostic *diag
         json_object_set_new(entry, "relatedInformation", json_array());
     json_array_append_new(json_object_get(entry, "relatedInformation"),
                           json_pack("{so so}", "location", location, "message", json_text(diagnostic->message)));
+}
+
+json_t *diagnostic_entry(json_t *range, TramSeverity severity, const char *message)
+{
+    enum { SEVERITY_ERROR = 1, SEVERITY_WARNING = 2 };
+    return json_pack("{so si ss so}", "range", range, "severity",
+                     severity == TRAM_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING, "source", "tram", "message",
+                     json_text(message));
 }
 
 static void set_message(json_t *entry, char *message)
@@ -93,9 +102,7 @@ static void take_diagnostic(void *context, const TramDiagnostic *diagnostic)
     json_t *range = diagnostic->line && !elsewhere
                         ? visible_range(question->document, analysis->reported->offset, analysis->reported->end)
                         : visible_range(question->document, analysis->command, analysis->command_end);
-    report->latest =
-        json_pack("{so si ss so}", "range", range, "severity", is_error ? SEVERITY_ERROR : SEVERITY_WARNING, "source",
-                  "tram", "message", json_text(diagnostic->message));
+    report->latest = diagnostic_entry(range, diagnostic->severity, diagnostic->message);
     json_array_append_new(question->answer, report->latest);
     if (elsewhere) {
         set_message(report->latest,

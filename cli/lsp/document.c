@@ -30,19 +30,30 @@ char *canonical_path(const char *path)
     return whole;
 }
 
+/* In place, as from `a%20b` to `a b`. */
+static void unescape(char *path)
+{
+    char *end = path;
+    for (const char *next = path; *next; next++) {
+        if (next[0] == '%' && isxdigit((unsigned char)next[1]) && isxdigit((unsigned char)next[2])) {
+            *end++ = (char)strtol((char[]){next[1], next[2], '\0'}, NULL, 16);
+            next += 2;
+        } else {
+            *end++ = *next;
+        }
+    }
+    *end = '\0';
+}
+
 char *path_of_uri(const char *uri)
 {
-    const char *next = strncmp(uri, FILE_SCHEME, strlen(FILE_SCHEME)) == 0 ? uri + strlen(FILE_SCHEME) : NULL;
-    if (next && strncmp(next, "//", 2) == 0)
-        next = strchr(next + 2, '/');
-    char *path = formatted("%s", next ? next : uri), *end = path;
-    for (; next && *next; next++) {
-        bool escaped = next[0] == '%' && isxdigit((unsigned char)next[1]) && isxdigit((unsigned char)next[2]);
-        *end++ = escaped ? (char)strtol((char[]){next[1], next[2], '\0'}, NULL, 16) : *next;
-        next += escaped ? 2 : 0;
-    }
-    if (next)
-        *end = '\0';
+    const char *escaped = strncmp(uri, FILE_SCHEME, strlen(FILE_SCHEME)) == 0 ? uri + strlen(FILE_SCHEME) : NULL;
+    if (escaped && strncmp(escaped, "//", 2) == 0)
+        escaped = strchr(escaped + 2, '/');
+    if (!escaped)
+        return canonical_path(uri);
+    char *path = formatted("%s", escaped);
+    unescape(path);
     char *canonical = canonical_path(path);
     free(path);
     return canonical;

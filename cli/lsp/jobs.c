@@ -2,6 +2,7 @@
 #include "cli/json_text.h"
 #include "cli/lsp/server.h"
 #include "cli/memory.h"
+#include "cli/unicode.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,8 +37,8 @@ static void report_failure(const Job *job, const char *reason)
     if (job->id)
         wire_refuse(job->id, ERROR_REQUEST_FAILED, reason);
     else
-        publish(job->document, json_pack("[{so si ss ss}]", "range", document_range(job->document, 0, 0), "severity", 1,
-                                         "source", "tram", "message", reason));
+        publish(job->document,
+                json_pack("[o]", diagnostic_entry(document_range(job->document, 0, 0), TRAM_ERROR, reason)));
 }
 
 void server_start(Server *server, Job *slot, Job job, const json_t *parameters)
@@ -66,7 +67,7 @@ static json_t *last_part(const json_t *transcript)
     const char *start = json_string_value(transcript), *end = start + json_string_length(transcript);
     end -= end > start && end[-1] == '\n';
     const char *part = end - start > MESSAGE_BYTES_MOST ? end - MESSAGE_BYTES_MOST : start;
-    while ((*part & 0xc0) == 0x80)
+    while (continues_character(*part))
         part++;
     return json_pack("s+%", part > start ? "..." : "", part, (size_t)(end - part));
 }

@@ -103,11 +103,11 @@ int lsp_main(int count, char **arguments)
                                         .memory_limit = tram_default_memory_limit(MEMORY_SHARERS)}};
     int first;
     UsageOutcome outcome = usage_read(&lsp_usage, &server.workspace, count, arguments, &first);
-    for (int i = outcome == USAGE_RUN ? first : count; outcome == USAGE_RUN && i < count; i++)
-        if (access(arguments[i], R_OK))
-            outcome = usage_refuse(&lsp_usage, "cannot read '%s': %s", arguments[i], strerror(errno));
     if (outcome != USAGE_RUN)
         return usage_status(outcome);
+    for (int i = first; i < count; i++)
+        if (access(arguments[i], R_OK))
+            return usage_status(usage_refuse(&lsp_usage, "cannot read '%s': %s", arguments[i], strerror(errno)));
 
     server.workspace.earlier = arguments + first;
     server.workspace.earlier_count = (size_t)(count - first);

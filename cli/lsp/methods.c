@@ -83,14 +83,15 @@ static Document *put_first(Server *server, Document *document)
     return document;
 }
 
-static Document *open_document(Server *server, const json_t *parameters)
+/* The open document that the parameters name, which becomes the first. NULL if there is none. */
+static Document *visit_document(Server *server, const json_t *parameters)
 {
     return put_first(server, take_document(server, parameters));
 }
 
 static void did_close(Server *server, const json_t *parameters)
 {
-    Document *document = open_document(server, parameters);
+    Document *document = visit_document(server, parameters);
     if (!document)
         return;
     server_outdate(server, document->path);
@@ -115,7 +116,7 @@ static void did_open(Server *server, const json_t *parameters)
 
 static void did_change(Server *server, const json_t *parameters)
 {
-    Document *document = open_document(server, parameters);
+    Document *document = visit_document(server, parameters);
     if (!document)
         return;
     const json_t *changes = field(parameters, "contentChanges");
@@ -128,7 +129,7 @@ static void did_change(Server *server, const json_t *parameters)
 /* A file that it reads may have been changed by another program. */
 static void did_save(Server *server, const json_t *parameters)
 {
-    Document *document = open_document(server, parameters);
+    Document *document = visit_document(server, parameters);
     if (document)
         document->needs_check = true;
 }
@@ -149,7 +150,7 @@ static void did_change_files(Server *server, const json_t *parameters)
 
 static void ask(Server *server, json_t *id, const json_t *parameters, Answerer *answer)
 {
-    Document *document = open_document(server, parameters);
+    Document *document = visit_document(server, parameters);
     const json_t *version = field(parameters, "textDocument.version");
     if (!document)
         wire_refuse(id, ERROR_INVALID_PARAMETERS, "this request names no document that is open");

@@ -36,6 +36,9 @@ Document *question_document(Question *question, const char *path);
 /* NULL if the file is no document, as a standard module's is not. */
 json_t *question_location(Question *question, const char *path, size_t offset, size_t end);
 
+/* An error or a warning, in the protocol's form. It takes over the range. */
+json_t *diagnostic_entry(json_t *range, TramSeverity severity, const char *message);
+
 /* An object with the `diagnostics`, and what was read as `reads`. */
 Answerer answer_diagnostics;
 Answerer answer_hover, answer_definition, answer_references;

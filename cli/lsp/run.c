@@ -2,6 +2,7 @@
 #include "cli/json_text.h"
 #include "cli/lsp/question.h"
 #include "cli/memory.h"
+#include "cli/unicode.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +21,7 @@ typedef struct {
 static void add_within(Buffer *buffer, size_t limit, const char *text, size_t length)
 {
     size_t used = (size_t)ftell(buffer->stream), room = used < limit ? limit - used : 0;
-    while (room && room < length && (text[room] & 0xc0) == 0x80)
+    while (room && room < length && continues_character(text[room]))
         room++;
     fwrite(text, 1, length < room ? length : room, buffer->stream);
     if (length > room && used <= limit)
@@ -86,9 +87,9 @@ json_t *answer_run(Question *question)
     question->state = NULL;
 
     /* A check leaves a wrong declaration out, and what runs after it may then have another result. */
-    const char *earlier = outcome.outer_error                    ? outcome.outer_error
-                          : outcome.passage == analysis->passage ? outcome.passage_error
-                                                                 : NULL;
+    const char *earlier = outcome.outer_error;
+    if (!earlier && outcome.passage == analysis->passage)
+        earlier = outcome.passage_error;
     if (!ftell(title))
         fputs(ran ? "No result" : "Not run", title);
     if (!ftell(transcript))

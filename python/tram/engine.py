@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable
-from typing import Self, TypeVar
+from typing import TypeVar
 
+from ._closing import Closing
 from ._core import Core, Handle
 from ._host import Host, Reader, Saver, encode
 from .errors import Error
@@ -14,7 +15,7 @@ Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Term | Value | None])
 
 
-class Engine:
+class Engine(Closing):
     """A set of modules, and the memory in which their terms are rewritten. Engines are independent.
 
     `max_rewrites` and `timeout`, in seconds, hold for each call that does not give its own. `max_memory` is in bytes.
@@ -98,9 +99,3 @@ class Engine:
     def close(self) -> None:
         """Frees the engine now, and not when its last term goes. To use it or its terms is then an Error."""
         self._core.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
+from ._closing import Closing
 from ._core import Handle
 from ._host import Host
 from .errors import OutOfRewrites, OutOfTime
@@ -48,7 +49,7 @@ class Solution(Mapping[str, "Term"]):
         return f"<Solution {self.state!r} with {self._values}>"
 
 
-class Solutions(Iterator[Solution]):
+class Solutions(Iterator[Solution], Closing):
     """An iterator. `max_rewrites` and `timeout` hold for each step; after one that passed them, the next goes on."""
 
     def __init__(self, module: Module, handle: Handle, max_rewrites: int | None, timeout: float | None) -> None:
@@ -67,12 +68,6 @@ class Solutions(Iterator[Solution]):
     def close(self) -> None:
         """Lets go of what it holds, such as a search's states."""
         self._handle = None
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
 
 class Search(Solutions):

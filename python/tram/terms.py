@@ -10,6 +10,7 @@ from fractions import Fraction
 from functools import total_ordering
 from typing import Literal, NoReturn, Self
 
+from ._closing import Closing
 from ._core import Core, Handle, change_base
 from ._host import decode, encode
 from .errors import Error
@@ -181,17 +182,11 @@ class Module:
             return f"<{type(self).__name__}: {error}>"
 
 
-class Passage(Module):
+class Passage(Module, Closing):
     """What Module.open returns. Once it is closed, its terms can be looked at, but not rewritten."""
 
     def close(self) -> None:
         self._handle = None
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
 
 @total_ordering

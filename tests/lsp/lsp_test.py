@@ -254,6 +254,12 @@ class Names(Session):
         self.open("a.cafe", "input stack\nmod! M { pr(STACK) var V : Stack\n eq top(V) = ")
         self.assertLessEqual({"V", "top"}, self.labels("= |"))
 
+    def test_completion_leaves_out_what_cannot_be_written(self):
+        self.open("a.maude", "fmod M is pr NAT . endfm\nred 1 + ")
+        labels = self.labels("+ |")
+        self.assertLessEqual({"quo", "true"}, labels)
+        self.assertFalse({"*equal*", "*has-successors*", "suchThat"} & labels)
+
     def test_completion_replaces_the_word_that_is_being_typed(self):
         for typed, label, old in (("is-e", "is-empty", "is-e"), ("top(S:St", "Stack", "St"), ("top(", "empty", "")):
             self.open("a.cafe", f"input stack\nred in STACK : {typed}")

@@ -147,7 +147,7 @@ static void list_words_of(const Question *question, const Module *module)
         list_keys(question, &member->lets);
         EACH (declaration, member->declarations)
             EACH (part, declaration->notation.parts)
-                if (part)
+                if (part && !declaration->attributes.internal)
                     question->take(question->context, part);
     }
 }

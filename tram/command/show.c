@@ -172,18 +172,30 @@ bool is_show_path(const Command *command)
 }
 
 /* A state is `2`, or `0-2` as the search printed it. */
-static bool show_path(Tram *tram, const Command *command)
+bool find_shown_path(Tram *tram, const Command *command, Path *path)
 {
     Word state = LAST(command->words);
     const char *digits = strchr(state.name, '-') ? strchr(state.name, '-') + 1 : state.name;
     char *end;
     size_t number = strtoul(digits, &end, 10);
+    *path = (Path){0};
     if (*end || end == digits)
         return report_error(&tram->host, state.place, "'show path' needs the number of a state");
-    Path path = search_path(tram->machine, number);
-    if (!path.steps.count)
-        return report_error(&tram->host, state.place, "the latest search has no state %s", state.name);
-    bool labels = command->words.count > 2 && spells(command->words.items[1].name, "labels");
+    *path = search_path(tram->machine, number);
+    return path->steps.count || report_error(&tram->host, state.place, "the latest search has no state %s", state.name);
+}
+
+bool shows_only_labels(const Command *command)
+{
+    return command->words.count > 2 && spells(command->words.items[1].name, "labels");
+}
+
+static bool show_path(Tram *tram, const Command *command)
+{
+    Path path;
+    if (!find_shown_path(tram, command, &path))
+        return false;
+    bool labels = shows_only_labels(command);
     Text *text = &tram->transcript;
     EACH (step, path.steps) {
         if (labels) {

@@ -1,5 +1,6 @@
 /* The words that could be written at an offset. */
 #include "tram/command/source.h"
+#include "tram/editing/declaration.h"
 #include "tram/editing/focus.h"
 #include "tram/elaborate/library.h"
 #include "tram/elaborate/standard.h"
@@ -47,7 +48,8 @@ static void offer_declared(Completion *completion, const Module *member)
 {
     offer_sorts(completion, member);
     EACH (declaration, member->declarations)
-        offer_operator(completion, declaration);
+        if (!declaration->attributes.internal)
+            offer_operator(completion, declaration);
     offer_keys(completion, &member->lets, ITEM_CONSTANT);
 }
 

@@ -99,9 +99,7 @@ static const Bound *mention_pattern(Walk *walk, const Element *pattern, const El
 
 bool element_is_rule(const Element *element)
 {
-    while (element->kind == ELEMENT_MOLECULE && element->parts.count == 1)
-        element = element->parts.items[0];
-    return element->kind == ELEMENT_RULE;
+    return element_unwrapped(element)->kind == ELEMENT_RULE;
 }
 
 static void mention_element(Walk *walk, const Element *element, const Bound *scope)

@@ -14,6 +14,3 @@ Focus focus_at(Analysis *analysis, size_t offset);
 /* The question's own `mention` and `finish` each call one of these first. */
 void focus_notice(Focus *focus, const Mention *mention);
 void focus_settle(Focus *focus);
-
-/* As it would be declared, on one line. */
-const char *describe_operator(const Tram *tram, const Declaration *declaration);

@@ -1,1 +1,1 @@
-engine_sources += files('completion.c', 'elements.c', 'focus.c', 'outline.c', 'references.c', 'terms.c', 'walk.c')
+engine_sources += files('completion.c', 'declaration.c', 'elements.c', 'focus.c', 'outline.c', 'references.c', 'terms.c', 'walk.c')

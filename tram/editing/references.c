@@ -1,5 +1,6 @@
 /* What the name at an offset means, and where all names are declared. */
 #include "tram/command/state.h"
+#include "tram/editing/declaration.h"
 #include "tram/editing/focus.h"
 #include "tram/elaborate/library.h"
 

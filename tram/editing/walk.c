@@ -58,6 +58,15 @@ static const Place *place_of_sort(const Walk *walk, const Sort *sort)
     return place ? place : map_get(&walk->places, sort->name);
 }
 
+static const Place *place_of_entity(const Walk *walk, Entity entity)
+{
+    if (entity.kind == ENTITY_SORT)
+        return place_of_sort(walk, entity.object);
+    if (entity.kind == ENTITY_MODULE || entity.kind == ENTITY_VIEW)
+        return map_get(&walk->modules, entity.name);
+    return map_get(&walk->places, entity.object);
+}
+
 Places walk_definitions(const Walk *walk, const Mention *mention)
 {
     Places places = {0};
@@ -71,10 +80,7 @@ Places walk_definitions(const Walk *walk, const Mention *mention)
             if (declaration->place.source && !declaration->place.source->standard)
                 PUSH(places, declaration->place);
     } else {
-        const Place *place = entity.kind == ENTITY_SORT ? place_of_sort(walk, entity.object)
-                             : entity.kind == ENTITY_MODULE || entity.kind == ENTITY_VIEW
-                                 ? map_get(&walk->modules, entity.name)
-                                 : map_get(&walk->places, entity.object);
+        const Place *place = place_of_entity(walk, entity);
         if (place)
             PUSH(places, *place);
     }

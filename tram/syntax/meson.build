@@ -11,6 +11,7 @@ engine_sources += files(
   'chart.c',
   'explain.c',
   'grammar.c',
+  'hocl/element.c',
   'hocl/hocl.c',
   'hocl/scanner.c',
   'idiom.c',

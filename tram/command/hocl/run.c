@@ -116,7 +116,7 @@ bool check_element(Tram *tram, const Command *command)
 static const char *rule_text(const ChemicalRule *rule)
 {
     const char *text = element_text(rule->source);
-    return spells(rule->name, "rule") ? text : format_string("%s = %s", rule->name, text);
+    return rule->is_named ? format_string("%s = %s", rule->name, text) : text;
 }
 
 /* What the lowering's own operators cost is charged to the rules that they came from. */
@@ -150,7 +150,7 @@ static const char *describe_busiest(const Chemistry *chemistry)
     if (!busiest)
         return NULL;
     return format_string("the busiest rule was %s on line %u, with %" PRIu64 " reaction%s",
-                         spells(busiest->name, "rule") ? "the one" : format_string("'%s'", busiest->name),
+                         busiest->is_named ? format_string("'%s'", busiest->name) : "the one",
                          place_locate(busiest->source->place).line, busiest->reactions,
                          busiest->reactions == 1 ? "" : "s");
 }

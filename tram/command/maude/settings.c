@@ -4,11 +4,9 @@
 #include "tram/command/show.h"
 #include "tram/command/switch.h"
 #include "tram/elaborate/library.h"
-#include "tram/search/predicate.h"
 #include "tram/syntax/maude/printer.h"
 #include "tram/syntax/printer.h"
 #include "tram/syntax/reader.h"
-#include <stdlib.h>
 
 /* Those that change no answer, and nothing that tram prints. */
 #define IDLE_SWITCHES "clear verbose oo omod trace"
@@ -61,17 +59,12 @@ bool run_switch(Tram *tram, const Command *command)
     return true;
 }
 
-static bool show_path_to(Tram *tram, const Words *words)
+static bool show_path(Tram *tram, const Command *command)
 {
-    Word state = LAST(*words);
-    char *end;
-    size_t number = strtoul(state.name, &end, 10);
-    if (*end)
-        return report_error(&tram->host, state.place, "'show path' needs the number of a state");
-    Path path = search_path(tram->machine, number);
-    if (!path.steps.count)
-        return report_error(&tram->host, state.place, "the latest search has no state %s", state.name);
-    if (words->count > 2 && spells(words->items[1].name, "labels"))
+    Path path;
+    if (!find_shown_path(tram, command, &path))
+        return false;
+    if (shows_only_labels(command))
         print_path_labels(tram, path);
     else
         print_path(tram, path);
@@ -89,6 +82,13 @@ static void show_declaration(Text *text, const Signature *signature, const Decla
     text_add(text, " .\n");
 }
 
+static bool is_shown_by(const Axiom *axiom, Name aspect)
+{
+    if (axiom->transition)
+        return is_one_of(aspect, "rls rules all");
+    return is_one_of(aspect, axiom->membership ? "mbs all" : "eqs all");
+}
+
 /* What one module of the closure contributes. */
 static void show_part(Text *text, const Signature *signature, const Module *member, Name aspect)
 {
@@ -102,9 +102,7 @@ static void show_part(Text *text, const Signature *signature, const Module *memb
         if (is_one_of(aspect, "ops all") && !declaration->attributes.internal)
             show_declaration(text, signature, declaration);
     EACH (axiom, member->axioms) {
-        if (!member->standard && is_one_of(aspect, axiom->transition   ? "rls rules all"
-                                                   : axiom->membership ? "mbs all"
-                                                                       : "eqs all")) {
+        if (!member->standard && is_shown_by(axiom, aspect)) {
             maude_print_axiom(text, signature, axiom);
             text_add(text, " .\n");
         }
@@ -132,7 +130,7 @@ bool run_display(Tram *tram, const Command *command)
 {
     Name first = command->words.items[0].name;
     if (is_show_path(command))
-        return show_path_to(tram, &command->words);
+        return show_path(tram, command);
     if (is_one_of(first, "module mod all sorts ops mbs eqs rls rules"))
         return show_module(tram, command, first);
     if (spells(first, "modules")) {
@@ -144,8 +142,7 @@ bool run_display(Tram *tram, const Command *command)
     return true;
 }
 
-/* The other files that come with Maude. Only the use of one of their modules is an error, and that names what it is
- * for. */
+/* The other files that come with Maude. Only the use of one of their modules is an error, which names the feature. */
 #define ABSENT_LIBRARY "file socket process time smt linear machine-int term-order metaInterpreter"
 
 static const char *stem_of(const char *path)

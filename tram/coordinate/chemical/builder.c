@@ -95,6 +95,19 @@ const Pattern *builder_variable(const Sort *sort)
     return variable;
 }
 
+/* To Maude a string of one byte is a Char. So modules that all read literals in their own way are asked about such a
+ * one. */
+const Pattern *builder_literal(const Builder *builder, Term literal)
+{
+    const Language *language = builder->chemistry->module->language;
+    bool asks = language->read_literal && term_symbol(literal) == SYMBOL_STRING && term_literal(literal)->length == 1;
+    EACH (module, builder->chemistry->options.used)
+        asks &= module->language == language;
+    if (asks)
+        literal = language->read_literal(format_string("\"\\%03o\"", (unsigned char)*term_literal(literal)->bytes));
+    return pattern_of_literal(literal);
+}
+
 const Pattern *term_applying(const Declaration *declaration, const Pattern *const *arguments)
 {
     Pattern *term = pattern_new(PATTERN_APPLICATION, declaration->arity);

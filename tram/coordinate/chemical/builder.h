@@ -52,6 +52,7 @@ const Pattern *builder_job(Builder *builder, Patterns variables, const Pattern *
 #define TERMS(...) ((const Pattern *[]){__VA_ARGS__})
 
 const Pattern *builder_variable(const Sort *sort);
+const Pattern *builder_literal(const Builder *builder, Term literal);
 const Pattern *term_applying(const Declaration *declaration, const Pattern *const *arguments);
 const Pattern *core_term(const Builder *builder, Core core, const Pattern *const *arguments);
 const Pattern *primitive_term(Builder *builder, const Primitive *primitive, size_t arity,

@@ -75,6 +75,7 @@ typedef struct {
 struct ChemicalRule {
     const Element *source;
     const char *name;
+    bool is_named; /* by a `let`; if not, its name is `rule` */
     size_t number;
     VECTOR(Position) positions;
     VECTOR(IndexPlan) indexes;
@@ -155,6 +156,8 @@ bool chemistry_has_failed(Chemistry *chemistry, Term result);
 /* In print.c. */
 
 void print_molecule(Text *text, const Chemistry *chemistry, Term molecule);
+/* Of a tuple of a rule and its atoms, only the atoms. */
+void print_reactants(Text *text, const Chemistry *chemistry, Term reactants);
 /* `Solution`, `Int`, and so on. */
 const char *molecule_sort_name(const Chemistry *chemistry, Term molecule);
 

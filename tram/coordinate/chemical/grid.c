@@ -123,7 +123,8 @@ static void grow_to(Grid *grid, unsigned size)
 void grid_poll(Grid *grid)
 {
     for (Parcel parcel; grid->exchange && exchange_receive(grid->exchange, &parcel);) {
-        const Letter *letter = parcel.bytes = memcpy(allocate_bytes(parcel.length), parcel.bytes, parcel.length);
+        parcel.bytes = memcpy(allocate_bytes(parcel.length), parcel.bytes, parcel.length);
+        const Letter *letter = parcel.bytes;
         grow_to(grid, letter->size);
         Resource *sender = &grid->resources.items[exchange_rank(grid->exchange, parcel.from)];
         sender->memory = letter->memory;
@@ -300,7 +301,8 @@ static Term describe_resource(Store *store, const Symbol *symbol, const Term *op
         chemistry->loads_read++;
         return literal_of_float(usage_load(&grid->resources.items[rank].usage));
     }
-    while (grid_poll(grid), !grid->resources.items[rank].processor)
+    /* Its greeting may still be on the way. */
+    for (grid_poll(grid); !grid->resources.items[rank].processor; grid_poll(grid))
         exchange_wait(grid->exchange);
     const Resource *resource = &grid->resources.items[rank];
     if (spells(name, "Cpu"))

@@ -19,7 +19,10 @@ static void link_entry(PartnerIndex *index, const IndexPlan *plan, const Roster 
         key = key_with(key, hashes[part.facet]);
     Chain *chain = &index->chains[key & index->mask];
     index->links[entry] = (IndexLink){.key = key};
-    *(chain->last ? &index->links[chain->last].next : &chain->first) = entry;
+    if (chain->last)
+        index->links[chain->last].next = entry;
+    else
+        chain->first = entry;
     chain->last = entry;
 }
 

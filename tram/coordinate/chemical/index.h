@@ -64,7 +64,10 @@ void partner_index_rebuild(PartnerIndex *index, const IndexPlan *plan, const Ros
 /* Takes out the entry that follows `previous`, which is 0 at the start of the chain. */
 static inline void partner_index_unlink(PartnerIndex *index, Chain *chain, EntryId previous, EntryId entry)
 {
-    *(previous ? &index->links[previous].next : &chain->first) = index->links[entry].next;
+    if (previous)
+        index->links[previous].next = index->links[entry].next;
+    else
+        chain->first = index->links[entry].next;
     if (chain->last == entry)
         chain->last = previous;
 }

@@ -214,8 +214,10 @@ static JoinStep *steps_from(Planner *planner, unsigned first)
         size_t best_score = 0;
         for (unsigned position = 0; position < count; position++) {
             size_t score = bound[position] ? 0 : selectivity(planner, position, bound);
-            best = score > best_score ? position : best;
-            best_score = score > best_score ? score : best_score;
+            if (score > best_score) {
+                best = position;
+                best_score = score;
+            }
         }
         steps[i] = step_for(planner, best, bound);
         bound[best] = true;

@@ -20,13 +20,6 @@ const Binding *find_binding(const Binding *scope, Name name)
     return scope;
 }
 
-const Element *element_unwrapped(const Element *element)
-{
-    while (element->kind == ELEMENT_MOLECULE && element->parts.count == 1)
-        element = element->parts.items[0];
-    return element;
-}
-
 const Pattern *lower_atom(Lowering *lowering, const Element *element, const Binding *scope)
 {
     Lowered lowered = lower(lowering, element, scope, AS_VALUE);
@@ -192,7 +185,7 @@ static const Pattern *lower_pair(Lowering *lowering, const Element *pair, const 
 static Lowered lower_plain(Lowering *lowering, const Element *element, const Binding *scope)
 {
     switch (element->kind) {
-    case ELEMENT_LITERAL: return (Lowered){pattern_of_literal(element->literal), false};
+    case ELEMENT_LITERAL: return (Lowered){builder_literal(lowering->builder, element->literal), false};
     case ELEMENT_NAME:
     case ELEMENT_REST: return lower_name(lowering, element, scope);
     case ELEMENT_SOLUTION: return (Lowered){lower_solution(lowering, element, scope), false};

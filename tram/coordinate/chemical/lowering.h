@@ -34,8 +34,6 @@ typedef struct {
 /* In lower.c. */
 
 const Binding *find_binding(const Binding *scope, Name name);
-/* Without any parentheses around it. */
-const Element *element_unwrapped(const Element *element);
 const Pattern *lower_atom(Lowering *lowering, const Element *element, const Binding *scope);
 /* For a solution to take in. Its costly elements may be tasks. */
 const Pattern *lower_molecule(Lowering *lowering, Elements elements, const Binding *scope);

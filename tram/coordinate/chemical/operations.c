@@ -27,16 +27,21 @@ bool did_fit(Chemistry *chemistry)
     return !trouble;
 }
 
-static void describe_reaction(Text *text, const Chemistry *chemistry, const ChemicalRule *rule, const Term *reactants)
+static void describe_reaction(Text *text, const Chemistry *chemistry, const ChemicalRule *rule, Term reactants)
 {
     Text atoms = {0};
-    for (size_t i = 1; i < rule->positions.count; i++) {
-        text_add(&atoms, i > 1 ? ", " : "");
-        print_molecule(&atoms, chemistry, reactants[i]);
-    }
-    text_format(
-        text, "%s fails on %s: ", spells(rule->name, "rule") ? "this rule" : format_string("the rule '%s'", rule->name),
-        atoms.length ? text_abridged(&atoms, ATOMS_SHOWN_BYTES) : "nothing");
+    print_reactants(&atoms, chemistry, reactants);
+    text_format(text, "%s fails on %s: ", rule->is_named ? format_string("the rule '%s'", rule->name) : "this rule",
+                text_abridged(&atoms, ATOMS_SHOWN_BYTES));
+}
+
+static void describe_misfit(Text *text, const Misfit *misfit)
+{
+    text_format(text, "'%s' cannot be applied to %s", misfit->operation, misfit->count ? misfit->types[0] : "nothing");
+    for (unsigned i = 1; i < misfit->count && i < MISFIT_TYPES_MOST; i++)
+        text_format(text, "%s%s", i + 1 == misfit->count ? " and " : ", ", misfit->types[i]);
+    if (misfit->count > MISFIT_TYPES_MOST)
+        text_add(text, " and more");
 }
 
 void blame_misfit(Chemistry *chemistry, Term reactants)
@@ -47,13 +52,9 @@ void blame_misfit(Chemistry *chemistry, Term reactants)
     const ChemicalRule *rule = NULL;
     if (reactants != TERM_FALSE) {
         rule = rule_in_atom(chemistry, term_node(reactants)->arguments[POSITION_RULE]);
-        describe_reaction(&text, chemistry, rule, term_node(reactants)->arguments);
+        describe_reaction(&text, chemistry, rule, reactants);
     }
-    const Misfit *misfit = &chemistry->misfit;
-    text_format(&text, "'%s' cannot be applied to ", misfit->operation);
-    for (unsigned i = 0; i < misfit->count && i < MISFIT_TYPES_MOST; i++)
-        text_format(&text, "%s%s", i ? i + 1 == misfit->count ? " and " : ", " : "", misfit->types[i]);
-    text_add(&text, misfit->count > MISFIT_TYPES_MOST ? " and more" : misfit->count ? "" : "nothing");
+    describe_misfit(&text, &chemistry->misfit);
     chemistry->failure = (Failure){text_string(&text), rule};
     chemistry->trouble = TROUBLE_FAILURE;
 }
@@ -82,10 +83,16 @@ static double float_of(Term number)
     return is_float(number) ? literal_float(number) : mpq_get_d(literal_rational(number, &(RationalView){0}));
 }
 
-/* A float is a fraction whose denominator is a power of two. */
+/* HOCL makes none, but a function of Maude's may. */
+static bool is_infinite(Term atom)
+{
+    return is_float(atom) && isinf(literal_float(atom));
+}
+
+/* A finite float is a fraction whose denominator is a power of two. */
 static Term exact_value(Term atom)
 {
-    if (!is_float(atom))
+    if (!is_float(atom) || is_infinite(atom))
         return atom;
     mpq_t value;
     mpq_init(value);
@@ -97,6 +104,10 @@ int compare_numbers(Term left, Term right)
 {
     if (is_float(left) && is_float(right))
         return ORDER(literal_float(left), literal_float(right));
+    if (is_infinite(left))
+        return ORDER(literal_float(left), 0);
+    if (is_infinite(right))
+        return ORDER(0, literal_float(right));
     return literal_compare(exact_value(left), exact_value(right));
 }
 

@@ -46,7 +46,7 @@ Term reactants_of(Vessel *vessel, const ChemicalRule *rule, const AtomId *chosen
     return store_node(&vessel->machine->store, rule->reactants->symbol, atoms, 0);
 }
 
-static void show_reaction(const Vessel *vessel, const ChemicalRule *rule, const AtomId *chosen, Term products)
+static void show_reaction(Vessel *vessel, const ChemicalRule *rule, const AtomId *chosen, Term products)
 {
     Chemistry *chemistry = vessel->chemistry;
     Text *text = chemistry->options.trace;
@@ -56,14 +56,11 @@ static void show_reaction(const Vessel *vessel, const ChemicalRule *rule, const 
     Location location = place_locate(rule->source->place);
     text_format(text, "[%" PRIu64 "] %s (%s:%u)\n    ", chemistry->traced, rule->name, rule->source->place.source->path,
                 location.line);
-    for (size_t i = 1; i < rule->positions.count; i++) {
-        text_add(text, i > 1 ? ", " : "");
-        print_molecule(text, chemistry, vessel->atoms[chosen[i]]);
-    }
-    text_add(text, rule->positions.count > 1 ? " --> " : "nothing --> ");
-    /* What was kept is shown among the products, where it was written. */
-    bool is_one_shot = !spells(rule->source->name, "replace");
-    for (size_t i = rule->positions.count; i-- > !is_one_shot;)
+    print_reactants(text, chemistry, reactants_of(vessel, rule, chosen));
+    text_add(text, " --> ");
+    /* What was kept is shown among the products, where it was written. A `replace` keeps itself without a word. */
+    size_t first = spells(rule->source->name, "replace") ? POSITION_RULE + 1 : POSITION_RULE;
+    for (size_t i = rule->positions.count; i-- > first;)
         if (rule->positions.items[i].kept)
             products =
                 build_core(chemistry, &vessel->machine->store, CORE_BOTH, (Term[]){vessel->atoms[chosen[i]], products});

@@ -30,8 +30,10 @@ Term perform_at_place(Chemistry *chemistry, Machine *machine, const Term *task)
     if (rank == NO_RANK || chemistry->tentative)
         return attempt_task(chemistry, machine, *task);
     Term result = attempt_tentatively(chemistry, machine, *task);
-    if (result || (unsigned)rank == grid_own_rank(grid))
-        return result ? result : grid_attempt(grid, *task, true);
+    if (result)
+        return result;
+    if ((unsigned)rank == grid_own_rank(grid))
+        return grid_attempt(grid, *task, true);
     const Errand *errand = grid_send(grid, (unsigned)rank, *task);
     while (!errand->result.bytes)
         grid_wait(grid, false);

@@ -4,6 +4,7 @@
 #include "tram/syntax/printer.h"
 #include "tram/theory/sequence.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static const Generated *generated_at(const Chemistry *chemistry, Term atom)
@@ -107,11 +108,16 @@ static void print_bag(Text *text, const Chemistry *chemistry, Term bag)
 /* 0.1 and 2.0E7, whatever the language of the modules. */
 static void print_float(Text *text, Term number)
 {
+    if (isinf(literal_float(number))) {
+        text_add(text, literal_float(number) < 0 ? "-Infinity" : "Infinity");
+        return;
+    }
     Text lisp = {0};
     literal_print(&lisp, number);
     const char *digits = text_string(&lisp), *mark = strchr(digits, 'd');
-    text_format(text, "%.*s%s%s", (int)(mark - digits), digits, spells(mark, "d0") ? "" : "E",
-                spells(mark, "d0") ? "" : mark + 1);
+    text_append(text, digits, (size_t)(mark - digits));
+    if (!spells(mark, "d0"))
+        text_format(text, "E%s", mark + 1);
 }
 
 static void print_between(Text *text, const Chemistry *chemistry, const Term *parts, const char *sign)
@@ -132,8 +138,10 @@ static bool is_empty(const Chemistry *chemistry, Term molecule)
 
 static void print_both(Text *text, const Chemistry *chemistry, const Term *parts)
 {
-    if (is_empty(chemistry, parts[0]) || is_empty(chemistry, parts[1]))
-        print_molecule(text, chemistry, parts[is_empty(chemistry, parts[0])]);
+    if (is_empty(chemistry, parts[0]))
+        print_molecule(text, chemistry, parts[1]);
+    else if (is_empty(chemistry, parts[1]))
+        print_molecule(text, chemistry, parts[0]);
     else
         print_between(text, chemistry, parts, ", ");
 }
@@ -182,4 +190,14 @@ void print_molecule(Text *text, const Chemistry *chemistry, Term molecule)
         text_add(text, generated->declaration.notation.name);
     else
         print_node(text, chemistry, molecule);
+}
+
+void print_reactants(Text *text, const Chemistry *chemistry, Term reactants)
+{
+    const Node *tuple = term_node(reactants);
+    for (unsigned i = POSITION_RULE + 1; i < tuple->size; i++) {
+        text_add(text, i > POSITION_RULE + 1 ? ", " : "");
+        print_molecule(text, chemistry, tuple->arguments[i]);
+    }
+    text_add(text, tuple->size > POSITION_RULE + 1 ? "" : "nothing");
 }

@@ -90,7 +90,7 @@ static const Pattern *lower_pattern(Lifting *lifting, const Element *element)
     Builder *builder = lifting->lowering->builder;
     element = element_unwrapped(element);
     switch (element->kind) {
-    case ELEMENT_LITERAL: return pattern_of_literal(element->literal);
+    case ELEMENT_LITERAL: return builder_literal(builder, element->literal);
     case ELEMENT_NAME: return lower_pattern_name(lifting, element);
     case ELEMENT_TYPED: return lower_typed(lifting, element);
     case ELEMENT_SOLUTION: return lower_solution_pattern(lifting, element);
@@ -288,7 +288,7 @@ const Pattern *lower_rule(Lowering *lowering, const Element *element, Name name,
     bool in_condition = lowering->in_condition;
     const Pattern *reactants = lowering->reactants;
 
-    Lifting lifting = {lowering, NEW(ChemicalRule, element, .name = name ? name : "rule"),
+    Lifting lifting = {lowering, NEW(ChemicalRule, element, .name = name ? name : "rule", .is_named = name),
                        builder_variable(builder->any), .scope = scope};
     if (name)
         lifting.scope = NEW(Binding, name, lifting.self, .is_rule = true, .outer = scope);

@@ -10,8 +10,8 @@
  *   - An old atom, one from an earlier window, may be kept by any number of candidates. So all of a window is tried at
  *     once against the 2 of a sieve, or against the best so far of `replace x, y by x if slow x >= slow y`. That stops
  *     while old atoms only lose.
- *   - Any other has one candidate more for each test beyond the third that has failed in a row. So a prime soon meets
- * all the others at once, while numbers that each beat the last play a tournament. */
+ *   - Any other has one candidate more for each test beyond the third that has failed in a row. So a prime soon
+ *     meets all the others at once, while numbers that each beat the last play a tournament. */
 #include "tram/coordinate/chemical/tasks.h"
 #include "tram/coordinate/chemical/vessel.h"
 
@@ -86,8 +86,8 @@ static bool claim_atoms(Vessel *vessel, const Reactor *reactor, const AtomId *ch
     return true;
 }
 
-/* Moves candidates to the batch, and drops those that have lost an atom. */
-static void choose_batch(Vessel *vessel, Reactor *reactor, Numbers *batch)
+/* Moves candidates to the batch, and drops those that have lost an atom. Returns whether the batch has any. */
+static bool choose_batch(Vessel *vessel, Reactor *reactor, Numbers *batch)
 {
     size_t width = reactor->rule->positions.count, kept = 0;
     Numbers *candidates = &reactor->candidates;
@@ -96,11 +96,15 @@ static void choose_batch(Vessel *vessel, Reactor *reactor, Numbers *batch)
         const AtomId *chosen = candidates->items + i;
         if (!is_whole(vessel, reactor->rule, chosen))
             continue;
-        bool joins = claim_atoms(vessel, reactor, chosen);
-        memmove(joins ? numbers_extend(batch, width) : candidates->items + kept, chosen, width * sizeof(AtomId));
-        kept += joins ? 0 : width;
+        if (claim_atoms(vessel, reactor, chosen)) {
+            memcpy(numbers_extend(batch, width), chosen, width * sizeof(AtomId));
+        } else {
+            memmove(candidates->items + kept, chosen, width * sizeof(AtomId));
+            kept += width;
+        }
     }
     candidates->count = kept;
+    return batch->count;
 }
 
 /* Puts the leaves of the tree in front of the verdicts. */
@@ -136,8 +140,10 @@ static void take_verdict(Vessel *vessel, Reactor *reactor, const AtomId *chosen)
     for (size_t i = 0; i < rule->positions.count; i++) {
         Claim *claim = &vessel->claims[chosen[i]];
         *claim = (Claim){.failures = holds ? 0 : claim->failures + 1};
-        if (holds && i != POSITION_RULE && chosen[i] < reactor->window_start)
-            *(rule->positions.items[i].kept ? &reactor->old_has_won : &reactor->old_has_lost) = true;
+        if (holds && i != POSITION_RULE && chosen[i] < reactor->window_start) {
+            reactor->old_has_won |= rule->positions.items[i].kept;
+            reactor->old_has_lost |= !rule->positions.items[i].kept;
+        }
     }
     if (holds && !vessel->chemistry->trouble && is_whole(vessel, rule, chosen) &&
         !chemistry_has_failed(vessel->chemistry, verdict))
@@ -148,7 +154,7 @@ static void run_trials(Vessel *vessel, Reactor *reactor)
 {
     Numbers batch = {0};
     make_claims(vessel);
-    while (!vessel->chemistry->trouble && (choose_batch(vessel, reactor, &batch), batch.count)) {
+    while (!vessel->chemistry->trouble && choose_batch(vessel, reactor, &batch)) {
         test_batch(vessel, reactor, &batch);
         for (size_t i = 0; i < batch.count; i += reactor->rule->positions.count)
             take_verdict(vessel, reactor, batch.items + i);

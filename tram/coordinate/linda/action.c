@@ -121,6 +121,14 @@ static Term request(LindaRun *run, Term action, Process *process)
     return shard_serve(run, run_shard(run, action_partition(run, action), 0), action, process);
 }
 
+/* TERM_NONE if the process must wait. */
+static Term perform(LindaRun *run, Process *process, Verb verb, Term action)
+{
+    if (verb == VERB_EVAL)
+        return spawn(run, action);
+    return verb == VERB_NEW ? make_space(run) : request(run, action, process);
+}
+
 static bool take_action(LindaRun *run, Process *process, Term action)
 {
     Verb verb = meaning_of(run->program, action)->verb;
@@ -134,9 +142,7 @@ static bool take_action(LindaRun *run, Process *process, Term action)
     bool is_traced = run->program->audience.trace;
     if (is_traced && verb == VERB_OUT)
         trace_action(run, process, action, run->stop);
-    Term answer = verb == VERB_EVAL  ? spawn(run, action)
-                  : verb == VERB_NEW ? make_space(run)
-                                     : request(run, action, process);
+    Term answer = perform(run, process, verb, action);
     if (is_traced && verb != VERB_OUT)
         trace_action(run, process, action, answer);
     if (!answer)

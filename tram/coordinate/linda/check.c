@@ -15,7 +15,7 @@ static bool check_term(Checker *checker, const Pattern *term);
 
 static Place place_of(const Checker *checker, const Pattern *part)
 {
-    return origin_place(checker->origin, part);
+    return process_text_place(checker->origin, part);
 }
 
 static const char *name_of_top(const Pattern *application)
@@ -114,14 +114,14 @@ static bool check_term(Checker *checker, const Pattern *term)
     return true;
 }
 
-bool origin_check(const TramHost *host, const Signature *signature, const ProcessText *origin)
+bool process_text_check(const TramHost *host, const Signature *signature, const ProcessText *origin)
 {
-    Checker checker = {host, signature, origin, origin_scope(origin)};
+    Checker checker = {host, signature, origin, process_text_scope(origin)};
     return check_term(&checker, origin->right) && (!origin->condition || check_term(&checker, origin->condition));
 }
 
 bool linda_check_axiom(const TramHost *host, const Signature *signature, const Axiom *axiom)
 {
-    ProcessText origin = origin_of_axiom(signature, axiom);
-    return origin_check(host, signature, &origin);
+    ProcessText origin = process_text_of(signature, axiom);
+    return process_text_check(host, signature, &origin);
 }

@@ -36,8 +36,10 @@ static unsigned likeness(LindaRun *run, Term action, const TupleEntry *entry)
 /* Ties are broken by the order of terms, so that the report is the same on any number of ranks. */
 static bool is_nearer(Store *store, Candidate one, Candidate other)
 {
-    if (!other.entry || one.likeness != other.likeness)
-        return !other.entry || one.likeness > other.likeness;
+    if (!other.entry)
+        return true;
+    if (one.likeness != other.likeness)
+        return one.likeness > other.likeness;
     return term_compare(store, one.entry->held.term, other.entry->held.term) < 0;
 }
 
@@ -97,7 +99,7 @@ static void note_site(LindaRun *run, Process *const *start, Process *const *end,
 {
     const TramHost *host = run->program->audience.host;
     const ActionSite *site = site_of(run, process_action(*start));
-    Place place = origin_place(site->origin, site->written);
+    Place place = process_text_place(site->origin, site->written);
     for (size_t shown = 0; start < end && shown < TEMPLATES_PER_SITE_MOST; shown++) {
         size_t count = 1;
         while (start + count < end && !compare_waiters(start, start + count, run))

@@ -68,7 +68,7 @@ bool linda_in_axiom(const Signature *signature, const Axiom *axiom)
 {
     if (!signature->sequencing)
         return false;
-    ProcessText origin = origin_of_axiom(signature, axiom);
+    ProcessText origin = process_text_of(signature, axiom);
     return has_verb(origin.right) || has_verb(origin.condition);
 }
 
@@ -116,9 +116,9 @@ bool is_foreign_pattern(const Pattern *parent, unsigned argument)
     return symbol_has_role(parent->symbol, ROLE_SEARCH) && argument > 0;
 }
 
-/* Origins. */
+/* Texts. */
 
-ProcessText origin_of_axiom(const Signature *signature, const Axiom *axiom)
+ProcessText process_text_of(const Signature *signature, const Axiom *axiom)
 {
     return (ProcessText){axiom->place, signature_import(signature, axiom->left),
                          signature_import(signature, axiom->right), signature_import(signature, axiom->condition)};
@@ -134,7 +134,7 @@ static void add_matched(Slots *scope, const Pattern *condition)
             add_matched(scope, condition->arguments[i]);
 }
 
-Slots origin_scope(const ProcessText *origin)
+Slots process_text_scope(const ProcessText *origin)
 {
     Slots scope = {0};
     if (origin->left)
@@ -167,7 +167,7 @@ static bool count_namesakes(const Pattern *pattern, const Pattern *part, size_t 
 }
 
 /* A pattern keeps no place. But the third `in` of an axiom is its third token `in` with a parenthesis after it. */
-Place origin_place(const ProcessText *origin, const Pattern *part)
+Place process_text_place(const ProcessText *origin, const Pattern *part)
 {
     const char *word = first_word(part);
     size_t before = 0, length = strlen(word);

@@ -70,11 +70,11 @@ typedef struct {
     const Pattern *left, *right, *condition; /* the first and the last may be NULL */
 } ProcessText;
 
-ProcessText origin_of_axiom(const Signature *signature, const Axiom *axiom);
+ProcessText process_text_of(const Signature *signature, const Axiom *axiom);
 /* The variables that have values before its right side is reduced. */
-Slots origin_scope(const ProcessText *origin);
+Slots process_text_scope(const ProcessText *origin);
 /* Of a variable or a prefix operator in it. If the text does not show that, the place of the whole. */
-Place origin_place(const ProcessText *origin, const Pattern *part);
+Place process_text_place(const ProcessText *origin, const Pattern *part);
 
 /* In check.c. False, after a report, if a formal or an action stands where none can. */
-bool origin_check(const TramHost *host, const Signature *signature, const ProcessText *origin);
+bool process_text_check(const TramHost *host, const Signature *signature, const ProcessText *origin);

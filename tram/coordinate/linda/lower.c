@@ -283,7 +283,7 @@ static void check_left_side(Lowering *lowering, const Pattern *left)
     lowering->program->keeps_processes |= verb == VERB_THEN || verb == VERB_EVAL;
     if (verb_may_bind(verb) && !lowering->failed) {
         lowering->failed = true;
-        report_error(lowering->program->audience.host, origin_place(lowering->origin, left),
+        report_error(lowering->program->audience.host, process_text_place(lowering->origin, left),
                      "'%s' cannot be matched in a process that runs: take a variable of sort Action",
                      notation_spelling(left->symbol->notation));
     }
@@ -294,17 +294,17 @@ static void check_left_side(Lowering *lowering, const Pattern *left)
 static void enter(Lowering *lowering, ProcessText origin, bool is_checked)
 {
     lowering->origin = duplicate(&origin, sizeof origin);
-    lowering->scope = origin_scope(&origin);
+    lowering->scope = process_text_scope(&origin);
     if (origin.left)
         check_left_side(lowering, origin.left);
     if (is_checked && !lowering->failed)
-        lowering->failed = !origin_check(lowering->program->audience.host, lowering->signature, &origin);
+        lowering->failed = !process_text_check(lowering->program->audience.host, lowering->signature, &origin);
 }
 
 static void lower_axiom(Lowering *lowering, const Axiom *axiom)
 {
     Axiom *replacement = map_get(&lowering->program->linda.module->replacements, axiom);
-    enter(lowering, origin_of_axiom(lowering->signature, axiom), replacement);
+    enter(lowering, process_text_of(lowering->signature, axiom), replacement);
     const Pattern *right = lower(lowering, lowering->origin->right);
     const Pattern *condition = lower(lowering, lowering->origin->condition);
     if (!replacement)

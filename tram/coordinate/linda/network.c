@@ -57,7 +57,10 @@ void list_add(LindaRun *run, List *list, const Term *item, unsigned size)
     Node *node = heap_node(&run->store->heap, SYMBOL_UNDER_WAY, SORT_UNIVERSAL, 1 + size);
     node->arguments[0] = run->stop;
     memcpy(node->arguments + 1, item, size * sizeof(Term));
-    *(list->last ? list->last->arguments : &list->first) = (Term)node;
+    if (list->last)
+        list->last->arguments[0] = (Term)node;
+    else
+        list->first = (Term)node;
     list->last = node;
 }
 

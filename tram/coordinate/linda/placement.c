@@ -20,7 +20,7 @@ enum {
     MOVES_COUNTED = 20
 };
 
-/* The items of a NOTE_SHARD are told apart by their first term. */
+/* The items of a NOTE_SHARD are told apart by their first term: a waiter has no copies. */
 enum {
     ITEM_COPIES,
     ITEM_TERM,
@@ -91,7 +91,9 @@ static TupleShard *replica_for(LindaRun *run, Term action)
     if (partition->shrinks || (verb != VERB_RD && verb != VERB_RDP))
         return NULL;
     TupleShard **replica = &run->network->replicas[partition->number];
-    return *replica ? *replica : (*replica = shard_new(partition, 0));
+    if (!*replica)
+        *replica = shard_new(partition, 0);
+    return *replica;
 }
 
 void placement_take_answer(LindaRun *run, const Note *note, Term answer)
@@ -221,22 +223,26 @@ static TupleShard *shard_named(LindaRun *run, const Note *note)
     return run_shard(run, run->program->partitions.items[note->shard.partition], note->shard.number);
 }
 
+/* A waiter that has come home is its own process again. */
+static Process *waiter_of_item(LindaRun *run, const Term *item)
+{
+    Ticket ticket = {(Member)term_small(item[ITEM_MEMBER]), (uint32_t)term_small(item[ITEM_TICKET])};
+    if (ticket.member == self_of(run))
+        return placement_redeem(run, ticket.number);
+    return new_proxy(run, ticket, (uint64_t)term_small(item[ITEM_PROCESS]), item[ITEM_TERM]);
+}
+
 void placement_take_shard(LindaRun *run, const Note *note, Term contents)
 {
     TupleShard *shard = shard_named(run, note);
     shard->owner = self_of(run);
     shard->moves = note->shard.moves;
-    EACH_ITEM(item, contents)
-    {
-        for (int64_t i = 0; i < term_small(item[ITEM_COPIES]); i++)
+    EACH_ITEM (item, contents) {
+        int64_t copies = term_small(item[ITEM_COPIES]);
+        if (!copies)
+            shard_add_waiter(run, shard, waiter_of_item(run, item));
+        for (int64_t i = 0; i < copies; i++)
             shard_add(run, shard, item[ITEM_SPACE], item[ITEM_TERM]);
-        if (term_small(item[ITEM_COPIES]))
-            continue;
-        Ticket ticket = {(Member)term_small(item[ITEM_MEMBER]), (uint32_t)term_small(item[ITEM_TICKET])};
-        shard_add_waiter(run, shard,
-                         ticket.member == self_of(run)
-                             ? placement_redeem(run, ticket.number)
-                             : new_proxy(run, ticket, (uint64_t)term_small(item[ITEM_PROCESS]), item[ITEM_TERM]));
     }
 }
 

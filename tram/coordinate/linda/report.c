@@ -30,17 +30,17 @@ static const char *outcome(const LindaRun *run, Verb verb, Term answer)
 {
     if (verb == VERB_OUT)
         return "";
-    if (!answer || answer == run->stop)
-        return answer ? " finds none" : " waits";
+    if (!answer)
+        return " waits";
+    if (answer == run->stop)
+        return " finds none";
     if (verb == VERB_EVAL)
         return format_string(" starts process %" PRId64, term_small(answer));
     if (verb_collects(verb))
         return format_string(" %s %" PRId64, verb_removes(verb) ? "moves" : "copies", term_small(answer));
-    return format_string(" %s %s",
-                         verb == VERB_NEW     ? "makes"
-                         : verb_removes(verb) ? "takes"
-                                              : "reads",
-                         shown(run, answer));
+    if (verb == VERB_NEW)
+        return format_string(" makes %s", shown(run, answer));
+    return format_string(" %s %s", verb_removes(verb) ? "takes" : "reads", shown(run, answer));
 }
 
 void trace_action(LindaRun *run, const Process *process, Term action, Term answer)
@@ -96,7 +96,7 @@ static void tell_of_spells(const LindaRun *run)
                            .start = spell.start, .seconds = spell.end - spell.start};
         if (spell.site != SPELL_WORK && !actions[spell.site]) {
             const ActionSite *site = program->sites.items[spell.site];
-            places[spell.site] = origin_place(site->origin, site->written);
+            places[spell.site] = process_text_place(site->origin, site->written);
             actions[spell.site] = show_pattern(program, site->written);
         }
         event.subject = spell.site == SPELL_WORK ? NULL : actions[spell.site];
@@ -114,26 +114,39 @@ void report_events(LindaRun *run)
 
 /* Failures. */
 
-void report_stuck(LindaRun *run, Term term)
+static void report_stuck_part(LindaRun *run, Term term, Term part, const char *wanted)
 {
     const LindaAudience *audience = &run->program->audience;
-    Verb verb = meaning_of(run->program, term)->verb;
-    Term part = verb == VERB_THEN || verb == VERB_HALT ? term_node(term)->arguments[0] : term;
-    bool needs_tuple = verb == VERB_HALT || (part != term && meaning_of(run->program, part)->verb == VERB_OUT);
-    if (needs_tuple && verb == VERB_THEN)
-        part = action_tuple(part);
-    const char *lack = needs_tuple ? "a tuple" : verb == VERB_THEN ? "an action" : "'A ; P', a tuple, 'stop' or 'halt'";
-    if (part == term)
-        report_error(audience->host, audience->place, "a process is stuck at %s, which is not %s", shown(run, term),
-                     lack);
-    else
-        report_error(audience->host, audience->place, "a process is stuck at %s: %s is not %s", shown(run, term),
-                     shown(run, part), lack);
-    if (part == term && verb >= VERB_OUT)
+    report_error(audience->host, audience->place, "a process is stuck at %s: %s is not %s", shown(run, term),
+                 shown(run, part), wanted);
+}
+
+static void report_stuck_whole(LindaRun *run, Term term)
+{
+    const LindaAudience *audience = &run->program->audience;
+    report_error(audience->host, audience->place,
+                 "a process is stuck at %s, which is not 'A ; P', a tuple, 'stop' or 'halt'", shown(run, term));
+    if (meaning_of(run->program, term)->verb >= VERB_OUT)
         report_note(audience->host, audience->place, "an action needs a process after it, as in '%s ; stop'",
                     shown(run, term));
-    else if (part == term && run->program->matches_sequences)
+    else if (run->program->matches_sequences)
         report_note(audience->host, audience->place, "an equation cannot match 'A ; P' where A binds a variable");
+}
+
+void report_stuck(LindaRun *run, Term term)
+{
+    Verb verb = meaning_of(run->program, term)->verb;
+    if (verb != VERB_THEN && verb != VERB_HALT) {
+        report_stuck_whole(run, term);
+        return;
+    }
+    Term first = term_node(term)->arguments[0];
+    if (verb == VERB_HALT)
+        report_stuck_part(run, term, first, "a tuple");
+    else if (meaning_of(run->program, first)->verb == VERB_OUT)
+        report_stuck_part(run, term, action_tuple(first), "a tuple");
+    else
+        report_stuck_part(run, term, first, "an action");
 }
 
 void find_largest_partition(LindaRun *run)

@@ -66,7 +66,10 @@ static Share next_share(const Network *network, size_t ready)
         Member district = network->district - distance;
         share = (Share){taker_index, ready * district / network->district, district};
     }
-    share.size = share.size < 1 ? 1 : share.size < GIFT_MOST ? share.size : GIFT_MOST;
+    if (share.size < 1)
+        share.size = 1;
+    if (share.size > GIFT_MOST)
+        share.size = GIFT_MOST;
     return share;
 }
 
@@ -111,8 +114,7 @@ void sharing_take_gift(LindaRun *run, Member from, const Note *note, Term list)
     if (note->district > 1)
         run->network->district = note->district;
     correspondent(run->network, from)->is_asked = false;
-    EACH_ITEM(item, list)
-    {
+    EACH_ITEM (item, list) {
         Process *process =
             process_new(run, PROCESS_LIVE, (uint64_t)term_small(item[ITEM_NUMBER]), item[ITEM_TERM], item[ITEM_SPACE]);
         turns_add(run, process);

@@ -6,8 +6,7 @@
  *
  * Turns are given on a fiber. If one step runs for a whole slice, the machine's heartbeat pauses that fiber, and
  * another goes on giving turns. So only a long step ever has a stack of its own, and a million processes cost only
- * their terms.
- */
+ * their terms. */
 #include "tram/coordinate/linda/network.h"
 
 #include "tram/machine/state.h"

@@ -33,7 +33,9 @@ typedef struct Element {
     Elements parts;
 } Element;
 
-/* On one line, and without its comments. */
+/* Without any parentheses around it. */
+const Element *element_unwrapped(const Element *element);
+/* On one line, and without its comments. It is in scanner.c. */
 const char *element_text(const Element *element);
 /* Whether the name starts with a capital. */
 bool is_constant_name(Name name);

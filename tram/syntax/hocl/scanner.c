@@ -1,6 +1,5 @@
 #include "tram/syntax/hocl/scanner.h"
 
-#include "tram/support/stack.h"
 #include "tram/syntax/hocl/element.h"
 #include "tram/syntax/reader.h"
 
@@ -58,30 +57,6 @@ static size_t word_length(const char *text)
     while (letter_length(text + length))
         length += letter_length(text + length);
     return length;
-}
-
-bool is_constant_name(Name name)
-{
-    ucs4_t code;
-    return u8_strmbtouc(&code, (const uint8_t *)name) > 0 && uc_is_upper(code);
-}
-
-bool is_resource_name(Name name)
-{
-    enum { DIGITS_MOST = 9 };
-    size_t digits = name[0] == 'R' ? strspn(name + 1, DIGITS) : 0;
-    return digits && digits <= DIGITS_MOST && !name[1 + digits] && (name[1] != '0' || digits == 1);
-}
-
-bool element_names_grid(const Element *element)
-{
-    stack_check();
-    if (element->kind == ELEMENT_NAME)
-        return is_resource_name(element->name) || is_one_of(element->name, "grid Load Cpu MemSize");
-    EACH (part, element->parts)
-        if (element_names_grid(part))
-            return true;
-    return false;
 }
 
 /* The longest declared name or keyword that the text starts with, or else its first word. */

@@ -125,12 +125,17 @@ static void read_show(Reader *reader, Command *command)
     sentence_expect_end(&sentence);
 }
 
+static void pass_rest_of_line(Reader *reader)
+{
+    while (lexer_next_on_line(&reader->lexer).name)
+        continue;
+}
+
 /* As in Maude, the rest of the line is ignored. */
 static void read_file(Reader *reader, Command *command)
 {
     read_file_name(reader, command);
-    while (lexer_next_on_line(&reader->lexer).name)
-        continue;
+    pass_rest_of_line(reader);
 }
 
 static void skip_sentence(Reader *reader, Command *command)
@@ -141,8 +146,7 @@ static void skip_sentence(Reader *reader, Command *command)
 
 static void skip_line(Reader *reader, Command *command)
 {
-    while (lexer_next_on_line(&reader->lexer).name)
-        continue;
+    pass_rest_of_line(reader);
     skip_display(reader, command);
 }
 

@@ -52,14 +52,19 @@ static void read_import(Sentence *sentence, ModuleDraft *module)
 /* Where the attributes of an axiom open, or 0. A term may end in brackets too, but with none of these words first. */
 static size_t find_attributes(const Phrase *axiom)
 {
-    size_t depth = 0, count = axiom->tokens.count;
-    for (size_t i = count; i-- > 0 && spells(LAST(axiom->tokens).name, "]");) {
-        depth = depth_after(depth, axiom->tokens.items[i].name, "]", "[");
-        Name first = depth ? NULL : axiom->tokens.items[i + 1].name;
-        if (first)
-            return is_one_of(first, AXIOM_ATTRIBUTES) && (count - i > 3 || !is_one_of(first, "label metadata")) ? i : 0;
-    }
-    return 0;
+    const Token *tokens = axiom->tokens.items;
+    size_t count = axiom->tokens.count, opening = count, depth = 0;
+    if (!count || !spells(tokens[count - 1].name, "]"))
+        return 0;
+    do
+        depth = depth_after(depth, tokens[--opening].name, "]", "[");
+    while (depth && opening);
+    if (depth)
+        return 0;
+    /* Alone in brackets, a word that needs a value is a term. */
+    Name first = tokens[opening + 1].name;
+    bool lacks_value = opening + 3 == count && is_one_of(first, "label metadata");
+    return is_one_of(first, AXIOM_ATTRIBUTES) && !lacks_value ? opening : 0;
 }
 
 static const Name *read_printed(Sentence *sentence)
@@ -158,14 +163,22 @@ static void refuse(Reader *reader, Word keyword, const char *closer)
     if (!maude_refuses(reader, keyword))
         reader_fail(reader, keyword.place, "expected a statement or '%s', but found '%s'%s", closer, keyword.name,
                     speller_advice(&speller));
-    while (maude_recover(reader) && !is_one_of(reader_peek(reader).name, MAUDE_STATEMENTS " " MAUDE_CLOSERS))
-        reader->failed = reader_next(reader).name || reader->failed;
+    if (!maude_recover(reader))
+        return;
+    for (Name next; (next = reader_peek(reader).name) && !is_one_of(next, MAUDE_STATEMENTS " " MAUDE_CLOSERS);)
+        reader_next(reader);
+}
+
+static const char *closer_of(Name keyword)
+{
+    if (is_one_of(keyword, "fth th"))
+        return format_string("end%s", keyword);
+    return spells(keyword, "fmod") ? "endfm" : "endm";
 }
 
 ModuleDraft maude_read_module(Reader *reader, Word keyword)
 {
-    const char *closer = is_one_of(keyword.name, "fmod mod") ? format_string("end%sm", *keyword.name == 'f' ? "f" : "")
-                                                             : format_string("end%s", keyword.name);
+    const char *closer = closer_of(keyword.name);
     Sentence heading = sentence_read(reader, ENDING_IS);
     ModuleDraft module = {.name = sentence_name(&heading, "the module's name"), .keyword = keyword.name};
     module.parameters = maude_read_parameters(&heading);

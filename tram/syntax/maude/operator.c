@@ -11,6 +11,12 @@
 
 enum { PRECEDENCE_MOST = 127 };
 
+/* Of a bracket, a comma, or the word up to the next such or backquote. 0 at a backquote. */
+static size_t piece_length(const char *text)
+{
+    return strchr("()[]{},", *text) ? 1 : strcspn(text, "`()[]{},");
+}
+
 Phrase maude_operator_name(Names *names, Phrase name)
 {
     name = phrase_unwrapped(name);
@@ -18,7 +24,7 @@ Phrase maude_operator_name(Names *names, Phrase name)
     EACH (token, name.tokens) {
         for (const char *next = token.name; *next;) {
             bool is_text = next == token.name && strchr("'\"", *next);
-            size_t length = is_text ? strlen(next) : strchr("()[]{},", *next) ? 1 : strcspn(next, "`()[]{},");
+            size_t length = is_text ? strlen(next) : piece_length(next);
             if (length)
                 PUSH(split.tokens, (Token){name_of_bytes(names, next, length), token.offset, token.end});
             next += length ? length : 1;

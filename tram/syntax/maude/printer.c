@@ -159,11 +159,15 @@ static bool obey_format(Printer *printer, const char *word)
 {
     size_t length = printer->text->length;
     for (; *word; word++) {
-        printer->indent += (*word == '+') - (*word == '-' && printer->indent);
-        if (*word == 'i')
-            text_format(printer->text, "%*s", printer->indent, "");
-        else if (strchr("stn", *word))
-            text_add(printer->text, *word == 's' ? " " : *word == 't' ? "\t" : "\n");
+        switch (*word) {
+        case '+': printer->indent++; break;
+        case '-': printer->indent -= printer->indent > 0; break;
+        case 'i': text_format(printer->text, "%*s", printer->indent, ""); break;
+        case 's': text_add(printer->text, " "); break;
+        case 't': text_add(printer->text, "\t"); break;
+        case 'n': text_add(printer->text, "\n"); break;
+        default: break;
+        }
     }
     return printer->text->length != length;
 }
@@ -183,8 +187,11 @@ static void print_gap(Printer *printer, const Layout *layout, size_t part)
 static size_t print_tokens(Printer *printer, const Layout *layout, size_t part)
 {
     const Notation *notation = layout->symbol->notation;
-    for (; print_gap(printer, layout, part), part < notation->parts.count && notation->parts.items[part]; part++)
-        text_add(printer->text, notation->parts.items[part]);
+    print_gap(printer, layout, part);
+    while (part < notation->parts.count && notation->parts.items[part]) {
+        text_add(printer->text, notation->parts.items[part++]);
+        print_gap(printer, layout, part);
+    }
     return part + 1;
 }
 
@@ -195,10 +202,12 @@ static void collect_elements(const Symbol *symbol, Term term, Elements *elements
 {
     stack_check();
     term = term_follow(term);
-    for (size_t i = 0; term_has_top(term, symbol) && i < sequence_length(symbol, term); i++)
-        collect_elements(symbol, sequence_at(symbol, term, i), elements);
-    if (!term_has_top(term, symbol))
+    if (!term_has_top(term, symbol)) {
         PUSH(*elements, term);
+        return;
+    }
+    for (size_t i = 0; i < sequence_length(symbol, term); i++)
+        collect_elements(symbol, sequence_at(symbol, term, i), elements);
 }
 
 static Elements arguments_of(const Symbol *symbol, Term term)

@@ -61,8 +61,11 @@ static Name without_backquotes(Names *names, Name token)
     if (*token == '"' || *token == '\'' || !strchr(token, '`'))
         return token;
     Text plain = {0};
-    for (; *token; token++)
-        text_append(&plain, token, *token != '`' || !token[1] || !strchr("()[]{},", token[1]));
+    for (; *token; token++) {
+        bool keeps_bracket = *token == '`' && token[1] && strchr("()[]{},", token[1]);
+        if (!keeps_bracket)
+            text_append(&plain, token, 1);
+    }
     return name_of(names, text_string(&plain));
 }
 

@@ -32,13 +32,18 @@ Term maude_rational(Term term)
 /* Appends what the escape after a backslash stands for, and returns what follows it. */
 static const char *read_escape(Text *text, const char *next)
 {
-    size_t octal = strspn(next, "01234567");
-    const char *letter = strchr(control_letters, *next);
-    unsigned char byte = (unsigned char)(letter ? controls[letter - control_letters] : *next);
-    for (size_t i = 0; i < octal && i < 3; i++)
-        byte = (unsigned char)((i ? byte * 8 : 0) + next[i] - '0');
-    text_append(text, &byte, *next != '\n');
-    return next + (octal > 3 ? 3 : octal ? octal : 1);
+    if (*next == '\n')
+        return next + 1;
+    const char *end = next;
+    unsigned code = 0;
+    while (end < next + 3 && *end >= '0' && *end <= '7')
+        code = 8 * code + (unsigned)(*end++ - '0');
+    if (end == next) {
+        const char *letter = strchr(control_letters, *end++);
+        code = (unsigned char)(letter ? controls[letter - control_letters] : *next);
+    }
+    text_append(text, &(unsigned char){(unsigned char)code}, 1);
+    return end;
 }
 
 static Term read_string(const char *token)
