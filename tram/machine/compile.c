@@ -198,8 +198,12 @@ static Routine *compile_operator(Plan *plan, const Operator *callee, Routine *wh
     const Symbol *symbol = callee->symbol;
     Compiler compiler = compiler_open(plan, symbol, symbol->arity, whole);
     Body body = body_of(&compiler, callee);
-    if (plan_remembers(plan, symbol) && callee->rules.count && !whole) {
-        Register result = emit_perform(&compiler, service_memo, compile_operator(plan, callee, compiler.routine),
+    bool notes_verdicts = symbol->internal && symbol->primitive == primitive_named("member") && !plan_keeps_suspensions(plan);
+    if ((notes_verdicts || plan_remembers(plan, symbol)) && callee->rules.count && !whole) {
+        const void *data = compile_operator(plan, callee, compiler.routine);
+        if (notes_verdicts)
+            data = NEW(MemberTest, data, NEW_ARRAY(Notes, plan->store->signature->sorts.count));
+        Register result = emit_perform(&compiler, notes_verdicts ? service_member : service_memo, data,
                                        emit_operands(&compiler, body.arguments, symbol->arity), symbol->arity);
         emit_unrewritten(&compiler, (Instruction){OP_RETURN, OPERANDS(result)});
     } else {

@@ -2,6 +2,7 @@
  *
  * Invariant: a hit leaves all as a call would have, so no answer depends on what the table holds. It has
  * to, since the table differs from rank to rank, and keeps what an abandoned attempt at a reduction put in. */
+#include "tram/machine/scheduler.h"
 #include "tram/machine/service.h"
 
 /* An entry records the lazy arguments that its call reduced, as the bits of a small integer. */
@@ -78,6 +79,27 @@ Term service_memo(Machine *machine, const Instruction *instruction, Term *operan
     if (plan_hides_suspensions(machine->plan) || term_is_settled(store, value))
         table_add(&machine->memo, store, *key, hash, value)->arguments[CELL_EXTRA] = term_of_small(reduced);
     return value;
+}
+
+/* A function that recurs over a sorted list asks at each step whether the rest is sorted. Maude keeps the answer in the
+ * term. Here a costly one is noted by the term's address, which keeps no garbage for long. */
+Term service_member(Machine *machine, const Instruction *instruction, Term *operands)
+{
+    enum { VERDICT_NO = 1, VERDICT_YES, STEPS_WORTH_A_NOTE = 8 };
+    const MemberTest *test = instruction->data;
+    const Heap *heap = &machine->store.heap;
+    if (!term_is_node(operands[0]) || term_is_unreduced(operands[0]))
+        return machine_call(machine, test->body, operands);
+    Notes *verdicts = &test->verdicts[store_sort(&machine->store, operands[1])];
+    uint64_t known = notes_on(verdicts, heap, operands[0]);
+    if (known)
+        return term_of_truth(known == VERDICT_YES);
+
+    uint64_t steps = machine_steps(machine);
+    bool holds = machine_call(machine, test->body, operands) == TERM_TRUE;
+    if (machine_steps(machine) - steps >= STEPS_WORTH_A_NOTE)
+        notes_add(verdicts, heap, operands[0], holds ? VERDICT_YES : VERDICT_NO, TERM_NONE);
+    return term_of_truth(holds);
 }
 
 void machine_clear_memo(Machine *machine)

@@ -9,6 +9,11 @@ typedef struct {
     size_t number;             /* of the rule, among those of its operator */
 } CompiledRule;
 
+typedef struct {
+    const Routine *body;
+    Notes *verdicts; /* by sort */
+} MemberTest;
+
 /* After each is what its instruction's `data` is. */
 
 /* The primitive's result, or TERM_NONE. Symbol. */
@@ -32,6 +37,8 @@ Service service_overload;
 Service service_observe;
 /* Calls the routine unless its result is known. Routine. */
 Service service_memo;
+/* The same for `*member*`, whose results are known only while their terms stay where they are. MemberTest. */
+Service service_member;
 /* Notes that a test was neither true nor false. */
 Service service_undecided;
 /* Notes that a rule applies which the plan had ruled out. */
