@@ -59,14 +59,14 @@ static bool is_worth_a_look(Rewriter *rewriter, Term term)
                                                  : holds_transitions(rewriter, term, &(size_t){0});
 }
 
-/* TERM_NONE if no transition can apply in it. */
-static Term part_at(Rewriter *rewriter, Term term, size_t index)
+/* TERM_NONE if it is frozen. */
+static Term part_at(const Machine *machine, Term term, size_t index)
 {
-    const Machine *machine = rewriter->machine;
     const Symbol *symbol = store_symbol(&machine->store, term);
-    Term part = term_follow(term_is_sequence(symbol, term) ? sequence_at(symbol, term, index)
-                                                           : term_node(term)->arguments[index]);
-    return !symbol_freezes(symbol, index) && is_worth_a_look(rewriter, part) ? part : TERM_NONE;
+    if (symbol_freezes(symbol, index))
+        return TERM_NONE;
+    return term_follow(term_is_sequence(symbol, term) ? sequence_at(symbol, term, index)
+                                                      : term_node(term)->arguments[index]);
 }
 
 /* rewrite. The positions that have been met are a queue in the roots, with these slots for each. */
@@ -80,21 +80,40 @@ static void enqueue(Heap *heap, Term term, size_t parent, size_t index)
     heap_root(heap, term_of_small((int64_t)index));
 }
 
+static void enqueue_parts(Machine *machine, const Term *queue, const Term *position)
+{
+    for (size_t i = 0, count = count_parts(machine, *position); i < count; i++) {
+        Term part = part_at(machine, *position, i);
+        if (part && (machine->program->anywhere || may_hold_transitions(machine->plan, part)))
+            enqueue(&machine->store.heap, part, (size_t)(position - queue), i);
+    }
+}
+
+/* Takes a step at the first position that has one, and returns that, or NULL. Most steps are near the top, so a
+ * position is looked into only when all that are in the queue have been tried. */
+static Term *step_in_queue(Rewriter *rewriter, Term *queue)
+{
+    Machine *machine = rewriter->machine;
+    const Heap *heap = &machine->store.heap;
+    Term *untried = queue;
+    for (const Term *unopened = queue; unopened < heap->top; unopened += POSITION_SIZE) {
+        for (; untried < heap->top; untried += POSITION_SIZE)
+            if (rewrite_at(rewriter, untried))
+                return untried;
+        if (unopened == queue || is_worth_a_look(rewriter, *unopened))
+            enqueue_parts(machine, queue, unopened);
+    }
+    return NULL;
+}
+
 static void step_from_the_top(Rewriter *rewriter, Term *term)
 {
     Machine *machine = rewriter->machine;
     Heap *heap = &machine->store.heap;
-    Term *queue = heap->top, *position = queue;
+    Term *queue = heap->top;
     enqueue(heap, *term, 0, 0);
-    for (; position < heap->top && !rewrite_at(rewriter, position); position += POSITION_SIZE) {
-        for (size_t i = 0, count = count_parts(machine, *position); i < count; i++) {
-            Term part = part_at(rewriter, *position, i);
-            if (part)
-                enqueue(heap, part, (size_t)(position - queue), i);
-        }
-    }
-    bool stepped = position < heap->top;
-    for (Term *parent; stepped && position > queue; position = parent) {
+    Term *position = step_in_queue(rewriter, queue);
+    for (Term *parent; position && position > queue; position = parent) {
         parent = queue + term_small(position[POSITION_PARENT]);
         *parent = term_with_part(machine, parent, (size_t)term_small(position[POSITION_INDEX]), *position);
     }
@@ -136,9 +155,11 @@ static void pass_over(Rewriter *rewriter, Term *term, uint64_t gas)
         sequence_spread(store, store_symbol(store, *term), *term);
     while (store->heap.top < parts + count)
         heap_root(&store->heap, term_follow(term_node(*term)->arguments[store->heap.top - parts]));
-    for (size_t i = 0; i < count && rewriter->steps_left; i++)
-        if (part_at(rewriter, *term, i))
+    for (size_t i = 0; i < count && rewriter->steps_left; i++) {
+        Term part = part_at(machine, *term, i);
+        if (part && is_worth_a_look(rewriter, part))
             pass_over(rewriter, &parts[i], gas);
+    }
     if (rewriter->steps_left != steps_before)
         *term = machine_value(machine, rebuilt(store, *term, parts, count));
     store->heap.top = parts;
