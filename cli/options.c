@@ -29,7 +29,8 @@ static const char *option_seed(void *field, const char *argument)
         return "a whole number below 2^32";
     TramHost *host = field;
     host->random_seed = (uint32_t)seed;
-    host->language = "maude";
+    if (!host->language)
+        host->language = "maude";
     return NULL;
 }
 

@@ -13,6 +13,7 @@ typedef struct Switches {
     Style style;                                         /* of OBJ3's answers */
     bool hides_timing, hides_statistics, hides_commands; /* Maude's `set show` */
     bool obeys_print, joins_printed_lines;               /* and its `set print attribute` */
+    bool keeps_rules;                                    /* and `set clear rules off`, which is only warned of */
 } Switches;
 
 bool run_set(Tram *tram, const Command *command);

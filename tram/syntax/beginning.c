@@ -140,7 +140,6 @@ static void offer_written_retract(Cell *cell, Name token)
 /* The forms of `f`, if the token is `f^n`. */
 static const TokenUses *iterated_uses(const Chart *chart, Name token, size_t *count)
 {
-    enum { ITERATIONS_MOST = 1 << 20 };
     const char *mark = chart_rules(chart)->has_flat_calls ? strrchr(token, '^') : NULL;
     char *end;
     *count = mark ? strtoul(mark + 1, &end, 10) : 0;

@@ -61,6 +61,9 @@ typedef struct {
 
 #define SUSPECT_ALL SIZE_MAX
 
+/* The greatest `n` in `f^n(t)`. */
+enum { ITERATIONS_MOST = 1 << 20 };
+
 typedef struct Chart {
     const Scope *scope;
     const Signature *signature;

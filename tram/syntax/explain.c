@@ -10,6 +10,7 @@
 #include "tram/term/literal.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 enum { READING_LIMIT = 300, QUOTATION_LIMIT = 60, GLUED_LIMIT = 40, SORTS_LISTED = 4, CALL_REACH = 100 };
 
@@ -163,6 +164,12 @@ static const char *advice_for(const Chart *chart, Name token)
     return format_string(": declare it with 'var %s : Sort', or write %s:Sort", token, token);
 }
 
+static bool iterates_too_often(const Chart *chart, Name token)
+{
+    const char *mark = chart_rules(chart)->has_flat_calls ? strrchr(token, '^') : NULL;
+    return mark && !mark[1 + strspn(mark + 1, "0123456789")] && strtoull(mark + 1, NULL, 10) > ITERATIONS_MOST;
+}
+
 static void explain_unknown(const Chart *chart, size_t position)
 {
     const TramHost *host = chart->scope->host;
@@ -177,6 +184,9 @@ static void explain_unknown(const Chart *chart, size_t position)
                      module_for_literal(literal));
     else if (strncmp(token, "#!", 2) == 0)
         report_error(host, place, "'%s' runs Lisp, which is not supported", token);
+    else if (iterates_too_often(chart, token))
+        report_error(host, place, "'%s' is not supported: an operator can be repeated at most %d times", token,
+                     ITERATIONS_MOST);
     else if (colon && isalpha((unsigned char)colon[1]))
         report_error(host, (Place){place.source, place.offset + (size_t)(colon + 1 - token), place.end},
                      "%s has no sort '%s'%s", title, colon + 1, scope_sort_advice(chart->scope, colon + 1));

@@ -10,6 +10,7 @@ typedef struct Resumable {
     Command command;      /* its first bound counts from the start */
     const Module *module; /* that was selected */
     size_t shown;         /* the solutions or steps that earlier runs accounted for */
+    bool follows_rewrite; /* the one before was a `rewrite` or a `frewrite` in the same module */
     /* Of the run under way. */
     double start;
     size_t solutions;

@@ -144,12 +144,18 @@ static bool rewrite(Tram *tram, const Command *command, bool echoes)
 
 bool run_rewrite(Tram *tram, const Command *command)
 {
+    if (tram->switches->keeps_rules && tram->session->resumable->follows_rewrite)
+        report_warning(&tram->host, command->keyword.place,
+                       "'set clear rules off' is ignored: 'counter' and the turns of the rules start afresh here");
     return rewrite(tram, command, true);
 }
 
 bool note_resumable(Tram *tram, const Command *command)
 {
-    tram->session->resumable = NEW(Resumable, *command, .module = tram->session->current.module);
+    const Resumable *before = tram->session->resumable;
+    const Module *module = tram->session->current.module;
+    bool follows_rewrite = before && before->module == module && before->command.kind == COMMAND_REWRITE;
+    tram->session->resumable = NEW(Resumable, *command, module, .follows_rewrite = follows_rewrite);
     return true;
 }
 

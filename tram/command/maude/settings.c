@@ -46,6 +46,8 @@ bool run_switch(Tram *tram, const Command *command)
         *hidden = !on;
     else if (is_one_of(first, "include protect extend") && words->count == 3)
         set_include(tram, words->items[1], on);
+    else if (spells(first, "clear") && spells(second, "rules"))
+        tram->switches->keeps_rules = !on;
     else if (spells(first, "trace") && words->count == 2)
         tram->switches->trace = on;
     else if (spells(first, "print") && spells(second, "attribute") && words->count == 3)

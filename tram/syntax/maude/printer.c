@@ -345,10 +345,31 @@ static bool print_internal(Printer *printer, const Symbol *symbol, Term term)
     return false;
 }
 
+static bool is_made_by(const Printer *printer, Term term, const char *maker)
+{
+    const Symbol *symbol = symbol_is_literal(term_symbol(term)) ? NULL : printer->signature->symbols[term_symbol(term)];
+    return symbol && symbol->primitive && spells(symbol->primitive->name, maker);
+}
+
+/* To Maude `s 2` and `- 2` are numerals as they stand, even where nothing has reduced them. Any other term is returned
+ * as it is. */
+static Term as_numeral(const Printer *printer, Term term)
+{
+    bool negated = is_made_by(printer, term, "negate");
+    Term below = negated ? term_follow(term_node(term)->arguments[0]) : term;
+    int64_t successors = 0;
+    for (; is_made_by(printer, below, "successor"); successors++)
+        below = term_follow(term_node(below)->arguments[0]);
+    if (!term_is_small(below) || term_small(below) < 0 || term_small(below) > SMALL_MAX - successors)
+        return term;
+    int64_t magnitude = term_small(below) + successors;
+    return magnitude ? term_of_small(negated ? -magnitude : magnitude) : term;
+}
+
 static void print(Printer *printer, Term term, Setting setting)
 {
     stack_check();
-    term = term_follow(term);
+    term = as_numeral(printer, term_follow(term));
     SymbolId id = term_symbol(term);
     if (id == SYMBOL_VARIABLE)
         print_variable(printer, term_literal(term));
