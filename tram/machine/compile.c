@@ -198,7 +198,8 @@ static Routine *compile_operator(Plan *plan, const Operator *callee, Routine *wh
     const Symbol *symbol = callee->symbol;
     Compiler compiler = compiler_open(plan, symbol, symbol->arity, whole);
     Body body = body_of(&compiler, callee);
-    bool notes_verdicts = symbol->internal && symbol->primitive == primitive_named("member") && !plan_keeps_suspensions(plan);
+    bool notes_verdicts =
+        symbol->internal && symbol->primitive == primitive_named("member") && !plan_keeps_suspensions(plan);
     if ((notes_verdicts || plan_remembers(plan, symbol)) && callee->rules.count && !whole) {
         const void *data = compile_operator(plan, callee, compiler.routine);
         if (notes_verdicts)
