@@ -202,10 +202,12 @@ static const char *doubt_of_choice(const Doubter *doubter, const Pattern *redex)
 
 static const char *doubt_of_test(const Doubter *doubter, const Symbol *symbol, const TraceEvent *event)
 {
-    const Pattern *redex = pattern_seen(doubter, event->before);
-    const char *choice = event->after == TERM_TRUE ? doubt_of_choice(doubter, redex) : NULL;
+    bool chooses = symbol_has_role(symbol, ROLE_SEARCH) || symbol_has_role(symbol, ROLE_MATCH);
+    const char *choice =
+        chooses && event->after == TERM_TRUE ? doubt_of_choice(doubter, pattern_seen(doubter, event->before)) : NULL;
     if (choice || (!event->axiom && !may_mislead(doubter, symbol, event->after)))
         return choice;
+    const Pattern *redex = pattern_seen(doubter, event->before);
     if (!has_unknown_argument(doubter, redex) && !(searches(symbol) && doubter->is_held_up))
         return NULL;
     if (searches(symbol))

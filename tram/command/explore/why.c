@@ -64,6 +64,9 @@ static bool is_stuck(Machine *machine, const Symbol *symbol, bool top, bool hold
     const Operator *definition = plan_operator(machine->plan, symbol);
     if (is_constructor(symbol))
         return top && !holds_stuck && has_own_rules(definition);
+    /* A formula is left to the advice, which shows it as it was meant. */
+    if (symbol_has_role(symbol, ROLE_CONNECTIVE) && !has_own_rules(definition))
+        return false;
     if (has_own_rules(definition) || (!definition->primitive && idle_axioms(machine->store.signature, symbol).count))
         return true;
     return !holds_stuck && (definition->primitive || definition->rules.count);
@@ -132,7 +135,9 @@ static void explain_finished(const Diagnosis *diagnosis, Term result)
     const Symbol *symbol =
         symbol_is_literal(term_symbol(result)) ? NULL : store_symbol(&diagnosis->machine->store, result);
     text_add(diagnosis->text, "nothing is stuck");
-    if (symbol && !is_constructor(symbol))
+    if (symbol_has_role(symbol, ROLE_CONNECTIVE))
+        text_add(diagnosis->text, ": no equation decides its atoms");
+    else if (symbol && !is_constructor(symbol))
         text_format(diagnosis->text, ": no equation has '%s' on top", notation_spelling(symbol->notation));
     text_add(diagnosis->text, "\n");
 }

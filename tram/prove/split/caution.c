@@ -19,6 +19,9 @@
 
 #include <assert.h>
 
+/* A test looks at the whole of its arguments. So `f(X) = X =/= 0 and f(s(X))` would take hours to use up its calls. */
+enum { NODES_PER_REDUCTION = 1000 * 1000 };
+
 /* A primitive that knows whose it is. */
 typedef struct {
     Primitive primitive;
@@ -92,9 +95,20 @@ static bool always_differ(const Caution *caution, const Pattern *one, const Patt
     return false;
 }
 
-static const Pattern *argument_seen(const Caution *caution, Store *store, Term argument)
+static void count_nodes(Caution *caution, const Pattern *term)
 {
-    return value_export(store, &caution->cautious.library->names, argument);
+    stack_check();
+    if (++caution->nodes_seen > NODES_PER_REDUCTION)
+        fault_raise(FAULT_ENOUGH);
+    for (size_t i = 0; i < term->count; i++)
+        count_nodes(caution, term->arguments[i]);
+}
+
+static const Pattern *argument_seen(Caution *caution, Store *store, Term argument)
+{
+    const Pattern *seen = value_export(store, &caution->cautious.library->names, argument);
+    count_nodes(caution, seen);
+    return seen;
 }
 
 static Term undecided(Store *store, const Symbol *symbol, const Term *arguments)

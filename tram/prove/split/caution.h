@@ -16,6 +16,7 @@ typedef struct Caution {
     Map memberships;   /* the symbols whose `owise` only ends a search in a bag, and which have equations without it */
     bool compares;     /* the user's equations have an `==` or an `=/=` */
     const char *doubt; /* the latest step that may not hold for every value; whoever asks clears it first */
+    size_t nodes_seen; /* by the tests of the reduction under way, which is given up if they are too many */
     /* While this is set, `==` is decided as in the user's module, and the two sides of each that should not have been
      * are added here. Nothing may be concluded from such a reduction. */
     Patterns *hasty;

@@ -101,6 +101,7 @@ const Pattern *workspace_reduce(Workspace *space, Goal goal, const Pattern *term
 {
     Machine *machine = goal.library->machine;
     space->reductions++;
+    space->caution->nodes_seen = 0;
     machine_enter(machine, goal.module, MODE_REDUCE);
     bool outlined = false;
     Term result = machine_reduce_within(machine, term, STEPS_PER_REDUCTION, &outlined);
