@@ -95,7 +95,7 @@ static bool has_unknown(const Doubter *doubter, const Pattern *part, bool is_red
         if (has_unknown(doubter, part->arguments[i], is_reduced))
             return true;
     if (part->kind == PATTERN_VARIABLE)
-        return is_listed_variable(doubter->variables, part);
+        return variable_is_constant(part->variable) || is_listed_variable(doubter->variables, part);
     if (goal_is_unknown(doubter->goal, part))
         return true;
     return is_unspecified(doubter->hazards, part) && (is_reduced || goal_operator(doubter->goal, part->symbol)->inert);

@@ -73,12 +73,41 @@ Declarations unmarked_constructors(Goal goal, const Sort *sort)
     return found;
 }
 
+static bool is_some_argument(Goal goal, const Sort *sort)
+{
+    EACH (member, goal.origin->closure)
+        EACH (declaration, member->declarations)
+            for (unsigned i = 0; i < declaration->arity; i++)
+                if (declaration->arguments[i] == sort)
+                    return true;
+    return false;
+}
+
+/* A `mod*` often marks one special value `constr`, such as an intruder among principals, and means the sort to have
+ * others. It does not mean that of Zero in `[Zero < Nat]`, which no operator takes. */
+static bool has_unnamed_values(Goal goal, const Sort *sort, Declarations constructors)
+{
+    if (!strchr(sort->owner->keyword, '*') || constructors.count != 1 || constructors.items[0]->arity)
+        return false;
+    /* In `[Elt < Maybe]` with `op none : -> Maybe`, the other values are those of Elt. */
+    EACH (info, goal.module->signature->sorts)
+        if (info.sort && is_below(goal, info.sort, sort) && !marked_constructors(goal, info.sort).count)
+            return false;
+    return is_some_argument(goal, sort);
+}
+
+static bool is_constructed_sort(Goal goal, const Sort *sort)
+{
+    Declarations constructors = marked_constructors(goal, sort);
+    return constructors.count && !sort->literal && !has_unnamed_values(goal, sort, constructors);
+}
+
 Sorts unconstructed_sorts(Goal goal, const Sort *sort)
 {
     Sorts all = {0}, greatest = {0};
     EACH (info, goal.module->signature->sorts)
         if (info.sort && !info.sort->universal && is_below(goal, info.sort, sort) &&
-            (info.sort->literal || !marked_constructors(goal, info.sort).count))
+            !is_constructed_sort(goal, info.sort))
             PUSH(all, info.sort);
     EACH (one, all) {
         bool is_greatest = true;
@@ -114,6 +143,8 @@ const char *gap_in_constructors(Goal goal, const Sort *sort)
     Declarations operators = unmarked_constructors(goal, sort);
     if (sorts.count && sorts.items[0]->literal)
         return format_string("that the cases of %s may leave out the literals of %s", sort->name, sorts.items[0]->name);
+    if (sorts.count && marked_constructors(goal, sorts.items[0]).count)
+        return format_string("that the loose sort %s has only one value", sorts.items[0]->name);
     if (sorts.count)
         return format_string("that the cases of %s may leave out %s, which has no constructor", sort->name,
                              sorts.items[0]->name);

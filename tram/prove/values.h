@@ -9,7 +9,8 @@ Declarations marked_constructors(Goal goal, const Sort *sort);
 /* The operators that make values of it all the same: the identity of a constructor, and the narrower declaration of
  * a constructor of some wider sort. */
 Declarations unmarked_constructors(Goal goal, const Sort *sort);
-/* The greatest sorts at or below it that have literals or no constructor, as Elt in `[Elt < List]`. */
+/* The greatest sorts at or below it that have no constructor, as Elt in `[Elt < List]`; that have literals; or that are
+ * loose, and have only one constant for a constructor. */
 Sorts unconstructed_sorts(Goal goal, const Sort *sort);
 /* Whether some value of it is made without another. */
 bool has_base(Goal goal, const Sort *sort);

@@ -136,7 +136,7 @@ static bool has_unknown(const Caution *caution, const Pattern *term)
         if (has_unknown(caution, term->arguments[i]))
             return true;
     if (term->kind != PATTERN_APPLICATION)
-        return false;
+        return term->kind == PATTERN_VARIABLE && variable_is_constant(term->variable);
     return is_unknown(caution, term) || is_unspecified(caution->hazards, term) ||
            map_get(&caution->otherwise, term->symbol);
 }
