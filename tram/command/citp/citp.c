@@ -285,6 +285,7 @@ bool run_citp(Tram *tram, const Command *command)
     }
     if (proof) {
         proof->place = draft->keyword.place;
+        *proof->doubts = 0;
         proof->switches = tram->citp->switches;
     }
     /* A tactic may search a thousand times, so its searches are not shown. */

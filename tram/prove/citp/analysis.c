@@ -110,7 +110,7 @@ static bool closes_cycle(const Proof *proof, Subgoal *child, const Pattern *firs
     const Pattern *back = goal_apply(goal, mixed ? "_ <= _" : "_ < _", ends);
     if (!is_truth(goal_reduce(goal, back), true))
         return false;
-    subgoal_trust(child, (Trust){proof->place, doubt_of(proof->hazards, goal, back, MODE_REDUCE)});
+    note_doubt(proof, goal, back, MODE_REDUCE, child);
     return true;
 }
 

@@ -5,11 +5,17 @@
 #include "tram/syntax/printer.h"
 #include "tram/theory/primitive.h"
 
-/* Notes what the term's reduction takes on trust. The term may be NULL. */
-static void note_doubt(const Proof *proof, Goal goal, const Pattern *term, Mode mode, Subgoal *trusting)
+/* Of one command. To watch a reduction is slow, and nobody would read a longer list. */
+enum { DOUBTS_LISTED = 8 };
+
+void note_doubt(const Proof *proof, Goal goal, const Pattern *term, Mode mode, Subgoal *trusting)
 {
-    if (term)
-        subgoal_trust(trusting, (Trust){proof->place, doubt_of(proof->hazards, goal, term, mode)});
+    if (!term)
+        return;
+    const char *doubt = *proof->doubts < DOUBTS_LISTED ? doubt_of(proof->hazards, goal, term, mode)
+                                                       : "that the command's other reductions hold for all values";
+    *proof->doubts += doubt != NULL;
+    subgoal_trust(trusting, (Trust){proof->place, doubt});
 }
 
 const Pattern *reduce_for(const Proof *proof, Goal goal, const Pattern *term, Subgoal *user)

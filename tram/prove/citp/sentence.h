@@ -2,6 +2,8 @@
 #pragma once
 #include "tram/prove/citp/tree.h"
 
+/* Notes in `trusting` what the term's reduction takes on trust. The term may be NULL. */
+void note_doubt(const Proof *proof, Goal goal, const Pattern *term, Mode mode, Subgoal *trusting);
 /* The normal form in `goal`, on which `user` will rest. */
 const Pattern *reduce_for(const Proof *proof, Goal goal, const Pattern *term, Subgoal *user);
 /* Puts the subgoal's sentences in normal form. Returns whether any has changed. */

@@ -9,6 +9,7 @@
 Proof *proof_new(Goal goal, Axioms claims, Place place)
 {
     Proof *proof = NEW(Proof, NEW(Subgoal, .goal = goal, .sentences = claims), .claims = claims, .place = place);
+    proof->doubts = NEW_ARRAY(size_t, 1);
     proof->hazards = hazards_of(goal);
     EACH (member, goal.origin->closure)
         EACH (axiom, member->axioms)

@@ -43,6 +43,7 @@ typedef struct {
     Subgoal *selected; /* may be NULL */
     Axioms claims;     /* the sentences as they were stated */
     Place place;       /* of the command under way */
+    size_t *doubts;    /* how many it has noted */
     ProofSwitches switches;
     VECTOR(Name) order; /* of constructors, with `*` for the rest */
 
