@@ -90,8 +90,10 @@ Routine *plan_compile(Plan *plan, const Symbol *symbol);
 /* The routine that yields the successors at the top of a term: see yield.h. NULL if the plan has none for the symbol.
  */
 Routine *plan_compile_transitions(Plan *plan, const Symbol *symbol);
-/* A routine that takes a reduced term, and gives false only if it does not match. NULL if the plan can have none. */
-const Routine *plan_compile_filter(Plan *plan, const CompiledPattern *pattern, size_t slot_count);
+/* A routine that takes a reduced term, and gives false only if it has no match that meets the condition, which may be
+ * NULL. NULL if the plan can have none. */
+const Routine *plan_compile_filter(Plan *plan, const CompiledPattern *pattern, const Pattern *condition,
+                                   size_t slot_count);
 const Routine *plan_compile_fragment(Plan *plan, const Fragment *fragment);
 
 static inline const Routine *machine_routine(Machine *machine, const Symbol *symbol)

@@ -367,9 +367,9 @@ static void write_seek(Writer *writer, const Instruction *at)
 {
     const Seek *seek = at->data;
     write_length(writer, at, seek->symbol);
-    WRITE("if (SCANS(t, 1");
+    WRITE("if (USUALLY(MAY_SCAN(t)");
     for (uint32_t i = 1; !seek->by_index && i < at->count; i++)
-        WRITE(" && !term_is_node(r%u)", at->operands[i]);
+        WRITE(" && t <= scan_limit(r%u)", at->operands[i]);
     WRITE(")) { if (t < %zuu || t > %zuu) goto i%u; ", seek->least, seek->most, at->jump);
     WRITE("SCAN(r%u, t, r%u, r%u, r%u, r%u, i%u, ", at->a, at->target + CURSOR_LEAF, at->target + CURSOR_AHEAD,
           at->target + CURSOR_INDEX, at->target + CURSOR_ELEMENT, at->jump);

@@ -93,10 +93,15 @@ static void poll(void *context, Machine *machine, bool wait)
 {
     Native *native = context;
     Plan *plan = machine->plan;
+    bool forced = machine->forced_tier == FORCED_NATIVE;
     if (!plan->partition) {
         if (!cache_open(&native->cache))
             return;
         plan->partition = partition_of(plan);
+    } else if (plan->filter && (forced || plan->filter->calls >= WORTH_LOOKING_UP)) {
+        partition_add(plan->partition, plan->filter);
+        plan->filter = NULL;
+        wait |= forced;
     } else if (!plan->partition->unfinished || (!wait && clock_seconds() < native->next_check)) {
         return;
     }

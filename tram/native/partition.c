@@ -143,6 +143,27 @@ static unsigned visit(Cut *cut, Routine *routine)
     return low;
 }
 
+/* Gives the plan a table of addresses that has room for the units that were found. */
+static void add_addresses(const Cut *cut)
+{
+    Partition *partition = cut->partition;
+    Plan *plan = partition->plan;
+    void **table = NEW_ARRAY(void *, cut->addresses);
+    if (partition->address_count)
+        memcpy(table, plan->addresses, partition->address_count * sizeof *table);
+    runtime_addresses(table, plan->program->module->signature);
+    EACH (unit, cut->all) {
+        void **addresses = table + unit->first_address;
+        addresses[UNIT_ROUTINE] = unit->routine;
+        for (uint32_t i = 0; i < unit->routine->length; i++) {
+            const Instruction *at = &unit->routine->code[i];
+            addresses[UNIT_INSTRUCTIONS + i] = at->opcode == OP_CONSTANT ? (void *)at->constant : (void *)at;
+        }
+    }
+    plan->addresses = table;
+    partition->address_count = cut->addresses;
+}
+
 Partition *partition_of(Plan *plan)
 {
     Cut cut = {NEW(Partition, .plan = plan), .addresses = ADDRESS_FIRST_FREE};
@@ -154,17 +175,17 @@ Partition *partition_of(Plan *plan)
             visit(&cut, transitions);
     }
     assert(!cut.pending.count);
-
-    plan->addresses = NEW_ARRAY(void *, cut.addresses);
-    runtime_addresses(plan->addresses, plan->program->module->signature);
-    EACH (unit, cut.all) {
-        void **addresses = plan->addresses + unit->first_address;
-        addresses[UNIT_ROUTINE] = unit->routine;
-        for (uint32_t i = 0; i < unit->routine->length; i++) {
-            const Instruction *at = &unit->routine->code[i];
-            addresses[UNIT_INSTRUCTIONS + i] = at->opcode == OP_CONSTANT ? (void *)at->constant : (void *)at;
-        }
-    }
+    add_addresses(&cut);
     cut.partition->unfinished = cut.partition->pieces.count;
     return cut.partition;
+}
+
+void partition_add(Partition *partition, Routine *routine)
+{
+    Cut cut = {partition, .addresses = partition->address_count};
+    size_t pieces = partition->pieces.count;
+    PUSH(partition->pieces, NEW_ARRAY(Piece, 1));
+    visit(&cut, routine);
+    add_addresses(&cut);
+    partition->unfinished += partition->pieces.count - pieces;
 }

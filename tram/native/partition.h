@@ -1,8 +1,8 @@
 /* A plan's routines, cut along the call graph into pieces that are built and loaded one at a time.
  *
- * Invariant: the pieces and the table of addresses depend only on the plan, never on timing, so the next run finds the
- * same pieces in the cache. A cycle of tail calls is wholly in one piece, or wholly left to the interpreter, since a
- * call from native code to the interpreter keeps a C frame. */
+ * Invariant: the pieces and the table of addresses depend only on the plan and its filters, never on timing, so the
+ * next run finds the same pieces in the cache. A cycle of tail calls is wholly in one piece, or wholly left to the
+ * interpreter, since a call from native code to the interpreter keeps a C frame. */
 #pragma once
 #include "tram/machine/state.h"
 #include "tram/native/addresses.h"
@@ -51,10 +51,13 @@ typedef struct Partition {
     Map units; /* Routine to Unit */
     VECTOR(Piece *) pieces;
     size_t unfinished;
+    unsigned address_count;
 } Partition;
 
 /* Sets the plan's addresses. */
 Partition *partition_of(Plan *plan);
+/* Gives a routine that was compiled later a piece of its own, so that the others are the same with or without it. */
+void partition_add(Partition *partition, Routine *routine);
 
 static inline Unit *partition_callee(const Partition *partition, const Instruction *call)
 {

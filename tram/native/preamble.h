@@ -147,13 +147,24 @@ TERM_INLINE Term force TAKES(Term term)
     return term_node(term)->symbol == SYMBOL_INDIRECTION ? ARGUMENT(term, 0) : CALL_OUT(ADDRESS_FORCE, (void *)term);
 }
 
+/* Whether two strings, or two identifiers, differ in length or at an end. The words are those of a Literal. */
+TERM_INLINE bool texts_differ(const Node *one, const Node *other)
+{
+    Term length = one->arguments[0];
+    const char *bytes = (const char *)one->arguments[1], *others = (const char *)other->arguments[1];
+    return length != other->arguments[0] ||
+           (length && (bytes[0] != others[0] || bytes[length - 1] != others[length - 1]));
+}
+
 /* Whether two different words are unequal terms, as far as their tops show. */
 TERM_INLINE bool tops_differ(Term left, Term right)
 {
     if ((term_is_node(left) && term_node(left)->flags) || (term_is_node(right) && term_node(right)->flags))
         return false;
-    return !term_is_node(left | right) || term_node(left)->symbol != term_node(right)->symbol ||
-           term_node(left)->size != term_node(right)->size;
+    const Node *one = term_node(left), *other = term_node(right);
+    if (!term_is_node(left | right) || one->symbol != other->symbol || one->size != other->size)
+        return true;
+    return (one->symbol == SYMBOL_STRING || one->symbol == SYMBOL_IDENTIFIER) && texts_differ(one, other);
 }
 
 /* Reduced terms most often differ at their tops, or at those of the first arguments that are not one word.
@@ -222,10 +233,15 @@ TERM_INLINE Term flat_element(Term list, Term length, Term index, Term from_end)
     return length == 1 ? list : ARGUMENT(list, from_end ? length - from_end : index);
 }
 
-/* Whether to scan for a key. A binary search is better if there are many elements, and nodes to compare with them.
- * The start of a loop is a safe point, so the library is called too when a poll is due. */
-#define SCANS(length, has_only_words)                                                                                  \
-    USUALLY(((length) <= 8 || ((length) != NOT_FLAT && (has_only_words))) && fuel > 0 && !FULL)
+/* The most elements to scan for a value. Past that a binary search is better, and soon if each test calls the library.
+ */
+TERM_INLINE Term scan_limit(Term value)
+{
+    return !term_is_node(value) ? ARITY_LIMIT : term_node(value)->flags ? 4 : 24;
+}
+
+/* The start of a loop is a safe point, so the library is called too when a poll is due. */
+#define MAY_SCAN(length) ((length) != NOT_FLAT && fuel > 0 && !FULL)
 
 /* Sets a cursor to the first element `e`, from `start` on, that passes the test. */
 #define SCAN(sequence, length, leaf, ahead, index, element, none, start, test)                                         \

@@ -101,6 +101,7 @@ struct Plan {
     Forks forks;
     Routine **forking; /* by symbol, once forks have been surveyed: its forking routine, or else its plain one */
     uint64_t work;
+    Routine *filter;             /* the latest that a search has compiled, until native code has taken it up */
     struct Partition *partition; /* its native code, */
     void **addresses;            /* and the addresses that this needs */
 };

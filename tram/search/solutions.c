@@ -79,13 +79,21 @@ static bool resume_goal(Matcher *matcher, const Continuation *self)
     return ++*tester->found == query->wanted || !(query->premise || tester->condition);
 }
 
-/* Few states match the target, and compiled code is the faster at ruling out the others. */
+/* Few states are solutions, and compiled code is the faster at ruling out the others. */
 static bool may_match(Tester *tester, const Term *term)
 {
     enum { TESTS_WORTH_A_FILTER = 100 };
-    if (++tester->tests == (tester->machine->forced_tier == FORCED_NONE ? TESTS_WORTH_A_FILTER : 1))
-        tester->filter = plan_compile_filter(tester->machine->plan, tester->target, tester->query->target_slot_count);
-    return !tester->filter || machine_call(tester->machine, tester->filter, term) == TERM_TRUE;
+    Machine *machine = tester->machine;
+    const Query *query = tester->query;
+    if (++tester->tests == (machine->forced_tier == FORCED_NONE ? TESTS_WORTH_A_FILTER : 1))
+        tester->filter = plan_compile_filter(machine->plan, tester->target, query->premise ? NULL : query->such_that,
+                                             query->target_slot_count);
+    uint64_t rewrites = machine_rewrites(machine);
+    if (tester->filter && machine_call(machine, tester->filter, term) != TERM_TRUE)
+        return false;
+    /* The condition is about to be reduced again. */
+    machine->refunds += machine_rewrites(machine) - rewrites;
+    return true;
 }
 
 static bool test(Goal *goal, Term term)

@@ -42,7 +42,7 @@ static Term replace(Machine *machine, const Position *position, Term term)
     }
     if (symbol->theory & THEORY_COMM && reduced && !symbol_grouping_matters(symbol))
         return bag_change(store, symbol, parent,
-                          (BagChange){&(Term){term_of_small((int64_t)position->index)}, 1, &term, 1});
+                          &(BagChange){&(Term){term_of_small((int64_t)position->index)}, 1, &term, 1});
     if (symbol->theory & THEORY_COMM)
         return suspend_pair(store, symbol, term, sequence_remove(store, symbol, parent, position->index));
     Term before = sequence_slice(store, symbol, parent, 0, position->index);
@@ -131,6 +131,15 @@ static bool resume_turn(Matcher *matcher, const Continuation *self)
     return is_spoilt(walk);
 }
 
+/* To try a large transition takes the general matcher as long as dozens of rewrites. A careful plan spends that much
+ * fuel, so that a search which does little else soon comes to the poll at which it is optimised. */
+static void charge_for_match(Machine *machine, const Rule *rule)
+{
+    unsigned cost = machine->plan->optimised ? 0 : 2 * rule->slot_count;
+    machine->fuel -= cost;
+    machine->refunds += cost;
+}
+
 static bool try_transition(Walk *walk, const Rule *rule, const Term *subject, const Position *position)
 {
     if (walk->tries++ < walk->tries_done)
@@ -141,6 +150,7 @@ static bool try_transition(Walk *walk, const Rule *rule, const Term *subject, co
     if (machine->profile)
         profile_charge(machine, rule, false);
     const CompiledRule *compiled_rule = compile_transition(machine->plan, rule);
+    charge_for_match(machine, rule);
     Matcher matcher = machine_matcher(machine, rule->slot_count + 2);
     matcher.exhaustive = true;
     Move move = {{resume_move}, walk, rule, subject, position};
@@ -257,10 +267,13 @@ static bool explore_application(Walk *walk, Term term, const Position *position)
 
     bool eager = !plan_keeps_suspensions(machine->plan) && (!position || position->eager) &&
                  callee->eager_steps.count == symbol->arity;
+    Position inner = {subject, .outer = position, .eager = eager};
     /* A condition may have reduced the subject, if it was a suspension. */
     for (size_t i = 0; !stops && i < count && term_symbol(*subject) == symbol->id; i++) {
-        Term part = term_follow(sequence ? sequence_at(symbol, *subject, i) : term_node(*subject)->arguments[i]);
-        stops = !symbol_freezes(symbol, i) && explore(walk, part, &(Position){subject, i, position, eager});
+        bool is_flat = !(term_node(*subject)->flags & NODE_TREE);
+        Term part = term_follow(is_flat ? term_node(*subject)->arguments[i] : sequence_at(symbol, *subject, i));
+        inner.index = i;
+        stops = !symbol_freezes(symbol, i) && explore(walk, part, &inner);
     }
     machine->store.heap.top = subject;
     return stops;

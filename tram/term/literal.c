@@ -146,6 +146,8 @@ int literal_compare(Term left, Term right)
     if (term_symbol(left) == SYMBOL_FLOAT && literal_float(left) != literal_float(right))
         return ORDER(literal_float(left), literal_float(right));
     const Literal *one = term_literal(left), *other = term_literal(right);
+    if (one->length && other->length && one->bytes[0] != other->bytes[0])
+        return ORDER((uint8_t)one->bytes[0], (uint8_t)other->bytes[0]);
     /* Of two slices that start at one place, the shorter is a prefix of the other. */
     int order = one->bytes == other->bytes
                     ? ORDER(one->length, other->length)

@@ -5,21 +5,21 @@
 /* Up to this length, to build a bag again costs less than to copy a path for each of a few changes. */
 enum { REBUILT_MOST = 64, ADDED_MOST = 16 };
 
-static size_t index_at(BagChange change, size_t i)
+static size_t index_at(const BagChange *change, size_t i)
 {
-    return (size_t)term_small(change.taken[i]);
+    return (size_t)term_small(change->taken[i]);
 }
 
-static Term change_in_steps(Store *store, const Symbol *symbol, Term bag, BagChange change)
+static Term change_in_steps(Store *store, const Symbol *symbol, Term bag, const BagChange *change)
 {
-    for (size_t i = 0; i < change.taken_count; i++) {
+    for (size_t i = 0; i < change->taken_count; i++) {
         size_t index = index_at(change, i);
         for (size_t earlier = 0; earlier < i; earlier++)
             index -= index_at(change, earlier) < index_at(change, i);
         bag = sequence_remove(store, symbol, bag, index);
     }
-    for (size_t i = 0; i < change.added_count; i++)
-        bag = bag ? theory_combine(store, symbol, bag, change.added[i]) : change.added[i];
+    for (size_t i = 0; i < change->added_count; i++)
+        bag = bag ? theory_combine(store, symbol, bag, change->added[i]) : change->added[i];
     return bag;
 }
 
@@ -59,11 +59,11 @@ static size_t insert_in_order(Store *store, Term *elements, size_t count, Term e
 }
 
 /* Every added term is one element. */
-static Term rebuild(Store *store, const Symbol *symbol, Term bag, BagChange change)
+static Term rebuild(Store *store, const Symbol *symbol, Term bag, const BagChange *change)
 {
     Term elements[REBUILT_MOST + ADDED_MOST];
     uint64_t taken = 0;
-    for (size_t i = 0; i < change.taken_count; i++)
+    for (size_t i = 0; i < change->taken_count; i++)
         taken |= (uint64_t)1 << index_at(change, i);
     size_t count = 0, length = sequence_length(symbol, bag);
     for (size_t index = 0; index < length;) {
@@ -76,9 +76,9 @@ static Term rebuild(Store *store, const Symbol *symbol, Term bag, BagChange chan
 
     SortId sort = term_node(bag)->sort;
     bool keeps_sort = true;
-    for (size_t i = 0; i < change.added_count; i++) {
-        count = insert_in_order(store, elements, count, change.added[i]);
-        keeps_sort &= store_fits(store, change.added[i], sort);
+    for (size_t i = 0; i < change->added_count; i++) {
+        count = insert_in_order(store, elements, count, change->added[i]);
+        keeps_sort &= store_fits(store, change->added[i], sort);
     }
     /* One element speaks only for the node that it is in. */
     keeps_sort &= count && (count <= FLAT_MOST || !symbol->nonempty);
@@ -98,25 +98,25 @@ static Term replace(Store *store, const Symbol *symbol, Term bag, size_t index, 
     return (Term)copy;
 }
 
-static Term changed(Store *store, const Symbol *symbol, Term bag, BagChange change)
+static Term changed(Store *store, const Symbol *symbol, Term bag, const BagChange *change)
 {
     Term identity = theory_identity(store, symbol);
     bool simple = term_has_top(bag, symbol) && !symbol_grouping_matters(symbol);
-    for (size_t i = 0; simple && i < change.added_count; i++)
-        simple = !term_has_top(change.added[i], symbol) && change.added[i] != identity;
-    if (!simple || change.taken_count + change.added_count < 2)
+    for (size_t i = 0; simple && i < change->added_count; i++)
+        simple = !term_has_top(change->added[i], symbol) && change->added[i] != identity;
+    if (!simple || change->taken_count + change->added_count < 2)
         return change_in_steps(store, symbol, bag, change);
-    if (change.taken_count == 1 && change.added_count == 1 &&
-        fits_in_place(store, symbol, bag, index_at(change, 0), change.added[0]))
-        return replace(store, symbol, bag, index_at(change, 0), change.added[0]);
-    if (sequence_length(symbol, bag) <= REBUILT_MOST && change.added_count <= ADDED_MOST)
+    if (change->taken_count == 1 && change->added_count == 1 &&
+        fits_in_place(store, symbol, bag, index_at(change, 0), change->added[0]))
+        return replace(store, symbol, bag, index_at(change, 0), change->added[0]);
+    if (sequence_length(symbol, bag) <= REBUILT_MOST && change->added_count <= ADDED_MOST)
         return rebuild(store, symbol, bag, change);
     return change_in_steps(store, symbol, bag, change);
 }
 
-Term bag_change(Store *store, const Symbol *symbol, Term bag, BagChange change)
+Term bag_change(Store *store, const Symbol *symbol, Term bag, const BagChange *change)
 {
-    bool only_takes_one = change.taken_count == 1 && !change.added_count;
+    bool only_takes_one = change->taken_count == 1 && !change->added_count;
     bag =
         only_takes_one ? sequence_remove(store, symbol, bag, index_at(change, 0)) : changed(store, symbol, bag, change);
     return bag ? bag : theory_identity(store, symbol);

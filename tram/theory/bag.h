@@ -10,4 +10,4 @@ typedef struct {
 } BagChange;
 
 /* The bag is canonical and holds no suspension. Returns the identity, or else TERM_NONE, if nothing is left. */
-Term bag_change(Store *store, const Symbol *symbol, Term bag, BagChange change);
+Term bag_change(Store *store, const Symbol *symbol, Term bag, const BagChange *change);

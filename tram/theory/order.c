@@ -70,6 +70,8 @@ static inline int compare_nodes(Store *store, Term left, Term right)
 
 static __attribute__((noinline)) int compare_deeply(Store *store, Term left, Term right)
 {
+    if (symbol_is_literal(term_symbol(left)) && term_symbol(left) == term_symbol(right))
+        return literal_compare(left, right);
     if (notes_on(&store->equals, &store->heap, left) == right)
         return 0;
     store_check_stack(store);

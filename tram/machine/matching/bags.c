@@ -331,7 +331,7 @@ static Term service_change(Machine *machine, const Instruction *instruction, Ter
     const Change *change = instruction->data;
     size_t taken = change->taken_count;
     return bag_change(&machine->store, change->symbol, operands[0],
-                      (BagChange){operands + 1, taken, operands + 1 + taken, instruction->count - 1 - taken});
+                      &(BagChange){operands + 1, taken, operands + 1 + taken, instruction->count - 1 - taken});
 }
 
 Expression *expression_of_remainder(Compiler *compiler, const Remainder *remainder)

@@ -88,7 +88,7 @@ static Term service_rest(Machine *machine, const Instruction *instruction, Term 
     Term rest = TERM_NONE;
     if (sequence_length(symbol, operands[0]) > pattern->single_count)
         rest = bag_change(store, symbol, operands[0],
-                          (BagChange){.taken = operands + 2, .taken_count = pattern->single_count});
+                          &(BagChange){.taken = operands + 2, .taken_count = pattern->single_count});
     if (stage == STAGE_UNTRIED)
         rest = agenda_pass_on(store, symbol, operands[0], rest);
     if (pattern->count > pattern->single_count)

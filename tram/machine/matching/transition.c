@@ -132,7 +132,22 @@ Routine *plan_compile_transitions(Plan *plan, const Symbol *symbol)
     return *routine = compiler_close(&compiler);
 }
 
-const Routine *plan_compile_filter(Plan *plan, const CompiledPattern *pattern, size_t slot_count)
+/* Whether the condition needs only the pattern's variables, binds none, and shows nothing when it is reduced. */
+static bool suits_a_filter(const Plan *plan, const Pattern *condition, size_t slot_count)
+{
+    if (condition->kind != PATTERN_APPLICATION)
+        return condition->kind != PATTERN_VARIABLE || condition->slot < slot_count;
+    stack_check();
+    const Operator *callee = plan_operator(plan, condition->symbol);
+    bool suits = plan->operators[condition->symbol->id].reached && !operator_searches(callee) &&
+                 !operator_has_role(callee, ROLE_MATCH) && !operator_has_role(callee, ROLE_REACH);
+    for (size_t i = 0; suits && i < condition->count; i++)
+        suits = suits_a_filter(plan, condition->arguments[i], slot_count);
+    return suits;
+}
+
+const Routine *plan_compile_filter(Plan *plan, const CompiledPattern *pattern, const Pattern *condition,
+                                   size_t slot_count)
 {
     if (!plan->searches || plan_keeps_suspensions(plan) || slot_count > RULE_SLOT_LIMIT)
         return NULL;
@@ -141,6 +156,8 @@ const Routine *plan_compile_filter(Plan *plan, const CompiledPattern *pattern, s
     Label never = new_label(&compiler), perhaps = new_label(&compiler);
     Matching matching = matching_open(&compiler, &(Rule){.slot_count = (unsigned)slot_count}, never, perhaps);
     emit_match(&matching, pattern, expression_in(&compiler, 0, true));
+    if (compiler.reachable && condition && !plan->profiled && suits_a_filter(plan, condition, slot_count))
+        emit_condition(&compiler, expression_of(&compiler, condition, matching.slots), matching.failure);
     emit_jump(&compiler, perhaps);
     matching_close(&matching);
     for (int truth = 0; truth < 2; truth++) {
@@ -149,5 +166,5 @@ const Routine *plan_compile_filter(Plan *plan, const CompiledPattern *pattern, s
         Register answer = emit_constant(&compiler, term_of_truth(truth));
         emit(&compiler, (Instruction){OP_RETURN, OPERANDS(answer)});
     }
-    return compiler_close(&compiler);
+    return plan->filter = compiler_close(&compiler);
 }
