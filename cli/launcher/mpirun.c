@@ -208,20 +208,21 @@ bool mpirun_is_running(Mpirun *mpirun)
     return !mpirun->exited;
 }
 
-/* Whether, for a second now, some of the ranks on this host have been running and the rest have not. */
-static bool lacks_ranks(Mpirun *mpirun)
+/* Whether, for so many ticks now, some of the ranks on this host have been running and the rest have not. A busy host
+ * can look like that too, and so can an mpirun that is a script, so each new try is given longer. */
+static bool lacks_ranks(Mpirun *mpirun, unsigned ticks)
 {
     size_t count = children_count_running(mpirun->process);
     mpirun->steady_ticks = count == mpirun->running_ranks ? mpirun->steady_ticks + 1 : 0;
     mpirun->running_ranks = count;
-    return count && count < mpirun->local_ranks && mpirun->steady_ticks > TICKS_A_SECOND;
+    return count && count < mpirun->local_ranks && mpirun->steady_ticks > ticks;
 }
 
 int mpirun_accept(Mpirun *mpirun, unsigned earlier_tries)
 {
     unsigned ticks = (START_TICKS + (unsigned)mpirun->ranks) << earlier_tries;
     for (unsigned tick = 0; mpirun_is_running(mpirun) && !mpirun->refused && !ending_stopping(); tick++) {
-        if (mpirun->survives && (tick == ticks || lacks_ranks(mpirun)))
+        if (mpirun->survives && (tick == ticks || lacks_ranks(mpirun, TICKS_A_SECOND << earlier_tries)))
             break;
         poll(&(struct pollfd){mpirun->listener, .events = POLLIN}, 1, TICK);
         int socket = accept4(mpirun->listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);

@@ -6,6 +6,7 @@ import os
 import random
 import re
 import select
+import shutil
 import signal
 import time
 import unittest
@@ -70,6 +71,12 @@ class Survive(unittest.TestCase):
         os.kill(ranks_of(process)[0], signal.SIGPIPE)
         gate.open()
         self.assert_no_loss(process, lone)
+
+    def test_a_slow_script_in_front_of_mpirun_is_waited_for(self):
+        Path("slow").mkdir()
+        os.chmod(write("slow/mpirun", f'#!/bin/sh\nsleep 1.5\nexec {shutil.which("mpirun")} "$@"\n'), 0o755)
+        job, variables = write("one.cafe", "red in NAT : 1 ."), {"PATH": "slow:" + os.environ["PATH"]}
+        self.assert_no_loss(start("--ranks", "2", *SURVIVE, job, env=os.environ | variables), run(job))
 
     def test_a_rank_that_wakes_too_late_exits(self):
         process, gate, lone = self.start_at_gate(3)
