@@ -181,6 +181,7 @@ enter:
         case OP_FORCE: result = machine_value(machine, r[at->a]); break;
         case OP_CALL: result = call(machine, at, r); break;
         case OP_SEEK:
+            /* The start of a loop makes a routine hot, as each turn does. */
             ((Routine *)routine)->calls++;
             if ((result = perform(machine, routine, at, r)))
                 memcpy(r + at->target, term_node(result)->arguments, CURSOR_SIZE * sizeof(Term));

@@ -1,7 +1,8 @@
 /* Decides, at each poll, which piece to look up, build or load.
  *
- * A piece's heat is how often the interpreter has entered its routines. A warm piece is written out as C, and looked up
- * in the cache by the hash of that. If it is absent and grows hot, `cc` builds it while the interpreter goes on. */
+ * A piece's heat is how often the interpreter has entered its routines and their loops. A warm piece is written out as
+ * C, and looked up in the cache by the hash of that. If it is absent and grows hot, `cc` builds it while the
+ * interpreter goes on. */
 #include "tram/native/native.h"
 
 #include "tram/native/partition.h"
