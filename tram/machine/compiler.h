@@ -35,6 +35,7 @@ typedef struct Expression {
     unsigned uses;
     const Pattern *source; /* with `environment`, what it was last made from */
     Environment environment;
+    SortId tested; /* unless SORT_UNIVERSAL, a sort that this part of a subject is known to have */
     bool recurses;
     bool decided; /* it reduces to true or false */
     uint32_t count;

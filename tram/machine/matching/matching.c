@@ -121,7 +121,7 @@ static void emit_variable(Matching *matching, const CompiledPattern *variable, E
         return;
     }
     *slot = subject;
-    if (!fits && !plan_takes_all(compiler->plan, variable->sort)) {
+    if (!fits && subject->tested != variable->sort && !plan_takes_all(compiler->plan, variable->sort)) {
         Register value = emit_unreduced(compiler, subject);
         emit_requirement(compiler, (Instruction){OP_FITS, .sort = variable->sort, OPERANDS(value)}, matching->failure);
     }
@@ -228,6 +228,44 @@ void emit_match_pair(Matching *matching, const CompiledPattern *pattern, Registe
     emit_match_arguments(matching, pattern, pair, 0);
 }
 
+/* Whether the argument is a new variable that needs a test, which any term of the declared sort would pass. */
+static bool tests_declared_sort(const Matching *matching, const CompiledPattern *pattern, unsigned index)
+{
+    const Plan *plan = matching->compiler->plan;
+    const CompiledPattern *argument = pattern->arguments[index];
+    return argument->kind == COMPILED_VARIABLE && !matching->slots.items[argument->slot] &&
+           !plan_fits(plan, pattern->symbol, index, argument->sort) &&
+           sort_at_most(plan->store->signature, pattern->symbol->overloads.items->arguments[index], argument->sort);
+}
+
+/* A well-sorted term has arguments of the declared sorts, so a test of its own sort saves a look at each of them. */
+static void emit_sort_tests(Matching *matching, const CompiledPattern *pattern, Register subject,
+                            Expression **arguments)
+{
+    Compiler *compiler = matching->compiler;
+    const Symbol *symbol = pattern->symbol;
+    SortId result = symbol->overloads.items->result;
+    if (symbol->overloads.count != 1 || !symbol->kind || symbol->retract ||
+        sort_is_error(compiler->plan->store->signature, result))
+        return;
+    unsigned count = 0;
+    for (unsigned i = 0; i < symbol->arity; i++)
+        count += tests_declared_sort(matching, pattern, i);
+    if (count < 2)
+        return;
+    Label fits = new_label(compiler);
+    emit_test(compiler, OP_IF, emit_value(compiler, (Instruction){OP_FITS, .sort = result, OPERANDS(subject)}),
+              TERM_TRUE, fits);
+    for (unsigned i = 0; i < symbol->arity; i++) {
+        if (!tests_declared_sort(matching, pattern, i))
+            continue;
+        arguments[i]->tested = pattern->arguments[i]->sort;
+        emit_requirement(compiler, (Instruction){OP_FITS, .sort = arguments[i]->tested, OPERANDS(arguments[i]->value)},
+                         matching->failure);
+    }
+    place_label(compiler, fits);
+}
+
 static void emit_free(Matching *matching, const CompiledPattern *pattern, Register subject)
 {
     Compiler *compiler = matching->compiler;
@@ -235,6 +273,7 @@ static void emit_free(Matching *matching, const CompiledPattern *pattern, Regist
     emit_key_test(compiler, subject, TERM_CONSTANT(symbol->id), matching->failure);
     Expression **arguments = emit_arguments_of(compiler, subject, symbol->arity);
     reuse_subject(compiler, symbol, arguments, subject);
+    emit_sort_tests(matching, pattern, subject, arguments);
     emit_match_arguments(matching, pattern, arguments, 0);
 }
 
