@@ -100,15 +100,26 @@ static bool is_ground(const Pattern *term)
     return term->kind != PATTERN_VARIABLE;
 }
 
-/* One that computes its result is more often a lemma, which the special cases agree with. */
 static bool is_catch_all(const Axiom *axiom)
 {
-    return is_equation(axiom) && !axiom->condition && (!axiom->right->count || is_ground(axiom->right));
+    return is_equation(axiom) && !axiom->condition;
+}
+
+/* Where a catch-all computes its result, a special case is more often a lemma that agrees with it if it is added later,
+ * or only restates it for smaller sorts. */
+static bool may_be_lemma(const Axiom *special, const Axiom *general)
+{
+    if (!general->right->count || is_ground(general->right))
+        return false;
+    if (special->place.source != general->place.source || special->place.offset > general->place.offset)
+        return true;
+    return !special->condition && is_instance(NULL, general->left, special->left, &(Map){0});
 }
 
 bool is_exception(const Signature *signature, const Axiom *special, const Axiom *general)
 {
-    if (special == general || special->otherwise || !is_equation(special) || !is_catch_all(general))
+    if (special == general || special->otherwise || !is_equation(special) || !is_catch_all(general) ||
+        may_be_lemma(special, general))
         return false;
     if (spells(general->left->declaration->notation.name, "_ = _"))
         return signature && denies_all_equalities(signature, general);

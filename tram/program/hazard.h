@@ -17,8 +17,9 @@ bool axiom_has_test(const Axiom *axiom);
 /* Whether one of the user's axioms has, other than the one that defines `=*=`. */
 bool module_has_test(const Module *module);
 
-/* Whether `general` matches all that `special` does, and gives another result. It must have no condition, and a
- * variable or a ground term for its right side. With no signature, operators go by name, and sorts are ignored. */
+/* Whether `general` matches all that `special` does, and gives another result. It must have no condition. If it
+ * computes its result, `special` must be written before it, and differ in more than sorts. With no signature, operators
+ * go by name, and sorts are ignored. */
 bool is_exception(const Signature *signature, const Axiom *special, const Axiom *general);
 /* The user's equations that have `owise`, or to which another is an exception, whichever is tried first. */
 Equations possible_defaults(const Module *module);

@@ -2,6 +2,7 @@
 
 #include "tram/program/hazard.h"
 #include "tram/prove/terms.h"
+#include "tram/support/stack.h"
 
 static Place first_place(const Module *module)
 {
@@ -14,8 +15,6 @@ static Place first_place(const Module *module)
 
 static bool is_same_text(const Module *one, const Module *other)
 {
-    if (one == other)
-        return true;
     Place here = first_place(one), there = first_place(other);
     if (!spells(one->title, other->title) || one->axioms.count != other->axioms.count ||
         one->declarations.count != other->declarations.count || one->subsorts.count != other->subsorts.count ||
@@ -27,10 +26,64 @@ static bool is_same_text(const Module *one, const Module *other)
            memcmp(here.source->text, there.source->text, here.source->length) == 0;
 }
 
+static bool is_same_operator(const Declaration *one, const Declaration *other)
+{
+    if (one->notation.name != other->notation.name || one->arity != other->arity ||
+        one->result->name != other->result->name || !spells(one->owner->title, other->owner->title))
+        return false;
+    for (unsigned i = 0; i < one->arity; i++)
+        if (one->arguments[i]->name != other->arguments[i]->name)
+            return false;
+    return true;
+}
+
+/* Either may be NULL. */
+static bool is_same_term(const Pattern *one, const Pattern *other)
+{
+    if (!one || !other || one->kind != other->kind)
+        return one == other;
+    if (one->kind == PATTERN_VARIABLE)
+        return one->variable->name == other->variable->name && one->variable->sort->name == other->variable->sort->name;
+    if (one->kind == PATTERN_SORT_NAME)
+        return one->named_sort->name == other->named_sort->name;
+    if (one->kind == PATTERN_LITERAL)
+        return pattern_equal(one, other);
+    if (!is_same_operator(one->declaration, other->declaration))
+        return false;
+    stack_check();
+    for (size_t i = 0; i < one->count; i++)
+        if (!is_same_term(one->arguments[i], other->arguments[i]))
+            return false;
+    return true;
+}
+
+/* Two instances or renamings of a module have its text, and yet may say different things. */
+static bool says_the_same(const Module *one, const Module *other)
+{
+    EACH (subsort, one->subsorts) {
+        Subsort twin = other->subsorts.items[subsort_index];
+        if (subsort.lower->name != twin.lower->name || subsort.upper->name != twin.upper->name)
+            return false;
+    }
+    EACH (declaration, one->declarations) {
+        const Declaration *twin = other->declarations.items[declaration_index];
+        if (!is_same_operator(declaration, twin) ||
+            !is_same_term(declaration->attributes.identity, twin->attributes.identity))
+            return false;
+    }
+    EACH (axiom, one->axioms) {
+        const Axiom *twin = other->axioms.items[axiom_index];
+        if (!is_same_term(axiom->left, twin->left) || !is_same_term(axiom->right, twin->right) ||
+            !is_same_term(axiom->condition, twin->condition))
+            return false;
+    }
+    return true;
+}
+
 static bool has_member(const Module *module, const Module *member)
 {
     EACH (candidate, module->closure)
-        if (is_same_text(member, candidate))
+        if (member == candidate || (is_same_text(member, candidate) && says_the_same(member, candidate)))
             return true;
     return false;
 }

@@ -2,7 +2,7 @@
  *
  * More equations undo no proof by rewriting. But a new constructor undoes an induction, and a new equation for `f`
  * undoes a proof in which `f(X) = false {owise}` fired. Input files load their specification again and again, so two
- * modules that were read from the same text count as one here. */
+ * modules that were read from the same text count as one here, unless a view or a renaming has made them differ. */
 #pragma once
 #include "tram/module/module.h"
 

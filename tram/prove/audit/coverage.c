@@ -303,13 +303,25 @@ static bool spells_membership(const Cover *cover, const Case *given, const Patte
     return has_rest && has_atom_for(cover, given, whole, value, whole);
 }
 
+/* After `nw(s) = (m , rest)`, it is of `rest` that the case says what else is there. */
+static bool spells_membership_in_part(const Cover *cover, const Case *given, const Pattern *whole, const Pattern *value)
+{
+    for (; !spells_membership(cover, given, whole, value); whole = whole->arguments[1]) {
+        if (whole->count != 2 || whole->symbol != value->symbol)
+            return false;
+        if (spells_membership(cover, given, whole->arguments[0], value))
+            return true;
+    }
+    return true;
+}
+
 static bool is_vacuous(const Cover *cover, const Case *given)
 {
     EACH (fact, given->facts) {
         for (int side = 0; denies_equality(cover, fact) && side < 2; side++) {
             const Pattern *term = fact->atom->arguments[side];
             if (has_no_constructor_left(cover, given, term) ||
-                spells_membership(cover, given, term, fact->atom->arguments[1 - side]))
+                spells_membership_in_part(cover, given, term, fact->atom->arguments[1 - side]))
                 return true;
         }
     }

@@ -110,11 +110,26 @@ static void update_goal(Completion *completion)
     completion->in_goal = completion->result.facts.count;
 }
 
+static bool equates_literals(const Workspace *space, const Fact *fact)
+{
+    const Pattern *atom = fact->atom;
+    return atom && fact->truth && atom->symbol == space->equality && atom->arguments[0]->kind == PATTERN_LITERAL &&
+           atom->arguments[1]->kind == PATTERN_LITERAL;
+}
+
 static void add_fact(Completion *completion, const Fact *added)
 {
+    /* No equation says that `1 = 2` is false, but the premise `1 == 2` is. */
+    if (equates_literals(completion->space, added)) {
+        const Pattern *const *sides = added->atom->arguments;
+        Premise absurd = {.formula = workspace_connect(completion->space, "_ == _", sides[0], sides[1])};
+        completion->result = case_with_premise(completion->result, absurd);
+        return;
+    }
     Facts kept = {0};
     EACH (fact, completion->result.facts) {
-        if (!may_change(added, fact->left) && !may_change(added, fact->right))
+        /* An equation is derived only once for each left side, so it must stay while that does. */
+        if (!may_change(added, fact->left) && (!fact->atom || !may_change(added, fact->right)))
             PUSH(kept, fact);
         else if (fact->atom)
             PUSH(completion->waiting, fact);
