@@ -178,9 +178,14 @@ double transport_pause(double waited)
     return waited < spin ? 0 : fmin(waited * share, longest);
 }
 
-void transport_back_off(double since)
+void transport_back_off(World world, double since)
 {
-    double pause = transport_pause(clock_seconds() - since);
+    /* With more ranks than cores, a rank that spins holds up the one that it waits for. To yield would be no cure: that
+     * gives any other program a whole slice of time, where a sleeper is soon woken. */
+    const double crowded_spin = 20e-6, shortest = 1e-6;
+    double waited = clock_seconds() - since, pause = transport_pause(waited);
+    if (world.neighbours > world.cores && waited > crowded_spin)
+        pause = fmax(pause, shortest);
     if (pause > 0)
         nanosleep(&(struct timespec){.tv_nsec = (long)(pause * 1e9)}, NULL);
 }

@@ -18,6 +18,7 @@ typedef struct Transport Transport;
 typedef struct {
     RankId rank, size;   /* the size counts seats, and never changes; the view says which are taken */
     unsigned neighbours; /* the ranks on this host, this one included */
+    unsigned cores;      /* of this host */
 } World;
 
 /* It keeps the order of the packets between two ranks, and their `from` and `view`. It may bring two of its own:
@@ -67,8 +68,8 @@ Packet *transport_poll(Transport *transport);
 Packet *transport_wait(Transport *transport);
 /* How long transport_wait sleeps before it looks again, in seconds, once it has waited that long. */
 double transport_pause(double waited);
-/* Sleeps for that long, in a wait that began at `since` on the clock. */
-void transport_back_off(double since);
+/* Sleeps for that long, in a wait that began at `since` on the clock, or sooner if the host has too few cores. */
+void transport_back_off(World world, double since);
 
 /* Every member makes these calls, in the same order. They deliver no VIEW packet, and wait for no rank that is lost. */
 

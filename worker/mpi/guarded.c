@@ -190,8 +190,9 @@ static Packet *look(Guard *guard, bool *moved)
     return packet;
 }
 
-static Packet *receive(void *guard, bool waits)
+static Packet *receive(void *context, bool waits)
 {
+    Guard *guard = context;
     for (double since = waits ? clock_seconds() : 0;;) {
         bool moved;
         Packet *packet = look(guard, &moved);
@@ -200,7 +201,7 @@ static Packet *receive(void *guard, bool waits)
         if (moved)
             since = clock_seconds();
         else
-            transport_back_off(since);
+            transport_back_off(guard->world, since);
     }
 }
 
@@ -238,7 +239,7 @@ static void finish(void *context)
     transport_agree(guard->transport, true);
     for (double since = clock_seconds(); guard->world.rank == RANK_FRONT && owes_piece(guard);) {
         free(receive(guard, false));
-        transport_back_off(since);
+        transport_back_off(guard->world, since);
     }
     pthread_mutex_lock(&guard->lock);
     if (transport_view(guard->transport)->number) {

@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <mpi.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { TAG };
 
@@ -90,13 +91,14 @@ static Packet *try_to_receive(Plain *plain)
     return packet;
 }
 
-static Packet *receive(void *plain, bool waits)
+static Packet *receive(void *context, bool waits)
 {
+    Plain *plain = context;
     Packet *packet = try_to_receive(plain);
     if (packet || !waits)
         return packet;
     for (double since = clock_seconds(); !(packet = try_to_receive(plain));)
-        transport_back_off(since);
+        transport_back_off(plain->world, since);
     return packet;
 }
 
@@ -104,7 +106,7 @@ static void finish(void *context)
 {
     Plain *plain = context;
     for (double since = clock_seconds(); reap(plain), plain->oldest;)
-        transport_back_off(since);
+        transport_back_off(plain->world, since);
     MPI_Finalize();
     free(plain);
 }
@@ -144,6 +146,7 @@ Transport *transport_open(void)
     MPI_Comm_rank(MPI_COMM_WORLD, &world.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &world.size);
     world.neighbours = count_neighbours();
+    world.cores = (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
 
     Plain *plain = resize(NULL, 1, sizeof *plain);
     *plain = (Plain){.world = world};

@@ -175,7 +175,7 @@ static Packet *receive(void *context, bool waits)
         if (!waits)
             return NULL;
         since = since ? since : now;
-        transport_back_off(since);
+        transport_back_off(transport_world(membership->pool), since);
     }
 }
 
