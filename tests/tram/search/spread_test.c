@@ -55,7 +55,7 @@ static Term number_a_level(void *context, Machine *machine, const Pattern *input
     (void)context;
     Level level = {0};
     Trail trail = {0}, copy = {0};
-    trail_add(&trail, (Origin){0});
+    trail_add(&trail, 0, 0);
     level_begin(&level, 40);
     for (uint32_t position = 0; position < 40; position++)
         level_add_degrees(&level, &(Key){key_of(position, position == 1 ? 0 : 300)}, 1);

@@ -54,7 +54,7 @@ void level_end_keys(Level *level, Trail *trail, size_t first)
             size_t bit = word_index * WORD_BITS + (size_t)__builtin_ctzll(word);
             while (offsets[position + 1] <= bit)
                 position++;
-            trail_add(trail, (Origin){first + position, .ordinal = (uint32_t)(bit - offsets[position])});
+            trail_add(trail, first + position, (uint32_t)(bit - offsets[position]));
             level->found++;
         }
     }

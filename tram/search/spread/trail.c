@@ -28,18 +28,24 @@ static Origin read_step(const uint8_t **bytes, size_t last_parent)
     return (Origin){parent, .ordinal = number_read(bytes)};
 }
 
-void trail_add(Trail *trail, Origin origin)
+static void begin_block(Trail *trail, size_t parent)
 {
-    if (trail->count % BLOCK_STATES == 0) {
-        records_add(&trail->records, trail->last_size);
-        PUSH_PLAIN(trail->blocks, (TrailBlock){origin.parent, records_make_room(&trail->records, BLOCK_SIZE_MOST)});
-        trail->last_parent = origin.parent;
-        trail->last_size = 0;
+    if (trail->blocks.count) {
+        const uint8_t *start = records_at(&trail->records, LAST(trail->blocks).place);
+        records_add(&trail->records, (size_t)(trail->end - start));
     }
-    uint8_t *block = records_at(&trail->records, LAST(trail->blocks).place);
-    uint8_t *end = write_step(block + trail->last_size, (uint32_t)(origin.parent - trail->last_parent), origin.ordinal);
-    trail->last_size = (size_t)(end - block);
-    trail->last_parent = origin.parent;
+    uint32_t place = records_make_room(&trail->records, BLOCK_SIZE_MOST);
+    PUSH_PLAIN(trail->blocks, (TrailBlock){parent, place});
+    trail->last_parent = parent;
+    trail->end = records_at(&trail->records, place);
+}
+
+void trail_add(Trail *trail, size_t parent, uint32_t ordinal)
+{
+    if (trail->count % BLOCK_STATES == 0)
+        begin_block(trail, parent);
+    trail->end = write_step(trail->end, (uint32_t)(parent - trail->last_parent), ordinal);
+    trail->last_parent = parent;
     trail->count++;
 }
 
@@ -79,7 +85,7 @@ void trail_read(Trail *trail, Bytes bytes)
         for (bytes_read(&next, &count, sizeof count); count--; state++) {
             origin = read_step(&next, origin.parent);
             if (state == trail->count)
-                trail_add(trail, origin);
+                trail_add(trail, origin.parent, origin.ordinal);
         }
     }
 }
@@ -96,8 +102,10 @@ Trail *trail_of(Machine *machine, Space *space)
 {
     Trail *trail = NEW(Trail, machine->program->module, machine->program->mode, .packer = &space->packer);
     trail->start = packed_copy(trail->packer, space->store, space_term(space, 0));
-    for (size_t state = 0; state < space->states.count; state++)
-        trail_add(trail, space_origin(space, state));
+    for (size_t state = 0; state < space->states.count; state++) {
+        Origin origin = space_origin(space, state);
+        trail_add(trail, origin.parent, origin.ordinal);
+    }
     return trail;
 }
 

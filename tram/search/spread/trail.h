@@ -24,12 +24,14 @@ typedef struct Trail {
     size_t count; /* of states, the first included */
     Records records;
     VECTOR(TrailBlock) blocks;
-    size_t last_parent, last_size; /* the second is of the last block, in bytes */
+    size_t last_parent;
+    uint8_t *end; /* of the last block */
 } Trail;
 
 /* Of all the states in the space, which must be packed. */
 Trail *trail_of(Machine *machine, Space *space);
-void trail_add(Trail *trail, Origin origin);
+/* The leader calls this for every state. To pass an Origin would copy it through memory, which stalls the processor. */
+void trail_add(Trail *trail, size_t parent, uint32_t ordinal);
 /* It names no transition. */
 Origin trail_origin(const Trail *trail, size_t state);
 /* The steps to some of its states, as bytes. Reading adds those that follow the trail's last. */
