@@ -15,6 +15,8 @@ test('random-advice', find_program('../../scripts/check-advice'), args: ['1', '3
 
 check_hocl = find_program('../../scripts/check-hocl')
 test('random-hocl', check_hocl, args: ['1', '300', tram, '--interpret'], timeout: 120)
+# This seed first draws a program whose numbers grow without end.
+test('random-hocl-large-numbers', check_hocl, args: ['539', '1', tram, '--interpret'])
 
 examples = files('../../specs/farm.hocl', '../../specs/islands.hocl', '../../specs/survey.hocl')
 foreach name : ['alternating-bit.cafe', 'fibonacci.cafe', 'huffman.obj', 'mutex.cafe', 'primes.cafe', 'reverse.cafe']
