@@ -58,6 +58,13 @@ def processor_seconds(process):
     return int(fields[11]) / os.sysconf("SC_CLK_TCK") if fields else 0
 
 
+def effort_that_takes(seconds):
+    """The effort with which `deal` needs about that much processor time, however fast the machine and the build are."""
+    sample, before = 300000, os.times().children_user
+    run("--interpret", job(f"deal(100, {sample})"))
+    return int(sample * seconds / (os.times().children_user - before))
+
+
 class Reports(unittest.TestCase):
     def test_statistics_show_each_partition(self):
         wanted = {"cell": ("table(1)", 1000, 2000, 1000, 1000), "permit": ("counter", 1000, 2000, 1000, 1000)}
@@ -99,9 +106,10 @@ class Reports(unittest.TestCase):
         self.assertEqual(ended["result"]["term"], "total(5050)")
 
     def test_a_run_that_loses_a_rank_starts_again(self):
-        process = start("--ranks", "3", "--survive", "--patience", "2", "--interpret", job("deal(100, 1000000)"))
+        effort = effort_that_takes(seconds=4)
+        process = start("--ranks", "3", "--survive", "--patience", "2", "--interpret", job(f"deal(100, {effort})"))
         victim = wait_for(lambda: ranks_of(process).get(2))
-        # An idle rank sleeps, so one that has worked for this long holds processes.
+        # An idle rank sleeps, so one that has worked for this long holds processes. Most of its share is still to do.
         wait_for(lambda: processor_seconds(victim) > 0.4)
         os.kill(victim, signal.SIGKILL)
         status, output, errors = finish(process)
