@@ -9,7 +9,7 @@ from pathlib import Path
 
 from remote import COUNTER, ENDLESS, Gate, LikeALoneRun
 from remote import children, finish, is_gone, ranks_of, read_proc, read_until, run, start, wait_for
-from remote import without_slow_starts, write
+from remote import suspend, without_slow_starts, write
 
 # It starts two ranks that MPI knows nothing of.
 FOREIGN_MPIRUN = """#!/bin/sh
@@ -82,8 +82,7 @@ class Launcher(LikeALoneRun, unittest.TestCase):
 
     def test_the_ranks_stop_and_die_with_the_launcher(self):
         process, world = self.start_spinning()
-        process.send_signal(signal.SIGTSTP)
-        wait_for(lambda: all(b"(stopped)" in read_proc(f"{rank}/status") for rank in ranks_of(process).values()))
+        suspend(process)
         process.send_signal(signal.SIGCONT)
         wait_for(lambda: all(b"(stopped)" not in read_proc(f"{rank}/status") for rank in world))
         process.kill()

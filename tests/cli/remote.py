@@ -123,6 +123,13 @@ def ranks_of(launcher):
     return found
 
 
+def suspend(launcher):
+    """Ctrl-Z. Like a shell, it waits for the launcher itself to stop, since that would undo an earlier SIGCONT."""
+    launcher.send_signal(signal.SIGTSTP)
+    processes = [launcher.pid, *ranks_of(launcher).values()]
+    wait_for(lambda: all(b"(stopped)" in read_proc(f"{process}/status") for process in processes))
+
+
 def is_gone(process):
     return not re.search(rb"State:\s[^Z]", read_proc(f"{process}/status"))
 

@@ -16,8 +16,8 @@ from pathlib import Path
 
 JOB = str(Path(__file__).resolve().with_name("survive.cafe"))
 
-from remote import COUNTER, GRID, Gate, finish, is_gone, marked_with, ranks_of, read_proc  # noqa: E402
-from remote import read_until, run, start, wait_for, without_slow_starts, write  # noqa: E402
+from remote import COUNTER, GRID, Gate, finish, is_gone, marked_with, ranks_of  # noqa: E402
+from remote import read_until, run, start, suspend, wait_for, without_slow_starts, write  # noqa: E402
 
 PATIENCE = 1.5
 SURVIVE = ["--survive", "--patience", str(PATIENCE)]
@@ -92,8 +92,7 @@ class Survive(unittest.TestCase):
     def test_neither_a_wait_for_input_nor_a_suspended_job_loses_a_rank(self):
         process, gate, lone = self.start_at_gate(3)
         time.sleep(1.25 * PATIENCE)
-        process.send_signal(signal.SIGTSTP)
-        wait_for(lambda: all(b"(stopped)" in read_proc(f"{rank}/status") for rank in ranks_of(process).values()))
+        suspend(process)
         time.sleep(1.25 * PATIENCE)
         process.send_signal(signal.SIGCONT)
         gate.open()
