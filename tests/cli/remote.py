@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 import unittest
+from glob import glob
 from pathlib import Path
 
 TRAM = os.path.abspath(sys.argv.pop(1))
@@ -110,8 +111,9 @@ def read_proc(path):
 
 
 def children(process):
-    tasks = Path(f"/proc/{process}/task").glob("*")
-    return [int(word) for task in tasks for word in read_proc(f"{process}/task/{task.name}/children").split()]
+    """The process may end meanwhile, which is an error to Path.glob but not to this one."""
+    lists = glob(f"{process}/task/*/children", root_dir="/proc")
+    return [int(word) for path in lists for word in read_proc(path).split()]
 
 
 def ranks_of(launcher):
